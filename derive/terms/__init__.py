@@ -1,0 +1,1 @@
+"""Terms and statements as they were written, with their shapes."""

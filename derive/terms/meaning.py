@@ -1,0 +1,104 @@
+"""What `ForAll`, `Minimises` and a conditional law say, in the statements that are checked.
+
+`every` has args (t, statement), with t a new symbol, and data ((symbol, term), ...). It says: for each value of t
+(each positive one, if t is positive), evaluate all the terms, give the symbols those values, and the statement holds.
+"""
+
+from collections.abc import Sequence
+
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Symbol, Term
+from derive.terms.operators import at, block, inv, sqrt, vec
+from derive.terms.statements import All, Dist, Ge, Gt, Independent, Le, Normal, Statement
+
+_COMPOUND = ("all", "implies", "iff", "where")
+
+
+def meaning(statement: Statement, assumptions: Sequence[Statement]) -> Statement:
+    """The statement with no `forall`, `minimises`, `maximises` or `conditional` left in it."""
+    op, args = statement.op, statement.args
+    if statement.fault:
+        return statement
+    if op in _COMPOUND:
+        return statement.with_args(tuple(meaning(part, assumptions) for part in args))
+    if op == "forall":
+        other = args[0].twin()
+        values = _tied_values(args[0], other, args[1], assumptions)
+        return Statement("every", (other, meaning(args[1], assumptions)), tuple(values.items()))
+    if op in ("minimises", "maximises"):
+        function, point = args[0].data, args[0].args[0]
+        other = function.parameter.twin()
+        best = Statement("every", (other, (Le if op == "minimises" else Ge)(args[0], function(other))), ())
+        return All(Gt(point, 0), best) if other.positive else best
+    if op == "conditional":
+        return _conditional(args[0], *args[1].args, args[2:])
+    return statement
+
+
+def _conditional(subject: Term, mean: Term, variance: Term, given: Sequence[Term]) -> Statement:
+    def known(term: Term) -> bool:
+        if term in given or not term.random:
+            return True
+        if isinstance(term, Symbol):
+            return term.kind == "defined" and known(term.body)
+        return all(map(known, term.args)) and (term.op != "apply" or known(term.data.body))
+
+    if not known(mean):
+        raise UsageError(f"the conditional mean {mean} must be written as a function of what is given")
+    together = given[0] if len(given) == 1 else block([[vec(term)] for term in given])
+    return All(Dist(subject - mean, Normal(0, variance)), Independent(subject - mean, together))
+
+
+def _tie(assumption: Statement) -> tuple[Symbol, str, tuple[Term, ...]] | None:
+    """The random symbol that the assumption describes, how, and by which terms."""
+    if assumption.op == "dist":
+        options = [(assumption.args[0], assumption.args[1].op, assumption.args[1].args)]
+    elif assumption.op == "eq":
+        options = [
+            (side.args[0], "mean", (other,)) if side.op == "mean" else (side, "value", (other,))
+            for side, other in (assumption.args, assumption.args[::-1])
+        ]
+    else:
+        return None
+    return next(((y, how, by) for y, how, by in options if isinstance(y, Symbol) and y.kind == "random"), None)
+
+
+def _tied_values(
+    variable: Symbol, other: Symbol, statement: Statement, assumptions: Sequence[Statement]
+) -> dict[Symbol, Term]:
+    """The value that the variable, and each random symbol that moves with it, takes when it moves to `other`."""
+    ties = [tie for part in _flattened(assumptions) if (tie := _tie(part))]
+    moving = {variable}
+    while more := {y for y, _, by in ties if any(moving & term.symbols for term in by)} - moving:
+        moving |= more
+
+    def moved(term: Term, pending: frozenset[Symbol]) -> Term:
+        # Through new symbols, so that the values are put in all at once.
+        spare = {symbol: symbol.twin() for symbol in sorted(moving & term.symbols, key=lambda s: s.serial)}
+        for symbol, twin in spare.items():
+            term = at(term, symbol, twin)
+        for symbol, twin in spare.items():
+            term = at(term, twin, value(symbol, pending))
+        return term
+
+    def value(symbol: Symbol, pending: frozenset[Symbol]) -> Term:
+        if symbol is variable:
+            return other
+        own = [(how, by) for y, how, by in ties if y is symbol and any(moving & term.symbols for term in by)]
+        if len(own) > 1 or symbol in pending:
+            raise UsageError(f"more than one assumption ties {symbol} to {variable}, so ForAll cannot unfold it")
+        (how, by), pending = own[0], pending | {symbol}
+        if how == "value":
+            return moved(by[0], pending)
+        if how not in ("mean", "normal"):
+            raise UsageError(f"ForAll can move {symbol} with {variable} only if its law is normal")
+        noise = symbol - by[0]
+        if how == "normal" and moving & by[1].symbols:
+            noise = sqrt(moved(by[1], pending)) * (inv(sqrt(by[1])) * noise)
+        return moved(by[0], pending) + noise
+
+    return {s: value(s, frozenset()) for s in sorted(moving & (statement.symbols | {variable}), key=lambda s: s.serial)}
+
+
+def _flattened(statements: Sequence[Statement]) -> list[Statement]:
+    return [part for s in statements for part in (_flattened(s.args) if s.op == "all" else [s])]

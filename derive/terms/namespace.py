@@ -1,0 +1,38 @@
+"""The names and axis numbering of one handout."""
+
+from __future__ import annotations
+
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
+
+from derive.terms.errors import UsageError
+
+if TYPE_CHECKING:
+    from derive.terms.nodes import Function, Node, Symbol
+    from derive.terms.sizes import Size
+
+
+class Namespace:
+    def __init__(self) -> None:
+        self.names: dict[str, Symbol | Function] = {}
+        self.origins: dict[Size, int] = {}
+
+    def origin(self, length: Size) -> int:
+        """The number of the first entry on an axis of this length. Asking fixes it."""
+        return self.origins.setdefault(length, 1)
+
+    def number_from_zero(self, length: Size) -> None:
+        if self.origins.setdefault(length, 0):
+            raise UsageError(f"an index from 0 must come before any entry on an axis of length {length}")
+
+    def adopt(self, symbol: Symbol) -> None:
+        """Take in a symbol that first appeared inside a SymPy expression."""
+        self.names[symbol.name] = symbol
+
+
+# SymPy symbols and terms such as I(3) do not know their handout, so they belong to the one last used.
+active: ContextVar[Namespace] = ContextVar("active", default=Namespace())  # noqa: B039
+
+
+def home_of(node: Node) -> Namespace:
+    return max(node.symbols, key=lambda symbol: symbol.serial).home if node.symbols else active.get()

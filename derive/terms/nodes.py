@@ -1,0 +1,342 @@
+"""Terms as immutable trees that keep the written form. `shapes.py` lists the operators."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import count
+from typing import Any, ClassVar, Literal, NoReturn, Self
+from weakref import WeakValueDictionary
+
+from derive.terms import shapes
+from derive.terms.errors import LimitError, UsageError
+from derive.terms.literals import exact
+from derive.terms.namespace import Namespace, active, home_of
+from derive.terms.sizes import SCALAR, Shape, Size
+
+MAX_DEPTH = 400
+# Every pass over a term recurses, a few frames to a level.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * MAX_DEPTH))
+
+Kind = Literal["size", "constant", "random", "index", "defined"]
+BINDERS = frozenset({"sum", "product", "stack"})  # the second argument is an index that they bind
+MOMENTS = frozenset({"mean", "var", "cov"})
+
+_made: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+_serials = count()
+
+
+class Node:
+    """A term, law or statement. Equal trees are one object, so `==` and hashing cost nothing."""
+
+    __slots__ = ("__weakref__", "args", "data", "depth", "fault", "op", "random", "symbols")
+    op: str
+    args: tuple[Any, ...]
+    data: Any
+    depth: int  # counted through definitions
+    fault: str | None  # why the shapes do not fit, here or below; such a node means nothing
+    random: bool
+    symbols: frozenset[Symbol]  # free symbols with definitions unfolded: sizes and indices too
+
+    # `derive` sets this, so that a notebook shows mathematics without this package importing the printer.
+    typeset: ClassVar[Callable[[Node], str] | None] = None
+
+    def __new__(cls, op: str, args: tuple[Any, ...] = (), data: Any = None) -> Self:
+        key = (op, args, data)
+        node = _made.get(key)
+        if node is None:
+            node = object.__new__(cls)
+            node.op, node.args, node.data = key
+            node._inherit()
+            node._settle()
+            _made[key] = node
+        return node
+
+    def _inherit(self) -> None:
+        depth, fault, random = 0, None, False
+        symbols: frozenset[Symbol] = frozenset()
+        for arg in self.args:
+            depth, fault, random = max(depth, arg.depth), fault or arg.fault, random or arg.random
+            symbols = arg.symbols if symbols <= arg.symbols else symbols | arg.symbols
+        if self.op in BINDERS:
+            symbols -= {self.args[1]}
+        elif self.op == "apply":
+            body = self.data.body
+            depth, fault, random = depth + body.depth, fault or body.fault, random or body.random
+            symbols |= body.symbols - {self.data.parameter}
+        if depth >= MAX_DEPTH:
+            raise LimitError(f"this term is nested more than {MAX_DEPTH} deep, definitions included; split it")
+        self.depth, self.fault, self.symbols = depth + 1, fault, symbols
+        self.random = random and self.op not in MOMENTS
+
+    def _settle(self) -> None:
+        """Check that the arguments fit."""
+
+    @property
+    def indices(self) -> list[Symbol]:
+        """The free indices, in order of declaration."""
+        return sorted((s for s in self.symbols if s.kind == "index"), key=lambda s: s.serial)
+
+    def with_args(self, args: tuple[Any, ...]) -> Self:
+        return self if args == self.args else type(self)(self.op, args, self.data)
+
+    def __repr__(self) -> str:
+        from derive.terms.plain import show
+
+        return show(self)
+
+    def _repr_latex_(self) -> str | None:
+        return Node.typeset and Node.typeset(self)  # type: ignore[return-value]
+
+
+def _near_miss(advice: str) -> Callable[..., NoReturn]:
+    def refuse(*_: object) -> NoReturn:
+        raise UsageError(advice)
+
+    return refuse
+
+
+_ATTRIBUTE_ADVICE = {
+    "I": "inv(A)", "inv": "inv(A)", "inverse": "inv(A)", "t": "A.T", "transpose": "A.T", "H": "A.T",
+    "dot": "A @ B", "trace": "tr(A)", "det": "det(A)", "rank": "rank(A)", "norm": "norm(v)", "pinv": "pinv(A)",
+    "sum": "Sum(v[i], i)", "mean": "E(u)", "var": "Var(u)", "diff": "grad(f, b)", "sqrt": "sqrt(A)",
+}  # fmt: skip
+
+
+class Term(Node):
+    __slots__ = ("shape", "size")
+    args: tuple[Term, ...]
+    shape: Shape
+    size: Size | None  # its value, if it is a polynomial with integer coefficients in sizes and indices
+
+    # SymPy and NumPy both yield to a right operand that has these.
+    _op_priority = 1000.0
+    __array_ufunc__ = None
+
+    def _settle(self) -> None:
+        self.shape, self.size = SCALAR, None
+        if self.fault is None:
+            try:
+                self.shape = shapes.shape_of(self)
+            except shapes.Misfit as misfit:
+                self.fault = str(misfit)
+            else:
+                self.size = shapes.size_of(self)
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.shape == SCALAR
+
+    @property
+    def T(self) -> Term:  # noqa: N802
+        return Term("transpose", (self,))
+
+    @property
+    def sympy(self) -> Any:
+        """This term in SymPy: a `MatrixSymbol` or `Symbol` for a declared symbol, else an expression in them."""
+        from derive.terms.to_sympy import to_sympy
+
+        return to_sympy(self)
+
+    def __getattr__(self, name: str) -> Any:
+        # Only a size may turn into SymPy unasked: any other term would lose its written form.
+        if name == "_sympy_" and self.size is not None:
+            return lambda: self.sympy
+        advice = f": write {_ATTRIBUTE_ADVICE[name]}" if name in _ATTRIBUTE_ADVICE else ""
+        raise AttributeError(f"a term has no .{name}{advice}")
+
+    def __add__(self, other: Any) -> Term:
+        return Term("add", (self, as_term(other)))
+
+    def __radd__(self, other: Any) -> Term:
+        return as_term(other) + self
+
+    def __sub__(self, other: Any) -> Term:
+        return Term("sub", (self, as_term(other)))
+
+    def __rsub__(self, other: Any) -> Term:
+        return as_term(other) - self
+
+    def __mul__(self, other: Any) -> Term:
+        return Term("mul", (self, as_term(other)))
+
+    def __rmul__(self, other: Any) -> Term:
+        return as_term(other) * self
+
+    __matmul__, __rmatmul__ = __mul__, __rmul__
+
+    def __truediv__(self, other: Any) -> Term:
+        return Term("div", (self, as_term(other)))
+
+    def __rtruediv__(self, other: Any) -> Term:
+        return as_term(other) / self
+
+    def __pow__(self, other: Any) -> Term:
+        return Term("power", (self, as_term(other)))
+
+    def __rpow__(self, other: Any) -> Term:
+        return as_term(other) ** self
+
+    def __neg__(self) -> Term:
+        return Term("neg", (self,))
+
+    def __pos__(self) -> Term:
+        return self
+
+    def __abs__(self) -> Term:
+        if not self.is_scalar:
+            raise UsageError("abs takes a scalar: write norm(v) for a length, or det(A) for a determinant")
+        return Term("norm", (self,))
+
+    def __getitem__(self, key: Any) -> Term:
+        picks = dict(enumerate(key)) if isinstance(key, tuple) else {int(self.shape[1] is not SCALAR[1]): key}
+        if not isinstance(key, tuple) and SCALAR[0] not in self.shape:
+            raise UsageError("a matrix takes two subscripts: write A[i, j], A[i, :] for a row or A[:, j] for a column")
+        picks = {axis: at for axis, at in picks.items() if not (isinstance(at, slice) and at == slice(None))}
+        if any(axis > 1 or isinstance(at, slice) for axis, at in picks.items()):
+            raise UsageError("write v[i], A[i, j], A[i, :] or A[:, j]; for a part of a matrix, build it with block")
+        positions = tuple(as_term(at) for at in picks.values())
+        home = home_of(self)
+        axes = tuple((axis, home.origin(self.shape[axis])) for axis in picks)
+        return Term("entry", (self, *positions), axes) if picks else self
+
+    __xor__ = __rxor__ = _near_miss("^ is not a power in Python: write A**2, A.T or inv(A)")
+    __invert__ = _near_miss("~ means nothing here: write inv(A), or Dist(term, law) for a law")
+    __floordiv__ = __rfloordiv__ = _near_miss("// means nothing here: write a / b")
+    __lt__ = _near_miss("write Lt(a, b), or .lt(b) in a chain, for a < b")
+    __le__ = _near_miss("write Le(a, b), or .le(b) in a chain, for a <= b")
+    __gt__ = _near_miss("write Gt(a, b), or .gt(b) in a chain, for a > b")
+    __ge__ = _near_miss("write Ge(a, b), or .ge(b) in a chain, for a >= b")
+    __iter__ = _near_miss("a term is not a list: declare several names as 'a b', and add entries with Sum(v[i], i)")
+    __call__ = _near_miss("a term is not a function: write a * (b + c) for a product, or declare it with doc.function")
+    __float__ = _near_miss("a term has no numerical value: use derive's own sqrt, log and exp")
+
+
+class Symbol(Term):
+    """A declared or defined name. Each one is distinct, whatever it is called."""
+
+    __slots__ = ("body", "high", "home", "kind", "low", "meaning", "name", "positive", "serial", "tex")
+    name: str
+    kind: Kind
+    positive: bool
+    tex: str | None
+    meaning: str | None
+    body: Term  # of a definition only
+    low: Term  # of an index only, as is `high`
+    high: Term
+    home: Namespace
+    serial: int
+
+    def __new__(
+        cls,
+        name: str,
+        kind: Kind,
+        shape: Shape = SCALAR,
+        *,
+        positive: bool = False,
+        body: Term | None = None,
+        bounds: tuple[Term, Term] | None = None,
+        tex: str | None = None,
+        meaning: str | None = None,
+        home: Namespace | None = None,
+    ) -> Self:
+        self = object.__new__(cls)
+        self.op, self.args, self.data = "symbol", (), None
+        self.name, self.kind, self.positive, self.tex, self.meaning = name, kind, positive, tex, meaning
+        self.home, self.serial = home or active.get(), next(_serials)
+        if body is not None:
+            self.body, self.shape, self.size, self.symbols = body, body.shape, body.size, body.symbols
+            self.depth, self.fault, self.random = body.depth + 1, body.fault, body.random
+            return self
+        self.shape, self.depth, self.fault, self.random = shape, 1, None, kind == "random"
+        self.size = Size({(self,): 1}) if kind in ("size", "index") else None
+        self.symbols = frozenset({self}) | shape[0].symbols | shape[1].symbols
+        if bounds:
+            self.low, self.high = bounds
+            self.symbols |= self.low.symbols | self.high.symbols
+        return self
+
+    @property
+    def count(self) -> Size:
+        """How many values this index takes, unless that is negative."""
+        assert self.low.size is not None
+        assert self.high.size is not None
+        return self.high.size - self.low.size + 1
+
+    def twin(self) -> Symbol:
+        """A new symbol with the same declaration, of which nothing is assumed."""
+        bounds = (self.low, self.high) if self.kind == "index" else None
+        return Symbol(
+            self.name, self.kind, self.shape, positive=self.positive, bounds=bounds, tex=self.tex, home=self.home
+        )
+
+
+class Function:
+    """`body` as a function of the declared symbol `parameter`. Without a name it prints as `body` at a point."""
+
+    def __init__(
+        self, name: str | None, parameter: Symbol, body: Term, tex: str | None = None, meaning: str | None = None
+    ) -> None:
+        self.name, self.parameter, self.body, self.tex, self.meaning = name, parameter, body, tex, meaning
+
+    def __call__(self, argument: Any) -> Term:
+        return Term("apply", (fitted(as_term(argument), self.parameter.shape),), self)
+
+
+def number(value: int | Fraction) -> Term:
+    return Term("number", (), Fraction(value))
+
+
+def as_term(value: Any) -> Term:
+    if isinstance(value, Term):
+        return value
+    if type(value).__module__.startswith("sympy."):
+        from derive.terms.from_sympy import from_sympy
+
+        return from_sympy(value)
+    if isinstance(value, Function):
+        raise UsageError(f"{value.name} is a function: write {value.name}({value.parameter.name})")
+    if isinstance(value, Node):
+        raise UsageError(f"a term is needed here, and {value} is a {type(value).__name__.lower()}")
+    return number(exact(value))
+
+
+def size_term(size: Size) -> Term:
+    """The size written out, positive parts first."""
+    total = None
+    for powers, coefficient in sorted(size.parts, key=lambda part: part[1] < 0):
+        factors = [*([number(abs(coefficient))] if abs(coefficient) != 1 or not powers else []), *powers]
+        part = factors[0]
+        for factor in factors[1:]:
+            part = part * factor
+        if total is None:
+            total = part if coefficient > 0 else -part
+        else:
+            total = total + part if coefficient > 0 else total - part
+    return number(0) if total is None else total
+
+
+def fitted(term: Term, shape: Shape) -> Term:
+    """The term, except that a literal 0 takes this shape."""
+    if term.op == "number" and term.data == 0 and shape != SCALAR:
+        return Term("zeros", (size_term(shape[0]), size_term(shape[1])))
+    return term
+
+
+def walk(node: Node, *, unfold: bool = False) -> Iterator[Node]:
+    """Each distinct node once, innermost first; with `unfold`, those inside definitions and functions too."""
+    seen: set[Node] = set()
+    stack = [(node, False)]
+    while stack:
+        top, ready = stack.pop()
+        if ready:
+            yield top
+        elif top not in seen:
+            seen.add(top)
+            below = list(top.args)
+            if unfold and isinstance(top, Symbol) and top.kind == "defined":
+                below.append(top.body)
+            elif unfold and top.op == "apply":
+                below.append(top.data.body)
+            stack += [(top, True), *((arg, False) for arg in reversed(below))]

@@ -1,0 +1,76 @@
+"""Sizes and positions: polynomials with integer coefficients in declared sizes and indices."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from math import prod
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+if TYPE_CHECKING:
+    from derive.terms.nodes import Symbol
+
+Powers = tuple["Symbol", ...]  # one monomial: its symbols in order of declaration, repeated for a power
+
+_made: WeakValueDictionary[frozenset[tuple[Powers, int]], Size] = WeakValueDictionary()
+
+
+class Size:
+    """Equal polynomials are one object, so sizes compare with `is` or `==`."""
+
+    __slots__ = ("__weakref__", "number", "parts", "symbols")
+    parts: tuple[tuple[Powers, int], ...]
+    number: int | None
+    symbols: frozenset[Symbol]
+
+    def __new__(cls, coefficients: Mapping[Powers, int]) -> Size:
+        key = frozenset(part for part in coefficients.items() if part[1])
+        size = _made.get(key)
+        if size is None:
+            size = _made[key] = object.__new__(cls)
+            size.parts = tuple(sorted(key, key=lambda part: (-len(part[0]), [s.serial for s in part[0]])))
+            size.symbols = frozenset(symbol for powers, _ in key for symbol in powers)
+            size.number = None if size.symbols else coefficients.get((), 0)
+        return size
+
+    @staticmethod
+    def of(value: Size | int) -> Size:
+        return value if isinstance(value, Size) else Size({(): value})
+
+    def __add__(self, other: Size | int) -> Size:
+        total = dict(self.parts)
+        for powers, coefficient in Size.of(other).parts:
+            total[powers] = total.get(powers, 0) + coefficient
+        return Size(total)
+
+    def __neg__(self) -> Size:
+        return Size({powers: -coefficient for powers, coefficient in self.parts})
+
+    def __sub__(self, other: Size | int) -> Size:
+        return self + -Size.of(other)
+
+    def __mul__(self, other: Size | int) -> Size:
+        total: dict[Powers, int] = {}
+        for left, a in self.parts:
+            for right, b in Size.of(other).parts:
+                powers = tuple(sorted(left + right, key=lambda symbol: symbol.serial))
+                total[powers] = total.get(powers, 0) + a * b
+        return Size(total)
+
+    def at(self, values: Mapping[Symbol, int]) -> int:
+        return sum(coefficient * prod(values[s] for s in powers) for powers, coefficient in self.parts)
+
+    def at_least(self, bound: int) -> bool:
+        """Whether the bound is evident: no symbol has a negative coefficient, and it holds with every size at 1."""
+        grows = all(c > 0 and all(s.kind == "size" for s in powers) for powers, c in self.parts if powers)
+        return grows and sum(c for _, c in self.parts) >= bound
+
+    def __repr__(self) -> str:
+        from derive.terms.nodes import size_term
+
+        return str(size_term(self))
+
+
+ONE = Size.of(1)
+Shape = tuple[Size, Size]
+SCALAR: Shape = (ONE, ONE)
