@@ -1,0 +1,1 @@
+"""Handouts: their names, scopes and steps, and the verdict on each step."""

@@ -93,6 +93,8 @@ class Theorem:
     opening: list[Item] = field(default_factory=list)  # what is printed with the statement: hypotheses, definitions
     conclusions: list[Step] = field(default_factory=list)  # printed before the proof, and checked after it
     proof: list[Item] = field(default_factory=list)
+    handout: Any = None  # the `Handout` that holds it: `.title` names it in a reference from another
+    declared: list[Symbol | Function] = field(default_factory=list)  # the names that end with it
 
 
 @dataclass(eq=False)

@@ -15,3 +15,4 @@ class Outcome:
     rests_on: tuple[Statement, ...] = ()  # the assumptions and citations that the proof used, as they were written
     rules: tuple[str, ...] = ()  # the kernel's lemmas that it used
     warnings: list[str] = field(default_factory=list)
+    cited: tuple[Statement, ...] = ()  # those of `rests_on` that are cited

@@ -1,0 +1,128 @@
+"""Checks what a handout recorded, in order, and collects the findings."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+
+from derive.document.consistency import Stage
+from derive.document.degenerate import warnings_on_definition, warnings_on_step
+from derive.document.findings import Finding, Findings, Kind, error
+from derive.document.items import Place, Step, Theorem
+from derive.document.limits import TOO_LARGE, refusal
+from derive.document.outcome import Outcome
+from derive.document.record import Task
+from derive.document.scope import Scope
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Function, Node, Symbol
+from derive.terms.statements import Statement
+
+
+@dataclass
+class Block:
+    """A theorem as it was checked."""
+
+    scope: Scope
+    inherited_facts: int
+    steps: list[Step] = field(default_factory=list)
+
+
+class Checker:
+    def __init__(self) -> None:
+        self.findings = Findings()
+        self.top = Scope()
+        self.blocks: dict[Theorem, Block] = {}
+        self.stages: dict[Step, tuple[Scope, Stage]] = {}  # where each step was checked
+        self._open: list[Block] = []
+        self._unjudged: list[tuple[Scope, Stage, Outcome]] = []
+        self._vanishing: dict[Symbol, str] = {}  # warnings on definitions, waiting for the first step to use them
+
+    @property
+    def scope(self) -> Scope:
+        return self._open[-1].scope if self._open else self.top
+
+    def perform(self, task: Task) -> None:
+        try:
+            task.run(self)
+        except TOO_LARGE as problem:
+            self.findings.append(error(task.place, refusal(problem)))
+        except UsageError as problem:
+            self.findings.append(error(task.place, str(problem)))
+        except Exception as problem:
+            if os.environ.get("DERIVE_TRACEBACK"):
+                raise
+            fault = f"{type(problem).__name__}: {problem}"
+            self.findings.append(
+                error(task.place, f"derive itself failed here ({fault}); DERIVE_TRACEBACK=1 shows where")
+            )
+
+    def settle(self) -> None:
+        """Judge the assumptions, the latest first: one instance of those is an instance of all before them."""
+        while self._unjudged:
+            scope, stage, outcome = self._unjudged.pop()
+            stage.judge(outcome, scope.as_written)
+
+    def enter(self) -> None:
+        self._open.append(Block(self.scope.fork(), len(self.scope.facts)))
+
+    def leave(self, theorem: Theorem) -> None:
+        self.blocks[theorem] = self._open.pop()
+
+    def assume(self, statement: Statement, place: Place) -> None:
+        if self.fits(statement, place, "assumption"):
+            self.scope.assume(statement)
+
+    def cite(self, statement: Statement, place: Place) -> None:
+        if not self.fits(statement, place, "citation"):
+            return
+        if found := self.scope.attack(self.scope.meant(statement)):
+            self._fault(place, "citation", statement, Outcome(found.verdict, found.message))
+        else:
+            self.scope.assume(statement, cited=True)
+
+    def fits(self, node: Node, place: Place, kind: Kind) -> bool:
+        if node.fault:
+            self._fault(place, kind, node, Outcome("invalid", f"Ill-formed: {node.fault}."))
+        return not node.fault
+
+    def define(self, subject: Symbol | Function, place: Place) -> None:
+        if isinstance(subject, Function):
+            self.fits(subject.body, place, "definition")
+            return
+        outcome = self.scope.exists(subject.body)
+        if outcome.verdict != "proved":
+            self._fault(place, "definition", subject, outcome)
+        else:
+            self._vanishing.update((subject, warning) for warning in warnings_on_definition(self.scope, subject))
+
+    def require(self, statement: Statement, place: Place, reason: str) -> None:
+        """A condition that is reported only if it fails."""
+        outcome = self.scope.attempt(statement, diagnose=False)
+        if outcome.verdict != "proved":
+            self._fault(place, "definition", statement, outcome, reason)
+
+    def step(self, step: Step, *, keep: bool = True, preface: str = "") -> Outcome:
+        """`preface` says what the step is, should it fail, where the author's line does not."""
+        scope = self.scope
+        step.outcome = Outcome("undecided")
+        outcome = step.outcome = scope.attempt(step.statement, keep=keep)
+        if outcome.verdict == "proved":
+            outcome.warnings += warnings_on_step(scope, step.statement, self._vanishing)
+        elif preface:
+            outcome.message = f"{preface}\n{outcome.message}"
+        self.findings.append(Finding(step.place, "step", outcome, step.statement))
+        self.stages[step] = scope, scope.stage
+        self._unjudged.append((scope, scope.stage, outcome))
+        for block in self._open:
+            block.steps.append(step)
+        return outcome
+
+    def remark(self, step: Step) -> None:
+        """A statement inside prose: an assumption in force, or else one more step."""
+        if step.statement not in self.scope.assumptions:
+            self.step(step, keep=False, preface=f"The words on this line state that {step.statement}.")
+
+    def _fault(self, place: Place, kind: Kind, subject: Node, outcome: Outcome, preface: str = "") -> None:
+        outcome.message = f"{preface}\n{outcome.message}".strip()
+        self.findings.append(Finding(place, kind, outcome, subject))
+        self._unjudged.append((self.scope, self.scope.stage, outcome))

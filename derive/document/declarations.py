@@ -1,0 +1,145 @@
+"""The calls that introduce names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from derive.document.items import Definition
+from derive.document.places import here
+from derive.document.record import Named, Record
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Function, Kind, Symbol, Term, as_term
+from derive.terms.operators import as_variable
+from derive.terms.sizes import ONE, SCALAR, Shape, Size
+
+_Named = TypeVar("_Named", bound=Named)
+_DECLARATION = ("kind", "shape", "positive", "tex", "meaning", "body", "low", "high", "parameter")
+
+
+class Declarations:
+    """Each call takes one name and returns a symbol, or several separated by spaces and returns a tuple."""
+
+    namespace: Record
+
+    def dims(self, names: str, *, tex: str | None = None, meaning: str | None = None) -> Any:
+        """Sizes: whole numbers, at least 1."""
+        return self._symbols(names, "size", SCALAR, tex, meaning)
+
+    def scalar(self, names: str, *, positive: bool = False, tex: str | None = None, meaning: str | None = None) -> Any:
+        """Real numbers."""
+        return self._symbols(names, "constant", SCALAR, tex, meaning, positive=bool(positive))
+
+    def vector(self, names: str, length: Any, *, tex: str | None = None, meaning: str | None = None) -> Any:
+        """Real columns that are not random."""
+        return self._symbols(names, "constant", (self._size(length), ONE), tex, meaning)
+
+    def matrix(self, names: str, rows: Any, columns: Any, *, tex: str | None = None, meaning: str | None = None) -> Any:
+        """Real matrices that are not random."""
+        return self._symbols(names, "constant", (self._size(rows), self._size(columns)), tex, meaning)
+
+    def random(self, names: str, length: Any = 1, *, tex: str | None = None, meaning: str | None = None) -> Any:
+        """Random numbers or columns."""
+        return self._symbols(names, "random", (self._size(length), ONE), tex, meaning)
+
+    def index(self, names: str, first: Any, last: Any, *, tex: str | None = None, meaning: str | None = None) -> Any:
+        """Indices that run from `first` to `last`. One from 0 numbers every axis of its length from 0."""
+        low, high = self._whole(first), self._whole(last)
+        assert high.size is not None
+        if low.size is Size.of(0):
+            self.namespace.number_from_zero(high.size + 1)
+        return self._symbols(names, "index", SCALAR, tex, meaning, bounds=(low, high))
+
+    def define(
+        self, name: str, term: Any, *, tex: str | None = None, meaning: str | None = None, label: str | None = None
+    ) -> Any:
+        """A name for a term, which must exist under the assumptions so far."""
+        body = self._term(term)
+        symbol = Symbol(_one_name(name), "defined", body=body, tex=tex, meaning=meaning, home=self.namespace)
+        return self._define(symbol, label)
+
+    def function(
+        self,
+        name: str,
+        variable: Any,
+        term: Any,
+        *,
+        tex: str | None = None,
+        meaning: str | None = None,
+        label: str | None = None,
+    ) -> Function:
+        """The term as a function of a declared symbol."""
+        parameter = as_variable(self._term(variable))
+        return self._define(Function(_one_name(name), parameter, self._term(term), tex, meaning), label)
+
+    def _term(self, value: Any) -> Term:
+        self.namespace.resume()
+        term = as_term(value)
+        self.namespace.need_in_scope(term)
+        return term
+
+    def _whole(self, value: Any) -> Term:
+        if type(value).__module__.startswith("sympy."):
+            from derive.terms.from_sympy import size_from_sympy
+
+            self.namespace.resume()
+            value = size_from_sympy(value)
+        term = self._term(value)
+        if term.size is None or term.indices:
+            raise UsageError(f"{term} is not a size: use whole numbers and sizes from doc.dims, as in p + 1 or n * m")
+        return term
+
+    def _size(self, value: Any) -> Size:
+        size = self._whole(value).size
+        assert size is not None
+        if size.number is not None and size.number < 1:
+            raise UsageError(f"a size is at least 1, and this one is {size.number}")
+        return size
+
+    def _symbols(
+        self, names: str, kind: Kind, shape: Shape, tex: str | None, meaning: str | None, **more: Any
+    ) -> Symbol | tuple[Symbol, ...]:
+        split = _names(names)
+        if tex is not None and len(split) > 1:
+            raise UsageError("tex= spells one symbol: declare each in a call of its own")
+        symbols = [Symbol(name, kind, shape, tex=tex, meaning=meaning, home=self.namespace, **more) for name in split]
+        declared = tuple(map(self._declare, symbols))
+        return declared if len(declared) > 1 else declared[0]
+
+    def _declare(self, subject: _Named) -> _Named:
+        for option in ("tex", "meaning"):
+            if not isinstance(getattr(subject, option), str | None):
+                raise UsageError(f"{option}= takes a string")
+        self.namespace.resume()
+        earlier = self.namespace.replaced.pop(str(subject.name), None)
+        # A cell that runs again keeps its symbols, so that terms made from them in other cells stay good.
+        if isinstance(earlier, type(subject)) and all(map(_agree(earlier, subject), _DECLARATION)):
+            subject = earlier
+        self.namespace.declare(subject)
+        return subject
+
+    def _define(self, subject: _Named, label: str | None) -> _Named:
+        place, declared = here(), self._declare(subject)
+        self.namespace.add(Definition(declared, place, self.namespace.label(label, place)))
+        self.namespace.later(place, lambda checker: checker.define(declared, place))
+        return declared
+
+
+def _agree(first: Named, second: Named) -> Callable[[str], bool]:
+    return lambda attribute: getattr(first, attribute, None) == getattr(second, attribute, None)
+
+
+def _names(names: str) -> list[str]:
+    if not isinstance(names, str) or not (split := names.replace(",", " ").split()):
+        raise UsageError(f"a declaration starts with its name in quotes, as in doc.matrix('X', n, p), not {names!r}")
+    for name in split:
+        if not (name[0].isalpha() and name.isidentifier()):
+            raise UsageError(f"{name!r} cannot be a name: use letters, digits and _, and give any LaTeX as tex=")
+    return split
+
+
+def _one_name(name: str) -> str:
+    first, *more = _names(name)
+    if more:
+        raise UsageError(f"a definition takes one name, and {name!r} is several")
+    return first

@@ -1,0 +1,53 @@
+"""Warnings on steps that are true, but probably not what was meant."""
+
+from collections.abc import Iterator
+
+from derive.document.scope import Scope
+from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.operators import at
+from derive.terms.statements import Eq, Statement
+
+_DERIVATIVES = ("grad", "hessian", "jacobian")
+
+
+def warnings_on_definition(scope: Scope, symbol: Symbol) -> Iterator[str]:
+    body = symbol.body
+    # Only a sum can cancel, and whoever writes a plain 0 means it.
+    if any(node.op in ("add", "sub") for node in walk(body, unfold=True)) and scope.proves(Eq(body, 0)):
+        yield f"{symbol} is identically 0."
+
+
+def warnings_on_step(scope: Scope, statement: Statement, vanishing: dict[Symbol, str]) -> list[str]:
+    """Each warning in `vanishing` is given once, on the first step that uses its symbol."""
+    found = []
+    for node in walk(statement):
+        if node.op in ("var", "cov") and (constant := next((arg for arg in node.args if not arg.random), None)):
+            found.append(f"{node} is 0 only because {constant} is not random. Is a hat missing?")
+        elif isinstance(node, Symbol) and node in vanishing:
+            found.append(vanishing.pop(node))
+        elif isinstance(node, Term) and (reason := constant_function(scope, node)):
+            found.append(reason)
+    return list(dict.fromkeys(found))
+
+
+def constant_function(scope: Scope, node: Term) -> str | None:
+    """Why this derivative is 0, or this function constant, if it is so because the variable drops out."""
+    if node.op in _DERIVATIVES:
+        function, variable = node.args
+    elif node.op == "apply":
+        function, variable = node.data.body, node.data.parameter
+    else:
+        return None
+    subject = node.data.name if node.op == "apply" and node.data.name else function
+    assert isinstance(variable, Symbol)
+    if variable not in function.symbols:
+        return f"{subject} does not depend on {variable}."
+    hiding = [s for s in walk(function, unfold=True) if isinstance(s, Symbol) and s.kind == "defined"]
+    hiding = [symbol for symbol in hiding if variable in symbol.symbols]
+    if hiding and scope.proves(Eq(at(function, variable, variable.twin()), function)):
+        symbol = hiding[0]
+        return (
+            f"{subject} does not depend on {variable}: {symbol} is defined as {symbol.body}, and once that is unfolded "
+            f"{variable} cancels. To hold {symbol} fixed, declare it and assume the equation instead."
+        )
+    return None

@@ -1,0 +1,208 @@
+"""The `Handout`: what a proof file writes to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from derive.document import theorems
+from derive.document.declarations import Declarations
+from derive.document.findings import Findings, error
+from derive.document.items import Assumption, Claim, Item, Place, Section, Step, SymbolTable, Text, Theorem
+from derive.document.places import here
+from derive.document.prose import as_prose, check_prose
+from derive.document.record import Named, Record
+from derive.document.steps import (
+    Recorded,
+    StatementChain,
+    TermChain,
+    check_later,
+    new_step,
+    refuse_statement,
+    statement_of,
+)
+from derive.terms.errors import UsageError
+from derive.terms.statements import Statement
+
+if TYPE_CHECKING:
+    from derive.document.checker import Checker
+    from derive.document.scope import Scope
+
+# Loading a file listens here, to learn which handouts it makes.
+listeners: list[Callable[[Handout], None]] = []
+
+
+class Handout(Declarations):
+    """Steps are recorded as the file runs, and checked by `check`."""
+
+    def __init__(self, title: Any, *, first_section: int = 1) -> None:
+        if type(first_section) is not int or first_section < 0:
+            raise UsageError(f"first_section is a whole number, 0 or more, not {first_section!r}")
+        self.namespace, self.place = Record(first_section), here()
+        self.title = as_prose(title, self.namespace, self.place)
+        self._checker: Checker | None = None
+        self._done = 0
+        check_prose(self.title, self.namespace, self.place)
+        for listener in listeners[-1:]:
+            listener(self)
+
+    # Words
+
+    def section(self, *title: Any, label: str | None = None) -> None:
+        """A numbered heading."""
+        record, place = self.namespace, here()
+        if record.open:
+            raise UsageError("a section cannot start inside a theorem")
+        prose = as_prose(title, record, place)
+        record.add(Section(prose, 0, record.label(label, place)))
+        check_prose(prose, record, place)
+
+    def text(self, *pieces: Any) -> None:
+        """A paragraph of words, terms, statements and references. A statement in it is checked."""
+        record, place = self.namespace, here()
+        prose = as_prose(pieces, record, place)
+        record.add(Text(prose))
+        check_prose(prose, record, place)
+
+    def symbols(self) -> None:
+        """A table of the names in scope here, with their shapes and meanings."""
+        self.namespace.add(SymbolTable(list(self.namespace.names.values())))
+
+    # Hypotheses
+
+    def assume(self, *statements: Any, where: Any = None, label: str | None = None) -> None:
+        """Hypotheses, from here to the end of the theorem or of the handout."""
+        record, place = self.namespace, here()
+        if any(block.stated for block in record.open):
+            raise UsageError("a proof cannot add a hypothesis: put doc.assume before doc.state, or use doc.given")
+        assumed = self._statements("assume", statements, where)
+        record.add(Assumption(assumed, place, record.label(label, place)))
+        for statement in assumed:
+            record.later(place, partial(_assume, statement, place))
+
+    def cite(self, *statements: Any, source: Any, where: Any = None, label: str | None = None) -> None:
+        """A result taken on trust from `source`, unless the refuter breaks it."""
+        record, place = self.namespace, here()
+        cited, credit = self._statements("cite", statements, where), as_prose(source, record, place)
+        if not credit:
+            raise UsageError("source= says where the result is proved, and cannot be empty")
+        record.add(Assumption(cited, place, record.label(label, place), credit))
+        for statement in cited:
+            record.later(place, partial(_cite, statement, place))
+        check_prose(credit, record, place)
+
+    def _statements(self, call: str, values: tuple[Any, ...], where: Any) -> tuple[Statement, ...]:
+        if not values:
+            raise UsageError(f"doc.{call} takes one or more statements")
+        return tuple(statement_of(value, self.namespace, where) for value in values)
+
+    # Steps
+
+    def claim(
+        self, statement: Any, why: Any = None, *, where: Any = None, label: str | None = None, blank: bool = False
+    ) -> Recorded:
+        """One step."""
+        record = self.namespace
+        if isinstance(why, Statement):
+            raise UsageError(
+                "doc.claim takes one statement: join several with All(...), or give a reason as why=(...,)"
+            )
+        step = new_step(statement_of(statement, record, where), record, why, label, blank)
+        record.add(Claim(step))
+        check_later(step, record)
+        recorded = Recorded(self)
+        recorded.steps.append(step)
+        return recorded
+
+    def chain(self, term: Any) -> TermChain:
+        """Start a chain of `.eq`, `.ge`, `.gt`, `.le`, `.lt` and `.dist` links."""
+        refuse_statement(term)
+        return TermChain(self, self._term(term))
+
+    def given(self, statement: Any) -> StatementChain:
+        """Start a chain of `.implies` and `.iff` links."""
+        return StatementChain(self, statement_of(statement, self.namespace))
+
+    # Theorems
+
+    def theorem(self, title: Any = None, *, label: str | None = None) -> AbstractContextManager[Theorem]:
+        """A block whose names, assumptions and facts end with it."""
+        return theorems.theorem_block(self, "theorem", title, label)
+
+    def lemma(self, title: Any = None, *, label: str | None = None) -> AbstractContextManager[Theorem]:
+        """A theorem that prints as a lemma."""
+        return theorems.theorem_block(self, "lemma", title, label)
+
+    def corollary(self, title: Any = None, *, label: str | None = None) -> AbstractContextManager[Theorem]:
+        """A theorem that prints as a corollary."""
+        return theorems.theorem_block(self, "corollary", title, label)
+
+    def state(self, *statements: Any, where: Any = None, label: str | None = None) -> None:
+        """The theorem's conclusions: printed here, and checked at the end of its block. The label is the first one's."""
+        record = self.namespace
+        stated = self._statements("state", statements, where)
+        theorems.state(record, [new_step(each, record, None, None if k else label) for k, each in enumerate(stated)])
+
+    # Results
+
+    def check(self, progress: Callable[[int, int], None] | None = None) -> Findings:
+        """Check whatever has been recorded since the last call, and give all the findings so far."""
+        record = self.namespace
+        if record.stale:
+            self._checker, self._done, record.stale = None, 0, False
+        checker = self.checker
+        tasks = [task for part in record.parts.values() for task in part.tasks]
+        while self._done < len(tasks):
+            self._done += 1
+            checker.perform(tasks[self._done - 1])
+            if progress:
+                progress(self._done, len(tasks))
+        checker.settle()
+        labels = record.labels
+        unknown = [
+            error(place, f"nothing has the label {label!r}")
+            for part in record.parts.values()
+            for label, place in part.references
+            if label not in labels
+        ]
+        return Findings(checker.findings + unknown)
+
+    @property
+    def checker(self) -> Checker:
+        if self._checker is None:
+            from derive.document.checker import Checker
+
+            self._checker = Checker()
+        return self._checker
+
+    @property
+    def items(self) -> list[Item]:
+        return self.namespace.items
+
+    @property
+    def declared(self) -> list[Named]:
+        """Every name, in order, those local to theorems too."""
+        return [subject for part in self.namespace.parts.values() for subject in part.declared]
+
+    @property
+    def steps(self) -> list[Step]:
+        """Every step, checked, in the order of checking."""
+        self.check()
+        return list(self.checker.stages)
+
+    @property
+    def scope(self) -> Scope:
+        """The assumptions and facts outside all theorems."""
+        self.namespace.end_chain()
+        self.check()
+        return self.checker.top
+
+
+def _assume(statement: Statement, place: Place, checker: Checker) -> None:
+    checker.assume(statement, place)
+
+
+def _cite(statement: Statement, place: Place, checker: Checker) -> None:
+    checker.cite(statement, place)

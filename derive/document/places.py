@@ -1,0 +1,18 @@
+"""Finding the author's line, below which all frames are ours or a library's."""
+
+import sys
+from types import FrameType
+
+from derive.document.items import Place
+
+
+def is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] in ("derive", "contextlib", "functools")
+
+
+def here() -> Place:
+    """The line of the author's file that is running."""
+    frame = sys._getframe(1)
+    while is_ours(frame) and frame.f_back:
+        frame = frame.f_back
+    return Place(frame.f_code.co_filename, frame.f_lineno)

@@ -1,0 +1,81 @@
+"""Words with mathematics and references among them."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from derive.document.items import Place, Prose, Ref, Step, Theorem
+from derive.document.record import Record
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Function, Node, Symbol, as_term
+from derive.terms.statements import Statement, as_statement
+
+
+def ref(target: str | Theorem) -> Ref:
+    """A reference, for prose and reasons, to a label or to a theorem of this or another handout."""
+    if isinstance(target, Theorem):
+        return Ref(target.label or "", target)
+    if not isinstance(target, str):
+        raise UsageError("ref takes a label, or the theorem from `with doc.theorem(...) as name`")
+    return Ref(target)
+
+
+def as_prose(value: Any, record: Record, place: Place) -> Prose:
+    """One piece of prose, or a tuple or list of them."""
+    if value is None or (isinstance(value, str) and not value):
+        return ()
+    pieces = value if isinstance(value, tuple | list) and not isinstance(value, Ref) else (value,)
+    record.resume()
+    return tuple(_piece(piece, record, place) for piece in pieces)
+
+
+def _piece(piece: Any, record: Record, place: Place) -> str | Node | Function | Ref:
+    if isinstance(piece, str):
+        return piece
+    if isinstance(piece, Theorem | Ref):
+        return _reference(piece if isinstance(piece, Ref) else ref(piece), record, place)
+    if not isinstance(piece, Node | Function):
+        piece = as_statement(piece) if getattr(piece, "is_Relational", False) else as_term(piece)
+    record.need_in_scope(piece)
+    return piece  # type: ignore[no-any-return]
+
+
+def _reference(reference: Ref, record: Record, place: Place) -> Ref:
+    theorem = reference.target
+    if theorem is None:
+        record.resume().references.append((reference.label, place))
+        return reference
+    home = theorem.handout.namespace
+    if theorem.label is None:
+        words = re.findall(r"[a-z0-9]+", " ".join(p for p in theorem.title if isinstance(p, str)).lower())
+        label, taken = "-".join([theorem.kind, *words]), home.labels
+        while label in taken:
+            label += "-again"
+        theorem.label = label
+        next(reversed(home.parts.values())).labels[label] = theorem.place
+    return Ref(theorem.label, None if home is record else theorem)
+
+
+def check_prose(prose: Prose, record: Record, place: Place) -> None:
+    """Every relation on the page is checked, those among words too."""
+    for piece in prose:
+        if isinstance(piece, Node) and not _is_definition(piece):
+            _check(piece, record, place)
+
+
+def _check(piece: Node, record: Record, place: Place) -> None:
+    if isinstance(piece, Statement):
+        step = Step(piece, place)
+        record.later(place, lambda checker: checker.remark(step))
+    elif piece.fault:
+        record.later(place, lambda checker: checker.fits(piece, place, "prose"))
+
+
+def _is_definition(node: Node) -> bool:
+    if node.op != "eq":
+        return False
+    name, body = node.args
+    if name.op == "apply":
+        return name.args[0] is name.data.parameter and body is name.data.body
+    return isinstance(name, Symbol) and name.kind == "defined" and body is name.body

@@ -1,0 +1,171 @@
+"""What a handout has recorded so far: its items, its names, and the checks still to make."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from derive.document.items import Item, Place, Section, Theorem
+from derive.document.notebook import running_cell
+from derive.document.places import here
+from derive.terms.errors import UsageError
+from derive.terms.namespace import Namespace, active
+from derive.terms.nodes import Function, Node, Symbol, size_term
+from derive.terms.statements import Ge
+
+if TYPE_CHECKING:
+    from derive.document.checker import Checker
+
+Named = Symbol | Function
+
+
+@dataclass
+class Task:
+    place: Place
+    run: Callable[[Checker], object]
+
+
+@dataclass
+class Part:
+    """What one notebook cell added. A proof file is a single part."""
+
+    run: int = 0
+    items: list[Item] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
+    declared: list[Named] = field(default_factory=list)
+    labels: dict[str, Place] = field(default_factory=dict)
+    references: list[tuple[str, Place]] = field(default_factory=list)
+
+
+@dataclass
+class OpenTheorem:
+    theorem: Theorem
+    items: list[Item] = field(default_factory=list)
+    stated: bool = False
+
+
+class Record(Namespace):
+    def __init__(self, first_section: int) -> None:
+        super().__init__()
+        self.first_section = first_section
+        self.parts: dict[Hashable, Part] = {}
+        self.open: list[OpenTheorem] = []
+        self.places: dict[Named, Place] = {}
+        self.replaced: dict[str, Named] = {}  # what the running cell declared when it last ran
+        self.stale = False  # tasks that may have been done have since been replaced
+        self.on_next_entry: Callable[[], None] | None = None  # lets a chain learn that it has ended
+        self._in_scope: set[Node] = set()
+        active.set(self)
+
+    def resume(self) -> Part:
+        """Make this the handout that SymPy symbols belong to, and give the part being written.
+
+        A cell that runs again starts its part afresh, in the same position.
+        """
+        active.set(self)
+        cell, run = running_cell()
+        part = self.parts.get(cell)
+        if part is None or part.run != run:
+            self.on_next_entry = None
+            self._forget(part.declared if part else [])
+            self.replaced = {str(old.name): old for old in part.declared} if part else {}
+            self.stale |= part is not None
+            part = self.parts[cell] = Part(run)
+        return part
+
+    @property
+    def items(self) -> list[Item]:
+        items = [item for part in self.parts.values() for item in part.items]
+        for number, section in enumerate((i for i in items if isinstance(i, Section)), self.first_section):
+            section.number = number
+        return items
+
+    @property
+    def current_items(self) -> list[Item]:
+        return self.open[-1].items if self.open else self.resume().items
+
+    def end_chain(self) -> None:
+        ending, self.on_next_entry = self.on_next_entry, None
+        if ending:
+            ending()
+
+    def add(self, item: Item) -> None:
+        items = self.current_items
+        self.end_chain()
+        items.append(item)
+
+    def later(self, place: Place, run: Callable[[Checker], object]) -> None:
+        part = self.resume()
+        self.stale |= part is not next(reversed(self.parts.values()))
+        part.tasks.append(Task(place, run))
+
+    def label(self, label: str | None, place: Place) -> str | None:
+        if label is None:
+            return None
+        if not isinstance(label, str) or not label.strip():
+            raise UsageError(f"a label is a short string such as 'normal-equations', not {label!r}")
+        own = self.resume().labels
+        if earlier := self.labels.get(label):
+            raise UsageError(f"the label {label!r} is already used, on line {earlier.line}")
+        own[label] = place
+        return label
+
+    @property
+    def labels(self) -> dict[str, Place]:
+        return {label: place for part in self.parts.values() for label, place in part.labels.items()}
+
+    def declare(self, subject: Named) -> None:
+        part, name, place = self.resume(), str(subject.name), here()
+        if name in self.names:
+            raise UsageError(f"{name} is already declared, on line {self.places[self.names[name]].line}")
+        self.names[name], self.places[subject] = subject, place
+        part.declared.append(subject)
+        if self.open:
+            self.open[-1].theorem.declared.append(subject)
+        if isinstance(subject, Symbol) and subject.kind != "defined":
+            for size in dict.fromkeys(subject.shape):
+                if not size.at_least(1):
+                    self._assume_size(subject, size_term(size), place)
+
+    def adopt(self, symbol: Symbol) -> None:
+        self.declare(symbol)
+
+    def _assume_size(self, symbol: Symbol, size: Node, place: Place) -> None:
+        condition = Ge(size, 1)
+        self.end_chain()
+        if any(block.stated for block in self.open):
+            reason = f"{symbol} needs {condition}, and a proof cannot add to its theorem's hypotheses."
+            self.later(place, lambda checker: checker.require(condition, place, reason))
+        else:
+            self.later(place, lambda checker: checker.assume(condition, place))
+
+    def close_theorem(self) -> None:
+        self._forget(self.open.pop().theorem.declared)
+
+    def _forget(self, subjects: list[Named]) -> None:
+        for subject in subjects:
+            if self.names.get(str(subject.name)) is subject:
+                del self.names[str(subject.name)]
+                self._in_scope.clear()
+
+    def need_in_scope(self, node: Node | Function) -> None:
+        """Refuse a name that the reader of this page would not have been given."""
+        if isinstance(node, Symbol) or (isinstance(node, Function) and node.name):
+            if self.names.get(str(node.name)) is not node:
+                raise UsageError(self._why_not_in_scope(node))
+        elif isinstance(node, Function):
+            self.need_in_scope(node.body)
+        elif node not in self._in_scope:
+            for part in (*node.args, *([node.data] if node.op == "apply" else [])):
+                self.need_in_scope(part)
+            self._in_scope.add(node)
+
+    def _why_not_in_scope(self, subject: Named) -> str:
+        if subject not in self.places:
+            return (
+                f"{subject.name} belongs to another handout: declare it here, and use that one's results with doc.apply"
+            )
+        if not any(subject in part.declared for part in self.parts.values()):
+            return f"{subject.name} has been declared anew since this term was made: run the cells that use it again"
+        return f"{subject.name} was declared inside a theorem, on line {self.places[subject].line}, and ended with it"

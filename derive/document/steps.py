@@ -1,0 +1,169 @@
+"""Recording steps, alone and in chains."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+from derive.document.items import Argument, Chain, Step
+from derive.document.places import here
+from derive.document.prose import as_prose, check_prose
+from derive.document.record import Record
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Term, as_term
+from derive.terms.statements import Dist, Iff, Implies, Statement, as_statement, relation, where
+
+if TYPE_CHECKING:
+    from derive.document.checker import Checker
+    from derive.document.handout import Handout
+
+
+def statement_of(value: Any, record: Record, condition: Any = None) -> Statement:
+    record.resume()
+    statement = as_statement(value)
+    if condition is not None:
+        for each in condition if isinstance(condition, tuple | list) else [condition]:
+            statement = where(statement, each)
+    record.need_in_scope(statement)
+    return statement
+
+
+def new_step(statement: Statement, record: Record, why: Any, label: str | None, blank: bool = False) -> Step:
+    place = here()
+    return Step(statement, place, as_prose(why, record, place), record.label(label, place), blank=bool(blank))
+
+
+def check_later(step: Step, record: Record) -> None:
+    record.later(step.place, lambda checker: checker.step(step))
+    check_prose(step.why, record, step.place)
+
+
+def ends(steps: Sequence[Step]) -> Statement | None:
+    """What the links of a chain or an argument say of its two ends, if anything."""
+    links = [step.statement for step in steps]
+    first, last, kinds = links[0].args[0], links[-1].args[1], {link.op for link in links}
+    if len(links) == 1:
+        return links[0]
+    if kinds <= {"implies", "iff"}:
+        return Implies(first, last) if "implies" in kinds else Iff(first, last)
+    if kinds <= {"eq", "dist"} and "dist" in kinds:
+        return Dist(first, next(link.args[1] for link in reversed(links) if link.op == "dist"))
+    for weak, strict in (("ge", "gt"), ("le", "lt")):
+        if kinds <= {"eq", weak, strict}:
+            return relation(strict if strict in kinds else weak if weak in kinds else "eq", first, last)
+    return None
+
+
+class Recorded:
+    """Steps that a notebook shows, with their verdicts, when they end a cell."""
+
+    def __init__(self, handout: Handout) -> None:
+        self._handout = handout
+        self.steps: list[Step] = []
+
+    def _repr_markdown_(self) -> str:
+        from derive.document.display import steps_as_markdown
+
+        self._handout.check()
+        return steps_as_markdown(self.steps)
+
+
+class _Links(Recorded):
+    _item: Chain | Argument | None = None
+
+    def _new_item(self, start: Any) -> Chain | Argument:
+        raise NotImplementedError
+
+    def _link(self, statement: Statement, why: Any, label: str | None, blank: bool) -> Self:
+        record = self._handout.namespace
+        step = new_step(statement_of(statement, record), record, why, label, blank)
+        items = record.current_items
+        # After an interruption the links go on in a new display, so that the page keeps the order of the checks.
+        if self._item is None or not items or items[-1] is not self._item:
+            self._item = self._new_item(statement.args[0])
+            record.add(self._item)
+        self._item.steps.append(step)
+        self.steps.append(step)
+        check_later(step, record)
+        record.on_next_entry = self._end
+        return self
+
+    def _end(self) -> None:
+        steps = self.steps.copy()
+        if len(steps) > 1 and (result := ends(steps)) is not None:
+            self._handout.namespace.later(steps[-1].place, lambda checker: _keep(checker, steps, result))
+
+
+def _keep(checker: Checker, steps: list[Step], result: Statement) -> None:
+    if all(step.outcome and step.outcome.verdict == "proved" for step in steps):
+        checker.scope.proves(result, keep=True)
+
+
+class TermChain(_Links):
+    """Each link is a step between the term before it and its own."""
+
+    def __init__(self, handout: Handout, start: Term) -> None:
+        super().__init__(handout)
+        self._last = start
+
+    def _new_item(self, start: Term) -> Chain:
+        return Chain(start)
+
+    def _relate(self, op: str, term: Any, why: Any, label: str | None, blank: bool) -> Self:
+        self._handout.namespace.resume()
+        statement = relation(op, self._last, as_term(term))
+        self._link(statement, why, label, blank)
+        self._last = statement.args[1]
+        return self
+
+    def eq(self, term: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
+        return self._relate("eq", term, why, label, blank)
+
+    def ge(self, term: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
+        return self._relate("ge", term, why, label, blank)
+
+    def gt(self, term: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
+        return self._relate("gt", term, why, label, blank)
+
+    def le(self, term: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
+        return self._relate("le", term, why, label, blank)
+
+    def lt(self, term: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
+        return self._relate("lt", term, why, label, blank)
+
+    def dist(self, law: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
+        return self._link(Dist(self._last, law), why, label, blank)
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"a chain has no .{name}: its links are .eq, .ge, .gt, .le, .lt and .dist")
+
+
+class StatementChain(_Links):
+    """Each link is a step from the statement before it to its own. None of the statements is assumed."""
+
+    def __init__(self, handout: Handout, start: Statement) -> None:
+        super().__init__(handout)
+        self._last = start
+
+    def _new_item(self, start: Statement) -> Argument:
+        return Argument(start)
+
+    def _follow(self, op: str, statement: Any, why: Any, label: str | None, blank: bool) -> Self:
+        following = statement_of(statement, self._handout.namespace)
+        self._link(Statement(op, (self._last, following)), why, label, blank)
+        self._last = following
+        return self
+
+    def implies(self, statement: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
+        return self._follow("implies", statement, why, label, blank)
+
+    def iff(self, statement: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
+        return self._follow("iff", statement, why, label, blank)
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"an argument has no .{name}: its links are .implies and .iff")
+
+
+def refuse_statement(value: Any) -> None:
+    if isinstance(value, Statement):
+        raise UsageError("doc.chain starts from a term; from a statement, write doc.given(statement).implies(...)")

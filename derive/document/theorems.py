@@ -1,0 +1,94 @@
+"""Theorem blocks: what is printed with the statement, and what belongs to the proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from derive.document.items import Argument, Assumption, Chain, Claim, Item, Step, Theorem
+from derive.document.outcome import Outcome
+from derive.document.places import here
+from derive.document.prose import as_prose, check_prose
+from derive.document.record import OpenTheorem, Record
+from derive.document.steps import check_later, ends
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Symbol, walk
+from derive.terms.statements import Statement
+
+if TYPE_CHECKING:
+    from derive.document.checker import Checker
+    from derive.document.handout import Handout
+
+
+@contextmanager
+def theorem_block(handout: Handout, kind: str, title: Any, label: str | None) -> Iterator[Theorem]:
+    record, place = handout.namespace, here()
+    theorem = Theorem(as_prose(title, record, place), place, kind, record.label(label, place), handout=handout)
+    record.add(theorem)
+    block = OpenTheorem(theorem)
+    record.open.append(block)
+    record.later(place, lambda checker: checker.enter())
+    try:
+        yield theorem
+        record.end_chain()
+        if block.stated:
+            theorem.proof = block.items
+            for step in theorem.conclusions:
+                check_later(step, record)
+        else:
+            _divide(theorem, block.items, record)
+        check_prose(theorem.title, record, place)
+    finally:
+        record.on_next_entry = None
+        record.close_theorem()
+        record.later(place, lambda checker: checker.leave(theorem))
+
+
+def state(record: Record, steps: list[Step]) -> None:
+    if not record.open:
+        raise UsageError("doc.state belongs inside `with doc.theorem(...):`; elsewhere write doc.claim")
+    block = record.open[-1]
+    if block.stated and block.items:
+        raise UsageError("the proof has begun: state every conclusion before it")
+    if not block.stated:
+        record.end_chain()
+        block.theorem.opening, block.items, block.stated = block.items, [], True
+    block.theorem.conclusions += steps
+
+
+def steps_of(item: Item) -> list[Step]:
+    if isinstance(item, Claim):
+        return [item.step]
+    return item.steps if isinstance(item, Chain | Argument) else []
+
+
+def results(theorem: Theorem) -> list[Statement]:
+    """What the theorem says: its conclusions, or else what its last display shows."""
+    if theorem.conclusions:
+        return [step.statement for step in theorem.conclusions]
+    displays = [steps for item in (*theorem.opening, *theorem.proof) if (steps := steps_of(item))]
+    last = ends(displays[-1]) if displays else None
+    return [] if last is None else [last]
+
+
+def _divide(theorem: Theorem, items: list[Item], record: Record) -> None:
+    """Without `doc.state`, the proof starts at the first step, and its last display gives the conclusion."""
+    start = next((k for k, item in enumerate(items) if steps_of(item)), len(items))
+    if sum(len(steps_of(item)) for item in items) <= 1:
+        theorem.opening = items
+        return
+    theorem.opening, theorem.proof = items[:start], items[start:]
+    later = {item.subject for item in theorem.proof if hasattr(item, "subject")}
+    for result in results(theorem):
+        names = {node if isinstance(node, Symbol) else node.data for node in walk(result)}
+        if not names & later and not any(isinstance(item, Assumption) for item in theorem.proof):
+            _conclude_later(theorem, result, record)
+
+
+def _conclude_later(theorem: Theorem, result: Statement, record: Record) -> None:
+    def conclude(checker: Checker) -> None:
+        outcome: Outcome = checker.scope.attempt(result, refute=False, diagnose=False)
+        theorem.conclusions = [Step(result, theorem.place, outcome=outcome)] if outcome.verdict == "proved" else []
+
+    record.later(theorem.place, conclude)

@@ -1,0 +1,23 @@
+"""The names that `from derive import *` gives. docs/language.md describes each."""
+
+from derive.document.handout import Handout
+from derive.document.prose import ref
+from derive.terms.operators import (
+    Cov, E, I, Product, Sum, Var, at, block, bracket, det, diag, dots, exp, grad, hessian, inv, jacobian, kron, log,
+    norm, ones, pi, pinv, rank, sqrt, tr, vec, without_row, zeros,
+)
+from derive.terms.statements import (
+    IID, All, ChiSquared, Dist, Eq, FDist, ForAll, FullColumnRank, FullRowRank, Ge, Gt, Idempotent, Iff, Implies,
+    InColumnSpace, Independent, Invertible, Le, Lt, Maximises, Minimises, Ne, Normal, Orthogonal, PositiveDefinite,
+    PositiveSemidefinite, StudentT, Symmetric,
+)
+
+__all__ = [
+    "Handout", "ref",
+    "Cov", "E", "I", "Product", "Sum", "Var", "at", "block", "bracket", "det", "diag", "dots", "exp", "grad", "hessian",
+    "inv", "jacobian", "kron", "log", "norm", "ones", "pi", "pinv", "rank", "sqrt", "tr", "vec", "without_row", "zeros",
+    "All", "Dist", "Eq", "ForAll", "FullColumnRank", "FullRowRank", "Ge", "Gt", "IID", "Idempotent", "Iff", "Implies",
+    "InColumnSpace", "Independent", "Invertible", "Le", "Lt", "Maximises", "Minimises", "Ne", "Orthogonal",
+    "PositiveDefinite", "PositiveSemidefinite", "Symmetric",
+    "ChiSquared", "FDist", "Normal", "StudentT",
+]  # fmt: skip
