@@ -1,9 +1,207 @@
 """Terms and statements as one line of Unicode, for messages."""
 
-from derive.terms.nodes import Node, Symbol
+import unicodedata
+from fractions import Fraction
+from math import log10
+from typing import Any
+
+from derive.terms.brackets import needs_brackets, needs_dot
+from derive.terms.nodes import Function, Node, Symbol
+from derive.terms.shapes import block_rows
+from derive.terms.spelling import ACCENTS, GREEK, spelling
+
+# A tree that shares its parts can be exponentially long when written out.
+MAX_PIECES = 300
+MAX_DIGITS = 40
+
+SIGNS = {"add": "+", "sub": "−", "kron": "⊗", "eq": "=", "ne": "≠", "ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
+SIGNS |= {"dist": "~", "implies": "⇒", "iff": "⇔"}
+LOEWNER = {"ge": "⪰", "gt": "≻", "le": "⪯", "lt": "≺"}
+PROPERTIES = {
+    "symmetric": "is symmetric",
+    "idempotent": "is idempotent",
+    "orthogonal": "is orthogonal",
+    "invertible": "is invertible",
+    "definite": "is positive definite",
+    "semidefinite": "is positive semidefinite",
+    "column_rank": "has full column rank",
+    "row_rank": "has full row rank",
+}
+_CALLS = {"mean": "E", "var": "Var", "cov": "Cov", "normal": "N", "chi2": "χ²", "f": "F"}
+_MARKS = {"transpose": "′", "inv": "⁻¹", "pinv": "⁺"}
+_RAISED = dict(zip("0123456789+−nikmpt", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵏᵐᵖᵗ", strict=True))
+_LOWERED = dict(zip("0123456789+−aehijklmnoprstuvx,·", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ,.", strict=True))
 
 
 def show(node: Node) -> str:
-    if isinstance(node, Symbol):
-        return node.name
-    return str(node.data) if node.op == "number" else f"{node.op}({', '.join(map(show, node.args))})"
+    return _Line().of(node)
+
+
+def show_name(subject: Symbol | Function) -> str:
+    base, accents, subscripts = spelling(subject.name or "f")
+    letter = unicodedata.normalize("NFC", GREEK.get(base, base) + "".join(ACCENTS[accent] for accent in accents))
+    return letter + _script(",".join(GREEK.get(part, part) for part in subscripts), _LOWERED, "_")
+
+
+def _script(text: str, small: dict[str, str], sign: str) -> str:
+    tight = text.replace(" ", "")
+    if all(character in small for character in tight):
+        return "".join(small[character] for character in tight)
+    return sign + (tight if tight.isalnum() and (sign == "_" or len(tight) == 1) else f"({text})")
+
+
+def _whole(value: int) -> str:
+    if value < 10**MAX_DIGITS:
+        return str(value)
+    return f"(about 10{_script(str(round(log10(value))), _RAISED, '^')})"
+
+
+def _number(value: Fraction) -> str:
+    below = "" if value.denominator == 1 else "/" + _whole(value.denominator)
+    return "−" * (value < 0) + _whole(abs(value.numerator)) + below
+
+
+class _Line:
+    def __init__(self) -> None:
+        self.pieces_left = MAX_PIECES
+
+    def of(self, node: Node) -> str:
+        self.pieces_left -= 1
+        if isinstance(node, Symbol):
+            return show_name(node) + self._subscript(*node.indices) if node.kind == "defined" else show_name(node)
+        if node.op == "number":
+            return _number(node.data)
+        if self.pieces_left < 0:
+            return "…"
+        return self._arithmetic(node) or self._indexed(node) or self._statement(node) or self._call(node)
+
+    def _arg(self, node: Node, position: int = 0) -> str:
+        text = self.of(node.args[position])
+        return f"({text})" if needs_brackets(node, position, slash=True) else text
+
+    def _list(self, nodes: tuple[Node, ...], between: str = ", ") -> str:
+        return between.join(map(self.of, nodes[:MAX_PIECES])) + "…" * (len(nodes) > MAX_PIECES)
+
+    def _subscript(self, *nodes: Node) -> str:
+        return _joined_subscript([self.of(node) for node in nodes])
+
+    def _arithmetic(self, node: Any) -> str | None:
+        op = node.op
+        if op in SIGNS:
+            sign = LOEWNER[op] if op in LOEWNER and not node.args[0].is_scalar else SIGNS[op]
+            return f"{self._arg(node)} {sign} {self._arg(node, 1)}"
+        if op in _MARKS:
+            return self._arg(node) + _MARKS[op]
+        match op:
+            case "pi":
+                return "π"
+            case "neg":
+                return "−" + self._arg(node)
+            case "mul":
+                left, right = self._arg(node), self._arg(node, 1)
+                last = node.args[0].args[1] if node.args[0].op == "mul" else node.args[0]
+                apart = _is_word(node.args[1]) or _is_word(last) or (isinstance(last, Symbol) and "_" in str(last))
+                return left + ("·" if needs_dot(node, slash=True) else " " * apart) + right
+            case "div":
+                return f"{self._arg(node)}/{self._arg(node, 1)}"
+            case "power":
+                return self._arg(node) + _script(self.of(node.args[1]), _RAISED, "^")
+            case "sqrt":
+                return "√" + self._arg(node) if node.args[0].is_scalar else self._arg(node) + "^(1/2)"
+            case "norm":
+                return self.of(node.args[0]).join("||" if node.args[0].is_scalar else "‖‖")
+            case "bracket":
+                return self.of(node.args[0]).join(node.data)
+            case "grad" | "jacobian":
+                return f"∂{self._arg(node)}/∂{self.of(node.args[1])}" + "′" * (op == "jacobian")
+            case "hessian":
+                return f"∂²{self._arg(node)}/∂{self.of(node.args[1])}∂{self.of(node.args[1])}′"
+            case "apply" if node.data.name is None:
+                return f"[{self.of(node.data.body)} at {self.of(node.data.parameter)} = {self.of(node.args[0])}]"
+        return None
+
+    def _indexed(self, node: Any) -> str | None:
+        args = node.args
+        match node.op:
+            case "identity":
+                return "I" + self._subscript(args[0])
+            case "ones":
+                return "1" + self._subscript(args[0])
+            case "zeros":
+                return "0"
+            case "entry" | "delete":
+                whole = self._arg(node)
+                if not args[0].args and _ends_small(whole):
+                    whole = f"({whole})"
+                if node.op == "delete":
+                    return f"{whole}₍₋{self._subscript(args[1])}₎"
+                places = [self.of(position) for position in args[1:]]
+                if len(places) == 1 and not node.is_scalar:
+                    places.insert(1 - node.data[0][0], "·")
+                return whole + _joined_subscript(places)
+            case "sum" | "product":
+                return f"{'Σ' if node.op == 'sum' else 'Π'}{self._subscript(args[1])} {self._arg(node)}"
+            case "stack":
+                return f"[{self.of(args[0])}, a {('row', 'column')[node.data]} for each {self.of(args[1])}]"
+            case "block":
+                return "[" + "; ".join(self._list(row) for row in block_rows(node)[:MAX_PIECES]) + "]"
+        return None
+
+    def _statement(self, node: Node) -> str | None:
+        op, args = node.op, node.args
+        if op in PROPERTIES:
+            return f"{self.of(args[0])} {PROPERTIES[op]}"
+        match op:
+            case "in_span":
+                return f"{self.of(args[0])} is in the column space of {self.of(args[1])}"
+            case "iid":
+                return f"{self.of(args[0])} ~ {self.of(args[1])} independently"
+            case "conditional":
+                return f"{self.of(args[0])} | {self._list(args[2:])} ~ {self.of(args[1])}"
+            case "independent":
+                return f"{self._list(args[:-1])} and {self.of(args[-1])} are independent"
+            case "all":
+                return " and ".join(self._arg(node, position) for position in range(min(len(args), MAX_PIECES)))
+            case "where":
+                return f"{self.of(args[0])} where {self.of(args[1])}"
+            case "forall" | "every":
+                return f"{self.of(args[1])} for every {self.of(args[0])}"
+            case "minimises" | "maximises":
+                return f"{self.of(args[0].args[0])} {op} {show_name(args[0].data)}"
+        return None
+
+    def _call(self, node: Node) -> str:
+        name = show_name(node.data) if node.op == "apply" else _CALLS.get(node.op, node.op)
+        return f"{name}({self._list(node.args)})"
+
+
+def _joined_subscript(places: list[str]) -> str:
+    return _script(("" if all(len(place) == 1 for place in places) else ",").join(places), _LOWERED, "_")
+
+
+def _ends_small(text: str) -> bool:
+    return "_" in text or text[-1] in _LOWERED.values()
+
+
+def _is_word(term: Node) -> bool:
+    """Whether it starts with several letters that are one name."""
+    while term.op in ("transpose", "inv", "pinv", "power", "entry"):
+        term = term.args[0]
+    if isinstance(term, Symbol):
+        base = spelling(term.name).base
+        return len(base) > 1 and base not in GREEK
+    return term.op in (
+        "tr",
+        "det",
+        "rank",
+        "log",
+        "exp",
+        "diag",
+        "vec",
+        "mean",
+        "var",
+        "cov",
+        "apply",
+        "sum",
+        "product",
+    )

@@ -1,0 +1,127 @@
+"""Where a written term needs brackets in order to be read as the same term. Every printer asks here.
+
+`slash` says that quotients are printed on the line, as a/b, rather than stacked.
+"""
+
+from derive.terms.nodes import Node, Term
+from derive.terms.sizes import ONE
+
+_SUMS = ("add", "sub")
+_DERIVATIVES = ("grad", "hessian", "jacobian")
+_SUPERSCRIPTS = ("transpose", "inv", "pinv", "power")
+_SUBSCRIPTS = ("entry", "delete")
+_COMPOUND_STATEMENTS = ("all", "implies", "iff", "where", "forall", "every")
+
+
+def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
+    """Whether the argument at this position must be enclosed. An operator's own, as in tr(A), do not count."""
+    op, child = parent.op, parent.args[position]
+    if not isinstance(child, Term):
+        return child.op in _COMPOUND_STATEMENTS and op in ("all", "implies", "iff")
+    if not child.args and child.op != "number":
+        return False
+    if op in _SUMS:
+        if position:
+            return _is_sum(child) or _starts_with_minus(child)
+        return any(index in parent.args[1].symbols for index in _open_indices(child))
+    if op == "neg":
+        return _is_sum(child) or _starts_with_minus(child) or child.op in ("mul", "kron") or _is_dotted_product(child)
+    if op == "mul":
+        return _is_loose_factor(child, slash) or (_is_late(child) if position else _is_early(child, parent.args[1]))
+    if op == "div":
+        if position:
+            return slash and not _is_tight(child)
+        return slash and (_is_loose_factor(child, slash) or bool(_open_indices(child)))
+    if op == "kron":
+        return not _is_tight(child) and not (child.op == "kron" and position == 0)
+    if position:
+        return False
+    if op in ("sum", "product"):
+        return (
+            _is_sum(child) or _starts_with_minus(child) or child.op == "kron" or (op == "product" and _is_late(child))
+        )
+    if op in _SUPERSCRIPTS or op == "sqrt":
+        return not _is_tight(child) or child.op in (*_SUPERSCRIPTS, "sqrt", "log", "exp")
+    if op in _SUBSCRIPTS:
+        return child.op not in ("bracket", "block", "stack")
+    return op in _DERIVATIVES and not _is_tight(child)
+
+
+def needs_dot(product: Term, *, slash: bool) -> bool:
+    """Whether the two factors need a sign between them, because digits would run together or look like a subscript."""
+    if needs_brackets(product, 1, slash=slash):
+        return False
+    left, right = product.args
+    while right.op in _SUPERSCRIPTS and not needs_brackets(right, 0, slash=slash):
+        right = right.args[0]
+    while left.op == "neg" or (left.op == "mul" and not needs_brackets(left, 1, slash=slash)):
+        left = left.args[-1]
+    return right.op == "number" or (left.op == "number" and right.op in ("div", "ones", "zeros"))
+
+
+def _is_sum(term: Term) -> bool:
+    return term.op in _SUMS or (term.op == "sum" and term.data)
+
+
+def _is_dotted_product(term: Term) -> bool:
+    return term.op == "product" and term.data
+
+
+def _is_quotient(term: Term) -> bool:
+    return term.op in ("div", *_DERIVATIVES) or (term.op == "number" and term.data.denominator != 1)
+
+
+def _is_evaluation(term: Term) -> bool:
+    return term.op == "apply" and term.data.name is None
+
+
+def _is_tight(term: Term) -> bool:
+    """Whether it reads as one piece, whatever stands beside it."""
+    if term.op in (*_SUMS, "neg", "mul", "kron", "sum", "product"):
+        return False
+    return not (_is_quotient(term) or _is_evaluation(term) or _starts_with_minus(term))
+
+
+def _starts_with_minus(term: Term) -> bool:
+    while term.op in ("mul", "div", *_SUMS):
+        term = term.args[0]
+        if _is_sum(term):
+            return False
+    return term.op == "neg" or (term.op == "number" and term.data < 0)
+
+
+def _is_loose_factor(term: Term, slash: bool) -> bool:
+    while term.op == "neg" and not _is_sum(term.args[0]):
+        term = term.args[0]
+    return _is_sum(term) or term.op == "kron" or _is_evaluation(term) or (slash and _is_quotient(term))
+
+
+def _is_late(factor: Term) -> bool:
+    """Whether a factor must be enclosed because another comes before it."""
+    return factor.op == "mul" or _is_dotted_product(factor) or (factor.op != "div" and _starts_with_minus(factor))
+
+
+def _is_early(factor: Term, following: Term) -> bool:
+    """Whether a factor must be enclosed because another follows: a sum would reach it, or it scales a matrix."""
+    if _open_indices(factor):
+        return True
+    if not factor.is_scalar or following.shape[0] is ONE:
+        return False
+    while factor.op in ("mul", "neg") and factor.args[-1].is_scalar:
+        factor = factor.args[0]
+    return factor.op == "mul"
+
+
+def _open_indices(term: Term) -> list[Term]:
+    """The indices of the Σ and Π signs that reach to the right end of the term."""
+    indices = []
+    while True:
+        if term.op in ("sum", "product") and not term.data:
+            indices.append(term.args[1])
+            term = term.args[0]
+        elif term.op in ("mul", "neg", *_SUMS):
+            term = term.args[-1]
+        else:
+            return indices
+        if _is_sum(term):
+            return indices

@@ -1,0 +1,26 @@
+"""What a declared name says about how it prints."""
+
+import unicodedata
+from typing import NamedTuple
+
+_SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma sigma tau"
+_NAMES = [*_SMALL.split(), "upsilon", "phi", "chi", "psi", "omega"]
+_VARIANTS = {"varepsilon": "ε", "varphi": "φ", "vartheta": "ϑ", "varrho": "ϱ", "ell": "ℓ", "lamda": "λ"}
+_LETTERS = {name: chr(ord("α") + number) for number, name in enumerate(_NAMES)}
+_LETTERS |= {name.capitalize(): letter.upper() for name, letter in _LETTERS.items() if name != "varsigma"}
+_NAME_OF = {letter: name for name, letter in (_VARIANTS | _LETTERS).items()}
+
+GREEK = _LETTERS | _VARIANTS
+ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
+
+
+class Spelling(NamedTuple):
+    base: str
+    accents: tuple[str, ...]
+    subscripts: tuple[str, ...]
+
+
+def spelling(name: str) -> Spelling:
+    """`beta_hat_1` is the base `beta` with one accent and one subscript. `β` is spelt `beta`."""
+    base, *rest = (_NAME_OF.get(part, part) for part in unicodedata.normalize("NFKC", name).split("_") if part)
+    return Spelling(base, tuple(p for p in rest if p in ACCENTS), tuple(p for p in rest if p not in ACCENTS))
