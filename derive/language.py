@@ -1,7 +1,11 @@
 """The names that `from derive import *` gives. docs/language.md describes each."""
 
+from pathlib import Path
+
 from derive.document.handout import Handout
 from derive.document.prose import ref
+from derive.models.linear import LinearModel
+from derive.terms.nodes import Node
 from derive.terms.operators import (
     Cov, E, I, Product, Sum, Var, at, block, bracket, det, diag, dots, exp, grad, hessian, inv, jacobian, kron, log,
     norm, ones, pi, pinv, rank, sqrt, tr, vec, without_row, zeros,
@@ -13,7 +17,7 @@ from derive.terms.statements import (
 )
 
 __all__ = [
-    "Handout", "ref",
+    "Handout", "LinearModel", "ref",
     "Cov", "E", "I", "Product", "Sum", "Var", "at", "block", "bracket", "det", "diag", "dots", "exp", "grad", "hessian",
     "inv", "jacobian", "kron", "log", "norm", "ones", "pi", "pinv", "rank", "sqrt", "tr", "vec", "without_row", "zeros",
     "All", "Dist", "Eq", "ForAll", "FullColumnRank", "FullRowRank", "Ge", "Gt", "IID", "Idempotent", "Iff", "Implies",
@@ -21,3 +25,15 @@ __all__ = [
     "PositiveDefinite", "PositiveSemidefinite", "Symmetric",
     "ChiSquared", "FDist", "Normal", "StudentT",
 ]  # fmt: skip
+
+
+def _typeset(node: Node) -> str:
+    """How a notebook shows mathematics: in the notation of the course that it sits in."""
+    from derive.document.settings import settings_for
+    from derive.render.latex import latex
+    from derive.render.notation import load_notation
+
+    return f"$\\displaystyle {latex(node, load_notation(settings_for(Path()).notation))}$"
+
+
+Node.typeset = _typeset

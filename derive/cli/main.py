@@ -1,19 +1,105 @@
-import json
+"""The arguments. Each command imports what it needs only once it has been chosen."""
+
+import gc
+import io
+import os
 import sys
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
 
-from derive.document.findings import error
-from derive.document.loading import LoadError, load
+from derive import __version__
+
+WRONG_CALL = 2
+INTERRUPTED = 130
+
+_COMMANDS = """other commands, each with its own --help:
+  derive check FILE...    check proof files or existing notes, and report only
+  derive watch FILE       rebuild on every save, with a preview in the browser
+  derive new NAME         start a proof file from a working example
+  derive init NOTES       draft a model for checking existing notes
+
+exit status: 0 when every step is proved, 1 when one is not, 2 for a wrong call"""
 
 
-def main() -> int:
-    status = 0
-    for file in [a for a in sys.argv[2:] if not a.startswith("-")]:
-        try:
-            findings = list(load(file).check())
-        except LoadError as problem:
-            findings = [error(problem.place, problem.message)]
-        for f in findings:
-            row = {"file": f.place.file, "line": f.place.line, "verdict": f.verdict, "message": f.message}
-            print(json.dumps(row | {"warnings": f.outcome.warnings}, ensure_ascii=False))
-            status |= f.verdict != "proved"
-    return status
+def _output_options(parser: ArgumentParser) -> None:
+    parser.add_argument("source", metavar="FILE", help="a proof file, or a folder of them for a book")
+    parser.add_argument(
+        "-o", "--output", metavar="PATH", help="ends in .tex, .pdf, .md, .qmd or .html (build/FILE.tex)"
+    )
+    parser.add_argument("--notation", metavar="NAME", help="a preset, or a .toml file")
+    parser.add_argument(
+        "--template", metavar="NAME", help="such as slides, fragment, worksheet, solutions, or a .j2 file"
+    )
+    parser.add_argument("--seed", type=int, metavar="N", help="picks the blanks and mistakes of a worksheet")
+    parser.add_argument("--draft", action="store_true", help="print despite undecided steps, to FILE.draft.tex")
+
+
+def _parser(command: str) -> ArgumentParser:
+    parser = ArgumentParser(prog=f"derive {command}", formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False)
+    if command == "check":
+        parser.description = "Check proof files (.py), folders of them, or notes (.tex, .md, .qmd, .Rmd)."
+        parser.add_argument("files", nargs="+", metavar="FILE")
+        parser.add_argument("--given", metavar="MODEL.py", help="the declarations and assumptions for notes")
+        parser.add_argument("--strict", action="store_true", help="in notes, fail on undecided and unread steps too")
+        parser.add_argument("--explain", action="store_true", help="show what each step rests on, and what is unused")
+        formats = parser.add_mutually_exclusive_group()
+        formats.add_argument("--json", action="store_true", help="JSON Lines, one object a step")
+        formats.add_argument("--github", action="store_true", help="annotations for GitHub Actions")
+    elif command == "watch":
+        parser.description = "Check and rebuild on every save, and refresh a preview served on localhost."
+        _output_options(parser)
+        parser.add_argument("--port", type=int, default=0, metavar="N", help="of the preview (any free one)")
+    elif command == "new":
+        parser.description = "Write NAME.py, a working proof file to start from."
+        parser.add_argument("name", metavar="NAME")
+    elif command == "init":
+        parser.description = "Draft a model from the symbols in existing notes, for check --given."
+        parser.add_argument("notes", metavar="NOTES")
+        parser.add_argument("-o", "--output", metavar="MODEL.py", help="where to write it (NOTES_model.py)")
+    else:
+        parser.prog, parser.epilog = "derive", _COMMANDS
+        parser.description = "Check every step of a proof file and, if all are proved, print it as a handout."
+        _output_options(parser)
+        parser.add_argument("--version", action="version", version=f"derive {__version__}")
+    return parser
+
+
+def _run(command: str, options: Namespace) -> int:
+    if command == "check":
+        from derive.cli.check import check
+
+        return check(options)
+    if command == "watch":
+        from derive.cli.watch import watch
+
+        return watch(options)
+    if command == "build":
+        from derive.cli.build import build
+
+        return build(options)
+    from derive.cli.scaffold import init, new
+
+    return new(options.name) if command == "new" else init(options.notes, options.output)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    command = words.pop(0) if words and words[0] in ("check", "watch", "new", "init") else "build"
+    options = _parser(command).parse_intermixed_args(words)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Checking makes many small objects and few cycles, so frequent collections only cost time.
+    gc.set_threshold(100_000)
+    from derive.terms.errors import UsageError
+
+    try:
+        return _run(command, options)
+    except UsageError as problem:
+        print(f"derive: {problem}", file=sys.stderr)
+        return WRONG_CALL
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from derive.document.consistency import Stage
 from derive.document.degenerate import warnings_on_definition, warnings_on_step
-from derive.document.findings import Finding, Findings, Kind, error
+from derive.document.findings import Finding, Kind, error
 from derive.document.items import Place, Step, Theorem
 from derive.document.limits import TOO_LARGE, refusal
 from derive.document.outcome import Outcome
@@ -26,13 +26,26 @@ class Block:
     inherited_facts: int
     steps: list[Step] = field(default_factory=list)
 
+    def outcome(self, result: Statement) -> Outcome:
+        known = next((step.outcome for step in self.steps if step.statement is result), None)
+        return known or self.scope.attempt(result, refute=False, keep=False, diagnose=False)
+
+    @property
+    def unused(self) -> list[Statement]:
+        """The assumptions in force that no proof in it rests on; none unless all its steps are proved."""
+        outcomes = [step.outcome for step in self.steps]
+        if not all(outcome and outcome.verdict == "proved" for outcome in outcomes):
+            return []
+        used = {assumption for outcome in outcomes if outcome for assumption in outcome.rests_on}
+        return [assumption for assumption in self.scope.assumptions if assumption not in used]
+
 
 class Checker:
     def __init__(self) -> None:
-        self.findings = Findings()
+        self.findings: list[Finding] = []
         self.top = Scope()
         self.blocks: dict[Theorem, Block] = {}
-        self.stages: dict[Step, tuple[Scope, Stage]] = {}  # where each step was checked
+        self.stages: dict[Step, Stage] = {}  # where each step was checked
         self._open: list[Block] = []
         self._unjudged: list[tuple[Scope, Stage, Outcome]] = []
         self._vanishing: dict[Symbol, str] = {}  # warnings on definitions, waiting for the first step to use them
@@ -67,6 +80,7 @@ class Checker:
 
     def leave(self, theorem: Theorem) -> None:
         self.blocks[theorem] = self._open.pop()
+        theorem.scope = self.blocks[theorem].scope
 
     def assume(self, statement: Statement, place: Place) -> None:
         if self.fits(statement, place, "assumption"):
@@ -101,17 +115,14 @@ class Checker:
         if outcome.verdict != "proved":
             self._fault(place, "definition", statement, outcome, reason)
 
-    def step(self, step: Step, *, keep: bool = True, preface: str = "") -> Outcome:
-        """`preface` says what the step is, should it fail, where the author's line does not."""
+    def step(self, step: Step, *, keep: bool = True) -> Outcome:
         scope = self.scope
         step.outcome = Outcome("undecided")
         outcome = step.outcome = scope.attempt(step.statement, keep=keep)
         if outcome.verdict == "proved":
             outcome.warnings += warnings_on_step(scope, step.statement, self._vanishing)
-        elif preface:
-            outcome.message = f"{preface}\n{outcome.message}"
         self.findings.append(Finding(step.place, "step", outcome, step.statement))
-        self.stages[step] = scope, scope.stage
+        self.stages[step] = scope.stage
         self._unjudged.append((scope, scope.stage, outcome))
         for block in self._open:
             block.steps.append(step)
@@ -120,7 +131,7 @@ class Checker:
     def remark(self, step: Step) -> None:
         """A statement inside prose: an assumption in force, or else one more step."""
         if step.statement not in self.scope.assumptions:
-            self.step(step, keep=False, preface=f"The words on this line state that {step.statement}.")
+            self.step(step, keep=False)
 
     def _fault(self, place: Place, kind: Kind, subject: Node, outcome: Outcome, preface: str = "") -> None:
         outcome.message = f"{preface}\n{outcome.message}".strip()

@@ -1,4 +1,4 @@
-"""Whether a set of assumptions can hold at all. Anything follows from a contradiction, so no proof counts without this."""
+"""Whether a set of assumptions can hold at all. Anything follows from a contradiction, so every proof needs this."""
 
 from __future__ import annotations
 

@@ -32,15 +32,15 @@ class Declarations:
 
     def vector(self, names: str, length: Any, *, tex: str | None = None, meaning: str | None = None) -> Any:
         """Real columns that are not random."""
-        return self._symbols(names, "constant", (self._size(length), ONE), tex, meaning)
+        return self._symbols(names, "constant", (self.size(length), ONE), tex, meaning)
 
     def matrix(self, names: str, rows: Any, columns: Any, *, tex: str | None = None, meaning: str | None = None) -> Any:
         """Real matrices that are not random."""
-        return self._symbols(names, "constant", (self._size(rows), self._size(columns)), tex, meaning)
+        return self._symbols(names, "constant", (self.size(rows), self.size(columns)), tex, meaning)
 
     def random(self, names: str, length: Any = 1, *, tex: str | None = None, meaning: str | None = None) -> Any:
         """Random numbers or columns."""
-        return self._symbols(names, "random", (self._size(length), ONE), tex, meaning)
+        return self._symbols(names, "random", (self.size(length), ONE), tex, meaning)
 
     def index(self, names: str, first: Any, last: Any, *, tex: str | None = None, meaning: str | None = None) -> Any:
         """Indices that run from `first` to `last`. One from 0 numbers every axis of its length from 0."""
@@ -54,7 +54,7 @@ class Declarations:
         self, name: str, term: Any, *, tex: str | None = None, meaning: str | None = None, label: str | None = None
     ) -> Any:
         """A name for a term, which must exist under the assumptions so far."""
-        body = self._term(term)
+        body = self.term(term)
         symbol = Symbol(_one_name(name), "defined", body=body, tex=tex, meaning=meaning, home=self.namespace)
         return self._define(symbol, label)
 
@@ -69,10 +69,11 @@ class Declarations:
         label: str | None = None,
     ) -> Function:
         """The term as a function of a declared symbol."""
-        parameter = as_variable(self._term(variable))
-        return self._define(Function(_one_name(name), parameter, self._term(term), tex, meaning), label)
+        parameter = as_variable(self.term(variable))
+        return self._define(Function(_one_name(name), parameter, self.term(term), tex, meaning), label)
 
-    def _term(self, value: Any) -> Term:
+    def term(self, value: Any) -> Term:
+        """The value as a term of this handout, all of whose names are in scope."""
         self.namespace.resume()
         term = as_term(value)
         self.namespace.need_in_scope(term)
@@ -84,12 +85,12 @@ class Declarations:
 
             self.namespace.resume()
             value = size_from_sympy(value)
-        term = self._term(value)
+        term = self.term(value)
         if term.size is None or term.indices:
             raise UsageError(f"{term} is not a size: use whole numbers and sizes from doc.dims, as in p + 1 or n * m")
         return term
 
-    def _size(self, value: Any) -> Size:
+    def size(self, value: Any) -> Size:
         size = self._whole(value).size
         assert size is not None
         if size.number is not None and size.number < 1:

@@ -1,5 +1,7 @@
 """One line of a report: a step with its verdict, or something else that is at fault."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -36,3 +38,23 @@ class Findings(list[Finding]):
     @property
     def proved(self) -> bool:
         return all(finding.verdict == "proved" for finding in self)
+
+    def __repr__(self) -> str:
+        return tally(self)
+
+    def _repr_markdown_(self) -> str:
+        from derive.document.display import findings_as_markdown
+
+        return findings_as_markdown(self)
+
+
+def tally(findings: Iterable[Finding]) -> str:
+    verdicts = [each.verdict for each in findings]
+    return counted(verdicts) if verdicts else "no steps"
+
+
+def counted(verdicts: Iterable[str], always: tuple[str, ...] = ("proved",)) -> str:
+    counts = Counter(verdicts)
+    order = ("proved", "assumed", "refuted", "invalid", "undecided", "unread", "error")
+    names = {"error": "errors" if counts["error"] > 1 else "error"}
+    return ", ".join(f"{counts[each]} {names.get(each, each)}" for each in order if counts[each] or each in always)

@@ -8,9 +8,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from derive.document import theorems
-from derive.document.declarations import Declarations
 from derive.document.findings import Findings, error
-from derive.document.items import Assumption, Claim, Item, Place, Section, Step, SymbolTable, Text, Theorem
+from derive.document.illustrations import Illustrations
+from derive.document.items import Assumption, Claim, Item, Place, Section, Step, Text, Theorem
 from derive.document.places import here
 from derive.document.prose import as_prose, check_prose
 from derive.document.record import Named, Record
@@ -24,6 +24,7 @@ from derive.document.steps import (
     statement_of,
 )
 from derive.terms.errors import UsageError
+from derive.terms.nodes import Term
 from derive.terms.statements import Statement
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 listeners: list[Callable[[Handout], None]] = []
 
 
-class Handout(Declarations):
+class Handout(Illustrations):
     """Steps are recorded as the file runs, and checked by `check`."""
 
     def __init__(self, title: Any, *, first_section: int = 1) -> None:
@@ -65,10 +66,6 @@ class Handout(Declarations):
         prose = as_prose(pieces, record, place)
         record.add(Text(prose))
         check_prose(prose, record, place)
-
-    def symbols(self) -> None:
-        """A table of the names in scope here, with their shapes and meanings."""
-        self.namespace.add(SymbolTable(list(self.namespace.names.values())))
 
     # Hypotheses
 
@@ -112,14 +109,12 @@ class Handout(Declarations):
         step = new_step(statement_of(statement, record, where), record, why, label, blank)
         record.add(Claim(step))
         check_later(step, record)
-        recorded = Recorded(self)
-        recorded.steps.append(step)
-        return recorded
+        return Recorded(self, [step])
 
     def chain(self, term: Any) -> TermChain:
         """Start a chain of `.eq`, `.ge`, `.gt`, `.le`, `.lt` and `.dist` links."""
         refuse_statement(term)
-        return TermChain(self, self._term(term))
+        return TermChain(self, self.term(term))
 
     def given(self, statement: Any) -> StatementChain:
         """Start a chain of `.implies` and `.iff` links."""
@@ -140,19 +135,42 @@ class Handout(Declarations):
         return theorems.theorem_block(self, "corollary", title, label)
 
     def state(self, *statements: Any, where: Any = None, label: str | None = None) -> None:
-        """The theorem's conclusions: printed here, and checked at the end of its block. The label is the first one's."""
+        """The theorem's conclusions: printed here, and checked at the end of its block. The label is the first's."""
         record = self.namespace
         stated = self._statements("state", statements, where)
         theorems.state(record, [new_step(each, record, None, None if k else label) for k, each in enumerate(stated)])
 
-    # Results
+    def apply(
+        self, theorem: Theorem, /, *, part: int | None = None, why: Any = None, label: str | None = None, **values: Any
+    ) -> Recorded:
+        """A theorem's conclusions, with these terms for its symbols. Its hypotheses are checked here."""
+        from derive.document.applying import apply
+
+        terms = {name: self.term(value) for name, value in values.items()}
+        return Recorded(self, apply(self.namespace, theorem, terms, part, why, label))
+
+    # Answers
+
+    def simplest(self, term: Any) -> Term:
+        """A term in reduced form that the kernel proves equal to this one, under the assumptions in force."""
+        written = self.term(term)
+        if written.fault:
+            raise UsageError(written.fault)
+        self.namespace.end_chain()
+        scope = self.checked().scope
+        simple = scope.simplest(written)
+        if simple is None and (outcome := scope.exists(written)).verdict != "proved":
+            raise UsageError(f"{written} is not known to exist. {outcome.message}")
+        return written if simple is None else simple
 
     def check(self, progress: Callable[[int, int], None] | None = None) -> Findings:
         """Check whatever has been recorded since the last call, and give all the findings so far."""
+        from derive.document.checker import Checker
+
         record = self.namespace
-        if record.stale:
-            self._checker, self._done, record.stale = None, 0, False
-        checker = self.checker
+        if record.stale or self._checker is None:
+            self._checker, self._done, record.stale = Checker(), 0, False
+        checker = self._checker
         tasks = [task for part in record.parts.values() for task in part.tasks]
         while self._done < len(tasks):
             self._done += 1
@@ -169,13 +187,14 @@ class Handout(Declarations):
         ]
         return Findings(checker.findings + unknown)
 
-    @property
-    def checker(self) -> Checker:
-        if self._checker is None:
-            from derive.document.checker import Checker
-
-            self._checker = Checker()
+    def checked(self) -> Checker:
+        """The checker, with nothing left to check."""
+        self.check()
+        assert self._checker is not None
         return self._checker
+
+    def _repr_markdown_(self) -> str:
+        return self.check()._repr_markdown_()
 
     @property
     def items(self) -> list[Item]:
@@ -189,15 +208,13 @@ class Handout(Declarations):
     @property
     def steps(self) -> list[Step]:
         """Every step, checked, in the order of checking."""
-        self.check()
-        return list(self.checker.stages)
+        return list(self.checked().stages)
 
     @property
     def scope(self) -> Scope:
         """The assumptions and facts outside all theorems."""
         self.namespace.end_chain()
-        self.check()
-        return self.checker.top
+        return self.checked().top
 
 
 def _assume(statement: Statement, place: Place, checker: Checker) -> None:

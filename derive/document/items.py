@@ -95,6 +95,8 @@ class Theorem:
     proof: list[Item] = field(default_factory=list)
     handout: Any = None  # the `Handout` that holds it: `.title` names it in a reference from another
     declared: list[Symbol | Function] = field(default_factory=list)  # the names that end with it
+    names: dict[str, Symbol | Function] | None = None  # all those in scope at its end, once it has ended
+    scope: Any = None  # the `Scope` at its end, set by `Handout.check`
 
 
 @dataclass(eq=False)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from derive.document.items import Item, Place, Section, Theorem
@@ -53,6 +55,8 @@ class Record(Namespace):
         self.open: list[OpenTheorem] = []
         self.places: dict[Named, Place] = {}
         self.replaced: dict[str, Named] = {}  # what the running cell declared when it last ran
+        self.data: dict[Symbol, list[list[Fraction]]] = {}
+        self.files: list[Path] = []  # the data files that it has read
         self.stale = False  # tasks that may have been done have since been replaced
         self.on_next_entry: Callable[[], None] | None = None  # lets a chain learn that it has ended
         self._in_scope: set[Node] = set()
@@ -141,7 +145,9 @@ class Record(Namespace):
             self.later(place, lambda checker: checker.assume(condition, place))
 
     def close_theorem(self) -> None:
-        self._forget(self.open.pop().theorem.declared)
+        theorem = self.open.pop().theorem
+        theorem.names = dict(self.names)
+        self._forget(theorem.declared)
 
     def _forget(self, subjects: list[Named]) -> None:
         for subject in subjects:

@@ -11,7 +11,7 @@ from derive.document.outcome import Outcome
 from derive.terms.errors import UsageError
 from derive.terms.meaning import meaning
 from derive.terms.nodes import Term
-from derive.terms.statements import Statement
+from derive.terms.statements import Eq, Statement
 
 if TYPE_CHECKING:
     from derive.refute.attack import Counterexample
@@ -96,6 +96,16 @@ class Scope:
         if outcome.verdict != "proved" and (found := self.attack(term)):
             return Outcome(found.verdict, found.message)
         return outcome
+
+    def contradiction(self) -> tuple[Statement, ...] | None:
+        """Assumptions that the kernel shows to clash."""
+        clash = within_limits(self.prover.contradiction)
+        return None if clash is None else tuple(map(self.as_written, clash))
+
+    def simplest(self, term: Term) -> Term | None:
+        """A reduced form of the term, if the kernel proves the two equal."""
+        simple = within_limits(self.prover.simplest, term)
+        return simple if simple is not None and self.proves(Eq(term, simple)) else None
 
     def attack(self, subject: Statement | Term) -> Counterexample | None:
         """The refuter's answer on a term, or on a statement as it is `meant`."""

@@ -57,9 +57,8 @@ def ends(steps: Sequence[Step]) -> Statement | None:
 class Recorded:
     """Steps that a notebook shows, with their verdicts, when they end a cell."""
 
-    def __init__(self, handout: Handout) -> None:
-        self._handout = handout
-        self.steps: list[Step] = []
+    def __init__(self, handout: Handout, steps: Sequence[Step] = ()) -> None:
+        self._handout, self.steps = handout, list(steps)
 
     def _repr_markdown_(self) -> str:
         from derive.document.display import steps_as_markdown

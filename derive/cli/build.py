@@ -1,0 +1,64 @@
+"""`derive FILE`: check, and print if every step is proved."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from pathlib import Path
+
+from derive.cli import report
+from derive.cli.rows import rows_of
+from derive.cli.sources import checked_source
+from derive.document.settings import settings_for
+from derive.render.notation import load_notation
+from derive.render.output import write
+from derive.terms.errors import UsageError
+
+FORMATS = ("tex", "pdf", "md", "qmd", "html")
+
+
+class Build:
+    """One source, checked, with the options that the command line and the course's settings give it."""
+
+    def __init__(self, options: Namespace) -> None:
+        self.name, self.draft = options.source, options.draft
+        self.settings = settings = settings_for(Path(options.source))
+        self.template: str | None = options.template or settings.template
+        self.seed: int = settings.seed if options.seed is None else options.seed
+        self.output = self._output(options.output)
+        self.notation = load_notation(options.notation or settings.notation)
+        self.source = checked_source(options.source, settings)
+        self.rows = [row for chapter in self.source.chapters for row in rows_of(chapter)]
+        verdicts = {row.verdict for row in self.rows}
+        self.proved = verdicts == {"proved"}
+        # Only a step has a place on the page for the mark that it is undecided.
+        unmarked = any(each.kind != "step" for each in self.source.findings)
+        self.printable = self.proved or (self.draft and verdicts <= {"proved", "undecided"} and not unmarked)
+
+    def _output(self, chosen: str | None) -> Path:
+        source = Path(self.name).resolve()
+        stem = source.name if source.is_dir() else Path(self.name).stem
+        # A worksheet and its solutions must not overwrite the handout, or each other.
+        variant = f"-{Path(self.template).name.partition('.')[0]}" if self.template not in (None, "handout") else ""
+        path = Path(chosen or Path(self.settings.build) / f"{stem}{variant}.{self.settings.format}")
+        if path.suffix[1:] not in FORMATS:
+            raise UsageError(f"{path}: the output must end in {', '.join('.' + each for each in FORMATS)}")
+        return path.with_suffix(f".draft{path.suffix}") if self.draft and not path.stem.endswith(".draft") else path
+
+    def report(self) -> list[report.Line]:
+        return report.text_report(self.rows) + report.summary(self.name, self.rows)
+
+    def write(self, path: Path, template: str | None) -> None:
+        handouts = [chapter.handout for chapter in self.source.chapters if chapter.handout]
+        try:
+            write(handouts, path, self.notation, template=template, draft=self.draft, seed=self.seed)
+        except OSError as problem:
+            raise UsageError(f"cannot write {path}: {problem.strerror}") from problem
+
+
+def build(options: Namespace) -> int:
+    job = Build(options)
+    report.show(job.report())
+    if job.printable:
+        job.write(job.output, job.template)
+        report.show([(f"wrote {job.output}", "green")])
+    return int(not job.proved)

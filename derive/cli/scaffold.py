@@ -1,0 +1,39 @@
+"""`derive new` and `derive init`: first files, which never replace one that exists."""
+
+from pathlib import Path
+from shlex import quote
+
+from derive.document.resources import shipped
+from derive.terms.errors import UsageError
+
+
+def new(name: str) -> int:
+    if not Path(name).name.strip("."):
+        raise UsageError("derive new takes the name of the file to make, such as week_1")
+    path = Path(name if name.endswith(".py") else f"{name}.py")
+    _create(path, (shipped("proofs") / "_starter.py").read_text(encoding="utf-8"))
+    print(f"wrote {path}; to check and print it, run: derive {quote(str(path))}")
+    return 0
+
+
+def init(notes: str, output: str | None) -> int:
+    from derive.notes.draft import draft_model
+
+    source = Path(notes)
+    if not source.is_file():
+        raise UsageError(f"{notes}: no such file")
+    path = Path(output) if output else source.with_name(f"{source.stem}_model.py")
+    _create(path, draft_model(notes))
+    print(f"wrote {path}; correct its guesses, then run: derive check {quote(notes)} --given {quote(str(path))}")
+    return 0
+
+
+def _create(path: Path, text: str) -> None:
+    if path.exists():
+        raise UsageError(f"{path} exists already, and was left as it is")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as problem:
+        raise UsageError(f"cannot write {path}: {problem.strerror}") from problem

@@ -1,0 +1,90 @@
+"""Loading and checking a proof file, or the chapters of a folder."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from os.path import relpath
+from pathlib import Path
+
+from derive.cli.progress import Progress
+from derive.document.findings import Finding, error
+from derive.document.handout import Handout
+from derive.document.items import Place
+from derive.document.loading import Folder, LoadError
+from derive.document.settings import Settings
+from derive.terms.errors import UsageError
+
+
+@dataclass
+class Chapter:
+    file: str
+    handout: Handout | None = None
+    findings: list[Finding] = field(default_factory=list)
+
+
+@dataclass
+class Source:
+    chapters: list[Chapter]
+    files: list[Path]  # all that were read
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for chapter in self.chapters for finding in chapter.findings]
+
+
+def checked_source(given: str, settings: Settings, *, need_steps: bool = True) -> Source:
+    path = Path(given)
+    listed = [chapter for chapter in settings.chapters if chapter.parent.resolve() == path.resolve()]
+    files = _chapter_files(path, listed, settings) if path.is_dir() else [_proof_file(given)]
+    # What a proof file prints is not part of the report.
+    with Folder(path if path.is_dir() else path.parent).imports() as folder, redirect_stdout(sys.stderr):
+        chapters = [_loaded(folder, file) for file in files]
+    if not listed:
+        order = {handout: position for position, handout in enumerate(folder.finished)}
+        chapters.sort(key=lambda chapter: order.get(chapter.handout, len(order)) if chapter.handout else len(order))
+    # A file that goes on with another's handout, or fails because another does, adds nothing to report.
+    chapters = list({c.findings[0].place if c.findings else c.handout: c for c in chapters}.values())
+    with Progress() as progress:
+        for chapter in chapters:
+            _check(chapter, progress, need_steps)
+    data = [file for chapter in chapters if chapter.handout for file in chapter.handout.namespace.files]
+    return Source(chapters, [*map(Path, folder.files), *data])
+
+
+def _proof_file(given: str) -> str:
+    if not Path(given).exists():
+        raise UsageError(f"{given}: no such file")
+    if Path(given).suffix != ".py":
+        raise UsageError(f"{given}: a proof file ends in .py; for notes, run `derive check NOTES --given MODEL.py`")
+    return given
+
+
+def _chapter_files(folder: Path, listed: list[Path], settings: Settings) -> list[str]:
+    if missing := [chapter for chapter in listed if not chapter.is_file()]:
+        raise UsageError(f"{settings.file}: the chapter {relpath(missing[0])} does not exist")
+    names = [path.name for path in listed or sorted(folder.glob("[!_.]*.py"))]
+    if not names:
+        raise UsageError(f"{folder}: this folder has no proof files")
+    return [str(folder / name) for name in names]
+
+
+def _loaded(folder: Folder, file: str) -> Chapter:
+    try:
+        return Chapter(file, folder.load(file))
+    except LoadError as problem:
+        return Chapter(file, problem.handout, [error(problem.place, problem.message)])
+
+
+def _check(chapter: Chapter, progress: Progress, need_steps: bool) -> None:
+    handout, cut_short = chapter.handout, chapter.findings
+    if handout is None:
+        return
+    found = handout.check(lambda done, total: progress.show(chapter.file, done, total))
+    # In a file that was cut short, a label may simply not have been reached.
+    chapter.findings = [*(handout.checked().findings if cut_short else found), *cut_short]
+    if need_steps and not chapter.findings:
+        chapter.findings = [
+            error(Place(chapter.file, 0), "this file has no steps: add one with doc.claim or doc.chain")
+        ]

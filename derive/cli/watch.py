@@ -1,0 +1,101 @@
+"""`derive watch`: rebuild on every save. The process stays up, so that a rebuild pays for no imports."""
+
+from __future__ import annotations
+
+import gc
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import watchfiles
+
+from derive.cli import report
+from derive.cli.build import Build
+from derive.cli.preview import Preview
+from derive.document.resources import shipped
+from derive.terms.errors import UsageError
+
+_INPUTS = (".py", ".toml", ".j2", ".csv")
+_QUIET_MILLISECONDS = 5  # how long after one change to wait for the next of the same save
+_TEMPLATES_IN_HTML = ("worksheet", "solutions")
+
+Stamps = dict[Path, tuple[int, int]]
+
+
+def watch(options: Namespace) -> int:
+    source = Path(options.source)
+    if not source.exists():
+        raise UsageError(f"{source}: no such file")
+    named = [Path(each) for each in (options.notation, options.template) if each and each.endswith(_INPUTS)]
+    inputs = {source / "any.py" if source.is_dir() else source, *named, *shipped("templates").rglob("*.j2")}
+    with Preview(options.port) as preview, TemporaryDirectory() as scratch:
+        report.show([(f"preview at {preview.url} (Ctrl-C stops)", "bold")])
+        built: Stamps | None = None
+        try:
+            for _ in _wakings(inputs):
+                if (now := _stamps(inputs)) != built:
+                    inputs.update(_rebuild(options, preview, Path(scratch) / "preview.html"))
+                    built = _stamps(inputs) | now  # as they were before the build, in case one was saved during it
+                    gc.collect()
+        except KeyboardInterrupt:
+            preview.shutdown()
+    return 0
+
+
+def _folders(inputs: set[Path]) -> list[Path]:
+    return sorted(folder for folder in {path.absolute().parent for path in inputs} if folder.is_dir())
+
+
+def _stamps(inputs: set[Path]) -> Stamps:
+    """Of every file that could be an input, in the folders of these: a sibling that is missing may yet appear."""
+    stamps, named = {}, {path.absolute() for path in inputs}
+    for path in (file for folder in _folders(inputs) for file in folder.iterdir()):
+        if (path.suffix in _INPUTS or path in named) and not path.name.startswith("."):
+            with suppress(OSError):
+                status = path.stat()
+                stamps[path] = status.st_mtime_ns, status.st_size
+    return stamps
+
+
+def _wakings(inputs: set[Path]) -> Iterator[None]:
+    """Yields at once, then whenever something may have changed. Editors save by renaming, so folders are watched."""
+    yield
+    while True:
+        folders = _folders(inputs)
+        # The timeout catches a save made before this watcher had started.
+        for _ in watchfiles.watch(
+            *folders, watch_filter=None, recursive=False, step=_QUIET_MILLISECONDS, debounce=100,
+            rust_timeout=500, yield_on_timeout=True,
+        ):  # fmt: skip
+            yield
+            if _folders(inputs) != folders:
+                break
+
+
+def _rebuild(options: Namespace, preview: Preview, page: Path) -> list[Path]:
+    """Refresh the preview first, then write the output. Gives the files that were read."""
+    lines: list[report.Line] = []
+    inputs: list[Path] = []
+    try:
+        job = Build(options)
+        settings, lines = job.settings, job.report()
+        named = [Path(each) for each in (settings.file, settings.notation, settings.template) if each]
+        inputs = [*job.source.files, *getattr(job.notation, "files", ()), *filter(Path.is_file, named)]
+        if job.printable:
+            in_html = job.output.suffix == ".html" or job.template in _TEMPLATES_IN_HTML
+            job.write(page, job.template if in_html else None)
+        preview.publish(page.read_text(encoding="utf-8") if job.printable else None, "" if job.proved else _text(lines))
+        if job.printable:
+            job.write(job.output, job.template)
+            lines.append((f"wrote {job.output}", "green"))
+    except UsageError as problem:
+        lines.append((f"derive: {problem}", "bold red"))
+        preview.publish(None, _text(lines))
+    report.show(lines)
+    return inputs
+
+
+def _text(lines: list[report.Line]) -> str:
+    return "\n".join(text for text, _ in lines)

@@ -1,0 +1,104 @@
+"""Applying a theorem to other terms. Nothing is taken on trust: the kernel proves each instance."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from derive.document.instances import Instance
+from derive.document.items import Claim, Place, Step, Theorem
+from derive.document.prose import check_prose, ref
+from derive.document.record import Named, Record
+from derive.document.steps import new_step
+from derive.document.theorems import results
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.statements import Gt, Statement
+
+if TYPE_CHECKING:
+    from derive.document.checker import Block, Checker
+
+
+def apply(
+    record: Record, theorem: Theorem, values: Mapping[str, Term], part: int | None, why: Any, label: str | None
+) -> list[Step]:
+    if not isinstance(theorem, Theorem):
+        raise UsageError("doc.apply takes the theorem from `with doc.theorem(...) as name`")
+    if theorem.names is None:
+        raise UsageError("a theorem cannot be applied inside its own proof")
+    conclusions = results(theorem)
+    if not conclusions:
+        raise UsageError("this theorem has no conclusion to apply: give it one with doc.state")
+    if part is not None and part not in range(1, len(conclusions) + 1):
+        raise UsageError(f"part= picks one of this theorem's conclusions, from 1 to {len(conclusions)}")
+    chosen = conclusions if part is None else [conclusions[part - 1]]
+    instance = Instance({_symbol(theorem.names, name): value for name, value in values.items()}, chosen, record)
+    reason = ("by", ref(theorem)) if why is None else why
+    steps = [new_step(instance(each), record, reason, None if k else label) for k, each in enumerate(chosen)]
+    for step in steps:
+        record.need_in_scope(step.statement)
+        record.add(Claim(step))
+    record.later(steps[0].place, partial(_check, theorem, chosen, instance, steps))
+    check_prose(steps[0].why, record, steps[0].place)
+    return steps
+
+
+def _symbol(names: Mapping[str, Named], name: str) -> Symbol:
+    symbol = names.get(name) or names.get(name.removesuffix("_"))  # lambda_= stands for lambda
+    if not isinstance(symbol, Symbol):
+        known = ", ".join(key for key, each in names.items() if isinstance(each, Symbol) and each.kind != "defined")
+        raise UsageError(f"the theorem has no symbol {name}: it has {known}")
+    return symbol
+
+
+def _check(theorem: Theorem, chosen: list[Statement], instance: Instance, steps: list[Step], checker: Checker) -> None:
+    source = checker if theorem in checker.blocks else theorem.handout.checked()
+    block = source.blocks[theorem]
+    met = [_hypothesis(each, instance, steps[0].place, checker) for each in _hypotheses(block, chosen, instance)]
+    if all(met):
+        _replay(block, instance, steps, checker)
+    for step in steps:
+        checker.step(step)
+
+
+def _hypotheses(block: Block, conclusions: list[Statement], instance: Instance) -> list[Statement]:
+    """What the proof of these conclusions rests on; everything that was assumed, if there is no proof."""
+    outcomes = [block.outcome(conclusion) for conclusion in conclusions]
+    used = {assumption for outcome in outcomes for assumption in outcome.rests_on}
+    proved = all(outcome.verdict == "proved" for outcome in outcomes)
+    needed = [each for each in block.scope.assumptions if each in used or not proved]
+    symbols = {symbol for each in (*needed, *conclusions) for symbol in each.symbols if symbol.positive}
+    signs = [s for s in sorted(symbols, key=lambda s: s.serial) if not getattr(instance(s), "positive", False)]
+    return [Gt(symbol, 0) for symbol in signs] + needed
+
+
+def _hypothesis(hypothesis: Statement, instance: Instance, place: Place, checker: Checker) -> bool:
+    # A hypothesis is not printed here, so its indices need no names here.
+    for index in _indices(hypothesis):
+        with instance.leniently():
+            instance(index)
+    statement = instance(hypothesis)
+    if statement in checker.scope.assumptions:
+        return True
+    outcome = checker.step(Step(statement, place))
+    if outcome.verdict != "proved":
+        here = "" if str(statement) == str(hypothesis) else f", which here is {statement}"
+        outcome.message = f"The theorem needs {hypothesis}{here}.\n{outcome.message}"
+    return outcome.verdict == "proved"
+
+
+def _indices(statement: Statement) -> list[Symbol]:
+    return [node for node in walk(statement, unfold=True) if isinstance(node, Symbol) and node.kind == "index"]
+
+
+def _replay(block: Block, instance: Instance, steps: list[Step], checker: Checker) -> None:
+    """If an instance is out of reach directly, go the theorem's way: its own steps, then those that came before it."""
+    scope, facts = checker.scope, block.scope.facts
+    for route in (facts[block.inherited_facts :], facts if block.inherited_facts else []):
+        if all(scope.proves(step.statement, keep=True) for step in steps):
+            return
+        for fact in route:
+            with instance.leniently(), suppress(UsageError):
+                scope.proves(instance(fact), keep=True)

@@ -1,0 +1,83 @@
+"""The calls for worked numbers, pictures and tables."""
+
+from __future__ import annotations
+
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from derive.document.declarations import Declarations
+from derive.document.items import Projection, SymbolTable, Values
+from derive.document.notebook import running_cell
+from derive.document.places import here
+from derive.document.prose import as_prose, check_prose
+from derive.document.steps import check_later, new_step
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Symbol, Term
+from derive.terms.sizes import ONE
+from derive.terms.statements import Eq, InColumnSpace
+
+if TYPE_CHECKING:
+    from derive.document.checker import Checker
+    from derive.document.data import Rows
+
+MAX_DIGITS = 15
+
+
+class Illustrations(Declarations):
+    def data(self, file: str | PathLike[str] | None = None, /, **values: Any) -> None:
+        """Numbers for declared symbols, by name. With a CSV file, each value lists columns of that file."""
+        from derive.document.data import as_rows, read_columns
+
+        record = self.namespace
+        record.resume()
+        if not values or not isinstance(file, str | PathLike | None):
+            raise UsageError("write doc.data(X=[[1, 2], [1, 3]], Y=[4, 5]), or doc.data('file.csv', X=[1, 'x'], Y='y')")
+        if file is not None:
+            folder = Path(here().file).parent if running_cell()[0] is None else Path()
+            record.files.append(folder / file)
+            values = read_columns(folder / file, values)
+        record.data = {}
+        for name, value in values.items():
+            symbol = record.names.get(name) or record.names.get(name.removesuffix("_"))
+            if not isinstance(symbol, Symbol) or symbol.kind in ("defined", "index"):
+                raise UsageError(f"data are for declared symbols, and {name} is not one")
+            record.data[symbol] = as_rows(symbol, value)
+
+    def values(self, *terms: Any, digits: int = 4) -> None:
+        """The terms with their values on the latest data, which must meet the assumptions in force."""
+        record, place = self.namespace, here()
+        written = [self.term(term) for term in terms]
+        if not written or not record.data:
+            raise UsageError("doc.values takes one or more terms, after doc.data has given the numbers")
+        if type(digits) is not int or not 1 <= digits <= MAX_DIGITS:
+            raise UsageError(f"digits= is a whole number from 1 to {MAX_DIGITS}")
+        item = Values([], place, digits)
+        record.add(item)
+        record.later(place, partial(_evaluate, item, written, record.data))
+
+    def projection(self, response: Any, fitted: Any, design: Any, *, caption: Any = None) -> None:
+        """A picture of `fitted` as the projection of `response` on the columns of `design`, which is checked."""
+        record, place = self.namespace, here()
+        y, y_hat, x = self.term(response), self.term(fitted), self.term(design)
+        if y.shape[1] is not ONE:
+            raise UsageError("doc.projection takes a column, its projection, and the matrix that it is projected on")
+        steps = [new_step(each, record, None, None) for each in (InColumnSpace(y_hat, x), Eq(x.T * (y - y_hat), 0))]
+        words = as_prose(caption, record, place)
+        record.add(Projection(y, y_hat, x, steps, words))
+        for step in steps:
+            check_later(step, record)
+        check_prose(words, record, place)
+
+    def symbols(self) -> None:
+        """A table of the names in scope here, with their shapes and meanings."""
+        self.namespace.add(SymbolTable(list(self.namespace.names.values())))
+
+
+def _evaluate(item: Values, terms: list[Term], data: dict[Symbol, Rows], checker: Checker) -> None:
+    from derive.refute.data import values_on
+
+    fit = [checker.fits(term, item.place, "prose") for term in terms]
+    if all(fit):
+        item.values = list(zip(terms, values_on(data, checker.scope.stage.assumptions, terms), strict=True))

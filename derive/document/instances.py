@@ -1,0 +1,121 @@
+"""A theorem's symbols, read as those of the place where it is applied."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import copy
+
+from derive.document.record import Named, Record
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Function, Node, Symbol, Term, fitted, size_term, walk
+from derive.terms.shapes import described, dimensions
+from derive.terms.sizes import Size
+from derive.terms.substitute import Substitution
+
+
+class Instance(Substitution):
+    """A symbol takes the value that is given for it, or else the symbol of the same name here."""
+
+    def __init__(self, given: Mapping[Symbol, Term], results: Sequence[Node], record: Record) -> None:
+        super().__init__(given)
+        self._home, self._names = record, dict(record.names)
+        self._lenient = False
+        used = {s: None for node in results for s in walk(node, unfold=True) if isinstance(s, Symbol)}
+        namesakes = {s: self._names.get(s.name) for s in used if s.kind in ("constant", "random") and s not in given}
+        self._infer_sizes({symbol: value for symbol, value in given.items() if not _is_zero(value)})
+        self._infer_sizes({symbol: value for symbol, value in namesakes.items() if isinstance(value, Symbol)})
+        for symbol, value in given.items():
+            self.values[symbol] = self._fitted(symbol, value)
+
+    @contextmanager
+    def leniently(self) -> Iterator[None]:
+        """Within this, a symbol with no counterpart becomes a new one, of the shape that it would have here."""
+        self._lenient = True
+        try:
+            yield
+        finally:
+            self._lenient = False
+
+    def _infer_sizes(self, values: Mapping[Symbol, Term]) -> None:
+        equations = [pair for s, value in values.items() for pair in zip(s.shape, value.shape, strict=True)]
+        while any(self._solve(there, here) for there, here in equations):
+            pass
+
+    def _solve(self, there: Size, here: Size) -> bool:
+        unknown = [symbol for symbol in there.symbols if symbol not in self.values]
+        parts = [part for part in there.parts if unknown and unknown[0] in part[0]]
+        if len(unknown) != 1 or len(parts) != 1 or len(parts[0][0]) != 1:
+            return False
+        multiple = here - self.size(there - Size(dict(parts)))
+        factor = parts[0][1]
+        if any(coefficient % factor for _, coefficient in multiple.parts):
+            return False
+        self.values[unknown[0]] = size_term(Size({powers: c // factor for powers, c in multiple.parts}))
+        return True
+
+    def _fitted(self, symbol: Symbol, value: Term) -> Term:
+        shape = self.size(symbol.shape[0]), self.size(symbol.shape[1])
+        value = fitted(value, shape)
+        if value.fault or value.shape != shape:
+            problem = value.fault or described(value)
+            raise UsageError(f"the theorem's {symbol} must be {dimensions(shape)} here, and {problem}")
+        return value
+
+    def other(self, symbol: Symbol) -> Term:
+        namesake = self._names.get(symbol.name)
+        if symbol.kind == "defined":
+            body = self(symbol.body)
+            return next((s for s in self._symbols(namesake) if s.kind == "defined" and s.body is body), body)
+        if symbol.kind == "index":
+            return self._index(symbol, namesake)
+        if isinstance(namesake, Symbol):
+            try:
+                self.values[symbol] = self._fitted(symbol, namesake)
+                return self.values[symbol]
+            except UsageError:
+                if not self._lenient:
+                    raise
+        if not self._lenient:
+            raise UsageError(f"the theorem's {symbol} has no counterpart here: give one, as in {symbol.name}=...")
+        shape = self.size(symbol.shape[0]), self.size(symbol.shape[1])
+        return Symbol(symbol.name, symbol.kind, shape, positive=symbol.positive, home=self._home)
+
+    def _symbols(self, first: Named | None) -> list[Symbol]:
+        return [each for each in (first, *self._names.values()) if isinstance(each, Symbol)]
+
+    def _index(self, index: Symbol, namesake: Named | None) -> Symbol:
+        low, high = self(index.low), self(index.high)
+        taken = {symbol for value in self.values.values() for symbol in value.indices}
+        for found in self._symbols(namesake):
+            if (
+                found.kind == "index"
+                and (found.low.size, found.high.size) == (low.size, high.size)
+                and found not in taken
+            ):
+                break
+        else:
+            if not self._lenient:
+                raise UsageError(
+                    f"the theorem's {index} has no counterpart here: declare an index from {low} to {high}"
+                )
+            found = Symbol(index.name, "index", bounds=(low, high), home=self._home)
+        self.values[index] = found
+        return found
+
+    def function(self, function: Function) -> Function:
+        """A function here that is the same one keeps its name."""
+        for here in self._names.values():
+            if isinstance(here, Function) and function.name and self._body_at(function, here.parameter) is here.body:
+                return here
+        return super().function(function)
+
+    def _body_at(self, function: Function, parameter: Symbol) -> Term:
+        trial = copy(self)
+        Substitution.__init__(trial, self.values | {function.parameter: parameter})
+        trial._lenient = True
+        return trial(function.body)
+
+
+def _is_zero(term: Term) -> bool:
+    return term.op == "number" and term.data == 0

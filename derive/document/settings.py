@@ -1,0 +1,47 @@
+"""A course's defaults: the table [tool.derive] of the nearest pyproject.toml."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from derive.terms.errors import UsageError
+
+_TYPES = {"notation": str, "template": str, "format": str, "build": str, "seed": int, "given": str, "chapters": list}
+_PATH_ENDINGS = {"notation": ".toml", "template": ".j2", "build": "", "given": ""}
+
+
+@dataclass
+class Settings:
+    """Paths are already resolved against the folder of `file`."""
+
+    file: Path | None = None
+    notation: str | None = None
+    template: str | None = None
+    format: str = "tex"
+    build: str = "build"
+    seed: int = 0
+    given: str | None = None
+    chapters: list[Path] = field(default_factory=list)
+
+
+def settings_for(path: Path) -> Settings:
+    start = path.resolve()
+    file = next((each for folder in (start, *start.parents) if (each := folder / "pyproject.toml").is_file()), None)
+    if file is None or b"tool.derive" not in file.read_bytes():
+        return Settings(file)
+    import tomllib
+
+    try:
+        table = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("tool", {}).get("derive", {})
+    except ValueError as problem:
+        raise UsageError(f"{file}: {problem}") from problem
+    for key, value in table.items():
+        if key not in _TYPES:
+            raise UsageError(f"{file}: [tool.derive] has no key {key!r}; its keys are {', '.join(_TYPES)}")
+        if type(value) is not _TYPES[key]:
+            expected = {str: "a string", int: "a whole number", list: "a list of files"}[_TYPES[key]]
+            raise UsageError(f"{file}: {key} in [tool.derive] is {expected}, not {value!r}")
+        if key == "chapters":
+            table[key] = [file.parent / str(chapter) for chapter in value]
+        elif key in _PATH_ENDINGS and value.endswith(_PATH_ENDINGS[key]):
+            table[key] = str(file.parent / value)
+    return Settings(file, **table)

@@ -1,0 +1,111 @@
+"""The usual slips, as small changes to a statement. Each is its own repair, so the same list serves both ways."""
+
+from collections.abc import Iterator
+from functools import reduce
+from operator import mul
+
+from derive.terms.nodes import Node, Symbol, Term, number, size_term
+from derive.terms.operators import inv, sqrt
+from derive.terms.sizes import Size
+from derive.terms.statements import Statement
+
+# Arguments that are not values: sizes, subscripts, indices and variables.
+_ONLY_FIRST = ("entry", "delete", "sum", "product", "stack", "grad", "hessian", "jacobian", "power", "where")
+_SIZED = ("identity", "ones", "zeros")
+_OTHER_RELATIONS = {"ge": ("le",), "le": ("ge",), "gt": ("ge", "lt"), "lt": ("le", "gt"), "definite": ("semidefinite",)}
+
+_Change = tuple[Node, Node, Node]  # the whole after it, the part before, the part after
+
+
+def slips(statement: Statement) -> Iterator[tuple[str, Statement]]:
+    """Each well-shaped statement one slip away, with the slip in words. The last side is changed first."""
+    sizes = [size for s in sorted(statement.symbols, key=lambda s: s.serial) for size in s.shape if size.symbols]
+    seen = {statement}
+    for whole, before, after in _changes(statement, list(dict.fromkeys(sizes)), None):
+        if isinstance(whole, Statement) and not whole.fault and whole not in seen:
+            seen.add(whole)
+            yield f"{after} in place of {before}", whole
+
+
+def _changes(node: Node, sizes: list[Size], parent: Node | None) -> Iterator[_Change]:
+    if isinstance(node, Statement):
+        for op in _OTHER_RELATIONS.get(node.op, ()):
+            yield Statement(op, node.args), node, Statement(op, node.args)
+    elif isinstance(node, Term):
+        assert parent is not None
+        for changed in _variants(node, sizes, parent):
+            yield changed, node, changed
+        if node.op in _SIZED or node.size is not None:
+            return
+    positions = [0] if node.op in _ONLY_FIRST else [1] if node.op == "forall" else reversed(range(len(node.args)))
+    for k in positions:
+        for changed_arg, before, after in _changes(node.args[k], sizes, node):
+            yield node.with_args((*node.args[:k], changed_arg, *node.args[k + 1 :])), before, after
+
+
+def _variants(term: Term, sizes: list[Size], parent: Node) -> Iterator[Term]:
+    if parent.op in ("minimises", "maximises"):
+        return
+    if term.size is not None and not term.indices:
+        yield from _other_sizes(term.size, sizes)
+        return
+    yield from _changed_operators(term)
+    if not isinstance(parent, Term) and term.op not in ("neg", "zeros", "number"):
+        yield from _rescaled(term)
+    if term.fault or term.op in _SIZED:
+        return
+    if not term.is_scalar and "transpose" not in (term.op, parent.op):
+        yield term.T
+    if not term.is_scalar and term.shape[0] is term.shape[1] and "inv" not in (term.op, parent.op):
+        yield inv(term)
+    if isinstance(term, Symbol) and term.is_scalar and term.kind != "index" and parent.op != "power":
+        yield term**2
+
+
+def _changed_operators(term: Term) -> Iterator[Term]:
+    match term.op, term.args:
+        case "add" | "sub", (left, right):
+            yield left - right if term.op == "add" else left + right
+        case "neg" | "transpose" | "inv" | "sqrt", (inner,):
+            yield inner
+        case "power", (base, exponent) if exponent.op == "number":
+            yield base if exponent.data == 2 else base ** (exponent.data - 1)
+            yield base ** (exponent.data * 2 if base.is_scalar else -exponent.data)
+        case "div", (left, right):
+            yield right * left
+            yield left
+            yield left / sqrt(right)
+        case "kron" | "cov", (left, right):
+            yield term.with_args((right, left))
+        case "mul", (left, right):
+            yield from _reordered(_factors(term))
+            if left.is_scalar and not left.fault:
+                yield right
+                yield right / left
+
+
+def _factors(term: Term) -> list[Term]:
+    return [*_factors(term.args[0]), term.args[1]] if term.op == "mul" else [term]
+
+
+def _reordered(factors: list[Term]) -> Iterator[Term]:
+    """The last two exchanged, as shorter products are met further down; and all the matrices reversed."""
+    scalars = [factor for factor in factors if factor.is_scalar]
+    matrices = [factor for factor in factors if not factor.is_scalar]
+    if len(matrices) > 1:
+        yield reduce(mul, [*scalars, *matrices[:-2], matrices[-1], matrices[-2]])
+        yield reduce(mul, [*scalars, *reversed(matrices)])
+
+
+def _rescaled(side: Term) -> Iterator[Term]:
+    yield -side
+    yield 2 * side
+
+
+def _other_sizes(size: Size, sizes: list[Size]) -> Iterator[Term]:
+    if size.number is not None:
+        yield from (number(value) for value in (-size.number, size.number + 1, size.number - 1) if size.number)
+        return
+    for other in (size + 1, size - 1, *(size - each for each in sizes), *sizes):
+        if other is not size and other.symbols and any(coefficient > 0 for _, coefficient in other.parts):
+            yield size_term(other)

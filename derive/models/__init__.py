@@ -1,0 +1,5 @@
+"""Statistical models, ready to use in a handout."""
+
+from derive.models.linear import LinearModel
+
+__all__ = ["LinearModel"]

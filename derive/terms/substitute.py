@@ -1,0 +1,76 @@
+"""Putting terms in place of symbols. Nothing trusts the result: it is a new term, to be checked like any other."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from derive.terms.errors import UsageError
+from derive.terms.namespace import home_of
+from derive.terms.nodes import Function, Node, Symbol, Term, size_term
+from derive.terms.sizes import Size
+
+_Node = TypeVar("_Node", bound=Node)
+# The argument that each of these lets vary, and that must stay a symbol.
+_VARIABLE = {"grad": 1, "hessian": 1, "jacobian": 1, "sum": 1, "product": 1, "stack": 1, "forall": 0}
+
+
+class Substitution:
+    """All the values are put in at once. A definition that they change is unfolded."""
+
+    def __init__(self, values: Mapping[Symbol, Term]) -> None:
+        self.values = dict(values)
+        self._done: dict[Node, Any] = {}
+        self._functions: dict[Function, Function] = {}
+
+    def __call__(self, node: _Node) -> _Node:
+        if node not in self._done:
+            self._done[node] = (
+                self.values.get(node) or self.other(node) if isinstance(node, Symbol) else self._above(node)
+            )
+        return self._done[node]  # type: ignore[no-any-return]
+
+    def other(self, symbol: Symbol) -> Term:
+        """What a symbol with no value of its own becomes."""
+        if symbol.kind == "defined" and (body := self(symbol.body)) is not symbol.body:
+            return body
+        return symbol
+
+    def size(self, size: Size) -> Size:
+        term = self(size_term(size))
+        if term.size is None:
+            raise UsageError(f"{term} is not a size")
+        return term.size
+
+    def function(self, function: Function) -> Function:
+        parameter: Term = self(function.parameter)
+        body = self(function.body)
+        if not isinstance(parameter, Symbol) or parameter.kind == "defined":
+            raise UsageError(f"{function.parameter} is the variable of a function, so it must stay a declared symbol")
+        unchanged = parameter is function.parameter and body is function.body
+        return function if unchanged else Function(None, parameter, body)
+
+    def _above(self, node: Node) -> Node:
+        args = tuple(map(self, node.args))
+        if node.op in _VARIABLE and getattr(args[_VARIABLE[node.op]], "kind", "defined") == "defined":
+            raise UsageError(f"{node.args[_VARIABLE[node.op]]} varies in {node}, so it must stay a declared symbol")
+        if node.op == "apply":
+            if node.data not in self._functions:
+                self._functions[node.data] = self.function(node.data)
+            return Term("apply", args, self._functions[node.data])
+        if node.op in ("entry", "delete") and not args[0].fault:
+            return _renumbered(node, args)
+        return node.with_args(args)
+
+
+def _renumbered(node: Node, args: tuple[Term, ...]) -> Term:
+    """The same entries, of a term whose axes may be numbered from another origin."""
+    whole, *positions = args
+    old = node.data if node.op == "entry" else ((0, node.data),)
+    new = tuple((axis, home_of(whole).origin(whole.shape[axis])) for axis, _ in old)
+    for k, ((_, was), (_, now)) in enumerate(zip(old, new, strict=True)):
+        if was != now and (size := positions[k].size) is not None:
+            positions[k] = size_term(size + (now - was))
+    return Term(node.op, (whole, *positions), new if node.op == "entry" else new[0][1])
+
+
+def substitute(node: _Node, values: Mapping[Symbol, Term]) -> _Node:
+    return Substitution(values)(node)
