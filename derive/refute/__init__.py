@@ -1,0 +1,1 @@
+"""Exact instances of assumptions, and the values of terms and statements on them."""

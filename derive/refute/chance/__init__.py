@@ -1,0 +1,1 @@
+"""Moments, laws and independence of exact random values."""

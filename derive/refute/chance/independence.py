@@ -1,0 +1,74 @@
+"""Whether groups of random values are mutually independent."""
+
+from collections import Counter
+
+from derive.refute.chance.gaussian import directions, is_gaussian, orthogonal
+from derive.refute.chance.moments import covariance
+from derive.refute.logic import Truth, Undefined, Unknown, spend
+from derive.refute.values.polynomials import natural_power, outcomes, random_roots, substitute, total
+from derive.refute.values.ring import RANDOM, SURD, Scalar, level
+from derive.refute.values.signs import zero
+
+_POWERS = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1))
+
+
+def independent(groups: list[list[Scalar]]) -> Truth:
+    answer: Truth = True
+    earlier: list[Scalar] = []
+    seen: set[int] = set()
+    for group in groups:
+        random = [x for x in group if level(x) == RANDOM]
+        roots = random_roots(random)
+        if not seen.isdisjoint(roots):
+            found = _two(earlier, random)
+            if found is False:
+                return False
+            answer = answer and found
+        earlier += random
+        seen.update(roots)
+    return answer
+
+
+def _two(left: list[Scalar], right: list[Scalar]) -> Truth:
+    shared = sorted(set(random_roots(left)) & set(random_roots(right)))
+    if orthogonal(directions(left), directions(right)):
+        # Given the finite atoms that they share, they are independent; so must their conditional forms be.
+        joint: Counter[tuple[tuple[Scalar, ...], ...]] = Counter()
+        for values, p in outcomes(shared):
+            joint[tuple(tuple(substitute(x, values) for x in side) for side in (left, right))] += p
+        if _factorises(joint):
+            return True
+        if all(level(x) <= SURD for pair in joint for side in pair for x in side):
+            return False
+    return False if _correlated(left, right) else None
+
+
+def _factorises(joint: Counter[tuple[tuple[Scalar, ...], ...]]) -> bool:
+    first: Counter[tuple[Scalar, ...]] = Counter()
+    second: Counter[tuple[Scalar, ...]] = Counter()
+    for (x, y), p in joint.items():
+        first[x] += p
+        second[y] += p
+    spend(4 * len(first) * len(second))
+    return all(joint[x, y] == p * q for x, p in first.items() for y, q in second.items())
+
+
+def mixtures(xs: list[Scalar]) -> list[Scalar]:
+    """A few linear combinations, with weights that are unlikely to cancel."""
+    if len(xs) == 1:
+        return xs
+    return [total([x * pow(base, k, 17) for k, x in enumerate(xs)]) for base in (3, -5)]
+
+
+def _correlated(left: list[Scalar], right: list[Scalar]) -> bool:
+    if all(is_gaussian(x, 1) for x in left + right):
+        return any(zero(covariance(x, y)) is False for x in left for y in right)
+    for j, k in _POWERS:
+        for x in mixtures(left):
+            for y in mixtures(right):
+                try:
+                    if zero(covariance(natural_power(x, j), natural_power(y, k))) is False:
+                        return True
+                except (Undefined, Unknown):
+                    continue
+    return False

@@ -1,0 +1,150 @@
+"""Exact expectations."""
+
+from collections import defaultdict
+from fractions import Fraction
+from itertools import combinations
+from math import prod
+
+from derive.refute.chance.gaussian import as_chi_squared, directions, is_gaussian, orthogonal
+from derive.refute.logic import Undefined, Unknown, spend
+from derive.refute.values import reals, scalars
+from derive.refute.values.intervals import pi
+from derive.refute.values.polynomials import Atom, Monomial, Poly, collect, outcomes, substitute, terms_of, total
+from derive.refute.values.ring import FREE, RANDOM, Matrix, Scalar, level
+from derive.refute.values.signs import zero
+
+_MAX_ORDER = 200
+
+
+def expectation(x: Scalar) -> Scalar:
+    if isinstance(x, scalars.Dual):
+        if any(isinstance(p, Poly) and any(a.is_function for a in p.atoms) for p in map(scalars.primal, _parts(x))):
+            raise Unknown  # the derivative may not pass under the integral
+        return scalars.Dual(x.direction, expectation(x.value), expectation(x.slope))
+    if level(x) != RANDOM:
+        return x
+    spend(3 * len(x.terms))
+    if x.is_plain:
+        return total([c * m for monomial, c in x.terms.items() if (m := _moment(monomial))])
+    if any(root.kind == "pending" for root in x.roots):
+        raise Unknown
+    inner = sorted({root for atom in x.atoms if atom.is_function for root in atom.roots if root.kind == "finite"})
+    if inner:
+        return total([p * expectation(substitute(x, values)) for values, p in outcomes(inner)])
+    return _with_functions(x)
+
+
+def _parts(x: Scalar) -> list[Scalar]:
+    return _parts(x.value) + _parts(x.slope) if isinstance(x, scalars.Dual) else [x]
+
+
+def _moment(monomial: Monomial) -> Scalar:
+    result: Scalar = 1
+    pending: list[Atom] = []
+    for atom, k in monomial:
+        if k > _MAX_ORDER:
+            raise Unknown
+        if atom.kind == "pending":
+            pending += [atom] * k
+        elif atom.kind == "normal":
+            result = 0 if k % 2 else result * prod(range(1, k, 2)) * reals.power(atom.variance, k // 2)
+        else:
+            if k not in atom.moments:
+                atom.moments[k] = sum(reals.power(value, k) * p for value, p in atom.outcomes)
+            result = result * atom.moments[k] if atom.moments[k] else 0
+        if not result:
+            return 0
+    if len(pending) > 2:
+        raise Unknown
+    return result if not pending else 0 if len(pending) == 1 else result * pending[0].covariances[pending[1]]
+
+
+def _with_functions(x: Poly) -> Scalar:
+    """Term by term in the functions of normal atoms."""
+    groups: dict[Monomial, dict[Monomial, Scalar]] = defaultdict(dict)
+    for monomial, c in x.terms.items():
+        functions = tuple(pair for pair in monomial if pair[0].is_function)
+        groups[functions][tuple(pair for pair in monomial if pair not in functions)] = c
+    parts, infinite = [], []
+    for functions, terms in groups.items():
+        try:
+            parts.append(_weighted(collect(terms, RANDOM), functions))
+        except Undefined:
+            infinite.append(functions)
+    if not infinite:
+        return total(parts)
+    # Different powers of one base cannot cancel near its zeros; anything else might.
+    if len(infinite) > 1 and len({atom for functions in infinite for atom, _ in functions}) > 1:
+        raise Unknown
+    raise Undefined("its integral diverges")
+
+
+def _weighted(factor: Scalar, functions: Monomial) -> Scalar:
+    if not functions:
+        return expectation(factor)
+    if any(level(c) >= FREE for atom, _ in functions for c in atom.arg.terms.values()):
+        raise Unknown
+    if all(atom.kind == "exp" and is_gaussian(atom.arg, 1) for atom, _ in functions):
+        return _tilted(factor, total([atom.arg * k for atom, k in functions]))
+    spans = [directions([part]) for part in (factor, *(atom.arg for atom, _ in functions))]
+    if not all(orthogonal(*pair) for pair in combinations(spans, 2)) or zero(factor) is not False:
+        raise Unknown
+    return prod((_power_mean(atom, k) for atom, k in functions), start=expectation(factor))
+
+
+def _tilted(factor: Scalar, exponent: Scalar) -> Scalar:
+    """The mean of factor·exp(exponent): a linear exponent shifts the normal atoms."""
+    linear = {monomial[0][0]: c for monomial, c in terms_of(exponent, RANDOM).items() if monomial}
+    shifts = {atom: atom.poly + c * atom.variance for atom, c in linear.items()}
+    cumulant = expectation(exponent) + covariance(exponent, exponent) * scalars.HALF
+    return scalars.exp(cumulant) * expectation(substitute(factor, shifts) if level(factor) == RANDOM else factor)
+
+
+def _power_mean(atom: Atom, exponent: Scalar) -> Scalar:
+    if atom.kind != "base":
+        raise Unknown
+    if is_gaussian(atom.arg, 1) and exponent <= -1 and zero(atom.arg) is False:
+        raise Undefined("its integral diverges")
+    law = as_chi_squared(atom.arg)
+    if law is None:
+        raise Unknown
+    return reals.power(law[0], exponent) * chi_squared_moment(law[1], exponent)
+
+
+def chi_squared_moment(degrees: Scalar, order: Scalar) -> Scalar:
+    """E(χ²ʳ) = 2ʳ Γ(k/2 + r) / Γ(k/2), for a whole k and a whole 2r."""
+    if not (reals.is_whole(degrees) and reals.is_whole(2 * order)) or max(degrees, abs(order)) > _MAX_ORDER:
+        raise Unknown
+    top, bottom = int(degrees + 2 * order), int(degrees)
+    if top <= 0:
+        raise Undefined("its integral diverges")
+
+    def gamma_of_half(k: int) -> Fraction:  # without the √π of an odd k
+        return prod((Fraction(j, 2) for j in range(k - 2, 0, -2)), start=Fraction(1))
+
+    roots_of_pi = reals.power(pi(), Fraction(top % 2 - bottom % 2, 2)) if (top - bottom) % 2 else 1
+    return reals.power(2, order) * (gamma_of_half(top) / gamma_of_half(bottom)) * roots_of_pi
+
+
+def covariance(x: Scalar, y: Scalar) -> Scalar:
+    return covariances([x], [y])[0][0]
+
+
+def covariances(xs: list[Scalar], ys: list[Scalar]) -> Matrix:
+    spend(len(xs) * len(ys))
+    left, right = ([x - expectation(x) for x in part] for part in (xs, ys))
+    return [[_mean_of_product(x, y) for y in right] for x in left]
+
+
+def _mean_of_product(x: Scalar, y: Scalar) -> Scalar:
+    """For centred x and y."""
+    if not (level(x) == level(y) == RANDOM and x.is_plain and y.is_plain):
+        return expectation(x * y)
+    if x.degree == y.degree == 1 and all(atom.kind != "pending" for atom in x.atoms):
+        shared = [
+            (monomial[0][0], c * y.terms[monomial])
+            for monomial, c in x.terms.items()
+            if monomial in y.terms and monomial
+        ]
+        return total([c * (_moment(((atom, 2),)) - reals.power(_moment(((atom, 1),)), 2)) for atom, c in shared])
+    return expectation(x * y)

@@ -1,0 +1,125 @@
+"""The values of terms on a data set, after checking that the data meet the assumptions."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from derive.refute import messages
+from derive.refute.evaluate import Environment, Unbound
+from derive.refute.instances.reading import flattened, in_order
+from derive.refute.judge import Failure, judge
+from derive.refute.logic import Undefined, Unknown, allowance
+from derive.refute.values.intervals import enclose
+from derive.refute.values.ring import Element, Matrix, Scalar, ratio
+from derive.terms.errors import LimitError, UsageError
+from derive.terms.nodes import MOMENTS, Node, Symbol, Term, walk
+from derive.terms.shapes import dimensions
+from derive.terms.sizes import Size
+from derive.terms.statements import Statement
+
+Rows = Sequence[Sequence[Fraction]]
+Value = list[list[Fraction | float]]
+_BUDGET = 20_000_000
+_ABOUT_LAWS = MOMENTS | {"dist", "iid", "independent"}
+
+
+def values_on(data: Mapping[Symbol, Rows], assumptions: Sequence[Statement], terms: Sequence[Term]) -> list[Value]:
+    """Random symbols are bound to observed values, so nothing about laws or moments is checked or computed."""
+    values = {s: [[ratio(x.numerator, x.denominator) for x in row] for row in rows] for s, rows in data.items()}
+    env = Environment(_sizes(values), {s: value for s, value in values.items() if s.kind != "size"})
+    for symbol, value in env.values.items():
+        if symbol.positive and value[0][0] <= 0:
+            raise UsageError(f"{symbol} is declared positive, and the data give it the value {value[0][0]}")
+    with allowance(_BUDGET):
+        for assumption in flattened(assumptions):
+            if not _lacking(assumption, env) and not _is_about_laws(assumption):
+                _check(assumption, env)
+        return [_value(term, env) for term in terms]
+    raise LimitError("these data are too large to work with exactly: bind fewer rows, or round them")
+
+
+def _sizes(values: Mapping[Symbol, Matrix]) -> dict[Symbol, int]:
+    lengths: list[tuple[Size, int, Symbol]] = []
+    for symbol, rows in values.items():
+        if not rows or not rows[0] or any(len(row) != len(rows[0]) for row in rows):
+            raise UsageError(f"the data for {symbol} need one or more rows, all of one length")
+        lengths += [(symbol.shape[0], len(rows), symbol), (symbol.shape[1], len(rows[0]), symbol)]
+        if symbol.kind == "size" and symbol.size is not None:
+            lengths.append((symbol.size, rows[0][0], symbol))
+    sizes: dict[Symbol, int] = {}
+    for _ in lengths:
+        for size, length, _ in lengths:
+            if len(unknown := size.symbols - sizes.keys()) == 1:
+                (new,) = unknown
+                fitting = (k for k in _guesses(size, length, new, sizes) if size.at({**sizes, new: k}) == length)
+                sizes[new] = next(fitting, 1)
+    for size, length, symbol in lengths:
+        if size.symbols <= sizes.keys() and size.at(sizes) != length:
+            found = f"{len(values[symbol])}×{len(values[symbol][0])}"
+            known = ", ".join(f"{s} = {sizes[s]}" for s in in_order(size.symbols, "size"))
+            raise UsageError(
+                f"the data for {symbol} do not fit: they are {found}, and it is {dimensions(symbol.shape)}"
+                + (f" with {known}" if known else "")
+            )
+    return sizes
+
+
+def _guesses(size: Size, length: int, new: Symbol, sizes: Mapping[Symbol, int]) -> list[int]:
+    start, following = size.at({**sizes, new: 0}), size.at({**sizes, new: 1})
+    linear = (length - start) // (following - start) if following != start else 1
+    return [k for k in (linear, *range(1, 100)) if k >= 1]
+
+
+def _is_about_laws(node: Node) -> bool:
+    return any(part.op in _ABOUT_LAWS for part in walk(node, unfold=True))
+
+
+def _lacking(node: Node, env: Environment) -> list[Symbol]:
+    """The symbols that it needs and the data do not give. Data for a defined symbol stand in for its definition."""
+    needed: set[Symbol] = set()
+    seen, stack = set(), [node]
+    while stack:
+        top = stack.pop()
+        if top in seen or top in env.values:
+            continue
+        seen.add(top)
+        if isinstance(top, Symbol):
+            stack += [top.body] if top.kind == "defined" else []
+            needed |= set() if top.kind == "defined" else top.symbols
+        stack += [*top.args, *([top.data.body] if top.op == "apply" else [])]
+    lacking = {s for s in needed & node.symbols if s not in env.values and s not in env.whole}
+    return in_order(lacking, "size", "constant", "random")
+
+
+def _check(assumption: Statement, env: Environment) -> None:
+    try:
+        verdict = judge(assumption, env)
+    except Undefined as fault:
+        raise UsageError(f"the data break the assumption {assumption}: {messages.missing(fault)}") from None
+    if isinstance(verdict, Failure):
+        raise UsageError(f"the data break the assumption {assumption}: {messages.reason(verdict)}")
+
+
+def _value(term: Term, env: Environment) -> Value:
+    if term.fault:
+        raise UsageError(term.fault)
+    if _is_about_laws(term):
+        raise UsageError(f"data do not give the moments in {term}: write it in terms of the data and the parameters")
+    if unbound := _lacking(term, env):
+        raise UsageError(f"{term} needs data for {', '.join(map(str, unbound))}")
+    if term.indices:
+        raise UsageError(f"{term} has the free index {term.indices[0]}: write a number in its place")
+    try:
+        return [[_number(x) for x in row] for row in env.value(term)]
+    except Undefined as fault:
+        raise UsageError(messages.missing(fault)) from None
+    except Unbound as fault:
+        raise UsageError(f"{term} needs data for {fault.symbol}") from None
+    except Unknown:
+        raise UsageError(f"{term} cannot be computed reliably from these data") from None
+
+
+def _number(x: Scalar) -> Fraction | float:
+    if not isinstance(x, Element):
+        return Fraction(x)
+    near = enclose(x)
+    return 0.0 if near.low <= 0 <= near.high else (float(near.low) + float(near.high)) / 2

@@ -1,0 +1,107 @@
+"""Values and instances as text."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Context
+from itertools import groupby
+
+from derive.refute.values.intervals import Interval, enclose
+from derive.refute.values.polynomials import Atom, Monomial, Poly, random_roots
+from derive.refute.values.reals import bits
+from derive.refute.values.ring import Matrix, Scalar
+from derive.refute.values.surds import Surd
+from derive.terms.nodes import Symbol
+
+Names = Mapping[Atom, str]
+_MAX_ENTRIES = 64
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def show_scalar(x: Scalar, names: Names | None = None) -> str:
+    if isinstance(x, Poly):
+        known = names or {}
+        return _sum([(c, _monomial(monomial, known)) for monomial, c in sorted(x.terms.items(), key=lambda t: t[0])])
+    if isinstance(x, Surd):
+        return _sum([(c, f"√{radicand}" if radicand > 1 else "") for radicand, c in sorted(x.parts.items())])
+    if isinstance(x, Interval) or bits(x) > 130:
+        near, digits = enclose(x), Context(6, Emin=-(10**17), Emax=10**17)
+        middle = 0 if near.low <= 0 <= near.high else digits.normalize(near.high)
+        text = f"{middle:f}" if middle and -5 < middle.adjusted() < 9 else f"{middle:g}"
+        return "≈" + text.replace("-", "−")
+    return str(x).replace("-", "−")
+
+
+def _sum(parts: list[tuple[Scalar, str]]) -> str:
+    text = ""
+    for c, letters in parts:
+        factor = show_scalar(c)
+        minus = factor.startswith("−") and " " not in factor
+        factor = factor[minus:]
+        if letters:
+            factor = "" if factor == "1" else factor if factor.isdigit() else f"({factor})"
+        text += (" − " if minus else " + ") + factor + letters
+    return ("−" if text.startswith(" − ") else "") + text[3:]
+
+
+def _monomial(monomial: Monomial, names: Names) -> str:
+    text = ""
+    for atom, k in monomial:
+        if atom.is_function:
+            text += f"{'' if atom.kind == 'base' else atom.kind}({show_scalar(atom.arg, names)})"
+        else:
+            text += names.get(atom, "?")
+        if k != 1:
+            text += str(k).translate(_SUPERSCRIPTS) if k.denominator == 1 else f"^({show_scalar(k)})"
+    return text
+
+
+def show_matrix(matrix: Matrix, plain: bool = False, names: Names | None = None) -> str:
+    """`plain` leaves the brackets off a scalar."""
+    if plain:
+        return show_scalar(matrix[0][0], names)
+    if len(matrix) * len(matrix[0]) > _MAX_ENTRIES:
+        return f"a {len(matrix)}×{len(matrix[0])} matrix that starts with {show_scalar(matrix[0][0], names)}"
+    return "[" + "; ".join(", ".join(show_scalar(x, names) for x in row) for row in matrix) + "]"
+
+
+def atom_names(values: Iterable[Matrix], taken: Iterable[Symbol]) -> dict[Atom, str]:
+    """Numbered names, in letters that the author's symbols do not start with."""
+    used = {str(symbol)[0] for symbol in taken}
+    atoms = random_roots([x for matrix in values for row in matrix for x in row])
+    names = {}
+    for kind, letters in (("normal", "zgξζ"), ("finite", "drδη")):
+        letter = next((letter for letter in letters if letter not in used), letters[0] + "*")
+        for k, atom in enumerate((atom for atom in atoms if atom.kind == kind), 1):
+            names[atom] = letter + str(k).translate(_SUBSCRIPTS)
+    return names
+
+
+def listed(items: list[str], last: str = "and") -> str:
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {last} {items[-1]}"
+
+
+def _law(atom: Atom) -> str:
+    if atom.kind == "normal":
+        return f"~ N(0, {show_scalar(atom.variance)})"
+    values, chances = ([show_scalar(pair[side]) for pair in atom.outcomes] for side in (0, 1))
+    odds = "equal chances" if len(set(chances)) == 1 else f"chances {listed(chances)}"
+    return f"= {listed(values, 'or')} with {odds}"
+
+
+def show_instance(whole: Mapping[Symbol, int], values: Mapping[Symbol, Matrix], names: Names) -> str:
+    """Sizes, scalars, matrices, random symbols and then indices, each in order of declaration."""
+    parts = []
+    for kind in ("size", "index"):
+        equal: dict[int, list[str]] = {}
+        for symbol in sorted((s for s in whole if s.kind == kind), key=lambda s: s.serial):
+            equal.setdefault(whole[symbol], []).append(str(symbol))
+        parts.append([" = ".join([*symbols, show_scalar(value)]) for value, symbols in equal.items()])
+    order = sorted(values, key=lambda s: (s.kind == "random", not s.is_scalar, s.serial))
+    text = ", ".join([*parts[0], *(f"{s} = {show_matrix(values[s], s.is_scalar, names)}" for s in order), *parts[1]])
+    if not names:
+        return text
+    laws = []
+    for law, group in groupby(names, _law):
+        letters = [names[atom] for atom in group]
+        laws.append(f"{', '.join(letters if len(letters) < 6 else [letters[0], '…', letters[-1]])} {law}")
+    return f"{text}, where {'; '.join(laws)}{', independently' if len(names) > 1 else ''}"

@@ -1,0 +1,1 @@
+"""Proposing instances. Nothing here is trusted: each proposal is checked against every assumption."""

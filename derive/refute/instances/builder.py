@@ -1,0 +1,143 @@
+"""Instances of a set of assumptions: sizes first, then one symbol at a time, each checked as soon as it can be."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from random import Random
+
+from derive.refute.describe import atom_names, show_instance
+from derive.refute.evaluate import Environment, bare
+from derive.refute.instances import constants
+from derive.refute.instances.proposals import Proposer, Style
+from derive.refute.instances.randoms import JointLaw
+from derive.refute.instances.reading import Constraint, Reading, declared
+from derive.refute.instances.sizes import choose_sizes, size_bounds
+from derive.refute.judge import holds
+from derive.refute.logic import Undefined, Unknown, spend
+from derive.refute.values.ring import Matrix, Scalar
+from derive.terms.nodes import Symbol
+from derive.terms.shapes import block_rows
+from derive.terms.statements import Statement
+
+
+@dataclass(frozen=True)
+class Instance:
+    """Exact values of sizes and constants; those of random symbols are functions of independent variables."""
+
+    sizes: Mapping[Symbol, int]
+    values: Mapping[Symbol, Matrix]
+
+    def environment(self) -> Environment:
+        return Environment(self.sizes, self.values)
+
+    def __str__(self) -> str:
+        return show_instance(self.sizes, self.values, atom_names(self.values.values(), [*self.sizes, *self.values]))
+
+
+@dataclass(frozen=True)
+class Trial:
+    style: Style
+    least: int  # each size skips between `least` and `most` of the values that it could take
+    most: int
+
+
+class Builder:
+    def __init__(
+        self, assumptions: Sequence[Statement], others: frozenset[Symbol], landmarks: tuple[Scalar, ...] = ()
+    ) -> None:
+        self.reading = Reading(assumptions, others)
+        self.bounds = size_bounds(self.reading)
+        self.landmarks = landmarks
+        self.rng = Random(0)
+        self.failures = 0  # since the last success: the more there are, the more the plan varies
+        self.good_order: list[Symbol | None] | None = None
+
+    def build(self, trial: Trial) -> Instance | None:
+        """An instance that has been checked against every assumption."""
+        self.failures += 1
+        spend(30 + 8 * len(self.reading.constraints))
+        rng, extra = self.rng, min(self.failures // 2, 3)
+        sizes = choose_sizes(
+            self.reading.sizes, self.bounds, lambda _: rng.randint(trial.least, max(trial.most, extra)), rng
+        )
+        if sizes is None:
+            return None
+        order = self._order()
+        try:
+            env = self._assign(order, Environment(sizes, {}), Proposer(rng, trial.style, self.landmarks))
+        except (Undefined, Unknown):
+            return None
+        if env is None:
+            return None
+        self.failures, self.good_order = 0, order
+        return Instance(sizes, env.values)
+
+    def _order(self) -> list[Symbol | None]:
+        """The constants, with None where the random symbols come."""
+        reading, rng = self.reading, self.rng
+        if self.good_order and self.failures > 1 and rng.random() < 0.5:
+            return self.good_order
+        noise = 0.0 if self.failures == 1 and not self.good_order else 0.9 if self.failures < 3 else 6.0
+
+        def rank(symbol: Symbol) -> float:
+            traits = reading.traits.get(symbol, set()) - {"symmetric"}
+            rigid = 0 if traits - {"column_rank", "row_rank", "invertible"} or symbol.positive else 1 if traits else 2
+            return rigid + 2 * (symbol in reading.solved) + 0.5 * (symbol.shape[1].number == 1) + noise * rng.random()
+
+        order: list[Symbol | None] = [*sorted(reading.constants, key=rank)]
+        if not reading.randoms:
+            return order
+        early = set(reading.parameters)
+        if noise > 1:
+            early = {s for s in reading.constants if rng.random() < (0.8 if s in early else 0.4)}
+        # A constant that shares an assumption with an early one keeps its place before it.
+        for symbol in reversed(order):
+            if symbol in early:
+                before = order[: order.index(symbol)]
+                linked = [c.constants for c in reading.constraints if symbol in c.constants and not c.randoms]
+                early.update(s for group in linked for s in group if s in before)
+        return [*(s for s in order if s in early), None, *(s for s in order if s not in early)]
+
+    def _assign(self, order: list[Symbol | None], start: Environment, draw: Proposer) -> Environment | None:
+        place = {symbol: k for k, symbol in enumerate(order)}
+        stages: dict[int, list[Constraint]] = {}
+        for constraint in self.reading.constraints:
+            needs = [place[s] for s in constraint.constants] + ([place[None]] if constraint.randoms else [])
+            stages.setdefault(max(needs, default=-1), []).append(constraint)
+        env = _first_that_fits([start], stages.get(-1, []))
+        cells = self._cells(start, draw)
+        for k, symbol in enumerate(order):
+            if env is None:
+                break
+            ready = stages.get(k, [])
+            if symbol is None:
+                options: Iterable[Environment] = JointLaw(self.reading.randoms, ready, env, draw).candidates()
+            else:
+                traits = self.reading.traits.get(symbol, set())
+                values = constants.candidates(symbol, traits, [c.statement for c in ready], env, draw)
+                options = map(env.given, ({symbol: value} for value in chain(cells.get(symbol, ()), values)))
+            env = _first_that_fits(options, ready)
+        return env
+
+    def _cells(self, env: Environment, draw: Proposer) -> dict[Symbol, list[Matrix]]:
+        """Values for the symbols in a partitioned matrix, cut from one matrix with the right trait."""
+        found: dict[Symbol, list[Matrix]] = {}
+        for trait, whole in self.reading.blocks:
+            if trait.endswith("rank") or whole.indices or min(min(env.shape(cell)) for cell in whole.args) < 1:
+                continue
+            value, top = draw.matrix(*env.shape(whole), {trait}), 0
+            for row in block_rows(bare(whole)):
+                left = 0
+                for cell in row:
+                    height, width = env.shape(cell)
+                    if (symbol := declared(cell)) and not symbol.positive:
+                        found.setdefault(symbol, [[line[left : left + width] for line in value[top : top + height]]])
+                    left += width
+                top += height
+        return found
+
+
+def _first_that_fits(options: Iterable[Environment], ready: list[Constraint]) -> Environment | None:
+    return next((env for env in options if all(holds(c.statement, env) for c in ready)), None)

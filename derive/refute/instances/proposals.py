@@ -1,0 +1,165 @@
+"""Small matrices of many kinds, drawn in the style of one trial."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Set
+from fractions import Fraction
+from random import Random
+from typing import Literal
+
+from derive.refute.logic import spend
+from derive.refute.values import matrices
+from derive.refute.values.ring import Matrix, Scalar, ratio
+
+# plain: small numbers in general position. corner: zeros, ties and singular matrices.
+# shaped: projections, rotations and the like, often with shared eigenvectors. wide: fractions, and large numbers.
+Style = Literal["plain", "corner", "shaped", "wide"]
+_NUMBERS: dict[Style, tuple[Scalar, ...]] = {
+    "plain": (1, 2, 3, 1, 2, -1, -2),
+    "corner": (0, 0, 1, 1, -1),
+    "shaped": (0, 1, 1, -1, 2, -2, 3),
+    "wide": (1, -1, 2, -3, 5, -7, 12, 0, Fraction(1, 2), Fraction(-1, 2), Fraction(1, 3), Fraction(1, 10)),
+}
+_SCALES = (1, 1, Fraction(1, 2), Fraction(1, 10), Fraction(1, 100), 10, 1000)
+
+
+class Proposer:
+    def __init__(self, rng: Random, style: Style, landmarks: tuple[Scalar, ...] = ()) -> None:
+        """`landmarks` are numbers that the statements mention."""
+        self.rng, self.style, self.landmarks = rng, style, landmarks
+        self._bases: dict[int, Matrix] = {}
+
+    def chance(self, probability: float) -> bool:
+        return self.rng.random() < probability
+
+    def number(self) -> Scalar:
+        return self.rng.choice(_NUMBERS[self.style])
+
+    def positive(self) -> Scalar:
+        if self.style == "plain":
+            return self.rng.choice((2, 2, 3))
+        if self.style == "wide":
+            return abs(self.scalar()) or Fraction(1, 4)
+        return self.rng.choice((1, 1, 1, 2, 4, Fraction(1, 2)))
+
+    def scalar(self) -> Scalar:
+        if self.style != "wide":
+            return self.number()
+        if self.landmarks and self.chance(0.4):
+            return self.rng.choice(self.landmarks) * self.rng.choice((1, 1, -1, 2, Fraction(1, 2)))
+        return self.number() * self.rng.choice(_SCALES)
+
+    def dense(self, rows: int, columns: int) -> Matrix:
+        spend(3 + rows * (2 + columns))
+        return [self.rng.choices(_NUMBERS[self.style], k=columns) for _ in range(rows)]
+
+    def matrix(self, rows: int, columns: int, traits: Set[str] = frozenset(), unusual: bool = False) -> Matrix:
+        """A matrix that is likely to have these traits."""
+        if "idempotent" in traits:
+            upright = traits & {"symmetric", "definite", "semidefinite"} or self.chance(0.15)
+            return self.projection(rows) if upright else self.oblique(rows)
+        if "orthogonal" in traits:
+            if traits & {"symmetric", "definite", "semidefinite"}:
+                return self.spectral(rows, (1, -1) if "symmetric" in traits else (1,))
+            return self.orthonormal(rows, columns)
+        if traits & {"definite", "semidefinite"}:
+            return self._rescaled(self.semidefinite(rows, strictly=bool(traits & {"definite", "invertible"})))
+        if unusual or self.chance({"plain": 0, "corner": 0.4, "shaped": 0.7, "wide": 0.2}[self.style]):
+            value = self._unusual(rows, columns)
+        else:
+            value = self.dense(rows, columns)
+        if "symmetric" in traits:
+            value = [[value[min(r, c)][max(r, c)] for c in range(rows)] for r in range(rows)]
+        return self._rescaled(value)
+
+    def _rescaled(self, value: Matrix) -> Matrix:
+        return matrices.scale(value, self.rng.choice(_SCALES)) if self.style == "wide" else value
+
+    def _unusual(self, rows: int, columns: int) -> Matrix:
+        kinds: list[Callable[[], Matrix]] = [
+            lambda: matrices.filled(rows, columns),
+            lambda: matrices.filled(rows, columns, self.number() or 1),
+            lambda: [[int(r == c) for c in range(columns)] for r in range(rows)],
+            lambda: self.of_rank(rows, columns, self.rng.randint(1, min(rows, columns))),
+            lambda: self.of_rank(rows, columns, max(1, min(rows, columns) - 1)),
+            lambda: self.orthonormal(rows, columns),
+            lambda: self._indicators(rows, columns),
+        ]
+        if rows == columns > 1:
+            kinds += [
+                lambda: matrices.diagonal(self.dense(1, rows)[0]),
+                lambda: self.projection(rows),
+                lambda: self.oblique(rows),
+                lambda: self.semidefinite(rows, strictly=self.chance(0.5)),
+                lambda: self.spectral(rows, (1, -1, 2, 0)),
+                lambda: [[x * (c > r) for c, x in enumerate(row)] for r, row in enumerate(self.dense(rows, rows))],
+                lambda: self._skew(rows),
+                lambda: [[(c == r ^ 1) * (1 if r < c else -1) for c in range(rows)] for r in range(rows)],
+            ]
+        return self.rng.choice(kinds)()
+
+    def _indicators(self, rows: int, columns: int) -> Matrix:
+        spend(rows * columns)
+        return [[int(c == group) for c in range(columns)] for group in self.rng.choices(range(columns), k=rows)]
+
+    def _skew(self, size: int) -> Matrix:
+        value = self.dense(size, size)
+        return matrices.subtract(value, matrices.transpose(value))
+
+    def of_rank(self, rows: int, columns: int, rank: int) -> Matrix:
+        return matrices.product(self.dense(rows, rank), self.dense(rank, columns))
+
+    def orthonormal(self, rows: int, columns: int) -> Matrix:
+        """Rows or columns of a signed permutation, usually after a reflection."""
+        size = max(rows, columns)
+        places = self.rng.sample(range(size), size)
+        spend(size * min(rows, columns))
+        value: Matrix = [
+            [(r == places[c]) * self.rng.choice((1, -1)) for c in range(min(rows, columns))] for r in range(size)
+        ]
+        axis = [[self.rng.choice((1, 1, 2, -1, -2, 0))] for _ in range(size)]
+        if (length := matrices.gram(axis)[0][0]) and (self.style != "corner" or self.chance(0.3)):
+            along = matrices.product(axis, matrices.product(matrices.transpose(axis), value))
+            value = matrices.subtract(value, matrices.scale(along, ratio(2, length)))
+        return value if rows >= columns else matrices.transpose(value)
+
+    def spectral(self, size: int, eigenvalues: tuple[Scalar, ...]) -> Matrix:
+        """A symmetric matrix that commutes with the others of this trial."""
+        if size not in self._bases:
+            self._bases[size] = self.orthonormal(size, size)
+        basis, middle = self._bases[size], matrices.diagonal(self.rng.choices(eigenvalues, k=size))
+        return matrices.product(matrices.product(basis, middle), matrices.transpose(basis))
+
+    def _some_rank(self, size: int) -> int:
+        proper = size > 1 and self.chance(0.6 if self.style == "corner" else 0.85)
+        return self.rng.randint(1, size - 1) if proper else self.rng.choice((0, size))
+
+    def projection(self, size: int) -> Matrix:
+        if self.style == "shaped" and self.chance(0.7):
+            return self.spectral(size, (0, 1))
+        rank = self._some_rank(size)
+        return projection_on(self.dense(size, rank)) if 0 < rank < size else matrices.diagonal([rank // size] * size)
+
+    def oblique(self, size: int) -> Matrix:
+        rank = self._some_rank(size)
+        if not 0 < rank < size:
+            return matrices.diagonal([rank // size] * size)
+        onto, along = self.dense(size, rank), self.dense(rank, size)
+        return matrices.product(matrices.product(onto, matrices.pseudo_inverse(matrices.product(along, onto))), along)
+
+    def semidefinite(self, size: int, *, strictly: bool) -> Matrix:
+        if size == 1:
+            return [[self.positive() if strictly or self.style == "plain" or self.chance(0.6) else 0]]
+        if self.style in ("corner", "shaped") and self.chance(0.5):
+            roots = (1, 4, 9) if strictly else (0, 0, 1, 4)
+            return (
+                self.spectral(size, roots) if self.chance(0.6) else matrices.diagonal(self.rng.choices(roots, k=size))
+            )
+        value = matrices.gram(self.dense(size if self.style == "plain" else self.rng.randint(1, size), size))
+        if strictly and matrices.rank(value) < size:
+            return matrices.add(value, matrices.diagonal([self.positive()] * size))
+        return value
+
+
+def projection_on(columns: Matrix) -> Matrix:
+    return matrices.product(columns, matrices.pseudo_inverse(columns))

@@ -1,0 +1,72 @@
+"""Values for the declared sizes."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from operator import eq, ge, gt, le, lt, ne
+from random import Random
+
+from derive.refute.instances.reading import Reading
+from derive.refute.logic import spend
+from derive.terms.nodes import Symbol
+from derive.terms.sizes import Size
+from derive.terms.statements import Statement
+
+Bound = tuple[Size, Callable[[int, int], bool]]  # a polynomial, and how it compares with 0
+_COMPARISONS = {"eq": eq, "ne": ne, "ge": ge, "gt": gt, "le": le, "lt": lt}
+_SMALL = range(1, 13)
+
+
+def size_bounds(reading: Reading) -> list[Bound]:
+    found = [bound for constraint in reading.constraints for bound in _bounds(constraint.statement)]
+    shapes = {size: None for symbol in (*reading.constants, *reading.randoms) for size in symbol.shape}
+    return found + [(size, gt) for size in shapes if not size.at_least(1)]
+
+
+def _bounds(statement: Statement) -> Iterator[Bound]:
+    op, args = statement.op, statement.args
+    if op in _COMPARISONS and all(side.size is not None for side in args) and not statement.indices:
+        yield args[0].size - args[1].size, _COMPARISONS[op]
+    elif op in ("column_rank", "row_rank") and not statement.indices:
+        yield args[0].shape[0] - args[0].shape[1], ge if op == "column_rank" else le
+    elif op in ("dist", "iid") and args[1].op != "normal" and not statement.indices:
+        degrees = args[1].args[: 1 if args[1].op == "chi2" else 2]
+        yield from ((term.size, gt) for term in degrees if term.size is not None)
+
+
+def choose_sizes(
+    symbols: list[Symbol], bounds: list[Bound], skip: Callable[[Symbol], int], rng: Random
+) -> dict[Symbol, int] | None:
+    """Each size in turn takes the smallest value that is allowed so far, after skipping some."""
+    order = sorted(symbols, key=lambda symbol: sum(_is_bounded_below(symbol, bound) for bound in bounds))
+    for attempt in range(12):
+        chosen: dict[Symbol, int] = {}
+        for symbol in order:
+            ready = [b for b in bounds if symbol in b[0].symbols and all(s in chosen for s in b[0].symbols - {symbol})]
+            steps = skip(symbol) + (rng.randrange(attempt) if attempt > 2 else 0)
+            allowed = list(islice(_allowed(symbol, chosen, ready, steps), min(steps, len(_SMALL)) + 1))
+            if not allowed:
+                break
+            chosen[symbol] = allowed[-1]
+        else:
+            return chosen
+        order = rng.sample(symbols, len(symbols))
+    return None
+
+
+def _is_bounded_below(symbol: Symbol, bound: Bound) -> bool:
+    size, compare = bound
+    slope = dict(size.parts).get((symbol,), 0)
+    return slope != 0 and (compare is eq or (slope > 0) == (compare in (ge, gt)))
+
+
+def _allowed(symbol: Symbol, chosen: dict[Symbol, int], bounds: list[Bound], steps: int) -> Iterator[int]:
+    candidates = set(_SMALL) if steps < len(_SMALL) else {steps + 1}
+    for size, _ in bounds:
+        start, following = size.at({**chosen, symbol: 0}), size.at({**chosen, symbol: 1})
+        if start != following:
+            crossing = start // (start - following)
+            candidates.update(range(max(1, crossing - 1), crossing + 6))
+    for value in sorted(candidates):
+        spend(1 + 3 * len(bounds))
+        if all(compare(size.at({**chosen, symbol: value}), 0) for size, compare in bounds):
+            yield value

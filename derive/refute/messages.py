@@ -1,0 +1,104 @@
+"""What a counterexample says."""
+
+from derive.refute.describe import Names, atom_names, show_instance, show_matrix, show_scalar
+from derive.refute.evaluate import Environment
+from derive.refute.judge import TESTS, Failure
+from derive.refute.logic import Undefined, Unknown
+from derive.refute.values import matrices, scalars
+from derive.refute.values.polynomials import random_roots, substitute
+from derive.refute.values.ring import FREE, RANDOM, Matrix, level
+from derive.refute.values.signs import points
+from derive.terms.nodes import Node, Term
+from derive.terms.statements import RELATIONS
+
+_MAX_FORMULA = 60
+
+
+def _setting(node: Node, env: Environment) -> tuple[str, Names]:
+    """The values of the symbols that the node mentions."""
+    values = {s: _plain(env.values[s]) for s in sorted(node.symbols, key=lambda s: s.serial) if s in env.values}
+    names = atom_names(values.values(), node.symbols)
+    text = show_instance({s: env.whole[s] for s in node.symbols if s in env.whole}, values, names)
+    return f" at {text}" if text else "", names
+
+
+def _plain(matrix: Matrix) -> Matrix:
+    return [[scalars.primal(x) for x in row] for row in matrix]
+
+
+def missing(fault: Undefined) -> str:
+    node, env = fault.node, fault.env
+    assert node is not None
+    assert env is not None
+    setting, names = _setting(node, env)
+    why = fault.reason
+    if "{}" in why:
+        culprit = node.args[node.op == "div"]
+        why = why.format(culprit)
+        if culprit.op != "symbol" or culprit.kind == "defined":
+            value = show_matrix(_plain(env.value(culprit)), culprit.is_scalar, names)
+            why += f" (it is {value})" if len(value) < _MAX_FORMULA and not why.endswith(f" {value}") else ""
+    elif not isinstance(node, Term) and node.op != "normal":
+        why += f" (its parameters are {', '.join(show_matrix(env.value(p), True) for p in node.args)})"
+    return f"{node} does not exist{setting}: {why}."
+
+
+def broken(claim: Node, failure: Failure) -> str:
+    statement, env = failure.statement, failure.env
+    setting, names = _setting(claim if claim.op in ("implies", "iff") else statement, env)
+    why = reason(failure, names)
+    if claim.op in ("implies", "iff"):
+        other = claim.args[1] if claim.op == "iff" and _within(statement, claim.args[0]) else claim.args[0]
+        return f"{other} holds{setting}, but {statement} fails: {why}."
+    return f"{statement} fails{setting}: {why}."
+
+
+def _within(part: Node, statement: Node) -> bool:
+    return part is statement or any(_within(part, arg) for arg in statement.args if not isinstance(arg, Term))
+
+
+def reason(failure: Failure, names: Names | None = None) -> str:
+    statement, names = failure.statement, names or {}
+    if failure.reason:
+        return failure.reason()
+    if statement.op == "independent":
+        return "their joint law is not the product of their own laws"
+    terms, values = statement.args, failure.env.all_values(statement.args)
+    lead = ""
+    if any(len(show_matrix(value, False, names)) > _MAX_FORMULA for value in values):
+        lead, values = _one_outcome(statement.op, values, names)
+    shown = [show_matrix(value, term.is_scalar, names) for term, value in zip(terms, values, strict=True)]
+    if statement.op in RELATIONS:
+        return f"{lead}the left side is {shown[0]}, the right side {shown[1]}{_gap(values, shown, names)}"
+    if statement.op == "in_span":
+        return f"{lead}{shown[0]} is not a combination of the columns of {shown[1]}"
+    value = values[0]
+    if statement.op in ("idempotent", "orthogonal"):
+        square = matrices.product(value, value) if statement.op == "idempotent" else matrices.gram(value)
+        what = "its square" if statement.op == "idempotent" else "its transpose times itself"
+        return f"{lead}it is {shown[0]}, and {what} is {show_matrix(square, terms[0].is_scalar, names)}"
+    if statement.op in ("definite", "semidefinite") and matrices.is_symmetric(value) is False:
+        return f"{lead}it is {shown[0]}, which is not symmetric"
+    return f"{lead}it is {shown[0]}"
+
+
+def _gap(values: list[Matrix], shown: list[str], names: Names) -> str:
+    """Where the sides are rounded or abridged until they look alike."""
+    if shown[0].replace("≈", "") != shown[1].replace("≈", "") or values[0] == values[1]:
+        return ""
+    gaps = [x for x in matrices.entries(matrices.subtract(*values)) if TESTS["eq"]([[x]], [[0]]) is False]
+    return f", and they differ by {show_scalar(gaps[0], names)}" if gaps else ""
+
+
+def _one_outcome(op: str, values: list[Matrix], names: Names) -> tuple[str, list[Matrix]]:
+    """Long formulas say less than their values at one point."""
+    cells = [x for value in values for x in matrices.entries(value)]
+    atoms = random_roots(cells)
+    for point in points(atoms) if atoms and all(level(x) != FREE for x in cells) else ():
+        try:
+            there = [[[substitute(x, point) if level(x) == RANDOM else x for x in row] for row in v] for v in values]
+            if TESTS[op](*there) is False:
+                return f"at {', '.join(f'{names[a]} = {show_scalar(point[a])}' for a in atoms)} ", there
+        except (Undefined, Unknown):
+            continue
+    return "", values

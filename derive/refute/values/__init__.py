@@ -1,0 +1,1 @@
+"""Exact arithmetic: numbers, polynomials in random or free variables, derivatives and matrices."""

@@ -1,0 +1,86 @@
+"""Real numbers known only to lie between two decimals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
+from functools import cache
+
+from derive.refute.logic import Unknown, meter, spend
+from derive.refute.values.ring import INTERVAL, Element, Scalar
+
+_MAX_EXPONENT = 10**12
+
+
+@cache
+def _contexts(digits: int) -> tuple[Context, Context]:
+    down, up = (Context(digits, way, -(10**17), 10**17, traps=[]) for way in (ROUND_FLOOR, ROUND_CEILING))
+    return down, up
+
+
+class Interval(Element):
+    __slots__ = ("high", "low")
+    level = INTERVAL
+
+    def __init__(self, low: Decimal, high: Decimal) -> None:
+        spend(4 + meter.digits // 20)
+        if not all(end.is_finite() and abs(end.adjusted()) < _MAX_EXPONENT for end in (low, high)):
+            raise Unknown
+        self.low, self.high = low, high
+
+    def plus(self, other: Scalar) -> Interval:
+        (down, up), other = _contexts(meter.digits), enclose(other)
+        return Interval(down.add(self.low, other.low), up.add(self.high, other.high))
+
+    def times(self, other: Scalar) -> Interval:
+        (down, up), other = _contexts(meter.digits), enclose(other)
+        pairs = [(a, b) for a in (self.low, self.high) for b in (other.low, other.high)]
+        return Interval(min(down.multiply(*pair) for pair in pairs), max(up.multiply(*pair) for pair in pairs))
+
+    def sign(self) -> int | None:
+        if self.low > 0 or self.high < 0:
+            return 1 if self.low > 0 else -1
+        meter.blurred = True
+        return None
+
+    def reciprocal(self) -> Interval:
+        if self.sign() is None:
+            raise Unknown
+        down, up = _contexts(meter.digits)
+        return Interval(down.divide(1, self.high), up.divide(1, self.low))
+
+    def through(self, increasing: Callable[[Context, Decimal], Decimal]) -> Interval:
+        """The image under sqrt, ln or exp. `decimal` rounds those to nearest in every mode, so step outwards."""
+        spend(meter.digits**2 // 20)
+        down, up = _contexts(meter.digits)
+        return Interval(down.next_minus(increasing(down, self.low)), up.next_plus(increasing(up, self.high)))
+
+
+def enclose(x: Scalar) -> Interval:
+    if isinstance(x, Interval):
+        return x
+    if isinstance(x, Element):
+        enclosure: Interval = x.enclosure()  # type: ignore[attr-defined]
+        return enclosure
+    down, up = _contexts(meter.digits)
+    return Interval(down.divide(x.numerator, x.denominator), up.divide(x.numerator, x.denominator))
+
+
+def around(centre: Scalar, radius: Scalar) -> Interval:
+    return Interval(enclose(centre - radius).low, enclose(centre + radius).high)
+
+
+def pi() -> Interval:
+    return around(*_pi(meter.digits))
+
+
+@cache
+def _pi(digits: int) -> tuple[Fraction, Fraction]:
+    """Machin's formula in integers: each term is off by less than one unit, and so is each tail."""
+    unit, terms = 10 ** (digits + 10), digits + 10
+
+    def arccot(x: int) -> int:
+        return sum((1 - 2 * (k % 2)) * (unit // ((2 * k + 1) * pow(x, 2 * k + 1))) for k in range(terms))
+
+    return Fraction(16 * arccot(5) - 4 * arccot(239), unit), Fraction(20 * (terms + 1), unit)

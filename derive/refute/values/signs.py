@@ -1,0 +1,129 @@
+"""Signs of scalars. For a random one, True is "almost surely" and False is "fails with positive probability".
+
+For one with free variables, an answer holds at all their values.
+"""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import islice
+from math import prod
+
+from derive.refute.logic import Truth, Undefined, Unknown, each, spend
+from derive.refute.values import reals
+from derive.refute.values.elimination import squares
+from derive.refute.values.polynomials import Atom, Monomial, Poly, factored, outcomes, substitute
+from derive.refute.values.ring import FREE, Element, Matrix, Scalar
+from derive.refute.values.surds import Surd
+
+_MAX_OUTCOMES = 81
+_SAMPLES = (1, 2, -1, 3, Fraction(1, 2), -2, Fraction(-1, 3), 5, -7, Fraction(1, 10), 30)
+
+
+def zero(x: Scalar) -> Truth:
+    if not isinstance(x, Element):
+        return not x
+    if not isinstance(x, Poly):
+        return False if isinstance(x, Surd) or reals.sign(x) else None
+    if x.level == FREE:
+        return None
+    if all(atom.kind == "normal" for atom in x.atoms):
+        return each(map(zero, x.terms.values()))
+    return _by_cases(x, zero, (1, -1))
+
+
+def nonzero(x: Scalar) -> Truth:
+    if not isinstance(x, Poly):
+        answer = zero(x)
+        return None if answer is None else not answer
+    if all(atom.kind == "normal" for atom in x.atoms):
+        return any(map(nonzero, x.terms.values())) or None
+    shared, rest = factored(x)
+    if shared:
+        return nonzero(rest)
+    if _evident(x, strictly=True) or _evident(-x, strictly=True):
+        return True
+    return _by_cases(x, nonzero, ())
+
+
+def nonnegative(x: Scalar) -> Truth:
+    if not isinstance(x, Poly):
+        found = reals.sign(x)
+        return None if found is None else found >= 0
+    shared, rest = factored(x)
+    if shared:
+        return nonnegative(rest)
+    evident = _evident(x, strictly=False)
+    if evident or (evident is False and all(atom.kind == "normal" for atom in x.atoms)):
+        return evident
+    return _by_cases(x, nonnegative, (-1,))
+
+
+def positive(x: Scalar) -> Truth:
+    return each(test(x) for test in (nonnegative, nonzero))
+
+
+def equal(x: Scalar, y: Scalar) -> Truth:
+    return x == y or zero(x - y)
+
+
+def quadratic(x: Poly) -> Matrix | None:
+    """The symmetric M with x = v′Mv, where v lists the atoms and then 1."""
+    if not x.is_plain or x.degree > 2 or any(k not in (1, 2) for monomial in x.terms for _, k in monomial):
+        return None
+    last = len(x.atoms)
+    spend(3 * len(x.terms) + last * last // 8)
+    place = {atom: k for k, atom in enumerate(x.atoms)}
+    form: Matrix = [[0] * (last + 1) for _ in range(last + 1)]
+    for monomial, c in x.terms.items():
+        r, s, *_ = [*(place[atom] for atom, k in monomial for _ in range(int(k))), last, last]
+        form[r][s] = form[s][r] = c if r == s else c * Fraction(1, 2)
+    return form
+
+
+def _evident(x: Poly, strictly: bool) -> Truth:
+    """Whether x ≥ 0, or x > 0, at all values of its atoms. False only for a quadratic that somewhere is not."""
+
+    def is_square(monomial: Monomial) -> bool:
+        return all(atom.strict or k % 2 == 0 or k.denominator > 1 for atom, k in monomial)
+
+    if all(is_square(monomial) and nonnegative(c) for monomial, c in x.terms.items()):
+        if not strictly or any(all(atom.strict for atom, _ in m) and positive(c) for m, c in x.terms.items()):
+            return True
+    form = quadratic(x)
+    try:
+        found = None if form is None else squares(form)
+    except Unknown:
+        return None
+    if form is None or found is None:
+        return None if form is None else False
+    return not strictly or found[-1][0] == len(form) - 1
+
+
+def points(atoms: list[Atom], how_many: int = 12) -> Iterator[dict[Atom, Scalar]]:
+    """Some points in the support of these random atoms."""
+    for turn in range(how_many):
+        picks = [(turn + (turn // 2 + 1) * k + (turn % 3) * k * k) for k in range(len(atoms))]
+        yield {
+            atom: atom.outcomes[pick % 13 % len(atom.outcomes)][0] if atom.kind == "finite" else _SAMPLES[pick % 11]
+            for atom, pick in zip(atoms, picks, strict=True)
+        }
+
+
+def _by_cases(x: Poly, test: Callable[[Scalar], Truth], bad_signs: tuple[int, ...]) -> Truth:
+    """Condition on the finite atoms. With none left, a strictly bad sign at a point persists near it."""
+    roots = x.roots
+    if any(atom.kind not in ("normal", "finite") for atom in roots):
+        return None
+    cases = prod(len(atom.outcomes) for atom in roots if atom.kind == "finite")
+    finite = any(atom.kind == "finite" for atom in roots)
+    if finite and cases <= _MAX_OUTCOMES:
+        return each(test(substitute(x, values)) for values, _ in outcomes(roots))
+    for values in points(roots) if bad_signs else ():
+        try:
+            if reals.sign(substitute(x, values)) in bad_signs:
+                return False
+        except (Undefined, Unknown):
+            continue
+    if finite and each(test(substitute(x, values)) for values, _ in islice(outcomes(roots), 8)) is False:
+        return False
+    return None
