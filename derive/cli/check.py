@@ -36,7 +36,7 @@ def check(options: Namespace) -> int:
         if options.json:
             print(report.json_lines(rows), end="", flush=True)
         elif options.github:
-            print(report.annotations(rows, failing), end="")
+            print(report.github_annotations(rows, failing), end="")
             report.show(report.summary(file, rows, notes))
         else:
             report.show(report.text_report(rows, options.explain) + report.summary(file, rows, notes))

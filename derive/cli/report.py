@@ -93,7 +93,7 @@ def json_lines(rows: Sequence[Row]) -> str:
     return "".join(json.dumps(each | {"line": each["line"] or 1}) + "\n" for each in objects)
 
 
-def annotations(rows: Sequence[Row], failing: Sequence[str]) -> str:
+def github_annotations(rows: Sequence[Row], failing: Sequence[str]) -> str:
     """Workflow commands, which GitHub shows beside the lines of a pull request."""
     lines = []
     for row in rows:

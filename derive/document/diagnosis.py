@@ -1,21 +1,126 @@
-"""What would repair a failed step. Nothing is suggested unless the kernel proves it."""
+"""What would repair a failed step. The refuter weeds out candidates; none is suggested unless the kernel proves it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
+from derive.document.degenerate import warnings_on_step
 from derive.document.limits import within_limits
-from derive.terms.statements import Eq, Statement
+from derive.document.slips import slips
+from derive.refute.attack import Counterexample, attack, witness
+from derive.refute.judge import holds
+from derive.refute.logic import allowance
+from derive.terms import statements
+from derive.terms.nodes import Symbol, Term, size_term, walk
+from derive.terms.operators import E, Var
+from derive.terms.statements import RELATIONS, Statement
 
 if TYPE_CHECKING:
     from derive.document.scope import Scope
-    from derive.refute.attack import Counterexample
+
+# Diagnosis is a courtesy, so each part of it is counted.
+MAX_NODES = 300
+MAX_SLIPS = 80
+MAX_SLIPS_ATTACKED = 10
+MAX_SLIPS_PROVED = 3
+MAX_HYPOTHESES = 6
+_QUICK_ATTACK = 10_000
+_ONE_EVALUATION = 20_000
+_LONGEST_SUGGESTION = 200
 
 
-def advice(scope: Scope, statement: Statement, found: Counterexample | None) -> Iterator[str]:
-    if statement.op == "eq":
-        left = statement.args[0]
-        simple = within_limits(scope.prover.simplest, left)
-        if simple is not None and simple is not left and scope.proves(Eq(left, simple)):
-            yield f"The left side equals {simple}."
+def advice(scope: Scope, statement: Statement, found: Counterexample | None) -> list[str]:
+    if sum(1 for _ in islice(walk(statement, unfold=True), MAX_NODES + 1)) > MAX_NODES:
+        return []
+    return within_limits(lambda: list(_advice(scope, statement, found))) or []
+
+
+def _advice(scope: Scope, statement: Statement, found: Counterexample | None) -> Iterator[str]:
+    exists = not statement.fault and not (found and found.verdict == "invalid")
+    simple = _simplest_left_side(scope, statement) if exists else None
+    if simple is not None:
+        yield f"The left side equals {simple}."
+    # An undecided step may well be true as it stands, and then a slip would mislead.
+    if (found or statement.fault) and (repair := _slip(scope, statement, found)):
+        description, repaired = repair
+        if simple is None or str(repaired.args[-1]) != str(simple):
+            yield f"With {description}, it is proved: {repaired}."
+    if not statement.fault and (hypothesis := _missing_hypothesis(scope, statement, found)) is not None:
+        yield f"It is proved if you also assume: {hypothesis}."
+    if exists:
+        yield from warnings_on_step(scope, statement, {})
+
+
+def _simplest_left_side(scope: Scope, statement: Statement) -> Term | None:
+    if statement.op not in RELATIONS:
+        return None
+    simple = scope.simplest(statement.args[0])
+    if simple is None or len(text := str(simple)) > _LONGEST_SUGGESTION or text in map(str, statement.args):
+        return None
+    return simple
+
+
+def _holds_at(found: Counterexample, statement: Statement) -> bool | None:
+    """None if it could not be worked out."""
+    with allowance(_ONE_EVALUATION):
+        return holds(statement, found.instance.environment())
+    return None
+
+
+def _slip(scope: Scope, statement: Statement, found: Counterexample | None) -> tuple[str, Statement] | None:
+    candidates = (
+        (description, slipped, scope.meant(slipped))
+        for description, slipped in islice(slips(statement), MAX_SLIPS)
+        if len(slipped.args) != 2 or slipped.args[0] is not slipped.args[1]
+    )
+    likely = (each for each in candidates if not found or _holds_at(found, each[2]) is not False)
+    unbroken = (
+        (description, slipped)
+        for description, slipped, meant in islice(likely, MAX_SLIPS_ATTACKED)
+        if not attack(scope.stage.assumptions, meant, _QUICK_ATTACK)
+    )
+    return next((each for each in islice(unbroken, MAX_SLIPS_PROVED) if scope.proves(each[1])), None)
+
+
+def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexample | None) -> Statement | None:
+    # One that the counterexample meets cannot help.
+    candidates = (
+        each
+        for each in dict.fromkeys(_usual_hypotheses(statement))
+        if each is not statement and each not in scope.assumptions and not (found and _holds_at(found, each))
+    )
+    for hypothesis in islice(candidates, MAX_HYPOTHESES):
+        trial = scope.fork()
+        trial.assume(hypothesis)
+        if trial.proves(statement) and witness(trial.stage.assumptions) is not None:
+            return hypothesis
+    return None
+
+
+def _usual_hypotheses(statement: Statement) -> Iterator[Statement]:
+    """The weaker before the stronger, and those about declared symbols before those about whole terms."""
+    symbols = sorted(statement.symbols, key=lambda symbol: symbol.serial)
+    terms = [node for node in walk(statement, unfold=True) if isinstance(node, Term)]
+    partial = {"inv", "div", "log", "sqrt", "power"} & {term.op for term in terms}
+    fixed = [symbol for symbol in symbols if symbol.kind == "constant" and not symbol.positive]
+    random = [symbol for symbol in symbols if symbol.kind == "random"]
+    squares = [symbol for symbol in fixed if not symbol.is_scalar and symbol.shape[0] is symbol.shape[1]]
+    oblong = [symbol for symbol in fixed if symbol not in squares and _is_matrix(symbol)]
+    yield from map(statements.Symmetric, squares)
+    yield from map(statements.FullColumnRank, oblong)
+    yield from map(statements.Invertible, squares)
+    yield from (statements.Dist(u, statements.Normal(E(u), Var(u))) for u in random)
+    yield from (statements.Gt(*map(size_term, matrix.shape)) for matrix in oblong)
+    yield from (statements.Independent(u, v) for u, v in combinations(random, 2))
+    yield from (statements.Ne(t.args[1], 0) for t in terms if t.op == "div" and t.args[1].symbols)
+    yield from (statements.Invertible(t.args[0]) for t in terms if t.op == "inv")
+    yield from (statements.Gt(a, 0) for a in fixed if a.is_scalar and (partial or statement.op != "eq"))
+    yield from map(statements.PositiveDefinite, squares)
+    yield from map(statements.FullRowRank, oblong)
+    yield from (statements.Eq(a * b, b * a) for a, b in combinations(squares, 2) if a.shape == b.shape)
+
+
+def _is_matrix(symbol: Symbol) -> bool:
+    return all(size.number != 1 for size in symbol.shape)

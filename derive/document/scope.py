@@ -49,7 +49,7 @@ class Scope:
         if statement in self.assumptions:
             return
         meant = self.meant(statement)
-        if self.stage.prover is self.prover:
+        if self.prover is self.stage.prover:
             self.stage.prover = self.prover.fork()
         self.prover.assume(meant)
         self.stage = Stage((*self.stage.assumptions, meant), self.stage)
@@ -65,15 +65,12 @@ class Scope:
 
     def attempt(self, statement: Statement, refute: bool = True, keep: bool = True, diagnose: bool = True) -> Outcome:
         """As `decide`, for a caller that asks `stage.judge` about the assumptions later."""
-        if statement.fault:
-            return _misfit(statement.fault)
-        meant = self.meant(statement)
-        outcome = self._kernel(meant, keep)
+        outcome = _misfit(statement.fault) if statement.fault else self._kernel(self.meant(statement), keep)
         if outcome.verdict == "proved":
             if keep:
                 self.facts.append(statement)
             return outcome
-        found = self.attack(meant) if refute else None
+        found = self.attack(self.meant(statement)) if refute and not statement.fault else None
         if found:
             outcome = Outcome(found.verdict, found.message)
         if diagnose:

@@ -2,10 +2,19 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from derive.terms.errors import UsageError
 
-_TYPES = {"notation": str, "template": str, "format": str, "build": str, "seed": int, "given": str, "chapters": list}
+_TYPES: dict[str, type[Any]] = {
+    "notation": str,
+    "template": str,
+    "format": str,
+    "build": str,
+    "seed": int,
+    "given": str,
+    "chapters": list,
+}
 _PATH_ENDINGS = {"notation": ".toml", "template": ".j2", "build": "", "given": ""}
 
 
@@ -37,7 +46,7 @@ def settings_for(path: Path) -> Settings:
     for key, value in table.items():
         if key not in _TYPES:
             raise UsageError(f"{file}: [tool.derive] has no key {key!r}; its keys are {', '.join(_TYPES)}")
-        if type(value) is not _TYPES[key]:
+        if isinstance(value, bool) or not isinstance(value, _TYPES[key]):
             expected = {str: "a string", int: "a whole number", list: "a list of files"}[_TYPES[key]]
             raise UsageError(f"{file}: {key} in [tool.derive] is {expected}, not {value!r}")
         if key == "chapters":

@@ -1,6 +1,7 @@
 """SymPy expressions as terms. Their symbols are the active handout's, by name; a new one is adopted."""
 
 from functools import reduce
+from itertools import count
 from operator import mul
 from typing import Any
 
@@ -148,7 +149,8 @@ def _matrix(value: Any) -> Term:
             return reduce(operators.kron, map(_term, value.args))
         case sympy.BlockMatrix() | sympy.MatrixBase():
             cells = value.blocks if isinstance(value, sympy.BlockMatrix) else value
-            return operators.block([[_term(cell) for cell in row] for row in cells.tolist()])
+            grid = [[_term(cell) for cell in row] for row in cells.tolist()]
+            return grid[0][0] if cells.shape == (1, 1) else operators.block(grid)
     raise _unknown(value)
 
 
@@ -207,14 +209,31 @@ def _entry(value: Any) -> Term:
     return whole[tuple(picks)]
 
 
+def _runs(index: object, low: Term, high: Term) -> bool:
+    return (
+        isinstance(index, Symbol)
+        and index.kind == "index"
+        and (index.low.size, index.high.size) == (low.size, high.size)
+    )
+
+
+def _spare_index(value: Any, low: Term, high: Term) -> Any:
+    """A letter for an index that SymPy made up, as it does for an entry of a product."""
+    names, used = active.get().names, {symbol.name for symbol in value.atoms(sympy.Symbol, sympy.MatrixSymbol)}
+    letters = (name for name in map("k_{}".format, count(1)) if name not in used)
+    return sympy.Symbol(next(name for name in letters if name not in names or _runs(names[name], low, high)))
+
+
 def _over_indices(value: Any) -> Term:
     indices = []
     for variable, first, last in value.limits:
         low, high = size_from_sympy(first), size_from_sympy(last)
         if low.size is None or high.size is None or low.indices or high.indices:
             raise UsageError(f"the limits of a sum are whole numbers and sizes, not {first} and {last}")
+        if isinstance(variable, sympy.Dummy):
+            return _over_indices(value.xreplace({variable: _spare_index(value, low, high)}))
         index = _symbol(variable, "index", SCALAR, bounds=(low, high))
-        if index.kind != "index" or (index.low.size, index.high.size) != (low.size, high.size):
+        if not _runs(index, low, high):
             raise UsageError(f"{index} is not an index from {low} to {high} in this handout: use another letter")
         indices.append(index)
     return reduce(operators.Sum if isinstance(value, sympy.Sum) else operators.Product, indices, _term(value.function))

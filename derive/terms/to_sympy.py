@@ -43,7 +43,9 @@ def _symbol(symbol: Symbol) -> Any:
 
 # SymPy tells a number from a 1×1 matrix, and we do not.
 def _as_number(value: Any) -> Any:
-    return MatrixElement(value, 0, 0) if value.is_Matrix and value.shape == (1, 1) else value
+    if not (value.is_Matrix and value.shape == (1, 1)):
+        return value
+    return sympy.Trace(value) if isinstance(value, sympy.MatrixExpr) else value[0, 0]
 
 
 def _as_matrix(value: Any) -> Any:
@@ -93,6 +95,8 @@ def _operation(term: Term, args: list[Any]) -> Any:
             return sympy.DiagMatrix(_as_matrix(first))
         case "kron":
             return sympy.KroneckerProduct(_as_matrix(first), _as_matrix(last))
+        case "block" if all(cell.is_scalar for cell in term.args) and len(set(term.data)) == 1:
+            return sympy.ImmutableMatrix(len(term.data), term.data[0], list(map(_as_number, args)))
         case "block":
             return sympy.BlockMatrix([[_as_matrix(to_sympy(cell)) for cell in row] for row in block_rows(term)])
         case "entry" if term.is_scalar:
