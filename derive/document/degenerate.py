@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from derive.document.limits import within_limits
 from derive.document.scope import Scope
-from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.nodes import Symbol, Term, number, walk
 from derive.terms.operators import at
 from derive.terms.statements import Eq, Statement
 
@@ -13,7 +14,11 @@ _DERIVATIVES = ("grad", "hessian", "jacobian")
 def warnings_on_definition(scope: Scope, symbol: Symbol) -> Iterator[str]:
     body = symbol.body
     # Only a sum can cancel, and whoever writes a plain 0 means it.
-    if any(node.op in ("add", "sub") for node in walk(body, unfold=True)) and scope.proves(Eq(body, 0)):
+    if not any(node.op in ("add", "sub") for node in walk(body, unfold=True)):
+        return
+    # Reduction is cheap, and a search for a proof that is not there is not.
+    simple = within_limits(scope.prover.simplest, body)
+    if simple is not None and (simple.op == "zeros" or simple is number(0)) and scope.proves(Eq(body, 0)):
         yield f"{symbol} is identically 0."
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
@@ -88,7 +88,7 @@ def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexampl
     # One that the counterexample meets cannot help.
     candidates = (
         each
-        for each in dict.fromkeys(_usual_hypotheses(statement))
+        for each in dict.fromkeys(_usual_hypotheses(statement, scope.assumptions))
         if each is not statement and each not in scope.assumptions and not (found and _holds_at(found, each))
     )
     for hypothesis in islice(candidates, MAX_HYPOTHESES):
@@ -99,19 +99,22 @@ def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexampl
     return None
 
 
-def _usual_hypotheses(statement: Statement) -> Iterator[Statement]:
+def _usual_hypotheses(statement: Statement, assumptions: Sequence[Statement]) -> Iterator[Statement]:
     """The weaker before the stronger, and those about declared symbols before those about whole terms."""
     symbols = sorted(statement.symbols, key=lambda symbol: symbol.serial)
     terms = [node for node in walk(statement, unfold=True) if isinstance(node, Term)]
     partial = {"inv", "div", "log", "sqrt", "power"} & {term.op for term in terms}
     fixed = [symbol for symbol in symbols if symbol.kind == "constant" and not symbol.positive]
-    random = [symbol for symbol in symbols if symbol.kind == "random"]
+    # With Y = Xβ + ε assumed, it is ε that one takes to be normal, with the moments that it was given.
+    known = {each.args[0]: each.args[1] for each in assumptions if each.op == "eq"}
+    sources = {source for symbol in symbols for source in known.get(symbol, symbol).symbols if source.kind == "random"}
+    random = sorted(sources, key=lambda symbol: symbol.serial)
     squares = [symbol for symbol in fixed if not symbol.is_scalar and symbol.shape[0] is symbol.shape[1]]
     oblong = [symbol for symbol in fixed if symbol not in squares and _is_matrix(symbol)]
     yield from map(statements.Symmetric, squares)
     yield from map(statements.FullColumnRank, oblong)
     yield from map(statements.Invertible, squares)
-    yield from (statements.Dist(u, statements.Normal(E(u), Var(u))) for u in random)
+    yield from (statements.Dist(u, statements.Normal(known.get(E(u), E(u)), known.get(Var(u), Var(u)))) for u in random)
     yield from (statements.Gt(*map(size_term, matrix.shape)) for matrix in oblong)
     yield from (statements.Independent(u, v) for u, v in combinations(random, 2))
     yield from (statements.Ne(t.args[1], 0) for t in terms if t.op == "div" and t.args[1].symbols)

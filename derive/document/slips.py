@@ -5,7 +5,7 @@ from functools import reduce
 from operator import mul
 
 from derive.terms.nodes import Node, Symbol, Term, number, size_term
-from derive.terms.operators import inv, sqrt
+from derive.terms.operators import inv
 from derive.terms.sizes import Size
 from derive.terms.statements import Statement
 
@@ -18,7 +18,7 @@ _Change = tuple[Node, Node, Node]  # the whole after it, the part before, the pa
 
 
 def slips(statement: Statement) -> Iterator[tuple[str, Statement]]:
-    """Each well-shaped statement one slip away, with the slip in words. The last side is changed first."""
+    """Each well-shaped statement one slip away, with the slip in words. The last side comes first, small parts first."""
     sizes = [size for s in sorted(statement.symbols, key=lambda s: s.serial) for size in s.shape if size.symbols]
     seen = {statement}
     for whole, before, after in _changes(statement, list(dict.fromkeys(sizes)), None):
@@ -31,28 +31,31 @@ def _changes(node: Node, sizes: list[Size], parent: Node | None) -> Iterator[_Ch
     if isinstance(node, Statement):
         for op in _OTHER_RELATIONS.get(node.op, ()):
             yield Statement(op, node.args), node, Statement(op, node.args)
-    elif isinstance(node, Term):
-        assert parent is not None
-        for changed in _variants(node, sizes, parent):
-            yield changed, node, changed
-        if node.op in _SIZED or node.size is not None:
-            return
-    positions = [0] if node.op in _ONLY_FIRST else [1] if node.op == "forall" else reversed(range(len(node.args)))
-    for k in positions:
+    for k in _positions(node):
         for changed_arg, before, after in _changes(node.args[k], sizes, node):
             yield node.with_args((*node.args[:k], changed_arg, *node.args[k + 1 :])), before, after
+    if isinstance(node, Term) and parent is not None:
+        for changed in _variants(node, sizes, parent):
+            yield changed, node, changed
+
+
+def _positions(node: Node) -> list[int]:
+    if node.op in _SIZED or (isinstance(node, Term) and node.size is not None):
+        return []
+    return [0] if node.op in _ONLY_FIRST else [1] if node.op == "forall" else list(reversed(range(len(node.args))))
 
 
 def _variants(term: Term, sizes: list[Size], parent: Node) -> Iterator[Term]:
     if parent.op in ("minimises", "maximises"):
         return
     if term.size is not None and not term.indices:
-        yield from _other_sizes(term.size, sizes)
+        units = (number(1), number(-1)) if parent.op == "mul" else ()  # nobody writes 1x
+        yield from (other for other in _other_sizes(term.size, sizes) if other not in units)
         return
     yield from _changed_operators(term)
-    if not isinstance(parent, Term) and term.op not in ("neg", "zeros", "number"):
+    if not isinstance(parent, Term) and term is parent.args[-1] and term.op not in ("neg", "zeros"):
         yield from _rescaled(term)
-    if term.fault or term.op in _SIZED:
+    if term.fault or term.op in _SIZED or (term.op == "mul" and _factors(term)[0].is_scalar):
         return
     if not term.is_scalar and "transpose" not in (term.op, parent.op):
         yield term.T
@@ -74,11 +77,10 @@ def _changed_operators(term: Term) -> Iterator[Term]:
         case "div", (left, right):
             yield right * left
             yield left
-            yield left / sqrt(right)
         case "kron" | "cov", (left, right):
             yield term.with_args((right, left))
         case "mul", (left, right):
-            yield from _reordered(_factors(term))
+            yield from _rearranged(_factors(term))
             if left.is_scalar and not left.fault:
                 yield right
                 yield right / left
@@ -88,18 +90,22 @@ def _factors(term: Term) -> list[Term]:
     return [*_factors(term.args[0]), term.args[1]] if term.op == "mul" else [term]
 
 
-def _reordered(factors: list[Term]) -> Iterator[Term]:
-    """The last two exchanged, as shorter products are met further down; and all the matrices reversed."""
+def _rearranged(factors: list[Term]) -> Iterator[Term]:
+    """The last two exchanged, as shorter products are met further down; all the matrices reversed, or inverted."""
     scalars = [factor for factor in factors if factor.is_scalar]
     matrices = [factor for factor in factors if not factor.is_scalar]
     if len(matrices) > 1:
+        if scalars and not (product := reduce(mul, matrices)).fault and product.shape[0] is product.shape[1]:
+            yield reduce(mul, [*scalars, inv(product)])
         yield reduce(mul, [*scalars, *matrices[:-2], matrices[-1], matrices[-2]])
         yield reduce(mul, [*scalars, *reversed(matrices)])
 
 
 def _rescaled(side: Term) -> Iterator[Term]:
-    yield -side
-    yield 2 * side
+    first, *rest = _factors(side)
+    if first.op != "number":
+        yield reduce(mul, rest, first.args[0] if first.op == "neg" else -first)
+        yield reduce(mul, [first, *rest], number(2))
 
 
 def _other_sizes(size: Size, sizes: list[Size]) -> Iterator[Term]:
