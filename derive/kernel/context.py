@@ -1,0 +1,94 @@
+"""The hypotheses in force, and the only door between the kernel and the search."""
+
+from __future__ import annotations
+
+from copy import copy
+from typing import Any, Protocol
+
+from derive.kernel.facts import Claim, Fact, hypothesis, read, subject
+from derive.kernel.letters import size_at, sized
+from derive.kernel.polynomials import Poly, require
+from derive.terms.nodes import Symbol, Term
+from derive.terms.sizes import ONE, Size
+
+Values = dict[Symbol, Any]  # a Size for an index, a Poly for any other symbol
+
+
+class Unproved(Exception):  # noqa: N818
+    """The search did not find what a lemma needs. Its args are that claim, or a phrase for what has no rule."""
+
+
+class Search(Protocol):
+    """Nothing that it returns is believed until it is checked."""
+
+    def find(self, claim: Claim) -> Fact | None: ...
+    def excess(self, poly: Poly) -> Fact | None: ...
+    def mean_of(self, core: Poly) -> Fact | None: ...
+    def learn(self, fact: Fact) -> None: ...
+    def notice_term(self, term: Term, values: Values, poly: Poly) -> None: ...
+    def notice_subscript(self, position: Size) -> None: ...
+    def copy_for(self, context: Context) -> Search: ...
+
+
+class Context:
+    search: Search
+
+    def __init__(self, heavy: frozenset[Symbol] = frozenset()) -> None:
+        self.heavy = heavy  # the random symbols whose moments need not be finite
+        self.hypotheses: frozenset[object] = frozenset()
+        self.values: dict[Any, Fact] = {}
+
+    def branch(self) -> Context:
+        child = copy(self)
+        child.values = dict(self.values)
+        child.search = self.search.copy_for(child)
+        return child
+
+    def _supposed(self, claim: Claim, token: object) -> Fact:
+        self.hypotheses |= {token}
+        return hypothesis(claim, token)
+
+    def admitted(self, fact: Fact, kind: str) -> Any:
+        args = read(fact, kind)
+        require(fact.uses <= self.hypotheses, "a fact must rest on hypotheses in force")
+        return args
+
+    def ask(self, *claim: Any) -> bool:
+        fact = self.search.find(claim)
+        if fact is not None:
+            require(self.admitted(fact, claim[0]) == claim[1:], "the fact found must be the one asked for")
+        return fact is not None
+
+    def need(self, *claim: Any) -> None:
+        if not self.ask(*claim):
+            raise Unproved(*claim)
+
+    def need_equal(self, left: Poly, right: Poly) -> None:
+        if left != right:
+            self.need("zero", left - right)
+
+    def tidy(self, poly: Poly) -> Poly:
+        """An equal polynomial, as simple as the search can make it."""
+        zero = self.search.excess(poly)
+        if zero is None:
+            return poly
+        self.admitted(zero, "zero")
+        return poly - subject(zero, "zero")
+
+    def at_least(self, size: Size, bound: int = 0) -> bool:
+        if size.number is not None:
+            return size.number >= bound
+        worst = size
+        for powers, c in size.parts:
+            if len(powers) == 1 and powers[0].kind == "index" and (c > 0 or self.at_least(powers[0].count, 1)):
+                worst = size_at(worst, {powers[0]: ONE if c > 0 else powers[0].count})
+        linear = all(len(powers) == 1 for powers, _ in size.parts if any(s.kind == "index" for s in powers))
+        return (linear and worst.at_least(bound)) or self.ask("semidefinite", sized(size - bound))
+
+    def need_at_least(self, size: Size, bound: int = 0) -> None:
+        if not self.at_least(size, bound):
+            raise Unproved("semidefinite", sized(size - bound))
+
+    def fits(self, size: Size, offset: Size, width: Size) -> bool:
+        """Whether an axis has `width` places after its first `offset`."""
+        return self.at_least(offset) and self.at_least(size - offset - width) and self.at_least(width, 1)

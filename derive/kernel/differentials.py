@@ -1,0 +1,95 @@
+"""The differential of a written term, as a term. Where that exists, the term is differentiable."""
+
+from functools import cache
+
+from derive.kernel.context import Unproved
+from derive.terms.nodes import MOMENTS, Symbol, Term, fitted, number
+from derive.terms.operators import Cov, Sum, at, inv, log, tr
+
+_LINEAR = frozenset({"neg", "transpose", "tr", "vec", "diag", "bracket", "entry", "delete", "sum", "stack", "mean"})
+DERIVATIVES = frozenset({"grad", "hessian", "jacobian"})
+MAX_MATRIX_POWER = 30
+
+
+def direction(variable: Symbol) -> Symbol:
+    return Symbol("h", "constant", variable.shape)
+
+
+def squared_norm(term: Term) -> Term:
+    return tr(term.T * term)
+
+
+def unwrapped(term: Term) -> Term:
+    """The term without brackets or a name around it."""
+    while term.op == "bracket" or (isinstance(term, Symbol) and term.kind == "defined"):
+        term = term.body if isinstance(term, Symbol) else term.args[0]
+    return term
+
+
+def differential(whole: Term, variable: Symbol, step: Term, *, through_moments: bool) -> Term:
+    """The rate of change of the term, as the variable moves along `step`."""
+
+    @cache
+    def d(term: Term) -> Term:
+        term = unwrapped(term)
+        if variable not in term.symbols:
+            return fitted(number(0), term.shape)
+        if term is variable:
+            return step
+        op, first, last = term.op, term.args[0], term.args[-1]
+        if op in MOMENTS and not through_moments:
+            raise Unproved("a derivative, in a random variable, of a moment")
+        if op in _LINEAR or op in DERIVATIVES:
+            return term.with_args((d(first), *term.args[1:]))
+        match op:
+            case "add" | "sub" | "block":
+                return term.with_args(tuple(map(d, term.args)))
+            case "mul" | "kron":
+                return Term(op, (d(first), last)) + Term(op, (first, d(last)))
+            case "var" | "cov":
+                return Cov(d(first), last) + Cov(first, d(last))
+            case "div":
+                return (d(first) - term * d(last)) / last
+            case "inv":
+                return -(term * d(first) * term)
+            case "det":
+                return term * tr(inv(first) * d(first))
+            case "log":
+                return d(first) / first
+            case "exp":
+                return term * d(first)
+            case "sqrt" if term.is_scalar:
+                return d(first) / (2 * term)
+            case "norm":
+                return tr(first.T * d(first)) / term
+            case "product":
+                return term * Sum(d(first) / first, last)
+            case "power":
+                return of_power(term, first, last)
+            case "apply":
+                return of_application(term, first)
+        raise Unproved(f"the derivative of {term}")
+
+    def of_power(term: Term, base: Term, exponent: Term) -> Term:
+        whole_number = None if exponent.size is None else exponent.size.number
+        if whole_number == 0:
+            return 0 * d(base)
+        if whole_number and whole_number % 2 == 0 and unwrapped(base).op == "norm":
+            return d(squared_norm(unwrapped(base).args[0]) ** (whole_number // 2))
+        if base.is_scalar:
+            along_base = exponent * base ** (exponent - 1) * d(base)
+            return along_base + term * log(base) * d(exponent) if variable in exponent.symbols else along_base
+        if whole_number is None or abs(whole_number) > MAX_MATRIX_POWER:
+            raise Unproved(f"the derivative of {term}")
+        return d(inv(base) ** -whole_number) if whole_number < 0 else d(base * base ** (whole_number - 1))
+
+    def of_application(term: Term, argument: Term) -> Term:
+        body, parameter = term.data.body, term.data.parameter
+        total = fitted(number(0), term.shape) if parameter is variable else at(d(body), parameter, argument)
+        if variable not in argument.symbols:
+            return total
+        inner = direction(parameter)
+        along = differential(body, parameter, inner, through_moments=through_moments)
+        return total + at(at(along, parameter, argument), inner, d(argument))
+
+    return d(whole)

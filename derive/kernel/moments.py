@@ -1,0 +1,81 @@
+"""Expectations. What cannot be reduced stays as a `mean` or `covariance` letter."""
+
+from derive.kernel.context import Context, Unproved
+from derive.kernel.letters import made, trace
+from derive.kernel.polynomials import Letter, Poly, added, monomial, require
+from derive.kernel.slopes import closed, jacobian, occurrences, opened, spread, trimmed
+from derive.kernel.sums import BINDING, reopened
+
+
+def mean(k: Context, poly: Poly) -> Poly:
+    """The expectation. It is returned only if it exists."""
+    return added(poly.shape, (_term_mean(k, term) if term.random else term for term in poly.summands()))
+
+
+def covariance(k: Context, left: Poly, right: Poly) -> Poly:
+    return mean(k, k.tidy(k.tidy(left - mean(k, left)) * k.tidy(right - mean(k, right)).T))
+
+
+def covariance_letter(left: Letter, right: Letter) -> Poly:
+    if left > right:
+        return covariance_letter(right, left).T
+    return made("covariance", (left.shape[0], right.shape[0]), left.poly, right.poly, symmetric=left is right).poly
+
+
+def is_source(letter: Letter) -> bool:
+    """Whether it is a random symbol, rather than a function of some."""
+    return letter in letter.random
+
+
+def _term_mean(k: Context, term: Poly) -> Poly:
+    (key,) = term.terms
+    random = [letter for letter in spread(*key) if letter.random]
+    sources = sorted(term.random)
+    if all(letter.tame for letter in random):
+        if sums := [letter for letter in random if letter.kind in BINDING]:
+            scalar, left, right = closed(term, [])
+            return opened(reopened(k, scalar, sums[0], lambda body: mean(k, k.tidy(body))), left, right)
+        if _reducible(k, random):
+            return mean(k, _one_fewer(term, sources))
+    for source in sources if len(sources) > 1 else ():
+        own = [letter for letter in random if source in letter.random]
+        rest = tuple(other.poly for other in sources if other is not source)
+        if all(letter.random == {source} for letter in own) and k.ask("independent", (source.poly,), rest):
+            if all(letter.tame for letter in own) and _reducible(k, own):
+                return mean(k, _one_fewer(term, [source]))
+            left, core, right = trimmed(term, lambda letter: source in letter.random)  # noqa: B023
+            if core.random == {source}:
+                return mean(k, left * mean(k, core) * right)
+    left, core, right = trimmed(term, lambda letter: letter.random)
+    if all(letter.tame for letter in random):
+        return left * made("mean", core.shape, core, symmetric=core == core.T).poly * right
+    known = k.search.mean_of(core)
+    if known is None:
+        raise Unproved("mean", core)
+    found, value = k.admitted(known, "mean")
+    require(found == core and not value.random, "the mean found must be of the term asked about")
+    result: Poly = left * value * right
+    return result
+
+
+def _reducible(k: Context, random: list[Letter]) -> bool:
+    if not all(is_source(letter) and letter.shape[1].number == 1 for letter in random):
+        return False
+    return len(random) <= 2 or k.ask("gaussian", *(letter.poly for letter in sorted(set(random))))
+
+
+def _one_fewer(term: Poly, sources: list[Letter]) -> Poly:
+    """A polynomial of lower degree in these sources, with the same mean over them.
+
+    E(u'g) = E(u)'E(g) + Σ E tr(∂g/∂v Cov(v, u)): for any law if g is affine, and by Stein's identity for a normal one.
+    """
+    scalar, left, right = closed(term, [])
+    (((mono, _), c),) = scalar.terms.items()
+    first = sources[0]
+    rest, around = next(occurrences(mono, first))
+    column = monomial(rest, c) * around.T
+    result = column.T * made("mean", first.shape, first.poly).poly
+    for source in sources:
+        if source in column.letters:
+            result += trace(jacobian(column, source) * covariance_letter(source, first))
+    return opened(result, left, right)

@@ -1,0 +1,316 @@
+"""The normal form: shaped polynomials in letters that do not commute.
+
+A term of a polynomial is a rational times a monomial times a word. The monomial holds 1×1 letters, which commute; the
+word holds the others, and is empty for the identity. A 1×1 stretch of a word becomes one `trace` letter.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextvars import ContextVar
+from fractions import Fraction
+from itertools import count
+from typing import Any
+
+from derive.terms.nodes import Symbol
+from derive.terms.sizes import ONE, SCALAR, Shape, Size
+
+Rational = int | Fraction
+Word = tuple["Letter", ...]
+Key = tuple[Word, Word]  # a sorted monomial, and a word
+
+MAX_DEGREE = 300
+HEAVY = 1 << 60  # weights only steer the search: a matrix letter outweighs any product of plain numbers
+_serials = count()
+_NONE: frozenset[Any] = frozenset()
+
+
+class Exhausted(Exception):  # noqa: N818
+    """The counted budget is spent."""
+
+
+class Letter(int):
+    """A matrix that has a value at every instance. `letters.py` says which. Older letters sort first."""
+
+    kind: str
+    args: tuple[Poly, ...]
+    data: Any
+    shape: Shape
+    T: Letter
+    base: Letter  # itself, or the letter that it is the transpose of
+    weight: int
+    inside: frozenset[Letter]  # its base, and every base letter within it at any depth
+    random: frozenset[Letter]  # the random symbols that it is a function of
+    points: frozenset[Symbol]  # the free index values that it depends on
+    tame: bool  # whether all its moments are finite
+
+    def __bool__(self) -> bool:
+        return True
+
+    @property
+    def poly(self) -> Poly:
+        return Poly(self.shape, {((self,), ()) if self.shape == SCALAR else ((), (self,)): 1})
+
+
+class Alphabet:
+    """The letters of one handout, and what is left of the budget of the step in hand."""
+
+    def __init__(self) -> None:
+        self.letters: dict[Any, Letter] = {}
+        self.joins: dict[tuple[Word, Word], tuple[Word, Word]] = {}
+        self.points: dict[tuple[Size, int], Symbol] = {}
+        self.budget = 10**6
+
+    def spend(self, work: int) -> None:
+        self.budget -= work
+        if self.budget < 0:
+            raise Exhausted
+
+
+alphabet: ContextVar[Alphabet] = ContextVar("alphabet", default=Alphabet())  # noqa: B039
+
+
+def new_letter(key: Any, kind: str, shape: Shape, within: Iterable[Letter], *, symmetric: bool) -> Letter:
+    """A letter that depends on those within it. The caller fills in the rest, then calls `mirror`."""
+    letters = alphabet.get().letters
+    letter = letters[key] = Letter(2 * next(_serials))
+    letter.kind, letter.shape, letter.args, letter.data, letter.base = kind, shape, (), None, letter
+    letter.T = letter if symmetric or shape == SCALAR else Letter(letter + 1)
+    letter.weight = HEAVY + (len(letters) << 30)
+    letter.inside, letter.random, letter.points, letter.tame = frozenset({letter}), _NONE, _NONE, True
+    for part in within:
+        letter.inside |= part.inside
+        letter.random |= part.random
+        letter.points |= part.points
+        letter.tame &= part.tame
+    return letter
+
+
+def mirror(letter: Letter) -> Letter:
+    if letter.T is not letter:
+        vars(letter.T).update(vars(letter), T=letter, shape=letter.shape[::-1])
+    return letter
+
+
+def flipped(word: Word) -> Word:
+    return tuple([letter.T for letter in word[::-1]])
+
+
+def trace_letter(word: Word) -> Letter:
+    """The trace of a square word, or the value of a 1×1 one: the same letter under rotation and transposition."""
+    letters = alphabet.get().letters
+    if (found := letters.get(word)) is not None:
+        return found
+    readings = []
+    for reading in (word, flipped(word)):
+        starts = [k for k, letter in enumerate(reading) if letter.shape[0] is ONE] or range(len(word))
+        readings += [reading[k:] + reading[:k] for k in starts]
+    least = min(readings)
+    if least not in letters:
+        letter = new_letter(least, "trace", SCALAR, least, symmetric=True)
+        letter.data, letter.weight = least, sum(part.weight for part in least)
+    found = letters[word] = letters[least]
+    return found
+
+
+def _join(left: Word, right: Word) -> tuple[Word, Word]:
+    """The product of two words: the 1×1 stretch that it closes, if any, and the rest."""
+    if len(left) + len(right) > MAX_DEGREE:
+        raise Exhausted
+    start = next((k for k, letter in enumerate(left) if letter.shape[0] is ONE), None)
+    end = next((k for k, letter in enumerate(right) if letter.shape[1] is ONE), None)
+    if start is None or end is None:
+        return (), left + right
+    return (trace_letter(left[start:] + right[: end + 1]),), left[:start] + right[end + 1 :]
+
+
+class Rejected(Exception):  # noqa: N818
+    """The kernel was handed something that its rules do not allow."""
+
+
+def require(condition: object, what: str) -> None:
+    if not condition:
+        raise Rejected(what)
+
+
+class Poly:
+    """Never changed once it is made."""
+
+    __slots__ = ("_hash", "_letters", "shape", "terms")
+
+    def __init__(self, shape: Shape, terms: dict[Key, Rational]) -> None:
+        self.shape, self.terms = shape, terms
+        self._hash: int | None = None
+        self._letters: frozenset[Letter] | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.terms)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Poly) and self.shape == other.shape and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(frozenset(self.terms))
+        return self._hash
+
+    def __add__(self, other: Poly | Rational) -> Poly:
+        return added(self.shape, (self, other if isinstance(other, Poly) else constant(other)))
+
+    def __sub__(self, other: Poly | Rational) -> Poly:
+        return self + -other
+
+    def __neg__(self) -> Poly:
+        return Poly(self.shape, {key: -c for key, c in self.terms.items()})
+
+    def __mul__(self, other: Poly | Rational) -> Poly:
+        if not isinstance(other, Poly):
+            factor = other.numerator if other.denominator == 1 else other
+            return Poly(self.shape, {key: c * factor for key, c in self.terms.items()} if factor else {})
+        if self.shape == SCALAR or other.shape == SCALAR:
+            shape = other.shape if self.shape == SCALAR else self.shape
+        else:
+            require(self.shape[1] is other.shape[0], "a product needs equal inner sizes")
+            shape = (self.shape[0], other.shape[1])
+        state = alphabet.get()
+        state.spend(2 + len(self.terms) * len(other.terms))
+        terms: dict[Key, Rational] = {}
+        for (left_mono, left), a in self.terms.items():
+            for (right_mono, right), b in other.terms.items():
+                mono = left_mono + right_mono
+                if left and right:
+                    if (joined := state.joins.get((left, right))) is None:
+                        joined = state.joins[left, right] = _join(left, right)
+                    mono, word = mono + joined[0], joined[1]
+                else:
+                    word = left or right
+                if len(mono) > 1:
+                    state.spend(len(mono) >> 3)
+                    mono = tuple(sorted(mono))
+                if total := terms.get((mono, word), 0) + a * b:
+                    terms[mono, word] = total
+                else:
+                    del terms[mono, word]
+        return Poly(shape, terms)
+
+    def __pow__(self, exponent: int) -> Poly:
+        if exponent > MAX_DEGREE or any(abs(c.numerator * c.denominator) >> 20_000 for c in self.terms.values()):
+            raise Exhausted
+        result = identity(self.shape[0])
+        for _ in range(exponent):
+            result *= self
+        return result
+
+    @property
+    def T(self) -> Poly:  # noqa: N802
+        if self.shape == SCALAR:
+            return self
+        return Poly(self.shape[::-1], {(mono, flipped(word)): c for (mono, word), c in self.terms.items()})
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.shape == SCALAR
+
+    @property
+    def is_square(self) -> bool:
+        return self.shape[0] is self.shape[1]
+
+    @property
+    def number(self) -> Rational | None:
+        """The rational that it is, or that it is the identity times."""
+        return self.terms.get(((), ()), 0) if self.terms.keys() <= {((), ())} else None
+
+    @property
+    def letter(self) -> Letter | None:
+        """The letter that it is."""
+        if len(self.terms) != 1:
+            return None
+        (((mono, word), c),) = self.terms.items()
+        return (mono + word)[0] if c == 1 and len(mono + word) == 1 and (word or self.is_scalar) else None
+
+    @property
+    def letters(self) -> frozenset[Letter]:
+        """The base letters that it is a polynomial in, with traces and the letters of their words."""
+        if self._letters is None:
+            found = {letter.base for mono, word in self.terms for letter in mono + word}
+            self._letters = frozenset(found).union(*[[x.base for x in t.data] for t in found if t.kind == "trace"])
+        return self._letters
+
+    @property
+    def inside(self) -> frozenset[Letter]:
+        return _NONE.union(*[letter.inside for letter in self.letters])
+
+    @property
+    def random(self) -> frozenset[Letter]:
+        return _NONE.union(*[letter.random for letter in self.letters])
+
+    @property
+    def points(self) -> frozenset[Symbol]:
+        return _NONE.union(*[letter.points for letter in self.letters])
+
+    def summands(self) -> list[Poly]:
+        return [Poly(self.shape, {key: c}) for key, c in self.terms.items()]
+
+
+def added(shape: Shape, parts: Iterable[Poly]) -> Poly:
+    terms: dict[Key, Rational] = {}
+    for part in parts:
+        require(part.shape == shape, "a sum needs equal shapes")
+        if not terms:
+            terms.update(part.terms)
+            continue
+        for key, c in part.terms.items():
+            if total := terms.get(key, 0) + c:
+                terms[key] = total
+            else:
+                del terms[key]
+    return Poly(shape, terms)
+
+
+def multiplied(parts: Iterable[Poly]) -> Poly:
+    result = constant(1)
+    for part in parts:
+        result *= part
+    return result
+
+
+def constant(value: Rational) -> Poly:
+    return identity(ONE) * value
+
+
+def identity(size: Size) -> Poly:
+    return Poly((size, size), {((), ()): 1})
+
+
+def monomial(mono: Word, coefficient: Rational = 1) -> Poly:
+    return Poly(SCALAR, {(mono, ()): coefficient})
+
+
+def spelled(word: Word, size: Size) -> Poly:
+    """A stretch of a word with no 1×1 part; if it is empty, the identity of this size."""
+    return Poly((word[0].shape[0], word[-1].shape[1]), {((), word): 1}) if word else identity(size)
+
+
+def without(mono: Word, part: Word) -> Word | None:
+    """The quotient of two monomials, if there is one."""
+    rest = list(mono)
+    for letter in part:
+        if letter not in rest:
+            return None
+        rest.remove(letter)
+    return tuple(rest)
+
+
+def heft(key: Key) -> tuple[int, Word, Word]:
+    """The order of terms."""
+    return sum([letter.weight for letter in key[0] + key[1]]), key[1], key[0]
+
+
+def factored(poly: Poly) -> tuple[Poly, Poly]:
+    """A nonzero polynomial as a scalar term times one with no common factor, whose lightest term has coefficient 1."""
+    common = next(iter(poly.terms))[0]
+    for mono, _ in poly.terms:
+        common = tuple(x for k, x in enumerate(common) if common[: k + 1].count(x) <= mono.count(x))
+    scale = poly.terms[min(poly.terms, key=heft)]
+    core = Poly(poly.shape, {(without(mono, common) or (), word): c for (mono, word), c in poly.terms.items()})
+    return monomial(common, scale), core * (1 / Fraction(scale))

@@ -1,0 +1,304 @@
+"""Proving and assuming statements, by reducing them to claims about polynomials."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from derive.kernel.context import Context, Unproved, Values
+from derive.kernel.differentials import unwrapped
+from derive.kernel.facts import Claim, Fact, _discharged, lemma, read
+from derive.kernel.letters import declared, generic_point, is_generic, place, private_point, sized, trace, unit
+from derive.kernel.lowering import _Lowering, points_of, size_of, value
+from derive.kernel.polynomials import Poly, constant, identity, require
+from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.operators import Sum, Var, E, diag, dots
+from derive.terms.sizes import ONE, Size
+from derive.terms.statements import All, ChiSquared, Dist, Eq, Normal, Statement
+
+COMPOUND = ("all", "implies", "iff", "every")
+_ORDER = {"ge": "semidefinite", "gt": "definite", "le": "semidefinite", "lt": "definite"}
+
+
+class Assumed(NamedTuple):
+    """The token of an assumption of the handout."""
+
+    statement: Statement
+
+
+def heavy_symbols(assumptions: Iterable[Statement]) -> frozenset[Symbol]:
+    """The random symbols given a t or F law, and those that an assumption links with them."""
+    heavy: set[Symbol] = set()
+    linked = []
+    for assumption in assumptions:
+        nodes = [node for node in walk(assumption) if isinstance(node, Statement)]
+        for node in nodes:
+            random = {s for s in node.symbols if s.kind == "random"}
+            if node.op in ("dist", "iid") and node.args[1].op in ("t", "f"):
+                heavy |= random
+            elif node.random and node.op not in ("all", "independent"):
+                linked.append(random)
+    while more := {s for group in linked if group & heavy for s in group} - heavy:
+        heavy |= more
+    return frozenset(heavy)
+
+
+def assume(k: Context, statement: Statement) -> None:
+    assumed = [token.statement for token in k.hypotheses if isinstance(token, Assumed)] if k.heavy else []
+    require(heavy_symbols([*assumed, statement]) <= k.heavy, "a context must know its heavy tails from the start")
+    accept(k, k._supposed(("holds", statement, {}), Assumed(statement)))
+
+
+def _cells(lowering: _Lowering, term: Term, values: Values) -> tuple[Poly, ...]:
+    term = unwrapped(term)
+    if term.op != "block":
+        return (lowering.value(term, values),)
+    return tuple(poly for cell in term.args for poly in _cells(lowering, cell, values))
+
+
+def _claims(lowering: _Lowering, statement: Statement, values: Values) -> Iterator[Claim]:
+    """What a statement with no unbound index says."""
+    op, args = statement.op, statement.args
+    if op == "independent":
+        yield op, *(_cells(lowering, arg, values) for arg in args)
+    elif op == "dist":
+        yield from _law_claims(lowering, args[0], args[1].op, args[1].args, values)
+    elif op == "in_span":
+        yield "spanned", lowering.value(args[0], values), lowering.value(args[1], values)
+    else:
+        first, last = args[::-1] if op in ("le", "lt") else (args[0], args[-1])
+        poly = lowering.value(first - last if len(args) == 2 else first, values)
+        match op:
+            case "eq":
+                yield "zero", poly
+            case "ne":
+                yield "injective", poly if poly.shape[1] is ONE else trace(poly.T * poly)
+            case "symmetric":
+                yield "zero", poly.T - poly
+            case "idempotent":
+                yield "zero", poly * poly - poly
+            case "orthogonal":
+                yield "zero", poly.T * poly - identity(poly.shape[0])
+                if lowering.grant:
+                    yield "zero", poly * poly.T - identity(poly.shape[0])
+            case "invertible" | "column_rank":
+                yield "injective", poly
+            case "row_rank":
+                yield "injective", poly.T
+            case _:
+                require(op in _ORDER or op in ("definite", "semidefinite"), "a statement must be one that has a rule")
+                yield _ORDER.get(op, op), poly
+
+
+def _law_claims(lowering: _Lowering, term: Term, law: str, args: tuple[Term, ...], values: Values) -> Iterator[Claim]:
+    poly, parameters = lowering.value(term, values), [lowering.value(arg, values) for arg in args]
+    if law == "normal":
+        if lowering.grant:
+            yield "semidefinite", parameters[1]
+        yield "gaussian", *_cells(lowering, term, values)
+        yield "zero", value(lowering.k, E(term) - args[0], values)
+        yield "zero", value(lowering.k, Var(term) - args[1], values)
+        return
+    for degrees in parameters[: 2 if law == "f" else 1]:
+        yield "definite", degrees
+    if law == "chi2":
+        parameters = [*parameters, constant(0)][:2]
+        yield "semidefinite", parameters[1]
+    yield law, poly, *parameters
+
+
+def _from_iid(k: Context, statement: Statement, *, granted: bool) -> Statement:
+    """What IID says of the whole column: all of it for a normal law, and otherwise some of what follows."""
+    entry, law = statement.args
+    if len(statement.indices) != 1 or not (granted or law.op == "normal"):
+        raise Unproved("this form of IID")
+    (index,) = statement.indices
+    k.need_at_least(index.count, 1)
+    column = dots(entry, index)
+    if law.op == "normal":
+        return Dist(column, Normal(dots(law.args[0], index), diag(dots(law.args[1], index))))
+    if law.op != "chi2":
+        return Dist(entry, law)
+    summed = Dist(Sum(entry, index), ChiSquared(*(Sum(arg, index) for arg in law.args)))
+    return All(Dist(entry, law), Eq(Var(column), diag(dots(Var(entry), index))), summed)
+
+
+def unbound(statement: Statement, values: Values) -> list[Symbol]:
+    return [index for index in statement.indices if index not in values]
+
+
+def _bound(k: Context, every: Statement, values: Values, poly: Poly) -> Values:
+    """The values under which the body of an `every` is read, when its variable is this polynomial."""
+    values = {**values, every.args[0]: poly}
+    return {**values, **{symbol: value(k, term, values) for symbol, term in every.data}}
+
+
+@lemma
+def proof(k: Context, statement: Statement, values: Values) -> Claim:
+    """A statement holds if its terms exist and its claims hold, at arbitrary values of its indices and variables."""
+    require(statement.fault is None, "the shapes in a statement must fit")
+    op, args = statement.op, statement.args
+    if op == "all":
+        for part in args:
+            read(proof(k, part, values), "holds")
+    elif op == "iid":
+        read(proof(k, _from_iid(k, statement, granted=False), values), "holds")
+    elif op == "every":
+        read(proof(k, args[1], _bound(k, statement, values, declared(args[0].twin()))), "holds")
+    elif op in ("implies", "iff"):
+        for premise, conclusion in [args, args[::-1]][: 1 + (op == "iff")]:
+            read(existence(k, premise, values), "value")
+            _prove_supposing(k, [premise], conclusion, values)
+    elif indices := unbound(statement, values):
+        _prove_for_indices(k, statement, indices, values)
+    elif op == "where":
+        require(args[0].op not in (*COMPOUND, "iid"), "where= applies to a plain statement")
+        _prove_supposing(k, [args[1]], args[0], values)
+    else:
+        for claim in _claims(_Lowering(k, None), statement, values):
+            k.need(*claim)
+    return "holds", statement, values
+
+
+@lemma
+def existence(k: Context, statement: Statement, values: Values) -> Claim:
+    """A statement's terms exist if they do at arbitrary values of its indices and variables."""
+    op, args = statement.op, statement.args
+    if op == "every":
+        read(existence(k, args[1], _bound(k, statement, values, declared(args[0].twin()))), "value")
+    elif op in (*COMPOUND, "where"):
+        for part in args:
+            read(existence(k, part, values), "value")
+    else:
+        terms = [term for arg in args for term in ([arg] if isinstance(arg, Term) else arg.args)]
+        conditions = [Eq(term, term) for term in terms]
+        if op in ("dist", "iid"):
+            conditions += _law_conditions(args[1].op, args[1].args)
+        read(proof(k, All(*conditions), values), "holds")
+    return ("value",)
+
+
+def _law_conditions(law: str, args: tuple[Term, ...]) -> list[Statement]:
+    kinds = {"normal": ("", "semidefinite"), "chi2": ("definite", "semidefinite")}.get(law, ("definite", "definite"))
+    return [Statement(kind, (arg,)) for kind, arg in zip(kinds, args, strict=False) if kind]
+
+
+def _prove_for_indices(k: Context, statement: Statement, indices: list[Symbol], values: Values) -> None:
+    inner, values = k, dict(values)
+    for index in indices:
+        if not inner.at_least(index.count, 1):
+            inner = inner.branch()
+            inner.search.learn(inner._supposed(("semidefinite", sized(index.count - 1)), object()))
+        point = private_point(index.count) if statement.op == "where" else generic_point(index.count, points_of(values))
+        values[index] = place(point) + size_of(index.low, {}) - 1
+    _discharged(proof(inner, statement, values), inner.hypotheses - k.hypotheses)
+
+
+def _prove_supposing(k: Context, premises: list[Statement], conclusion: Statement, values: Values) -> None:
+    polys = [v for v in values.values() if isinstance(v, Poly)]
+    fixes_probe = any(letter.kind == "probe" for poly in polys for letter in poly.inside)
+    require(not fixes_probe and not any(map(is_generic, points_of(values))), "no premise may fix what is arbitrary")
+    if heavy_symbols(premises) - k.heavy:
+        raise Unproved("a t or F law as a premise")
+    inner = k.branch()
+    for premise in premises:
+        accept(inner, inner._supposed(("holds", premise, values), object()))
+    _discharged(proof(inner, conclusion, values), inner.hypotheses - k.hypotheses)
+
+
+@lemma
+def _consequence(known: Fact, shown: Fact | None, claim: Claim) -> Claim:
+    """A true statement gives its parts, its instances and its claims, and with its premise, its conclusion."""
+    read(known, "holds")
+    if shown is not None:
+        read(shown, "holds", "value")
+    return claim
+
+
+@lemma
+def _next_claim(claims: Iterator[Claim]) -> Claim:
+    """A statement's claims are about the values of its terms."""
+    return "value", next(claims, None)
+
+
+def accept(k: Context, known: Fact) -> None:
+    """Hand the search what a true statement says. What has no rule is passed over."""
+    statement, values = k.admitted(known, "holds")
+    try:
+        if statement.op == "all":
+            for part in statement.args:
+                accept(k, _consequence(known, None, ("holds", part, values)))
+        elif statement.op == "iid":
+            accept(k, _whole_column(k, known))
+        elif statement.op in (*COMPOUND, "where") or unbound(statement, values):
+            k.search.learn(known)
+        else:
+            claims, sofar = _claims(_Lowering(k, known), statement, values), known
+            while (step := _next_claim(claims)).args[0] is not None:
+                sofar = _consequence(sofar, step, ("holds", statement, values))
+                k.search.learn(_consequence(sofar, None, step.args[0]))
+    except Unproved:
+        pass
+
+
+@lemma
+def _whole_column(k: Context, known: Fact) -> Claim:
+    """Independent normal entries make a normal column; independent χ² entries are uncorrelated, and add up to a χ²."""
+    statement, values = read(known, "holds")
+    return "holds", _from_iid(k, statement, granted=True), values
+
+
+@lemma
+def at_indices(k: Context, known: Fact, positions: dict[Symbol, Size]) -> Claim:
+    """A statement holds at any values of its free indices that are in range and meet its `where`."""
+    statement, values = read(known, "holds")
+    plain = statement.args[0] if statement.op == "where" else statement
+    require(plain.op not in (*COMPOUND, "iid", "where"), "only a plain statement has instances")
+    require(set(positions) == set(unbound(statement, values)), "each free index takes one value")
+    for index, position in positions.items():
+        k.need_at_least(position - size_of(index.low, {}))
+        k.need_at_least(size_of(index.high, {}) - position)
+    values = {**values, **positions}
+    if statement.op == "where":
+        for claim in _claims(_Lowering(k, None), statement.args[1], values):
+            k.need(*claim)
+    return "holds", plain, values
+
+
+@lemma
+def off_diagonal(k: Context, known: Fact) -> Claim:
+    """If P(i, j) = 0 whenever i ≠ j, then (1 − δᵢⱼ) P(i, j) = 0."""
+    statement, values = read(known, "holds")
+    plain, test = statement.args if statement.op == "where" else (statement, statement)
+    indices = unbound(statement, values)
+    fits = plain.op == "eq" and test.op == "ne" and len(indices) == 2 and set(test.args) == set(indices)
+    require(fits and (indices[0].low.size, indices[0].count) == (indices[1].low.size, indices[1].count), "i ≠ j")
+    k.need_at_least(indices[0].count, 1)
+    values, columns = dict(values), []
+    for index in indices:
+        point = generic_point(index.count, points_of(values))
+        values[index] = place(point) + size_of(index.low, {}) - 1
+        columns.append(unit(index.count, place(point)))
+    return "zero", (constant(1) - columns[0].T * columns[1]) * value(k, plain.args[0] - plain.args[1], values)
+
+
+@lemma
+def at_value(k: Context, known: Fact, poly: Poly) -> Claim:
+    """What holds for every value of a symbol holds at any constant of its shape, a positive one if it is positive."""
+    statement, values = read(known, "holds")
+    require(statement.op == "every", "only a statement about every value has such instances")
+    variable = statement.args[0]
+    require(poly.shape == variable.shape and not poly.random, "the value must be a constant of the right shape")
+    if variable.positive:
+        k.need("definite", poly)
+    return "holds", statement.args[1], _bound(k, statement, values, poly)
+
+
+@lemma
+def detached(k: Context, known: Fact, *, backwards: bool = False) -> Claim:
+    """If A implies B, and A holds, then B holds."""
+    statement, values = read(known, "holds")
+    require(statement.op == "iff" or (statement.op == "implies" and not backwards), "an implication runs one way")
+    premise, conclusion = statement.args[::-1] if backwards else statement.args
+    read(proof(k, premise, values), "holds")
+    return "holds", conclusion, values
