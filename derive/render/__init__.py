@@ -1,0 +1,1 @@
+"""Notation, the printer of formulas, and the output formats."""

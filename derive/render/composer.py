@@ -1,0 +1,215 @@
+"""One handout's items as blocks of the page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from derive.document import items
+from derive.document.theorems import steps_of
+from derive.render import extents, introductions, wording
+from derive.render.boxes import row
+from derive.render.flow import Flow, fits_inline
+from derive.render.names import Names
+from derive.render.page import Block, Chapter, Display, Entry, Figure, Heading, Mark, Measure, Row, Table, Theorem
+from derive.render.printer import Printer
+from derive.render.rows import NOT_PROVED, Rows
+from derive.render.statements import column_space, definition, formula, free_indices
+from derive.render.wording import series, spaced
+from derive.terms.nodes import Function, Symbol
+
+if TYPE_CHECKING:
+    from derive.document.handout import Handout
+    from derive.render.exercises import Exercises
+    from derive.render.notation import Notation
+    from derive.render.references import References
+
+_LONGEST_INLINE_HYPOTHESIS = 17.0
+
+
+class Composer:
+    def __init__(
+        self,
+        handout: Handout,
+        chapter: int,
+        notation: Notation,
+        measure: Measure,
+        references: References,
+        exercises: Exercises | None,
+    ) -> None:
+        self.handout, self.number, self.measure, self.references = handout, chapter, measure, references
+        self.names = Names(notation, handout.declared)
+        self.printer = Printer(self.names)
+        self.inline = self.printer.variant(inline=True)
+        self.rows = Rows(handout, chapter, self.printer, references, exercises)
+        self._theorems = 0
+
+    def chapter(self) -> Chapter:
+        handout, flow = self.handout, Flow()
+        parts, shared = handout.items, list(handout.namespace.names.values())
+        self.names.need_distinct(shared)
+        self._compose(parts, flow, introductions.by_section(parts, introductions.worth_introducing(shared)))
+        title, anchor = self.rows.prose(handout.title), self.references.prefixes[self.number]
+        return Chapter(title, self.number + 1, anchor, flow.finished(self.measure), self.names.respelt())
+
+    def _compose(
+        self, parts: Sequence[items.Item], flow: Flow, new: dict[items.Item, list[Symbol]], *, proof: bool = False
+    ) -> None:
+        supposed = False
+        for _, alike in groupby(parts, _grouping):
+            group = list(alike)
+            if symbols := [symbol for item in group for symbol in new.get(item, ())]:
+                flow.interject(wording.declarations(self.inline, symbols, local=False), "declaration")
+            match first := group[0]:
+                case items.Text():
+                    flow.text(self.rows.prose(first.prose))
+                case items.Section():
+                    target = self.references.numbered(self.number, "section", first.label, first.number)
+                    flow.blocks.append(Heading(self.rows.prose(first.title), target))
+                case items.Assumption() if first.source is not None:
+                    self._cite(first, flow)
+                case items.Assumption():
+                    self._assume([item for item in group if isinstance(item, items.Assumption)], flow)
+                case items.Definition():
+                    self._define([item for item in group if isinstance(item, items.Definition)], flow)
+                case items.Theorem():
+                    flow.blocks.append(self._theorem(first))
+                case items.Values():
+                    self._values(first, flow)
+                case items.Projection():
+                    flow.blocks.append(self._figure(first))
+                case items.SymbolTable():
+                    flow.blocks += self._tables(first)
+                case _:
+                    steps = [step for item in group for step in steps_of(item)]
+                    self._steps(steps, flow, chained=not isinstance(first, items.Claim), after=supposed, proof=proof)
+            supposed = isinstance(first, items.Assumption | items.Definition)
+
+    def _steps(self, steps: list[items.Step], flow: Flow, *, chained: bool, after: bool, proof: bool) -> None:
+        last = flow.blocks[-1] if flow.blocks else None
+        if flow.lead is None and (after or (flow.compact and getattr(last, "role", "") == "declaration")):
+            flow.say(["Then"])
+        elif last is None or isinstance(last, Heading | Theorem):
+            flow.say(["We have"])
+        self.rows.display(steps, flow, chained=chained, numbered=not proof)
+
+    def _assume(self, group: list[items.Assumption], flow: Flow) -> None:
+        statements = [statement for item in group for statement in item.statements]
+        short = [formula(self.inline, statement) for statement in statements]
+        lead = flow.lead
+        announced = lead is None or wording.announces_assumption(lead)
+        opening = ["Assume that"] if lead is None else []
+        simple = all(box.width < _LONGEST_INLINE_HYPOTHESIS and fits_inline(box) for box in short)
+        if announced and simple and not any(item.label for item in group) and not any(map(free_indices, statements)):
+            flow.say([*opening, *series([[box] for box in short]), "."], "assumption")
+            return
+        if opening:
+            flow.say(opening)
+        reason = spaced([] if announced else ["assumed"])
+        flow.blocks.append(Display([each for item in group for each in self.rows.supposed(item, reason)], "assumption"))
+
+    def _cite(self, item: items.Assumption, flow: Flow) -> None:
+        if flow.lead is None:
+            flow.say(["We use without proof that"])
+        reason = spaced([Mark("cited"), *self.rows.prose(item.source or ())])
+        flow.blocks.append(Display(self.rows.supposed(item, reason), "citation"))
+
+    def _define(self, group: list[items.Definition], flow: Flow) -> None:
+        doubtful = any(item.place in self.rows.doubtful_places for item in group)
+        if flow.lead is None and flow.compact and not doubtful and not any(i.label or i.subject.meaning for i in group):
+            short = [row(*definition(self.inline, item.subject)) for item in group]
+            if all(box.width < _LONGEST_INLINE_HYPOTHESIS and fits_inline(box) for box in short):
+                flow.say(["Put", *series([[box] for box in short]), "."], "definition")
+                return
+        lead, rows = flow.lead, []
+        if lead is None:
+            flow.say(["Define"])
+        for item in group:
+            left, right = definition(self.printer, item.subject)
+            doubt = [Mark("not proved to exist")] if item.place in self.rows.doubtful_places else []
+            # The author's own sentence says what it is.
+            meaning = "" if lead is not None and len(group) == 1 else item.subject.meaning or ""
+            rows.append(Row(left, [right], spaced([*doubt, meaning]), self.rows.equation(item.label)))
+        flow.blocks.append(Display(rows, "definition"))
+
+    def _theorem(self, item: items.Theorem) -> Theorem:
+        self._theorems += 1
+        self.names.need_distinct((item.names or {}).values())
+        target = self.references.numbered(self.number, item.kind, item.label)
+        theorem = Theorem(self.rows.prose(item.title), target, self._theorems)
+        statement, proof = Flow(compact=True), Flow()
+        inner = {s for part in (*item.opening, *item.proof) if isinstance(part, items.Theorem) for s in part.declared}
+        local = [symbol for symbol in introductions.worth_introducing(item.declared) if symbol not in inner]
+        stated = introductions.used([*item.opening, *map(items.Claim, item.conclusions)]) if local else set()
+        if early := [s for s in local if s in stated or wording.size_conditions([s])]:
+            statement.say(wording.declarations(self.inline, early, local=True), "declaration")
+        self._compose(item.opening, statement, {})
+        if item.conclusions:
+            supposed = bool(item.opening) and isinstance(item.opening[-1], items.Assumption | items.Definition)
+            self._steps(item.conclusions, statement, chained=False, after=supposed, proof=False)
+        theorem.statement = statement.finished(self.measure)
+        if item.proof:
+            needed = introductions.used(item.proof) if len(early) < len(local) else set()
+            if late := [s for s in local if s in needed and s not in early]:
+                proof.say(wording.declarations(self.inline, late, local=True), "declaration")
+            self._compose(item.proof, proof, {}, proof=True)
+            theorem.proof = proof.finished(self.measure, proof=True)
+        return theorem
+
+    def _values(self, item: items.Values, flow: Flow) -> None:
+        from derive.render.numbers import value
+
+        if flow.lead is None:
+            flow.say(["On the data,"])
+        brackets = self.names.notation.matrix_brackets
+        rows = [
+            Row(self.printer(term), [value(cells, item.digits, brackets, self.measure)]) for term, cells in item.values
+        ]
+        if rows:
+            flow.blocks.append(Display(rows, "values"))
+
+    def _figure(self, item: items.Projection) -> Figure:
+        response, fitted = self.inline(item.response), self.inline(item.fitted)
+        plain = [
+            fitted,
+            "is the orthogonal projection of",
+            response,
+            "on the column space of",
+            self.inline(item.design),
+            ".",
+        ]
+        doubt = (
+            [NOT_PROVED] if any(step.outcome is None or step.outcome.verdict != "proved" for step in item.steps) else []
+        )
+        caption = spaced([*doubt, *(self.rows.prose(item.caption) or plain)])
+        residual, plane = self.inline(item.response - item.fitted), column_space(self.inline, item.design)
+        return Figure(response, fitted, residual, plane, caption)
+
+    def _tables(self, item: items.SymbolTable) -> list[Block]:
+        """Each short enough for one page."""
+        tables, room = [Table([])], self.measure.height - 4
+        for subject in item.symbols:
+            entry = self._entry(subject)
+            height = extents.entry_height(entry, self.measure.width)
+            if height > room and tables[-1].entries and not self.measure.flowing:
+                tables, room = [*tables, Table([])], self.measure.height - 4
+            tables[-1].entries.append(entry)
+            room -= height
+        return [table for table in tables if table.entries]
+
+    def _entry(self, subject: Symbol | Function) -> Entry:
+        name = self.inline(subject(subject.parameter) if isinstance(subject, Function) else subject)
+        meaning = spaced([subject.meaning or ""])
+        if not meaning and (isinstance(subject, Function) or subject.kind == "defined"):
+            body = self.inline(subject.body)
+            meaning = spaced(["stands for", body] if fits_inline(body) else ["defined in the text"])
+        return Entry(name, wording.shape_in_table(self.inline, subject), meaning)
+
+
+def _grouping(item: items.Item) -> object:
+    """Neighbours with the same answer share one sentence or one display."""
+    shares = isinstance(item, items.Claim | items.Definition) or (
+        isinstance(item, items.Assumption) and item.source is None
+    )
+    return type(item) if shares else item

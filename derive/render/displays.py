@@ -1,0 +1,71 @@
+"""Fitting a display to the page: where its lines break, and where its reasons go."""
+
+from __future__ import annotations
+
+from derive.render import extents
+from derive.render.boxes import NOTHING, row, space
+from derive.render.breaking import lines
+from derive.render.metrics import SMALL
+from derive.render.page import Display, Measure, Row
+
+_TAG = 4.0  # an equation number, and the gap before it
+_GAP = 2.0  # before a reason
+_SLACK = 0.8  # for the punctuation, and for errors in the widths
+_NARROWEST_REASON = 10.0
+_MOST_REASON_LINES = 3
+
+
+def fit(display: Display, measure: Measure) -> None:
+    """Each row comes with one line, its whole right side."""
+    rows = display.rows
+    if measure.flowing:
+        for each in rows:
+            if each.left and each.left.width > measure.width * 0.6:
+                each.left, each.lines = None, [*lines(each.left, measure.width, flowing=True), *each.lines]
+            each.lines[-1:] = lines(each.lines[-1], measure.width, flowing=True)
+        return
+    room = measure.width - _SLACK - _TAG * (display.numbered or display.ends_proof)
+    left, right = _widths(rows)
+    reason = max(extents.width(each.reason) for each in rows) * SMALL
+    crowded = reason and len(rows) > 1 and room - left - right - _GAP < min(reason, _NARROWEST_REASON)
+    if (left + right > room and left > 0.25 * room) or (crowded and left > 0.3 * room and rows[1].goes_on):
+        _unalign(rows, room)
+    else:
+        for each in rows:
+            each.lines = lines(each.lines[0], room - left)
+    left, right = _widths(rows)
+    tallest = max(extents.line_height(line, each.left) for each in rows for line in each.lines)
+    scale = min(room / (left + right), (measure.height - 3) / tallest)
+    display.size = next((name for name, size in extents.SIZES.items() if size <= scale), "tiny")
+    if reason:
+        _place_reasons(display, reason, room - left - right - _GAP, room - left - _GAP)
+
+
+def _widths(rows: list[Row]) -> tuple[float, float]:
+    return max((each.left or NOTHING).width for each in rows), max(line.width for each in rows for line in each.lines)
+
+
+def _unalign(rows: list[Row], room: float) -> None:
+    """Start every left side at the margin, and indent the links of a chain below theirs."""
+    for each, following in zip(rows, [*rows[1:], None], strict=True):
+        left, right = each.left or NOTHING, each.lines[0]
+        in_chain = each.goes_on or (following and following.goes_on)
+        if left is NOTHING and not each.goes_on:
+            each.lines = lines(right, room)
+        elif not in_chain and left.width + right.width <= room:
+            each.lines = [row(left, right)]
+        else:
+            below = [row(space(r"\quad"), line) for line in lines(right, room - 1)]
+            each.lines = below if left is NOTHING else [*lines(left, room), *below]
+        each.left = None
+
+
+def _place_reasons(display: Display, widest: float, beside: float, below: float) -> None:
+    if widest <= beside:
+        return
+    unbroken = max(extents.widest_piece(each.reason) for each in display.rows) * SMALL
+    if beside >= max(_NARROWEST_REASON, unbroken) and widest <= beside * _MOST_REASON_LINES * 0.85:
+        display.reason_width = int(beside)
+    else:
+        display.reasons_below = True
+        display.reason_width = int(below) if widest > below else None

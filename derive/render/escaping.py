@@ -1,0 +1,94 @@
+"""The author's words, written so that each format shows them as they are."""
+
+import re
+import unicodedata
+from functools import cache
+
+from derive.terms.spelling import GREEK
+
+LONGEST_WORD = 18  # past this, a line may break inside it
+
+_TEXT = {character: "\\" + character for character in "&%_#${}"} | {
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
+    ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}", "[": "{[}", "]": "{]}", '"': "''",
+    "–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "…": r"\dots{}", "\u00a0": "~", "‐": "-", "‑": "-",
+    "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}", "ł": r"\l{}",
+    "Ł": r"\L{}", "ı": r"\i{}", "§": r"\S{}", "†": r"\dag{}", "£": r"\pounds{}", "€": r"\texteuro{}", "¿": "?`", "¡": "!`",
+    "©": r"\textcopyright{}", "•": r"\textbullet{}", "„": ",,",
+}  # fmt: skip
+_SIGNS = (
+    "− - × times · cdot ⋅ cdot ± pm ≤ le ≥ ge ≠ ne ≈ approx ∼ sim ≡ equiv ∝ propto ∈ in ∉ notin ⊂ subset ⊆ subseteq "
+    "∪ cup ∩ cap ∅ emptyset → to ← leftarrow ↔ leftrightarrow ↦ mapsto ⇒ Rightarrow ⇐ Leftarrow ⇔ Leftrightarrow "
+    "∞ infty ∂ partial ∇ nabla ∑ sum ∏ prod ∫ int √ surd ⊗ otimes ⊕ oplus ⊥ perp ⊤ top ‖ | ∀ forall ∃ exists ¬ neg "
+    "⪰ succeq ⪯ preceq ≻ succ ≺ prec ⋯ cdots ÷ div ⟨ langle ⟩ rangle « ll » gg ≪ ll ≫ gg ✓ checkmark ϵ epsilon ϕ phi"
+).split()
+_MATH = {sign: name if name == "-" else "\\" + name for sign, name in zip(_SIGNS[::2], _SIGNS[1::2], strict=True)}
+_MATH |= {letter: "\\" + name for name, letter in GREEK.items() if name != "lamda"}
+_MATH |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)) | {"′": "{}'", "°": r"{}^\circ"}
+_MATH |= {sign: rf"\mathbb{{{name}}}" for sign, name in zip("ℝℕℤℚℂ𝔼", "RNZQCE", strict=True)}
+_TEXT_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0323", "`'^~=u.\"rHvcd", strict=True)
+)
+_MATH_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0301": "acute", "\u0307": "dot"}
+# One character that TeX would not show as it is, with the accents on it; or the first half of a ligature.
+_SPECIAL = re.compile(r".[\u0300-\u036f]+|[^A-Za-z0-9 .,;:!?'()/+=*@-]|([-,])(?=\1)", re.DOTALL)
+_LONG_WORD = re.compile(rf"(\S{{{LONGEST_WORD}}})(?=[^\s\u0300-\u036f]{{4}})")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
+
+
+def tidy(text: str) -> str:
+    """On one line, without the characters that no page can show."""
+    return re.sub(r"[^\S\u00a0]+", " ", _CONTROL.sub("", text))
+
+
+def latex_text(text: str) -> str:
+    text = re.sub(r'(?<![^\s(\[])"(?=\S)', "“", text)
+    pieces = _LONG_WORD.sub("\\1\0", text).split("\0")
+    return r"\allowbreak{}".join(_SPECIAL.sub(lambda found: _character(found[0]), piece) for piece in pieces)
+
+
+@cache
+def _character(character: str) -> str:
+    if character in "-,":
+        return character + "{}"
+    if character in _TEXT:
+        return _TEXT[character]
+    if character in _MATH:
+        return rf"\ensuremath{{{_MATH[character]}}}"
+    base, *accents = unicodedata.normalize("NFD", character)
+    if accents and base in _MATH and all(accent in _MATH_ACCENTS for accent in accents):
+        return rf"\ensuremath{{{math_characters(base + ''.join(accents))}}}"
+    if accents and base.isascii() and base.isalpha():
+        for accent in accents:
+            base = f"\\{_TEXT_ACCENTS[accent]}{{{base}}}" if accent in _TEXT_ACCENTS else base
+        return base
+    if len(character) > 1:
+        return latex_text(character[0])
+    simpler = unicodedata.normalize("NFKC", character)
+    if simpler == character:
+        return rf"{{[}}U+{ord(character):04X}{{]}}"  # pdflatex has no font for it
+    form = unicodedata.decomposition(character).split()[0]
+    command = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}.get(form, "")
+    return f"{command}{{{latex_text(simpler.replace('⁄', '/'))}}}"
+
+
+def math_characters(tex: str) -> str:
+    """LaTeX for a formula, with commands for the Unicode letters and signs in it."""
+
+    def command(found: re.Match[str]) -> str:
+        base, *accents = unicodedata.normalize("NFD", found[0])
+        if not (base in _MATH or base.isascii()) or not all(accent in _MATH_ACCENTS for accent in accents):
+            return "^{2}" if found[0] == "²" else rf"\text{{{latex_text(found[0])}}}"
+        base = _MATH.get(base, base)
+        for accent in accents:
+            base = f"\\{_MATH_ACCENTS[accent]}{{{base}}}"
+        return base + " "
+
+    return re.sub(r".[\u0300-\u036f]+|[^\x00-\x7f]", command, tex)
+
+
+def markdown_text(text: str) -> str:
+    # Entities for brackets, since some readers take \[ to open a formula.
+    text = re.sub(r"""[\\`*_{}<>#$%&|~^@"!]|(?<=[-.:])[-.:]|^[-+=:(]""", lambda found: "\\" + found[0], text)
+    text = re.sub(r"^(\w+)([.)])(?= |$)", r"\1\\\2", text)
+    return text.replace("[", "&#91;").replace("]", "&#93;").replace("\\(", "&#40;", text.startswith("\\("))

@@ -1,0 +1,54 @@
+"""Which steps a worksheet blanks, and which it gets wrong on purpose. Its solutions make the same choice."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import TYPE_CHECKING
+
+from derive.document.items import Item, Step, Theorem
+from derive.document.theorems import steps_of
+
+if TYPE_CHECKING:
+    from derive.document.exercises import Mistake
+    from derive.document.handout import Handout
+
+STEPS_TO_A_BLANK = 4
+STEPS_TO_A_MISTAKE = 25
+MOST_MISTAKES = 2
+SPARE_TRIES = 3
+
+
+class Exercises:
+    def __init__(self, handout: Handout, seed: int, *, solved: bool) -> None:
+        from derive.document.exercises import mistake
+
+        self.solved = solved
+        self.mistakes: dict[Step, Mistake] = {}
+        random = Random(seed)
+        displays = list(_displays(handout.items)) or list(_displays(handout.items, statements=True))
+        total = sum(map(len, displays))
+        # A chain with a wrong line has no other exercise, and later text does not refer to that line.
+        free = [steps for steps in displays if not any(step.blank for step in steps)] if len(displays) > 1 else []
+        random.shuffle(free)
+        free.sort(key=lambda steps: len(steps) == 1)
+        wanted = min(1 + total // STEPS_TO_A_MISTAKE, MOST_MISTAKES, len(displays) - 1)
+        for steps in free[: wanted + SPARE_TRIES]:
+            step = random.choice(steps[:-1] or steps)
+            if len(self.mistakes) < wanted and not step.label and (slip := mistake(handout, step, seed)):
+                self.mistakes[step] = slip
+        self.blanks = {step for step in handout.steps if step.blank}
+        if not self.blanks:
+            rest = [steps for steps in displays if not any(step in self.mistakes for step in steps)]
+            inner = [step for steps in rest for step in steps[:-1]]
+            last = [steps[-1] for steps in rest if steps[-1].statement.op != "all"]
+            pool = random.sample(inner, len(inner)) + random.sample(last, len(last))
+            self.blanks = set(pool[: max(1, total // STEPS_TO_A_BLANK)])
+
+
+def _displays(items: Sequence[Item], *, statements: bool = False) -> Iterator[list[Step]]:
+    for item in items:
+        if isinstance(item, Theorem):
+            yield from _displays(item.opening if statements else item.proof, statements=statements)
+        elif steps := steps_of(item):
+            yield steps

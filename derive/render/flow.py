@@ -1,0 +1,90 @@
+"""Running text: sentences and displays joined, with the punctuation between them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derive.render.boxes import Box, mark, row
+from derive.render.displays import fit
+from derive.render.page import Block, Display, Measure, Paragraph, Prose, Row
+from derive.render.wording import Piece, is_continuation, is_finished, spaced
+
+_TALLEST_INLINE = 2.0
+_WIDEST_INLINE = 26.0
+
+
+def fits_inline(box: Box) -> bool:
+    return box.height <= _TALLEST_INLINE and box.width <= _WIDEST_INLINE
+
+
+class Flow:
+    """`compact` keeps our own sentences and the author's in one paragraph, as in the statement of a theorem."""
+
+    def __init__(self, *, compact: bool = False) -> None:
+        self.blocks: list[Block] = []
+        self.compact = compact
+        self._ours: Paragraph | None = None  # the last sentence that we ended ourselves
+
+    @property
+    def lead(self) -> Prose | None:
+        """The unfinished sentence that the next formula completes."""
+        last = self.blocks[-1] if self.blocks else None
+        return last.prose if isinstance(last, Paragraph) and not is_finished(last.prose) else None
+
+    def text(self, prose: Prose) -> None:
+        """The author's paragraph. A formula too large for a line is displayed."""
+        last = self.blocks[-1] if self.blocks else None
+        continues = is_continuation(prose) and isinstance(last, Display | Paragraph)
+        if continues and self._ours is not None and last is self._ours:
+            self._ours.prose[-1] = str(self._ours.prose[-1])[:-1] + ","
+        continues |= self.compact and last is not None
+        pieces: list[Piece] = []
+        for piece in (*prose, None):
+            if piece is not None and not (isinstance(piece, Box) and not fits_inline(piece)):
+                pieces.append(piece)
+                continue
+            if pieces and isinstance(pieces[0], str) and self.blocks and isinstance(self.blocks[-1], Display):
+                pieces[0] = pieces[0].lstrip(" ,;.")
+            if words := spaced(pieces):
+                self.blocks.append(Paragraph(words, continues=continues))
+            if isinstance(piece, Box):
+                self.blocks.append(Display([Row(None, [piece])], "formula"))
+            pieces, continues = [], True
+
+    def say(self, pieces: Sequence[Piece], role: str = "text") -> None:
+        """Words of our own, in the paragraph that is running."""
+        continues = bool(self.blocks) and isinstance(self.blocks[-1], Display | Paragraph)
+        self._ours = Paragraph(spaced(pieces), role, continues)
+        self.blocks.append(self._ours)
+
+    def interject(self, prose: Prose, role: str) -> None:
+        """A sentence that must not come between an unfinished one and its formula."""
+        if self.lead is None:
+            self.say(prose, role)
+            return
+        # Back to where that sentence began, which may be before a display.
+        start = len(self.blocks) - 1
+        while start and self._runs_on(start):
+            start -= 1
+        self.blocks.insert(start, Paragraph(prose, role, getattr(self.blocks[start], "continues", False)))
+
+    def _runs_on(self, position: int) -> bool:
+        before, block = self.blocks[position - 1 : position + 1]
+        if isinstance(block, Paragraph):
+            return block.continues and is_continuation(block.prose)
+        return isinstance(block, Display) and isinstance(before, Paragraph) and not is_finished(before.prose)
+
+    def finished(self, measure: Measure, *, proof: bool = False) -> list[Block]:
+        for block, following in zip(self.blocks, [*self.blocks[1:], None], strict=False):
+            if isinstance(block, Display):
+                block.ends_proof = proof and following is None and not block.numbered
+                fit(block, measure)
+                goes_on = isinstance(following, Paragraph) and is_continuation(following.prose)
+                _punctuate(block.rows, "," if goes_on else ".")
+        return self.blocks
+
+
+def _punctuate(rows: list[Row], end: str) -> None:
+    for each, following in zip(rows, [*rows[1:], None], strict=True):
+        if following is None or not following.goes_on:
+            each.lines[-1] = row(each.lines[-1], mark("," if following else end))

@@ -1,0 +1,140 @@
+"""A name taken apart into its letter, accents and scripts, so that bold and subscripts can go where they belong."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from derive.render import boxes
+from derive.render.boxes import NOTHING, Box
+from derive.render.escaping import latex_text, math_characters
+from derive.terms.spelling import GREEK, spelling
+
+_BOLD_FONTS = ("mathbf", "boldsymbol", "bm")
+_FONTS = (*_BOLD_FONTS, "mathrm", "mathcal", "mathbb", "mathsf", "operatorname")
+_ACCENTS = {"hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde", "widetilde": "tilde"}
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
+# TeX has no command for a Greek letter that looks like a Latin one.
+_LOOK_ALIKES = dict(
+    zip("Alpha Beta Epsilon Zeta Eta Iota Kappa Mu Nu Omicron Rho Tau Chi".split(), "ABEZHIKMNOPTX", strict=True),
+    omicron="o",
+    lamda="lambda",
+)
+
+
+class Glyph(NamedTuple):
+    core: str  # a letter, the name of a Greek one, or a word; LaTeX if the font is "snippet"
+    font: str = ""
+    accents: tuple[str, ...] = ()
+    below: Box = NOTHING
+    above: Box = NOTHING
+
+    def box(self, bold: str | None = None) -> Box:
+        """In this style of bold, if any. With `""`, not bold even if it was spelt so."""
+        box = self._core(bold)
+        for accent in self.accents:
+            box = boxes.accented(box, accent)
+        return boxes.scripted(box, self.below, self.above) if self.below.tex or self.above.tex else box
+
+    def _core(self, bold: str | None) -> Box:
+        core, font = self.core, "" if bold == "" and self.font in _BOLD_FONTS else self.font
+        if font == "snippet":
+            if bold == "":
+                core = re.sub(r"\\(?:mathbf|boldsymbol)(?![A-Za-z])", "", core)
+            return boxes.snippet(rf"\boldsymbol{{{core}}}" if bold and "\\bold" not in core else core)
+        if core.isdigit() and not (bold or font):
+            return boxes.digits(core)
+        if len(core) > 1 and core not in GREEK or font == "operatorname":
+            return boxes.word(core, "mathbf" if bold or font in _BOLD_FONTS else font or "mathrm")
+        if bold and font in ("", "mathrm"):
+            font = "mathbf" if bold == "upright" or font or core.isdigit() else "boldsymbol"
+        return boxes.letter(core, "boldsymbol" if font in _BOLD_FONTS and (core in GREEK or font == "bm") else font)
+
+
+@cache
+def glyph_of_name(name: str) -> Glyph:
+    base, accents, subscripts = spelling(name)
+    below = boxes.listed(_plain(part).box() for part in subscripts) if subscripts else NOTHING
+    return _plain(base)._replace(accents=accents, below=below)
+
+
+def _plain(text: str) -> Glyph:
+    if not text.isascii():
+        return Glyph(rf"\text{{{latex_text(text)}}}", "snippet")
+    return Glyph(_LOOK_ALIKES.get(text, text))
+
+
+@cache
+def glyph_of_latex(tex: str) -> Glyph:
+    """What is not a decorated letter or word stays one piece."""
+    tex = math_characters(tex.strip())
+    tokens = _TOKEN.findall(tex)
+    try:
+        glyph = _decorated(tokens)
+    except IndexError:
+        glyph = None
+    if glyph is not None and not tokens:
+        return glyph
+    return Glyph(f"{{{tex}}}" if re.search(r"[_^']", tex) else tex, "snippet")
+
+
+def box_of_latex(tex: str) -> Box:
+    return boxes.mark(tex) if tex in boxes.MARKS else glyph_of_latex(tex).box()
+
+
+def _decorated(tokens: list[str]) -> Glyph | None:
+    """Read a letter with its scripts from the front of the tokens."""
+    glyph = _letter(tokens)
+    while glyph and tokens and tokens[0] in "_^'":
+        sign = tokens.pop(0)
+        side = "below" if sign == "_" else "above"
+        if getattr(glyph, side).tex:
+            return None
+        script = boxes.mark("'") if sign == "'" else _script(_argument(tokens))
+        glyph = glyph._replace(below=script) if sign == "_" else glyph._replace(above=script)
+    return glyph
+
+
+def _letter(tokens: list[str]) -> Glyph | None:
+    if tokens[0] == "{":
+        return _whole(_argument(tokens))
+    first = tokens.pop(0)
+    name = first.removeprefix("\\")
+    if first == name:
+        return Glyph(first) if first.isalnum() and first.isascii() else None
+    if name in GREEK or name in ("det", "log", "ln"):
+        return Glyph(_LOOK_ALIKES.get(name, name), "" if name in GREEK else "operatorname")
+    if name in _ACCENTS:
+        inner = _whole(_argument(tokens))
+        return (
+            inner._replace(accents=(*inner.accents, _ACCENTS[name])) if inner and inner[3:] == (NOTHING,) * 2 else None
+        )
+    if name not in _FONTS:
+        return None
+    argument = _argument(tokens)
+    if re.fullmatch("[A-Za-z0-9]{2,}", text := "".join(argument)):
+        return Glyph(text, name) if text not in GREEK else None
+    inner = _whole(argument)
+    return inner._replace(font=name) if inner and not inner.font else None
+
+
+def _whole(tokens: list[str]) -> Glyph | None:
+    glyph = _decorated(tokens)
+    return None if tokens else glyph
+
+
+def _argument(tokens: list[str]) -> list[str]:
+    taken = [tokens.pop(0)]
+    if taken != ["{"]:
+        return taken
+    while taken.count("{") > taken.count("}"):
+        taken.append(tokens.pop(0))
+    return taken[1:-1]
+
+
+def _script(tokens: list[str]) -> Box:
+    tex = (
+        "".join(token + " " * (token[0] == "\\" and token[1].isalpha()) for token in tokens).replace(" {", "{").strip()
+    )
+    return boxes.digits(tex) if tex.isdigit() else box_of_latex(tex)

@@ -1,0 +1,68 @@
+"""Where each declared symbol is introduced to the reader: in the section or the theorem that first uses it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from derive.document import items
+from derive.document.theorems import steps_of
+from derive.render.wording import size_conditions
+from derive.terms.nodes import Function, Node, Symbol
+
+
+def used(parts: Sequence[items.Item]) -> set[Symbol]:
+    found: set[Symbol] = set()
+    for piece in (piece for item in parts for piece in _pieces(item)):
+        if isinstance(piece, Function):
+            found |= piece.body.symbols | piece.parameter.symbols
+        elif isinstance(piece, Node):
+            found |= piece.symbols
+    return found
+
+
+def _pieces(item: items.Item) -> Iterator[object]:
+    for step in steps_of(item):
+        yield from (step.statement, *step.why)
+    match item:
+        case items.Text():
+            yield from item.prose
+        case items.Assumption():
+            yield from item.statements
+        case items.Definition():
+            yield item.subject
+        case items.Values():
+            yield from (term for term, _ in item.values)
+        case items.Projection():
+            yield from (item.response, item.fitted, item.design)
+        case items.Theorem():
+            yield from (step.statement for step in item.conclusions)
+            yield from (piece for inner in (*item.opening, *item.proof) for piece in _pieces(inner))
+
+
+def worth_introducing(declared: Sequence[Symbol | Function]) -> list[Symbol]:
+    """A definition introduces its own name, and a size is known by the shapes that it is in."""
+    return [s for s in declared if isinstance(s, Symbol) and s.kind not in ("defined", "size")]
+
+
+def by_section(parts: Sequence[items.Item], symbols: list[Symbol]) -> dict[items.Item, list[Symbol]]:
+    """The symbols to introduce before each item. A table of symbols that comes first does it instead."""
+    sections: list[list[items.Item]] = [[]]
+    for item in parts:
+        if isinstance(item, items.Section):
+            sections.append([])
+        else:
+            sections[-1].append(item)
+    # Declaring a size such as n − p assumes something, whether or not the symbol is ever used.
+    unused = {symbol for symbol in symbols if size_conditions([symbol])}
+    unused -= used(parts) if unused else set()
+    waiting, before = list(symbols), {}
+    for section in filter(None, sections):
+        listed = {s for item in section if isinstance(item, items.SymbolTable) for s in item.symbols}
+        waiting = [symbol for symbol in waiting if symbol not in listed or size_conditions([symbol])]
+        formal = [item for item in section if not isinstance(item, items.Text)]
+        here = used(formal) | unused if formal and waiting else set()
+        if new := [symbol for symbol in waiting if symbol in here]:
+            first = next((item for item in formal if not used([item]).isdisjoint(new)), formal[0])
+            before[first] = new
+            waiting = [symbol for symbol in waiting if symbol not in here]
+    return before

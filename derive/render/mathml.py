@@ -1,0 +1,125 @@
+"""Boxes as MathML Core, which browsers show without scripts or fonts from the network."""
+
+import re
+import unicodedata
+from functools import cache
+from html import escape, unescape
+
+from derive.render.boxes import Box
+from derive.terms.errors import UsageError
+
+_ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
+_STYLES = {
+    "mathbf": "BOLD", "boldsymbol": "BOLD ITALIC", "mathcal": "SCRIPT", "mathbb": "DOUBLE-STRUCK",
+    "mathsf": "SANS-SERIF",
+}  # fmt: skip
+
+
+def mathml(box: Box) -> str:
+    """One element."""
+    if box.mathml is None:
+        box.mathml = _leaf(box) if not box.parts else _branch(box)
+    return box.mathml
+
+
+def _leaf(box: Box) -> str:
+    text = escape(box.text)
+    match box.kind:
+        case "letter" | "word":
+            font, name = box.text.split(" ")
+            if font in _STYLES:
+                return f"<mi>{_styled(name, _STYLES[font])}</mi>"
+            upright = font or unicodedata.name(name[0]).startswith("GREEK CAPITAL")
+            return f'<mi mathvariant="normal">{name}</mi>' if upright else f"<mi>{name}</mi>"
+        case "digits":
+            return f"<mn>{text}</mn>"
+        case "relation" if "iid" in box.tex:
+            return f'<mover><mo form="infix">{text}</mo><mtext>iid</mtext></mover>'
+        case "relation" | "operation":
+            return f'<mo form="infix">{text}</mo>'
+        case "mark":
+            return "<mo>,</mo>" if text == "," else f'<mo lspace="0" rspace="0" stretchy="false">{text}</mo>'
+        case "delimiter":
+            size = f'minsize="{box.height}em" maxsize="{box.height}em"' if box.is_tall else 'stretchy="false"'
+            return f'<mo lspace="0" rspace="0" {size}>{text}</mo>'
+        case "words":
+            return f"<mtext>{text.replace(' ', '&#160;')}</mtext>"
+        case "space":
+            return f'<mspace width="{box.width}em"></mspace>'
+        case "blank":
+            return f'<mtext class="blank" aria-label="blank">{"_" * int(box.width * 1.5)}</mtext>'
+        case "snippet":
+            return _converted(box.tex)
+    return "<mrow></mrow>"
+
+
+def _branch(box: Box) -> str:
+    parts = [mathml(part) for part in box.parts]
+    inner = "".join(parts)
+    match box.kind:
+        case "fence":
+            stretchy = "" if box.parts[0].is_tall else ' stretchy="false"'
+            opening, closing = (f'<mo lspace="0" rspace="0"{stretchy}>{sign}</mo>' * (sign != ".") for sign in box.text)
+            return f"<mrow>{opening}{inner}{closing}</mrow>"
+        case "scripted":
+            base, below, above = parts
+            if box.parts[2].tex == "'":
+                # The character is raised already.
+                return f"<mrow>{f'<msub>{base}{below}</msub>' if box.parts[1].tex else base}{above}</mrow>"
+            if box.parts[1].tex and box.parts[2].tex:
+                return f"<msubsup>{inner}</msubsup>"
+            return f"<msub>{base}{below}</msub>" if box.parts[1].tex else f"<msup>{base}{above}</msup>"
+        case "accented":
+            return f'<mover accent="true">{inner}<mo stretchy="false">{_ACCENTS[box.text]}</mo></mover>'
+        case "fraction":
+            return f"<mfrac>{inner}</mfrac>"
+        case "root":
+            return f"<msqrt>{inner}</msqrt>"
+        case "large":
+            return f"<munderover><mo>{'∑' if box.text == 'sum' else '∏'}</mo>{inner}</munderover>"
+        case "cells":
+            return "<mtr>" + "".join(f"<mtd>{part}</mtd>" for part in parts) + "</mtr>"
+        case "grid":
+            opening, closing = (f"<mo>{sign}</mo>" for sign in box.text) if box.text else ("", "")
+            return f"<mrow>{opening}<mtable>{inner}</mtable>{closing}</mrow>"
+        case "call":
+            return f'<mrow class="call">{inner}</mrow>'
+    return f"<mrow>{inner}</mrow>"
+
+
+@cache
+def _styled(text: str, style: str) -> str:
+    """MathML Core has no bold or script: those letters are characters of their own."""
+    letters = []
+    for character in text:
+        name = re.sub(r"^(LATIN|GREEK) | ?LETTER|LUNATE ", "", unicodedata.name(character, ""))
+        for candidate in (f"MATHEMATICAL {style} {name}", f"{style} {name}", f"MATHEMATICAL {style.split()[0]} {name}"):
+            try:
+                character = unicodedata.lookup(candidate)
+                break
+            except KeyError:
+                continue
+        letters.append(character)
+    return "".join(letters)
+
+
+@cache
+def _converted(tex: str) -> str:
+    """LaTeX that the author wrote. The elements are written out anew, so that none of its text can become markup."""
+    from xml.etree.ElementTree import Element
+
+    from latex2mathml.converter import convert_to_element
+
+    def written(element: Element) -> str:
+        text, variant = unescape(element.text or ""), element.get("mathvariant", "normal")
+        if variant != "normal":
+            text = _styled(text, variant.upper().replace("BOLD-", "BOLD "))
+        kept = ("mathvariant",) * (variant == "normal") + ("accent", "stretchy", "width")
+        attributes = "".join(f' {key}="{escape(value)}"' for key, value in element.items() if key in kept)
+        tag = "mrow" if element.tag == "math" else element.tag
+        return f"<{tag}{attributes}>{escape(text)}{''.join(map(written, element))}</{tag}>"
+
+    try:
+        return written(convert_to_element(tex))
+    except Exception:
+        raise UsageError(f"the LaTeX {tex} cannot be turned into MathML: spell it more simply") from None

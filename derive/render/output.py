@@ -1,0 +1,134 @@
+"""Writing handouts to a file, in the format that its extension names."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from derive.document.resources import shipped
+from derive.render.composer import Composer
+from derive.render.exercises import Exercises
+from derive.render.notation import Notation
+from derive.render.page import Block, Figure, Measure, Prose, Theorem
+from derive.render.references import References
+from derive.render.slides import frames
+from derive.terms.errors import UsageError
+
+if TYPE_CHECKING:
+    from derive.document.handout import Handout
+
+FORMATS = (".tex", ".pdf", ".md", ".qmd", ".html")
+TEMPLATES = ("handout", "slides", "fragment", "worksheet", "solutions")
+# A fragment must fit the narrowest of LaTeX's standard pages, in its twelve-point article.
+_MEASURES = {"handout": Measure(40), "fragment": Measure(32, 36), "slides": Measure(39, 19.5)}
+_PHONE_WIDTH = 17
+_NO_TEX = (
+    "a PDF needs pdflatex, and it is not installed. Get TeX Live (tug.org/texlive), MacTeX or MiKTeX; on Debian or "
+    "Ubuntu, apt install texlive-latex-recommended texlive-pictures texlive-fonts-recommended lmodern. "
+    "The LaTeX is in {}, which Overleaf can compile."
+)
+
+
+def write(
+    handouts: Sequence[Handout],
+    path: str | PathLike[str],
+    notation: Notation,
+    template: str | PathLike[str] | None = None,
+    draft: bool = False,
+    seed: int = 0,
+) -> None:
+    """Several handouts make a book. Whatever fails, an earlier file at this path stays whole."""
+    path = Path(path)
+    extension = path.suffix.lower()
+    if extension not in FORMATS:
+        raise UsageError(f"{path}: the extension picks the format, and is one of {', '.join(FORMATS)}")
+    text = render(handouts, extension, notation, template, draft, seed)
+    if extension != ".pdf":
+        _replace(path, text.encode())
+        return
+    from shutil import which
+
+    from derive.render.pdf import compiled
+
+    if which("pdflatex") is None:
+        _replace(path.with_suffix(".tex"), text.encode())
+        raise UsageError(_NO_TEX.format(path.with_suffix(".tex")))
+    _replace(path, compiled(text, None if template in (None, *TEMPLATES) else Path(template or "").parent))
+
+
+def render(
+    handouts: Sequence[Handout],
+    extension: str,
+    notation: Notation,
+    template: str | PathLike[str] | None = None,
+    draft: bool = False,
+    seed: int = 0,
+) -> str:
+    """The text of the file; for a PDF, the LaTeX to compile."""
+    from derive.render.templating import rendered
+
+    name, standalone = str(template or "handout"), extension == ".pdf"
+    extension = ".tex" if standalone else extension
+    file, layout = _template(name, extension)
+    measure = _MEASURES[layout]
+    if extension == ".html":
+        measure = Measure(_PHONE_WIDTH, measure.height, flowing=True)
+    references, chapters = References(handouts), []
+    for number, handout in enumerate(handouts):
+        handout.check()
+        exercises = Exercises(handout, seed, solved=name == "solutions") if name in ("worksheet", "solutions") else None
+        chapters.append(Composer(handout, number, notation, measure, references, exercises).chapter())
+    references.need_all_found()
+    book = len(chapters) > 1
+    variables = {
+        "title": _book_title(handouts) if book else chapters[0].title,
+        "subtitle": {"worksheet": "Worksheet", "solutions": "Solutions"}.get(name, ""),
+        "chapters": chapters,
+        "book": book,
+        "draft": draft,
+        "standalone": standalone,
+        "has_figures": any(_has_figure(chapter.blocks) for chapter in chapters),
+        "frames": lambda chapter: frames(chapter, _MEASURES["slides"]),
+    }
+    return rendered(file, extension, variables, labels=layout != "slides")
+
+
+def _template(name: str, extension: str) -> tuple[Path, str]:
+    """Its file, and which of our layouts it has."""
+    if name in TEMPLATES:
+        layout = name if name in _MEASURES else "handout"
+        return shipped("templates") / f"{layout}{extension}.j2", layout
+    file = Path(name)
+    if not file.is_file():
+        raise UsageError(f"there is no template {name!r}: give a .j2 file or one of {', '.join(TEMPLATES)}")
+    source = file.read_text(encoding="utf-8", errors="replace")
+    return file.resolve(), next((each for each in _MEASURES if f"{each}{extension}.j2" in source), "handout")
+
+
+def _has_figure(blocks: list[Block]) -> bool:
+    return any(_has_figure(b.statement + b.proof) if isinstance(b, Theorem) else isinstance(b, Figure) for b in blocks)
+
+
+def _book_title(handouts: Sequence[Handout]) -> Prose:
+    """The name of the folder that holds them, unless that says nothing."""
+    folder = Path(handouts[0].place.file).resolve().parent.name
+    words = folder.replace("_", " ").replace("-", " ").strip()
+    return Prose([words[:1].upper() + words[1:] if words and folder != "proofs" else "Course notes"])
+
+
+def _replace(path: Path, content: bytes) -> None:
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(content)
+        partial.replace(target)
+    except OSError as problem:
+        raise UsageError(f"{path}: cannot write this file: {problem.strerror}") from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()

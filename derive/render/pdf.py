@@ -1,0 +1,56 @@
+"""Compiling LaTeX with the installed pdflatex."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from derive.terms.errors import UsageError
+
+MAX_RUNS = 4
+MAX_SECONDS = 600  # a template of the user's own can loop for ever
+_READ_BACK = (".aux", ".toc", ".out", ".nav")
+
+
+def compiled(source: str, inputs: Path | None = None) -> bytes:
+    """The PDF, the same for the same source. TeX also looks for files in `inputs`."""
+    environment = os.environ | {"SOURCE_DATE_EPOCH": os.environ.get("SOURCE_DATE_EPOCH", "0"), "max_print_line": "1000"}
+    if inputs:
+        environment["TEXINPUTS"] = f"{inputs.resolve()}{os.pathsep}{os.environ.get('TEXINPUTS', '')}"
+    command = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", "./handout.tex"]
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "handout.tex")
+        file.write_text(source, encoding="utf-8")
+        before = None
+        for _ in range(MAX_RUNS):
+            try:
+                run = subprocess.run(
+                    command,
+                    cwd=folder,
+                    env=environment,
+                    input=b"",
+                    capture_output=True,
+                    timeout=MAX_SECONDS,
+                    check=False,
+                )
+            except subprocess.TimeoutExpired:
+                raise UsageError(f"pdflatex had not finished after {MAX_SECONDS} seconds") from None
+            if run.returncode or not file.with_suffix(".pdf").exists():
+                raise UsageError(_failure(file.with_suffix(".log")))
+            state = [path.read_bytes() for path in map(file.with_suffix, _READ_BACK) if path.exists()]
+            if state == before:
+                break
+            before = state
+        return file.with_suffix(".pdf").read_bytes()
+
+
+def _failure(log: Path) -> str:
+    text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+    error, line = re.search(r"^! (.*)", text, re.MULTILINE), re.search(r"^l\.\d+ (.*)", text, re.MULTILINE)
+    if error is None:
+        return "pdflatex wrote no pages; write a .tex file and compile that to see why"
+    if "not found" in error[1]:
+        return f"pdflatex stopped: {error[1]} Install the TeX package that has it."
+    where = f" at: {line[1].strip()}" if line else ""
+    return f"pdflatex stopped: {error[1].rstrip('.')}{where}. Check each tex=, the notation and the template."

@@ -1,0 +1,291 @@
+"""Terms and laws as boxes. Every formula of every format comes from here."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from derive.render import dots
+from derive.render.boxes import (
+    NOTHING,
+    Box,
+    call,
+    digits,
+    fence,
+    fraction,
+    grid,
+    joined,
+    large,
+    letter,
+    listed,
+    mark,
+    operation,
+    relation,
+    root,
+    row,
+    scripted,
+    space,
+    word,
+)
+from derive.render.glyphs import box_of_latex, glyph_of_latex
+from derive.render.names import Names, look
+from derive.terms.brackets import needs_brackets, needs_dot
+from derive.terms.errors import LimitError, UsageError
+from derive.terms.nodes import Function, Node, Symbol, Term, number
+from derive.terms.sizes import ONE
+
+MAX_BITS = 3000
+_OPERATIONS = {"add": "+", "sub": "-", "kron": r"\otimes"}
+_NAMED = {"mean": "expectation", "var": "variance", "cov": "covariance", "tr": "trace", "det": "determinant"}
+_DERIVATIVES = ("grad", "hessian", "jacobian")
+_SHAPED_LIKE_ARGUMENTS = ("add", "sub", "mul", "div", "neg", "transpose", "inv", "pinv", "power", "sqrt", "bracket")
+
+
+class Printer:
+    """`inline` keeps quotients on the line; `sized` gives the size of every I and 0."""
+
+    def __init__(self, names: Names, *, inline: bool = False, sized: bool = False, family: Any = None) -> None:
+        self.names, self.notation, self.inline, self.sized = names, names.notation, inline, sized
+        self._family: dict[tuple[bool, bool], Printer] = {} if family is None else family
+        self._family[inline, sized] = self
+        self._boxes: dict[Node, Box] = {}
+        self._shapeless: dict[Term, bool] = {}
+
+    def variant(self, *, inline: bool = False, sized: bool = False) -> Printer:
+        key = (inline or self.inline, sized or self.sized)
+        return self._family.get(key) or Printer(self.names, inline=key[0], sized=key[1], family=self._family)
+
+    def __call__(self, node: Node) -> Box:
+        box = self._boxes.get(node)
+        if box is None:
+            box = self._boxes[node] = self._arithmetic(node) or self._indexed(node) or self._applied(node)
+        return box
+
+    def alone(self, *terms: Term) -> Printer:
+        """The printer for terms of one shape when nothing around them tells that shape."""
+        return self.variant(sized=True) if all(map(self._is_shapeless, terms)) else self
+
+    def _is_shapeless(self, term: Term) -> bool:
+        if term not in self._shapeless:
+            matrices = (arg for arg in term.args if not arg.is_scalar)
+            inherited = (
+                term.op in _SHAPED_LIKE_ARGUMENTS and not term.is_scalar and all(map(self._is_shapeless, matrices))
+            )
+            self._shapeless[term] = inherited or term.op in ("identity", "zeros")
+        return self._shapeless[term]
+
+    def _arg(self, node: Any, position: int = 0) -> Box:
+        child = node.args[position]
+        nabla = child.op in _DERIVATIVES and self.notation.derivatives == "nabla"
+        return fence(self(child)) if needs_brackets(node, position, slash=self.inline or nabla) else self(child)
+
+    def _small(self, term: Term) -> Box:
+        return self.variant(inline=True)(term)
+
+    def _arithmetic(self, node: Any) -> Box | None:
+        match node.op:
+            case "symbol":
+                return self.name(node, dots.hidden_indices(node))
+            case "mul":
+                return self._product(node)
+            case "add" | "sub":
+                return row(self._arg(node), operation(_OPERATIONS[node.op]), self._arg(node, 1))
+            case "kron":
+                left, right = (self.alone(node.args[k])._arg(node, k) for k in (0, 1))
+                return row(left, operation(r"\otimes"), right)
+            case "transpose":
+                return self._raised(self._arg(node), box_of_latex(self.notation.transpose))
+            case "inv":
+                return self._raised(self._arg(node), self._small(number(-1)))
+            case "pinv":
+                return self._raised(self._arg(node), box_of_latex(self.notation.pseudoinverse))
+            case "power":
+                return self._raised(self._arg(node), self._small(node.args[1]))
+            case "sqrt" if node.is_scalar:
+                return root(self(node.args[0]))
+            case "sqrt":
+                return self._raised(self._arg(node), self._small(number(Fraction(1, 2))))
+            case "number":
+                return self.number(node.data)
+            case "neg":
+                return row(mark("-"), self._arg(node), kind="tight")
+            case "div" if self.inline:
+                return row(self._arg(node), mark("/"), self._arg(node, 1))
+            case "div":
+                return fraction(self._small(node.args[0]), self._small(node.args[1]))
+            case "bracket":
+                return fence(self(node.args[0]), node.data)
+            case "norm":
+                return fence(self.alone(*node.args)(node.args[0]), "||" if node.args[0].is_scalar else "‖‖")
+        return None
+
+    def number(self, value: Fraction) -> Box:
+        if max(abs(value.numerator), value.denominator).bit_length() > MAX_BITS:
+            raise LimitError("a number is too long to print: write it as a power")
+        box = digits(str(abs(value.numerator)))
+        if value.denominator != 1:
+            box = self._quotient(box, digits(str(value.denominator)))
+        return row(mark("-"), box, kind="tight") if value < 0 else box
+
+    def _quotient(self, above: Box, below: Box) -> Box:
+        return row(above, mark("/"), below, kind="tight") if self.inline else fraction(above, below)
+
+    def _product(self, node: Term) -> Box:
+        left, right = self._arg(node), self._arg(node, 1)
+        if needs_dot(node, slash=self.inline):
+            return row(left, operation(r"\cdot"), right)
+        if _is_word(_edge(left, -1)) or _is_word(_edge(right, 0)):
+            return row(left, row(space(r"\,"), right), kind="factors")
+        return row(left, right, kind="factors")
+
+    @staticmethod
+    def _raised(base: Box, script: Box) -> Box:
+        return scripted(fence(base) if base.kind == "scripted" and base.parts[2].tex else base, above=script)
+
+    def _lowered(self, base: Box, places: list[Box]) -> Box:
+        script = row(*places, kind="tight") if all(not p.parts and p.width < 1 for p in places) else listed(places)
+        box = scripted(base, script)
+        # Brackets keep the entry 0 of β apart from a symbol that is called beta_0.
+        if (base.kind == "scripted" and base.parts[1].tex) or look(box) in self.names.taken:
+            return scripted(fence(base), script)
+        return box
+
+    def name(self, subject: Symbol | Function, subscripts: Any = ()) -> Box:
+        box = self.names.box(subject)
+        if not subscripts:
+            return box
+        places = [self._small(place) for place in subscripts]
+        if box.kind == "scripted" and box.parts[1].tex:
+            return scripted(box, listed([box.parts[1], *places]))
+        return self._lowered(box, places)
+
+    def _constant(self, tex: str, sizes: list[Term], *, bold: bool, sized: bool) -> Box:
+        box = glyph_of_latex(tex).box(self.names.bold if bold else None)
+        if sizes and (sized or look(box) in self.names.taken):
+            lengths = [self._small(s) if len(sizes) == 1 or not s.args else fence(self._small(s)) for s in sizes]
+            box = scripted(box, joined(lengths, operation(r"\times")))
+        if other := self.names.taken.get(look(box)):
+            raise UsageError(
+                f"{other.name} would print as {box.tex}, like the constant: give it another letter with tex="
+            )
+        return box
+
+    def _indexed(self, node: Any) -> Box | None:
+        args = node.args
+        match node.op:
+            case "pi":
+                return self._constant(r"\pi", [], bold=False, sized=False)
+            case "identity":
+                return self._constant(
+                    self.notation.identity, [*args], bold=True, sized=self.sized or self.notation.identity_size
+                )
+            case "ones":
+                return self._constant(self.notation.ones, [*args], bold=True, sized=True)
+            case "zeros":
+                return self._constant("0", [*args], bold=not node.is_scalar, sized=self.sized and not node.is_scalar)
+            case "entry":
+                return self._entry(node)
+            case "delete":
+                position = self._small(-args[1])
+                return self._lowered(self(args[0]) if not args[0].args else self._arg(node), [fence(position)])
+            case "placed":
+                name = self.name(args[0] if isinstance(args[0], Symbol) else args[0].data, args[1:])
+                return call(name, fence(self(args[0].args[0]))) if args[0].args else name
+            case "sum" | "product":
+                return self._series(node)
+            case "stack" | "block":
+                cells = dots.table(node).cells
+                if cells == [[node]] and node.op == "stack":
+                    return grid([[NOTHING]], self.notation.matrix_brackets)
+                return grid([[self._cell(cell) for cell in line] for line in cells], self.notation.matrix_brackets)
+        return None
+
+    def _cell(self, cell: dots.Cell) -> Box:
+        if isinstance(cell, str):
+            return mark(cell)
+        printer = self.variant(inline=True)
+        return (printer if cell.op == "zeros" else printer.alone(cell))(cell)
+
+    def _entry(self, node: Any) -> Box:
+        whole, *positions = node.args
+        places = [self._small(position) for position in positions]
+        if len(places) == 1 and whole.shape[1 - node.data[0][0]] is not ONE:
+            places.insert(1 - node.data[0][0], mark(r"\cdot"))
+        if isinstance(whole, Symbol) and not dots.hidden_indices(whole):
+            return self._lowered(self.names.box(whole, entry=node.is_scalar), places)
+        return self._lowered(self.alone(whole)._arg(node) if whole.args else fence(self(whole)), places)
+
+    def _series(self, node: Any) -> Box:
+        general, index = node.args
+        if not node.data:
+            below = row(self(index), relation("="), self._small(index.low))
+            sign = large("sum" if node.op == "sum" else "prod", below, self._small(index.high), inline=self.inline)
+            return row(sign, self._arg(node))
+        adding, shown = node.op == "sum", []
+        for position in dots.positions(index):
+            # As the right operand of the operation that joins them, each gets the brackets that it needs there.
+            each = position and dots.placed(general, index, position)
+            pair = each and Term("add" if adding else "mul", (each, each))
+            enclosed = pair and (
+                needs_brackets(pair, 1, slash=self.inline) or needs_brackets(pair, 0, slash=self.inline)
+            )
+            shown.append(mark(r"\cdots") if each is None else fence(self(each)) if enclosed else self(each))
+        if not shown:
+            return digits("0" if adding else "1")
+        return joined(shown, operation("+" if adding else r"\cdot"))
+
+    def _applied(self, node: Any) -> Box:
+        op, args, notation = node.op, node.args, self.notation
+        if op in _DERIVATIVES:
+            return self._derivative(node)
+        if op == "apply":
+            return self._at_point(node)
+        if op in ("chi2", "t", "f"):
+            name = scripted(letter("chi"), above=digits("2")) if op == "chi2" else letter("t" if op == "t" else "F")
+            if notation.degrees == "brackets":
+                return call(name, fence(listed(map(self, args))))
+            degrees = args[:1] if op == "chi2" else args
+            name = scripted(name, listed(map(self._small, degrees)))
+            return call(name, fence(self(args[1]))) if len(degrees) < len(args) else name
+        if op == "normal":
+            return call(box_of_latex(notation.normal), fence(listed(map(self, args))))
+        inner = listed(self.alone(arg)(arg) for arg in args)
+        tex = getattr(notation, _NAMED.get(op, op), None)
+        if tex == "||":
+            # Bars around a scalar would be its absolute value.
+            return call(word("det", "operatorname"), fence(inner)) if args[0].is_scalar else fence(inner, "||")
+        name = box_of_latex(tex) if tex else word(op, "operatorname")
+        if look(name) in self.names.taken and name.kind == "letter":
+            name = word(name.text[-1], "operatorname")
+        return call(name, fence(inner, notation.moment_brackets if op in ("mean", "var", "cov") else "()"))
+
+    def _at_point(self, node: Any) -> Box:
+        function, point = node.data, node.args[0]
+        if function.name:
+            return call(self.name(function, dots.hidden_indices(node)), fence(self(point)))
+        body = self(function.body)
+        if function.body.args and function.body.op not in (*_DERIVATIVES, "bracket"):
+            body = fence(body)
+        return scripted(fence(body, ".|"), row(self(function.parameter), relation("="), self._small(point)))
+
+    def _derivative(self, node: Any) -> Box:
+        variable, second = self(node.args[1]), digits("2") if node.op == "hessian" else NOTHING
+        if self.notation.derivatives == "nabla" and node.op != "jacobian":
+            return row(scripted(mark(r"\nabla"), variable, second), self._arg(node))
+        partial, turned = mark(r"\partial"), self._raised(variable, box_of_latex(self.notation.transpose))
+        last = variable if node.op == "grad" or node.args[1].is_scalar else turned
+        above = row(scripted(partial, above=second) if second.tex else partial, self.variant(inline=True)._arg(node))
+        below = row(partial, variable, space(r"\,"), partial, last) if second.tex else row(partial, last)
+        return self._quotient(above, below)
+
+
+def _edge(box: Box, side: int) -> Box:
+    """The first or the last name in the box, without its accents and scripts."""
+    while box.kind in ("row", "factors", "tight", "call", "scripted", "accented") and box.parts:
+        box = box.parts[0 if box.kind in ("scripted", "accented") else side]
+    return box
+
+
+def _is_word(box: Box) -> bool:
+    """Whether it would run into a letter beside it. TeX spaces operator names itself."""
+    return box.kind == "word" and not box.text.startswith("operatorname")

@@ -1,0 +1,58 @@
+"""Numbers and anchors, across all the handouts of one output."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from derive.render.page import Target
+from derive.terms.errors import UsageError
+
+if TYPE_CHECKING:
+    from derive.document.handout import Handout
+
+
+class References:
+    def __init__(self, handouts: Sequence[Handout]) -> None:
+        self._handouts = handouts
+        self._targets: dict[tuple[int, str], Target] = {}
+        self._counts: Counter[tuple[int, str]] = Counter()
+        stems = [_slug(Path(handout.place.file).stem.replace("_", "-")) for handout in handouts]
+        self.prefixes = [stem if stem not in stems[:k] else f"{stem}.{k + 1}" for k, stem in enumerate(stems)]
+
+    def chapter_of(self, handout: Handout) -> int | None:
+        """A file that is imported as well as printed may have run twice, so its handout is known by its place."""
+        if handout in self._handouts:
+            return self._handouts.index(handout)
+        home = (Path(handout.place.file).resolve(), handout.place.line)
+        places = ((Path(each.place.file).resolve(), each.place.line) for each in self._handouts)
+        return next((k for k, place in enumerate(places) if place == home), None)
+
+    def target(self, chapter: int, label: str) -> Target:
+        if (chapter, label) not in self._targets:
+            self._targets[chapter, label] = Target(f"{self.prefixes[chapter]}:{_slug(label)}")
+        return self._targets[chapter, label]
+
+    def numbered(self, chapter: int, kind: str, label: str | None, number: int | None = None) -> Target:
+        """The next thing of this kind. Theorems, lemmas and corollaries count together."""
+        counter = (chapter, kind if kind in ("equation", "section", "exercise") else "theorem")
+        self._counts[counter] += 1
+        target, count = self.target(chapter, label) if label else Target(), self._counts[counter]
+        target.kind = kind
+        target.number = (
+            f"{chapter + 1}.{count}" if len(self._handouts) > 1 else str(count if number is None else number)
+        )
+        return target
+
+    def need_all_found(self) -> None:
+        for (chapter, label), target in self._targets.items():
+            if not target.kind:
+                raise UsageError(f"{self._handouts[chapter].place.file}: nothing has the label {label!r}")
+
+
+def _slug(label: str) -> str:
+    """Safe as a LaTeX label and as an HTML id, and different for different labels."""
+    return re.sub(r"[^A-Za-z0-9-]", lambda found: f".{ord(found[0]):x}.", label)

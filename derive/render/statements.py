@@ -1,0 +1,115 @@
+"""Statements as boxes, in two sides so that a display can align them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from derive.render.boxes import NOTHING, Box, call, fence, listed, mark, relation, row, space, words
+from derive.render.dots import positions
+from derive.render.glyphs import box_of_latex
+from derive.render.printer import Printer
+from derive.terms.brackets import needs_brackets
+from derive.terms.nodes import Function, Node, Symbol, Term
+from derive.terms.plain import PROPERTIES
+from derive.terms.sizes import ONE
+from derive.terms.statements import RELATIONS, Statement
+
+_SIGNS = {"eq": "=", "ne": r"\ne", "ge": r"\ge", "gt": ">", "le": r"\le", "lt": "<", "dist": r"\sim"}
+_SIGNS |= {"iid": r"\overset{\text{iid}}{\sim}", "implies": r"\Longrightarrow", "iff": r"\Longleftrightarrow"}
+_LOEWNER = {"ge": r"\succeq", "gt": r"\succ", "le": r"\preceq", "lt": r"\prec"}
+
+
+def formula(printer: Printer, node: Node | Function, *, ranges: bool = True) -> Box:
+    if isinstance(node, Function):
+        return printer.name(node) if node.name else printer(node.body)
+    if not isinstance(node, Statement):
+        return printer(node)
+    return row(*sides(printer, node), index_ranges(printer, free_indices(node)) if ranges else NOTHING)
+
+
+def sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
+    """The subject, and what is said of it; without the ranges of its indices."""
+    op, args = statement.op, statement.args
+    if op in RELATIONS:
+        printer = printer.alone(*args)
+        sign = _LOEWNER[op] if op in _LOEWNER and not args[0].is_scalar else _SIGNS[op]
+        return printer(args[0]), row(relation(sign), printer(args[1]))
+    if op in PROPERTIES:
+        return printer.alone(*args)(args[0]), words(" " + PROPERTIES[op])
+    match op:
+        case "dist" | "iid":
+            return printer(args[0]), row(relation(_SIGNS[op]), printer(args[1]))
+        case "conditional":
+            given = listed(map(printer, args[2:]))
+            return row(printer(args[0]), relation(r"\mid"), given), row(relation(r"\sim"), printer(args[1]))
+        case "in_span":
+            if args[0].shape[1] is ONE:
+                return printer(args[0]), row(relation(r"\in"), column_space(printer, args[1]))
+            return column_space(printer, args[0]), row(relation(r"\subseteq"), column_space(printer, args[1]))
+        case "independent":
+            return row(listed(map(printer, args[:-1])), words(" and "), printer(args[-1])), words(" are independent")
+        case "minimises" | "maximises":
+            return printer(args[0].args[0]), row(words(f" {op} "), formula(printer, args[0].data))
+        case "where":
+            left, right = sides(printer, args[0]) if _is_simple(args[0]) else (NOTHING, _enclosed(printer, args[0]))
+            return left, row(right, mark(","), space(r"\quad"), row(*sides(printer.variant(inline=True), args[1])))
+        case "forall" | "every":
+            left, right = sides(printer, args[1]) if _is_simple(args[1]) else (NOTHING, _enclosed(printer, args[1]))
+            return left, row(right, space(r"\quad"), words("for all "), printer(args[0]))
+        case "all":
+            first, *rest = (part(printer, statement, k) for k in range(len(args)))
+            gap = space(r"\quad") if not printer.inline else NOTHING
+            return NOTHING, row(first, *(box for each in rest for box in (gap, words(" and "), gap, each)))
+    return part(printer, statement, 0), row(
+        space(r"\;"), relation(_SIGNS[op]), space(r"\;"), part(printer, statement, 1)
+    )
+
+
+def part(printer: Printer, statement: Statement, position: int) -> Box:
+    """One of the statements that a compound one joins. Each has its own indices."""
+    inner = statement.args[position]
+    if needs_brackets(statement, position, slash=False) or free_indices(inner):
+        return fence(formula(printer, inner))
+    return formula(printer, inner)
+
+
+def _is_simple(statement: Statement) -> bool:
+    return statement.op not in ("all", "implies", "iff")
+
+
+def _enclosed(printer: Printer, statement: Statement) -> Box:
+    return fence(formula(printer, statement))
+
+
+def free_indices(statement: Statement) -> list[Symbol]:
+    """Those whose ranges are printed after the whole statement."""
+    if statement.op in ("forall", "every"):
+        return free_indices(statement.args[1])
+    return statement.indices if _is_simple(statement) else []
+
+
+def index_ranges(printer: Printer, indices: Sequence[Symbol]) -> Box:
+    boxes = []
+    for _, alike in groupby(indices, key=lambda index: (index.low.size, index.high.size)):
+        boxes += [mark(","), space(r"\quad"), index_range(printer, list(alike))]
+    return row(*boxes) if boxes else NOTHING
+
+
+def index_range(printer: Printer, indices: Sequence[Symbol]) -> Box:
+    small, first = printer.variant(inline=True), indices[0]
+    shown = positions(first)
+    values = [small(value) for value in shown if value] if 0 < len(shown) < 4 else None
+    span = listed(values or [small(first.low), mark(r"\dots"), small(first.high)])
+    return row(listed(map(small, indices)), relation("="), span, kind="range")
+
+
+def column_space(printer: Printer, matrix: Term) -> Box:
+    return call(box_of_latex(printer.notation.column_space), fence(printer.alone(matrix)(matrix)))
+
+
+def definition(printer: Printer, subject: Symbol | Function) -> tuple[Box, Box]:
+    name = subject(subject.parameter) if isinstance(subject, Function) else subject
+    body = printer.alone(subject.body)(subject.body)
+    return printer(name), row(relation(":="), body, index_ranges(printer, subject.body.indices))

@@ -1,0 +1,70 @@
+"""Finding and running Jinja templates."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemBytecodeCache,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    TemplateNotFound,
+    TemplateSyntaxError,
+    pass_context,
+)
+
+from derive.document.resources import shipped
+from derive.render.formats import Format, Html, Latex, Markdown
+from derive.terms.errors import UsageError
+
+
+def rendered(template: Path, extension: str, variables: dict[str, Any], *, labels: bool) -> str:
+    environment = _environment(template.parent, extension, labels)
+    name = template.name if template.parent == shipped("templates") else f"own/{template.name}"
+    try:
+        return environment.get_template(name).render(variables)
+    except UsageError:
+        raise
+    except TemplateSyntaxError as problem:
+        raise UsageError(f"{problem.filename}:{problem.lineno}: {problem.message}") from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{template}: this is not UTF-8 text; save it as UTF-8") from None
+    except Exception as problem:
+        what = f"there is no template {problem.name}" if isinstance(problem, TemplateNotFound) else str(problem)
+        raise UsageError(f"{_place(problem) or template}: {what}") from None
+
+
+@cache
+def _environment(folder: Path, extension: str, labels: bool) -> Environment:
+    form: Format = Latex(labels=labels) if extension == ".tex" else Html() if extension == ".html" else Markdown()
+    own = FileSystemLoader(folder, encoding="utf-8-sig")
+    # Ours come first, so that the user's handout.tex.j2 can extend the one of the same name.
+    loader = ChoiceLoader([FileSystemLoader(shipped("templates")), PrefixLoader({"own": own}), own])
+    environment = Environment(
+        loader=loader,
+        autoescape=True,
+        # With the context, Jinja leaves constants for run time, so compiled templates hold nothing of the format.
+        finalize=pass_context(lambda _, value: form(value)),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        bytecode_cache=FileSystemBytecodeCache(pattern="derive-%s.cache"),
+    )
+    environment.filters.update(form.filters())
+    return environment
+
+
+def _place(problem: BaseException) -> str | None:
+    """Jinja puts the lines of templates into the traceback."""
+    place, frame = None, problem.__traceback__
+    while frame:
+        if (name := frame.tb_frame.f_code.co_filename).endswith(".j2"):
+            place = f"{name}:{frame.tb_lineno}"
+        frame = frame.tb_next
+    return place

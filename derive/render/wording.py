@@ -1,0 +1,124 @@
+"""The sentences that we write ourselves, and the spaces in those that the author wrote."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from derive.render.boxes import Box, fence, joined, operation
+from derive.render.escaping import tidy
+from derive.render.page import Mark, Prose, Target
+from derive.render.printer import Printer
+from derive.render.statements import formula, index_range
+from derive.terms.nodes import Function, Symbol, size_term
+from derive.terms.sizes import ONE, SCALAR, Shape, Size
+from derive.terms.statements import Ge
+
+Piece = str | Box | Target
+_CLOSES = tuple(",.;:!?)]}’”–—/") + ("'s", "-")
+_OPENS = tuple("([{‘“–—/-")
+
+
+def spaced(pieces: Iterable[Piece]) -> Prose:
+    """With a space between neighbours, except before closing punctuation and after an opening bracket."""
+    prose = Prose()
+    for piece in pieces:
+        if type(piece) is str and not (piece := tidy(piece)):
+            continue
+        before = prose[-1] if prose else "("
+        attached = isinstance(piece, str) and piece.startswith((*_CLOSES, " "))
+        gap = "" if attached or (isinstance(before, str) and before.endswith((*_OPENS, " "))) else " "
+        if type(piece) is str and prose and type(before) is str:
+            prose[-1] = before + gap + piece
+        elif type(piece) is str:
+            prose.append(gap + piece if prose else piece.lstrip())
+        else:
+            if gap and type(before) is str:
+                prose[-1] = before + gap
+            elif gap:
+                prose.append(gap)
+            prose.append(piece)
+    if prose and type(prose[-1]) is str:
+        prose[-1] = prose[-1].rstrip()
+    return Prose(piece for piece in prose if piece != "")
+
+
+def is_finished(prose: Prose) -> bool:
+    """Whether it ends a sentence, rather than leading into a formula."""
+    last = prose[-1] if prose else "."
+    return isinstance(last, str) and not isinstance(last, Mark) and last.rstrip(")]’”\"'").endswith((".", "!", "?"))
+
+
+def is_continuation(prose: Prose) -> bool:
+    """Whether it goes on with a sentence that a formula has interrupted."""
+    return bool(prose) and isinstance(prose[0], str) and re.match(r"[a-z]|[,;(] ?[a-z]", prose[0]) is not None
+
+
+def announces_assumption(prose: Prose) -> bool:
+    sentence = re.split(r"[.!?] ", " ".join(piece for piece in prose if isinstance(piece, str)))[-1]
+    return re.search(r"(?i)\b(assum|suppos|hypothes|let\b|if\b)", sentence) is not None
+
+
+def series(items: Sequence[Sequence[Piece]], last: str = "and") -> list[Piece]:
+    """a, b and c."""
+    pieces: list[Piece] = []
+    for position, item in enumerate(items):
+        pieces += [*([] if not position else [last] if position == len(items) - 1 else [","]), *item]
+    return pieces
+
+
+def declarations(printer: Printer, symbols: Sequence[Symbol], *, local: bool) -> Prose:
+    """What a reader must know of these symbols: "Let A be an n × n matrix", or "Here A is …"."""
+    groups: dict[tuple[object, ...], list[Symbol]] = {}
+    for symbol in symbols:
+        bounds = (symbol.low.size, symbol.high.size) if symbol.kind == "index" else None
+        groups.setdefault((symbol.kind, symbol.shape, symbol.positive, bounds), []).append(symbol)
+    clauses: list[list[Piece]] = []
+    for group in groups.values():
+        first, many = group[0], len(group) > 1
+        names = series([[printer(symbol)] for symbol in group])
+        if first.kind == "index":
+            verb = "run from" if many or local else "runs from"
+            clauses.append([*names, verb, printer(first.low), "to", printer(first.high)])
+        else:
+            verb = ("" if clauses else "be") if local else "are" if many else "is"
+            clauses.append([*names, verb, *_described(printer, first, many=many)])
+    sentence = ["Let" if local else "Here", *series(clauses, ", and" if len(clauses) > 2 else "and")]
+    if needed := size_conditions(symbols):
+        sentence += [", with", *series([[formula(printer, Ge(size_term(size), 1))] for size in needed])]
+    return spaced([*sentence, "."])
+
+
+def size_conditions(symbols: Iterable[Symbol]) -> list[Size]:
+    """The sizes that declaring these symbols assumes to be at least 1."""
+    return list(dict.fromkeys(size for symbol in symbols for size in symbol.shape if not size.at_least(1)))
+
+
+def _described(printer: Printer, symbol: Symbol, *, many: bool) -> list[Piece]:
+    rows, columns = symbol.shape
+    article, plural = ("", "s") if many else ("a", "")
+    if symbol.kind == "size":
+        return [article, "positive integer" + plural]
+    if symbol.shape == SCALAR:
+        noun = "random variable" if symbol.random else "positive number" if symbol.positive else "real number"
+        return [article, noun + plural]
+    if columns is ONE:
+        return [article, "random" * symbol.random, f"vector{plural} of length", printer(size_term(rows))]
+    vowel = rows.number in (8, 11, 18) or (len(rows.parts) == 1 and str(rows)[0] in "aefhilmnorsxAEFHILMNORSX")
+    return [article and article + "n" * vowel, dimensions(printer, symbol.shape), "matrices" if many else "matrix"]
+
+
+def dimensions(printer: Printer, shape: Shape) -> Box:
+    lengths = [(printer(size_term(size)), len(size.parts) > 1) for size in shape]
+    return joined((fence(box) if is_sum else box for box, is_sum in lengths), operation(r"\times"))
+
+
+def shape_in_table(printer: Printer, subject: Symbol | Function) -> Prose:
+    if isinstance(subject, Symbol) and subject.kind == "index":
+        return spaced(["index,", index_range(printer, [subject])])
+    if isinstance(subject, Symbol) and subject.kind == "size":
+        return spaced(["positive integer"])
+    term = subject if isinstance(subject, Symbol) else subject.body
+    positive = isinstance(subject, Symbol) and subject.positive
+    shape = dimensions(printer, term.shape) if not term.is_scalar else "positive scalar" if positive else "scalar"
+    return spaced([shape, ", random" * term.random])
