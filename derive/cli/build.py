@@ -10,10 +10,8 @@ from derive.cli.rows import rows_of
 from derive.cli.sources import checked_source
 from derive.document.settings import settings_for
 from derive.render.notation import load_notation
-from derive.render.output import write
+from derive.render.output import FORMATS, TEMPLATES, render, write
 from derive.terms.errors import UsageError
-
-FORMATS = ("tex", "pdf", "md", "qmd", "html")
 
 
 class Build:
@@ -40,25 +38,27 @@ class Build:
         # A worksheet and its solutions must not overwrite the handout, or each other.
         variant = f"-{Path(self.template).name.partition('.')[0]}" if self.template not in (None, "handout") else ""
         path = Path(chosen or Path(self.settings.build) / f"{stem}{variant}.{self.settings.format}")
-        if path.suffix[1:] not in FORMATS:
-            raise UsageError(f"{path}: the output must end in {', '.join('.' + each for each in FORMATS)}")
+        if path.suffix.lower() not in FORMATS:
+            raise UsageError(f"{path}: the output must end in {', '.join(FORMATS)}")
         return path.with_suffix(f".draft{path.suffix}") if self.draft and not path.stem.endswith(".draft") else path
 
     def report(self) -> list[report.Line]:
         return report.text_report(self.rows) + report.summary(self.name, self.rows)
 
-    def write(self, path: Path, template: str | None) -> None:
-        handouts = [chapter.handout for chapter in self.source.chapters if chapter.handout]
-        try:
-            write(handouts, path, self.notation, template=template, draft=self.draft, seed=self.seed)
-        except OSError as problem:
-            raise UsageError(f"cannot write {path}: {problem.strerror}") from problem
+    def write(self) -> None:
+        write(self.source.handouts, self.output, self.notation, self.template, self.draft, self.seed)
+
+    def preview(self) -> str:
+        """A whole page of HTML. The user's own template is for one format only."""
+        own = self.template not in TEMPLATES and self.output.suffix != ".html"
+        template = None if own or self.template == "fragment" else self.template
+        return render(self.source.handouts, ".html", self.notation, template, self.draft, self.seed)
 
 
 def build(options: Namespace) -> int:
     job = Build(options)
     report.show(job.report())
     if job.printable:
-        job.write(job.output, job.template)
+        job.write()
         report.show([(f"wrote {job.output}", "green")])
     return int(not job.proved)

@@ -30,6 +30,10 @@ class Source:
     files: list[Path]  # all that were read
 
     @property
+    def handouts(self) -> list[Handout]:
+        return [chapter.handout for chapter in self.chapters if chapter.handout]
+
+    @property
     def findings(self) -> list[Finding]:
         return [finding for chapter in self.chapters for finding in chapter.findings]
 

@@ -7,7 +7,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import watchfiles
 
@@ -19,7 +18,6 @@ from derive.terms.errors import UsageError
 
 _INPUTS = (".py", ".toml", ".j2", ".csv")
 _QUIET_MILLISECONDS = 5  # how long after one change to wait for the next of the same save
-_TEMPLATES_IN_HTML = ("worksheet", "solutions")
 
 Stamps = dict[Path, tuple[int, int]]
 
@@ -30,13 +28,13 @@ def watch(options: Namespace) -> int:
         raise UsageError(f"{source}: no such file")
     named = [Path(each) for each in (options.notation, options.template) if each and each.endswith(_INPUTS)]
     inputs = {source / "any.py" if source.is_dir() else source, *named, *shipped("templates").rglob("*.j2")}
-    with Preview(options.port) as preview, TemporaryDirectory() as scratch:
+    with Preview(options.port) as preview:
         report.show([(f"preview at {preview.url} (Ctrl-C stops)", "bold")])
         built: Stamps | None = None
         try:
             for _ in _wakings(inputs):
                 if (now := _stamps(inputs)) != built:
-                    inputs.update(_rebuild(options, preview, Path(scratch) / "preview.html"))
+                    inputs.update(_rebuild(options, preview))
                     built = _stamps(inputs) | now  # as they were before the build, in case one was saved during it
                     gc.collect()
         except KeyboardInterrupt:
@@ -74,7 +72,7 @@ def _wakings(inputs: set[Path]) -> Iterator[None]:
                 break
 
 
-def _rebuild(options: Namespace, preview: Preview, page: Path) -> list[Path]:
+def _rebuild(options: Namespace, preview: Preview) -> list[Path]:
     """Refresh the preview first, then write the output. Gives the files that were read."""
     lines: list[report.Line] = []
     inputs: list[Path] = []
@@ -82,13 +80,10 @@ def _rebuild(options: Namespace, preview: Preview, page: Path) -> list[Path]:
         job = Build(options)
         settings, lines = job.settings, job.report()
         named = [Path(each) for each in (settings.file, settings.notation, settings.template) if each]
-        inputs = [*job.source.files, *getattr(job.notation, "files", ()), *filter(Path.is_file, named)]
+        inputs = [*job.source.files, *job.notation.files, *filter(Path.is_file, named)]
+        preview.publish(job.preview() if job.printable else None, "" if job.proved else _text(lines))
         if job.printable:
-            in_html = job.output.suffix == ".html" or job.template in _TEMPLATES_IN_HTML
-            job.write(page, job.template if in_html else None)
-        preview.publish(page.read_text(encoding="utf-8") if job.printable else None, "" if job.proved else _text(lines))
-        if job.printable:
-            job.write(job.output, job.template)
+            job.write()
             lines.append((f"wrote {job.output}", "green"))
     except UsageError as problem:
         lines.append((f"derive: {problem}", "bold red"))
