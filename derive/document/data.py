@@ -76,7 +76,8 @@ def _records(path: Path, headings: set[str]) -> list[dict[str, Fraction]]:
                 return [
                     _record(f"{path}:{line}", header, cells, headings, delimiter) for line, cells in rows[start + 1 :]
                 ]
-    raise UsageError(f"{path} has no row with the headings {', '.join(map(repr, sorted(headings)))}")
+    wanted, start_of_file = ", ".join(map(repr, sorted(headings))), text.strip().partition("\n")[0][:80]
+    raise UsageError(f"{path} has no row with the headings {wanted}, in these capitals; it starts {start_of_file!r}")
 
 
 def _record(where: str, header: list[str], cells: list[str], headings: set[str], delimiter: str) -> dict[str, Fraction]:

@@ -178,12 +178,11 @@ class Handout(Illustrations):
             if progress:
                 progress(self._done, len(tasks))
         checker.settle()
-        labels = record.labels
         unknown = [
             error(place, f"nothing has the label {label!r}")
             for part in record.parts.values()
             for label, place in part.references
-            if label not in labels
+            if not record.labelled(label)
         ]
         return Findings(checker.findings + unknown)
 

@@ -49,8 +49,8 @@ def _reference(reference: Ref, record: Record, place: Place) -> Ref:
     home = theorem.handout.namespace
     if theorem.label is None:
         words = re.findall(r"[a-z0-9]+", " ".join(p for p in theorem.title if isinstance(p, str)).lower())
-        label, taken = "-".join([theorem.kind, *words]), home.labels
-        while label in taken:
+        label = "-".join([theorem.kind, *words])
+        while home.labelled(label):
             label += "-again"
         theorem.label = label
         next(reversed(home.parts.values())).labels[label] = theorem.place

@@ -110,14 +110,13 @@ class Record(Namespace):
         if not isinstance(label, str) or not label.strip():
             raise UsageError(f"a label is a short string such as 'normal-equations', not {label!r}")
         own = self.resume().labels
-        if earlier := self.labels.get(label):
+        if earlier := self.labelled(label):
             raise UsageError(f"the label {label!r} is already used, on line {earlier.line}")
         own[label] = place
         return label
 
-    @property
-    def labels(self) -> dict[str, Place]:
-        return {label: place for part in self.parts.values() for label, place in part.labels.items()}
+    def labelled(self, label: str) -> Place | None:
+        return next((part.labels[label] for part in self.parts.values() if label in part.labels), None)
 
     def declare(self, subject: Named) -> None:
         part, name, place = self.resume(), str(subject.name), here()

@@ -38,8 +38,12 @@ def theorem_block(handout: Handout, kind: str, title: Any, label: str | None) ->
                 check_later(step, record)
         else:
             _divide(theorem, block.items, record)
-        check_prose(theorem.title, record, place)
+    except BaseException:
+        # Whoever catches this, as a notebook does, must not be left with conclusions that nothing checks.
+        theorem.opening, theorem.conclusions = theorem.opening + block.items, []
+        raise
     finally:
+        check_prose(theorem.title, record, place)
         record.on_next_entry = None
         record.close_theorem()
         record.later(place, lambda checker: checker.leave(theorem))

@@ -192,3 +192,10 @@ def test_the_simplest_form_is_found_and_proved(doc):
     assert doc.simplest(E(model.beta_hat)) is model.beta
     with pytest.raises(UsageError, match="not known to exist"):
         doc.simplest(inv(model.X @ model.X.T))
+
+
+def test_a_theorem_that_is_cut_short_concludes_nothing(doc):
+    with pytest.raises(ZeroDivisionError), doc.theorem("Unfinished") as theorem:
+        doc.state(Eq(1, 1 + doc.scalar("a")))
+        doc.claim(Eq(1 / 0, 0))
+    assert theorem.conclusions == []
