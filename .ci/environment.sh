@@ -8,6 +8,8 @@ python_packages() {
     echo "Installing into $root/.venv" >&2
     [ -x "$python" ] || "$(command -v python3.11 || echo python3)" -m venv "$root/.venv"
     "$python" -m pip install --quiet --disable-pip-version-check -c "$root/requirements.lock" -e "$root$1" >&2
+    # pip compiles what it installs, but not a checkout that it only points to.
+    "$python" -m compileall -q "$root/derive"
     echo "$wanted" >"$stamp"
 }
 
