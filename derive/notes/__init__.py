@@ -1,0 +1,1 @@
+"""Reading existing LaTeX and Markdown notes into steps."""

@@ -1,0 +1,202 @@
+"""Follows the notes from top to bottom, and has each claim judged with what is in force there."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from derive.document.limits import TOO_LARGE, refusal
+from derive.document.scope import Scope
+from derive.notes import cues
+from derive.notes.claims import Claim, claims
+from derive.notes.clauses import Clause
+from derive.notes.context import Context, Line, mentioned
+from derive.notes.definitions import Definitions
+from derive.notes.expansion import Notes
+from derive.notes.judge import Judge, Row, Ruling, Setting
+from derive.notes.names import Names
+from derive.notes.passages import Passage
+from derive.notes.readings import Reader
+from derive.notes.tokens import Unread
+from derive.terms.errors import UsageError
+from derive.terms.statements import All, Statement
+
+_CONDITION = re.compile(r"\b(?:if|when|for|with|where|given|provided|assuming|subject to|s\.t\.)\s*$")
+
+
+@dataclass
+class NoteStep:
+    file: str
+    line: int
+    column: int
+    verdict: str  # proved, refuted, invalid, undecided, assumed or unread
+    message: str = ""
+    warnings: list[str] = field(default_factory=list)
+    source: str = ""  # the line that it is on
+
+
+class Argument:
+    def __init__(self, notes: Notes, names: Names, scope: Scope) -> None:
+        self.notes, self.names = notes, names
+        self.context = Context(scope)
+        self.definitions = Definitions(names)
+        self.announced = False
+        self._steps: list[tuple[int, NoteStep]] = []
+        self._chain: list[Row] = []
+
+    @property
+    def steps(self) -> list[NoteStep]:
+        return [step for _, step in sorted(self._steps, key=lambda pair: pair[0])]
+
+    def report(self, at: int, ruling: Ruling) -> None:
+        file, line, column, source = self.notes.spot(at)
+        self._steps.append(
+            (at, NoteStep(file, line, column, ruling.verdict, ruling.message, [*ruling.warnings], source))
+        )
+
+    def heading(self, kind: str) -> None:
+        self.announced = kind == "result"
+        if kind == "section":
+            self.context.new_section()
+
+    def follow(self, passage: Passage) -> None:
+        formula = passage.formula
+        if passage.in_words and not self.announced:
+            line = self.notes.spot(formula.start).line
+            self.context.distrust([None], f"the words before line {line} make an assumption that was not read")
+        if passage.mark(formula.start) == "skip":
+            return
+        try:
+            found = claims(self.names, passage.clauses) if passage.states else []
+            if found:
+                self._claims(passage, found)
+            elif formula.trouble or (formula.display and not any(clause.relations for clause in passage.clauses)):
+                self.report(formula.start, Ruling("unread", f"Not read: {formula.trouble or 'it states no relation'}."))
+            elif formula.display:
+                self.report(formula.start, Ruling("unread", "Not read: it only says what something ranges over."))
+            elif not passage.states:
+                self._term(passage)
+        except TOO_LARGE as problem:
+            self.report(formula.start, Ruling("unread", f"Not read: {refusal(problem)}."))
+
+    def _term(self, passage: Passage) -> None:
+        """A term in prose matters only where the words assume something of it."""
+        stance, after = cues.stance(passage.sentence), passage.formula.after
+        letting = bool(re.search(r"\b[Ll]et\s*$", passage.sentence))
+        if len(passage.clauses) != 1 or not (stance.supposed or letting):
+            return
+        try:
+            terms = Reader(self.names).side(passage.clauses[0].sides[0].syntax).terms
+        except Unread:
+            return
+        at, term = passage.formula.start, terms[0]
+        line = self.notes.spot(at).line
+        if found := [Statement(name, (term,)) for name in cues.properties(after)]:
+            statement = All(*found)
+            if not statement.fault and self.context.prove(statement).verdict != "proved":
+                self.context.suppose(Line(statement, line, supposed=True))
+                self.report(at, Ruling("assumed", f"Taken as a hypothesis: {statement}."))
+        elif term.args or not (letting or self.announced):
+            self.context.distrust(mentioned(term), f"the words on line {line} assume something of {term}")
+
+    def _claims(self, passage: Passage, found: list[Claim]) -> None:
+        arrows = any(clause.arrow for clause in passage.clauses)
+        if arrows:
+            found = _with_conjunctions(found)
+        unknown = next((claim.trouble for claim in found if claim.trouble and claim.trouble.unknown), None)
+        foreign = f"its letters may be its own, since {unknown}" if unknown else None
+        # What a formula adds with "if" or "where" is in force for the rest of it.
+        queue = sorted(range(len(found)), key=lambda k: not _CONDITION.search(found[k].clause.before))
+        stances: dict[Clause, cues.Stance] = {}
+        above: Row | None = None
+        for k in queue:
+            claim = found[k]
+            clause, line = claim.clause, self.notes.spot(claim.at).line
+            if clause not in stances:
+                stances[clause] = _stance(passage, clause)
+                self._chain = self._chain if clause.resumed else []
+            premise = arrows and not any(other.clause.arrow for other in found[: k + 1])
+            cited = "a statement with ⇒ may be in letters of its own" if arrows and _has_law(found) else None
+            beside = above if claim.head and (clause.starts_row or clause.arrow) else None
+            setting = Setting(
+                line,
+                stances[clause],
+                not passage.formula.display,
+                foreign or cited,
+                premise,
+                self.announced,
+                beside,
+                self._chain,
+            )
+            judge = Judge(claim, setting, self.context, self.names)
+            ruling = self._ruling(passage, claim, judge)
+            if ruling is None:
+                continue
+            self.report(claim.at, ruling)
+            self._chain = [*self._chain[-20:], Row(claim, line, ruling.verdict, judge.slip)]
+            if claim.head and not clause.aside:
+                above = self._chain[-1]
+            if judge.rebound and not arrows:
+                found = claims(self.names, passage.clauses)
+
+    def _ruling(self, passage: Passage, claim: Claim, judge: Judge) -> Ruling | None:
+        mark = passage.mark(claim.at)
+        if mark == "skip":
+            return None
+        if (name := self.definitions.sites.pop(claim.at, None)) is not None:
+            needed = self.context.needed(claim.statement) if claim.statement is not None else ()
+            return Ruling(
+                "assumed", f"Defines {name}.", [f"Taken for granted: {'; '.join(map(str, needed))}."] * bool(needed)
+            )
+        try:
+            if mark == "assume":
+                return self._assume(claim, judge)
+            return judge.ruling()
+        except UsageError as problem:
+            return Ruling("unread", f"Not read: {problem}.")
+
+    def _assume(self, claim: Claim, judge: Judge) -> Ruling:
+        statement = claim.statement
+        if statement is not None and self.context.firm.proves(statement):
+            return Ruling("assumed", "The model has this already.")
+        if ruling := judge.redefined():
+            return ruling
+        if statement is None:
+            judge.lose_track(whole=True)
+            return Ruling("unread", f"Not read: {claim.trouble or claim.readings[0].fault}.")
+        trial = self.context.granting((statement,))
+        outcome = trial.decide(statement, refute=False, keep=False, diagnose=False)
+        if outcome.verdict == "invalid":
+            return Ruling("invalid", outcome.message)
+        self.context.assume(statement)
+        return Ruling("assumed", f"Taken as a hypothesis: {statement}.", outcome.warnings)
+
+
+def _stance(passage: Passage, clause: Clause) -> cues.Stance:
+    sentence = passage.sentence
+    if clause.before.strip() not in ("", "and"):
+        sentence += f"{cues.STATEMENT * (clause is not passage.clauses[0])} {clause.before}"
+    following = clause.after if clause is passage.clauses[-1] else ""
+    stance = cues.stance(sentence, following or passage.formula.after)
+    if _CONDITION.search(clause.before) and not clause.aside:
+        return stance._replace(imposed=True, supposed=stance.supposed or not stance.binding, binding=True)
+    return stance
+
+
+def _has_law(found: list[Claim]) -> bool:
+    return any(claim.sign in ("sim", "iid") for claim in found)
+
+
+def _with_conjunctions(found: list[Claim]) -> list[Claim]:
+    """Between two arrows, what "and" or a comma joins is one statement."""
+    merged: list[Claim] = []
+    for claim in found:
+        last, clause = merged[-1] if merged else None, claim.clause
+        beside = not (clause.arrow or clause.aside or (clause.starts_row and not clause.before))
+        if last and last.head and claim.head and beside and last.statement is not None and claim.statement is not None:
+            parts = last.statement.args if last.sign == "and" else (last.statement,)
+            last.readings, last.sign = [All(*parts, claim.statement)], "and"
+            last.doubt, last.sides = last.doubt or claim.doubt, (None, None)
+        else:
+            merged.append(claim)
+    return merged

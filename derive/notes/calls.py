@@ -1,0 +1,224 @@
+"""Operators and functions with their arguments: `E[...]`, `tr A`, `RSS(b)`, a normal density."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import product as combinations
+from typing import TYPE_CHECKING
+
+from derive.notes import matrices
+from derive.notes.grammar import Syntax, flat, product
+from derive.notes.names import Mapping, shown
+from derive.notes.scripts import stem, subscripted, superscripted
+from derive.notes.spellings import LAWS, OPERATORS
+from derive.notes.tokens import Unread
+from derive.terms import operators as op
+from derive.terms.nodes import Function, Symbol, Term, fitted, size_term
+from derive.terms.sizes import ONE
+
+if TYPE_CHECKING:
+    from derive.notes.readings import Reader
+
+Options = list[tuple[list[Term], int]]  # readings, and how many factors they take up
+
+_UNARY: dict[str, Callable[[Term], Term]] = {
+    "mean": op.E, "var": op.Var, "cov": op.Cov, "tr": op.tr, "det": op.det, "rank": op.rank, "log": op.log,
+    "exp": op.exp, "diag": op.diag, "vec": op.vec,
+}  # fmt: skip
+_MOMENTS = ("mean", "var", "cov", "corr")
+_ARGUMENTS = ("group", "matrix")
+DENSITIES = ("p", "f", "q", "P", "Pr", "bb:P", "pi", "g", "h", "F", "L", "cal:L")
+
+
+def put(term: Term, variable: Term, value: Term) -> Term:
+    """The term at a value of a declared symbol, or of the square of a positive one."""
+    if value is variable:
+        return term
+    if root := positive_root(variable):
+        return op.at(term, root, op.sqrt(value))
+    return op.at(term, variable, value)
+
+
+def positive_root(term: Term) -> Symbol | None:
+    root = term.args[0] if term.op == "power" and term.args[1].data == 2 else None
+    return root if isinstance(root, Symbol) and root.positive else None
+
+
+def function_named(reader: Reader, head: Syntax, count: int) -> Function | Mapping | None:
+    if stem(head).kind != "name":
+        return None
+    key = flat(head)
+    declared = next((each for each in reader.names.find(key) if isinstance(each, Function)), None)
+    if declared and count == 1:
+        return declared
+    return next((each for each in reader.names.find_ahead(f"{key}({count})") if isinstance(each, Mapping)), None)
+
+
+def arguments(group: Syntax) -> tuple[Syntax, ...]:
+    inner = group.args[0]
+    return tuple(item for part in (inner.args if inner.kind == "given" else (inner,)) for item in part.items)
+
+
+def read(reader: Reader, factors: tuple[Syntax, ...]) -> Options:
+    """The readings of a name with what follows it; none if it is only a factor."""
+    head, following = factors[:2]
+    name, core = stem(head), stem(following)
+    if name.kind != "name":
+        return []
+    if core.kind == "group" and (whole := reader.known(flat(head) + flat(core), ahead=True)):
+        return [(_scripted(reader, whole, following), 2)]
+    operator, key = OPERATORS.get(name.text), flat(head)
+    if operator and (name.upright or len(name.text) > 1) and not _symbols(reader, key):
+        return _operator(reader, operator, head, factors[1:])
+    if operator == "mean" and not _symbols(reader, name.text, ahead=True) and not _symbols(reader, key):
+        return _operator(reader, operator, head, factors[1:])
+    if core.kind != "group":
+        return []
+    written = arguments(core)
+    if LAWS.get(name.text) == "normal" and len(written) == 3:
+        return [(_scripted(reader, _density(reader, written), following), 2)]
+    listed = len(written) > 1 and not any(part.kind == "dots" for part in written)
+    moments: Options = []
+    if key == "Sigma" or (operator and head is name and not name.bold):
+        moments = _moment_too(reader, operator or "cov", head, factors[1:])
+    symbols = _symbols(reader, key, ahead=bool(moments))
+    if moments:
+        # Upright is the operator and italic the symbol, but few writers keep to that.
+        alone = listed or not symbols or (name.upright and operator is not None)
+        factor = [] if alone else [(reader.read(head), 1)]
+        return factor if key == "V" and factor else moments + factor
+    if (not symbols or listed or name.text in DENSITIES) and (function := function_named(reader, head, len(written))):
+        return [(_scripted(reader, apply(reader, function, written), following), 2)]
+    density = name.text in DENSITIES and (not symbols or symbols[0].kind == "size")
+    lone = core is following and stem(written[0]).kind == "name" and written[0].kind != "sup"
+    if listed or core.args[0].kind == "given" or (density and lone):
+        raise Unread(f"{shown(key)} is not a function that derive knows")
+    if lone:
+        reader.suspect(f"{shown(key)} may be a function here, rather than a factor")
+    return []
+
+
+def _symbols(reader: Reader, key: str, ahead: bool = False) -> list[Symbol]:
+    found = reader.names.find_ahead(key) if ahead else reader.names.find(key)
+    return [each for each in (reader.bound.get(key), *found) if isinstance(each, Symbol)]
+
+
+def _moment_too(reader: Reader, operator: str, head: Syntax, rest: tuple[Syntax, ...]) -> Options:
+    """`Σ(X)` and `E(X)` are moments where X is random, even if the letter is declared too."""
+    doubt = reader.doubt
+    try:
+        options = _operator(reader, operator, head, rest)
+    except Unread:
+        options = []
+    if options and any(term.random for item in arguments(stem(rest[0])) for term in reader.read(item)):
+        return options
+    reader.doubt = doubt
+    return []
+
+
+def _scripted(reader: Reader, terms: list[Term], following: Syntax) -> list[Term]:
+    """The terms, with the scripts that are written after the closing bracket."""
+    if following.kind not in ("sub", "sup"):
+        return terms
+    inner, script = following.args
+    place, build = Syntax("name", text="#call"), subscripted if following.kind == "sub" else superscripted
+    found = []
+    for term in _scripted(reader, terms, inner):
+        with reader.binding(place.text, term):
+            found += build(reader, place, script)
+    return reader.best(found)
+
+
+def apply(reader: Reader, function: Function | Mapping, written: tuple[Syntax, ...]) -> list[Term]:
+    if isinstance(function, Function):
+        return reader.each(written[0], function)
+    reader.suspect(function.doubt)
+    terms = []
+    for values in combinations(*map(reader.read, written)):
+        term = function.body
+        changed = [(old, new) for old, new in zip(function.parameters, values, strict=True) if old is not new]
+        varying = {symbol for old, _ in changed for symbol in old.symbols if symbol.kind != "size"}
+        for old, new in changed:
+            if (varying - old.symbols) & new.symbols:
+                raise Unread("the arguments of this function are exchanged or mixed")
+            term = put(term, old, new)
+        terms.append(term)
+    return reader.best(terms)
+
+
+def _operator(reader: Reader, operator: str, head: Syntax, rest: tuple[Syntax, ...]) -> Options:
+    if head.kind != "name":
+        script = head.args[1]
+        if head.kind == "sup" and head.args[0].kind == "name":
+            inner = _operator(reader, operator, head.args[0], rest)
+            return [(_scripted(reader, terms, head), taken) for terms, taken in inner]
+        if not (operator == "log" and flat(script) == "e"):
+            raise Unread(f"{stem(head).text} with a subscript is not something that derive reads")
+    first, core = rest[0], stem(rest[0])
+    if core.kind == "sign":
+        raise Unread(f"{stem(head).text} lacks its argument")
+    if core.kind not in _ARGUMENTS:
+        # Without brackets it may take the next factor, or all up to the next sign or operator.
+        stops = (
+            at for at, factor in enumerate(rest) if at and (factor.kind == "sign" or stem(factor).text in OPERATORS)
+        )
+        reach = next(stops, len(rest))
+        reaches = dict.fromkeys((reach, reach if first.kind == "big" else 1))
+        return [(_applied(reader, operator, product(rest[:taken])), taken + 1) for taken in reaches]
+    terms = []
+    if core is not first and len(arguments(core)) == 1:
+        # E(X - m)^2 is the mean of the square to some writers; E[X]^2 and tr(A)' are not.
+        inside = _applied(reader, operator, first)
+        terms = inside if core.kind == "matrix" or core.args[0].kind != "name" else []
+    terms = reader.best([*_scripted(reader, _applied(reader, operator, core), first), *terms])
+    options = [(terms, 2)]
+    if len(rest) > 1 and operator in ("mean", "tr", "det", "log") and stem(rest[1]).kind == "group":
+        if terms[0].fault or (operator == "mean" and core.args[0].kind == "sum" and core.text == "("):
+            options.append((_applied(reader, operator, product(rest[:2])), 3))
+    return options
+
+
+def _applied(reader: Reader, operator: str, argument: Syntax) -> list[Term]:
+    inner = argument.args[0] if argument.kind == "group" else argument
+    if inner.kind == "given":
+        if operator not in _MOMENTS or any(reader.read(item)[0].random for item in inner.args[1].items):
+            raise Unread("a conditional moment is not something that derive reads")
+        inner = inner.args[0]
+    if operator == "diag" and inner.kind == "list":
+        columns = reader.read(matrices.column_of(inner.args))
+        if columns[0].fault or any(not cell.is_scalar for cell in columns[0].args if cell.op == "symbol"):
+            raise Unread("diag of blocks is not something that derive reads")
+        return reader.best(map(op.diag, columns))
+    options = list(map(reader.read, inner.items))
+    if len(options) > (2 if operator in ("cov", "corr") else 1) or (operator == "corr" and len(options) < 2):
+        raise Unread("an operator has the wrong number of arguments")
+    terms = [term for option in options for term in option if not term.fault]
+    if operator in _MOMENTS and terms:
+        if not any(term.random for term in terms):
+            reader.suspect(f"{terms[0]} is not random in the model, so this may be a sample moment")
+        if operator != "mean" and any(option[0].shape[1] is not ONE for option in options):
+            reader.suspect("the variance of a row or a matrix has no one meaning")
+    if operator == "diag" and terms and all(term.shape[1] is not ONE for term in terms):
+        if all(ONE not in term.shape for term in terms):
+            raise Unread("diag of a matrix is not something that derive reads")
+        options = [[term.T for term in terms]]
+    if operator in ("log", "exp") and terms and not any(term.is_scalar for term in terms):
+        reader.suspect(f"{operator} of a vector or matrix has no one meaning")
+    build = _correlation if operator == "corr" else _UNARY[operator]
+    return reader.best(build(*values) for values in combinations(*options))
+
+
+def _correlation(*pair: Term) -> Term:
+    if not all(term.is_scalar for term in pair):
+        raise Unread("only the correlation of two numbers is read")
+    return op.Cov(*pair) / (op.sqrt(op.Var(pair[0])) * op.sqrt(op.Var(pair[1])))
+
+
+def _density(reader: Reader, written: tuple[Syntax, ...]) -> list[Term]:
+    reader.suspect("it has a density")
+    terms = []
+    for point, mean, variance in combinations(*map(reader.read, written)):
+        gap = point - fitted(mean, point.shape)
+        scale = op.sqrt((2 * op.pi) ** size_term(point.shape[0]) * op.det(variance))
+        terms.append(1 / scale * op.exp(-(gap.T * op.inv(variance) * gap) / 2))
+    return reader.best(terms)

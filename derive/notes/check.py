@@ -1,0 +1,155 @@
+"""Checks a file of notes against a model, obeying the directives in its comments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from os import PathLike, fspath
+from typing import TYPE_CHECKING
+
+from derive.document.items import Item, Theorem
+from derive.document.scope import Scope
+from derive.notes import cues
+from derive.notes.argument import Argument, NoteStep
+from derive.notes.clauses import clauses
+from derive.notes.context import Context
+from derive.notes.declarations import declare
+from derive.notes.expansion import Notes
+from derive.notes.judge import Ruling
+from derive.notes.names import Meaning, Names
+from derive.notes.passages import Passage, learn_words, passages
+from derive.notes.structure import Directive, Formula, Heading, pieces
+from derive.notes.tokens import Unread, tokens
+from derive.terms.errors import UsageError
+from derive.terms.namespace import Namespace, active
+from derive.terms.nodes import Function, Symbol
+from derive.terms.statements import Eq
+
+if TYPE_CHECKING:
+    from derive.document.handout import Handout
+
+__all__ = ["NoteStep", "check_notes"]
+_DIRECTIVES = "assume, skip, off, on, begin, begin fresh, end, declare, spell and theorem"
+
+
+def check_notes(path: str | PathLike[str], given: Handout | None = None) -> list[NoteStep]:
+    """The steps of the notes, in reading order. Without a model, the notes' own comments must declare the symbols."""
+    notes = Notes(fspath(path))
+    home = given.namespace if given else Namespace()
+    token = active.set(home)
+    try:
+        return _Run(notes, given, home).steps()
+    finally:
+        active.reset(token)
+
+
+class _Run:
+    def __init__(self, notes: Notes, given: Handout | None, home: Namespace) -> None:
+        self.notes, self.names = notes, Names(home)
+        self.argument = Argument(notes, self.names, given.scope if given else Scope())
+        self.theorems = list(_theorems(given.items)) if given else []
+        self.outer: list[tuple[Context, list[Symbol | Function], dict[str, Meaning | None]]] = []
+        self.model = given.declared if given else []
+        self.names.declare(home.names.values())
+        outcome = self.argument.context.firm.decide(Eq(0, 0), refute=False, keep=False, diagnose=False)
+        if outcome.verdict == "invalid":
+            raise UsageError(f"{notes.spot(0).file}: not checked, because of the model. {outcome.message}")
+
+    def steps(self) -> list[NoteStep]:
+        argument, layout = self.argument, pieces(self.notes)
+        for piece in layout:
+            if isinstance(piece, Directive) and piece.words.partition("\n")[0].split()[:1] in (["spell"], ["declare"]):
+                self.obey(piece, early=True)
+        for subject in self.model:
+            self.names.learn_words(subject)
+        self.names.declare(self.names.declared)
+        learn_words(self.notes, self.names)
+        found = passages(self.notes, layout, self.names.words)
+        for number, piece in enumerate(found):
+            if isinstance(piece, Passage) and piece.states and piece.mark(piece.formula.start) != "skip":
+                passing = not piece.formula.display or cues.stance(piece.sentence).supposed
+                argument.definitions.collect(number, piece.clauses, passing)
+        for number, piece in enumerate(found):
+            argument.definitions.move_to(number)
+            if isinstance(piece, Heading):
+                argument.heading(piece.kind)
+            elif isinstance(piece, Directive):
+                self.obey(piece, early=False)
+            else:
+                argument.follow(piece)
+        for at, name in self.notes.missing:
+            argument.report(at, Ruling("unread", f"Not read: there is no file {name}."))
+        return argument.steps
+
+    def obey(self, directive: Directive, early: bool) -> None:
+        """Spellings and declarations come `early`, since they decide how every formula is split into names."""
+        verb, *rest = directive.words.split(maxsplit=1) or [""]
+        words = "".join(rest)
+        try:
+            if verb == "declare":
+                self.declare(directive, words, early)
+            elif verb == "spell" and len(words.split()) > 1:
+                name, tex = words.split(maxsplit=1)
+                self.names.respelt[name] = tex
+            elif verb == "assume":
+                self.assume(directive.at, words)
+            elif (verb == "begin" and words in ("", "fresh")) or (verb == "theorem" and words.isdecimal()):
+                self.begin(words)
+            elif verb == "end" and self.outer:
+                self.argument.context, declared, self.names.own = self.outer.pop()
+                self.names.declare(declared)
+            elif verb == "end":
+                raise UsageError("this `derive: end` has no `derive: begin`")
+            else:
+                raise UsageError(f"`derive: {directive.words}` is not a directive: they are {_DIRECTIVES}")
+        except UsageError as problem:
+            raise UsageError(f"{self.notes.spot(directive.at)}: {problem}") from None
+
+    def declare(self, directive: Directive, lines: str, early: bool) -> None:
+        for line in filter(None, map(str.strip, lines.split("\n"))):
+            if line.startswith("assume "):
+                if not early:
+                    self.assume(directive.at, line.removeprefix("assume "))
+            elif early:
+                for statement in declare(self.names, line):
+                    self.argument.context.assume(statement)
+
+    def assume(self, at: int, words: str) -> None:
+        text = f"\\text{{{words}}}" if "$" in words or "\\(" in words else words
+        try:
+            found = clauses([token._replace(at=at) for token in tokens(text, 0, len(text), self.names.words)])
+        except Unread as problem:
+            raise UsageError(f"{words!r} cannot be read: {problem}") from None
+        for clause in found:
+            clause.aside = False
+        passage = Passage(Formula(at, at, True, ""), found, marks=[(at, at, "assume")])
+        self.argument.definitions.offer(found)
+        self.argument.follow(passage)
+
+    def begin(self, words: str) -> None:
+        context = self.argument.context
+        self.outer.append((context, self.names.declared, dict(self.names.own)))
+        scope = context.firm
+        if words == "fresh":
+            scope = Scope()
+            for size in context.firm.assumptions:
+                if size.op == "ge" and size.args[0].size is not None and size.args[1].data == 1:
+                    scope.assume(size)
+        elif words:
+            theorem = self.theorems[int(words) - 1] if 0 < int(words[:9]) <= len(self.theorems) else None
+            if theorem is None or theorem.scope is None:
+                raise UsageError(
+                    f"the model has no theorem {words}: give the proof file that these notes were printed from"
+                )
+            scope = theorem.scope
+            self.names.declare(theorem.names.values())
+        self.argument.context = inner = Context(scope)
+        if not words:
+            inner.hypotheses, inner.unsure = copy(context.hypotheses), copy(context.unsure)
+
+
+def _theorems(items: Sequence[Item]) -> Iterator[Theorem]:
+    for item in items:
+        if isinstance(item, Theorem):
+            yield item
+            yield from _theorems([*item.opening, *item.proof])

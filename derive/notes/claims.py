@@ -1,0 +1,219 @@
+"""The claims of a formula: one for each link of each chain, with every reading of it as a statement."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from derive.notes import cues, laws
+from derive.notes.clauses import Clause, Side, clauses
+from derive.notes.grammar import BLANK, Syntax, flat
+from derive.notes.names import Names
+from derive.notes.qualifiers import Qualifiers, main_clauses
+from derive.notes.readings import Reader, Reading
+from derive.notes.tokens import Unread
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Term
+from derive.terms.sizes import ONE
+from derive.terms.statements import RELATIONS, All, Iff, Implies, Independent, InColumnSpace, Statement, relation
+
+EQUALITIES = ("eq", "define", "impose")
+_SPANS = ("cal:C", "C", "col", "Col", "span", "range", "cal:R", "im")
+MAX_STATEMENTS = 8
+
+
+@dataclass(eq=False)
+class Claim:
+    at: int
+    clause: Clause
+    sign: str
+    left: Syntax = BLANK
+    right: Syntax = BLANK
+    head: bool = True  # it starts its chain
+    readings: list[Statement] = field(default_factory=list)
+    doubt: str | None = None
+    trouble: Unread | None = None  # why it has no reading
+    misfit: str | None = None  # the fault in a side that was read beyond doubt
+    sides: tuple[Reading | None, Reading | None] = (None, None)
+
+    @property
+    def statement(self) -> Statement | None:
+        return next((each for each in self.readings if not each.fault), None)
+
+
+def claims(names: Names, found: list[Clause]) -> list[Claim]:
+    main = main_clauses(names, found)
+    return [claim for clause, qualifiers in main for claim in _Chain(names, clause, qualifiers, found).claims()]
+
+
+def whole_statement(names: Names, found: list[Clause]) -> Statement:
+    """All that the clauses say, arrows included."""
+    parts: list[list[Statement]] = [[]]
+    arrows = []
+    for claim in claims(names, found):
+        if claim.trouble or claim.doubt:
+            raise claim.trouble or Unread(str(claim.doubt))
+        if claim.head and claim.clause.arrow:
+            arrows.append(claim.clause.arrow.text)
+            parts.append([])
+        parts[-1].append(claim.readings[0])
+    if not all(parts):
+        raise Unread("a statement is missing")
+    wholes = [All(*part) for part in parts]
+    return All(*(map(joined, arrows, wholes, wholes[1:]) if arrows else wholes))
+
+
+def joined(arrow: str, first: Statement, second: Statement) -> Statement:
+    return Iff(first, second) if arrow == "iff" else Implies(*(first, second)[:: 1 if arrow == "implies" else -1])
+
+
+class _Chain:
+    def __init__(self, names: Names, clause: Clause, qualifiers: Qualifiers, neighbours: list[Clause]) -> None:
+        self.names, self.clause, self.qualifiers, self.neighbours = names, clause, qualifiers, neighbours
+        self.dotted = any(token.kind == "…" for side in clause.sides for token in side.tokens)
+        self._read: dict[Side, Reading | Unread] = {}
+
+    def reader(self) -> Reader:
+        reader = Reader(self.names, self.qualifiers.ranges)
+        reader.dotted = self.dotted
+        return reader
+
+    def side(self, side: Side) -> Reading | Unread:
+        if side not in self._read:
+            try:
+                self._read[side] = self.reader().side(side.syntax, side.doubt)
+            except Unread as problem:
+                self._read[side] = problem
+        return self._read[side]
+
+    def claims(self) -> Iterator[Claim]:
+        clause = self.clause
+        subject: Side | None = None  # of the law that the chain has reached
+        for at, sign in enumerate(clause.relations):
+            left, right = clause.sides[at : at + 2]
+            name = "sim" if subject and sign.text in EQUALITIES and laws.is_law(right.syntax) else sign.text
+            subject = (subject or left) if name in ("sim", "iid") else None
+            if name == "in" and not _span(right.syntax):
+                continue
+            claim = Claim(
+                sign.at, clause, name, (subject or left).syntax, right.syntax, head=not (at or clause.resumed)
+            )
+            if right.tokens:
+                yield self.filled(claim, left, right)
+        if not clause.relations and (verb := self.verb()):
+            side = clause.sides[0]
+            yield self.filled(Claim(clause.at, clause, verb, side.syntax), side, side)
+
+    def verb(self) -> str | None:
+        """What a clause with no relation says: in the words after it, or in brackets of its own."""
+        words, tokens = self.clause.after, self.clause.sides[0].tokens
+        if cues.properties(words):
+            return "property"
+        if re.match(r"\s*(?:are )?(?:mutually )?ind(?:ependent|\.)", words):
+            return "independent"
+        if verb := re.fullmatch(r"\s*(minimi|maximi)[sz]es\s*", words):
+            return f"{verb[1]}ses"
+        enclosed = tokens[0].kind in ("(", "[") and tokens[-1].kind in (")", "]")
+        return "enclosed" if enclosed and any(token.kind in ("relation", "words") for token in tokens) else None
+
+    def filled(self, claim: Claim, left: Side, right: Side) -> Claim:
+        reader = self.reader()
+        try:
+            statements = self.statements(reader, claim, left, right)
+            claim.readings = [self.qualifiers.applied(each) for each in statements[:MAX_STATEMENTS]]
+        except Unread as problem:
+            claim.trouble = problem
+        except UsageError as problem:
+            claim.trouble = Unread(str(problem))
+        else:
+            if len(statements) > MAX_STATEMENTS:
+                reader.suspect("it can be read in too many ways")
+            if claim.sign not in (*RELATIONS, *EQUALITIES) and not reader.doubt:
+                claim.misfit = statements[0].fault
+            claim.doubt = reader.doubt or self.qualifiers.doubt(claim.readings[0])
+        return claim
+
+    def statements(self, reader: Reader, claim: Claim, left: Side, right: Side) -> list[Statement]:
+        sign, clause = claim.sign, self.clause
+        if not left.tokens:
+            raise Unread("the left side is missing")
+        match sign:
+            case "sim" | "iid":
+                reader.doubt = left.doubt or right.doubt
+                return laws.read(reader, claim.left, claim.right, sign == "iid")
+            case "property":
+                found = cues.properties(clause.after)
+                groups = [[reader.read(item)[0] for item in self.subjects()]]
+                groups = [[term] for term in reader.read(claim.left)] if len(groups[0]) == 1 else groups
+                return reader.best(All(*(Statement(p, (term,)) for term in group for p in found)) for group in groups)
+            case "independent":
+                items = (claim.left, claim.right) if clause.relations else self.subjects()
+                return [Independent(*(reader.read(item)[0] for item in items))]
+            case "minimises" | "maximises":
+                following = self.neighbours[self.neighbours.index(clause) + 1 :]
+                return laws.optimum(reader, claim.left, following[0].sides[0].syntax if following else BLANK, sign)
+            case "enclosed":
+                return [whole_statement(self.names, clauses(left.tokens[1:-1]))]
+            case "in" | "within":
+                inner, outer = claim.left if sign == "in" else _span(claim.left), _span(claim.right)
+                if inner and outer:
+                    return reader.best(InColumnSpace(v, a) for v in reader.read(inner) for a in reader.read(outer))
+            case _ if sign in RELATIONS or sign in EQUALITIES:
+                return self.related(reader, claim, left, right)
+        raise Unread("this kind of relation is not one that derive checks")
+
+    def subjects(self) -> tuple[Syntax, ...]:
+        """Those of "u, v and w are ..."."""
+        at = self.neighbours.index(self.clause)
+        before = self.neighbours[at - 1] if at and self.clause.before.strip() == "and" else None
+        return (
+            *(before.sides[0].syntax.items if before and not before.relations else ()),
+            *self.clause.sides[0].syntax.items,
+        )
+
+    def related(self, reader: Reader, claim: Claim, left: Side, right: Side) -> list[Statement]:
+        sign = "eq" if claim.sign in EQUALITIES else claim.sign
+        if claim.left.kind == "list" and claim.right.kind != "list":
+            others = reader.read(claim.right)
+            return reader.best(All(*(relation(sign, reader.read(x)[0], y) for x in claim.left.args)) for y in others)
+        first, second = self.side(left), self.side(right)
+        read = [side if isinstance(side, Reading) else None for side in (first, second)]
+        claim.sides = read[0], read[1]
+        if not claim.head:
+            read = read[1:]  # a fault in the left side was reported with the link before
+        claim.misfit = next(
+            (side.terms[0].fault for side in read if side and not side.doubt and side.terms[0].fault), None
+        )
+        if isinstance(first, Unread):
+            raise second if isinstance(second, Unread) and second.unknown and not first.unknown else first
+        if isinstance(second, Unread):
+            raise second
+        reader.doubt = first.doubt or second.doubt
+        found = reader.best(relation(sign, one, other) for one in first.terms for other in second.terms)
+        one, other = first.terms[0], second.terms[0]
+        if found[0].fault and not (one.fault or other.fault):
+            reader.suspect(_loose_shapes(sign, one, other, claim))
+            claim.misfit = None if reader.doubt else found[0].fault
+        return found
+
+
+def _loose_shapes(sign: str, one: Term, other: Term, claim: Claim) -> str | None:
+    """The ways in which writers let the two sides of a relation differ in shape."""
+    if sign != "eq" and ONE in one.shape:
+        return "an inequality between vectors is meant entry by entry"
+    if not all(side.symbols for side in (one, other)):
+        return "a number may stand for a vector or matrix of that number"
+    if (
+        one.shape == other.shape[::-1]
+        and ONE in one.shape
+        and {claim.left.kind, claim.right.kind} & {"matrix", "group"}
+    ):
+        return "a column may have been written as a row"
+    return None
+
+
+def _span(syntax: Syntax) -> Syntax | None:
+    factors = syntax.factors
+    named = len(factors) == 2 and flat(factors[0]) in _SPANS and factors[1].kind == "group"
+    return factors[1] if named else None

@@ -1,0 +1,207 @@
+"""Splits a formula into clauses: chains of sides and relations, whatever rows they are laid out in."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from derive.notes.grammar import Syntax, parse
+from derive.notes.tokens import Token, Unread
+
+OPENERS = frozenset(("(", "[", "\\{", "{", "⟨", "begin", "(‖"))
+CLOSERS = frozenset((")", "]", "\\}", "}", "⟩", "end", "‖)"))
+_OPERATORS = frozenset(("+", "-", "·", "×", "*", "/", "⊗"))
+_LAYOUT = frozenset(("&", "gap", "row"))
+
+
+@dataclass(eq=False)
+class Side:
+    tokens: list[Token] = field(default_factory=list)
+    doubt: str | None = None
+
+    @cached_property
+    def syntax(self) -> Syntax:
+        try:
+            return parse(self.tokens)
+        except Unread as problem:
+            return Syntax("unreadable", text=str(problem))
+
+
+@dataclass(eq=False)
+class Clause:
+    sides: list[Side] = field(default_factory=lambda: [Side()])
+    relations: list[Token] = field(default_factory=list)
+    before: str = ""  # the words of the formula that lead up to it
+    after: str = ""
+    arrow: Token | None = None  # the ⇒ or ⇔ before it
+    starts_row: bool = False
+    label: str = ""  # the first letter before a colon, as in "H_0:"
+    aside: bool = False  # it stands inside \text, as in a reason
+    resumed: bool = False  # its left side comes from the formula before
+
+    @property
+    def empty(self) -> bool:
+        return not self.relations and not self.sides[0].tokens
+
+    @property
+    def at(self) -> int:
+        return (self.relations or self.sides[0].tokens)[0].at
+
+
+def clauses(tokens: list[Token]) -> list[Clause]:
+    splitter = _Splitter()
+    for row in _rows(_without_alignment(tokens)):
+        splitter.row(row)
+    splitter.close()
+    return _with_lists(splitter.done)
+
+
+def _without_alignment(tokens: list[Token]) -> list[Token]:
+    """Drop each `matrix` or `array` that has relations in its own cells, and so only lines them up."""
+    opened: list[int] = []
+    lining_up: set[int] = set()
+    for at, token in enumerate(tokens):
+        if token.kind in OPENERS:
+            opened.append(at)
+        elif token.kind in CLOSERS and opened:
+            if opened.pop() in lining_up:
+                lining_up.add(at)
+        elif token.kind == "relation" and len(opened) == 1 and tokens[opened[0]].text in ("matrix", "array"):
+            lining_up.add(opened[0])
+    return [token for at, token in enumerate(tokens) if at not in lining_up] if lining_up else tokens
+
+
+def _rows(tokens: list[Token]) -> list[list[Token]]:
+    rows: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token.kind in ("begin", "{")) - (token.kind in ("end", "}"))
+        if token.kind == "row" and not depth:
+            rows.append([])
+        else:
+            rows[-1].append(token)
+    return [row for row in rows if any(token.kind not in _LAYOUT and token.kind != "…" for token in row)]
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self.done: list[tuple[Clause, str]] = []  # each with what ended it
+        self.clause = Clause(starts_row=True)
+        self.depth = self.matrices = 0
+        self.words_alone = False  # the last row had nothing else, so its words lead up to this one
+
+    def close(self, ending: str = "") -> None:
+        if not self.clause.empty:
+            self.done.append((self.clause, ending))
+            self.clause = Clause()
+
+    def row(self, row: list[Token]) -> None:
+        content = [token for token in row if token.kind not in _LAYOUT]
+        first, side = content[0], self.clause.sides[-1]
+        if first.kind == "relation" and (row[0].kind == "&" or row[1:2] and row[1].kind == "&"):
+            self.depth = 0  # a bracket left open on an earlier row spoils only that side
+        if first.kind == "relation" and not self.depth:
+            self.resume()
+        elif side.tokens and side.tokens[-1].kind in _OPERATORS:
+            if side.tokens[-1].kind == first.kind:
+                side.tokens.pop()
+        elif side.tokens and not self.depth and not self.runs_on(row, first, side):
+            self.close()
+        if self.clause.empty:
+            self.clause.starts_row = True
+            self.clause.before *= self.words_alone
+        self.words_alone = len(content) == 1
+        for at, token in enumerate(row):
+            self.token(token, row, at)
+
+    def resume(self) -> None:
+        """A row that starts with a relation goes on with the last chain, past any reason given on the way."""
+        chains = [clause for clause, _ in self.done[-20:] if clause.starts_row and not clause.aside]
+        if chains and (self.clause.empty or not self.clause.starts_row):
+            self.close()
+            self.clause = chains[-1]
+
+    def runs_on(self, row: list[Token], first: Token, side: Side) -> bool:
+        related = _has_relation(row)
+        indented = row[0].kind in _LAYOUT
+        if first.kind in _OPERATORS:
+            if first.kind == "-" and related and not indented:
+                side.doubt = None if any(t.kind == "&" for t in row) else "the next row may belong to this side"
+                return False
+            return True
+        if related or first.kind in ("words", "arrow") or not indented or not self.clause.relations:
+            return False
+        side.doubt = "a row with no sign before it may or may not be a factor"
+        return True
+
+    def token(self, token: Token, row: list[Token], at: int) -> None:
+        kind, clause = token.kind, self.clause
+        side = clause.sides[-1]
+        self.matrices += (kind == "begin") - (kind == "end")
+        if self.depth or kind in OPENERS:
+            self.depth += (kind in OPENERS) - (kind in CLOSERS)
+            if kind != "gap" and (kind != "&" or self.matrices):
+                side.tokens.append(token)
+        elif kind == "relation":
+            if clause.relations and not side.tokens:
+                clause.relations.pop()  # repeated across a line break
+                clause.sides.pop()
+            clause.relations.append(token)
+            clause.sides.append(Side())
+        elif kind in _LAYOUT:
+            following = next((t.kind for t in row[at + 1 : at + 9] if t.kind not in _LAYOUT), "relation")
+            ends = side.tokens and side.tokens[-1].kind not in _OPERATORS
+            if ends and following not in (*_OPERATORS, "relation") and (clause.relations or kind == "gap"):
+                self.close()
+        elif kind == "words":
+            self.close()
+            if self.done and not self.clause.arrow:
+                self.done[-1][0].after += f" {token.text}"
+            self.clause.before += f" {token.text}"
+        elif kind in ("$(", "$)"):
+            self.close()
+            self.clause.aside = kind == "$("
+        elif kind == "arrow":
+            self.close()
+            self.clause.arrow = token
+        elif kind == ":" and not clause.relations:
+            side.tokens, clause.label = [], side.tokens[0].text if side.tokens else ""
+        elif kind in (",", ";", ".", ":"):
+            self.close(kind)
+            self.clause.label = clause.label * (kind == ",")
+        else:
+            side.tokens.append(token)
+
+
+def _has_relation(row: list[Token]) -> bool:
+    depth = 0
+    for token in row:
+        depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+        if token.kind == "words":
+            break
+        if token.kind == "relation" and depth <= 0:
+            return True
+    return False
+
+
+def _with_lists(split: list[tuple[Clause, str]]) -> list[Clause]:
+    """Join again what commas only listed, as in `x, y > 0` and `i = 1, ..., n`."""
+    joined: list[Clause] = []
+    after_comma = False
+    for clause, ending in {id(clause): (clause, ending) for clause, ending in split}.values():
+        last = joined[-1] if joined and after_comma and not clause.before and not clause.arrow else None
+        after_comma = ending == ","
+        if last and clause.sides[0].tokens and (not last.relations or _extends(last.sides[-1], clause)):
+            last.sides[-1].tokens += [Token(",", "", clause.at), *clause.sides[0].tokens]
+            last.sides += clause.sides[1:]
+            last.relations += clause.relations
+            last.after = clause.after
+        else:
+            joined.append(clause)
+    return joined
+
+
+def _extends(side: Side, clause: Clause) -> bool:
+    if clause.relations or not side.tokens:
+        return False
+    return side.tokens[-1].kind == "…" or clause.sides[0].tokens[0].kind in ("…", "number")

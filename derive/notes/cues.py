@@ -1,0 +1,112 @@
+"""What the words around a formula say of it: that it is imposed, names something, or holds only under a condition."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+# In a sentence, these stand for the formulas that it has had so far.
+TERM, STATEMENT = "§", "¶"
+MAX_SENTENCE = 600
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b", re.I)
+
+
+_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bi\.i\.d)[.?!]\)?\s+(?=[^a-z\s]|$)|\n\s*\n\s*(?=[-A-Z\d])")
+_MAIN_CLAUSE = re.compile(
+    r"\b(?:then|thus|hence|therefore|so(?! that)|we (?:\w+ )?(?:have|get|obtain|find|see|arrive)|gives?|yields?|"
+    r"follows that|implies|becomes?|leads to|results in|reduces to|simplif\w+)\b|, (?=(?:the|we|it|this|one|its)\b)",
+    re.I,
+)
+_SUPPOSING = (
+    r"assum(?:e|es|ed|ing)|suppos(?:e|es|ing)|if|iff|when|whenever|provided|unless|under|as long as|"
+    r"special case|in (?:the|this|that) (?:\w+ )?case|in case|for the case|null hypothesis|alternative hypothesis"
+)
+_SUPPOSES = _words(_SUPPOSING)
+_IMPOSES = _words(
+    rf"{_SUPPOSING}|set|setting|put|putting|impos\w+|requir\w+|constrain\w+|restrict\w+|subject to|conditions?|"
+    r"satisf\w+|solves?|solving|solutions? (?:of|to)|equating|choose|choosing|must|needs?|want|hypothes[ie]s|"
+    r"first-order|normal equations?|s\.t"
+)
+_SOLVES = re.compile(
+    r"\b(?:set\w*|equat\w+|put\w*)\b.{0,120}\b(?:zero|0|§)|first.order cond|vanish|stationary", re.I | re.S
+)
+_BINDS = _words(
+    r"defin(?:e|es|ed|ing)|let|letting|where|with|denot\w+|writ(?:e|ing)|introduc\w+|call|consider|take|taking|using"
+)
+_PLACES = _words(r"for|at|given|such that|so that|plug\w*|substitut\w+|insert\w+|either|or|whether|case|e\.g|example")
+_DENIES = _words(
+    r"not|cannot|never|wrong\w*|false|incorrect\w*|mistake\w*|would|were|contradict\w+|tempt\w+|approximate\w*|asymptotic\w*|up to"
+)
+_AFTERWARDS = re.compile(
+    rf"[\s,(]*(?:(?:which |this )?(?:holds|is true|is valid),? )?(?:only |exactly |precisely |even )?"
+    rf"(?:{_SUPPOSING}|for (?!all|each|every|any)|given|fails|(?:is|does|need|may|can) ?(?:not|false|wrong)|up to)\b",
+    re.I,
+)
+_SEVERAL = _words(r"derivatives|equations|system|conditions|constraints|both")
+_GENERAL = re.compile(r"\b(?:let|given|consider)\b", re.I)
+
+
+class Stance(NamedTuple):
+    imposed: bool = False  # it is a hypothesis, or an equation to solve
+    supposed: bool = False  # more than that: it opens a case
+    solving: bool = False  # a derivative is set to zero
+    binding: bool = False  # it may give a letter a new meaning
+    placed: bool = False  # it may only say where something else is looked at
+    several: bool = False  # the rows may be separate equations
+    hedged: str | None = None  # why its failure would show nothing
+
+
+def continued(sentence: str, words: str) -> tuple[str, list[str]]:
+    """The sentence that is open after these words, and those that they finished."""
+    *finished, last = _END.split(sentence + words)
+    return last[-MAX_SENTENCE:], finished
+
+
+def stance(sentence: str, after: str = "") -> Stance:
+    *earlier, own = _MAIN_CLAUSE.split(sentence)
+    # A cue is spent on the first statement after it, unless "and" or a comma carries it on.
+    rest = own.rpartition(STATEMENT)[2]
+    own = own if len(rest.split()) <= 4 else rest
+    in_words = [part for part in earlier if STATEMENT not in part]
+    hedged = None
+    if any(_SUPPOSES.search(part) or (_GENERAL.search(part) and TERM in part) for part in in_words):
+        hedged = "the sentence makes an assumption in words"
+    elif _AFTERWARDS.match(after):
+        hedged = "the words after it put a condition on it"
+    elif _DENIES.search(sentence):
+        hedged = "the sentence may not be asserting it"
+    return Stance(
+        imposed=bool(_IMPOSES.search(own)),
+        supposed=bool(_SUPPOSES.search(own)),
+        solving=bool(_SOLVES.search(sentence)),
+        binding=bool(_BINDS.search(own)),
+        placed=bool(_PLACES.search(own)),
+        several=bool(_SEVERAL.search(sentence)),
+        hedged=hedged,
+    )
+
+
+def assumes_in_words(sentence: str) -> bool:
+    """Whether a whole sentence makes an assumption, and has no formula to say about what."""
+    return TERM not in sentence and STATEMENT not in sentence and bool(_ASSUMES.search(sentence))
+
+
+_ASSUMES = _words(r"assume|assuming|suppose|special case|from now on|in the case|restrict")
+_PROPERTIES = {
+    r"positive semi-?\s?definite|non-?negative definite": "semidefinite", r"positive[- ]definite": "definite",
+    "symmetric": "symmetric", "idempotent": "idempotent", r"orthogonal(?! to| proj)": "orthogonal",
+    r"invertible|non-?singular": "invertible", r"full row rank": "row_rank", r"full (?:column )?rank": "column_rank",
+}  # fmt: skip
+_PROPERTY = re.compile(r"[\s,]*(?:and |of |also |an? )*(?:" + "|".join(f"({each})" for each in _PROPERTIES) + ")")
+_VERB = re.compile(r"\s*(?:is|are|be|has|have)\b")
+
+
+def properties(words: str) -> list[str]:
+    """The statements in "is symmetric and idempotent"."""
+    found, match = [], _VERB.match(words)
+    while match := match and _PROPERTY.match(words, match.end()):
+        found.append(list(_PROPERTIES.values())[(match.lastindex or 1) - 1])
+    return found

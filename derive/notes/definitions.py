@@ -1,0 +1,162 @@
+"""The names that the notes define. They are collected first, so that one can be used before its definition."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, insort
+from collections import defaultdict
+from operator import attrgetter
+from typing import NamedTuple
+
+from derive.notes import calls
+from derive.notes.claims import EQUALITIES
+from derive.notes.clauses import Clause, Side
+from derive.notes.ellipses import places
+from derive.notes.grammar import Syntax, flat
+from derive.notes.names import Family, Mapping, Names, key_of, shown
+from derive.notes.readings import Reader, Reading
+from derive.notes.scripts import is_transpose, stem
+from derive.notes.spellings import LAWS, OPERATORS
+from derive.notes.tokens import Unread
+from derive.terms.errors import UsageError
+
+MAX_CANDIDATES = 8  # equations tried for one name
+MAX_PENDING = 12  # definitions that wait on each other
+NEAR = 4  # formulas: a definition further ahead than this may be of another use of the letter
+_FORMULA = attrgetter("formula")
+
+
+class Candidate(NamedTuple):
+    formula: int
+    name: Syntax
+    bodies: list[tuple[Side, int | None]]  # each with the position of the sign between it and the name, if they touch
+
+
+def is_name(syntax: Syntax) -> bool:
+    """Whether it could be one symbol: a letter with accents and subscripts, starred or squared."""
+    if syntax.kind == "sup":
+        script = syntax.args[1]
+        marked = flat(script) in ("2", "*") or script.kind in ("group", "opaque") or len(flat(script)) > 1
+        return marked and not is_transpose(script) and script.kind != "sum" and is_name(syntax.args[0])
+    return is_name(syntax.args[0]) if syntax.kind == "sub" else syntax.kind == "name"
+
+
+def is_call(syntax: Syntax) -> bool:
+    """Whether it could be a function at its own parameters."""
+    head, *rest = syntax.factors
+    if len(rest) != 1 or rest[0].kind != "group" or not is_name(head) or stem(head).text in OPERATORS:
+        return False
+    return all(map(is_name, calls.arguments(rest[0])))
+
+
+class Definitions:
+    def __init__(self, names: Names) -> None:
+        self.names, names.upcoming = names, self.upcoming
+        self.sites: dict[int, str] = {}  # the position of each sign that made a definition, and its name
+        self.now = 0
+        self._candidates: dict[str, list[Candidate]] = defaultdict(list)
+        self._pending: list[str] = []
+        self._failed: set[str] = set()
+
+    def move_to(self, formula: int) -> None:
+        self.now = formula
+        self._failed.clear()
+
+    def collect(self, formula: int, found: list[Clause], passing: bool) -> None:
+        """`passing` says that the formula may only name a case, such as `k = 0`."""
+        arrows = any(clause.arrow for clause in found)
+        for clause in found:
+            signs = [sign.text in EQUALITIES for sign in clause.relations]
+            for at, side in enumerate(clause.sides if any(signs) and not clause.label else []):
+                if not (keys := self._keys(side.syntax)) or (arrows and not (clause.arrow and ":" in keys[0])):
+                    continue
+                last = next((k for k in range(at, len(signs)) if not signs[k]), len(signs))
+                first = next((k + 1 for k in reversed(range(at)) if not signs[k]), 0)
+                order = [*range(at + 1, last + 1), *reversed(range(first, at))]
+                bodies = [
+                    (clause.sides[k], clause.relations[min(k, at)].at if abs(k - at) == 1 else None) for k in order
+                ]
+                bodies = [body for body in bodies if not (passing and body[0].syntax.kind == "number")]
+                for key in keys if bodies else []:
+                    insort(self._candidates[key], Candidate(formula, side.syntax, bodies), key=_FORMULA)
+
+    def offer(self, found: list[Clause]) -> None:
+        """Clauses that a directive brings in at this point."""
+        self.collect(self.now, found, passing=False)
+        self._failed.clear()
+
+    def _keys(self, syntax: Syntax) -> list[str]:
+        if is_call(syntax):
+            head, group = syntax.factors
+            if stem(head).text in LAWS and len(calls.arguments(group)) == 3:
+                return []
+            whole = ":" in stem(head).text and stem(head).text.rpartition(":")[2] in OPERATORS
+            return [key_of(head) + (key_of(group) if whole else f"({len(calls.arguments(group))})")]
+        if not is_name(syntax) or syntax.text in OPERATORS and syntax.upright:
+            return []
+        if indices := self._indices(syntax):
+            return [key_of(syntax.args[0]) + "_#" * len(indices)]
+        return [key_of(syntax)]
+
+    def _indices(self, syntax: Syntax) -> tuple[str, ...]:
+        parts = places(syntax.args[1]) if syntax.kind == "sub" else ()
+        letters = tuple(part.text for part in parts if part.kind == "name")
+        general = all(self.names.declared_index(letter) or letter in ("i", "j") for letter in letters)
+        return letters if general and len(set(letters)) == len(parts) else ()
+
+    def upcoming(self, key: str) -> None:
+        candidates = self._candidates.get(key)
+        if not candidates or key in self._failed or key in self._pending or len(self._pending) >= MAX_PENDING:
+            return
+        start = bisect_left(candidates, self.now, key=_FORMULA)
+        self._pending.append(key)
+        try:
+            if not any(self._define(key, candidate) for candidate in candidates[start : start + MAX_CANDIDATES]):
+                self._failed.add(key)
+        finally:
+            self._pending.pop()
+        if key not in self._failed and not self._pending:
+            self._failed.clear()
+
+    def _define(self, key: str, candidate: Candidate) -> bool:
+        name = candidate.name
+        mapping = is_call(name) and key.endswith(f"({len(calls.arguments(name.factors[1]))})")
+        try:
+            written = calls.arguments(name.factors[1]) if mapping else ()
+            parameters = tuple(Reader(self.names).side(each).terms[0] for each in written)
+        except Unread:
+            return False
+        best: tuple[Reading, Side, int | None] | None = None
+        for side, sign in candidate.bodies:
+            if not (reading := self._reading(side)):
+                continue
+            # A function is best defined by a side that shows its parameters, not by one that hides them.
+            shows = all(each.symbols <= reading.terms[0].symbols for each in parameters)
+            reading = reading if shows else reading._replace(doubt=f"{shown(key)} may depend on more than it shows")
+            if not best or (best[0].doubt and not reading.doubt and mapping):
+                best = reading, side, sign
+            if not (mapping and reading.doubt):
+                break
+        if not best:
+            return False
+        (terms, doubt), side, sign = best
+        if len(terms) > 1:
+            doubt = doubt or f"the definition of {shown(key)} can be read in several ways"
+        if candidate.formula > self.now + NEAR and not mapping and len(key) == 1:
+            doubt = doubt or f"{shown(key)} is defined only much later"
+        if mapping:
+            density = stem(name.factors[0]).text in calls.DENSITIES
+            self.names.bind(key, Mapping(parameters, terms[0], "it has a density" if density else doubt))
+        elif key.endswith("_#"):
+            self.names.bind(key, Family(self._indices(name), side.syntax))
+        else:
+            self.names.define(key, terms[0], doubt)
+        if sign is not None:
+            self.sites[sign] = shown(flat(name))
+        return True
+
+    def _reading(self, side: Side) -> Reading | None:
+        try:
+            reading = Reader(self.names).side(side.syntax, side.doubt)
+        except (Unread, UsageError):
+            return None
+        return None if reading.terms[0].fault else reading

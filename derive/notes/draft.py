@@ -1,0 +1,125 @@
+"""Drafts a model from the symbols that the notes use. Every line of it is a guess, for the author to correct."""
+
+from __future__ import annotations
+
+import json
+import keyword
+import re
+from collections.abc import Hashable, Iterator
+from os import PathLike, fspath
+from pathlib import Path
+
+from derive.notes.claims import claims
+from derive.notes.clauses import Clause
+from derive.notes.declarations import declare
+from derive.notes.expansion import Notes
+from derive.notes.guesses import Guesses
+from derive.notes.names import Names, shown
+from derive.notes.passages import Passage, learn_words, passages
+from derive.notes.structure import pieces
+from derive.terms.errors import UsageError
+from derive.terms.namespace import Namespace
+from derive.terms.nodes import Node, Symbol
+from derive.terms.spelling import ACCENTS
+
+_CALLS = {
+    "eq": "Eq", "dist": "Dist", "iid": "IID", "normal": "Normal", "identity": "I", "ones": "ones", "zeros": "zeros",
+    "inv": "inv", "mean": "E", "var": "Var", "cov": "Cov",
+}  # fmt: skip
+_SIGNS = {"add": " + ", "sub": " - ", "mul": " * ", "power": "**"}
+_DECLARERS = {"size": "dims", "positive": "scalar"}
+_TAKEN = frozenset(("doc", "E", "I", "pi", "Eq", "Var", "Cov", "Sum", "at", "tr"))
+
+
+def draft_model(path: str | PathLike[str]) -> str:
+    notes, names = Notes(fspath(path)), Names(Namespace())
+    learn_words(notes, names)
+    found = [each.clauses for each in passages(notes, pieces(notes), names.words) if isinstance(each, Passage)]
+    formulas = [formula for formula in found if not any(clause.arrow for clause in formula)]
+    guesses = Guesses([clause for formula in formulas for clause in formula])
+    lines = ["from derive import *", "", "# Drafted from the notes. Each shape and hypothesis is a guess: correct it."]
+    lines.append(f"doc = Handout({json.dumps(Path(path).stem, ensure_ascii=False)})")
+    for name, word, sizes in _declarations(guesses):
+        try:
+            declare(names, f"{name}: {word} {', '.join(sizes)}")
+        except UsageError:
+            continue
+        more = [
+            *(re.sub(r"(?<=[\w])(?=[a-z])|(?<=[\w])([-+])", _spaced, size) for size in sizes),
+            *["positive=True"] * (word == "positive"),
+        ]
+        arguments = ", ".join([f'"{name}"', *more])
+        lines.append(f"{_variable(name)} = doc.{_DECLARERS.get(word, word)}({arguments})")
+    if not names.declared:
+        raise UsageError(f"{path}: no equation with symbols was found, so there is nothing to declare")
+    lines += [f"doc.assume({hypothesis})" for hypothesis in _hypotheses(names, formulas)]
+    if own := [shown(key) for key in guesses.uses if not names.find(key)]:
+        lines.append(f"# Left for the notes to define: {', '.join(own)}.")
+    return "\n".join(lines) + "\n"
+
+
+def _spaced(match: re.Match[str]) -> str:
+    return f" {match[1]} " if match[1] else " * "
+
+
+def _variable(name: str) -> str:
+    return f"{name}_" if keyword.iskeyword(name) or name in _TAKEN else name
+
+
+def _declarations(guesses: Guesses) -> Iterator[tuple[str, str, list[str]]]:
+    """Each name, the word for its kind, and its sizes."""
+    spare = (letter for letter in "npmkqrstuvw" if letter not in (*guesses.sizes, *guesses.uses, *guesses.indices))
+    letters: dict[Hashable, str] = {}
+    symbols = []
+    for key, use in guesses.uses.items():
+        *accents, name = key.split(":")
+        base, *below = name.split("_")
+        name = "_".join([base, *accents, *below])
+        is_data = key in ("y", "Y") and any(other.random for other in guesses.uses.values())
+        if (use.defined and not is_data) or not name.isidentifier() or set(accents) - set(ACCENTS) or "hat" in accents:
+            continue
+        lengths = [guesses.find((key, axis)) for axis in range(guesses.order(key))]
+        for length in lengths:
+            if not isinstance(length, str) and length not in letters:
+                letters[length] = next(spare, "n")
+        sizes = [letters.get(length, str(length)) for length in lengths]
+        word = "positive" if (base, sizes) == ("sigma", []) else ("scalar", "vector", "matrix")[len(sizes)]
+        symbols.append((name, "random" if (use.random or is_data) and len(sizes) < 2 else word, sizes))
+    yield from ((size, "size", []) for size in dict.fromkeys([*guesses.sizes, *letters.values()]))
+    yield from ((index, "index", [*ends]) for index, ends in guesses.indices.items() if index.isidentifier())
+    yield from symbols
+
+
+def _hypotheses(names: Names, formulas: list[list[Clause]]) -> Iterator[str]:
+    """The first thing that the notes say of each random symbol."""
+    described: set[tuple[Node, str]] = set()
+    for claim in (claim for formula in formulas for claim in claims(names, formula)):
+        statement = claim.statement
+        if statement is None or claim.doubt or not claim.head or statement.op not in ("eq", "dist", "iid"):
+            continue
+        side = statement.args[0]
+        aspect = side.op if side.op in ("mean", "var", "cov") else "all"
+        symbol = side.args[0] if aspect != "all" or (side.op == "entry" and statement.op != "eq") else side
+        if getattr(symbol, "kind", "") != "random" or {(symbol, "all"), (symbol, aspect)} & described:
+            continue
+        if text := _python(statement, names):
+            described.add((symbol, aspect))
+            yield text
+
+
+def _python(node: Node, names: Names) -> str | None:
+    """The node in the proof language, if it is made of the few things that hypotheses usually are."""
+    if isinstance(node, Symbol):
+        return _variable(node.name) if node in names.declared else None
+    parts = [_python(arg, names) or "" for arg in node.args]
+    if not all(parts):
+        return None
+    if node.op in _CALLS:
+        return f"{_CALLS[node.op]}({', '.join(parts)})"
+    loose = ("add", "sub", *["mul"] * (node.op != "mul")) if node.op != "add" else ()
+    parts = [f"({part})" if arg.op in loose else part for arg, part in zip(node.args, parts, strict=True)]
+    if node.op in _SIGNS:
+        return _SIGNS[node.op].join(parts)
+    if node.op == "entry" and len(parts) == 2 and node.args[0].shape[1].number == 1:
+        return f"{parts[0]}[{parts[1]}]"
+    return f"{parts[0]}.T" if node.op == "transpose" else str(node.data) if node.op == "number" else None

@@ -1,0 +1,305 @@
+"""One side of a relation as a tree of what is written. What it means depends on the model, and is decided later.
+
+kind                    args                        text
+name, number, sign      none                        the spelling; accents and scripts prefix it, as in "hat:beta"
+dots, blank             none
+sum                     terms; a minus holds its own
+product                 factors and signs, flat
+big                     lower and upper limit       "sum" or "product"; it is one factor of a product
+sub, sup                base, script
+group                   what it encloses            the opening bracket
+list                    items                       the separator
+given                   a term, the condition
+relation                two sides                   its name
+frac, sqrt, abs, norm   operands
+at                      a term, the equation under the bar
+matrix, row             rows, cells
+opaque                  none                        a script that is no formula, as typed
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from derive.notes.spellings import MATRICES
+from derive.notes.tokens import MAX_NESTING, Token, Unread
+
+_CLOSER = {"(": ")", "[": "]", "\\{": "\\}", "⟨": "⟩", "(|": "|)", "(‖": "‖)", "|": "|", "‖": "‖"}
+_STARTS = frozenset(("name", "number", "accent", "frac", "sqrt", "begin", "…", "sum", "product", "unknown", *_CLOSER))
+_BETWEEN = frozenset(("·", "×", "*", "/", "⊗"))
+_MARKS = frozenset(("'", "⊤", "†", "*", "+", "-", "·", "•", ":", "."))
+_END = Token("stop", "", 0)
+_SHOWN = {"stop": "the end", "row": "\\\\", "mid": "|", "words": "words", "relation": "a relation", "}": "the end"}
+
+
+class Syntax(NamedTuple):
+    kind: str
+    args: tuple[Syntax, ...] = ()
+    text: str = ""
+    bold: bool = False
+    upright: bool = False
+
+    def walk(self) -> Iterator[Syntax]:
+        stack = [self]
+        while stack:
+            top = stack.pop()
+            yield top
+            stack += reversed(top.args)
+
+    @property
+    def factors(self) -> tuple[Syntax, ...]:
+        return self.args if self.kind == "product" else (self,)
+
+    @property
+    def items(self) -> tuple[Syntax, ...]:
+        return self.args if self.kind == "list" else (self,)
+
+
+BLANK, DOTS = Syntax("blank"), Syntax("dots")
+
+
+def product(factors: tuple[Syntax, ...]) -> Syntax:
+    return factors[0] if len(factors) == 1 else Syntax("product", factors)
+
+
+def parse(tokens: list[Token]) -> Syntax:
+    parser = _Parser(tokens)
+    tree = parser.given()
+    parser.expect("stop")
+    return tree
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens, self.at, self.kind = [*tokens, _END], 0, (tokens or [_END])[0].kind
+        self.open: list[str] = [""]
+
+    def take(self) -> Token:
+        token = self.tokens[self.at]
+        self.move(min(self.at + 1, len(self.tokens) - 1))
+        return token
+
+    def move(self, at: int) -> None:
+        self.at, self.kind = at, self.tokens[at].kind
+
+    def expect(self, kind: str) -> None:
+        if self.kind != kind:
+            if {kind, self.kind} & {*_CLOSER.values()}:
+                raise Unread("its brackets are unbalanced")
+            raise Unread(f"{_SHOWN.get(self.kind, self.kind)} was not expected here")
+        self.take()
+
+    def given(self) -> Syntax:
+        left = self.listed()
+        if self.kind == "mid" or (self.kind == "|" and self.open[-1] != "|"):
+            self.take()
+            return Syntax("given", (left, self.listed()))
+        return left
+
+    def listed(self) -> Syntax:
+        items, separator = [self.related()], ","
+        while self.kind in (",", ";"):
+            separator = max(separator, self.take().kind)
+            items.append(self.related())
+        return items[0] if len(items) == 1 else Syntax("list", tuple(items), separator)
+
+    def related(self) -> Syntax:
+        left = self.sum()
+        while self.kind == "relation":
+            name = self.take().text
+            left = Syntax("relation", (left, self.sum()), name)
+        return left
+
+    def sum(self) -> Syntax:
+        terms: list[Syntax] = []
+        while not terms or self.kind in ("+", "-"):
+            negative = False
+            while self.kind in ("+", "-"):
+                negative ^= self.take().kind == "-"
+            term = self.product()
+            terms.append(Syntax("minus", (term,)) if negative else term)
+        return terms[0] if len(terms) == 1 and terms[0].kind != "minus" else Syntax("sum", tuple(terms))
+
+    def product(self) -> Syntax:
+        factors = [self.factor()]
+        while True:
+            if self.kind in _BETWEEN:
+                factors.append(Syntax("sign", text=self.take().kind))
+                if self.kind == "-":
+                    self.take()
+                    factors.append(Syntax("sum", (Syntax("minus", (self.factor(),)),)))
+                else:
+                    factors.append(self.factor())
+            elif self.kind in ("|", "|)") and self.evaluates():
+                self.move(self.at + 2)
+                factors = [Syntax("at", (product(tuple(factors)), self.script()))]
+            elif self.kind in _STARTS and (self.kind not in ("|", "‖") or self.opens()):
+                factors.append(self.factor())
+            else:
+                return product(tuple(factors))
+
+    def evaluates(self) -> bool:
+        return self.tokens[self.at + 1].kind == "_" and self.open[-1] not in ("|", "(|")
+
+    def opens(self) -> bool:
+        """Whether this bar starts an absolute value, rather than ending one or standing for "given"."""
+        if self.open[-1] == self.kind:
+            return False
+        bars = depth = 0
+        for token in self.tokens[self.at : self.at + 2000]:
+            depth += (token.kind in ("(", "[", "{")) - (token.kind in (")", "]", "}"))
+            if depth < 0:
+                break
+            bars += token.kind == self.kind and not depth
+        return bars % 2 == 0
+
+    def factor(self) -> Syntax:
+        if len(self.open) > MAX_NESTING:
+            raise Unread(f"it is nested more than {MAX_NESTING} deep")
+        base = self.atom()
+        scripts: list[tuple[str, Syntax]] = []
+        while self.kind in ("^", "_", "'") and len(scripts) < MAX_NESTING:
+            kind = self.take().kind
+            scripts.append(
+                ("sub" if kind == "_" else "sup", Syntax("sign", text="'") if kind == "'" else self.script())
+            )
+        if base.kind == "big":
+            limits = dict(scripts)
+            return base._replace(args=(limits.get("sub", BLANK), limits.get("sup", BLANK)))
+        # On a name, `x^T_i` is `x_i^T`.
+        if len(scripts) > 1 and (scripts[0][0], scripts[1][0]) == ("sup", "sub") and base.kind in ("name", "number"):
+            scripts[:2] = scripts[1], scripts[0]
+        for kind, script in scripts:
+            base = Syntax(kind, (base, script))
+        return base
+
+    def script(self) -> Syntax:
+        start, depth, end = self.at, 0, self.at
+        for end in range(start, len(self.tokens)):
+            depth += (self.tokens[end].kind == "{") - (self.tokens[end].kind == "}")
+            if depth <= 0:
+                break
+        inside = self.tokens[start + 1 : end]
+        if len(inside) == 1 and inside[0].kind in _MARKS:
+            self.move(end + 1)
+            return Syntax("sign", text=inside[0].kind)
+        opened = len(self.open)
+        try:
+            return self.argument()
+        except Unread:
+            del self.open[opened:]
+            self.move(min(end + 1, len(self.tokens) - 1))
+            if len(inside) == 2 and inside[0].kind == "-" and inside[1].kind in ("⊤", "'"):
+                return Syntax("sum", (Syntax("minus", (Syntax("name", text="T", upright=True),)),))
+            parts = tuple(_loose(token) for token in inside if token.kind != ",")
+            if len(parts) == 2 and {part.text for part in parts} & {"·", "•", ":", ".", "*"}:
+                return Syntax("list", parts, ",")
+            return Syntax("opaque", text="".join(token.text or token.kind for token in inside))
+
+    def argument(self) -> Syntax:
+        self.expect("{")
+        return self.enclosed("{", "}")
+
+    def enclosed(self, opener: str, closer: str) -> Syntax:
+        self.open.append(opener)
+        inner = self.slot() if self.kind in ("·", "•", ":") else self.given()
+        self.open.pop()
+        self.expect(closer)
+        return inner
+
+    def slot(self) -> Syntax:
+        """A subscript that starts with a placeholder, as for a column."""
+        self.take()
+        if self.kind == ",":
+            self.take()
+        return Syntax("list", (Syntax("sign", text="·"), self.sum()), ",")
+
+    def atom(self) -> Syntax:
+        token = self.take()
+        match token.kind:
+            case "name" | "number":
+                return Syntax(token.kind, (), token.text, token.bold, token.upright)
+            case "accent":
+                return _accented(token.text, self.argument())
+            case "frac":
+                return Syntax("frac", (self.argument(), self.argument()))
+            case "sqrt":
+                return Syntax("sqrt", (self.argument(),))
+            case "…":
+                return DOTS
+            case "sum" | "product":
+                return Syntax("big", (), token.kind)
+            case "begin":
+                return self.matrix(token.text)
+            case "unknown":
+                raise Unread(f"{token.text} is not something that derive reads")
+            case "·" | "•" | ":" if self.open[-1] == "{" and self.kind == "}":
+                return Syntax("sign", text="·")
+        if token.kind not in _CLOSER:
+            raise Unread(f"a term is missing before {_SHOWN.get(token.kind, token.kind)}")
+        inner = self.enclosed(token.kind, _CLOSER[token.kind])
+        if token.kind[-1] in "|‖":
+            return Syntax("abs" if token.kind[-1] == "|" else "norm", (inner,))
+        return Syntax("group", (inner,), token.kind)
+
+    def matrix(self, name: str) -> Syntax:
+        if name not in MATRICES:
+            raise Unread(f"the environment {name} is not something that derive reads")
+        rows: list[list[Syntax]] = [[]]
+        self.open.append("begin")
+        while self.kind != "end":
+            if self.kind in ("row", "&"):
+                rows += [[]] * (self.take().kind == "row")
+                continue
+            rows[-1] += _cells(self.sum())
+            while self.kind in (",", "."):
+                self.take()
+            if self.kind not in ("row", "&", "end"):
+                self.expect("&")
+        self.open.pop()
+        self.take()
+        if not any(rows):
+            raise Unread("a matrix is empty")
+        matrix = Syntax("matrix", tuple(Syntax("row", tuple(row)) for row in rows if row))
+        return Syntax(MATRICES[name], (matrix,)) if MATRICES[name] else matrix
+
+
+def _loose(token: Token) -> Syntax:
+    return Syntax(token.kind, text=token.text) if token.kind in ("name", "number") else Syntax("sign", text=token.kind)
+
+
+def _cells(cell: Syntax) -> list[Syntax]:
+    """The cell, or two where the & after dots was left out."""
+    if cell.kind == "product" and cell.args[0] == DOTS:
+        return [DOTS, product(cell.args[1:])]
+    return [cell]
+
+
+def _accented(accent: str, under: Syntax) -> Syntax:
+    """An accent over `beta_0` or `sigma^2` belongs to the letter."""
+    if under.kind == "name":
+        return under._replace(text=f"{accent}:{under.text}")
+    if under.kind == "sub" or (under.kind == "sup" and accent != "bar"):
+        return under._replace(args=(_accented(accent, under.args[0]), under.args[1]))
+    return Syntax("name", text=f"{accent}:({flat(under)})")
+
+
+def flat(syntax: Syntax) -> str:
+    """The text that two spellings of one name have in common."""
+    kind, parts = syntax.kind, [flat(arg) for arg in syntax.args]
+    match kind:
+        case "sub" | "sup":
+            script = parts[1] if len(parts[1]) == 1 or parts[1].isalnum() else f"{{{parts[1]}}}"
+            return f"{parts[0]}{'_' if kind == 'sub' else '^'}{script}"
+        case "product" | "list":
+            return "".join(parts)
+        case "sum":
+            return "+".join(parts).replace("+-", "-")
+        case "minus":
+            return f"-{parts[0]}"
+        case "given":
+            return "|".join(parts)
+        case "group":
+            return f"({','.join(map(flat, syntax.args[0].items))})"
+    return f"{kind}{syntax.text}({','.join(parts)})" if parts else syntax.text or kind

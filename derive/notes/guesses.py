@@ -1,0 +1,179 @@
+"""Guesses what each letter of the notes is, from how it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from derive.notes import laws
+from derive.notes.claims import EQUALITIES
+from derive.notes.clauses import Clause
+from derive.notes.definitions import is_call, is_name
+from derive.notes.ellipses import places
+from derive.notes.grammar import Syntax, flat
+from derive.notes.scripts import is_transpose, stem
+from derive.notes.spellings import LAWS, OPERATORS
+
+Axes = tuple[Hashable, Hashable]  # two unknown lengths, or the letter of a size, or 1
+_RESERVED = frozenset(("I", "d", "e", "pi", "partial", "nabla", "chi", "bb:R", *OPERATORS, "cal:N", "N")) - {"V"}
+
+
+@dataclass
+class Use:
+    transposed: bool = False  # or bold: anything that only a vector or matrix is
+    subscripts: int = 0  # the most indices that it carries
+    random: bool = False
+    defined: bool = False
+
+
+class Guesses:
+    def __init__(self, found: list[Clause]) -> None:
+        self.uses: dict[str, Use] = {}
+        self.sizes: list[str] = []
+        self.indices: dict[str, tuple[str, str]] = {}
+        self._same: dict[Hashable, Hashable] = {}
+        chains = [clause for clause in found if clause.relations]
+        for clause in chains:
+            self._note_sizes(clause)
+        for clause in chains:
+            self._note_uses(clause)
+        for clause in chains:
+            self._match_lengths(clause)
+
+    def _size(self, syntax: Syntax) -> None:
+        self.sizes += [
+            p.text for p in syntax.walk() if p.kind == "name" and len(p.text) == 1 and p.text not in self.sizes
+        ]
+
+    def _note_sizes(self, clause: Clause) -> None:
+        first, last = clause.sides[0].syntax, clause.sides[-1].syntax
+        if first.kind == "name" and last.kind == "list" and last.args[0].kind == "number":
+            self.indices.setdefault(first.text, (last.args[0].text, flat(last.args[-1])))
+            self._size(last.args[-1])
+        for part in (part for side in clause.sides for part in side.syntax.walk()):
+            if part.kind == "big" and part.args[0].kind == "relation" and part.args[1].kind != "blank":
+                letter, low = part.args[0].args
+                self.indices.setdefault(flat(letter), (flat(low), flat(part.args[1])))
+                self._size(part.args[1])
+            elif (part.kind, part.args[:1] and part.args[0].text) in (("sub", "I"), ("sub", "1"), ("sup", "bb:R")):
+                self._size(part.args[1])
+
+    def _note_uses(self, clause: Clause) -> None:
+        for at, side in enumerate(clause.sides):
+            sign = clause.relations[at].text if at < len(clause.relations) else ""
+            syntax = side.syntax
+            if is_call(syntax) and not at and sign in EQUALITIES:
+                self.uses.setdefault(flat(syntax.factors[0]), Use(defined=True))
+            fresh = is_name(syntax) and self._key(syntax) not in self.uses
+            self._visit(syntax.factors[-1] if laws.is_law(syntax) and len(syntax.factors) > 1 else syntax)
+            if is_name(syntax) and (use := self.uses.get(self._key(syntax))):
+                use.random |= sign in ("sim", "iid") and not use.defined
+                use.defined |= not at and sign in EQUALITIES and (fresh or ":" in flat(syntax))
+
+    def _key(self, syntax: Syntax) -> str:
+        """The name under any powers and positions."""
+        while syntax.kind == "sup" or (syntax.kind == "sub" and self._positions(syntax)):
+            syntax = syntax.args[0]
+        return flat(syntax)
+
+    def _positions(self, syntax: Syntax) -> int:
+        parts = places(syntax.args[1])
+        indexed = any(part.text in (*self.indices, "i", "j") for part in parts)
+        known = self.uses.get(flat(syntax.args[0]), Use()).subscripts
+        return (
+            len(parts) if indexed or (known and all(p.kind == "number" or p.text in self.sizes for p in parts)) else 0
+        )
+
+    def _visit(self, syntax: Syntax) -> None:
+        name = stem(syntax)
+        if name.kind != "name":
+            factors = syntax.args if syntax.kind not in ("big", "sub", "sup") else syntax.args[: syntax.kind != "big"]
+            for before, part in zip((syntax, *factors), factors, strict=False):
+                self._visit(part)
+                inner = part.args[0] if part.kind == "group" else part
+                if OPERATORS.get(before.text) in ("mean", "var", "cov") and before.kind == "name":
+                    for item in filter(is_name, inner.items):
+                        use = self.uses.get(self._key(item), Use())
+                        use.random = not use.defined
+            return
+        key = self._key(syntax)
+        if name.text in _RESERVED or key in self.sizes or key in self.indices or (name.upright and name.text in LAWS):
+            return
+        use = self.uses.setdefault(key, Use())
+        use.transposed |= name.bold
+        while syntax.kind in ("sub", "sup") and flat(syntax) != key:
+            use.transposed |= syntax.kind == "sup" and is_transpose(syntax.args[1])
+            use.subscripts = max(use.subscripts, self._positions(syntax) if syntax.kind == "sub" else 0)
+            syntax = syntax.args[0]
+
+    def order(self, key: str) -> int:
+        """0 for a scalar, 1 for a vector, 2 for a matrix."""
+        use, letter = self.uses[key], key.rpartition(":")[2].partition("_")[0]
+        if use.subscripts:
+            return min(use.subscripts, 2)
+        if letter[:1].isupper() and (len(letter) == 1 or letter[1].islower()):
+            return 1 if use.random or letter in ("Y", "Z") else 2
+        return int(use.transposed or self.find((key, 0)) != (key, 0) or key in ("beta", "y", "mu"))
+
+    def find(self, length: Hashable) -> Hashable:
+        while length in self._same:
+            length = self._same[length]
+        return length
+
+    def _unite(self, first: Hashable, second: Hashable) -> None:
+        # A length with a letter of its own keeps it.
+        unknown, other = sorted((self.find(first), self.find(second)), key=lambda each: not isinstance(each, tuple))
+        if unknown != other and isinstance(unknown, tuple) and other != 1:
+            self._same[unknown] = other
+
+    def _agree(self, shapes: list[Axes | None]) -> Axes | None:
+        known = [shape for shape in shapes if shape]
+        for shape in known[1:]:
+            for axis in (0, 1):
+                self._unite(shape[axis], known[0][axis])
+        return known[0] if known else None
+
+    def _match_lengths(self, clause: Clause) -> None:
+        shapes = []
+        for side in clause.sides:
+            syntax = side.syntax
+            if syntax.kind == "sup" and syntax.args[0].text == "bb:R":
+                lengths = [flat(part) for part in syntax.args[1].factors if part.kind != "sign"]
+                shapes.append((lengths[0], (*lengths, 1)[1]))
+            elif laws.is_law(syntax) and len(parameters := syntax.factors[-1].args[0].items) == 2:
+                mean, variance = map(self._axes, parameters)
+                shapes += [mean, variance and (variance[0], 1), variance and (variance[1], 1)]
+            else:
+                shapes.append(self._axes(syntax))
+        self._agree(shapes)
+
+    def _axes(self, syntax: Syntax) -> Axes | None:
+        """None for a scalar, and for what is not understood."""
+        kind, args = syntax.kind, syntax.args
+        if kind in ("name", "sub") and flat(syntax) in self.uses:
+            key = flat(syntax)
+            return [None, ((key, 0), 1), ((key, 0), (key, 1))][self.order(key)]
+        if kind == "sub" and args[0].text == "I":
+            return flat(places(args[1])[0]), flat(places(args[1])[0])
+        if kind == "sub":
+            for length, part in zip(self._axes(args[0]) or (), places(args[1]), strict=False):
+                low, high = self.indices.get(part.text, ("", ""))
+                self._unite(length, {"1": high, "0": f"{high}+1"}.get(low, length))
+            return None
+        shapes = [self._axes(arg) for arg in args]
+        if kind == "sup":
+            inner = shapes[0]
+            if inner and not is_transpose(args[1]):
+                self._unite(*inner)
+            return inner and (inner[::-1] if is_transpose(args[1]) else inner)
+        if kind in ("group", "minus", "sum"):
+            return self._agree(shapes)
+        if kind != "product" or any(OPERATORS.get(arg.text, "mean") != "mean" for arg in args):
+            return None
+        total = None
+        for shape in filter(None, shapes):
+            if total:
+                self._unite(total[1], shape[0])
+            total = (total[0], shape[1]) if total else shape
+            total = None if total == (1, 1) else total
+        return total

@@ -1,0 +1,146 @@
+"""The habits of correct notes that make a statement fail as it stands. Each gives the statement another role."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from derive.document.scope import Scope
+from derive.notes import calls
+from derive.notes.claims import EQUALITIES, Claim
+from derive.notes.context import Context, is_about_chance, mentioned
+from derive.notes.definitions import is_call, is_name
+from derive.notes.grammar import flat
+from derive.notes.names import Names
+from derive.notes.readings import Reader
+from derive.notes.spellings import OPERATORS
+from derive.notes.tokens import Unread
+from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.sizes import ONE, SCALAR, Size
+from derive.terms.statements import Eq, Statement
+
+MAX_LETTERS = 5
+MAX_LEMMAS = 12
+
+
+def subject(claim: Claim) -> Symbol | None:
+    """The symbol that stands alone on the left, or whose square or general entry does."""
+    reading = claim.sides[0]
+    if not reading or not is_name(claim.left):
+        return None
+    term = reading.terms[0]
+    term = term.args[0] if term.op in ("power", "entry") else term
+    return term if isinstance(term, Symbol) else None
+
+
+def written(term: Term) -> set[Symbol]:
+    return {node for node in walk(term) if isinstance(node, Symbol) and node.size is None}
+
+
+def is_constant(term: Term) -> bool:
+    return not mentioned(term)
+
+
+def has_derivative(claim: Claim) -> bool:
+    signs = (token for side in claim.clause.sides for token in side.tokens)
+    return any(token.text in ("partial", "nabla") or (token.text == "d" and token.kind == "name") for token in signs)
+
+
+def constrains(claim: Claim, statement: Statement, context: Context) -> bool:
+    """Whether it looks like a condition on something that the model leaves open, rather than an identity."""
+    while statement.op in ("where", "forall"):
+        statement = statement.args[statement.op == "forall"]
+    if statement.op in ("dist", "iid", "conditional"):
+        symbol = statement.args[0].args[0] if statement.args[0].op == "entry" else statement.args[0]
+        return claim.head and getattr(symbol, "kind", "") == "random" and not context.has_law(statement)
+    if len(statement.args) != 2 or not all(isinstance(side, Term) for side in statement.args):
+        return all(symbol.kind != "defined" for symbol in walk(statement) if isinstance(symbol, Symbol))
+    left, right = statement.args
+    undefined = any(symbol.kind != "defined" for symbol in written(left) | written(right))
+    if not claim.head:
+        return right.op in ("number", "zeros") and (has_derivative(claim) or undefined)
+    symbol = subject(claim)
+    if statement.op == "ne" or (symbol is not None and symbol.kind != "defined"):
+        return True
+    if is_constant(left) or is_constant(right):
+        return undefined or symbol is not None or has_derivative(claim) or not mentioned(statement)
+    lone = (written(left) - right.symbols) | (written(right) - left.symbols)
+    return any(map(context.is_free, lone))
+
+
+def is_reused(claim: Claim, statement: Statement, context: Context) -> bool:
+    """Whether a name is set equal to something made of other symbols than its definition is."""
+    if not claim.head or claim.sign not in EQUALITIES or not (subject(claim) or is_call(claim.left)):
+        return False
+    if statement.fault or statement.op != "eq":
+        return bool(subject(claim))
+    first, second = (
+        {s for s in context.reach(Eq(side, side), laws=False) if s.kind in ("constant", "random")}
+        for side in statement.args
+    )
+    return first != second
+
+
+def restates_a_law(statement: Statement, context: Context) -> bool:
+    """Whether it gives a second law to a symbol that the model gives one directly."""
+    if statement.op not in ("dist", "iid"):
+        return False
+    subjects = [each.args[0] for each in (statement, *context.firm.assumptions) if each.op in ("dist", "iid")]
+    first, *others = (term.args[0] if term.op == "entry" else term for term in subjects)
+    return first in others
+
+
+def dummy_reading(claim: Claim, names: Names) -> list[Statement]:
+    """`M(t) = ...` may use a declared letter as the function's own parameter."""
+    if not (claim.head and claim.sign in EQUALITIES and is_call(claim.left)):
+        return []
+    head, group = claim.left.factors
+    function = next((each for each in names.find(flat(head)) if callable(each) and not isinstance(each, Term)), None)
+    letters = calls.arguments(group)
+    if function is None or len(letters) != 1:
+        return []
+    reader = Reader(names, {flat(letters[0]): function.parameter})
+    try:
+        return reader.best(Eq(function(function.parameter), term) for term in reader.side(claim.right).terms)
+    except Unread:
+        return []
+
+
+def is_lemma(claim: Claim, names: Names) -> bool:
+    """Whether it is a true rule about any letters, such as tr(AB) = tr(BA), whose letters happen to be declared."""
+    parts = [part for side in (claim.left, claim.right) for part in side.walk()]
+    letters = {
+        part.text: meanings[0]
+        for part in parts
+        if part.kind == "name" and not part.upright and (meanings := names.find(part.text))
+    }
+    symbols = {key: each for key, each in letters.items() if isinstance(each, Symbol) and each.size is None}
+    if (
+        claim.sign != "eq"
+        or not 0 < len(symbols) <= MAX_LETTERS
+        or any(":" in key or key in OPERATORS for key in symbols)
+    ):
+        return False
+    lemmas = islice(_lemmas(claim, names, symbols), MAX_LEMMAS)
+    return not all(Context(Scope()).fails(statement) for statement in lemmas)
+
+
+def _lemmas(claim: Claim, names: Names, symbols: dict[str, Symbol]) -> Iterator[Statement]:
+    length = Symbol("n", "size", home=names.home).size or Size.of(2)
+    kinds = {
+        True: [("constant", SCALAR), ("random", SCALAR)],
+        False: [("constant", (length, length)), ("constant", (length, ONE)), ("random", (length, ONE))],
+    }
+    choices = [
+        [Symbol(symbol.name, kind, shape, home=names.home) for kind, shape in kinds[symbol.is_scalar]]  # type: ignore[arg-type]
+        for symbol in symbols.values()
+    ]
+    for chosen in product(*choices):
+        reader = Reader(names, dict(zip(symbols, chosen, strict=True)))
+        try:
+            left, right = reader.side(claim.left), reader.side(claim.right)
+        except Unread:
+            continue
+        statement = Eq(left.terms[0], right.terms[0])
+        if not (statement.fault or left.doubt or right.doubt) and (is_about_chance(statement) or not statement.random):
+            yield statement

@@ -1,0 +1,95 @@
+"""What stands on either side of ∼."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import product as combinations
+
+from derive.notes import calls, matrices
+from derive.notes.ellipses import places
+from derive.notes.grammar import Syntax, flat, product
+from derive.notes.readings import Reader
+from derive.notes.scripts import scripts_on, stem
+from derive.notes.spellings import LAWS
+from derive.notes.tokens import Unread
+from derive.terms.nodes import Term, size_term
+from derive.terms.operators import I
+from derive.terms.sizes import ONE
+from derive.terms.statements import IID, All, Dist, Law, Statement
+
+_COUNTS = {"normal": (2,), "chi2": (1, 2), "t": (1,), "f": (2,)}
+
+
+def _named(syntax: Syntax) -> tuple[str, tuple[Syntax, ...], tuple[Syntax, ...]] | None:
+    """The law, its parameters, and the factors before it."""
+    factors = syntax.factors
+    for at, factor in list(enumerate(factors))[-2:]:
+        name, following = stem(factor), factors[at + 1 :]
+        scripts = scripts_on(factor)
+        law = LAWS.get(name.text + (f"^{flat(scripts['sup'])}" if "sup" in scripts else ""))
+        if name.kind != "name" or not law or (following and following[0].kind != "group"):
+            continue
+        below = scripts.get("sub") if law != "normal" else None
+        below = below.args[0] if below and below.kind == "group" else below
+        written = (places(below) if law == "f" else below.items) if below else ()
+        written += following[0].args[0].items if following else ()
+        if len(written) in _COUNTS[law]:
+            return law, written, factors[:at]
+    return None
+
+
+def is_law(syntax: Syntax) -> bool:
+    return _named(syntax) is not None
+
+
+def read(reader: Reader, subject: Syntax, syntax: Syntax, iid: bool) -> list[Statement]:
+    if syntax.kind == "unreadable":
+        raise Unread(syntax.text)
+    if syntax.factors[0].text == "iid" or flat(product(syntax.factors[:3])) == "iid":
+        syntax, iid = product(syntax.factors[1 if syntax.factors[0].text == "iid" else 3 :]), True
+    named = _named(syntax)
+    if not named:
+        raise Unread("only normal, χ², t and F laws are read")
+    name, written, before = named
+    values = [reader.read(part.args[1] if part.kind == "relation" else part) for part in written]
+    laws = [Law(name, parameters) for parameters in combinations(*values)]
+    before = tuple(factor for factor in before if factor.kind != "sign" or factor.text == "/")
+    scale = reader.read(product(before))[0] if before else None
+    given = [reader.read(item)[0] for item in subject.args[1].items] if subject.kind == "given" else []
+    given = [term for term in given if term.random]
+    subject = subject.args[0] if subject.kind == "given" else subject
+
+    def about(term: Term, law: Law) -> Statement:
+        if not term.random or any(parameter.random for parameter in law.args[bool(given) :]):
+            reader.suspect("what is random here is not what is random in the model")
+        term = term / scale if scale is not None else term
+        if name == "normal" and term.shape[1] is ONE and law.args[1].is_scalar and not term.is_scalar and iid:
+            law = Law(name, (law.args[0], law.args[1] * I(size_term(term.shape[0]))))
+        if term.shape[1] is not ONE or (name != "normal" and not term.is_scalar):
+            reader.suspect("this law is not one of a row or a matrix")
+        return IID(term, law) if iid and term.indices and not given else Dist(term, law, given=given or None)
+
+    return reader.best(statement for law in laws for statement in _subjects(reader, subject, law, about))
+
+
+def _subjects(
+    reader: Reader, subject: Syntax, law: Law, about: Callable[[Term, Law], Statement]
+) -> Iterator[Statement]:
+    if subject.kind != "list":
+        yield from (about(term, law) for term in reader.read(subject))
+        return
+    if any(item.kind == "dots" for item in subject.args):
+        for column in reader.read(matrices.column_of(subject.args)):
+            yield about(column.args[0] if column.op == "stack" else column, law)
+        return
+    # Several subjects have the law together, or each.
+    yield from (about(column, law) for column in reader.read(matrices.column_of(subject.args)))
+    yield All(*(about(reader.read(item)[0], law) for item in subject.args))
+
+
+def optimum(reader: Reader, point: Syntax, function: Syntax, verb: str) -> list[Statement]:
+    """`b minimises RSS`."""
+    named = calls.function_named(reader, function.factors[0], 1)
+    if not callable(named):
+        raise Unread("only a function of the model can be minimised or maximised")
+    return reader.best(Statement(verb, (named(term),)) for term in reader.read(point))

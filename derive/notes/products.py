@@ -1,0 +1,183 @@
+"""Juxtaposition: products, and the operators, sums and functions that are written like them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from derive.notes import calls, derivatives
+from derive.notes.ellipses import collapsed
+from derive.notes.grammar import BLANK, DOTS, Syntax, flat, product
+from derive.notes.scripts import stem
+from derive.notes.tokens import Unread
+from derive.terms import operators as op
+from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.sizes import ONE
+
+if TYPE_CHECKING:
+    from derive.notes.readings import Reader
+
+Factors = tuple[Syntax, ...]
+Operands = Iterator[tuple[list[Term], int]]  # readings, and how many factors they take up
+# The factors so far. There are several where a scalar such as x'y is still being put together, as in A x'y.
+Pending = tuple[Term, ...]
+MAX_PENDING = 48
+MAX_FACTORS = 300
+
+put = calls.put
+
+
+def read(reader: Reader, factors: Factors) -> list[Term]:
+    if len(factors) > MAX_FACTORS:
+        raise Unread(f"a product has more than {MAX_FACTORS} factors")
+    cuts = [at for at, factor in enumerate(factors) if factor.kind == "sign" and factor.text == "⊗"]
+    if cuts and not any(factor.kind == "big" for factor in factors[: cuts[-1]]):
+        return _kronecker(reader, factors[: cuts[-1]], factors[cuts[-1] + 1 :])
+    if DOTS in factors:
+        return _with_dots(reader, factors)
+    states: dict[int, list[Pending]] = {0: [()]}
+    failure = Unread("a term is missing")
+    for at in range(len(factors)):
+        if pending := _pruned(reader, states.pop(at, [])):
+            try:
+                for new, end in _advance(reader, pending, factors, at):
+                    states.setdefault(end, []).extend(new)
+            except Unread as problem:
+                failure = problem
+    if not states.get(len(factors)):
+        raise failure
+    return reader.best(map(_joined, states[len(factors)]))
+
+
+def _kronecker(reader: Reader, left: Factors, right: Factors) -> list[Term]:
+    if any(stem(part[edge]).kind == "group" and len(part) > 1 for part, edge in ((left, -1), (right, 0))):
+        reader.suspect("⊗ may bind more tightly than the product next to it")
+    seconds = read(reader, right)
+    return reader.best(op.kron(first, second) for first in read(reader, left) for second in seconds)
+
+
+def _with_dots(reader: Reader, factors: Factors) -> list[Term]:
+    if any(factor.text == "/" for factor in factors):
+        raise Unread("dots in a quotient are not something that derive reads")
+    parts, doubt = collapsed([factor for factor in factors if factor.kind != "sign"], reader.counter())
+    reader.suspect(doubt or "dots in a product may stand for several factors at a time")
+    totals: list[Pending] = [()]
+    for part in parts:
+        terms = reader.run(part, op.Product) if part.kind == "run" else reader.read(part)
+        totals = _pruned(reader, [_pushed(total, term) for total in totals for term in terms])
+    return reader.best(map(_joined, totals))
+
+
+def _pruned(reader: Reader, states: list[Pending]) -> list[Pending]:
+    if len(states) > MAX_PENDING:
+        states = sorted(dict.fromkeys(states), key=len)
+        if len(states) > MAX_PENDING and len(states[MAX_PENDING]) == 1:
+            reader.suspect("it can be read in too many ways")
+    return states[:MAX_PENDING]
+
+
+def _pushed(pending: Pending, term: Term) -> Pending:
+    while pending and (pending[-1].is_scalar or term.is_scalar or pending[-1].shape[1] is term.shape[0]):
+        pending, term = pending[:-1], pending[-1] * term
+    return (*pending, term)
+
+
+def _joined(pending: Pending) -> Term:
+    total = pending[0]
+    for term in pending[1:]:
+        # The fault names the first two factors that do not fit, as they were written.
+        total = total * term
+    return total
+
+
+def _advance(reader: Reader, states: list[Pending], factors: Factors, at: int) -> Iterator[tuple[list[Pending], int]]:
+    sign = factors[at].text if factors[at].kind == "sign" else None
+    start = at + (sign is not None)
+    if sign == "/":
+        for terms, taken in _denominators(reader, factors[start:]):
+            yield [(*state[:-1], state[-1] / term) for state in states for term in terms], start + taken
+        return
+    if sign in ("×", "*") and any(not state[-1].is_scalar for state in states):
+        reader.suspect(f"{sign} between vectors or matrices may not be the matrix product")
+    for terms, taken in _operands(reader, factors[start:]):
+        if len(factors) > 1 and terms[0].op == "number" and not terms[0].data:
+            terms = [*terms, *reader.sized(op.zeros), *reader.sized(lambda size: op.zeros(size, size))]
+            reader.suspect("a 0 in a product does not say what shape it has")
+        new = [_pushed(state, term) for state in states for term in terms]
+        if sign == "·":
+            dotted = ((state, term) for state in states for term in terms if state[-1].shape == term.shape)
+            new += [_pushed(s[:-1], s[-1].T * t) for s, t in dotted if t.shape[1] is ONE and not t.is_scalar]
+        yield new, start + taken
+
+
+def _denominators(reader: Reader, factors: Factors) -> Operands:
+    """`a/b c` is `(a/b) c`, or `a/(b c)`."""
+    reach = next((at for at, factor in enumerate(factors) if factor.kind == "sign"), len(factors))
+    shortest = reach
+    for terms, taken in _operands(reader, factors):
+        shortest = min(shortest, taken)
+        yield terms, taken
+    if shortest < reach:
+        yield read(reader, factors[:reach]), reach
+
+
+def _operands(reader: Reader, factors: Factors) -> Operands:
+    """The readings of what starts here."""
+    first = factors[0]
+    if first.kind == "big":
+        yield _big(reader, first, factors[1:])
+    elif found := derivatives.read(reader, factors):
+        yield found
+    elif first.kind == "frac":
+        below = reader.read(first.args[1])
+        yield reader.best(above / term for above in reader.read(first.args[0]) for term in below), 1
+    elif len(factors) > 1 and (options := calls.read(reader, factors)):
+        yield from options
+    else:
+        yield reader.read(first), 1
+
+
+def _big(reader: Reader, big: Syntax, rest: Factors) -> tuple[list[Term], int]:
+    """A sum reaches over one product, up to the next sum over the same index."""
+    lower, upper = big.args
+    letters, start = (
+        (lower.args[0], lower.args[1]) if lower.kind == "relation" and lower.text == "eq" else (lower, BLANK)
+    )
+    again = (at for at, factor in enumerate(rest) if at and factor.kind == "big" and factor.args[0] == lower)
+    reach = next(again, len(rest))
+    reach -= reach > 0 and rest[reach - 1].kind == "sign"
+    if not reach or any(letter.kind not in ("name", "blank") for letter in letters.items):
+        raise Unread("the limits of this sum are not something that derive reads")
+    body, build = product(rest[:reach]), op.Sum if big.text == "sum" else op.Product
+    if letters.kind == "list":
+        inner = Syntax("list", letters.args[1:], ",") if len(letters.args) > 2 else letters.args[1]
+        limits = inner if start == BLANK else lower._replace(args=(inner, start))
+        body, letters = product((big._replace(args=(limits, upper)), *body.factors)), letters.args[0]
+    if build is op.Product and reach > 1:
+        reader.suspect("a product may not reach over all the factors after it")
+    if start != BLANK and upper != BLANK:
+        index = reader.names.index(letters.text, reader.size(start), reader.size(upper))
+        with reader.binding(letters.text, index):
+            return reader.each(body, lambda term: build(term, index)), reach + 1
+    outer, reader.bound = reader.bound, {key: term for key, term in reader.bound.items() if key != letters.text}
+    try:
+        return reader.each(body, lambda term: build(term, _running(reader, term, letters))), reach + 1
+    finally:
+        reader.bound = outer
+
+
+def _running(reader: Reader, term: Term, letter: Syntax) -> Symbol:
+    """The index of a sum that is written without its limits."""
+    free = [index for index in term.indices if index not in reader.bound.values()]
+    if letter != BLANK:
+        declared = reader.names.declared_index(flat(letter))
+        free = [index for index in free if index.name == letter.text or index is declared] or [declared] * bool(
+            declared
+        )
+    elif not free:
+        inside = (node.args[1] for node in walk(term, unfold=True) if node.op == "sum")
+        free = list(dict.fromkeys(inside))
+        reader.suspect("the sum does not say what it runs over")
+    if len(free) != 1 or free[0] is None:
+        raise Unread("the sum does not say what it runs over")
+    return free[0]

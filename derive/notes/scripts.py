@@ -1,0 +1,265 @@
+"""Subscripts and superscripts: parts of a name, positions, sizes, powers and transposes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import product
+from typing import TYPE_CHECKING
+
+from derive.notes.ellipses import places
+from derive.notes.grammar import Syntax, flat
+from derive.notes.names import Family, shown
+from derive.notes.tokens import Unread
+from derive.terms import operators as op
+from derive.terms.nodes import Symbol, Term, number
+from derive.terms.sizes import ONE, Size
+from derive.terms.substitute import substitute
+
+if TYPE_CHECKING:
+    from derive.notes.readings import Reader
+
+_WHOLE_AXIS = ("·", "•", ":", ".", "*")
+LARGEST_MATRIX_POWER = 9  # Σ^{12} is a block of the inverse
+
+
+def stem(syntax: Syntax) -> Syntax:
+    """What the scripts are on."""
+    while syntax.kind in ("sub", "sup"):
+        syntax = syntax.args[0]
+    return syntax
+
+
+def scripts_on(syntax: Syntax) -> dict[str, Syntax]:
+    return {syntax.kind: syntax.args[1], **scripts_on(syntax.args[0])} if syntax.kind in ("sub", "sup") else {}
+
+
+def read(reader: Reader, syntax: Syntax) -> list[Term]:
+    base, script = syntax.args
+    named = stem(base).kind == "name"
+    key = flat(syntax) if named else ""
+    if named and (terms := reader.known(key, stem(base).bold)):
+        if reader.bound.get(script.text, terms[0]) not in (terms[0], *terms[0].indices):
+            reader.suspect(f"{shown(key)} is a declared name, and also looks like an entry")
+        return terms
+    plain = subscripted if syntax.kind == "sub" else superscripted
+    if not named:
+        return plain(reader, base, script)
+    # A name of its own, which the notes define further on, comes before a part of something that they define.
+    if not reader.known(flat(base), ahead=syntax.kind == "sup") and (terms := reader.known(key, ahead=True)):
+        return terms
+    try:
+        return plain(reader, base, script)
+    except Unread as problem:
+        if terms := reader.known(key, ahead=True):
+            return terms
+        if syntax.kind == "sub" and (problem.unknown or base.kind == "name"):
+            raise Unread(f"{shown(key)} is not declared", unknown=key) from None
+        raise
+
+
+def is_transpose(script: Syntax) -> bool:
+    return not script.args and script.text in ("'", "⊤", "T", "t")
+
+
+def superscripted(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
+    negative = script.kind == "sum" and len(script.args) == 1 and script.args[0].kind == "minus"
+    magnitude = script.args[0].args[0] if negative else script
+    if base.kind == "name" and base.text == "e" and not is_transpose(script) and script.kind != "number":
+        if base.upright or not any(term.is_scalar for term in reader.known("e")):
+            return reader.each(script, op.exp)
+        reader.suspect("e is declared, and may also be Euler's number")
+    bases = reader.read(base)
+    if is_transpose(magnitude):
+        exponents = [] if magnitude.upright or magnitude.kind == "sign" else reader.known(magnitude.text)
+        powers = [term**exponent for term in bases for exponent in exponents if exponent.is_scalar and not negative]
+        if magnitude.text == "'" and bases[0].is_scalar and base.kind != "group":
+            reader.suspect("a prime on a scalar may make a new name, or a derivative")
+        return reader.best([*((op.inv(term) if negative else term).T for term in bases), *powers])
+    if script.kind == "sign" and script.text in ("+", "†"):
+        return [op.pinv(term) for term in bases]
+    if script.kind in ("sign", "opaque", "list", "given") or (script.kind == "group" and not script.args[0].args):
+        raise Unread(f"the superscript {shown(flat(script))} is not a power")
+    return reader.best(_power(term, exponent, negative) for term in bases for exponent in reader.read(magnitude))
+
+
+def _value(term: Term) -> Fraction | None:
+    if term.op == "div" and all(arg.op == "number" for arg in term.args) and term.args[1].data:
+        return Fraction(term.args[0].data / term.args[1].data)
+    return Fraction(term.data) if term.op == "number" else None
+
+
+def _power(base: Term, magnitude: Term, negative: bool) -> Term:
+    value = _value(magnitude)
+    if value == 1 and negative:
+        return op.inv(base)
+    if not base.is_scalar and not base.fault:
+        if ONE in base.shape:
+            raise Unread(f"a power of the vector {base} has no one meaning")
+        if value is not None and value > LARGEST_MATRIX_POWER:
+            raise Unread(f"the superscript {value} on a matrix is probably a label")
+        if value == Fraction(1, 2):
+            return op.inv(op.sqrt(base)) if negative else op.sqrt(base)
+        if magnitude.size is None:
+            raise Unread(f"the power {magnitude} of a matrix is not something that derive reads")
+    if negative:
+        return base ** (number(-magnitude.data) if magnitude.op == "number" else -magnitude)
+    return base**magnitude
+
+
+def subscripted(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
+    if base.kind == "norm":
+        terms = reader.read(base)
+        if flat(script) != "F" and (flat(script) != "2" or ONE not in terms[0].args[0].shape):
+            raise Unread("only the Euclidean and Frobenius norms are read")
+        return terms
+    if base.kind == "number" or (base.text in ("I", "bb:I") and not reader.known(base.text)):
+        return _constant(reader, base.text, script)
+    parts = places(script)
+    if base.kind in ("name", "sub", "sup") and stem(base).kind == "name" and not reader.known(flat(base)):
+        if terms := _member(reader, flat(base), parts):
+            return terms
+        if base.text == "delta" and len(parts) == 2:
+            return reader.best(_delta(reader, parts))
+    bases = reader.read(base)
+    if bases[0].fault:
+        return bases
+    if isinstance(bases[0], Symbol) and bases[0].kind == "defined" and bases[0].indices:
+        return _defined_entry(reader, bases[0], parts)
+    if base.kind == "name" and bases[0].is_scalar:
+        bases += reader.known(base.text, bold=True)  # entries of a bold letter are not bold
+    found = [term for whole in bases for term in _parts_of(reader, whole, script)]
+    if not found:
+        raise Unread(f"the subscript {shown(flat(script))} is no position in {bases[0]}")
+    return reader.best(found)
+
+
+def _constant(reader: Reader, digit: str, script: Syntax) -> list[Term]:
+    """`I_n`, `1_n`, `0_{n×p}` and the like."""
+    parts = tuple(part for part in places(script) if part.kind != "sign")
+    options = [tuple(map(reader.size, parts))] if len(parts) == 2 else []
+    if len(parts) == 1 or (script.kind != "list" and parts == places(script)):
+        options.append((reader.size(script),))
+    terms = []
+    for sizes in options:
+        rows, columns = sizes[0], sizes[-1]
+        if digit == "0":
+            terms += [op.zeros(*sizes)] + [op.zeros(rows, rows), op.zeros(1, rows)] * (len(sizes) == 1)
+        elif digit == "1":
+            terms.append(op.ones(rows) if len(sizes) == 1 else op.ones(rows) * op.ones(columns).T)
+        elif not digit.isdigit() and rows.size is columns.size:
+            terms.append(op.I(rows))
+    if not terms:
+        raise Unread(f"{digit} with this subscript is not something that derive reads")
+    return terms
+
+
+def _delta(reader: Reader, parts: tuple[Syntax, ...]) -> Iterator[Term]:
+    for identity in reader.sized(op.I):
+        yield from _entries(reader, identity, parts)
+
+
+def _member(reader: Reader, key: str, parts: tuple[Syntax, ...]) -> list[Term]:
+    """An entry that the notes define by a general one."""
+    family = next(iter(reader.names.find_ahead(key + "_#" * len(parts))), None)
+    if not isinstance(family, Family) or reader.known(key):
+        return []
+    outer, reader.bound = reader.bound, dict(reader.bound)
+    try:
+        values = {}
+        for index, part in zip(family.indices, parts, strict=True):
+            if part.text != index:
+                values[index] = reader.read(part)[0]
+                if values[index].size is None:
+                    return []
+        reader.bound.update(values)
+        return reader.read(family.body)
+    finally:
+        reader.bound = outer
+
+
+def whole_family(reader: Reader, key: str) -> list[Term]:
+    """The column that the notes define entry by entry."""
+    family = next(iter(reader.names.find_ahead(f"{key}_#")), None)
+    if not isinstance(family, Family):
+        return []
+    outer, reader.bound = reader.bound, {}
+    try:
+        entries = reader.read(family.body)
+    finally:
+        reader.bound = outer
+    return [op.dots(entry, entry.indices[0]) for entry in entries if entry.is_scalar and len(entry.indices) == 1]
+
+
+def _defined_entry(reader: Reader, symbol: Symbol, parts: tuple[Syntax, ...]) -> list[Term]:
+    """A name with a free index, such as a leverage, carries that index as its subscript."""
+    indices = symbol.indices
+    if len(parts) < len(indices):
+        raise Unread(f"{symbol} has {len(indices)} indices")
+    values = {index: reader.read(part)[0] for index, part in zip(indices, parts[-len(indices) :], strict=True)}
+    values = {index: value for index, value in values.items() if value is not index}
+    return [substitute(symbol.body, values) if values else symbol]
+
+
+def _parts_of(reader: Reader, whole: Term, script: Syntax) -> Iterator[Term]:
+    inner = script.args[0] if script.kind == "group" else script
+    if inner.kind == "sum" and len(inner.args) == 1 and inner.args[0].kind == "minus":
+        yield from (op.without_row(whole, at) for at in _positions(reader, inner.args[0].args[0], whole.shape[0]))
+        return
+    parts = places(script)
+    if script.kind != "list" and ONE in whole.shape and not whole.is_scalar:
+        length = whole.shape[whole.shape[0] is ONE]
+        if len(parts) == 1 or length.number or script.kind == "product":
+            yield from (whole[at] for at in _positions(reader, script, length))
+    elif len(parts) == 2 and (script.kind == "list" or not whole.is_scalar):
+        yield from _entries(reader, whole, parts)
+    elif len(parts) == 1 and not whole.is_scalar:
+        if script.kind == "number" or not reader.names.is_index_letter(script.text):
+            reader.suspect(f"the subscript of {whole} may pick a row or a column, or be part of a name")
+        lines = [whole[at, :] for at in _positions(reader, script, whole.shape[0])]
+        lines += [line.T for line in lines] + [whole[:, at] for at in _positions(reader, script, whole.shape[1])]
+        yield from lines
+
+
+def _entries(reader: Reader, whole: Term, parts: tuple[Syntax, ...]) -> Iterator[Term]:
+    axes = [
+        [slice(None)] if part.kind == "sign" and part.text in _WHOLE_AXIS else _positions(reader, part, length)
+        for part, length in zip(parts, whole.shape, strict=True)
+    ]
+    return (whole[row, column] for row, column in product(*axes))
+
+
+def _positions(reader: Reader, script: Syntax, length: Size) -> list[Term]:
+    """What a subscript can mean on an axis of this length."""
+    names, key = reader.names, script.text
+    if script.kind == "name" and key not in reader.bound and names.is_index_letter(key):
+        declared, covering = names.declared_index(key), names.index_over(key, length)
+        if declared is None or declared is covering:
+            return [covering]
+        if _within(declared, covering):
+            return [declared]
+        reader.suspect(f"{key} does not run over an axis of length {length}")
+        return [declared, covering]
+    if script.kind in ("sign", "opaque", "given"):
+        return []
+    origin = names.home.origin(length)
+    positions = [term for term in reader.read(script) if term.size is not None]
+    for position in positions:
+        assert position.size is not None
+        value = position.size.number
+        if value is not None and (value < origin or value - origin >= (length.number or value + 1)):
+            return []
+        if not (reader.dotted or position.indices or length.number):
+            reader.suspect(f"the subscript {position} may be part of a name, rather than a position")
+        if (
+            isinstance(position, Symbol)
+            and position.kind == "index"
+            and not _within(position, names.index_over("i", length))
+        ):
+            reader.suspect(f"{position} does not run over an axis of length {length}")
+    return positions
+
+
+def _within(index: Symbol, covering: Symbol) -> bool:
+    below, above = (index.low - covering.low).size, (covering.high - index.high).size
+    return below is not None and above is not None and below.at_least(0) and above.at_least(0)

@@ -1,0 +1,88 @@
+"""The many ways of typing each sign, as tables."""
+
+import unicodedata
+
+
+def _each(table: dict[str, str]) -> dict[str, str]:
+    return {spelling: meant for meant, spellings in table.items() for spelling in spellings.split()}
+
+
+GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+).split()
+# Two shapes of one letter. The one that is declared wins; otherwise they are the same name.
+VARIANTS = {f"var{name}": name for name in ("epsilon", "theta", "phi", "rho", "sigma", "pi")} | {"ell": "l"}
+
+
+def _character(name: str) -> str:
+    case = "CAPITAL" if name[0].isupper() else "SMALL"
+    return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
+
+
+LETTERS = (
+    {f"\\{name}": name for name in (*GREEK, *VARIANTS)}
+    | {f"\\var{name}": name for name in GREEK if name[0].isupper()}
+    | {_character(name): name for name in GREEK}
+    | _each({"epsilon": "ϵ", "varepsilon": "ε", "mu": "µ", "phi": "ϕ", "ell": "ℓ", "i": r"\imath", "j": r"\jmath"})
+    | _each({"partial": r"\partial ∂", "nabla": r"\nabla ∇", "bb:E": "𝔼", "bb:R": "ℝ", "cal:N": "𝒩"})
+)
+
+RELATIONS = _each({
+    "eq": "=", "define": r"\coloneqq \coloneq \triangleq \equiv \eqqcolon ≔ ≡ := =:", "ne": r"\ne \neq ≠ \not=",
+    "ge": r"\ge \geq \geqslant \succeq \succcurlyeq ≥ ⩾ ⪰ ≽ >=", "gt": r"> \gt \succ ≻",
+    "le": r"\le \leq \leqslant \preceq \preccurlyeq ≤ ⩽ ⪯ ≼ <=", "lt": r"< \lt \prec ≺",
+    "sim": r"\sim ∼ ~~", "in": r"\in ∈", "within": r"\subseteq ⊆", "perp": r"\perp \indep \Perp ⊥ ⫫",
+    "other": r"\approx \propto \to \rightarrow \longrightarrow \mapsto \simeq \cong \ll \gg \subset \notin "
+             r"\leftarrow \gets \nsim \doteq ≈ ∝ →",
+})  # fmt: skip
+ARROWS = _each({
+    "implies": r"\Rightarrow \implies \Longrightarrow \therefore ⇒ ⟹",
+    "iff": r"\Leftrightarrow \iff \Longleftrightarrow ⇔ ⟺", "because": r"\Leftarrow \impliedby \Longleftarrow ⇐",
+})  # fmt: skip
+SIGNS = _each({
+    "+": "+", "-": "- − – ‐", "·": r"\cdot \cdotp · ⋅ ∙", "×": r"\times ×", "*": r"* \ast ∗ \* \star", "/": r"/ \div ÷",
+    "⊗": r"\otimes ⊗", ",": ",", ";": ";", ".": ".", ":": r": \colon", "&": "&", "(": r"( \lparen", ")": r") \rparen",
+    "[": r"[ \lbrack", "]": r"] \rbrack", "\\{": r"\{ \lbrace", "\\}": r"\} \rbrace", "⟨": r"\langle ⟨",
+    "⟩": r"\rangle ⟩", "|": r"| \vert", "‖": r"\| \Vert ‖ ∥", "mid": r"\mid ∣", "(|": r"\lvert", "|)": r"\rvert",
+    "(‖": r"\lVert", "‖)": r"\rVert", "'": r"' \prime ′ ’", "⊤": r"\top \intercal ⊤", "†": r"\dagger \dag †",
+    "…": r"\dots \ldots \cdots \dotsb \dotsc \dotsm \vdots \ddots \hdots … ⋯ ⋮ ⋱ ...", "sum": r"\sum ∑",
+    "product": r"\prod ∏", "gap": r"\quad \qquad \hfill", "row": r"\\ \cr \newline", "•": r"\bullet",
+})  # fmt: skip
+FONTS = _each({
+    "bold": r"\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf \symbfit \vec \underline \mathbbm \mathds",
+    "upright": r"\mathrm \mathsf \mathtt \operatorname \operatorname* \symup", "italic": r"\mathit",
+    "cal": r"\mathcal \mathscr \mathfrak", "bb": r"\mathbb \Bbb",
+})  # fmt: skip
+SWITCHES = _each({"bold": r"\bf \boldmath", "upright": r"\rm \sf", "cal": r"\cal"})
+ACCENTS = _each({
+    "hat": "\\hat \\widehat \u0302", "bar": "\\bar \\overline \u0304 \u0305", "tilde": "\\tilde \\widetilde \u0303",
+    "check": r"\check", "dot": r"\dot", "ddot": r"\ddot", "breve": r"\breve",
+})  # fmt: skip
+TEXTS = frozenset(r"\text \mbox \textrm \textit \textbf \textsf \textnormal \textup \emph \hbox \intertext".split())
+FRACTIONS = frozenset(r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac".split())
+SIZERS = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")) | {
+    "\\left", "\\right", "\\middle", "\\mleft", "\\mright"
+}  # fmt: skip
+SILENT = frozenset(
+    r"\, \; \: \! \> \/ ~ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \hline \qedhere \qed "
+    r"\mathop \mathrel \mathbin \mathord \mathopen \mathclose \boxed \smash \ensuremath \cancel \enspace \thinspace "
+    r"\allowbreak \displaybreak \square \blacksquare \Box \strut \mathstrut \mathclap \lefteqn \small \hdashline".split()
+)
+SILENT_WITH_ARGUMENT = frozenset(
+    r"\label \tag \tag* \phantom \hphantom \vphantom \hspace \hspace* \vspace \color \textcolor \eqref \ref".split()
+)
+COMMAND_WORDS = frozenset("log ln exp det tr Tr trace rank diag Var Cov E arg min max lim sin cos tan dim Pr".split())
+
+OPERATORS = _each({
+    "mean": "E bb:E cal:E", "var": "Var var bb:V V", "cov": "Cov cov", "corr": "Corr corr Cor", "tr": "tr Tr trace",
+    "det": "det", "rank": "rank rk Rank", "log": "log ln", "exp": "exp", "diag": "diag Diag", "vec": "vec",
+})  # fmt: skip
+LAWS = _each({"normal": "N cal:N Normal MVN", "chi2": "chi^2", "t": "t T", "f": "F cal:F"})
+MATRICES = {
+    "matrix": "", "array": "", "smallmatrix": "", "bmatrix": "", "pmatrix": "", "Bmatrix": "", "bsmallmatrix": "",
+    "psmallmatrix": "", "vmatrix": "abs", "Vmatrix": "norm",
+}  # fmt: skip
+ALIGNMENTS = frozenset(
+    "split aligned align alignat alignedat gathered gather multline multlined eqnarray equation".split()
+)
