@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from string import ascii_letters
 
 from derive.render.metrics import AXIS, BOLD, LINE, SCRIPT, italic_width, snippet_width, text_width
 from derive.terms.errors import LimitError
@@ -31,6 +32,7 @@ MARKS = {
     "-": ("−", 0.78), "+": ("+", 0.78), ",": (",", 0.45), ".": (".", 0.28), "/": ("/", 0.5), "'": ("′", 0.3),
     r"\cdot": ("⋅", 0.28), r"\dots": ("…", 1.34), r"\cdots": ("⋯", 1.17), r"\vdots": ("⋮", 0.3), r"\top": ("⊤", 0.78),
     r"\ddots": ("⋱", 1.17), r"\partial": ("∂", 0.59), r"\nabla": ("∇", 0.84), r"\dagger": ("†", 0.45), "*": ("∗", 0.5),
+    "(": ("(", 0.39), ")": (")", 0.39), r"\star": ("⋆", 0.5), r"\perp": ("⊥", 0.78), r"\intercal": ("⊺", 0.56),
 }  # fmt: skip
 SPACES = {r"\,": 0.17, r"\;": 0.28, r"\quad": 1.0, r"\qquad": 2.0, "{}": 0.0}
 DELIMITERS = {"(": "(", ")": ")", "[": "[", "]": "]", "{": r"\{", "}": r"\}", "|": "|", "‖": r"\|", ".": "."}
@@ -133,9 +135,13 @@ def row(*parts: Box, kind: str = "row") -> Box:
     for part in parts:
         if part is not NOTHING:
             width, up, down = width + part.width, max(up, part.up), max(down, part.down)
-            tight = part.text in (",", ".") or (kind == "tight" and not tex[-1:].isalpha())
+            tight = part.tex[:1] in ",." or (kind == "tight" and not _ends_in_command(tex))
             tex, glue = tex + ("" if tight else glue) + part.tex, " "
     return Box(kind, tex, width, "", parts, up, down)
+
+
+def _ends_in_command(tex: str) -> bool:
+    return tex[-1:].isalpha() and tex.rstrip(ascii_letters).endswith("\\")
 
 
 def call(name: Box, argument: Box) -> Box:

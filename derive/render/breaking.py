@@ -111,7 +111,7 @@ def _narrower(box: Box, room: float) -> Box:
         pieces = [digits(box.text[k : k + step]) for k in range(0, len(box.text), step)]
         return row(*[each for piece in pieces for each in (space(r"\;"), piece)][1:])
     if box.kind == "grid" and box.width > room * _SQUEEZE + 5:
-        share = max(room / len(box.parts[0].parts) - 1, 9)
+        share = max(room / len(box.parts[0].parts) - 3, 9)
         cells = [[_folded(cell, share) for cell in line.parts] for line in box.parts]
         return boxes.grid(cells, box.text)
     return box
@@ -119,4 +119,4 @@ def _narrower(box: Box, room: float) -> Box:
 
 def _folded(cell: Box, room: float) -> Box:
     broken = lines(cell, room)
-    return boxes.grid([[line] for line in broken], "") if len(broken) > 1 else broken[0]
+    return fence(boxes.grid([[line] for line in broken], "")) if len(broken) > 1 else broken[0]

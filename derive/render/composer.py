@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import TYPE_CHECKING
 
 from derive.document import items
 from derive.document.theorems import steps_of
 from derive.render import extents, introductions, wording
-from derive.render.boxes import row
+from derive.render.boxes import Box, row
 from derive.render.flow import Flow, fits_inline
 from derive.render.names import Names
 from derive.render.page import Block, Chapter, Display, Entry, Figure, Heading, Mark, Measure, Row, Table, Theorem
@@ -95,19 +95,22 @@ class Composer:
         self.rows.display(steps, flow, chained=chained, numbered=not proof)
 
     def _assume(self, group: list[items.Assumption], flow: Flow) -> None:
-        statements = [statement for item in group for statement in item.statements]
-        short = [formula(self.inline, statement) for statement in statements]
         lead = flow.lead
         announced = lead is None or wording.announces_assumption(lead)
         opening = ["Assume that"] if lead is None else []
-        simple = all(box.width < _LONGEST_INLINE_HYPOTHESIS and fits_inline(box) for box in short)
-        if announced and simple and not any(item.label for item in group) and not any(map(free_indices, statements)):
-            flow.say([*opening, *series([[box] for box in short]), "."], "assumption")
-            return
-        if opening:
+        short = list(takewhile(self._is_short, group)) if announced else []
+        if short:
+            clauses = wording.hypotheses(self.inline, [statement for item in short for statement in item.statements])
+            flow.say([*opening, *series(clauses), "." if short == group else ", and that"], "assumption")
+        elif opening:
             flow.say(opening)
         reason = spaced([] if announced else ["assumed"])
-        flow.blocks.append(Display([each for item in group for each in self.rows.supposed(item, reason)], "assumption"))
+        if rows := [each for item in group[len(short) :] for each in self.rows.supposed(item, reason)]:
+            flow.blocks.append(Display(rows, "assumption"))
+
+    def _is_short(self, item: items.Assumption) -> bool:
+        plain = not item.label and not any(map(free_indices, item.statements))
+        return plain and all(_is_small(formula(self.inline, statement)) for statement in item.statements)
 
     def _cite(self, item: items.Assumption, flow: Flow) -> None:
         if flow.lead is None:
@@ -119,7 +122,7 @@ class Composer:
         doubtful = any(item.place in self.rows.doubtful_places for item in group)
         if flow.lead is None and flow.compact and not doubtful and not any(i.label or i.subject.meaning for i in group):
             short = [row(*definition(self.inline, item.subject)) for item in group]
-            if all(box.width < _LONGEST_INLINE_HYPOTHESIS and fits_inline(box) for box in short):
+            if all(map(_is_small, short)):
                 flow.say(["Put", *series([[box] for box in short]), "."], "definition")
                 return
         lead, rows = flow.lead, []
@@ -205,6 +208,10 @@ class Composer:
             body = self.inline(subject.body)
             meaning = spaced(["stands for", body] if fits_inline(body) else ["defined in the text"])
         return Entry(name, wording.shape_in_table(self.inline, subject), meaning)
+
+
+def _is_small(box: Box) -> bool:
+    return box.width < _LONGEST_INLINE_HYPOTHESIS and fits_inline(box)
 
 
 def _grouping(item: items.Item) -> object:

@@ -21,7 +21,8 @@ def fit(display: Display, measure: Measure) -> None:
     if measure.flowing:
         for each in rows:
             if each.left and each.left.width > measure.width * 0.6:
-                each.left, each.lines = None, [*lines(each.left, measure.width, flowing=True), *each.lines]
+                each.lines[:0] = lines(each.left, measure.width, flowing=True)
+                each.left = None
             each.lines[-1:] = lines(each.lines[-1], measure.width, flowing=True)
         return
     room = measure.width - _SLACK - _TAG * (display.numbered or display.ends_proof)
@@ -38,7 +39,7 @@ def fit(display: Display, measure: Measure) -> None:
     scale = min(room / (left + right), (measure.height - 3) / tallest)
     display.size = next((name for name, size in extents.SIZES.items() if size <= scale), "tiny")
     if reason:
-        _place_reasons(display, reason, room - left - right - _GAP, room - left - _GAP)
+        _place_reasons(rows, reason, room - left - right - _GAP, room - left - _GAP)
 
 
 def _widths(rows: list[Row]) -> tuple[float, float]:
@@ -60,12 +61,13 @@ def _unalign(rows: list[Row], room: float) -> None:
         each.left = None
 
 
-def _place_reasons(display: Display, widest: float, beside: float, below: float) -> None:
+def _place_reasons(rows: list[Row], widest: float, beside: float, below: float) -> None:
     if widest <= beside:
         return
-    unbroken = max(extents.widest_piece(each.reason) for each in display.rows) * SMALL
-    if beside >= max(_NARROWEST_REASON, unbroken) and widest <= beside * _MOST_REASON_LINES * 0.85:
-        display.reason_width = int(beside)
-    else:
-        display.reasons_below = True
-        display.reason_width = int(below) if widest > below else None
+    unbroken = max(extents.widest_piece(each.reason) for each in rows) * SMALL
+    in_column = beside >= max(_NARROWEST_REASON, unbroken) and widest <= beside * _MOST_REASON_LINES * 0.85
+    for each in rows:
+        width, room = extents.width(each.reason) * SMALL, beside if in_column else below
+        if width and not in_column:
+            each.reason_place = "after" if each.lines[-1].width + width <= below else "below"
+        each.reason_width = int(room) if width > room else None

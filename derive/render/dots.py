@@ -50,7 +50,8 @@ def placed(term: Term, index: Symbol, position: Term) -> Term:
             return position
         if part.op == "placed" or index in hidden_indices(part):
             name, *subscripts = part.args if part.op == "placed" else (part, *hidden_indices(part))
-            return Term("placed", (name.with_args(tuple(map(visit, name.args))), *map(visit, subscripts)))
+            indices = part.data if part.op == "placed" else tuple(subscripts)
+            return Term("placed", (name.with_args(tuple(map(visit, name.args))), *map(visit, subscripts)), indices)
         if isinstance(part, Symbol) or (part.op in BINDERS and part.args[1] is index):
             return part
         if part.op == "apply" and part.data.name is None:

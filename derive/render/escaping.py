@@ -7,25 +7,30 @@ from functools import cache
 from derive.terms.spelling import GREEK
 
 LONGEST_WORD = 18  # past this, a line may break inside it
+LATIN_TWINS = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 
 _TEXT = {character: "\\" + character for character in "&%_#${}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}", "[": "{[}", "]": "{]}", '"': "''",
     "–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "…": r"\dots{}", "\u00a0": "~", "‐": "-", "‑": "-",
     "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}", "ł": r"\l{}",
-    "Ł": r"\L{}", "ı": r"\i{}", "§": r"\S{}", "†": r"\dag{}", "£": r"\pounds{}", "€": r"\texteuro{}", "¿": "?`", "¡": "!`",
-    "©": r"\textcopyright{}", "•": r"\textbullet{}", "„": ",,",
+    "Ł": r"\L{}", "ı": r"\i{}", "§": r"\S{}", "†": r"\dag{}", "£": r"\pounds{}", "€": r"\texteuro{}",
+    "©": r"\textcopyright{}", "•": r"\textbullet{}", "„": ",,", "¿": "?`", "¡": "!`",
 }  # fmt: skip
-_SIGNS = (
-    "− - × times · cdot ⋅ cdot ± pm ≤ le ≥ ge ≠ ne ≈ approx ∼ sim ≡ equiv ∝ propto ∈ in ∉ notin ⊂ subset ⊆ subseteq "
-    "∪ cup ∩ cap ∅ emptyset → to ← leftarrow ↔ leftrightarrow ↦ mapsto ⇒ Rightarrow ⇐ Leftarrow ⇔ Leftrightarrow "
-    "∞ infty ∂ partial ∇ nabla ∑ sum ∏ prod ∫ int √ surd ⊗ otimes ⊕ oplus ⊥ perp ⊤ top ‖ | ∀ forall ∃ exists ¬ neg "
-    "⪰ succeq ⪯ preceq ≻ succ ≺ prec ⋯ cdots ÷ div ⟨ langle ⟩ rangle « ll » gg ≪ ll ≫ gg ✓ checkmark ϵ epsilon ϕ phi"
-).split()
-_MATH = {sign: name if name == "-" else "\\" + name for sign, name in zip(_SIGNS[::2], _SIGNS[1::2], strict=True)}
+_SIGNS = """
+    ×:times ·:cdot ⋅:cdot ±:pm ≤:le ≥:ge ≠:ne ≈:approx ∼:sim ≡:equiv ∝:propto ∈:in ∉:notin ⊂:subset ⊆:subseteq
+    ∪:cup ∩:cap ∅:emptyset →:to ←:leftarrow ↔:leftrightarrow ↦:mapsto ⇒:Rightarrow ⇐:Leftarrow ⇔:Leftrightarrow
+    ∞:infty ∂:partial ∇:nabla ∑:sum ∏:prod ∫:int √:surd ⊗:otimes ⊕:oplus ⊥:perp ⊤:top ‖:| ∀:forall ∃:exists ¬:neg
+    ⪰:succeq ⪯:preceq ≻:succ ≺:prec ⋯:cdots ÷:div ⟨:langle ⟩:rangle ≪:ll ≫:gg ✓:checkmark ϵ:epsilon ϕ:phi
+"""
+_MATH = {"−": "-"} | {pair[0]: "\\" + pair[2:] for pair in _SIGNS.split()}
 _MATH |= {letter: "\\" + name for name, letter in GREEK.items() if name != "lamda"}
-_MATH |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)) | {"′": "{}'", "°": r"{}^\circ"}
+_MATH |= LATIN_TWINS | {"′": "{}'", "°": r"{}^\circ"}
 _MATH |= {sign: rf"\mathbb{{{name}}}" for sign, name in zip("ℝℕℤℚℂ𝔼", "RNZQCE", strict=True)}
+# These are not in TeX's original fonts, which a document that takes in a fragment may use.
+_T1 = {"«": "guillemotleft", "»": "guillemotright", "ð": "dh", "Ð": "DH", "þ": "th", "Þ": "TH", "đ": "dj", "Đ": "DJ"}
+_T1 |= {letter: f"k{{{base}}}" for letter, base in zip("ąĄęĘ", "aAeE", strict=True)}
+_TEXT |= {character: rf"{{\fontencoding{{T1}}\selectfont\{command}}}" for character, command in _T1.items()}
 _TEXT_ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0323", "`'^~=u.\"rHvcd", strict=True)
 )
@@ -55,7 +60,7 @@ def _character(character: str) -> str:
         return _TEXT[character]
     if character in _MATH:
         return rf"\ensuremath{{{_MATH[character]}}}"
-    base, *accents = unicodedata.normalize("NFD", character)
+    base, *accents = list(unicodedata.normalize("NFD", character))
     if accents and base in _MATH and all(accent in _MATH_ACCENTS for accent in accents):
         return rf"\ensuremath{{{math_characters(base + ''.join(accents))}}}"
     if accents and base.isascii() and base.isalpha():
@@ -76,7 +81,7 @@ def math_characters(tex: str) -> str:
     """LaTeX for a formula, with commands for the Unicode letters and signs in it."""
 
     def command(found: re.Match[str]) -> str:
-        base, *accents = unicodedata.normalize("NFD", found[0])
+        base, *accents = list(unicodedata.normalize("NFD", found[0]))
         if not (base in _MATH or base.isascii()) or not all(accent in _MATH_ACCENTS for accent in accents):
             return "^{2}" if found[0] == "²" else rf"\text{{{latex_text(found[0])}}}"
         base = _MATH.get(base, base)

@@ -49,8 +49,8 @@ def line_height(line: Box, left: Box | None = None) -> float:
 def row_height(row: Row, display: Display) -> float:
     total = line_height(row.lines[0], row.left) + sum(map(line_height, row.lines[1:]))
     if row.reason:
-        reason = height(row.reason, display.reason_width / SMALL) if display.reason_width else LINE
-        total += reason + _BETWEEN_LINES if display.reasons_below else reason - LINE
+        reason = height(row.reason, row.reason_width / SMALL) if row.reason_width else LINE
+        total += reason + _BETWEEN_LINES if row.reason_place == "below" else reason - LINE
     return total * SIZES[display.size]
 
 

@@ -16,11 +16,17 @@ from derive.render.breaking import lines
 from derive.render.escaping import latex_text, markdown_text
 from derive.render.extents import UNBROKEN
 from derive.render.page import Display, Mark, Prose, Target
+from derive.terms.spelling import spelling
 
 _LONGEST_REASON_IN_FORMULA = 48  # characters
 
 
 class Format:
+    """Without `links`, references are plain numbers."""
+
+    def __init__(self, *, links: bool) -> None:
+        self.links = links
+
     def __call__(self, value: Any) -> Markup:
         if isinstance(value, Markup):
             return value
@@ -32,7 +38,9 @@ class Format:
         if isinstance(piece, Box):
             return self.formula(piece)
         if isinstance(piece, Target):
-            return self.reference(piece)
+            return (
+                self.reference(piece) if self.links and piece.anchor else self.text(piece.text.replace(" ", "\u00a0"))
+            )
         return self.mark(piece) if isinstance(piece, Mark) else self.text(piece)
 
     def text(self, text: str) -> str:
@@ -52,11 +60,6 @@ class Format:
 
 
 class Latex(Format):
-    """Without `labels`, references are plain numbers."""
-
-    def __init__(self, *, labels: bool) -> None:
-        self.labels = labels
-
     def text(self, text: str) -> str:
         return latex_text(text)
 
@@ -64,8 +67,6 @@ class Latex(Format):
         return "$" + r" \allowbreak ".join(line.tex for line in lines(box, UNBROKEN, flowing=True)) + "$"
 
     def reference(self, target: Target) -> str:
-        if not (self.labels and target.anchor):
-            return target.text.replace(" ", "~")
         if target.kind == "equation":
             return rf"\eqref{{{target.anchor}}}"
         return rf"{target.kind.capitalize()}~\ref{{{target.anchor}}}"
@@ -78,7 +79,8 @@ class Latex(Format):
 
     def _heading(self, prose: Prose) -> Markup:
         """For a title that also goes into the bookmarks of the PDF, which take no formulas."""
-        full, bare = self(prose), self(re.sub(r"[^\x00-\x7fÀ-ÿ–—‘’“”]", "", words(prose)))
+        text = "".join(spelling(c).base if c.isalnum() else c for c in words(prose).replace("′", "'").replace("−", "-"))
+        full, bare = self(prose), self(re.sub(r"[^\x00-\x7fÀ-ÿ–—‘’“”]", "", text))
         return Markup("{%s}") % full if full == bare else Markup(r"{\texorpdfstring{%s}{%s}}") % (full, bare)
 
 
@@ -90,7 +92,7 @@ class Markdown(Format):
         return f"${box.tex}$"
 
     def reference(self, target: Target) -> str:
-        return f"[{target.text}](#{target.anchor})" if target.anchor else target.text
+        return f"[{target.text}](#{target.anchor})"
 
     def mark(self, mark: str) -> str:
         return f"**&#91;{mark}&#93;**"
@@ -115,7 +117,7 @@ class Html(Format):
         return "<wbr>".join(_mathml(line) for line in lines(box, 17, flowing=True))
 
     def reference(self, target: Target) -> str:
-        return f'<a href="#{target.anchor}">{target.text}</a>' if target.anchor else target.text
+        return f'<a href="#{target.anchor}">{target.text}</a>'
 
     def mark(self, mark: str) -> str:
         return f'<strong class="mark">[{mark}]</strong>'

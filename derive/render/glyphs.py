@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from derive.render import boxes
 from derive.render.boxes import NOTHING, Box
-from derive.render.escaping import latex_text, math_characters
+from derive.render.escaping import LATIN_TWINS, latex_text, math_characters
 from derive.terms.spelling import GREEK, spelling
 
 _BOLD_FONTS = ("mathbf", "boldsymbol", "bm")
@@ -16,11 +16,7 @@ _FONTS = (*_BOLD_FONTS, "mathrm", "mathcal", "mathbb", "mathsf", "operatorname")
 _ACCENTS = {"hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde", "widetilde": "tilde"}
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 # TeX has no command for a Greek letter that looks like a Latin one.
-_LOOK_ALIKES = dict(
-    zip("Alpha Beta Epsilon Zeta Eta Iota Kappa Mu Nu Omicron Rho Tau Chi".split(), "ABEZHIKMNOPTX", strict=True),
-    omicron="o",
-    lamda="lambda",
-)
+_LOOK_ALIKES = {spelling(letter).base: latin for letter, latin in LATIN_TWINS.items()} | {"lamda": "lambda"}
 
 
 class Glyph(NamedTuple):
@@ -45,7 +41,7 @@ class Glyph(NamedTuple):
             return boxes.snippet(rf"\boldsymbol{{{core}}}" if bold and "\\bold" not in core else core)
         if core.isdigit() and not (bold or font):
             return boxes.digits(core)
-        if len(core) > 1 and core not in GREEK or font == "operatorname":
+        if (len(core) > 1 and core not in GREEK) or font == "operatorname":
             return boxes.word(core, "mathbf" if bold or font in _BOLD_FONTS else font or "mathrm")
         if bold and font in ("", "mathrm"):
             font = "mathbf" if bold == "upright" or font or core.isdigit() else "boldsymbol"
@@ -134,6 +130,8 @@ def _argument(tokens: list[str]) -> list[str]:
 
 
 def _script(tokens: list[str]) -> Box:
+    if len(tokens) > 1 and all(token in boxes.MARKS or (token.isascii() and token.isalpha()) for token in tokens):
+        return boxes.row(*map(box_of_latex, tokens), kind="tight")
     tex = (
         "".join(token + " " * (token[0] == "\\" and token[1].isalpha()) for token in tokens).replace(" {", "{").strip()
     )

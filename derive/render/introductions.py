@@ -8,6 +8,7 @@ from derive.document import items
 from derive.document.theorems import steps_of
 from derive.render.wording import size_conditions
 from derive.terms.nodes import Function, Node, Symbol
+from derive.terms.statements import Statement
 
 
 def used(parts: Sequence[items.Item]) -> set[Symbol]:
@@ -39,9 +40,13 @@ def _pieces(item: items.Item) -> Iterator[object]:
             yield from (piece for inner in (*item.opening, *item.proof) for piece in _pieces(inner))
 
 
+def _states_something(text: items.Text) -> bool:
+    return any(isinstance(piece, Statement) for piece in text.prose)
+
+
 def worth_introducing(declared: Sequence[Symbol | Function]) -> list[Symbol]:
-    """A definition introduces its own name, and a size is known by the shapes that it is in."""
-    return [s for s in declared if isinstance(s, Symbol) and s.kind not in ("defined", "size")]
+    """A definition introduces its own name, a size is known by its shapes, and an index comes with its range."""
+    return [s for s in declared if isinstance(s, Symbol) and s.kind in ("constant", "random")]
 
 
 def by_section(parts: Sequence[items.Item], symbols: list[Symbol]) -> dict[items.Item, list[Symbol]]:
@@ -59,7 +64,7 @@ def by_section(parts: Sequence[items.Item], symbols: list[Symbol]) -> dict[items
     for section in filter(None, sections):
         listed = {s for item in section if isinstance(item, items.SymbolTable) for s in item.symbols}
         waiting = [symbol for symbol in waiting if symbol not in listed or size_conditions([symbol])]
-        formal = [item for item in section if not isinstance(item, items.Text)]
+        formal = [item for item in section if not isinstance(item, items.Text) or _states_something(item)]
         here = used(formal) | unused if formal and waiting else set()
         if new := [symbol for symbol in waiting if symbol in here]:
             first = next((item for item in formal if not used([item]).isdisjoint(new)), formal[0])

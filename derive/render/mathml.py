@@ -37,6 +37,8 @@ def _leaf(box: Box) -> str:
             return f'<mover><mo form="infix">{text}</mo><mtext>iid</mtext></mover>'
         case "relation" | "operation":
             return f'<mo form="infix">{text}</mo>'
+        case "mark" if text == "′":
+            return '<mo lspace="0.08em" rspace="0">′</mo>'
         case "mark":
             return "<mo>,</mo>" if text == "," else f'<mo lspace="0" rspace="0" stretchy="false">{text}</mo>'
         case "delimiter":
@@ -82,8 +84,8 @@ def _branch(box: Box) -> str:
         case "grid":
             opening, closing = (f"<mo>{sign}</mo>" for sign in box.text) if box.text else ("", "")
             return f"<mrow>{opening}<mtable>{inner}</mtable>{closing}</mrow>"
-        case "call":
-            return f'<mrow class="call">{inner}</mrow>'
+        case "factors" if box.parts[-1].tex.startswith((r"\operatorname", r"\det", r"\log", r"\ln", r"\exp", r"\sum")):
+            return "<mrow>" + '<mspace width="0.17em"></mspace>'.join(parts) + "</mrow>"
     return f"<mrow>{inner}</mrow>"
 
 

@@ -56,6 +56,8 @@ class Row:
     target: Target | None = None
     evidence: Evidence | None = None
     goes_on: bool = False  # it is the next link of the chain above
+    reason_place: str = "column"  # or "after" the last line, or "below" it
+    reason_width: int | None = None  # set if the reason must wrap
 
 
 @dataclass(eq=False)
@@ -64,8 +66,6 @@ class Display:
     rows: list[Row]
     role: str  # "steps", "assumption", "citation", "definition", "values", "exercise" or "formula"
     size: str = ""  # LaTeX's name for smaller type, if it needs that to fit
-    reasons_below: bool = False
-    reason_width: float | None = None  # set if reasons must wrap
     ends_proof: bool = False
 
     @property
@@ -77,7 +77,7 @@ class Display:
 class Paragraph:
     kind: ClassVar[str] = "paragraph"
     prose: Prose
-    role: str = "text"  # or "declaration", "assumption", "solution"
+    role: str = "text"  # or "declaration", "assumption", "definition", "exercise" or "proof"
     continues: bool = False  # it goes on from the block before
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -29,6 +30,7 @@ from derive.render.boxes import (
 )
 from derive.render.glyphs import box_of_latex, glyph_of_latex
 from derive.render.names import Names, look
+from derive.render.subscripts import indexed, lowered
 from derive.terms.brackets import needs_brackets, needs_dot
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.nodes import Function, Node, Symbol, Term, number
@@ -85,7 +87,7 @@ class Printer:
     def _arithmetic(self, node: Any) -> Box | None:
         match node.op:
             case "symbol":
-                return self.name(node, dots.hidden_indices(node))
+                return self.name(node, {index: index for index in dots.hidden_indices(node)})
             case "mul":
                 return self._product(node)
             case "add" | "sub":
@@ -142,22 +144,12 @@ class Printer:
     def _raised(base: Box, script: Box) -> Box:
         return scripted(fence(base) if base.kind == "scripted" and base.parts[2].tex else base, above=script)
 
-    def _lowered(self, base: Box, places: list[Box]) -> Box:
-        script = row(*places, kind="tight") if all(not p.parts and p.width < 1 for p in places) else listed(places)
-        box = scripted(base, script)
-        # Brackets keep the entry 0 of β apart from a symbol that is called beta_0.
-        if (base.kind == "scripted" and base.parts[1].tex) or look(box) in self.names.taken:
-            return scripted(fence(base), script)
-        return box
-
-    def name(self, subject: Symbol | Function, subscripts: Any = ()) -> Box:
+    def name(self, subject: Symbol | Function, at: Mapping[Symbol, Term] | None = None) -> Box:
+        """With a position for each of its free indices."""
         box = self.names.box(subject)
-        if not subscripts:
+        if not at:
             return box
-        places = [self._small(place) for place in subscripts]
-        if box.kind == "scripted" and box.parts[1].tex:
-            return scripted(box, listed([box.parts[1], *places]))
-        return self._lowered(box, places)
+        return indexed(self.names, box, {self(index).tex: self._small(position) for index, position in at.items()})
 
     def _constant(self, tex: str, sizes: list[Term], *, bold: bool, sized: bool) -> Box:
         box = glyph_of_latex(tex).box(self.names.bold if bold else None)
@@ -187,9 +179,10 @@ class Printer:
                 return self._entry(node)
             case "delete":
                 position = self._small(-args[1])
-                return self._lowered(self(args[0]) if not args[0].args else self._arg(node), [fence(position)])
+                return lowered(self.names, self(args[0]) if not args[0].args else self._arg(node), [fence(position)])
             case "placed":
-                name = self.name(args[0] if isinstance(args[0], Symbol) else args[0].data, args[1:])
+                at = dict(zip(node.data, args[1:], strict=True))
+                name = self.name(args[0] if isinstance(args[0], Symbol) else args[0].data, at)
                 return call(name, fence(self(args[0].args[0]))) if args[0].args else name
             case "sum" | "product":
                 return self._series(node)
@@ -212,8 +205,8 @@ class Printer:
         if len(places) == 1 and whole.shape[1 - node.data[0][0]] is not ONE:
             places.insert(1 - node.data[0][0], mark(r"\cdot"))
         if isinstance(whole, Symbol) and not dots.hidden_indices(whole):
-            return self._lowered(self.names.box(whole, entry=node.is_scalar), places)
-        return self._lowered(self.alone(whole)._arg(node) if whole.args else fence(self(whole)), places)
+            return lowered(self.names, self.names.box(whole, entry=node.is_scalar), places)
+        return lowered(self.names, self.alone(whole)._arg(node) if whole.args else fence(self(whole)), places)
 
     def _series(self, node: Any) -> Box:
         general, index = node.args
@@ -262,7 +255,7 @@ class Printer:
     def _at_point(self, node: Any) -> Box:
         function, point = node.data, node.args[0]
         if function.name:
-            return call(self.name(function, dots.hidden_indices(node)), fence(self(point)))
+            return call(self.name(function, {index: index for index in dots.hidden_indices(node)}), fence(self(point)))
         body = self(function.body)
         if function.body.args and function.body.op not in (*_DERIVATIVES, "bracket"):
             body = fence(body)

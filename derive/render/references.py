@@ -27,9 +27,7 @@ class References:
         """A file that is imported as well as printed may have run twice, so its handout is known by its place."""
         if handout in self._handouts:
             return self._handouts.index(handout)
-        home = (Path(handout.place.file).resolve(), handout.place.line)
-        places = ((Path(each.place.file).resolve(), each.place.line) for each in self._handouts)
-        return next((k for k, place in enumerate(places) if place == home), None)
+        return next((k for k, each in enumerate(self._handouts) if _origin(each) == _origin(handout)), None)
 
     def target(self, chapter: int, label: str) -> Target:
         if (chapter, label) not in self._targets:
@@ -51,6 +49,10 @@ class References:
         for (chapter, label), target in self._targets.items():
             if not target.kind:
                 raise UsageError(f"{self._handouts[chapter].place.file}: nothing has the label {label!r}")
+
+
+def _origin(handout: Handout) -> tuple[Path, int, str]:
+    return Path(handout.place.file).resolve(), handout.place.line, str([p for p in handout.title if isinstance(p, str)])
 
 
 def _slug(label: str) -> str:

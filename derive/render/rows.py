@@ -43,7 +43,7 @@ class Rows:
             elif isinstance(piece, items.Ref):
                 pieces += self._reference(piece)
             else:
-                pieces.append(formula(self.inline, piece, ranges=False))
+                pieces.append(formula(self.inline, piece))
                 pieces += [NOT_PROVED] * (isinstance(piece, Statement) and piece in self._doubtful)
         return spaced(pieces)
 

@@ -25,7 +25,7 @@ from derive.render.page import (
 from derive.render.wording import is_finished, spaced
 
 _BETWEEN_PARAGRAPHS = 0.6
-_AROUND_DISPLAY = 1.7
+_AROUND_DISPLAY = 1.2
 _PICTURE = 13.0
 _TITLE_SCALE = 1.5
 _KEPT_WHOLE = 0.6  # a display up to this part of a frame moves to the next one rather than being divided
@@ -68,8 +68,10 @@ class _Deck:
 
     def _height(self, block: Block) -> float:
         width = self.measure.width
+        if isinstance(block, Paragraph) and block.role == "proof":
+            return _BETWEEN_PARAGRAPHS * 2
         if isinstance(block, Paragraph):
-            return extents.height(block.prose, width) + _BETWEEN_PARAGRAPHS
+            return extents.height(block.prose, width) + _BETWEEN_PARAGRAPHS * (not block.continues)
         if isinstance(block, Figure):
             return _PICTURE + extents.height(block.caption, width * 0.8)
         if isinstance(block, Table):
@@ -81,14 +83,15 @@ class _Deck:
         height = self._height(block)
         if height > self.room and self.frames[-1].blocks:
             self._turn(height)
-        if isinstance(block, Display) and not isinstance((self.frames[-1].blocks or [None])[-1], Paragraph):
+        if isinstance(block, Display) and not any(isinstance(last, Paragraph) for last in self.frames[-1].blocks[-1:]):
             height += 1.25  # TeX leaves an empty line above it
         self.frames[-1].blocks.append(block)
         self.room -= height
 
     def _turn(self, needed: float) -> None:
         """Start a frame, and take along the words that lead into what comes next."""
-        blocks, moved = self.frames[-1].blocks, []
+        blocks = self.frames[-1].blocks
+        moved: list[Block] = []
         while len(blocks) > 1 and isinstance(last := blocks[-1], Paragraph):
             needed += self._height(last)
             if (is_finished(last.prose) and last.role != "proof") or needed > self.full:
@@ -126,6 +129,7 @@ class _Deck:
             asides.append(Paragraph(row.reason))
         parts = [Row(None if k else row.left, [line], goes_on=row.goes_on or k > 0) for k, line in enumerate(row.lines)]
         parts[-1].target, parts[-1].reason = row.target, Prose(p for p in row.reason[:1] if isinstance(p, Mark))
+        parts[-1].reason_place = "below" if parts[-1].reason else "column"
         return parts
 
     def _divided(self, paragraph: Paragraph) -> Iterator[Paragraph]:

@@ -21,12 +21,12 @@ _SIGNS |= {"iid": r"\overset{\text{iid}}{\sim}", "implies": r"\Longrightarrow", 
 _LOEWNER = {"ge": r"\succeq", "gt": r"\succ", "le": r"\preceq", "lt": r"\prec"}
 
 
-def formula(printer: Printer, node: Node | Function, *, ranges: bool = True) -> Box:
+def formula(printer: Printer, node: Node | Function) -> Box:
     if isinstance(node, Function):
         return printer.name(node) if node.name else printer(node.body)
     if not isinstance(node, Statement):
         return printer(node)
-    return row(*sides(printer, node), index_ranges(printer, free_indices(node)) if ranges else NOTHING)
+    return row(*sides(printer, node), index_ranges(printer, free_indices(node)))
 
 
 def sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
@@ -93,7 +93,7 @@ def free_indices(statement: Statement) -> list[Symbol]:
 def index_ranges(printer: Printer, indices: Sequence[Symbol]) -> Box:
     boxes = []
     for _, alike in groupby(indices, key=lambda index: (index.low.size, index.high.size)):
-        boxes += [mark(","), space(r"\quad"), index_range(printer, list(alike))]
+        boxes += [mark(","), space(r"\;" if printer.inline else r"\quad"), index_range(printer, list(alike))]
     return row(*boxes) if boxes else NOTHING
 
 

@@ -19,12 +19,12 @@ from jinja2 import (
 )
 
 from derive.document.resources import shipped
-from derive.render.formats import Format, Html, Latex, Markdown
+from derive.render.formats import Html, Latex, Markdown
 from derive.terms.errors import UsageError
 
 
-def rendered(template: Path, extension: str, variables: dict[str, Any], *, labels: bool) -> str:
-    environment = _environment(template.parent, extension, labels)
+def rendered(template: Path, extension: str, variables: dict[str, Any], *, links: bool) -> str:
+    environment = _environment(template.parent, extension, links)
     name = template.name if template.parent == shipped("templates") else f"own/{template.name}"
     try:
         return environment.get_template(name).render(variables)
@@ -40,8 +40,8 @@ def rendered(template: Path, extension: str, variables: dict[str, Any], *, label
 
 
 @cache
-def _environment(folder: Path, extension: str, labels: bool) -> Environment:
-    form: Format = Latex(labels=labels) if extension == ".tex" else Html() if extension == ".html" else Markdown()
+def _environment(folder: Path, extension: str, links: bool) -> Environment:
+    form = (Latex if extension == ".tex" else Html if extension == ".html" else Markdown)(links=links)
     own = FileSystemLoader(folder, encoding="utf-8-sig")
     # Ours come first, so that the user's handout.tex.j2 can extend the one of the same name.
     loader = ChoiceLoader([FileSystemLoader(shipped("templates")), PrefixLoader({"own": own}), own])

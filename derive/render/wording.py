@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
 
 from derive.render.boxes import Box, fence, joined, operation
 from derive.render.escaping import tidy
@@ -11,11 +12,12 @@ from derive.render.page import Mark, Prose, Target
 from derive.render.printer import Printer
 from derive.render.statements import formula, index_range
 from derive.terms.nodes import Function, Symbol, size_term
+from derive.terms.plain import PROPERTIES
 from derive.terms.sizes import ONE, SCALAR, Shape, Size
-from derive.terms.statements import Ge
+from derive.terms.statements import Ge, Statement
 
 Piece = str | Box | Target
-_CLOSES = tuple(",.;:!?)]}’”–—/") + ("'s", "-")
+_CLOSES = (*",.;:!?)]}’”–—/-", "'s")
 _OPENS = tuple("([{‘“–—/-")
 
 
@@ -71,22 +73,29 @@ def declarations(printer: Printer, symbols: Sequence[Symbol], *, local: bool) ->
     """What a reader must know of these symbols: "Let A be an n × n matrix", or "Here A is …"."""
     groups: dict[tuple[object, ...], list[Symbol]] = {}
     for symbol in symbols:
-        bounds = (symbol.low.size, symbol.high.size) if symbol.kind == "index" else None
-        groups.setdefault((symbol.kind, symbol.shape, symbol.positive, bounds), []).append(symbol)
+        groups.setdefault((symbol.random, symbol.shape, symbol.positive), []).append(symbol)
     clauses: list[list[Piece]] = []
     for group in groups.values():
-        first, many = group[0], len(group) > 1
-        names = series([[printer(symbol)] for symbol in group])
-        if first.kind == "index":
-            verb = "run from" if many or local else "runs from"
-            clauses.append([*names, verb, printer(first.low), "to", printer(first.high)])
-        else:
-            verb = ("" if clauses else "be") if local else "are" if many else "is"
-            clauses.append([*names, verb, *_described(printer, first, many=many)])
+        many = len(group) > 1
+        verb = ("" if clauses else "be") if local else "are" if many else "is"
+        clauses.append([*series([[printer(s)] for s in group]), verb, *_described(printer, group[0], many=many)])
     sentence = ["Let" if local else "Here", *series(clauses, ", and" if len(clauses) > 2 else "and")]
     if needed := size_conditions(symbols):
         sentence += [", with", *series([[formula(printer, Ge(size_term(size), 1))] for size in needed])]
     return spaced([*sentence, "."])
+
+
+def hypotheses(printer: Printer, statements: Sequence[Statement]) -> list[list[Piece]]:
+    """A clause for each; what is said of one matrix goes together, as in "H is symmetric and idempotent"."""
+    clauses: list[list[Piece]] = []
+    for subject, alike in groupby(statements, lambda each: each.args[0] if each.op in PROPERTIES else each):
+        if isinstance(subject, Statement):
+            clauses.append([formula(printer, subject)])
+            continue
+        said = [PROPERTIES[each.op] for each in alike]
+        said[1:] = [new.removeprefix("is ") if old.startswith("is ") else new for old, new in pairwise(said)]
+        clauses.append([printer.alone(subject)(subject), *series([[words] for words in said])])
+    return clauses
 
 
 def size_conditions(symbols: Iterable[Symbol]) -> list[Size]:
@@ -97,8 +106,6 @@ def size_conditions(symbols: Iterable[Symbol]) -> list[Size]:
 def _described(printer: Printer, symbol: Symbol, *, many: bool) -> list[Piece]:
     rows, columns = symbol.shape
     article, plural = ("", "s") if many else ("a", "")
-    if symbol.kind == "size":
-        return [article, "positive integer" + plural]
     if symbol.shape == SCALAR:
         noun = "random variable" if symbol.random else "positive number" if symbol.positive else "real number"
         return [article, noun + plural]

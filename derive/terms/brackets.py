@@ -22,10 +22,15 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
         return False
     if op in _SUMS:
         if position:
-            return _is_sum(child) or _starts_with_minus(child)
+            return _is_sum(child) or _starts_with_minus(child, slash)
         return any(index in parent.args[1].symbols for index in _open_indices(child))
     if op == "neg":
-        return _is_sum(child) or _starts_with_minus(child) or child.op in ("mul", "kron") or _is_dotted_product(child)
+        return (
+            _is_sum(child)
+            or _starts_with_minus(child, slash)
+            or child.op in ("mul", "kron")
+            or _is_dotted_product(child)
+        )
     if op == "mul":
         return _is_loose_factor(child, slash) or (_is_late(child) if position else _is_early(child, parent.args[1]))
     if op == "div":
@@ -38,7 +43,10 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
         return False
     if op in ("sum", "product"):
         return (
-            _is_sum(child) or _starts_with_minus(child) or child.op == "kron" or (op == "product" and _is_late(child))
+            _is_sum(child)
+            or _starts_with_minus(child, slash)
+            or child.op == "kron"
+            or (op == "product" and _is_late(child))
         )
     if op in _SUPERSCRIPTS or op == "sqrt":
         return not _is_tight(child) or child.op in (*_SUPERSCRIPTS, "sqrt", "log", "exp")
@@ -79,11 +87,11 @@ def _is_tight(term: Term) -> bool:
     """Whether it reads as one piece, whatever stands beside it."""
     if term.op in (*_SUMS, "neg", "mul", "kron", "sum", "product"):
         return False
-    return not (_is_quotient(term) or _is_evaluation(term) or _starts_with_minus(term))
+    return not (_is_quotient(term) or _is_evaluation(term) or _starts_with_minus(term, slash=True))
 
 
-def _starts_with_minus(term: Term) -> bool:
-    while term.op in ("mul", "div", *_SUMS):
+def _starts_with_minus(term: Term, slash: bool) -> bool:
+    while term.op == "mul" or (slash and term.op == "div"):
         term = term.args[0]
         if _is_sum(term):
             return False
@@ -98,7 +106,7 @@ def _is_loose_factor(term: Term, slash: bool) -> bool:
 
 def _is_late(factor: Term) -> bool:
     """Whether a factor must be enclosed because another comes before it."""
-    return factor.op == "mul" or _is_dotted_product(factor) or (factor.op != "div" and _starts_with_minus(factor))
+    return factor.op == "mul" or _is_dotted_product(factor) or _starts_with_minus(factor, slash=False)
 
 
 def _is_early(factor: Term, following: Term) -> bool:

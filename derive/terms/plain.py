@@ -68,7 +68,9 @@ class _Line:
     def of(self, node: Node) -> str:
         self.pieces_left -= 1
         if isinstance(node, Symbol):
-            return show_name(node) + self._subscript(*node.indices) if node.kind == "defined" else show_name(node)
+            spelt = "".join(spelling(node.name).subscripts)
+            unspelt = [index for index in node.indices if index.name not in spelt] if node.kind == "defined" else []
+            return show_name(node) + self._subscript(*unspelt)
         if node.op == "number":
             return _number(node.data)
         if self.pieces_left < 0:
@@ -101,6 +103,7 @@ class _Line:
                 left, right = self._arg(node), self._arg(node, 1)
                 last = node.args[0].args[1] if node.args[0].op == "mul" else node.args[0]
                 apart = _is_word(node.args[1]) or _is_word(last) or (isinstance(last, Symbol) and "_" in str(last))
+                apart = apart and not right.startswith("(")
                 return left + ("·" if needs_dot(node, slash=True) else " " * apart) + right
             case "div":
                 return f"{self._arg(node)}/{self._arg(node, 1)}"
@@ -111,7 +114,7 @@ class _Line:
             case "norm":
                 return self.of(node.args[0]).join("||" if node.args[0].is_scalar else "‖‖")
             case "bracket":
-                return self.of(node.args[0]).join(node.data)
+                return self.of(node.args[0]).join(str(node.data))
             case "grad" | "jacobian":
                 return f"∂{self._arg(node)}/∂{self.of(node.args[1])}" + "′" * (op == "jacobian")
             case "hessian":

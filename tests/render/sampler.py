@@ -47,7 +47,10 @@ with doc.theorem("Mean and variance of least squares", label="variance"):
     doc.text("The mean is immediate. For the variance,")
     (
         doc.chain(Var(beta_hat))
-        .eq(C @ Var(Y) @ C.T, why=("since", C, "is not random, it comes out on the left, and its transpose on the right"))
+        .eq(
+            C @ Var(Y) @ C.T,
+            why=("since", C, "is not random, it comes out on the left, and its transpose on the right"),
+        )
         .eq(inv(X.T @ X) @ X.T @ (sigma**2 * I(n)) @ X @ inv(X.T @ X), why=("by", ref("spherical")))
         .eq(sigma**2 * inv(X.T @ X), why="cancel")
     )

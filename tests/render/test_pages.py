@@ -1,0 +1,137 @@
+"""The wording, numbering and marks of a page."""
+
+import re
+from fractions import Fraction
+
+import pytest
+
+from derive import *
+from derive.document.outcome import Outcome
+from derive.render.numbers import value
+from derive.render.page import Measure
+
+FORMATS = ["out.tex", "out.md", "out.qmd", "out.html"]
+
+
+def sentences(file):
+    """The words of a LaTeX page, with ■ for a display and plain letters for formulas."""
+    body = re.sub(r"(?m)^%.*", "", file.read_text().split(r"\end{center}", 1)[1])
+    body = re.sub(r"(?s)\\begin\{(align|equation)\*?\}.*?\\end\{\1\*?\}", "■", body)
+    return " ".join(re.sub(r"\\boldsymbol\{(.*?)\}|\$", r"\1", body).split())
+
+
+@pytest.fixture
+def doc():
+    return Handout("Wording")
+
+
+def test_shapes_positivity_and_implicit_sizes_are_told(doc, printed):
+    n, p = doc.dims("n p")
+    A, a = doc.matrix("A", n, n), doc.scalar("a", positive=True)
+    doc.vector("v", n - p)
+    doc.assume(Symmetric(A), Idempotent(A))
+    doc.claim(Eq(a * A @ A, a * A))
+    assert sentences(printed(doc)).startswith(
+        r"Here A is an n \times n matrix, a is a positive number, and v is a vector of length n - p, with n - p \ge 1. "
+        "Assume that A is symmetric and idempotent. Then ■"
+    )
+
+
+def test_an_unfinished_sentence_leads_into_the_formula(doc, printed):
+    a = doc.scalar("a")
+    doc.text("Suppose that")
+    doc.assume(Gt(a, 0))
+    doc.text("as we may. The square is")
+    doc.define("s", a**2)
+    doc.text("and the model says")
+    doc.assume(Lt(a, 1))
+    page = printed(doc)
+    assert "Suppose that a > 0, as we may. The square is ■ and the model says ■" in sentences(page)
+    assert "s := a^{2}," in page.read_text()
+    assert r"a &< 1. && \text{\small assumed}" in page.read_text()
+
+
+def test_after_a_law_an_equation_repeats_its_left_side(doc, printed):
+    u = doc.random("u")
+    doc.assume(Dist(u, Normal(0, 1)))
+    doc.chain(u + u).dist(Normal(0, 4)).eq(2 * u)
+    assert "u + u &= 2 u" in printed(doc).read_text()
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_cited_and_unproved_statements_are_marked(doc, printed, name):
+    a = doc.scalar("a")
+    doc.cite(Ge(exp(a), 1 + a), source="Euler")
+    doc.claim(Eq(a + a, 2 * a))
+    doc.text("Also", Eq(a - a, 0), ".")
+    assert "not proved" not in printed(doc, name).read_text().replace("cited, not proved", "")
+    for finding in doc.check():
+        finding.outcome.verdict = "undecided"
+    page = printed(doc, name, draft=True).read_text()
+    assert "[cited]" in page
+    assert len(re.findall(r"(\[|&#91;)not proved", page)) == 2
+    assert "Draft" in page
+
+
+def test_a_step_that_rests_on_a_citation_says_so(doc, printed):
+    a = doc.scalar("a")
+    cited = Ge(exp(a), 1 + a)
+    doc.cite(cited, source="Euler")
+    doc.claim(Ge(exp(a) - a, 1))
+    doc.steps[0].outcome = Outcome("proved", rests_on=(cited,), cited=(cited,))
+    page = printed(doc, "out.html").read_text()
+    assert "[uses a cited result]" in page
+    assert "cited, not proved:</p><ul><li><math" in page
+
+
+def test_labels_stay_when_steps_are_added(printed):
+    def labels(steps):
+        doc = Handout("Labels")
+        a = doc.scalar("a")
+        for k in range(steps):
+            doc.claim(Eq(k * a, a * k))
+        doc.claim(Eq(a + a, 2 * a), label="twice a%")
+        doc.claim(Eq(a - a, 0), label="twice_a%")
+        return re.findall(r"\\label\{(.*?)\}", printed(doc, template="fragment").read_text())
+
+    assert labels(0) == labels(3) == ["test-pages:twice.20.a.25.", "test-pages:twice.5f.a.25."]
+
+
+def test_a_book_refers_across_chapters(printed, typeset):
+    chapters = []
+    for title in ("First", "Second"):
+        doc = Handout(title)
+        a = doc.scalar("a")
+        doc.section("Sums of", a)
+        with doc.theorem("Doubling", label="same") as theorem:
+            doc.claim(Eq(a + a, 2 * a), label="twice")
+        chapters.append((doc, theorem))
+    (first, earlier), (second, _) = chapters
+    second.text("Compare", earlier, "with", ref("same"), "and", ref("twice"), ".")
+    text = typeset(printed([first, second]), passes=3)
+    assert "Contents" in text
+    assert "Compare Theorem 1.1 with Theorem 2.1 and (2.1)." in text
+    assert "Compare [Theorem 1.1](#test-pages:same) with [Theorem 2.1]" in printed([first, second], "b.md").read_text()
+    assert "Compare the theorem “Doubling” in “First” with" in printed(second, "alone.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("number", "tex"),
+    [
+        (Fraction(1234567), "= 1234567"),
+        (Fraction(-5, 4), "= -1.25"),
+        (Fraction(2, 3), r"\approx 0.6667"),
+        (2**0.5, r"\approx 1.414"),
+        (Fraction(3, 10**9), r"= 3 \times 10^{-9}"),
+    ],
+)
+def test_a_rounded_value_is_never_called_equal(number, tex):
+    assert value([[number]], 4, "[]", Measure(40)).tex == tex
+
+
+@pytest.mark.parametrize("template", ["handout", "slides"])
+def test_the_middle_of_a_large_value_is_left_out(doc, printed, typeset, template):
+    X = doc.matrix("X", 60, 30)
+    doc.data(X=[[Fraction(-r, c + 3) for c in range(30)] for r in range(60)])
+    doc.values(X, X.T)
+    assert "19.67" in typeset(printed(doc, template=template))
