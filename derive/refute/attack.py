@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -10,6 +10,7 @@ from typing import Literal
 
 from derive.refute import aims, messages
 from derive.refute.instances.builder import Builder, Instance, Trial
+from derive.refute.instances.noise import TWISTS
 from derive.refute.instances.proposals import Style
 from derive.refute.judge import Failure, exists, holds, judge
 from derive.refute.logic import USUAL_DIGITS, Undefined, allowance
@@ -17,9 +18,11 @@ from derive.refute.values.ring import Scalar
 from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Statement
 
-BUDGET = 120_000  # units of work for one attack
-_ONE_STEP = 60_000  # for building one instance, or judging a claim on it
-_INSTANCES = 60
+BUDGET = 100_000  # units of work for one attack
+_ONE_STEP = 50_000  # for building one instance, or judging a claim on it
+_FIRST_STEP = 400_000  # the same for the smallest instance, which is large only if the assumptions say so
+_INSTANCES = 100
+_UNLIMITED = 10**9  # for wording a message, which repeats work that is known to be small
 _FINE_DIGITS = 300
 _STYLES: tuple[Style, ...] = ("plain", "corner", "shaped", "corner", "wide")
 _OPENING = (
@@ -53,18 +56,19 @@ def _trial(turn: int) -> Trial:
 class _Series:
     """The instances of one set of assumptions. They are remembered with their cost, which every user is charged."""
 
-    def __init__(self, builder: Builder, trials: Sequence[Trial] | None = None) -> None:
-        self.builder, self.trials = builder, trials
+    def __init__(self, builder: Builder, trials: Iterable[Trial] | None = None) -> None:
+        self.builder, self.trials = builder, iter(trials or map(_trial, count()))
+        self.first_step = _ONE_STEP if trials else _FIRST_STEP
         self.made: list[tuple[Instance | None, int]] = []
 
     def __iter__(self) -> Iterator[tuple[Instance | None, int]]:
-        for turn in count() if self.trials is None else range(len(self.trials)):
-            if turn == len(self.made):
-                instance = None
-                with allowance(_ONE_STEP) as bill:
-                    instance = self.builder.build(_trial(turn) if self.trials is None else self.trials[turn])
-                self.made.append((instance, bill.spent))
-            yield self.made[turn]
+        yield from self.made
+        for trial in self.trials:
+            instance = None
+            with allowance(_ONE_STEP if self.made else self.first_step) as bill:
+                instance = self.builder.build(trial)
+            self.made.append((instance, bill.spent))
+            yield self.made[-1]
 
 
 @lru_cache(maxsize=32)
@@ -72,40 +76,51 @@ def _series(assumptions: tuple[Statement, ...], others: frozenset[Symbol], marks
     return _Series(Builder(assumptions, others, marks))
 
 
+@dataclass
+class _Break:
+    fault: Failure | Undefined
+    instance: Instance
+    digits: int
+
+    @property
+    def rank(self) -> tuple[bool, int, int]:
+        """Lower is better: missing terms first, then small sizes, then short numbers."""
+        return isinstance(self.fault, Failure), sum(self.instance.sizes.values()), len(str(self.instance))
+
+
 class _Attack:
     def __init__(self, assumptions: tuple[Statement, ...], claim: Statement | Term) -> None:
         self.assumptions, self.claim = assumptions, claim
-        self.others = claim.symbols.difference(*(statement.symbols for statement in assumptions))
         self.marks = aims.landmarks(claim, *assumptions)
         self.fragile = aims.may_not_exist(claim, assumptions)
-        self.found: Counterexample | None = None
+        self.found: _Break | None = None
+        self.allowed = _FIRST_STEP
         self.second_looks = 2
 
     @property
     def settled(self) -> bool:
-        return self.found is not None and (self.found.verdict == "invalid" or not self.fragile)
+        return self.found is not None and (isinstance(self.found.fault, Undefined) or not self.fragile)
 
-    def run(self, series: _Series, budget: int, instances: int) -> None:
-        if self.settled:
-            return
+    def run(self, series: _Series, budget: int, instances: int, *, to_improve: bool = False) -> None:
         for instance, cost in series:
             budget -= cost
             if instance:
-                budget -= self._try(instance)
-                instances -= 2 if self.found else 1
-            if self.settled or budget <= 0 or instances <= 0:
+                budget -= self._try(instance) + (cost if self.found else 0)
+                instances -= 3 if self.found and not to_improve else 1
+            if (self.settled and not to_improve) or budget <= 0 or instances <= 0:
                 return
 
+    def series(self, trials: Iterable[Trial], *more: Statement) -> _Series:
+        return _Series(Builder((*self.assumptions, *more), self.claim.symbols, self.marks), trials)
+
     def _try(self, instance: Instance, digits: int = USUAL_DIGITS) -> int:
-        outcome: Failure | Undefined | None = None
-        with allowance(_ONE_STEP, digits) as bill:
-            outcome = self._examine(instance)
-        if isinstance(outcome, Undefined) or (outcome and not self.found):
-            with allowance(100 * _ONE_STEP, digits):
-                if isinstance(outcome, Undefined):
-                    self.found = Counterexample("invalid", messages.missing(outcome), instance)
-                else:
-                    self.found = Counterexample("refuted", messages.broken(self.claim, outcome), instance)
+        fault = None
+        with allowance(self.allowed, digits) as bill:
+            fault = self._examine(instance)
+        self.allowed = _ONE_STEP
+        if fault:
+            new = _Break(fault, instance, digits)
+            self.found = new if self.found is None or new.rank < self.found.rank else self.found
         elif bill.blurred and not self.found and self.second_looks and digits == USUAL_DIGITS:
             self.second_looks -= 1
             self._try(instance, _FINE_DIGITS)
@@ -121,36 +136,61 @@ class _Attack:
             return fault if fault.node else None
         return verdict if isinstance(verdict, Failure) else None
 
+    def search(self, budget: int) -> None:
+        claim, assumptions = self.claim, self.assumptions
+        others = claim.symbols.difference(*(statement.symbols for statement in assumptions))
+        self.run(_series(assumptions, others, self.marks), budget * 3 // 5, _INSTANCES)
+        if not self.settled and aims.may_depend(claim, assumptions):
+            twisted = [Trial("plain", skip, skip, twist) for skip in (0, 1) for twist in TWISTS]
+            twisted.sort(key=lambda trial: TWISTS.index(trial.twist) // 3)
+            twisted.insert(8, Trial("plain", 2, 2, ("signs", "product")))
+            self.run(self.series(twisted), budget // (8 if self.found else 2), len(twisted))
+        targets = [] if self.settled else aims.singular_corners(claim) + ([] if self.found else aims.tight_spots(claim))
+        for aim in targets:
+            premise = claim.op in ("implies", "iff") and aim in claim.args
+            share = budget // 2 if premise else budget // 4 // len(targets)
+            if not self.settled:
+                self.run(self.series(map(_trial, range(20 if premise else 8)), aim), share, 20 if premise else 3)
+        if not self.found and any(symbol.kind == "size" for symbol in claim.symbols):
+            # Sizes past every number in the claim.
+            skips = sorted({8, *(int(mark) - 1 for mark in self.marks if mark > 3)})
+            self.run(self.series([Trial("plain", skip, skip) for skip in skips]), budget // 10, len(skips))
+
+    def shrink(self, budget: int) -> None:
+        assert self.found is not None
+        sizes = self.found.instance.sizes
+        most = max(sizes.values(), default=1) - 1
+        styles: tuple[Style, ...] = ("corner", "plain", "corner")
+        trials = [Trial(styles[k % 3], 0, min(most, (k + 1) // 3), ceiling=sizes) for k in range(12)]
+        self.run(self.series(trials), budget, len(trials), to_improve=True)
+
 
 def attack(assumptions: Sequence[Statement], claim: Statement | Term, budget: int = BUDGET) -> Counterexample | None:
     """An instance of the assumptions on which a term of the claim does not exist, or else on which it is false."""
     search = _Attack(tuple(assumptions), claim)
-    if isinstance(claim, Term) and not search.fragile:
+    if isinstance(claim, Statement) or search.fragile:
+        search.search(budget)
+    if search.found is None:
         return None
-    search.run(_series(search.assumptions, search.others, search.marks), budget * 3 // 5, _INSTANCES)
-    if search.settled:
-        return search.found
-    targets = aims.singular_corners(claim) + ([] if search.found else aims.tight_spots(claim))
-    for aim in targets:
-        steered = _Series(Builder((*assumptions, aim), claim.symbols, search.marks), [_trial(k) for k in range(14)])
-        premise = claim.op in ("implies", "iff") and aim in claim.args
-        search.run(steered, budget // 2 if premise else budget * 3 // 10 // len(targets), 14 if premise else 3)
-    if not search.found and any(symbol.kind == "size" for symbol in claim.symbols):
-        # Sizes past every number in the claim.
-        skips = sorted({6, 8, *(int(mark) - 1 for mark in search.marks if mark > 3)})
-        large = [Trial("plain", skip, skip) for skip in skips]
-        search.run(_Series(Builder(assumptions, claim.symbols), large), budget // 10, len(large))
-    return search.found
+    search.shrink(budget // 16)
+    fault, instance = search.found.fault, search.found.instance
+    with allowance(_UNLIMITED, search.found.digits):
+        if isinstance(fault, Undefined):
+            return Counterexample("invalid", messages.missing(fault), instance)
+        return Counterexample("refuted", messages.broken(claim, fault, search.assumptions), instance)
+    return None
 
 
 _witnesses: dict[tuple[Statement, ...], Instance | None] = {}
 
 
-def witness(assumptions: Sequence[Statement]) -> Instance | None:
+def witness(assumptions: Sequence[Statement], budget: int = BUDGET) -> Instance | None:
     """An exact instance of all the assumptions."""
     key = tuple(assumptions)
     if key not in _witnesses:
-        found = _inherited(key) or _fresh(key)
+        found = _inherited(key) or _fresh(key, budget)
+        if found is None and budget != BUDGET:
+            return None
         if len(_witnesses) >= 64:
             del _witnesses[next(iter(_witnesses))]
         _witnesses[key] = found
@@ -170,8 +210,7 @@ def _inherited(assumptions: tuple[Statement, ...]) -> Instance | None:
     return None
 
 
-def _fresh(assumptions: tuple[Statement, ...]) -> Instance | None:
-    budget = 2 * BUDGET
+def _fresh(assumptions: tuple[Statement, ...], budget: int) -> Instance | None:
     for instance, cost in _Series(Builder(assumptions, frozenset())):
         budget -= cost
         if instance or budget <= 0:

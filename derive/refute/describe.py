@@ -1,13 +1,14 @@
 """Values and instances as text."""
 
 from collections.abc import Iterable, Mapping
-from decimal import Context
+from decimal import Context, Decimal
 from itertools import groupby
 
-from derive.refute.values.intervals import Interval, enclose
+from derive.refute.values.closed import PI, Closed, Name
+from derive.refute.values.intervals import enclose
 from derive.refute.values.polynomials import Atom, Monomial, Poly, random_roots
 from derive.refute.values.reals import bits
-from derive.refute.values.ring import Matrix, Scalar
+from derive.refute.values.ring import Element, Matrix, Scalar
 from derive.refute.values.surds import Surd
 from derive.terms.nodes import Symbol
 
@@ -18,17 +19,29 @@ _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def show_scalar(x: Scalar, names: Names | None = None) -> str:
+    """With `names` it is part of an instance, so it is not rounded if it is known exactly."""
     if isinstance(x, Poly):
         known = names or {}
         return _sum([(c, _monomial(monomial, known)) for monomial, c in sorted(x.terms.items(), key=lambda t: t[0])])
     if isinstance(x, Surd):
         return _sum([(c, f"√{radicand}" if radicand > 1 else "") for radicand, c in sorted(x.parts.items())])
-    if isinstance(x, Interval) or bits(x) > 130:
+    if isinstance(x, Closed) and names is not None:
+        return _sum([(c, "·".join(sorted(map(_closed_factor, powers)))) for powers, c in x.parts.items()])
+    if isinstance(x, Element) or bits(x) > 130:
         near, digits = enclose(x), Context(6, Emin=-(10**17), Emax=10**17)
-        middle = 0 if near.low <= 0 <= near.high else digits.normalize(near.high)
+        middle = Decimal(0) if near.low <= 0 <= near.high else digits.normalize(near.high)
         text = f"{middle:f}" if middle and -5 < middle.adjusted() < 9 else f"{middle:g}"
         return "≈" + text.replace("-", "−")
     return str(x).replace("-", "−")
+
+
+def _closed_factor(pair: tuple[Name, Scalar]) -> str:
+    (kind, x), exponent = pair
+    return ("π" if kind == PI else f"{('', 'log', 'exp', '')[kind]}({show_scalar(x, {})})") + _exponent(exponent)
+
+
+def _exponent(k: Scalar) -> str:
+    return "" if k == 1 else str(k).translate(_SUPERSCRIPTS) if k.denominator == 1 else f"^({show_scalar(k)})"
 
 
 def _sum(parts: list[tuple[Scalar, str]]) -> str:
@@ -50,8 +63,7 @@ def _monomial(monomial: Monomial, names: Names) -> str:
             text += f"{'' if atom.kind == 'base' else atom.kind}({show_scalar(atom.arg, names)})"
         else:
             text += names.get(atom, "?")
-        if k != 1:
-            text += str(k).translate(_SUPERSCRIPTS) if k.denominator == 1 else f"^({show_scalar(k)})"
+        text += _exponent(k)
     return text
 
 

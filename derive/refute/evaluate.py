@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Mapping
 from derive.refute.chance.moments import covariances, expectation
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.values import matrices, reals, scalars
-from derive.refute.values.intervals import pi
 from derive.refute.values.polynomials import total
 from derive.refute.values.ring import RANDOM, Matrix, Scalar, level
 from derive.refute.values.roots import matrix_root
@@ -244,6 +243,14 @@ def _slopes(env: Environment, variable: Symbol, function: Callable[[Environment]
     return found
 
 
+def _check_cone(square: Term, variable: Symbol, env: Environment) -> None:
+    """The root of a function that is 0 but curved has a corner."""
+    if env.value(square) == [[0]]:
+        curvature = _slopes(env, variable, lambda inner: _slopes(inner, variable, lambda moved: moved.value(square)))
+        if any(zero(scalars.primal(x)) is False for x in matrices.entries(curvature)):
+            raise Undefined("the slopes on its two sides differ")
+
+
 def _derivative(term: Term, env: Environment) -> Matrix:
     function, variable = term.args
     assert isinstance(variable, Symbol)
@@ -254,6 +261,8 @@ def _derivative(term: Term, env: Environment) -> Matrix:
     def slopes(inner: Environment) -> Matrix:
         return _slopes(inner, variable, lambda moved: moved.value(function))
 
+    if bare(function).op == "sqrt" and function.is_scalar and term.op != "jacobian":
+        _check_cone(bare(function).args[0], variable, env)
     first = slopes(env)
     if term.op == "grad":
         width = len(env.value(variable)[0])
@@ -282,7 +291,7 @@ _SPECIAL: dict[str, Callable[[Term, Environment], Matrix]] = {
 }
 
 _PLAIN: dict[str, Callable[..., Matrix]] = {
-    "pi": lambda: [[pi()]],
+    "pi": lambda: [[reals.pi()]],
     "bracket": lambda a: a,
     "add": matrices.add,
     "sub": matrices.subtract,

@@ -53,7 +53,7 @@ def judge(statement: Statement, env: Environment, conditions: Conditions = ()) -
     if op == "every":
         return _every(statement, env, conditions)
     if op in ("implies", "iff"):
-        return None if conditions else (_implies if op == "implies" else _iff)(*args, env)
+        return None if conditions else (_implies if op == "implies" else _iff)(args[0], args[1], env)
     if op == "iid":
         return _together([partial(_iid, statement, env, conditions)])
     return _together(partial(_simple, statement, inner) for inner in cases(statement, env, conditions))

@@ -34,7 +34,7 @@ class Undefined(Exception):  # noqa: N818
 
 @dataclass
 class Meter:
-    left: int = 10**7  # a unit is about one operation on small integers, with its overhead
+    left: int = 10**18  # a unit is about one operation on small integers, with its overhead
     digits: int = USUAL_DIGITS
     blurred: bool = False  # an interval was too wide to decide a sign
 

@@ -1,24 +1,26 @@
 """What a counterexample says."""
 
+from collections.abc import Sequence, Set
+
 from derive.refute.describe import Names, atom_names, show_instance, show_matrix, show_scalar
 from derive.refute.evaluate import Environment
 from derive.refute.judge import TESTS, Failure
 from derive.refute.logic import Undefined, Unknown
+from derive.refute.relevance import relevant
 from derive.refute.values import matrices, scalars
 from derive.refute.values.polynomials import random_roots, substitute
 from derive.refute.values.ring import FREE, RANDOM, Matrix, level
 from derive.refute.values.signs import points
-from derive.terms.nodes import Node, Term
-from derive.terms.statements import RELATIONS
+from derive.terms.nodes import Node, Symbol, Term
+from derive.terms.statements import RELATIONS, Statement
 
 _MAX_FORMULA = 60
 
 
-def _setting(node: Node, env: Environment) -> tuple[str, Names]:
-    """The values of the symbols that the node mentions."""
-    values = {s: _plain(env.values[s]) for s in sorted(node.symbols, key=lambda s: s.serial) if s in env.values}
-    names = atom_names(values.values(), node.symbols)
-    text = show_instance({s: env.whole[s] for s in node.symbols if s in env.whole}, values, names)
+def _setting(symbols: Set[Symbol], env: Environment) -> tuple[str, Names]:
+    values = {s: _plain(env.values[s]) for s in sorted(symbols, key=lambda s: s.serial) if s in env.values}
+    names = atom_names(values.values(), symbols)
+    text = show_instance({s: env.whole[s] for s in symbols if s in env.whole}, values, names)
     return f" at {text}" if text else "", names
 
 
@@ -26,31 +28,40 @@ def _plain(matrix: Matrix) -> Matrix:
     return [[scalars.primal(x) for x in row] for row in matrix]
 
 
+def _result(value: Matrix, names: Names) -> str:
+    is_random = any(level(x) == RANDOM for x in matrices.entries(value))
+    return show_matrix(value, len(value) == len(value[0]) == 1, names if is_random else None)
+
+
 def missing(fault: Undefined) -> str:
     node, env = fault.node, fault.env
     assert node is not None
     assert env is not None
-    setting, names = _setting(node, env)
+    setting, names = _setting(node.symbols, env)
     why = fault.reason
     if "{}" in why:
         culprit = node.args[node.op == "div"]
         why = why.format(culprit)
         if culprit.op != "symbol" or culprit.kind == "defined":
-            value = show_matrix(_plain(env.value(culprit)), culprit.is_scalar, names)
+            value = _result(_plain(env.value(culprit)), names)
             why += f" (it is {value})" if len(value) < _MAX_FORMULA and not why.endswith(f" {value}") else ""
     elif not isinstance(node, Term) and node.op != "normal":
         why += f" (its parameters are {', '.join(show_matrix(env.value(p), True) for p in node.args)})"
     return f"{node} does not exist{setting}: {why}."
 
 
-def broken(claim: Node, failure: Failure) -> str:
+def broken(claim: Node, failure: Failure, assumptions: Sequence[Statement]) -> str:
     statement, env = failure.statement, failure.env
-    setting, names = _setting(claim if claim.op in ("implies", "iff") else statement, env)
+    compound = claim.op in ("implies", "iff")
+    shown = claim.symbols | statement.symbols if compound else relevant(statement, env, assumptions)
+    setting, names = _setting(shown, env)
     why = reason(failure, names)
-    if claim.op in ("implies", "iff"):
+    if compound:
         other = claim.args[1] if claim.op == "iff" and _within(statement, claim.args[0]) else claim.args[0]
-        return f"{other} holds{setting}, but {statement} fails: {why}."
-    return f"{statement} fails{setting}: {why}."
+        return f"It is true that {other}{setting}, but not that {statement}: {why}."
+    if statement.op in (*RELATIONS, "dist"):
+        return f"{statement} fails{setting}: {why}."
+    return f"It is not true that {statement}{setting}: {why}."
 
 
 def _within(part: Node, statement: Node) -> bool:
@@ -63,11 +74,11 @@ def reason(failure: Failure, names: Names | None = None) -> str:
         return failure.reason()
     if statement.op == "independent":
         return "their joint law is not the product of their own laws"
-    terms, values = statement.args, failure.env.all_values(statement.args)
+    values = failure.env.all_values(statement.args)
     lead = ""
-    if any(len(show_matrix(value, False, names)) > _MAX_FORMULA for value in values):
+    if any(len(text := _result(value, names)) > _MAX_FORMULA or "⁻" in text for value in values):
         lead, values = _one_outcome(statement.op, values, names)
-    shown = [show_matrix(value, term.is_scalar, names) for term, value in zip(terms, values, strict=True)]
+    shown = [_result(value, names) for value in values]
     if statement.op in RELATIONS:
         return f"{lead}the left side is {shown[0]}, the right side {shown[1]}{_gap(values, shown, names)}"
     if statement.op == "in_span":
@@ -76,7 +87,7 @@ def reason(failure: Failure, names: Names | None = None) -> str:
     if statement.op in ("idempotent", "orthogonal"):
         square = matrices.product(value, value) if statement.op == "idempotent" else matrices.gram(value)
         what = "its square" if statement.op == "idempotent" else "its transpose times itself"
-        return f"{lead}it is {shown[0]}, and {what} is {show_matrix(square, terms[0].is_scalar, names)}"
+        return f"{lead}it is {shown[0]}, and {what} is {_result(square, names)}"
     if statement.op in ("definite", "semidefinite") and matrices.is_symmetric(value) is False:
         return f"{lead}it is {shown[0]}, which is not symmetric"
     return f"{lead}it is {shown[0]}"

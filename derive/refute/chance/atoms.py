@@ -1,18 +1,24 @@
 """Independent random variables to build laws from."""
 
+from derive.refute.logic import Unknown
 from derive.refute.values.polynomials import Atom, Poly
+from derive.refute.values.reals import sign
 from derive.refute.values.ring import Scalar
 
 
 def normal(variance: Scalar = 1) -> Poly:
-    """Its variance is positive and its mean is 0."""
+    """Its mean is 0."""
+    if sign(variance) != 1:
+        raise Unknown
     atom = Atom("normal")
     atom.variance = variance
     return atom.poly
 
 
 def finite(*outcomes: tuple[Scalar, Scalar]) -> Poly:
-    """Values with their probabilities, which are positive and add up to 1."""
+    """From values and their probabilities."""
+    if sum(p for _, p in outcomes) != 1 or any(sign(p) != 1 for _, p in outcomes):
+        raise Unknown
     atom = Atom("finite")
     atom.outcomes, atom.moments = list(outcomes), {}
     return atom.poly

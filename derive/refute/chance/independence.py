@@ -3,12 +3,14 @@
 from collections import Counter
 
 from derive.refute.chance.gaussian import directions, is_gaussian, orthogonal
-from derive.refute.chance.moments import covariance
-from derive.refute.logic import Truth, Undefined, Unknown, spend
+from derive.refute.chance.moments import covariance, covariances
+from derive.refute.logic import Truth, Undefined, Unknown, each, spend
+from derive.refute.values import matrices
 from derive.refute.values.polynomials import natural_power, outcomes, random_roots, substitute, total
 from derive.refute.values.ring import RANDOM, SURD, Scalar, level
 from derive.refute.values.signs import zero
 
+_MAX_FINITE = 5
 _POWERS = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1))
 
 
@@ -30,16 +32,19 @@ def independent(groups: list[list[Scalar]]) -> Truth:
 
 
 def _two(left: list[Scalar], right: list[Scalar]) -> Truth:
-    shared = sorted(set(random_roots(left)) & set(random_roots(right)))
+    if all(is_gaussian(x, 1) for x in left + right):
+        return each(map(zero, matrices.entries(covariances(left, right))))
+    roots = [{atom for atom in random_roots(side) if atom.kind == "finite"} for side in (left, right)]
     if orthogonal(directions(left), directions(right)):
-        # Given the finite atoms that they share, they are independent; so must their conditional forms be.
-        joint: Counter[tuple[tuple[Scalar, ...], ...]] = Counter()
-        for values, p in outcomes(shared):
-            joint[tuple(tuple(substitute(x, values) for x in side) for side in (left, right))] += p
-        if _factorises(joint):
-            return True
-        if all(level(x) <= SURD for pair in joint for side in pair for x in side):
-            return False
+        # Given the finite atoms that they share, they are independent; so it is enough that their forms then are.
+        for given in (roots[0] & roots[1], roots[0] | roots[1]):
+            joint: Counter[tuple[tuple[Scalar, ...], ...]] = Counter()
+            for values, p in outcomes(sorted(given)) if len(given) <= _MAX_FINITE else ():
+                joint[tuple(tuple(substitute(x, values) for x in side) for side in (left, right))] += p
+            if joint and _factorises(joint):
+                return True
+            if joint and all(level(x) <= SURD for pair in joint for side in pair for x in side):
+                return False
     return False if _correlated(left, right) else None
 
 
@@ -61,8 +66,6 @@ def mixtures(xs: list[Scalar]) -> list[Scalar]:
 
 
 def _correlated(left: list[Scalar], right: list[Scalar]) -> bool:
-    if all(is_gaussian(x, 1) for x in left + right):
-        return any(zero(covariance(x, y)) is False for x in left for y in right)
     for j, k in _POWERS:
         for x in mixtures(left):
             for y in mixtures(right):

@@ -142,9 +142,9 @@ def _ratio(x: Scalar, law: str, degrees: list[Scalar]) -> Finding:
         return True
     if answers == [False] or all(part.is_plain for part in parts):
         return lambda: _ratio_reason(x)
-    if top is not None and len(parts) == 1 and nonzero(x):
-        if has_ratio_law(scalars.reciprocal(x), bottom, top) is False:
-            return lambda: "it is close to 0 with the wrong probability"
+    invertible = top is not None and len(parts) == 1 and nonzero(x)
+    if invertible and has_ratio_law(scalars.reciprocal(x), bottom, top) is False:
+        return lambda: "it is close to 0 with the wrong probability"
     if not positive(bottom - 2):
         return None
     factor = bottom * scalars.reciprocal(bottom - 2)

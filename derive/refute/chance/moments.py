@@ -5,12 +5,11 @@ from fractions import Fraction
 from itertools import combinations
 from math import prod
 
-from derive.refute.chance.gaussian import as_chi_squared, directions, is_gaussian, orthogonal
+from derive.refute.chance.gaussian import Quadratic, as_chi_squared, directions, is_gaussian, orthogonal
 from derive.refute.logic import Undefined, Unknown, spend
-from derive.refute.values import reals, scalars
-from derive.refute.values.intervals import pi
+from derive.refute.values import matrices, reals, scalars
 from derive.refute.values.polynomials import Atom, Monomial, Poly, collect, outcomes, substitute, terms_of, total
-from derive.refute.values.ring import FREE, RANDOM, Matrix, Scalar, level
+from derive.refute.values.ring import FREE, RANDOM, SURD, Matrix, Scalar, level
 from derive.refute.values.signs import zero
 
 _MAX_ORDER = 200
@@ -59,22 +58,29 @@ def _moment(monomial: Monomial) -> Scalar:
     return result if not pending else 0 if len(pending) == 1 else result * pending[0].covariances[pending[1]]
 
 
+class _Diverges(Undefined):
+    def __init__(self, order: Scalar) -> None:
+        super().__init__("its integral diverges")
+        self.order = order  # the power of the distance to the pole
+
+
 def _with_functions(x: Poly) -> Scalar:
     """Term by term in the functions of normal atoms."""
     groups: dict[Monomial, dict[Monomial, Scalar]] = defaultdict(dict)
     for monomial, c in x.terms.items():
         functions = tuple(pair for pair in monomial if pair[0].is_function)
         groups[functions][tuple(pair for pair in monomial if pair not in functions)] = c
-    parts, infinite = [], []
+    parts, orders, poles = [], [], set()
     for functions, terms in groups.items():
         try:
             parts.append(_weighted(collect(terms, RANDOM), functions))
-        except Undefined:
-            infinite.append(functions)
-    if not infinite:
+        except _Diverges as fault:
+            orders.append(fault.order)
+            poles.add(tuple(atom for atom, _ in functions))
+    if not orders:
         return total(parts)
-    # Different powers of one base cannot cancel near its zeros; anything else might.
-    if len(infinite) > 1 and len({atom for functions in infinite for atom, _ in functions}) > 1:
+    # At one pole, the worst order cannot cancel against milder ones; anything else might.
+    if len(orders) > 1 and (len(poles) > 1 or len(poles.pop()) > 1 or orders.count(min(orders)) > 1):
         raise Unknown
     raise Undefined("its integral diverges")
 
@@ -86,10 +92,36 @@ def _weighted(factor: Scalar, functions: Monomial) -> Scalar:
         raise Unknown
     if all(atom.kind == "exp" and is_gaussian(atom.arg, 1) for atom, _ in functions):
         return _tilted(factor, total([atom.arg * k for atom, k in functions]))
-    spans = [directions([part]) for part in (factor, *(atom.arg for atom, _ in functions))]
-    if not all(orthogonal(*pair) for pair in combinations(spans, 2)) or zero(factor) is not False:
+    if any(atom.kind != "base" for atom, _ in functions) or zero(factor) is not False:
         raise Unknown
-    return prod((_power_mean(atom, k) for atom, k in functions), start=expectation(factor))
+    spans = [directions([part]) for part in (factor, *(atom.arg for atom, _ in functions))]
+    if all(orthogonal(*pair) for pair in combinations(spans, 2)):
+        return prod((_power_mean(atom.arg, k) for atom, k in functions), start=expectation(factor))
+    if len(functions) > 1:
+        raise Unknown
+    return _radial(factor, functions[0][0].arg, functions[0][1])
+
+
+def _radial(factor: Poly, square: Poly, exponent: Scalar) -> Scalar:
+    """The mean of factor·squareᵉ, where square is a squared length: length and direction are independent."""
+    law, form = as_chi_squared(square), Quadratic.of(square)
+    if law is None or form is None or max(map(level, factor.terms.values())) > SURD:
+        raise Unknown
+    (scale, degrees), stretch = law, Atom("free")
+    inside = matrices.product(matrices.product(form.d, form.a), [[atom.poly] for atom in form.atoms])
+    longer = (stretch.poly - 1) * reals.reciprocal(scale)
+    stretched = substitute(factor, {a: a.poly + x * longer for a, [x] in zip(form.atoms, inside, strict=True)})
+    by_degree: dict[int, dict[Monomial, Scalar]] = defaultdict(dict)
+    for monomial, c in terms_of(stretched, RANDOM).items():
+        for power, value in terms_of(c, FREE).items():
+            by_degree[power[0][1] if power else 0][monomial] = value
+    parts = []
+    for degree in sorted(by_degree):
+        part = collect(by_degree[degree], RANDOM)
+        if degrees + degree + 2 * exponent <= 0:
+            raise _Diverges(degree + 2 * exponent) if zero(part) is False else Unknown
+        parts.append(expectation(part) * chi_squared_moment(degrees + degree, exponent))
+    return total(parts) * reals.power(scale, exponent)
 
 
 def _tilted(factor: Scalar, exponent: Scalar) -> Scalar:
@@ -100,12 +132,10 @@ def _tilted(factor: Scalar, exponent: Scalar) -> Scalar:
     return scalars.exp(cumulant) * expectation(substitute(factor, shifts) if level(factor) == RANDOM else factor)
 
 
-def _power_mean(atom: Atom, exponent: Scalar) -> Scalar:
-    if atom.kind != "base":
-        raise Unknown
-    if is_gaussian(atom.arg, 1) and exponent <= -1 and zero(atom.arg) is False:
-        raise Undefined("its integral diverges")
-    law = as_chi_squared(atom.arg)
+def _power_mean(base: Poly, exponent: Scalar) -> Scalar:
+    if is_gaussian(base, 1) and exponent <= -1 and zero(base) is False:
+        raise _Diverges(exponent)
+    law = as_chi_squared(base)
     if law is None:
         raise Unknown
     return reals.power(law[0], exponent) * chi_squared_moment(law[1], exponent)
@@ -117,12 +147,12 @@ def chi_squared_moment(degrees: Scalar, order: Scalar) -> Scalar:
         raise Unknown
     top, bottom = int(degrees + 2 * order), int(degrees)
     if top <= 0:
-        raise Undefined("its integral diverges")
+        raise _Diverges(2 * order)
 
     def gamma_of_half(k: int) -> Fraction:  # without the √π of an odd k
         return prod((Fraction(j, 2) for j in range(k - 2, 0, -2)), start=Fraction(1))
 
-    roots_of_pi = reals.power(pi(), Fraction(top % 2 - bottom % 2, 2)) if (top - bottom) % 2 else 1
+    roots_of_pi = reals.power(reals.pi(), Fraction(top % 2 - bottom % 2, 2)) if (top - bottom) % 2 else 1
     return reals.power(2, order) * (gamma_of_half(top) / gamma_of_half(bottom)) * roots_of_pi
 
 

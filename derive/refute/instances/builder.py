@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from operator import le
 from random import Random
 
 from derive.refute.describe import atom_names, show_instance
 from derive.refute.evaluate import Environment, bare
 from derive.refute.instances import constants
-from derive.refute.instances.proposals import Proposer, Style
+from derive.refute.instances.noise import Twist
+from derive.refute.instances.proposals import Proposer, Style, Wanted
 from derive.refute.instances.randoms import JointLaw
 from derive.refute.instances.reading import Constraint, Reading, declared
 from derive.refute.instances.sizes import choose_sizes, size_bounds
 from derive.refute.judge import holds
 from derive.refute.logic import Undefined, Unknown, spend
-from derive.refute.values.ring import Matrix, Scalar
+from derive.refute.values.ring import CLOSED, Matrix, Scalar, level
+from derive.refute.values.signs import positive
 from derive.terms.nodes import Symbol
 from derive.terms.shapes import block_rows
+from derive.terms.sizes import Size
 from derive.terms.statements import Statement
 
 
@@ -33,7 +38,8 @@ class Instance:
         return Environment(self.sizes, self.values)
 
     def __str__(self) -> str:
-        return show_instance(self.sizes, self.values, atom_names(self.values.values(), [*self.sizes, *self.values]))
+        names = atom_names(self.values.values(), [*self.sizes, *self.values])
+        return show_instance(self.sizes, self.values, names)
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,8 @@ class Trial:
     style: Style
     least: int  # each size skips between `least` and `most` of the values that it could take
     most: int
+    twist: Twist | None = None
+    ceiling: Mapping[Symbol, int] | None = None  # no size is larger than this
 
 
 class Builder:
@@ -49,9 +57,10 @@ class Builder:
     ) -> None:
         self.reading = Reading(assumptions, others)
         self.bounds = size_bounds(self.reading)
-        self.landmarks = landmarks
         self.rng = Random(0)
+        self.draw = Proposer(self.rng, "plain", landmarks)
         self.failures = 0  # since the last success: the more there are, the more the plan varies
+        self.stuck: Counter[Symbol] = Counter()  # a symbol that an equation could not be solved for moves up
         self.good_order: list[Symbol | None] | None = None
 
     def build(self, trial: Trial) -> Instance | None:
@@ -59,14 +68,15 @@ class Builder:
         self.failures += 1
         spend(30 + 8 * len(self.reading.constraints))
         rng, extra = self.rng, min(self.failures // 2, 3)
+        caps = [(Size({(symbol,): 1, (): -most}), le) for symbol, most in (trial.ceiling or {}).items()]
         sizes = choose_sizes(
-            self.reading.sizes, self.bounds, lambda _: rng.randint(trial.least, max(trial.most, extra)), rng
+            self.reading.sizes, self.bounds + caps, lambda _: rng.randint(trial.least, max(trial.most, extra)), rng
         )
         if sizes is None:
             return None
         order = self._order()
         try:
-            env = self._assign(order, Environment(sizes, {}), Proposer(rng, trial.style, self.landmarks))
+            env = self._assign(order, Environment(sizes, {}), trial)
         except (Undefined, Unknown):
             return None
         if env is None:
@@ -77,14 +87,21 @@ class Builder:
     def _order(self) -> list[Symbol | None]:
         """The constants, with None where the random symbols come."""
         reading, rng = self.reading, self.rng
-        if self.good_order and self.failures > 1 and rng.random() < 0.5:
+        if self.good_order and rng.random() < 0.5:
             return self.good_order
-        noise = 0.0 if self.failures == 1 and not self.good_order else 0.9 if self.failures < 3 else 6.0
+        noise = (
+            0.0
+            if self.failures == 1 and not self.good_order
+            else 0.9
+            if self.failures < 3 or self.failures % 2
+            else 6.0
+        )
 
         def rank(symbol: Symbol) -> float:
             traits = reading.traits.get(symbol, set()) - {"symmetric"}
             rigid = 0 if traits - {"column_rank", "row_rank", "invertible"} or symbol.positive else 1 if traits else 2
-            return rigid + 2 * (symbol in reading.solved) + 0.5 * (symbol.shape[1].number == 1) + noise * rng.random()
+            late = (4 if symbol.is_scalar else 2) * (symbol in reading.solved)
+            return rigid + late - 0.7 * self.stuck[symbol] + 0.5 * (symbol.shape[1].number == 1) + noise * rng.random()
 
         order: list[Symbol | None] = [*sorted(reading.constants, key=rank)]
         if not reading.randoms:
@@ -100,7 +117,8 @@ class Builder:
                 early.update(s for group in linked for s in group if s in before)
         return [*(s for s in order if s in early), None, *(s for s in order if s not in early)]
 
-    def _assign(self, order: list[Symbol | None], start: Environment, draw: Proposer) -> Environment | None:
+    def _assign(self, order: list[Symbol | None], start: Environment, trial: Trial) -> Environment | None:
+        draw = self.draw.restyled(trial.style)
         place = {symbol: k for k, symbol in enumerate(order)}
         stages: dict[int, list[Constraint]] = {}
         for constraint in self.reading.constraints:
@@ -113,12 +131,20 @@ class Builder:
                 break
             ready = stages.get(k, [])
             if symbol is None:
-                options: Iterable[Environment] = JointLaw(self.reading.randoms, ready, env, draw).candidates()
+                options: Iterable[Environment] = JointLaw(self.reading.randoms, ready, env, draw).candidates(
+                    trial.twist
+                )
             else:
-                traits = self.reading.traits.get(symbol, set())
-                values = constants.candidates(symbol, traits, [c.statement for c in ready], env, draw)
-                options = map(env.given, ({symbol: value} for value in chain(cells.get(symbol, ()), values)))
+                traits, rank = self.reading.traits.get(symbol, set()), self.reading.ranks.get(symbol)
+                wanted = Wanted(traits, rank.at(env.whole) if rank and traits & {"ranked", "idempotent"} else None)
+                values = constants.candidates(symbol, wanted, [c.statement for c in ready], env, draw)
+                options = map(
+                    env.given,
+                    ({symbol: value} for value in chain(cells.get(symbol, ()), values) if _suits(value, symbol, start)),
+                )
             env = _first_that_fits(options, ready)
+            if env is None and symbol and any(len(c.constants) > 1 and c.statement.op == "eq" for c in ready):
+                self.stuck[symbol] += 1
         return env
 
     def _cells(self, env: Environment, draw: Proposer) -> dict[Symbol, list[Matrix]]:
@@ -127,16 +153,22 @@ class Builder:
         for trait, whole in self.reading.blocks:
             if trait.endswith("rank") or whole.indices or min(min(env.shape(cell)) for cell in whole.args) < 1:
                 continue
-            value, top = draw.matrix(*env.shape(whole), {trait}), 0
+            value, top = draw.matrix(*env.shape(whole), Wanted({trait})), 0
             for row in block_rows(bare(whole)):
                 left = 0
                 for cell in row:
                     height, width = env.shape(cell)
-                    if (symbol := declared(cell)) and not symbol.positive:
+                    if symbol := declared(cell):
                         found.setdefault(symbol, [[line[left : left + width] for line in value[top : top + height]]])
                     left += width
                 top += height
         return found
+
+
+def _suits(value: Matrix, symbol: Symbol, env: Environment) -> bool:
+    """Whether it is exact, and meets the declaration."""
+    fits = (len(value), len(value[0])) == env.shape(symbol) and all(level(x) <= CLOSED for row in value for x in row)
+    return fits and (not symbol.positive or positive(value[0][0]) is True)
 
 
 def _first_that_fits(options: Iterable[Environment], ready: list[Constraint]) -> Environment | None:

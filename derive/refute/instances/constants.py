@@ -1,55 +1,56 @@
 """A value for one constant, given the symbols before it: proposed, and repaired by solving where it does not fit."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from fractions import Fraction
 
 from derive.refute.evaluate import Environment
 from derive.refute.instances import equations
-from derive.refute.instances.proposals import Proposer, projection_on
-from derive.refute.instances.reading import core
+from derive.refute.instances.proposals import Proposer, Wanted, projection_on
+from derive.refute.instances.reading import core, declared, in_order
 from derive.refute.logic import Undefined, Unknown, spend
-from derive.refute.values import matrices
+from derive.refute.values import matrices, scalars
+from derive.refute.values.elimination import cleared, squares
 from derive.refute.values.polynomials import Atom, substitute
-from derive.refute.values.ring import SURD, Matrix, level
-from derive.refute.values.signs import positive
+from derive.refute.values.ring import Matrix
 from derive.terms.nodes import Symbol, walk
 from derive.terms.statements import Statement
 
 _ATTEMPTS = 9
+_MAX_SQUARES = 6
 _MARGINS = (1, 1, Fraction(1, 2), Fraction(1, 4), 2, Fraction(1, 100))
 
 
 def candidates(
-    symbol: Symbol, traits: Set[str], ready: list[Statement], env: Environment, draw: Proposer
+    symbol: Symbol, wanted: Wanted, ready: list[Statement], env: Environment, draw: Proposer
 ) -> Iterator[Matrix]:
     """Values to check, best first."""
     solver = None
     for attempt in range(_ATTEMPTS):
-        proposal = _proposal(symbol, traits, env, draw, attempt)
+        proposal = _proposal(symbol, wanted, env, draw, attempt, unusual=bool(solver and solver.curved))
         yield proposal
         try:
             solver = solver or _Solver(symbol, ready, env, draw)
             if not solver.system.consistent:
                 return
-            for value in solver.repairs(proposal, traits, attempt):
-                if all(level(x) <= SURD and (not symbol.positive or positive(x)) for x in matrices.entries(value)):
-                    yield value
+            yield from solver.repairs(proposal, wanted, attempt)
         except (Undefined, Unknown):
             continue
 
 
-def _proposal(symbol: Symbol, traits: Set[str], env: Environment, draw: Proposer, attempt: int) -> Matrix:
+def _proposal(symbol: Symbol, wanted: Wanted, env: Environment, draw: Proposer, attempt: int, unusual: bool) -> Matrix:
     if attempt > 2:
-        draw = Proposer(draw.rng, draw.rng.choice(("plain", "corner", "shaped", "wide")), draw.landmarks)
+        draw = draw.restyled(draw.rng.choice(("plain", "corner", "shaped", "wide")))
     if symbol.positive:
         return [[draw.positive()]]
     if attempt == 0 and draw.style == "corner" and draw.chance(0.25):
         twins = [value for other, value in env.values.items() if other.shape == symbol.shape and not other.random]
         if twins:
             return matrices.scale(draw.rng.choice(twins), draw.rng.choice((1, 1, -1)))
-    if symbol.is_scalar and not traits:
+    if symbol.is_scalar and not wanted.traits:
         return [[draw.scalar()]]
-    return draw.matrix(*env.shape(symbol), traits, unusual=attempt > 2 and draw.chance(0.6))
+    return draw.matrix(
+        *env.shape(symbol), wanted, unusual=(unusual or attempt > 2) and draw.chance(0.8 if unusual else 0.5)
+    )
 
 
 class _Solver:
@@ -62,32 +63,40 @@ class _Solver:
         self.wishes, self.curved = [], []
         inner = env.given({symbol: [[atom.poly for atom in row] for row in self.atoms]})
         self.system = equations.System(draw.rng)
+        others = []
         for statement in ready:
             found = equations.wishes(statement, inner, draw) if _may_be_linear(statement, symbol) else []
             needed = equations.coefficients(equations.vanishing(found), self.unknowns)
             rows_found = equations.linear(needed, self.unknowns)
             self.system.add(rows_found)
             self.wishes += [wish for wish in found if wish[0] not in ("zero", "symmetric")]
-            if core(statement).op == "eq" and (not found or len(rows_found) < len(needed)):
+            if core(statement).op == "idempotent" and not declared(core(statement).args[0]):
                 self.curved.append(statement)
+            elif core(statement).op == "eq" and (not found or len(rows_found) < len(needed)):
+                self.curved.append(statement)
+                others += needed
+        for equation in others[:_MAX_SQUARES]:
+            self.system.add_sum_of_squares(equation, self.unknowns)
         self.system.consistent |= any(s.op in ("implies", "iff", "in_span") for s in ready)
 
     def _solved(self, system: equations.System, proposal: Matrix) -> Matrix:
         values = system.solution(dict(zip(matrices.entries(self.atoms), matrices.entries(proposal), strict=True)))
         return [[values[atom] for atom in row] for row in self.atoms]
 
-    def repairs(self, proposal: Matrix, traits: Set[str], attempt: int) -> Iterator[Matrix]:
+    def repairs(self, proposal: Matrix, wanted: Wanted, attempt: int) -> Iterator[Matrix]:
         value = proposal
         if self.system.pivots and (value := self._solved(self.system, proposal)) != proposal:
             yield value
-            if "idempotent" in traits:
+            if "idempotent" in wanted.traits:
+                rank = wanted.rank or self.draw.rng.randint(1, max(1, matrices.rank(value)))
+                yield projection_on(matrices.product(value, self.draw.dense(len(value), rank)))
                 yield projection_on(value)
-            elif traits & {"definite", "semidefinite"}:
+            elif wanted.traits & {"definite", "semidefinite"}:
                 yield matrices.gram(value)
         if self.wishes:
             aimed = equations.System(self.draw.rng, self.system)
             for trait, matrix in self.draw.rng.sample(self.wishes, len(self.wishes)):
-                target = self.draw.matrix(len(matrix), len(matrix), {trait})
+                target = self.draw.matrix(len(matrix), len(matrix), Wanted({trait}))
                 if trait in ("definite", "semidefinite"):
                     target = matrices.scale(target, self.draw.rng.choice(_MARGINS))
                 gaps = equations.coefficients(matrices.entries(matrices.subtract(matrix, target)), self.unknowns)
@@ -95,9 +104,43 @@ class _Solver:
             if len(aimed.pivots) > len(self.system.pivots):
                 yield self._solved(aimed, proposal)
         if self.curved:
+            yield from self._with_gram(value)
+            yield from self._relatives(attempt)
             yield from self._along_a_line(value, attempt)
         elif attempt > 0 and self.wishes:
             yield matrices.scale(value, Fraction(1, 2 ** (attempt + 1)))
+
+    def _with_gram(self, value: Matrix) -> Iterator[Matrix]:
+        """For an equation such as A′SA = T: multiply the value by the ratio of two Cholesky factors."""
+        statement = self.curved[0]
+        if statement.op != "eq" or statement.indices or statement.random or statement.args[0].is_scalar:
+            return
+        own, other = sorted(statement.args, key=lambda side: self.symbol not in side.symbols)
+        if self.symbol in other.symbols or own.shape[0] is not own.shape[1]:
+            return
+        got, wanted = (_cholesky(self.env.given({self.symbol: value}).value(side)) for side in (own, other))
+        if got and wanted and matrices.has_independent_columns(got):
+            factor = matrices.product(matrices.inverse(got), wanted)
+            if len(value[0]) == len(factor):
+                yield matrices.product(value, factor)
+            if len(value) == len(factor):
+                yield matrices.product(matrices.transpose(factor), value)
+
+    def _relatives(self, attempt: int) -> Iterator[Matrix]:
+        """A solution of ASA = A, where S is an earlier symbol: a generalised inverse, or a part of one."""
+        rows, columns = self.env.shape(self.symbol)
+        mentioned = in_order(self.curved[0].symbols, "constant")
+        earlier = [s for s in mentioned if s is not self.symbol and s.shape == self.symbol.shape[::-1]]
+        if earlier and not self.symbol.is_scalar:
+            middle = self.env.value(self.draw.rng.choice(earlier))
+            onto = self.draw.dense(rows, self.draw.rng.randint(1, rows))
+            along = (
+                matrices.transpose(onto)
+                if rows == columns and attempt % 3 < 2
+                else self.draw.dense(len(onto[0]), columns)
+            )
+            inner = matrices.pseudo_inverse(matrices.product(matrices.product(along, middle), onto))
+            yield matrices.product(matrices.product(onto, inner), along)
 
     def _along_a_line(self, value: Matrix, attempt: int) -> Iterator[Matrix]:
         """Solve an equation that is not linear for a factor of the whole value, or of its first row."""
@@ -108,6 +151,15 @@ class _Solver:
         for equation in equations.coefficients(equations.vanishing(found), {factor})[:1]:
             for root in equations.positive_roots(equation):
                 yield [[substitute(x, {factor: root}) for x in row] for row in line]
+
+
+def _cholesky(matrix: Matrix) -> Matrix | None:
+    """A square R with R′R equal to the matrix."""
+    parts = squares(matrix) if cleared(matrix) and matrices.is_symmetric(matrix) else None
+    if parts is None:
+        return None
+    rows = [matrices.scale([column], scalars.root(pivot))[0] for _, pivot, column in parts]
+    return rows + [[0] * len(matrix)] * (len(matrix) - len(rows))
 
 
 def _may_be_linear(statement: Statement, symbol: Symbol) -> bool:

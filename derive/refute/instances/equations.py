@@ -13,9 +13,11 @@ from derive.refute.instances.proposals import Proposer
 from derive.refute.judge import Conditions, anything, cases, moved
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.values import matrices, reals
-from derive.refute.values.elimination import cleared
-from derive.refute.values.polynomials import Atom, Monomial, Poly, collect, terms_of, total
+from derive.refute.values.elimination import cleared, squares
+from derive.refute.values.polynomials import Atom, Monomial, Poly, collect, substitute, terms_of, total
 from derive.refute.values.ring import FREE, RANDOM, SURD, Matrix, Scalar, level
+from derive.refute.values.signs import quadratic
+from derive.terms.nodes import Term
 from derive.terms.statements import Statement
 
 Wish = tuple[str, Matrix]  # "zero" or a trait, and the matrix that should have it
@@ -50,7 +52,7 @@ def _for_every(statement: Statement, env: Environment, draw: Proposer, condition
     found = wishes(body, moved(statement, env, anything(variable, env)), draw, conditions)
     if body.op in ("le", "ge") and not statement.data and all(side.op == "apply" for side in body.args):
         function, best = body.args[0].data, body.args[0].args[0]
-        gradient = type(best)("grad", (function.body, function.parameter))
+        gradient = Term("grad", (function.body, function.parameter))
         found.append(("zero", env.given({function.parameter: env.value(best)}).value(gradient)))
     return found
 
@@ -117,9 +119,9 @@ def linear(residuals: Iterable[Scalar], unknowns: Set[Atom]) -> list[Row]:
         row = {m[0][0]: c for m, c in inner.items() if len(m) == 1 and m[0][0] in unknowns and m[0][1] == 1}
         rest = collect({m: c for m, c in inner.items() if not (len(m) == 1 and m[0][1] == 1 and m[0][0] in row)}, FREE)
         others = [rest, *(c for m, c in outer.items() if m)]
-        if all(level(c) <= SURD for c in row.values()):
-            if not any(isinstance(x, Poly) and not unknowns.isdisjoint(x.roots) for x in others):
-                rows.append((row, collect({**outer, (): rest}, RANDOM)))
+        curved = any(isinstance(x, Poly) and not unknowns.isdisjoint(x.roots) for x in others)
+        if not curved and all(level(c) <= SURD for c in row.values()):
+            rows.append((row, collect({**outer, (): rest}, RANDOM)))
     return rows
 
 
@@ -149,6 +151,16 @@ class System:
             factor = -reals.reciprocal(row.pop(pivot))
             self.pivots[pivot] = {atom: c * factor for atom, c in row.items()}, constant * factor
         return self
+
+    def add_sum_of_squares(self, equation: Scalar, unknowns: Set[Atom]) -> None:
+        """If it is one where the other equations hold, each square must be 0."""
+        if not isinstance(equation, Poly) or not equation.is_plain or equation.degree != 2:
+            return
+        rest = substitute(equation, self.solution({atom: atom.poly for atom in unknowns}))
+        form = quadratic(rest) if isinstance(rest, Poly) else None
+        if form and cleared(form):
+            for _, _, column in squares(form) or squares(matrices.scale(form, -1)) or ():
+                self.add([({atom: c for atom, c in zip(rest.atoms, column, strict=False) if c}, column[-1])])
 
     def solution(self, defaults: Mapping[Atom, Scalar]) -> dict[Atom, Scalar]:
         values = dict(defaults)

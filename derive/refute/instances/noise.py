@@ -14,7 +14,19 @@ from derive.refute.values.ring import Element, Scalar
 from derive.terms.nodes import Symbol
 
 _HALF = scalars.HALF
-TWISTS = ("signs", "entry signs", "scale", "product", "square")
+# A law for the noise that need not be normal, and how the noise is made dependent.
+TWISTS = (
+    ("signs", "repeat"),
+    ("normal", "repeat entries"),
+    ("signs", "product"),
+    ("half zero", "square"),
+    ("signs", "scale"),
+    ("heavy", None),
+    ("skewed", "square"),
+    ("skewed", "product"),
+    ("normal", "repeat"),
+)
+Twist = tuple[str, str | None]
 
 
 @dataclass
@@ -35,6 +47,8 @@ def _two_points(variance: Scalar, high: Scalar) -> Scalar:
 
 def _three_points(variance: Scalar, high: Scalar) -> Scalar:
     chance = variance * reals.reciprocal(2 * high * high)
+    if isinstance(chance, Element):
+        raise Unknown
     return finite((0, 1 - 2 * chance), (high, chance), (-high, chance))
 
 
@@ -43,36 +57,42 @@ def _one(slot: Slot, law: str, draw: Proposer) -> Scalar:
         return normal(slot.variance)
     if isinstance(slot.variance, Element):
         return _sign() * scalars.root(slot.variance)
-    above = isqrt(int(slot.variance)) + 1
     if law == "skewed":
         return _two_points(slot.variance, draw.rng.choice((1, 1, 2, -1, -2)))
+    if law == "half zero":
+        return _three_points(slot.variance, scalars.root(2 * slot.variance))
+    above, root = isqrt(int(slot.variance)) + 1, scalars.root(slot.variance)
     if law == "signs":
-        return _two_points(slot.variance, max(above - 1, 1))
+        return _two_points(slot.variance, above if isinstance(root, Element) else root)
     return _three_points(slot.variance, above * (1 if law == "with zero" else 5))
 
 
 def _scaled(x: Scalar, variance: Scalar) -> Scalar:
+    """Centred, and with this variance."""
     return (x - expectation(x)) * scalars.root(variance * scalars.reciprocal(covariance(x, x)))
 
 
-def noises(slots: list[Slot], twist: str | None, draw: Proposer) -> list[Scalar]:
-    """Without a twist they are independent."""
+def noises(slots: list[Slot], plan: Twist | None, draw: Proposer) -> list[Scalar]:
+    """Without a plan they are independent."""
     spend(25 * len(slots))
-    laws = {"plain": ("skewed",), "corner": ("with zero", "signs"), "shaped": ("normal", "signs", "skewed")}
-    law = draw.rng.choice(laws.get(draw.style, ("heavy", "skewed", "normal")))
-    found = [_one(slot, "with zero" if twist == "square" else law, draw) for slot in slots]
+    laws = {"plain": ("skewed", "signs"), "corner": ("with zero", "signs"), "shaped": ("normal", "skewed")}
+    law, twist = plan or (draw.rng.choice(laws.get(draw.style, ("heavy", "skewed", "normal"))), None)
+    found = [_one(slot, law, draw) for slot in slots]
     loose = [k for k, slot in enumerate(slots) if not slot.normal]
-    if twist in ("signs", "entry signs"):
-        return _signed(slots, found, by_entry=twist == "entry signs")
+    if twist in ("repeat", "repeat entries") and slots:
+        return _signed(slots, found, by_entry=twist == "repeat entries")
     if twist == "scale" and loose:
         common = finite((0, Fraction(3, 4)), (2, Fraction(1, 4)))
         return [x * common if k in loose else x for k, x in enumerate(found)]
-    if twist == "square" and loose and loose[-1] > 0:
+    if twist == "square" and loose and loose[-1] > 0 and covariance(found[0] * found[0], found[0] * found[0]):
         found[loose[-1]] = _scaled(found[0] * found[0], slots[loose[-1]].variance)
     if twist == "product" and len(slots) > 2:
         # Three fair signs, each pair of them independent.
         first, second = _sign(), _sign()
         places = (0, len(slots) // 2, len(slots) - 1)
+        if law == "skewed" and loose and loose[-1] > 1:
+            found[loose[-1]] = _scaled(found[0] * found[1], slots[loose[-1]].variance)
+            return found
         for k, sign in zip(places, (first, second, first * second), strict=True):
             found[k] = sign * (scalars.length([found[k]]) if slots[k].normal else scalars.root(slots[k].variance))
     return found

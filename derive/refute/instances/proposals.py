@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Set
+from copy import copy
 from fractions import Fraction
 from random import Random
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from derive.refute.logic import spend
 from derive.refute.values import matrices
@@ -23,11 +24,22 @@ _NUMBERS: dict[Style, tuple[Scalar, ...]] = {
 _SCALES = (1, 1, Fraction(1, 2), Fraction(1, 10), Fraction(1, 100), 10, 1000)
 
 
+class Wanted(NamedTuple):
+    traits: Set[str]
+    rank: int | None = None
+
+
 class Proposer:
     def __init__(self, rng: Random, style: Style, landmarks: tuple[Scalar, ...] = ()) -> None:
         """`landmarks` are numbers that the statements mention."""
         self.rng, self.style, self.landmarks = rng, style, landmarks
+        self.kinds_left: dict[int, list[int]] = {}
         self._bases: dict[int, Matrix] = {}
+
+    def restyled(self, style: Style) -> Proposer:
+        other = copy(self)
+        other.style, other._bases = style, {}
+        return other
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -47,21 +59,28 @@ class Proposer:
             return self.number()
         if self.landmarks and self.chance(0.4):
             return self.rng.choice(self.landmarks) * self.rng.choice((1, 1, -1, 2, Fraction(1, 2)))
-        return self.number() * self.rng.choice(_SCALES)
+        return self.number() * self.rng.choice((*_SCALES, 10**6, 10**12, Fraction(1, 10**6)))
 
     def dense(self, rows: int, columns: int) -> Matrix:
         spend(3 + rows * (2 + columns))
         return [self.rng.choices(_NUMBERS[self.style], k=columns) for _ in range(rows)]
 
-    def matrix(self, rows: int, columns: int, traits: Set[str] = frozenset(), unusual: bool = False) -> Matrix:
+    def matrix(self, rows: int, columns: int, wanted: Wanted, unusual: bool = False) -> Matrix:
         """A matrix that is likely to have these traits."""
+        traits, rank = wanted
+        spend(rows * columns // 2)
         if "idempotent" in traits:
             upright = traits & {"symmetric", "definite", "semidefinite"} or self.chance(0.15)
-            return self.projection(rows) if upright else self.oblique(rows)
+            return self.projection(rows, rank) if upright else self.oblique(rows, rank)
         if "orthogonal" in traits:
             if traits & {"symmetric", "definite", "semidefinite"}:
                 return self.spectral(rows, (1, -1) if "symmetric" in traits else (1,))
             return self.orthonormal(rows, columns)
+        if "singular" in traits and rank is None and not traits & {"definite", "invertible"} and self.chance(0.6):
+            rank = self.some_rank(rows)
+        if rank is not None:
+            value = self.of_rank(rows, columns, rank) if rank > 0 else matrices.filled(rows, columns)
+            return matrices.gram(value) if traits & {"symmetric", "definite", "semidefinite"} else value
         if traits & {"definite", "semidefinite"}:
             return self._rescaled(self.semidefinite(rows, strictly=bool(traits & {"definite", "invertible"})))
         if unusual or self.chance({"plain": 0, "corner": 0.4, "shaped": 0.7, "wide": 0.2}[self.style]):
@@ -84,6 +103,7 @@ class Proposer:
             lambda: self.of_rank(rows, columns, max(1, min(rows, columns) - 1)),
             lambda: self.orthonormal(rows, columns),
             lambda: self._indicators(rows, columns),
+            lambda: self._one_entry(rows, columns),
         ]
         if rows == columns > 1:
             kinds += [
@@ -93,14 +113,25 @@ class Proposer:
                 lambda: self.semidefinite(rows, strictly=self.chance(0.5)),
                 lambda: self.spectral(rows, (1, -1, 2, 0)),
                 lambda: [[x * (c > r) for c, x in enumerate(row)] for r, row in enumerate(self.dense(rows, rows))],
+                lambda: [[int(c == r + 1) for c in range(rows)] for r in range(rows)],
+                lambda: [[int(c == (r + 1) % rows) for c in range(rows)] for r in range(rows)],
+                lambda: matrices.subtract(matrices.scale(self.oblique(rows), 2), matrices.identity(rows)),
                 lambda: self._skew(rows),
                 lambda: [[(c == r ^ 1) * (1 if r < c else -1) for c in range(rows)] for r in range(rows)],
             ]
-        return self.rng.choice(kinds)()
+        # Each kind comes once before any comes again.
+        waiting = self.kinds_left.setdefault(len(kinds), [])
+        waiting += [] if waiting else self.rng.sample(range(len(kinds)), len(kinds))
+        return kinds[waiting.pop()]()
 
     def _indicators(self, rows: int, columns: int) -> Matrix:
         spend(rows * columns)
         return [[int(c == group) for c in range(columns)] for group in self.rng.choices(range(columns), k=rows)]
+
+    def _one_entry(self, rows: int, columns: int) -> Matrix:
+        value = matrices.filled(rows, columns)
+        value[self.rng.randrange(rows)][self.rng.randrange(columns)] = 1
+        return value
 
     def _skew(self, size: int) -> Matrix:
         value = self.dense(size, size)
@@ -112,8 +143,8 @@ class Proposer:
     def orthonormal(self, rows: int, columns: int) -> Matrix:
         """Rows or columns of a signed permutation, usually after a reflection."""
         size = max(rows, columns)
+        spend(size * (2 + min(rows, columns)))
         places = self.rng.sample(range(size), size)
-        spend(size * min(rows, columns))
         value: Matrix = [
             [(r == places[c]) * self.rng.choice((1, -1)) for c in range(min(rows, columns))] for r in range(size)
         ]
@@ -130,18 +161,18 @@ class Proposer:
         basis, middle = self._bases[size], matrices.diagonal(self.rng.choices(eigenvalues, k=size))
         return matrices.product(matrices.product(basis, middle), matrices.transpose(basis))
 
-    def _some_rank(self, size: int) -> int:
+    def some_rank(self, size: int) -> int:
         proper = size > 1 and self.chance(0.6 if self.style == "corner" else 0.85)
         return self.rng.randint(1, size - 1) if proper else self.rng.choice((0, size))
 
-    def projection(self, size: int) -> Matrix:
-        if self.style == "shaped" and self.chance(0.7):
+    def projection(self, size: int, rank: int | None = None) -> Matrix:
+        if rank is None and self.style == "shaped" and self.chance(0.7):
             return self.spectral(size, (0, 1))
-        rank = self._some_rank(size)
+        rank = self.some_rank(size) if rank is None else rank
         return projection_on(self.dense(size, rank)) if 0 < rank < size else matrices.diagonal([rank // size] * size)
 
-    def oblique(self, size: int) -> Matrix:
-        rank = self._some_rank(size)
+    def oblique(self, size: int, rank: int | None = None) -> Matrix:
+        rank = self.some_rank(size) if rank is None else rank
         if not 0 < rank < size:
             return matrices.diagonal([rank // size] * size)
         onto, along = self.dense(size, rank), self.dense(rank, size)

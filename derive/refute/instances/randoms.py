@@ -5,18 +5,19 @@ from fractions import Fraction
 
 from derive.refute.evaluate import Environment, bare
 from derive.refute.instances import equations
-from derive.refute.instances.noise import TWISTS, Normals, Slot, noises
+from derive.refute.instances.noise import Normals, Slot, Twist, noises
 from derive.refute.instances.proposals import Proposer
 from derive.refute.instances.reading import Constraint, core, declared
 from derive.refute.judge import cases
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.values import matrices
 from derive.refute.values.elimination import squares
-from derive.refute.values.polynomials import Atom, substitute, total
-from derive.refute.values.ring import RANDOM, SURD, Matrix, Scalar, level
+from derive.refute.values.polynomials import Atom, Poly, substitute, total
+from derive.refute.values.ring import CLOSED, RANDOM, Matrix, Scalar, level
 from derive.terms.nodes import Symbol, Term
 
-_ATTEMPTS = 6
+_ATTEMPTS = 7
+_COIN = 6  # the attempt with fair coins of 0 and 1
 
 
 def _law(constraint: Constraint) -> str | None:
@@ -105,7 +106,7 @@ class JointLaw:
         rows = equations.linear(residuals, defaults.keys())
         return _shaped(list(equations.System(self.draw.rng).add(rows).solution(defaults).values()), width)
 
-    def candidates(self) -> Iterator[Environment]:
+    def candidates(self, twist: Twist | None) -> Iterator[Environment]:
         size = len(self.owners)
         means, pending = [Atom("free") for _ in range(size)], [Atom("pending") for _ in range(size)]
         table = [[Atom("free") for _ in range(r + 1)] for r in range(size)]
@@ -117,23 +118,29 @@ class JointLaw:
             found = [w for c in self.descriptions for w in equations.wishes(c.statement, formal, self.draw)]
         except (Undefined, Unknown):
             found = []
-        needed = equations.coefficients(equations.vanishing(found), unknowns)
-        of_means = [x for x in needed if level(x) > SURD and x.roots[-1] <= means[-1]]
+        needed = [x for x in equations.coefficients(equations.vanishing(found), unknowns) if isinstance(x, Poly)]
+        of_means = [x for x in needed if x.roots[-1] <= means[-1]]
         centres = equations.System(self.draw.rng).add(equations.linear(of_means, set(means)))
-        for attempt in range(_ATTEMPTS if centres.consistent else 0):
-            lift = attempt * attempt if attempt % 2 else 0
-            centre = centres.solution({m: self.draw.number() + lift for m in means})
+        for attempt in range(0 if not centres.consistent else 2 if twist else _ATTEMPTS):
+            centre = centres.solution({m: self._mean(attempt, twist) for m in means})
             try:
-                rest = [substitute(x, centre) for x in needed if level(x) > SURD and x.roots[-1] > means[-1]]
+                rest = [substitute(x, centre) for x in needed if x.roots[-1] > means[-1]]
                 spreads = equations.System(self.draw.rng).add(equations.linear(rest, unknowns))
-                env = self._realise(list(centre.values()), spreads, table, attempt)
+                env = self._realise(list(centre.values()), spreads, table, attempt, twist)
             except (Undefined, Unknown):
                 continue
             if env and all(s in self.heavy or _has_moments(env.values[s]) for s in self.ties):
                 yield env
 
-    def _proposal(self, size: int, attempt: int) -> Matrix:
+    def _mean(self, attempt: int, twist: Twist | None) -> Scalar:
+        if attempt == _COIN:
+            return Fraction(1, 2)
+        return 0 if twist and not attempt else self.draw.number() + attempt * attempt * (attempt % 2)
+
+    def _proposal(self, size: int, attempt: int, twist: Twist | None) -> Matrix:
         draw = self.draw
+        if twist or attempt == _COIN:
+            return matrices.diagonal([1 if twist else Fraction(1, 4)] * size)
         if draw.style == "corner" and attempt == 0 and draw.chance(0.5):
             return matrices.filled(size, size, draw.rng.choice((0, 1, 1)))
         if attempt > 3 or size > 12 or draw.chance(0.3):
@@ -141,10 +148,10 @@ class JointLaw:
         return draw.semidefinite(size, strictly=attempt > 0 or draw.style == "plain")
 
     def _realise(
-        self, means: list[Scalar], spreads: equations.System, table: Matrix, attempt: int
+        self, means: list[Scalar], spreads: equations.System, table: Matrix, attempt: int, twist: Twist | None
     ) -> Environment | None:
         size = len(means)
-        proposal = self._proposal(size, attempt) if size else []
+        proposal = self._proposal(size, attempt, twist) if size else []
         for shrink in (1, Fraction(1, 2), Fraction(1, 16), 0):
             spend(size * size)
             defaults = {
@@ -157,15 +164,14 @@ class JointLaw:
         else:
             return None
         slots = [Slot(self.owners[k], variance, self.owners[k] in self.normal) for k, variance, _ in parts]
-        if any(level(slot.variance) > SURD for slot in slots):
+        if any(level(slot.variance) > CLOSED for slot in slots):
             return None
-        twisted = attempt == 0 and self.draw.style != "plain" and len(slots) > 1 and self.draw.chance(0.7)
-        drawn = noises(slots, self.draw.rng.choice(TWISTS) if twisted else None, self.draw)
+        drawn = noises(slots, ("signs", None) if attempt == _COIN else twist, self.draw)
         coordinates = [
             total([mean, *(x * column[r] for x, (_, _, column) in zip(drawn, parts, strict=True) if column[r])])
             for r, mean in enumerate(means)
         ]
-        return self._bind(coordinates, share=attempt == 0 and self.draw.style != "plain" and self.draw.chance(0.6))
+        return self._bind(coordinates, share=bool(twist) and attempt == 0)
 
 
 def _shaped(xs: list[Scalar], width: int) -> Matrix:

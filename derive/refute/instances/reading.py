@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from derive.refute.evaluate import bare
 from derive.terms.nodes import MOMENTS, Node, Symbol, Term, number, walk
 from derive.terms.shapes import block_rows
+from derive.terms.sizes import Size
 from derive.terms.statements import RELATIONS, Statement
 
 DEFINITE = ("definite", "semidefinite")
@@ -44,8 +45,9 @@ class Reading:
         symbols = others.union(*(statement.symbols for statement in stated))
         self.sizes, self.constants, self.randoms = (in_order(symbols, k) for k in ("size", "constant", "random"))
         self.traits: dict[Symbol, set[str]] = defaultdict(set)
+        self.ranks: dict[Symbol, Size] = {}  # assumed ranks, and traces, which are the ranks of idempotents
         self.blocks: list[tuple[str, Term]] = []  # partitioned matrices with a trait
-        self.solved: set[Symbol] = set()  # constants that stand alone in an equation
+        self.solved: set[Symbol] = set()  # constants that an equation is easily solved for
         self.parameters: set[Symbol] = set()  # constants that describe a law
         implied = [s for s in dict.fromkeys(c for s in stated for c in _consequences(core(s))) if s not in stated]
         for statement in (*stated, *implied):
@@ -71,14 +73,26 @@ class Reading:
                     self._note_equation(side, other)
                 elif bare(other).op == "zeros" and (sign > 0) == (op[0] == "g") and op != "ne":
                     self._give("definite" if op[1] == "t" else "semidefinite", side)
-        if op in ("dist", "iid") or (op == "eq" and any(map(_is_simple_moment, args))):
-            self.parameters.update(in_order(statement.symbols, "constant"))
+        constants = in_order(statement.symbols, "constant")
+        if op in ("dist", "iid") or (op == "eq" and (statement.random or any(map(_is_simple_moment, args)))):
+            self.parameters.update(constants)
+        elif op == "eq":
+            self.solved.update(s for s in constants if s.is_scalar and all(side.is_scalar for side in args))
+            self.solved.update(bare(side).args[1] for side in args if bare(side).op == "grad")  # type: ignore[misc]
 
     def _note_equation(self, side: Term, other: Term) -> None:
         if (symbol := declared(side.args[0] if side.op == "transpose" else side)) and symbol not in other.symbols:
             self.solved.add(symbol)
         side, other = bare(side), bare(other)
-        if side is other.T:
+        if side.op in ("rank", "tr") and other.size and not other.indices and (ranked := declared(side.args[0])):
+            if side.op == "rank" or ranked not in self.ranks:
+                self.ranks[ranked] = other.size
+            self.traits[ranked].update(["ranked"] if side.op == "rank" else [])
+        if side.op == "mul" and (other.op == "zeros" or other is number(0)):
+            for factor in side.args:
+                if factor.shape[0] is factor.shape[1] and not factor.is_scalar and declared(factor):
+                    self._give("singular", factor)
+        elif side is other.T:
             self._give("symmetric", other)
         elif side.op in ("mul", "power") and side.args in ((other, other), (other, number(2))):
             self._give("idempotent", other)
@@ -95,11 +109,10 @@ class Reading:
             self.blocks.append((trait, term))
         elif trait in DEFINITE and term.op in ("transpose", "inv", "div"):
             self._give(trait, term.args[0])
-        elif trait in DEFINITE and term.op in ("mul", "kron") and not term.is_scalar:
-            if term.op == "kron" or any(factor.is_scalar for factor in term.args):
-                for factor in term.args:
-                    if not factor.is_scalar and factor.shape[0] is factor.shape[1]:
-                        self._give(trait, factor)
+        elif trait in DEFINITE and (term.op == "kron" or (term.op == "mul" and any(a.is_scalar for a in term.args))):
+            for factor in dict.fromkeys(term.args):
+                if not factor.is_scalar and factor.shape[0] is factor.shape[1]:
+                    self._give(trait, factor)
 
 
 def _is_simple_moment(term: Term) -> bool:
@@ -108,7 +121,9 @@ def _is_simple_moment(term: Term) -> bool:
     def named(part: Term) -> bool:
         if part.op in ("entry", "transpose", "bracket") or (part.op == "power" and part.args[1] is number(2)):
             return named(part.args[0])
-        return all(map(named, part.args)) if part.op in ("mul", "block") else part.op == "symbol" and part.random
+        if part.op in ("mul", "block"):
+            return all(arg.op != part.op and named(arg) for arg in part.args)
+        return part.op == "symbol" and part.random
 
     term = bare(term)
     return term.op in MOMENTS and all(map(named, term.args))

@@ -19,6 +19,9 @@ _SMALL = range(1, 13)
 def size_bounds(reading: Reading) -> list[Bound]:
     found = [bound for constraint in reading.constraints for bound in _bounds(constraint.statement)]
     shapes = {size: None for symbol in (*reading.constants, *reading.randoms) for size in symbol.shape}
+    for symbol, rank in reading.ranks.items():
+        if reading.traits[symbol] & {"ranked", "idempotent"}:
+            found += [(rank, ge), *((length - rank, ge) for length in symbol.shape)]
     return found + [(size, gt) for size in shapes if not size.at_least(1)]
 
 

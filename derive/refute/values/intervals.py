@@ -24,7 +24,7 @@ class Interval(Element):
     level = INTERVAL
 
     def __init__(self, low: Decimal, high: Decimal) -> None:
-        spend(4 + meter.digits // 20)
+        spend(6 + meter.digits // 20)
         if not all(end.is_finite() and abs(end.adjusted()) < _MAX_EXPONENT for end in (low, high)):
             raise Unknown
         self.low, self.high = low, high
@@ -49,6 +49,14 @@ class Interval(Element):
             raise Unknown
         down, up = _contexts(meter.digits)
         return Interval(down.divide(1, self.high), up.divide(1, self.low))
+
+    def power(self, exponent: int) -> Interval:
+        if exponent.bit_length() > 64:
+            raise Unknown
+        base, result = self if exponent >= 0 else self.reciprocal(), enclose(1)
+        for bit in f"{abs(exponent):b}":
+            result = result.times(result).times(base) if bit == "1" else result.times(result)
+        return result
 
     def through(self, increasing: Callable[[Context, Decimal], Decimal]) -> Interval:
         """The image under sqrt, ln or exp. `decimal` rounds those to nearest in every mode, so step outwards."""

@@ -1,11 +1,13 @@
-"""Functions of one real number: exact where possible, else an interval."""
+"""Functions of one real number: exact where possible, else a closed form or an interval."""
 
-from decimal import Context
 from fractions import Fraction
+from math import prod
 
 from derive.refute.logic import Undefined, Unknown, require, spend
-from derive.refute.values.intervals import Interval, enclose
-from derive.refute.values.ring import Element, Scalar, ratio
+from derive.refute.values import closed
+from derive.refute.values.closed import Closed
+from derive.refute.values.intervals import enclose
+from derive.refute.values.ring import INTERVAL, Element, Scalar, level, ratio
 from derive.refute.values.surds import Surd, rational_root
 
 MAX_BITS = 8000
@@ -14,7 +16,7 @@ MAX_BITS = 8000
 def sign(x: Scalar) -> int | None:
     if not isinstance(x, Element):
         return int(x.numerator > 0) - int(x.numerator < 0)
-    return enclose(x).sign() if isinstance(x, Interval | Surd) else None
+    return enclose(x).sign() if x.level <= INTERVAL else None
 
 
 def is_whole(x: Scalar) -> bool:
@@ -25,16 +27,23 @@ def bits(x: int | Fraction) -> int:
     return max(x.numerator.bit_length(), x.denominator.bit_length())
 
 
+def pi() -> Scalar:
+    return closed.named(closed.PI)
+
+
 def reciprocal(x: Scalar) -> Scalar:
+    if not isinstance(x, Element):
+        if not x:
+            raise Undefined("{} is 0")
+        return ratio(x.denominator, x.numerator)
     if isinstance(x, Surd):
         return x.conjugate() * reciprocal(x * x.conjugate())
-    if isinstance(x, Interval):
-        return x.reciprocal()
-    if isinstance(x, Element):
+    if sign(x) is None:
         raise Unknown
-    if not x:
-        raise Undefined("{} is 0")
-    return ratio(x.denominator, x.numerator)
+    if isinstance(x, Closed) and len(x.parts) == 1:
+        [(powers, c)] = x.parts.items()
+        return closed.inverse_powers(powers) * reciprocal(c)
+    return closed.named(closed.BASE, x, -1)
 
 
 def _need_positive(x: Scalar) -> None:
@@ -44,35 +53,27 @@ def _need_positive(x: Scalar) -> None:
 
 def log(x: Scalar) -> Scalar:
     _need_positive(x)
-    return 0 if x == 1 else enclose(x).through(Context.ln)
+    return 0 if x == 1 else closed.named(closed.LOG, x)
 
 
 def exp(x: Scalar) -> Scalar:
-    return 1 if x == 0 else enclose(x).through(Context.exp)
+    return 1 if x == 0 else closed.named(closed.EXP, x)
 
 
 def power(x: Scalar, exponent: Scalar) -> Scalar:
-    """Any power of a positive number, a whole power of any, and a positive power of 0."""
-    if is_whole(exponent):
-        return _whole_power(x if exponent >= 0 else reciprocal(x), abs(int(exponent)))
-    if x == 0 and sign(exponent) == 1:
-        return 0
+    """A whole power of any number, a rational power of a positive one, and a positive power of 0."""
+    if exponent.denominator == 1:
+        return _natural_power(x if exponent >= 0 else reciprocal(x), abs(int(exponent)))
+    if x == 1 or (x == 0 and exponent > 0):
+        return x
     _need_positive(x)
-    if isinstance(exponent, Fraction) and exponent.denominator == 2:
-        root = enclose(x).through(Context.sqrt) if isinstance(x, Element) else rational_root(x)
+    if exponent.denominator == 2 and not isinstance(x, Element) and (root := rational_root(x)):
         return power(root, exponent.numerator)
-    return exp(log(x) * exponent)
+    return closed.named(closed.BASE, x, exponent)
 
 
-def _whole_power(x: Scalar, exponent: int) -> Scalar:
+def _natural_power(x: Scalar, exponent: int) -> Scalar:
     if not isinstance(x, Element) and (bits(x) - 1) * exponent <= MAX_BITS:
         spend(1 + exponent.bit_length())
         return x**exponent
-    if exponent.bit_length() > 64:
-        raise Unknown
-    if exponent > 64 or not isinstance(x, Element):
-        x = enclose(x)
-    result = 1
-    for bit in f"{exponent:b}":
-        result = result * result * (x if bit == "1" else 1)
-    return result
+    return prod([x] * exponent) if exponent <= 16 and level(x) else enclose(x).power(exponent)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 Scalar: TypeAlias = Any
 Matrix: TypeAlias = list[list[Scalar]]
 
-SURD, INTERVAL, FREE, RANDOM, DUAL = range(1, 6)
+SURD, CLOSED, INTERVAL, FREE, RANDOM, DUAL = range(1, 7)
 
 
 def level(x: Scalar) -> int:

@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 from itertools import combinations
-from math import atan2, cos, sin, sqrt
+from math import atan2, cos, isfinite, sin, sqrt
 
 from derive.refute.logic import Unknown, require, spend
 from derive.refute.values import matrices, scalars
 from derive.refute.values.elimination import cleared
 from derive.refute.values.intervals import around, enclose
-from derive.refute.values.ring import DUAL, SURD, Matrix, level
+from derive.refute.values.ring import CLOSED, DUAL, Matrix, level
 
 
 def matrix_root(matrix: Matrix) -> Matrix:
@@ -22,9 +22,11 @@ def matrix_root(matrix: Matrix) -> Matrix:
     leading = [row[k] for k, row in enumerate(matrix)]
     if matrix == matrices.diagonal(leading):
         return matrices.diagonal([scalars.root(x) for x in leading])
-    if top > SURD or max(map(scalars.bits, matrices.entries(matrix))) > 400:
+    if top > CLOSED or max(map(scalars.bits, matrices.entries(matrix))) > 400:
         raise Unknown
     guess = _jacobi_root([[float(enclose(x).low) for x in row] for row in matrix])
+    if not all(map(isfinite, matrices.entries(guess))) or max(map(max, guess)) <= 0:
+        raise Unknown
     return (cleared(matrix) and _exact_root(matrix, guess)) or _enclosed_root(matrix, guess)
 
 
@@ -49,7 +51,8 @@ def _enclosed_root(matrix: Matrix, guess: list[list[float]]) -> Matrix:
         raise Unknown
     error = scalars.squared_length(matrices.entries(matrices.subtract(matrix, matrices.product(near, near))))
     radius = Fraction(enclose(scalars.root(scalars.root(enclose(error)))).high)
-    return [[around(x, radius) for x in row] for row in near]
+    lower = [[around(x, radius) for x in row[: r + 1]] for r, row in enumerate(near)]
+    return [[lower[max(r, c)][min(r, c)] for c in range(size)] for r in range(size)]
 
 
 def _jacobi_root(matrix: list[list[float]]) -> list[list[float]]:

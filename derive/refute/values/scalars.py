@@ -7,9 +7,8 @@ from itertools import count
 
 from derive.refute.logic import Undefined, Unknown, require, spend
 from derive.refute.values import reals
-from derive.refute.values.intervals import Interval
 from derive.refute.values.polynomials import Poly, applied, natural_power, raised, total
-from derive.refute.values.ring import DUAL, Element, Scalar, level
+from derive.refute.values.ring import DUAL, INTERVAL, Element, Scalar, level
 from derive.refute.values.signs import nonnegative, nonzero, positive, zero
 from derive.refute.values.surds import Surd
 
@@ -126,7 +125,7 @@ def length(entries: list[Scalar]) -> Scalar:
 
 def power(x: Scalar, exponent: Scalar) -> Scalar:
     if reals.is_whole(exponent):
-        if bits(x) > 1 and level(x) > Interval.level and bits(x) * abs(exponent) > reals.MAX_BITS:
+        if bits(x) > 1 and level(x) > INTERVAL and bits(x) * abs(exponent) > reals.MAX_BITS:
             raise Unknown
         return natural_power(x if exponent >= 0 else reciprocal(x), abs(int(exponent)))
     certainly_fractional = not isinstance(exponent, Element) or isinstance(exponent, Surd)

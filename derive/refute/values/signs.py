@@ -17,6 +17,7 @@ from derive.refute.values.surds import Surd
 
 _MAX_OUTCOMES = 81
 _SAMPLES = (1, 2, -1, 3, Fraction(1, 2), -2, Fraction(-1, 3), 5, -7, Fraction(1, 10), 30)
+_STRETCHES: tuple[Scalar, ...] = (1,) * 10 + (10**3, -(10**9), Fraction(1, 10**6))
 
 
 def zero(x: Scalar) -> Truth:
@@ -86,9 +87,10 @@ def _evident(x: Poly, strictly: bool) -> Truth:
     def is_square(monomial: Monomial) -> bool:
         return all(atom.strict or k % 2 == 0 or k.denominator > 1 for atom, k in monomial)
 
-    if all(is_square(monomial) and nonnegative(c) for monomial, c in x.terms.items()):
-        if not strictly or any(all(atom.strict for atom, _ in m) and positive(c) for m, c in x.terms.items()):
-            return True
+    if all(is_square(monomial) and nonnegative(c) for monomial, c in x.terms.items()) and (
+        not strictly or any(all(atom.strict for atom, _ in m) and positive(c) for m, c in x.terms.items())
+    ):
+        return True
     form = quadratic(x)
     try:
         found = None if form is None else squares(form)
@@ -99,12 +101,14 @@ def _evident(x: Poly, strictly: bool) -> Truth:
     return not strictly or found[-1][0] == len(form) - 1
 
 
-def points(atoms: list[Atom], how_many: int = 12) -> Iterator[dict[Atom, Scalar]]:
+def points(atoms: list[Atom]) -> Iterator[dict[Atom, Scalar]]:
     """Some points in the support of these random atoms."""
-    for turn in range(how_many):
+    for turn, stretch in enumerate(_STRETCHES):
         picks = [(turn + (turn // 2 + 1) * k + (turn % 3) * k * k) for k in range(len(atoms))]
         yield {
-            atom: atom.outcomes[pick % 13 % len(atom.outcomes)][0] if atom.kind == "finite" else _SAMPLES[pick % 11]
+            atom: atom.outcomes[pick % 13 % len(atom.outcomes)][0]
+            if atom.kind == "finite"
+            else _SAMPLES[pick % 11] * stretch
             for atom, pick in zip(atoms, picks, strict=True)
         }
 

@@ -69,7 +69,7 @@ def _surd(parts: dict[int, Scalar]) -> Scalar:
 
 
 def rational_root(x: int | Fraction) -> Scalar:
-    """The square root of a rational ≥ 0: exact, unless it is too large to factor."""
+    """The square root of a positive rational, or None if it is too large to factor."""
     rest, outside, inside = x.numerator * x.denominator, 1, 1
     for divisor in range(2, _TRIAL_DIVISORS if isqrt(rest) ** 2 != rest else 0):
         if divisor**3 > rest:
@@ -83,5 +83,5 @@ def rational_root(x: int | Fraction) -> Scalar:
     if isqrt(rest) ** 2 == rest:
         outside, rest = outside * isqrt(rest), 1
     elif rest >= _TRIAL_DIVISORS**3:  # below that, it has at most two prime factors left
-        return enclose(x).through(Context.sqrt)
+        return None
     return _surd({inside * rest: ratio(outside, x.denominator)})

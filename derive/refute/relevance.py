@@ -1,0 +1,60 @@
+"""Which symbols a reader needs, to check a counterexample by hand."""
+
+from collections.abc import Sequence
+
+from derive.refute.chance.atoms import normal
+from derive.refute.chance.moments import covariances, expectation
+from derive.refute.evaluate import Environment, bare
+from derive.refute.instances.reading import declared, flattened, in_order
+from derive.refute.judge import anything
+from derive.refute.logic import Undefined, Unknown, allowance
+from derive.refute.values import matrices
+from derive.refute.values.elimination import squares
+from derive.refute.values.polynomials import total
+from derive.refute.values.ring import Matrix
+from derive.terms.nodes import Symbol
+from derive.terms.statements import RELATIONS, Statement
+
+_BUDGET = 3000
+
+
+def relevant(statement: Statement, env: Environment, assumptions: Sequence[Statement]) -> frozenset[Symbol]:
+    """Leaves out constants that cancel, and a random symbol of which only the assumed moments are used."""
+    if statement.op not in RELATIONS or statement.random:
+        return statement.symbols
+    sides, shown = env.all_values(statement.args), statement.symbols
+    changes: dict[Symbol, Matrix] = {}
+
+    randoms = in_order(shown, "random")
+    described = _description(randoms[0], assumptions) if len(randoms) == 1 else []
+    for symbol in (*(randoms if described else ()), *in_order(shown, "constant")):
+        with allowance(_BUDGET):
+            try:
+                other = _normal_like(env.value(symbol)) if symbol.random else anything(symbol, env)
+                if env.given({**changes, symbol: other}).all_values(statement.args) == sides:
+                    changes[symbol] = other
+            except (Undefined, Unknown):
+                continue
+    hidden = changes.keys()
+    parameters = [s.symbols - {*s.indices, *randoms} for s in described if randoms[0] in hidden]
+    return (shown - hidden).union(*parameters)
+
+
+def _description(symbol: Symbol, assumptions: Sequence[Statement]) -> list[Statement]:
+    """The assumptions that give the symbol's mean and variance, if both are given."""
+    found: dict[str, Statement] = {}
+    for statement in flattened(assumptions):
+        if in_order(statement.symbols, "random") != [symbol] or statement.op not in ("dist", "iid", "eq"):
+            continue
+        first = bare(statement.args[0])
+        if statement.op != "eq" and declared(first.args[0] if first.op == "entry" and statement.op == "iid" else first):
+            return [statement]
+        if first.op in ("mean", "var", "cov") and all(map(declared, first.args)):
+            found["mean" if first.op == "mean" else "var"] = statement
+    return list(found.values()) if len(found) == 2 else []
+
+
+def _normal_like(value: Matrix) -> Matrix:
+    xs = matrices.entries(value)
+    parts = [(normal(variance), column) for _, variance, column in squares(covariances(xs, xs)) or ()]
+    return [[total([expectation(x), *(z * column[r] for z, column in parts)])] for r, x in enumerate(xs)]

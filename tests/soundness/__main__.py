@@ -1,0 +1,38 @@
+"""Set the kernel against the refuter on generated statements. docs/refuter.md gives the method."""
+
+import argparse
+import sys
+import time
+from itertools import count
+from multiprocessing import Pool
+
+from tests.soundness.contest import Tally, contest
+
+BATCH = 200  # families
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.soundness", description=__doc__)
+    parser.add_argument("statements", type=int, help="how many to try, at least")
+    parser.add_argument("--first", type=int, default=0, help="the number, and seed, of the first family")
+    parser.add_argument("--jobs", type=int, default=1, help="processes; the result does not depend on it")
+    options = parser.parse_args()
+    total, start = Tally(), time.perf_counter()
+    with Pool(options.jobs) as pool:
+        batches = (pool.imap(contest, range(first, first + BATCH), 4) for first in count(options.first, BATCH))
+        for tally in (tally for batch in batches for tally in batch):
+            total.add(tally)
+            for fault in tally.faults:
+                print(fault, flush=True)
+            if total.counts["true"] + total.counts["mutant"] >= options.statements:
+                break
+    n = total.counts
+    print(f"{n['true'] + n['mutant']} statements in {time.perf_counter() - start:.0f} s, {len(total.faults)} faults")
+    print(f"proved and attacked: {n['true proved']} of {n['true']} true, {n['mutant proved']} of {n['mutant']} mutants")
+    print(f"sets of assumptions called contradictory, and searched for a witness: {n['contradictory']}")
+    print(f"in a sample of the mutants that were not proved, refuted: {n['audited refuted']} of {n['audited']}")
+    return bool(total.faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
