@@ -101,7 +101,11 @@ class Composer:
         short = list(takewhile(self._is_short, group)) if announced else []
         if short:
             clauses = wording.hypotheses(self.inline, [statement for item in short for statement in item.statements])
-            flow.say([*opening, *series(clauses), "." if short == group else ", and that"], "assumption")
+            wordy = any(isinstance(box, Box) and r"\text{ " in box.tex for clause in clauses for box in clause)
+            flow.say(
+                [*opening, *series(clauses, ", and that" if wordy else "and"), "." if short == group else ", and that"],
+                "assumption",
+            )
         elif opening:
             flow.say(opening)
         reason = spaced([] if announced else ["assumed"])

@@ -133,7 +133,7 @@ def _single(term: Term) -> Table:
 
 def _stacked(term: Term) -> Table:
     index, general = _index(term), table(term.args[0])
-    line = _flipped(general) if term.data else general
+    line, shown = _flipped(general) if term.data else general, positions(index)
     cells: list[list[Cell]] = [
         [
             (r"\ddots" if isinstance(cell, str) else r"\vdots")
@@ -141,9 +141,9 @@ def _stacked(term: Term) -> Table:
             else (cell if isinstance(cell, str) else placed(cell, index, position))
             for cell in line.cells[0]
         ]
-        for position in positions(index)
+        for position in shown
     ]
-    whole = Table(cells, tuple(None if position is None else ONE for position in positions(index)), line.columns)
+    whole = Table(cells, tuple(None if position is None else ONE for position in shown), line.columns)
     return _flipped(whole) if term.data else whole
 
 

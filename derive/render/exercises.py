@@ -40,7 +40,7 @@ class Exercises:
         self.blanks = {step for step in handout.steps if step.blank}
         if not self.blanks:
             rest = [steps for steps in displays if not any(step in self.mistakes for step in steps)]
-            inner = [step for steps in rest for step in steps[:-1]]
+            inner = [step for steps in rest for step in steps[:-1][len(steps) > 2 and random.randrange(2) :: 2]]
             last = [steps[-1] for steps in rest if steps[-1].statement.op != "all"]
             pool = random.sample(inner, len(inner)) + random.sample(last, len(last))
             self.blanks = set(pool[: max(1, total // STEPS_TO_A_BLANK)])

@@ -62,11 +62,11 @@ def load_notation(source: str | PathLike[str] | None = None) -> Notation:
     return Notation(**keys, files=files)
 
 
-def _locate(source: str, folder: Path) -> Path:
+def _locate(source: str, folder: Path, place: str = "") -> Path:
     if source in presets():
         return PRESETS / f"{source}.toml"
     if not source.lower().endswith(".toml") and not (folder / source).is_file():
-        raise UsageError(f"there is no notation {source!r}: give a .toml file or one of {', '.join(presets())}")
+        raise UsageError(f"{place}there is no notation {source!r}: give a .toml file or one of {', '.join(presets())}")
     return folder / source
 
 
@@ -89,7 +89,8 @@ def _read(path: Path, extending: tuple[Path, ...]) -> tuple[dict[str, Any], tupl
     parent = own.pop("extends", "default")
     if not isinstance(parent, str):
         raise UsageError(f"{_place(path, text, 'extends')}: extends takes the name of a preset or of a file")
-    keys, files = _read(_locate(parent, path.parent), (*extending, path.resolve()))
+    place = _place(path, text, "extends") + ": "
+    keys, files = _read(_locate(parent, path.parent, place), (*extending, path.resolve()))
     for key, value in own.items():
         if fault := _fault(key, value, keys):
             raise UsageError(f"{_place(path, text, fault[0])}: {fault[1]}")

@@ -225,6 +225,8 @@ class Printer:
             shown.append(mark(r"\cdots") if each is None else fence(self(each)) if enclosed else self(each))
         if not shown:
             return digits("0" if adding else "1")
+        if not adding and mark(r"\cdots") in shown:
+            shown[1:] = [row(*shown[1:])]
         return joined(shown, operation("+" if adding else r"\cdot"))
 
     def _applied(self, node: Any) -> Box:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from derive.document import items
 from derive.render.boxes import NOTHING, Box, blank, row
+from derive.render.flow import Flow, fits_inline
 from derive.render.page import Display, Evidence, Mark, Paragraph, Prose, Row, Target
 from derive.render.statements import formula, free_indices, index_ranges, sides
 from derive.render.wording import Piece, spaced
@@ -14,9 +16,9 @@ from derive.terms.nodes import Symbol
 from derive.terms.statements import Statement
 
 if TYPE_CHECKING:
+    from derive.document.exercises import Mistake
     from derive.document.handout import Handout
     from derive.render.exercises import Exercises
-    from derive.render.flow import Flow
     from derive.render.printer import Printer
     from derive.render.references import References
 
@@ -127,13 +129,22 @@ class Rows:
         if slip is None:
             return []
         if exercises.solved:
-            wrong = formula(self.inline, slip.statement)
-            said: list[Piece] = ["The worksheet has", *([wrong] if wrong.height < 2 else ["a slip here"])]
-            said += [f"instead: {slip.description}.", slip.message]
+            said = self._solution(slip)
         else:
             said = [f"Find the mistake{': one line above is wrong' if chained else ' in the line so marked'}."]
             said.append("Put it right, and give an example in which it fails.")
         return [Paragraph(spaced([Mark(name), *said]), "exercise")]
+
+    def _solution(self, slip: Mistake) -> list[Piece]:
+        """The counterexample, with the symbols to which it gives values spelt as they are on the page."""
+        wrong = formula(self.inline, slip.statement)
+        said: list[Piece] = ["The worksheet has", wrong if fits_inline(wrong) else "a slip here", ", which"]
+        known = [*self.printer.names.declared, *sorted(slip.statement.symbols, key=lambda symbol: symbol.serial)]
+        symbols = {str(symbol): symbol for symbol in known if isinstance(symbol, Symbol)}
+        rest = slip.message.removeprefix(f"{slip.statement} ")
+        for position, piece in enumerate(re.split(r"(?<= )(\S+)(?= [=~] )", rest)):
+            said.append(self.inline(symbols[piece]) if position % 2 and piece in symbols else piece)
+        return said if rest != slip.message else [*said[:3], "is false.", slip.message]
 
 
 def _follows(before: items.Step, step: items.Step) -> bool:

@@ -25,7 +25,7 @@ from derive.render.page import (
 from derive.render.wording import is_finished, spaced
 
 _BETWEEN_PARAGRAPHS = 0.6
-_AROUND_DISPLAY = 1.2
+_AROUND_DISPLAY = 1.0
 _PICTURE = 13.0
 _TITLE_SCALE = 1.5
 _KEPT_WHOLE = 0.6  # a display up to this part of a frame moves to the next one rather than being divided
@@ -69,7 +69,7 @@ class _Deck:
     def _height(self, block: Block) -> float:
         width = self.measure.width
         if isinstance(block, Paragraph) and block.role == "proof":
-            return _BETWEEN_PARAGRAPHS * 2
+            return _BETWEEN_PARAGRAPHS
         if isinstance(block, Paragraph):
             return extents.height(block.prose, width) + _BETWEEN_PARAGRAPHS * (not block.continues)
         if isinstance(block, Figure):

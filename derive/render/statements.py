@@ -57,11 +57,13 @@ def sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
             return left, row(right, mark(","), space(r"\quad"), row(*sides(printer.variant(inline=True), args[1])))
         case "forall" | "every":
             left, right = sides(printer, args[1]) if _is_simple(args[1]) else (NOTHING, _enclosed(printer, args[1]))
-            return left, row(right, space(r"\quad"), words("for all "), printer(args[0]))
+            gap = [words(" for all ")] if printer.inline else [space(r"\quad"), words("for all ")]
+            return left, row(right, *gap, printer(args[0]))
         case "all":
             first, *rest = (part(printer, statement, k) for k in range(len(args)))
             gap = space(r"\quad") if not printer.inline else NOTHING
-            return NOTHING, row(first, *(box for each in rest for box in (gap, words(" and "), gap, each)))
+            between = words(" and " if printer.inline else "and")
+            return NOTHING, row(first, *(box for each in rest for box in (gap, between, gap, each)))
     return part(printer, statement, 0), row(
         space(r"\;"), relation(_SIGNS[op]), space(r"\;"), part(printer, statement, 1)
     )

@@ -116,7 +116,7 @@ class _Line:
             case "bracket":
                 return self.of(node.args[0]).join(str(node.data))
             case "grad" | "jacobian":
-                return f"∂{self._arg(node)}/∂{self.of(node.args[1])}" + "′" * (op == "jacobian")
+                return f"∂{self._arg(node)}/∂{self.of(node.args[1])}{'′' if op == 'jacobian' else ''}"
             case "hessian":
                 return f"∂²{self._arg(node)}/∂{self.of(node.args[1])}∂{self.of(node.args[1])}′"
             case "apply" if node.data.name is None:

@@ -15,7 +15,7 @@ def test_a_worksheet_and_its_solutions_have_the_same_numbers(sampler, printed, t
 def test_the_slip_is_on_the_worksheet_and_its_counterexample_in_the_solutions(sampler, printed, browse):
     (slip,) = Exercises(sampler, 0, solved=False).mistakes.values()
     sheet, solutions = (browse(printed(sampler, f"{name}.html", name))["text"] for name in ("worksheet", "solutions"))
-    counterexample = " ".join(slip.message.split())
+    counterexample = slip.message[slip.message.rindex(":") :]
     assert counterexample in solutions
     assert counterexample not in sheet
 

@@ -153,7 +153,7 @@ def test_a_matrix_with_dots_comes_from_its_general_entry(term, plain, source, ce
     [
         ("a * Sum(x[i] - b, i, dots=True)", r"a((x_{1} - b) + (x_{2} - b) + \cdots + (x_{n} - b))"),
         ("a - Sum(z[t], t, dots=True)", "a - (z_{1} + z_{2} + z_{3})"),
-        ("Product(x[i], i, dots=True) ** 2", r"(x_{1} \cdot x_{2} \cdot \cdots \cdot x_{n})^{2}"),
+        ("Product(x[i], i, dots=True) ** 2", r"(x_{1} \cdot x_{2} \cdots x_{n})^{2}"),
         ("Sum(m, i, dots=True)", r"\hat{m}_{(1)} + \hat{m}_{(2)} + \cdots + \hat{m}_{(n)}"),
     ],
 )
