@@ -57,8 +57,8 @@ def sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
             return left, row(right, mark(","), space(r"\quad"), row(*sides(printer.variant(inline=True), args[1])))
         case "forall" | "every":
             left, right = sides(printer, args[1]) if _is_simple(args[1]) else (NOTHING, _enclosed(printer, args[1]))
-            gap = [words(" for all ")] if printer.inline else [space(r"\quad"), words("for all ")]
-            return left, row(right, *gap, printer(args[0]))
+            lead = [words(" for all ")] if printer.inline else [space(r"\quad"), words("for all ")]
+            return left, row(right, *lead, printer(args[0]))
         case "all":
             first, *rest = (part(printer, statement, k) for k in range(len(args)))
             gap = space(r"\quad") if not printer.inline else NOTHING
