@@ -13,10 +13,11 @@ from derive.notes.clauses import Clause
 from derive.notes.context import Context, Line, mentioned
 from derive.notes.definitions import Definitions
 from derive.notes.expansion import Notes
-from derive.notes.judge import Judge, Row, Ruling, Setting
+from derive.notes.judge import Judge
 from derive.notes.names import Names
 from derive.notes.passages import Passage
 from derive.notes.readings import Reader
+from derive.notes.rows import Row, Ruling, Setting
 from derive.notes.tokens import Unread
 from derive.terms.errors import UsageError
 from derive.terms.statements import All, Statement
@@ -32,7 +33,6 @@ class NoteStep:
     verdict: str  # proved, refuted, invalid, undecided, assumed or unread
     message: str = ""
     warnings: list[str] = field(default_factory=list)
-    source: str = ""  # the line that it is on
 
 
 class Argument:
@@ -43,19 +43,18 @@ class Argument:
         self.announced = False
         self._steps: list[tuple[int, NoteStep]] = []
         self._chain: list[Row] = []
+        self._previous: Row | None = None
 
     @property
     def steps(self) -> list[NoteStep]:
         return [step for _, step in sorted(self._steps, key=lambda pair: pair[0])]
 
     def report(self, at: int, ruling: Ruling) -> None:
-        file, line, column, source = self.notes.spot(at)
-        self._steps.append(
-            (at, NoteStep(file, line, column, ruling.verdict, ruling.message, [*ruling.warnings], source))
-        )
+        file, line, column = self.notes.spot(at)
+        self._steps.append((at, NoteStep(file, line, column, ruling.verdict, ruling.message, [*ruling.warnings])))
 
     def heading(self, kind: str) -> None:
-        self.announced = kind == "result"
+        self.announced, self._previous = kind == "result", None
         if kind == "section":
             self.context.new_section()
 
@@ -64,7 +63,7 @@ class Argument:
         if passage.in_words and not self.announced:
             line = self.notes.spot(formula.start).line
             self.context.distrust([None], f"the words before line {line} make an assumption that was not read")
-        if passage.mark(formula.start) == "skip":
+        if passage.skipped:
             return
         try:
             found = claims(self.names, passage.clauses) if passage.states else []
@@ -96,7 +95,7 @@ class Argument:
             if not statement.fault and self.context.prove(statement).verdict != "proved":
                 self.context.suppose(Line(statement, line, supposed=True))
                 self.report(at, Ruling("assumed", f"Taken as a hypothesis: {statement}."))
-        elif term.args or not (letting or self.announced):
+        elif term.args or (stance.supposed and (cues.describes(after) or not self.announced)):
             self.context.distrust(mentioned(term), f"the words on line {line} assume something of {term}")
 
     def _claims(self, passage: Passage, found: list[Claim]) -> None:
@@ -116,7 +115,7 @@ class Argument:
                 stances[clause] = _stance(passage, clause)
                 self._chain = self._chain if clause.resumed else []
             premise = arrows and not any(other.clause.arrow for other in found[: k + 1])
-            cited = "a statement with ⇒ may be in letters of its own" if arrows and _has_law(found) else None
+            cited = "a statement with ⇒ may be in letters of its own" if arrows and _is_cited(found) else None
             beside = above if claim.head and (clause.starts_row or clause.arrow) else None
             setting = Setting(
                 line,
@@ -126,6 +125,7 @@ class Argument:
                 premise,
                 self.announced,
                 beside,
+                self._previous,
                 self._chain,
             )
             judge = Judge(claim, setting, self.context, self.names)
@@ -133,9 +133,9 @@ class Argument:
             if ruling is None:
                 continue
             self.report(claim.at, ruling)
-            self._chain = [*self._chain[-20:], Row(claim, line, ruling.verdict, judge.slip)]
-            if claim.head and not clause.aside:
-                above = self._chain[-1]
+            self._chain = [*self._chain[-20:], Row(claim, line, ruling.verdict, judge.slip, judge.solved)]
+            if (claim.head and not clause.aside) or (judge.solved and self._previous):
+                above = self._previous = self._chain[-1]
             if judge.rebound and not arrows:
                 found = claims(self.names, passage.clauses)
 
@@ -178,13 +178,15 @@ def _stance(passage: Passage, clause: Clause) -> cues.Stance:
         sentence += f"{cues.STATEMENT * (clause is not passage.clauses[0])} {clause.before}"
     following = clause.after if clause is passage.clauses[-1] else ""
     stance = cues.stance(sentence, following or passage.formula.after)
+    if clause.label:
+        return stance._replace(imposed=True, supposed=True)
     if _CONDITION.search(clause.before) and not clause.aside:
         return stance._replace(imposed=True, supposed=stance.supposed or not stance.binding, binding=True)
     return stance
 
 
-def _has_law(found: list[Claim]) -> bool:
-    return any(claim.sign in ("sim", "iid") for claim in found)
+def _is_cited(found: list[Claim]) -> bool:
+    return any(claim.sign in ("sim", "iid") or claim.statement is None for claim in found if claim.head)
 
 
 def _with_conjunctions(found: list[Claim]) -> list[Claim]:

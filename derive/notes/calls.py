@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import product as combinations
 from typing import TYPE_CHECKING
 
@@ -90,7 +91,7 @@ def read(reader: Reader, factors: tuple[Syntax, ...]) -> Options:
     if (not symbols or listed or name.text in DENSITIES) and (function := function_named(reader, head, len(written))):
         return [(_scripted(reader, apply(reader, function, written), following), 2)]
     density = name.text in DENSITIES and (not symbols or symbols[0].kind == "size")
-    lone = core is following and stem(written[0]).kind == "name" and written[0].kind != "sup"
+    lone = core is following and core.text == "(" and stem(written[0]).kind == "name" and written[0].kind != "sup"
     if listed or core.args[0].kind == "given" or (density and lone):
         raise Unread(f"{shown(key)} is not a function that derive knows")
     if lone:
@@ -166,14 +167,16 @@ def _operator(reader: Reader, operator: str, head: Syntax, rest: tuple[Syntax, .
         reaches = dict.fromkeys((reach, reach if first.kind == "big" else 1))
         return [(_applied(reader, operator, product(rest[:taken])), taken + 1) for taken in reaches]
     terms = []
-    if core is not first and len(arguments(core)) == 1:
+    if core is not first and (core.kind == "matrix" or len(arguments(core)) == 1):
         # E(X - m)^2 is the mean of the square to some writers; E[X]^2 and tr(A)' are not.
-        inside = _applied(reader, operator, first)
-        terms = inside if core.kind == "matrix" or core.args[0].kind != "name" else []
+        with suppress(Unread):
+            terms = _applied(reader, operator, first) if stem(core.args[0]).kind != "name" or operator == "log" else []
     terms = reader.best([*_scripted(reader, _applied(reader, operator, core), first), *terms])
     options = [(terms, 2)]
-    if len(rest) > 1 and operator in ("mean", "tr", "det", "log") and stem(rest[1]).kind == "group":
-        if terms[0].fault or (operator == "mean" and core.args[0].kind == "sum" and core.text == "("):
+    # In E(X - m)(X - m)' the first brackets are not those of the operator.
+    loose = terms[0].fault or (operator == "mean" and core.args[0].kind == "sum" and core.text == "(")
+    if loose and len(rest) > 1 and stem(rest[1]).kind == "group":
+        with suppress(Unread):
             options.append((_applied(reader, operator, product(rest[:2])), 3))
     return options
 
@@ -194,8 +197,8 @@ def _applied(reader: Reader, operator: str, argument: Syntax) -> list[Term]:
         raise Unread("an operator has the wrong number of arguments")
     terms = [term for option in options for term in option if not term.fault]
     if operator in _MOMENTS and terms:
-        if not any(term.random for term in terms):
-            reader.suspect(f"{terms[0]} is not random in the model, so this may be a sample moment")
+        if fixed := [term for term in terms if not term.random]:
+            reader.suspect(f"{fixed[0]} is not random in the model, so this may be a sample moment")
         if operator != "mean" and any(option[0].shape[1] is not ONE for option in options):
             reader.suspect("the variance of a row or a matrix has no one meaning")
     if operator == "diag" and terms and all(term.shape[1] is not ONE for term in terms):

@@ -15,9 +15,9 @@ from derive.notes.clauses import clauses
 from derive.notes.context import Context
 from derive.notes.declarations import declare
 from derive.notes.expansion import Notes
-from derive.notes.judge import Ruling
 from derive.notes.names import Meaning, Names
 from derive.notes.passages import Passage, learn_words, passages
+from derive.notes.rows import Ruling
 from derive.notes.structure import Directive, Formula, Heading, pieces
 from derive.notes.tokens import Unread, tokens
 from derive.terms.errors import UsageError
@@ -57,16 +57,16 @@ class _Run:
 
     def steps(self) -> list[NoteStep]:
         argument, layout = self.argument, pieces(self.notes)
-        for piece in layout:
-            if isinstance(piece, Directive) and piece.words.partition("\n")[0].split()[:1] in (["spell"], ["declare"]):
-                self.obey(piece, early=True)
+        for early in layout:
+            if isinstance(early, Directive) and early.words.startswith(("spell", "declare")):
+                self.obey(early, early=True)
         for subject in self.model:
             self.names.learn_words(subject)
         self.names.declare(self.names.declared)
         learn_words(self.notes, self.names)
         found = passages(self.notes, layout, self.names.words)
         for number, piece in enumerate(found):
-            if isinstance(piece, Passage) and piece.states and piece.mark(piece.formula.start) != "skip":
+            if isinstance(piece, Passage) and piece.states and not piece.skipped:
                 passing = not piece.formula.display or cues.stance(piece.sentence).supposed
                 argument.definitions.collect(number, piece.clauses, passing)
         for number, piece in enumerate(found):
@@ -137,7 +137,7 @@ class _Run:
                     scope.assume(size)
         elif words:
             theorem = self.theorems[int(words) - 1] if 0 < int(words[:9]) <= len(self.theorems) else None
-            if theorem is None or theorem.scope is None:
+            if theorem is None or theorem.scope is None or theorem.names is None:
                 raise UsageError(
                     f"the model has no theorem {words}: give the proof file that these notes were printed from"
                 )

@@ -16,7 +16,7 @@ from derive.notes.tokens import Unread
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Term
 from derive.terms.sizes import ONE
-from derive.terms.statements import RELATIONS, All, Iff, Implies, Independent, InColumnSpace, Statement, relation
+from derive.terms.statements import RELATIONS, All, Iff, Implies, InColumnSpace, Independent, Statement, relation
 
 EQUALITIES = ("eq", "define", "impose")
 _SPANS = ("cal:C", "C", "col", "Col", "span", "range", "cal:R", "im")

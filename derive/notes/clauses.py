@@ -98,7 +98,7 @@ class _Splitter:
     def row(self, row: list[Token]) -> None:
         content = [token for token in row if token.kind not in _LAYOUT]
         first, side = content[0], self.clause.sides[-1]
-        if first.kind == "relation" and (row[0].kind == "&" or row[1:2] and row[1].kind == "&"):
+        if first.kind == "relation" and (row[0].kind == "&" or (row[1:2] and row[1].kind == "&")):
             self.depth = 0  # a bracket left open on an earlier row spoils only that side
         if first.kind == "relation" and not self.depth:
             self.resume()

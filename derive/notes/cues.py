@@ -34,15 +34,24 @@ _SOLVES = re.compile(
     r"\b(?:set\w*|equat\w+|put\w*)\b.{0,120}\b(?:zero|0|§)|first.order cond|vanish|stationary", re.I | re.S
 )
 _BINDS = _words(
-    r"defin(?:e|es|ed|ing)|let|letting|where|with|denot\w+|writ(?:e|ing)|introduc\w+|call|consider|take|taking|using"
+    r"defin(?:e|es|ed|ing)|let|letting|where|with|denot\w+|writ(?:e|ing)|introduc\w+|call|consider|"
+    r"take|taking|using|another|instead|alternative"
 )
 _PLACES = _words(r"for|at|given|such that|so that|plug\w*|substitut\w+|insert\w+|either|or|whether|case|e\.g|example")
 _DENIES = _words(
-    r"not|cannot|never|wrong\w*|false|incorrect\w*|mistake\w*|would|were|contradict\w+|tempt\w+|approximate\w*|asymptotic\w*|up to"
+    r"not|cannot|never|wrong\w*|false|incorrect\w*|mistake\w*|would|were|contradict\w+|"
+    r"tempt\w+|approximate\w*|asymptotic\w*|up to"
 )
 _AFTERWARDS = re.compile(
     rf"[\s,(]*(?:(?:which |this )?(?:holds|is true|is valid),? )?(?:only |exactly |precisely |even )?"
     rf"(?:{_SUPPOSING}|for (?!all|each|every|any)|given|fails|(?:is|does|need|may|can) ?(?:not|false|wrong)|up to)\b",
+    re.I,
+)
+_NARROWS = re.compile(
+    r"(?:^|[,:)] )\s*(?:for (?:an?|\w+ed)|after \w[\w-]*ing|once) |"
+    r"\b(?:for|with|of) (?:\w+ed|equal|zero|balanced|orthogonal) "
+    r"(?:data|errors|designs?|regressors?|predictors?|variances?|means?|covariates?)\b"
+    r"|\bfor (?!the |all |each |every |any )(?:[a-z-]+ ){1,3}§",
     re.I,
 )
 _SEVERAL = _words(r"derivatives|equations|system|conditions|constraints|both")
@@ -74,6 +83,8 @@ def stance(sentence: str, after: str = "") -> Stance:
     hedged = None
     if any(_SUPPOSES.search(part) or (_GENERAL.search(part) and TERM in part) for part in in_words):
         hedged = "the sentence makes an assumption in words"
+    elif _NARROWS.search(sentence):
+        hedged = "the sentence is about a special case"
     elif _AFTERWARDS.match(after):
         hedged = "the words after it put a condition on it"
     elif _DENIES.search(sentence):
@@ -102,6 +113,11 @@ _PROPERTIES = {
 }  # fmt: skip
 _PROPERTY = re.compile(r"[\s,]*(?:and |of |also |an? )*(?:" + "|".join(f"({each})" for each in _PROPERTIES) + ")")
 _VERB = re.compile(r"\s*(?:is|are|be|has|have)\b")
+
+
+def describes(words: str) -> bool:
+    """Whether the words go on to say something of the term before them."""
+    return bool(re.match(r"\s*(?:is|are|was|were|has|have|\w+s (?:an?|the|no|only)|and §|to be)\b", words))
 
 
 def properties(words: str) -> list[str]:

@@ -35,8 +35,8 @@ def is_name(syntax: Syntax) -> bool:
     """Whether it could be one symbol: a letter with accents and subscripts, starred or squared."""
     if syntax.kind == "sup":
         script = syntax.args[1]
-        marked = flat(script) in ("2", "*") or script.kind in ("group", "opaque") or len(flat(script)) > 1
-        return marked and not is_transpose(script) and script.kind != "sum" and is_name(syntax.args[0])
+        marked = flat(script) in ("2", "*") or script.kind in ("group", "opaque") or script.upright
+        return marked and not is_transpose(script) and is_name(syntax.args[0])
     return is_name(syntax.args[0]) if syntax.kind == "sub" else syntax.kind == "name"
 
 
@@ -67,7 +67,7 @@ class Definitions:
         for clause in found:
             signs = [sign.text in EQUALITIES for sign in clause.relations]
             for at, side in enumerate(clause.sides if any(signs) and not clause.label else []):
-                if not (keys := self._keys(side.syntax)) or (arrows and not (clause.arrow and ":" in keys[0])):
+                if not (keys := self._keys(side.syntax)) or (arrows and ":" not in keys[0]):
                     continue
                 last = next((k for k in range(at, len(signs)) if not signs[k]), len(signs))
                 first = next((k + 1 for k in reversed(range(at)) if not signs[k]), 0)
@@ -90,8 +90,11 @@ class Definitions:
             if stem(head).text in LAWS and len(calls.arguments(group)) == 3:
                 return []
             whole = ":" in stem(head).text and stem(head).text.rpartition(":")[2] in OPERATORS
-            return [key_of(head) + (key_of(group) if whole else f"({len(calls.arguments(group))})")]
-        if not is_name(syntax) or syntax.text in OPERATORS and syntax.upright:
+            # The m of MLL(m) is only a label, unless it is declared or has an accent.
+            letters = [stem(each).text for each in calls.arguments(group)]
+            whole |= not self.names.find(flat(head)) and not all(self.names.find(x) or ":" in x for x in letters)
+            return [key_of(head) + key_of(group)] * whole + [f"{key_of(head)}({len(calls.arguments(group))})"]
+        if not is_name(syntax) or stem(syntax).text == "I" or (syntax.text in OPERATORS and syntax.upright):
             return []
         if indices := self._indices(syntax):
             return [key_of(syntax.args[0]) + "_#" * len(indices)]
@@ -143,9 +146,10 @@ class Definitions:
             doubt = doubt or f"the definition of {shown(key)} can be read in several ways"
         if candidate.formula > self.now + NEAR and not mapping and len(key) == 1:
             doubt = doubt or f"{shown(key)} is defined only much later"
+        if is_call(name) and stem(name.factors[0]).text in calls.DENSITIES:
+            doubt = "it has a density"
         if mapping:
-            density = stem(name.factors[0]).text in calls.DENSITIES
-            self.names.bind(key, Mapping(parameters, terms[0], "it has a density" if density else doubt))
+            self.names.bind(key, Mapping(parameters, terms[0], doubt))
         elif key.endswith("_#"):
             self.names.bind(key, Family(self._indices(name), side.syntax))
         else:

@@ -76,7 +76,12 @@ def _declarations(guesses: Guesses) -> Iterator[tuple[str, str, list[str]]]:
         base, *below = name.split("_")
         name = "_".join([base, *accents, *below])
         is_data = key in ("y", "Y") and any(other.random for other in guesses.uses.values())
-        if (use.defined and not is_data) or not name.isidentifier() or set(accents) - set(ACCENTS) or "hat" in accents:
+        if (
+            (use.defined and not is_data)
+            or not name.isidentifier()
+            or set(accents) - set(ACCENTS)
+            or {"hat", "bar"} & set(accents)
+        ):
             continue
         lengths = [guesses.find((key, axis)) for axis in range(guesses.order(key))]
         for length in lengths:
@@ -100,6 +105,8 @@ def _hypotheses(names: Names, formulas: list[list[Clause]]) -> Iterator[str]:
         side = statement.args[0]
         aspect = side.op if side.op in ("mean", "var", "cov") else "all"
         symbol = side.args[0] if aspect != "all" or (side.op == "entry" and statement.op != "eq") else side
+        if len(side.args) > 1 and aspect != "all":
+            continue
         if getattr(symbol, "kind", "") != "random" or {(symbol, "all"), (symbol, aspect)} & described:
             continue
         if text := _python(statement, names):

@@ -18,7 +18,6 @@ class Spot(NamedTuple):
     file: str
     line: int
     column: int
-    source: str  # the whole line
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
@@ -63,6 +62,4 @@ class Files:
         file = self._files[bisect_right(self._files, position, key=lambda each: each.start) - 1]
         offset = position - file.start
         line = bisect_right(file.line_starts, offset)
-        start = file.line_starts[line - 1]
-        end = file.line_starts[line] - 1 if line < len(file.line_starts) else len(file.text)
-        return Spot(file.name, line, offset - start + 1, file.text[start:end])
+        return Spot(file.name, line, offset - file.line_starts[line - 1] + 1)

@@ -37,8 +37,19 @@ class Guesses:
             self._note_sizes(clause)
         for clause in chains:
             self._note_uses(clause)
+        # Once β is known to carry an index, β_0 is one of its entries.
+        self.uses = {key: use for key, use in self.uses.items() if not self._is_entry(key)}
+        self.sizes += [
+            key for key in ("n", "m", "p") if key in self.uses and not self.order(key) and key not in self.sizes
+        ]
+        self.uses = {key: use for key, use in self.uses.items() if key not in self.sizes}
         for clause in chains:
             self._match_lengths(clause)
+
+    def _is_entry(self, key: str) -> bool:
+        whole, _, position = key.partition("_")
+        numbered = position.isdigit() or position in self.sizes
+        return numbered and self.uses.get(whole, Use()).subscripts > 0
 
     def _size(self, syntax: Syntax) -> None:
         self.sizes += [
@@ -64,11 +75,14 @@ class Guesses:
             syntax = side.syntax
             if is_call(syntax) and not at and sign in EQUALITIES:
                 self.uses.setdefault(flat(syntax.factors[0]), Use(defined=True))
-            fresh = is_name(syntax) and self._key(syntax) not in self.uses
             self._visit(syntax.factors[-1] if laws.is_law(syntax) and len(syntax.factors) > 1 else syntax)
             if is_name(syntax) and (use := self.uses.get(self._key(syntax))):
                 use.random |= sign in ("sim", "iid") and not use.defined
-                use.defined |= not at and sign in EQUALITIES and (fresh or ":" in flat(syntax))
+                use.defined |= not at and sign in EQUALITIES and not use.random and self._is_formula(clause, syntax)
+
+    def _is_formula(self, clause: Clause, name: Syntax) -> bool:
+        """Whether the name is set equal to more than a number or another letter."""
+        return ":" in flat(name) or any(not is_name(side.syntax) and side.syntax.args for side in clause.sides[1:])
 
     def _key(self, syntax: Syntax) -> str:
         """The name under any powers and positions."""
@@ -113,7 +127,8 @@ class Guesses:
             return min(use.subscripts, 2)
         if letter[:1].isupper() and (len(letter) == 1 or letter[1].islower()):
             return 1 if use.random or letter in ("Y", "Z") else 2
-        return int(use.transposed or self.find((key, 0)) != (key, 0) or key in ("beta", "y", "mu"))
+        noise = use.random and "X" in self.uses
+        return int(noise or use.transposed or self.find((key, 0)) != (key, 0) or key in ("beta", "y", "mu"))
 
     def find(self, length: Hashable) -> Hashable:
         while length in self._same:
@@ -134,7 +149,7 @@ class Guesses:
         return known[0] if known else None
 
     def _match_lengths(self, clause: Clause) -> None:
-        shapes = []
+        shapes: list[Axes | None] = []
         for side in clause.sides:
             syntax = side.syntax
             if syntax.kind == "sup" and syntax.args[0].text == "bb:R":

@@ -13,6 +13,8 @@ from derive.notes.definitions import is_call, is_name
 from derive.notes.grammar import flat
 from derive.notes.names import Names
 from derive.notes.readings import Reader
+from derive.notes.rows import Row, Setting
+from derive.notes.scripts import is_transpose
 from derive.notes.spellings import OPERATORS
 from derive.notes.tokens import Unread
 from derive.terms.nodes import Symbol, Term, walk
@@ -66,6 +68,44 @@ def constrains(claim: Claim, statement: Statement, context: Context) -> bool:
         return undefined or symbol is not None or has_derivative(claim) or not mentioned(statement)
     lone = (written(left) - right.symbols) | (written(right) - left.symbols)
     return any(map(context.is_free, lone))
+
+
+def _symbols(statement: Statement) -> set[Symbol]:
+    return {symbol for symbol in statement.symbols if symbol.size is None}
+
+
+def rearranges(claim: Claim, statement: Statement, setting: Setting, context: Context) -> bool:
+    """Whether it is the equation before it in another form, and so imposes nothing of its own."""
+    above, stance, previous = setting.above, setting.stance, setting.previous
+    if not above and previous and previous.solved and not (stance.imposed or stance.solving or setting.inline):
+        above = previous
+    if not (claim.head and above) or (before := above.claim.statement) is None:
+        return False
+    if (stance.several and above.solved) or is_another_equation(claim, statement, setting, context):
+        return False
+    return before.op == statement.op == "eq" and (_symbols(before) == _symbols(statement) or bool(claim.clause.arrow))
+
+
+def is_another_equation(claim: Claim, statement: Statement, setting: Setting, context: Context) -> bool:
+    """Whether the equations to solve are still fewer than their unknowns."""
+    previous = setting.previous
+    if not (claim.head and previous and previous.solved and statement.op == "eq") or claim.clause.arrow:
+        return False
+    shape = statement.args[0].shape
+    unknowns = [
+        s for s in written(statement.args[0]) | written(statement.args[1]) if s.kind == "constant" and s.shape == shape
+    ]
+    return len(unknowns) > len(context.bearing(context.hypotheses, statement))
+
+
+def follows_a_derivative(claim: Claim, statement: Statement, previous: Row | None) -> bool:
+    """Whether it sets the derivative just found to zero, without saying so."""
+    before = previous.claim.statement if previous and not previous.solved else None
+    if before is None or not claim.head or statement.op != "eq" or before.op != "eq" or is_constant(before.args[1]):
+        return False
+    varied = {node.args[1] for node in walk(before, unfold=True) if node.op in ("grad", "jacobian")}
+    zero = any(map(is_constant, statement.args))
+    return bool(varied & statement.symbols) and (zero or not (has_derivative(claim) or is_call(claim.left)))
 
 
 def is_reused(claim: Claim, statement: Statement, context: Context) -> bool:
@@ -131,6 +171,10 @@ def _lemmas(claim: Claim, names: Names, symbols: dict[str, Symbol]) -> Iterator[
         True: [("constant", SCALAR), ("random", SCALAR)],
         False: [("constant", (length, length)), ("constant", (length, ONE)), ("random", (length, ONE))],
     }
+    parts = [part for side in (claim.left, claim.right) for part in side.walk()]
+    of_moments = any(OPERATORS.get(part.text) in ("mean", "var", "cov") for part in parts)
+    if claim.misfit and of_moments and not any(part.kind == "sup" and is_transpose(part.args[1]) for part in parts):
+        kinds[False] = kinds[True]  # a rule for numbers, such as Var(aX) = a² Var(X)
     choices = [
         [Symbol(symbol.name, kind, shape, home=names.home) for kind, shape in kinds[symbol.is_scalar]]  # type: ignore[arg-type]
         for symbol in symbols.values()

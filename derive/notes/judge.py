@@ -3,46 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from derive.document.outcome import Outcome
 from derive.notes import habits
 from derive.notes.claims import EQUALITIES, Claim, joined
 from derive.notes.context import Context, Line, mentioned
-from derive.notes.cues import Stance
 from derive.notes.definitions import is_name
+from derive.notes.grammar import flat
 from derive.notes.names import Names, key_of
+from derive.notes.rows import Ruling, Setting
 from derive.terms.nodes import Symbol
 from derive.terms.statements import Eq, Statement
-
-
-class Ruling(NamedTuple):
-    verdict: str
-    message: str = ""
-    warnings: Sequence[str] = ()
-
-
-@dataclass
-class Row:
-    """A claim that has been judged, for the ones after it."""
-
-    claim: Claim
-    line: int
-    verdict: str
-    slip: int | None = None  # the line of the slip that it makes or inherits
-
-
-@dataclass
-class Setting:
-    line: int
-    stance: Stance
-    inline: bool = False
-    foreign: str | None = None  # why the formula may have letters of its own
-    premise: bool = False  # an arrow leads on from it
-    announced: bool = False  # it is in the statement of a result, ahead of the proof
-    above: Row | None = None  # the equation before it in the same display
-    chain: list[Row] = field(default_factory=list)  # the links before it
 
 
 class Judge:
@@ -50,7 +21,7 @@ class Judge:
         self.claim, self.setting, self.context, self.names = claim, setting, context, names
         self.stance = setting.stance
         self.slip: int | None = None
-        self.rebound = False
+        self.rebound = self.solved = False
 
     def ruling(self) -> Ruling:
         claim, context = self.claim, self.context
@@ -85,6 +56,7 @@ class Judge:
         for statement in readings:
             outcome = self.context.prove(joined(arrow.text, premise, statement))
             if outcome.verdict == "proved":
+                self.solved = above.solved
                 return Ruling("proved", f"It follows from line {above.line}.", outcome.warnings)
         if arrow.text != "implies" and above.verdict != "proved" and self.context.follows([premise], readings[0]):
             return Ruling("undecided", f"It follows from line {above.line}; the converse was not shown.")
@@ -94,6 +66,7 @@ class Judge:
         lines = self.context.bearing(self.context.hypotheses, readings[0])
         for chosen in [lines[-1:], lines][: len(lines)]:
             if any(self.context.follows([line.statement for line in chosen], each) for each in readings):
+                self.solved = not chosen[-1].supposed
                 numbers = list(dict.fromkeys(str(line.number) for line in chosen))
                 return Ruling("proved", f"It follows from line{'s' * (len(numbers) > 1)} {', '.join(numbers)}.")
         return None
@@ -114,6 +87,7 @@ class Judge:
     def imposed(self, statement: Statement) -> Ruling:
         if self.claim.doubt:
             self.context.distrust(mentioned(statement), f"line {self.setting.line} was not read beyond doubt")
+        self.solved = not self.stance.supposed
         self.context.suppose(Line(statement, self.setting.line, self.stance.supposed))
         return Ruling("assumed", f"Taken as a hypothesis: {statement}.")
 
@@ -124,6 +98,9 @@ class Judge:
         old, new = claim.sides[0].terms[0], right.terms[0]
         if new.fault or not isinstance(old, Symbol) or (old.kind != "defined" and old.shape == new.shape):
             return None
+        if old.shape == new.shape and habits.is_constant(new):
+            return None  # a special case, in which the old definition still holds
+        self.context.distrust([old], f"line {self.setting.line} reuses {old}, which other names were defined by")
         symbol = self.names.define(key_of(claim.left), new, right.doubt)
         self.rebound = True
         return Ruling("assumed", f"Defines {symbol} anew.")
@@ -139,20 +116,26 @@ class Judge:
         cued = stance.imposed or stance.binding or stance.solving or habits.subject(claim)
         if claim.head and cued and not (self.setting.premise or claim.clause.arrow):
             self.lose_track(whole=stance.imposed or stance.solving)
+        aside = self.setting.inline and (stance.binding or stance.placed) and not self.setting.foreign
+        if not (self.setting.premise or claim.clause.arrow) and (aside or claim.sign in ("sim", "iid", "perp")):
+            self.lose_track(whole=True, only_random=not aside)
         if not cause and not claim.head and self.setting.chain and self.setting.chain[-1].slip:
             return self.after_slip() or self.inherited(self.setting.chain[-1].slip)
         return Ruling("unread", f"Not read: {cause or claim.readings[0].fault}.")
 
-    def lose_track(self, whole: bool) -> None:
+    def lose_track(self, whole: bool, only_random: bool = False) -> None:
         """Something was said here that was not understood."""
         claim, cause = self.claim, f"line {self.setting.line} says something of its symbols that was not read"
         if not whole and (symbol := habits.subject(claim)) is not None:
             if claim.readings or self.stance.binding or symbol.kind != "defined":
                 self.context.distrust([symbol], cause)
             return
-        keys = (token.text for side in claim.clause.sides for token in side.tokens if token.kind == "name")
-        meanings = (each for key in keys for each in self.names.find(key) if isinstance(each, Symbol))
-        self.context.distrust([each for each in meanings if whole and each.size is None], cause)
+        sides = [claim.left] if claim.sign in ("sim", "iid") else [claim.left, claim.right]
+        keys = [flat(part) for side in sides for part in side.walk() if is_name(part)]
+        keys += [token.text for side in claim.clause.sides if side.syntax.kind == "unreadable" for token in side.tokens]
+        symbols = (each for key in keys for each in self.names.find(key) if isinstance(each, Symbol))
+        chosen = (each for each in symbols if (each.kind == "random" if only_random else each.size is None))
+        self.context.distrust(chosen if whole else [], cause)
 
     def failing(self, readings: list[Statement], unproved: Outcome) -> Ruling:
         claim, context, setting, stance = self.claim, self.context, self.setting, self.stance
@@ -165,8 +148,14 @@ class Judge:
         if stance.binding and (ruling := self.redefined()):
             return ruling
         above = setting.above if claim.head else None
-        if not self.continues(above, first) and habits.constrains(claim, first, context):
+        if habits.follows_a_derivative(claim, first, setting.previous):
             return self.imposed(first)
+        if not habits.rearranges(claim, first, setting, context) and habits.constrains(claim, first, context):
+            return self.imposed(first)
+        if habits.is_another_equation(claim, first, setting, context):
+            return self.imposed(first)
+        if above and above.verdict == "unread":
+            return self.excused(f"it may follow from line {above.line}")
         if claim.head and setting.inline and (stance.placed or stance.binding):
             return self.imposed(first)
         if habits.is_reused(claim, first, context) or habits.restates_a_law(first, context):
@@ -189,17 +178,6 @@ class Judge:
             if line.statement is first or context.follows([line.statement], first):
                 return self.inherited(line.number)
         return self.flagged(first, "refuted", "", premises)
-
-    def continues(self, above: Row | None, statement: Statement) -> bool:
-        """Whether the row is a rearrangement of the one above, and so imposes nothing of its own."""
-        if (
-            not above
-            or (before := above.claim.statement) is None
-            or (self.stance.several and above.verdict != "proved")
-        ):
-            return False
-        symbols = [{s for s in each.symbols if s.size is None} for each in (before, statement)]
-        return before.op == statement.op == "eq" and (symbols[0] == symbols[1] or bool(self.claim.clause.arrow))
 
     def after_slip(self) -> Ruling | None:
         """A chain that is right again after a slip, or wrong in the same way, has not slipped a second time."""
@@ -234,7 +212,8 @@ class Judge:
         if statement is not None and self.stance.hedged:
             context.distrust(mentioned(statement), f"it may rest on what the words around line {setting.line} assume")
             return self.excused(self.stance.hedged)
-        foreign = setting.foreign if claim.head or claim.sign in ("sim", "iid") else None
+        whole = claim.head or claim.sign in ("sim", "iid") or claim.clause.arrow or setting.premise
+        foreign = setting.foreign if whole else None
         if cause := (statement is not None and claim.doubt) or foreign or self.distrusted(about, statement is None):
             return self.excused(str(cause))
         if claim.head and not setting.above and habits.is_lemma(claim, self.names):

@@ -13,7 +13,7 @@ from derive.notes.scripts import scripts_on, stem
 from derive.notes.spellings import LAWS
 from derive.notes.tokens import Unread
 from derive.terms.nodes import Term, size_term
-from derive.terms.operators import I
+from derive.terms.operators import I, ones
 from derive.terms.sizes import ONE
 from derive.terms.statements import IID, All, Dist, Law, Statement
 
@@ -63,13 +63,19 @@ def read(reader: Reader, subject: Syntax, syntax: Syntax, iid: bool) -> list[Sta
         if not term.random or any(parameter.random for parameter in law.args[bool(given) :]):
             reader.suspect("what is random here is not what is random in the model")
         term = term / scale if scale is not None else term
-        if name == "normal" and term.shape[1] is ONE and law.args[1].is_scalar and not term.is_scalar and iid:
-            law = Law(name, (law.args[0], law.args[1] * I(size_term(term.shape[0]))))
+        if name == "normal" and term.shape[1] is ONE and not term.is_scalar:
+            law = Law(name, (_spread(law.args[0], ones, term), _spread(law.args[1], I, term)))
         if term.shape[1] is not ONE or (name != "normal" and not term.is_scalar):
             reader.suspect("this law is not one of a row or a matrix")
         return IID(term, law) if iid and term.indices and not given else Dist(term, law, given=given or None)
 
     return reader.best(statement for law in laws for statement in _subjects(reader, subject, law, about))
+
+
+def _spread(parameter: Term, over: Callable[[Term], Term], column: Term) -> Term:
+    """A number as the mean or variance of a column is that of each entry."""
+    is_zero = parameter.op == "number" and not parameter.data
+    return parameter * over(size_term(column.shape[0])) if parameter.is_scalar and not is_zero else parameter
 
 
 def _subjects(

@@ -30,8 +30,12 @@ def group(reader: Reader, syntax: Syntax) -> list[Term]:
         return reader.read(inner)
     if syntax.text == "\\{":
         raise Unread("a set is not a term")
-    reader.suspect("a list in brackets may be a row, a column or neither")
     across, down = row_of(inner.args), column_of(inner.args)
+    if syntax.text == "[" and inner.text == "," and not any(map(is_dots, inner.args)):
+        blocks = read(reader, across)
+        if not blocks[0].fault and blocks[0].shape[0] is not ONE:
+            return blocks
+    reader.suspect("a list in brackets may be a row, a column or neither")
     return reader.best(
         term for layout in ([down] if inner.text == ";" else [across, down]) for term in read(reader, layout)
     )

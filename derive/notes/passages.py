@@ -14,7 +14,7 @@ from derive.notes.structure import Directive, Formula, Heading, Piece
 from derive.notes.tokens import Unread, tokens
 
 _UPRIGHT_WORD = re.compile(r"\\(?:mathrm|mbox|text|textrm|operatorname|mathit)\s*\{\s*([A-Z]{2,6})\s*\}")
-_LEFT_SIDE = re.compile(r"(?<![\\A-Za-z_^])([A-Z]{1,5})\}?(?:_\w|_\{[^{}]*\})?(?:\([^()]{1,30}\))?\s*&?\s*:?=")
+_LEFT_SIDE = re.compile(r"(?<![\\A-Za-z_^])([A-Z]{1,5})\}?(?:_\w|_\{[^{}]*\})?(\([^()]{1,30}\))?\s*&?\s*:?=")
 _FULL_STOP = re.compile(r"(?<!\\right)(?<![.\\])\.(?:\s|\\[\\,;]|\\end\{[a-z*]+\}|[}&])*$")
 
 
@@ -30,6 +30,10 @@ class Passage:
     def states(self) -> bool:
         return any(clause.relations or clause.after for clause in self.clauses)
 
+    @property
+    def skipped(self) -> bool:
+        return (self.formula.start, self.formula.end, "skip") in self.marks
+
     def mark(self, at: int) -> str | None:
         return next((verb for start, end, verb in self.marks if start <= at <= end), None)
 
@@ -37,9 +41,11 @@ class Passage:
 def learn_words(notes: Notes, names: Names) -> None:
     """`SSE` is one name if it is ever upright, or a left side that its letters do not explain."""
     names.words.update(_UPRIGHT_WORD.findall(notes.text))
-    sides = set(_LEFT_SIDE.findall(notes.text))
+    sides = {word for word, called in _LEFT_SIDE.findall(notes.text) if len(word) > 1 or not called}
     unknown = {word: sum(not names.find(letter) and letter not in sides for letter in word) for word in sides}
-    names.words.update(word for word, count in unknown.items() if count > 1 and len(word) > 2 - (len(set(word)) == 1))
+    names.words.update(
+        word for word, count in unknown.items() if count and len(word) > 2 - (count == 2 and len(set(word)) == 1)
+    )
 
 
 def passages(notes: Notes, layout: list[Piece], words: Container[str]) -> list[Passage | Directive | Heading]:
@@ -97,7 +103,7 @@ def _marks(text: str, waiting: list[Directive], passage: Passage) -> Iterator[tu
         if directive.at < passage.formula.start:
             yield passage.formula.start, passage.formula.end, directive.words
         elif directive.trailing:
-            yield text.rfind("\n", 0, directive.at), directive.at, directive.words
+            yield text.rfind("\n", 0, directive.at) + 1, directive.at, directive.words
         else:
             yield directive.at, text.find("\n", text.find("\n", directive.at) + 1), directive.words
 

@@ -125,7 +125,7 @@ def _operands(reader: Reader, factors: Factors) -> Operands:
     """The readings of what starts here."""
     first = factors[0]
     if first.kind == "big":
-        yield _big(reader, first, factors[1:])
+        yield from (_big(reader, first, factors[1 : reach + 1]) for reach in _reaches(first, factors[1:]))
     elif found := derivatives.read(reader, factors):
         yield found
     elif first.kind == "frac":
@@ -137,18 +137,22 @@ def _operands(reader: Reader, factors: Factors) -> Operands:
         yield reader.read(first), 1
 
 
+def _reaches(big: Syntax, rest: Factors) -> list[int]:
+    """A sum reaches over one product, or only up to the next sum with the same limits."""
+    again = next((at for at, factor in enumerate(rest) if at and factor == big), len(rest))
+    again -= 0 < again < len(rest) and rest[again - 1].kind == "sign"
+    return [again, len(rest)] if again < len(rest) and sum(factor.kind == "big" for factor in rest) < 3 else [again]
+
+
 def _big(reader: Reader, big: Syntax, rest: Factors) -> tuple[list[Term], int]:
-    """A sum reaches over one product, up to the next sum over the same index."""
     lower, upper = big.args
     letters, start = (
         (lower.args[0], lower.args[1]) if lower.kind == "relation" and lower.text == "eq" else (lower, BLANK)
     )
-    again = (at for at, factor in enumerate(rest) if at and factor.kind == "big" and factor.args[0] == lower)
-    reach = next(again, len(rest))
-    reach -= reach > 0 and rest[reach - 1].kind == "sign"
+    reach = len(rest)
     if not reach or any(letter.kind not in ("name", "blank") for letter in letters.items):
         raise Unread("the limits of this sum are not something that derive reads")
-    body, build = product(rest[:reach]), op.Sum if big.text == "sum" else op.Product
+    body, build = product(rest), op.Sum if big.text == "sum" else op.Product
     if letters.kind == "list":
         inner = Syntax("list", letters.args[1:], ",") if len(letters.args) > 2 else letters.args[1]
         limits = inner if start == BLANK else lower._replace(args=(inner, start))
@@ -171,13 +175,13 @@ def _running(reader: Reader, term: Term, letter: Syntax) -> Symbol:
     free = [index for index in term.indices if index not in reader.bound.values()]
     if letter != BLANK:
         declared = reader.names.declared_index(flat(letter))
-        free = [index for index in free if index.name == letter.text or index is declared] or [declared] * bool(
-            declared
+        free = [index for index in free if index.name == letter.text or index is declared] or (
+            [declared] if declared else []
         )
     elif not free:
         inside = (node.args[1] for node in walk(term, unfold=True) if node.op == "sum")
         free = list(dict.fromkeys(inside))
         reader.suspect("the sum does not say what it runs over")
-    if len(free) != 1 or free[0] is None:
+    if len(free) != 1:
         raise Unread("the sum does not say what it runs over")
     return free[0]

@@ -216,9 +216,16 @@ def _parts_of(reader: Reader, whole: Term, script: Syntax) -> Iterator[Term]:
     elif len(parts) == 1 and not whole.is_scalar:
         if script.kind == "number" or not reader.names.is_index_letter(script.text):
             reader.suspect(f"the subscript of {whole} may pick a row or a column, or be part of a name")
-        lines = [whole[at, :] for at in _positions(reader, script, whole.shape[0])]
-        lines += [line.T for line in lines] + [whole[:, at] for at in _positions(reader, script, whole.shape[1])]
-        yield from lines
+        index = reader.bound.get(script.text) or reader.names.declared_index(script.text)
+        fits = [
+            isinstance(index, Symbol) and index.kind == "index" and _within(index, reader.names.index_over("i", length))
+            for length in whole.shape
+        ]
+        rows, columns = (
+            _positions(reader, script, length) if fit or not any(fits) else []
+            for fit, length in zip(fits, whole.shape, strict=True)
+        )
+        yield from (*(whole[at, :] for at in rows), *(whole[at, :].T for at in rows), *(whole[:, at] for at in columns))
 
 
 def _entries(reader: Reader, whole: Term, parts: tuple[Syntax, ...]) -> Iterator[Term]:
@@ -249,7 +256,7 @@ def _positions(reader: Reader, script: Syntax, length: Size) -> list[Term]:
         value = position.size.number
         if value is not None and (value < origin or value - origin >= (length.number or value + 1)):
             return []
-        if not (reader.dotted or position.indices or length.number):
+        if script.kind == "product" or not (reader.dotted or position.indices or length.number):
             reader.suspect(f"the subscript {position} may be part of a name, rather than a position")
         if (
             isinstance(position, Symbol)

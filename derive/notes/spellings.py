@@ -3,14 +3,18 @@
 import unicodedata
 
 
+def each_of(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def _each(table: dict[str, str]) -> dict[str, str]:
     return {spelling: meant for meant, spellings in table.items() for spelling in spellings.split()}
 
 
-GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
-    "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-).split()
+GREEK = each_of(
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi "
+    "psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
 # Two shapes of one letter. The one that is declared wins; otherwise they are the same name.
 VARIANTS = {f"var{name}": name for name in ("epsilon", "theta", "phi", "rho", "sigma", "pi")} | {"ell": "l"}
 
@@ -59,20 +63,21 @@ ACCENTS = _each({
     "hat": "\\hat \\widehat \u0302", "bar": "\\bar \\overline \u0304 \u0305", "tilde": "\\tilde \\widetilde \u0303",
     "check": r"\check", "dot": r"\dot", "ddot": r"\ddot", "breve": r"\breve",
 })  # fmt: skip
-TEXTS = frozenset(r"\text \mbox \textrm \textit \textbf \textsf \textnormal \textup \emph \hbox \intertext".split())
-FRACTIONS = frozenset(r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac".split())
+TEXTS = each_of(r"\text \mbox \textrm \textit \textbf \textsf \textnormal \textup \emph \hbox \intertext")
+FRACTIONS = each_of(r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac")
 SIZERS = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")) | {
     "\\left", "\\right", "\\middle", "\\mleft", "\\mright"
 }  # fmt: skip
-SILENT = frozenset(
-    r"\, \; \: \! \> \/ ~ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \hline \qedhere \qed "
-    r"\mathop \mathrel \mathbin \mathord \mathopen \mathclose \boxed \smash \ensuremath \cancel \enspace \thinspace "
-    r"\allowbreak \displaybreak \square \blacksquare \Box \strut \mathstrut \mathclap \lefteqn \small \hdashline".split()
+SILENT = each_of(
+    r"\, \; \: \! \> \/ ~ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \hline \qedhere "
+    r"\qed \mathop \mathrel \mathbin \mathord \mathopen \mathclose \boxed \smash \ensuremath \cancel \enspace "
+    r"\thinspace \allowbreak \displaybreak \square \blacksquare \Box \strut \mathstrut \mathclap \lefteqn \small "
+    r"\hdashline"
 )
-SILENT_WITH_ARGUMENT = frozenset(
-    r"\label \tag \tag* \phantom \hphantom \vphantom \hspace \hspace* \vspace \color \textcolor \eqref \ref".split()
+SILENT_WITH_ARGUMENT = each_of(
+    r"\label \tag \tag* \phantom \hphantom \vphantom \hspace \hspace* \vspace \color \textcolor \eqref \ref"
 )
-COMMAND_WORDS = frozenset("log ln exp det tr Tr trace rank diag Var Cov E arg min max lim sin cos tan dim Pr".split())
+COMMAND_WORDS = each_of("log ln exp det tr Tr trace rank diag Var Cov E arg min max lim sin cos tan dim Pr")
 
 OPERATORS = _each({
     "mean": "E bb:E cal:E", "var": "Var var bb:V V", "cov": "Cov cov", "corr": "Corr corr Cor", "tr": "tr Tr trace",
@@ -83,6 +88,4 @@ MATRICES = {
     "matrix": "", "array": "", "smallmatrix": "", "bmatrix": "", "pmatrix": "", "Bmatrix": "", "bsmallmatrix": "",
     "psmallmatrix": "", "vmatrix": "abs", "Vmatrix": "norm",
 }  # fmt: skip
-ALIGNMENTS = frozenset(
-    "split aligned align alignat alignedat gathered gather multline multlined eqnarray equation".split()
-)
+ALIGNMENTS = each_of("split aligned align alignat alignedat gathered gather multline multlined eqnarray equation")

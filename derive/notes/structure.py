@@ -23,6 +23,7 @@ _CLOSERS = {"$$": "$$", "$": "$", "\\[": "\\]", "\\(": "\\)", "\\\\[": "\\\\]", 
 _INSIDE = re.compile(
     rf"{FENCE}[^{FENCE}]*{FENCE}|\\(?:begin|end)\{{[a-zA-Z*]+\}}|\\\\[\])]|\\.|\$\$|[${{}}]|\n[ \t]*\n", re.S
 )
+_COLUMNS = re.compile(r"\s*\{[^{}]*\}")
 _LINK = re.compile(
     r"\]\([^()\s]*\)|\\(?:eqref|ref|cref|label|cite[pt]?|begin|end)\{[^{}]*\}|\{#[^{}]*\}|<[a-z/][^<>]*>"
 )
@@ -106,6 +107,8 @@ def _directives_inside(text: str, formula: Formula) -> Iterator[Directive]:
 def _formula(text: str, opening: re.Match[str], markdown: bool) -> tuple[Formula, int] | None:
     """The formula that starts here and where the prose resumes; None if this is a price or an escaped bracket."""
     opener, start = opening[0], opening.end()
+    if columns := opener.startswith(("\\begin{alignat", "\\begin{IEEE")) and _COLUMNS.match(text, start):
+        start = columns.end()
     closer = _CLOSERS.get(opener) or opener.replace("begin", "end")
     display = opener not in ("$", "\\(", "\\\\(", "\\begin{math}")
     depth, stop, fallback = 0, len(text), None

@@ -20,10 +20,11 @@ _ITEM = re.compile(
 _ROW_OPTION = re.compile(r"\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
 _OPTION = re.compile(r"\[[a-z]{1,9}\]")
 _MARKUP = re.compile(r"\\parbox(?:\[\w\])?\{[^{}]*\}|\\[a-zA-Z]*|[{}~]")
-_SHORT_WORDS = frozenset("and or for if iff all as by is are so of in on to let set but ind iid i.e. s.t.".split())
+_SHORT_WORDS = table.each_of("and or for if iff all as by is are so of in on to let set but ind iid i.e. s.t.")
 _NOTES_ON_SIGNS = (
     (r"i\.?i\.?d", "sim", "iid"), (r"ind", "sim", "sim"), (r"\bdef|\\triangle|\\Delta", "eq", "define"),
-    (r"!|\bset\b", "eq", "impose"), (r"\?|H_|^\W*(?:text|mathrm|mathcal)?\W*(?:[adDpP]|a\.s\.)\W*$|approx|asy|cdot", "", "other"),
+    (r"!|\bset\b", "eq", "impose"),
+    (r"\?|H_|^\W*(?:text|mathrm|mathcal)?\W*(?:[adDpP]|a\.s\.)\W*$|approx|asy|cdot", "", "other"),
 )  # fmt: skip
 
 
@@ -116,7 +117,7 @@ class _Lexer:
             self.emit("number", item, frozenset() if self.scripts else font | {"bold"} if "bb" in font else font)
         elif item in table.FONTS:
             self.item(self.next(single=True), font | {table.FONTS[item]}, depth + 1)
-        elif item in table.RELATIONS or item.startswith("\\not") and item[-1] == "=":
+        elif item in table.RELATIONS or (item.startswith("\\not") and item[-1] == "="):
             self.relation(table.RELATIONS.get(item, "ne"))
         elif item in table.ARROWS:
             self.emit("arrow", table.ARROWS[item])
