@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import keyword
-import re
 from collections.abc import Hashable, Iterator
 from os import PathLike, fspath
 from pathlib import Path
@@ -19,12 +18,12 @@ from derive.notes.passages import Passage, learn_words, passages
 from derive.notes.structure import pieces
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace
-from derive.terms.nodes import Node, Symbol
+from derive.terms.nodes import Node, Symbol, size_term
 from derive.terms.spelling import ACCENTS
 
 _CALLS = {
     "eq": "Eq", "dist": "Dist", "iid": "IID", "normal": "Normal", "identity": "I", "ones": "ones", "zeros": "zeros",
-    "inv": "inv", "mean": "E", "var": "Var", "cov": "Cov",
+    "inv": "inv", "neg": "-", "mean": "E", "var": "Var", "cov": "Cov",
 }  # fmt: skip
 _SIGNS = {"add": " + ", "sub": " - ", "mul": " * ", "power": "**"}
 _DECLARERS = {"size": "dims", "positive": "scalar"}
@@ -44,10 +43,10 @@ def draft_model(path: str | PathLike[str]) -> str:
             declare(names, f"{name}: {word} {', '.join(sizes)}")
         except UsageError:
             continue
-        more = [
-            *(re.sub(r"(?<=[\w])(?=[a-z])|(?<=[\w])([-+])", _spaced, size) for size in sizes),
-            *["positive=True"] * (word == "positive"),
-        ]
+        symbol = names.declared[-1]
+        assert isinstance(symbol, Symbol)
+        terms = (symbol.low, symbol.high) if word == "index" else map(size_term, symbol.shape[: len(sizes)])
+        more = [*(str(_python(term, names)) for term in terms), *["positive=True"] * (word == "positive")]
         arguments = ", ".join([f'"{name}"', *more])
         lines.append(f"{_variable(name)} = doc.{_DECLARERS.get(word, word)}({arguments})")
     if not names.declared:
@@ -56,10 +55,6 @@ def draft_model(path: str | PathLike[str]) -> str:
     if own := [shown(key) for key in guesses.uses if not names.find(key)]:
         lines.append(f"# Left for the notes to define: {', '.join(own)}.")
     return "\n".join(lines) + "\n"
-
-
-def _spaced(match: re.Match[str]) -> str:
-    return f" {match[1]} " if match[1] else " * "
 
 
 def _variable(name: str) -> str:
@@ -123,7 +118,7 @@ def _python(node: Node, names: Names) -> str | None:
         return None
     if node.op in _CALLS:
         return f"{_CALLS[node.op]}({', '.join(parts)})"
-    loose = ("add", "sub", *["mul"] * (node.op != "mul")) if node.op != "add" else ()
+    loose = () if node.op == "add" else ("add", "sub", *["mul"] * (node.op not in ("mul", "sub")))
     parts = [f"({part})" if arg.op in loose else part for arg, part in zip(node.args, parts, strict=True)]
     if node.op in _SIGNS:
         return _SIGNS[node.op].join(parts)

@@ -30,6 +30,8 @@ put = calls.put
 def read(reader: Reader, factors: Factors) -> list[Term]:
     if len(factors) > MAX_FACTORS:
         raise Unread(f"a product has more than {MAX_FACTORS} factors")
+    if not factors or "sign" in (factors[0].kind, factors[-1].kind):
+        raise Unread("a sign lacks its term")
     cuts = [at for at, factor in enumerate(factors) if factor.kind == "sign" and factor.text == "⊗"]
     if cuts and not any(factor.kind == "big" for factor in factors[: cuts[-1]]):
         return _kronecker(reader, factors[: cuts[-1]], factors[cuts[-1] + 1 :])
