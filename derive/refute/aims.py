@@ -4,28 +4,56 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from derive.refute.evaluate import bare
-from derive.refute.instances.reading import declared, flattened, in_order
+from derive.refute.instances.reading import core, declared, flattened, in_order
 from derive.refute.values.ring import Scalar
-from derive.terms.nodes import MAX_DEPTH, MOMENTS, Node, Symbol, Term, size_term, walk
+from derive.terms.nodes import MAX_DEPTH, MOMENTS, Node, Symbol, Term, number, size_term, walk
 from derive.terms.operators import det, ones
+from derive.terms.sizes import Size
 from derive.terms.statements import RELATIONS, Eq, Gt, Law, Lt, Statement
 
 _MAX_AIMS = 9
-_MAY_NOT_EXIST = {"inv", "sqrt", "log", "entry", "delete", "stack", "grad", "hessian", "jacobian"}
+_MAY_NOT_EXIST = {"sqrt", "log", "delete", "stack"}
 
 
-def may_not_exist(claim: Node, assumptions: tuple[Statement, ...]) -> bool:
-    heavy = any(node.op in ("t", "f") for statement in assumptions for node in walk(statement))
-    for node in walk(claim, unfold=True):
-        if node.op in _MAY_NOT_EXIST or isinstance(node, Law) or (heavy and node.op in MOMENTS):
-            return True
-        if node.op == "div" and not _is_evidently_positive(node.args[1]):
-            return True
-        if node.op == "power" and not (node.args[1].size and node.args[1].size.at_least(0)):
-            return True
-        if node.op in ("identity", "ones", "zeros") and not all(arg.size.at_least(1) for arg in node.args):
-            return True
-    return False
+def risks(claim: Node, assumptions: tuple[Statement, ...]) -> list[Node]:
+    """The parts of the claim that may not exist. Leaving one out costs only some search, never a wrong verdict."""
+    parts = list(walk(claim, unfold=True))
+    facts = flattened(assumptions)
+    heavy = any(s.op in ("dist", "iid") and s.args[1].op in ("t", "f") for s in map(core, facts))
+    ops = {part.op for part in parts}
+    kinked = "norm" in ops and not ops.isdisjoint(("grad", "hessian", "jacobian"))
+    regular = {bare(s.args[0]) for s in facts if s.op in ("definite", "invertible")}
+    regular |= {bare(s.args[0]) for s in facts if s.op in ("gt", "ne") and s.args[1] is number(0)}
+    independent = {bare(s.args[0]) for s in facts if s.op == "column_rank"}
+    gaps = {s.args[0].size - s.args[1].size for s in facts if s.op == "gt" and all(a.size for a in s.args)}
+
+    def is_regular(term: Term) -> bool:
+        term = bare(term)
+        if term.op == "mul" and bare(term.args[1]) in independent and term.args[0].op == "transpose":
+            return term.args[0].args[0] is term.args[1]
+        return term in regular or term.size in gaps or _is_evidently_positive(term)
+
+    def is_risky(node: Node) -> bool:
+        op, args = node.op, node.args
+        if op in ("inv", "div"):
+            return not is_regular(args[-1])
+        if op in ("power", "identity", "ones", "zeros"):
+            return not all(a.size and a.size.at_least(op != "power") for a in args[op == "power" :])
+        if op == "entry":
+            return not all(
+                _covers(at, args[0].shape[axis], origin) for at, (axis, origin) in zip(args[1:], node.data, strict=True)
+            )
+        if op == "norm":
+            return kinked
+        return op in _MAY_NOT_EXIST or isinstance(node, Law) or (heavy and op in MOMENTS)
+
+    return list(filter(is_risky, parts))
+
+
+def _covers(position: Term, length: Size, origin: int) -> bool:
+    if not isinstance(position, Symbol) or position.kind != "index":
+        return False
+    return position.low is number(origin) and position.count is length
 
 
 @lru_cache(maxsize=1024)
@@ -47,26 +75,20 @@ def may_depend(claim: Node, assumptions: tuple[Statement, ...]) -> bool:
     return bool(about)
 
 
-def singular_corners(claim: Node) -> list[Statement]:
+def singular_corners(claim: Node, risky: list[Node]) -> list[Statement]:
     """Equations that make a divisor 0 or a matrix singular."""
     found = []
-    for node in walk(claim, unfold=True):
-        if node.op in ("inv", "div", "log", "norm") or (
-            node.op == "power" and not (node.args[1].size and node.args[1].size.at_least(0))
-        ):
-            risky: Term = node.args[node.op == "div"]
-            if (
-                risky.symbols
-                and risky.depth < MAX_DEPTH - 5
-                and risky.symbols <= claim.symbols
-                and not risky.indices
-                and not _is_evidently_positive(risky)
-            ):
-                if node.op != "inv" or risky.is_scalar:
-                    found.append(Eq(risky, 0))
-                else:
-                    column = ones(size_term(risky.shape[1]))
-                    found += [Eq(risky * column, 0), Eq(column.T * risky * column, 0), Eq(det(risky), 0)]
+    for node in risky:
+        if node.op not in ("inv", "div", "log", "norm", "power"):
+            continue
+        term: Term = node.args[node.op == "div"]
+        if not term.symbols or not term.symbols <= claim.symbols or term.indices or _is_evidently_positive(term):
+            continue
+        if term.is_scalar or node.op == "norm":
+            found.append(Eq(term, 0))
+        elif term.depth < MAX_DEPTH - 4:
+            column = ones(size_term(term.shape[1]))
+            found += [Eq(term * column, 0), Eq(column.T * term * column, 0), Eq(det(term), 0)]
     return list(dict.fromkeys(found))[-_MAX_AIMS:]
 
 

@@ -9,11 +9,13 @@ from itertools import count
 from typing import Literal
 
 from derive.refute import aims, messages
+from derive.refute.describe import show_scalar
 from derive.refute.instances.builder import Builder, Instance, Trial
 from derive.refute.instances.noise import TWISTS
 from derive.refute.instances.proposals import Style
 from derive.refute.judge import Failure, exists, holds, judge
 from derive.refute.logic import USUAL_DIGITS, Undefined, allowance
+from derive.refute.values.polynomials import Poly
 from derive.refute.values.ring import Scalar
 from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Statement
@@ -24,7 +26,8 @@ _FIRST_STEP = 400_000  # the same for the smallest instance, which is large only
 _INSTANCES = 100
 _UNLIMITED = 10**9  # for wording a message, which repeats work that is known to be small
 _FINE_DIGITS = 300
-_STYLES: tuple[Style, ...] = ("plain", "corner", "shaped", "corner", "wide")
+_STYLES: tuple[Style, ...] = ("plain", "corner", "shaped", "sparse", "wide")
+_SKIPS = ((0, 1), (0, 0), (1, 1), (0, 2), (2, 2), (1, 2), (1, 1))
 _OPENING = (
     Trial("plain", 0, 0),
     Trial("corner", 0, 0),
@@ -50,15 +53,15 @@ def _trial(turn: int) -> Trial:
         return _OPENING[turn]
     if turn % 12 == 11:
         return Trial("plain", 1 + turn // 12, 2 + turn // 12)
-    return Trial(_STYLES[turn % 5], *((0, 1), (0, 0), (1, 1), (0, 2), (0, 1), (1, 2), (1, 1))[turn % 7])
+    style, (least, most) = _STYLES[turn % 5], _SKIPS[turn % 7]
+    return Trial(style, least, max(most, least + (style == "sparse")))
 
 
 class _Series:
     """The instances of one set of assumptions. They are remembered with their cost, which every user is charged."""
 
-    def __init__(self, builder: Builder, trials: Iterable[Trial] | None = None) -> None:
-        self.builder, self.trials = builder, iter(trials or map(_trial, count()))
-        self.first_step = _ONE_STEP if trials else _FIRST_STEP
+    def __init__(self, builder: Builder, trials: Iterable[Trial], first_step: int = _ONE_STEP) -> None:
+        self.builder, self.trials, self.first_step = builder, iter(trials), first_step
         self.made: list[tuple[Instance | None, int]] = []
 
     def __iter__(self) -> Iterator[tuple[Instance | None, int]]:
@@ -73,7 +76,7 @@ class _Series:
 
 @lru_cache(maxsize=32)
 def _series(assumptions: tuple[Statement, ...], others: frozenset[Symbol], marks: tuple[Scalar, ...]) -> _Series:
-    return _Series(Builder(assumptions, others, marks))
+    return _Series(Builder(assumptions, others, marks), map(_trial, count()), _FIRST_STEP)
 
 
 @dataclass
@@ -85,21 +88,24 @@ class _Break:
     @property
     def rank(self) -> tuple[bool, int, int]:
         """Lower is better: missing terms first, then small sizes, then short numbers."""
-        return isinstance(self.fault, Failure), sum(self.instance.sizes.values()), len(str(self.instance))
+        sizes, values = self.instance.sizes, self.instance.values
+        cells = [x for value in values.values() for row in value for x in row]
+        length = sum(len(x.terms) + x.degree if isinstance(x, Poly) else len(show_scalar(x)) for x in cells)
+        return isinstance(self.fault, Failure), sum(sizes.values()), length
 
 
 class _Attack:
     def __init__(self, assumptions: tuple[Statement, ...], claim: Statement | Term) -> None:
         self.assumptions, self.claim = assumptions, claim
         self.marks = aims.landmarks(claim, *assumptions)
-        self.fragile = aims.may_not_exist(claim, assumptions)
+        self.risks = aims.risks(claim, assumptions)
         self.found: _Break | None = None
         self.allowed = _FIRST_STEP
         self.second_looks = 2
 
     @property
     def settled(self) -> bool:
-        return self.found is not None and (isinstance(self.found.fault, Undefined) or not self.fragile)
+        return self.found is not None and (isinstance(self.found.fault, Undefined) or not self.risks)
 
     def run(self, series: _Series, budget: int, instances: int, *, to_improve: bool = False) -> None:
         for instance, cost in series:
@@ -145,7 +151,11 @@ class _Attack:
             twisted.sort(key=lambda trial: TWISTS.index(trial.twist) // 3)
             twisted.insert(8, Trial("plain", 2, 2, ("signs", "product")))
             self.run(self.series(twisted), budget // (8 if self.found else 2), len(twisted))
-        targets = [] if self.settled else aims.singular_corners(claim) + ([] if self.found else aims.tight_spots(claim))
+        targets = (
+            []
+            if self.settled
+            else aims.singular_corners(claim, self.risks) + ([] if self.found else aims.tight_spots(claim))
+        )
         for aim in targets:
             premise = claim.op in ("implies", "iff") and aim in claim.args
             share = budget // 2 if premise else budget // 4 // len(targets)
@@ -161,14 +171,15 @@ class _Attack:
         sizes = self.found.instance.sizes
         most = max(sizes.values(), default=1) - 1
         styles: tuple[Style, ...] = ("corner", "plain", "corner")
-        trials = [Trial(styles[k % 3], 0, min(most, (k + 1) // 3), ceiling=sizes) for k in range(12)]
+        trials = [Trial("ones", 0, 0)]
+        trials += [Trial(styles[k % 3], 0, min(most, (k + 1) // 3), ceiling=sizes) for k in range(12)]
         self.run(self.series(trials), budget, len(trials), to_improve=True)
 
 
 def attack(assumptions: Sequence[Statement], claim: Statement | Term, budget: int = BUDGET) -> Counterexample | None:
     """An instance of the assumptions on which a term of the claim does not exist, or else on which it is false."""
     search = _Attack(tuple(assumptions), claim)
-    if isinstance(claim, Statement) or search.fragile:
+    if isinstance(claim, Statement) or search.risks:
         search.search(budget)
     if search.found is None:
         return None
@@ -211,7 +222,7 @@ def _inherited(assumptions: tuple[Statement, ...]) -> Instance | None:
 
 
 def _fresh(assumptions: tuple[Statement, ...], budget: int) -> Instance | None:
-    for instance, cost in _Series(Builder(assumptions, frozenset())):
+    for instance, cost in _Series(Builder(assumptions, frozenset()), map(_trial, count()), _FIRST_STEP):
         budget -= cost
         if instance or budget <= 0:
             break

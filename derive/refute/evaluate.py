@@ -27,11 +27,12 @@ class Unbound(Unknown):
 class Environment:
     """Values of symbols, with `whole` for sizes and indices. A term is kept in the outermost one that fixes it."""
 
-    __slots__ = ("bound", "known", "parent", "values", "whole")
+    __slots__ = ("bound", "known", "parent", "unknown", "values", "whole")
 
     def __init__(self, whole: Mapping[Symbol, int], values: Mapping[Symbol, Matrix]) -> None:
         self.whole, self.values = whole, values
         self.known: dict[Term, Matrix] = {}
+        self.unknown: dict[Term, Unknown] = {}
         self.parent: Environment | None = None
         self.bound: frozenset[Symbol] = frozenset()
 
@@ -65,11 +66,16 @@ class Environment:
         found = env.known.get(term)
         if found is None:
             spend(4)
+            if term in env.unknown:
+                raise env.unknown[term].with_traceback(None)
             try:
                 found = env.known[term] = _compute(term, env)
             except Undefined as fault:
                 if fault.node is None:
                     fault.node, fault.env = term, self
+                raise
+            except Unknown as doubt:
+                env.unknown[term] = doubt
                 raise
         return found
 
@@ -80,8 +86,6 @@ class Environment:
             try:
                 found.append(self.value(term))
             except Unknown as unknown:
-                if doubt is not None:
-                    break
                 doubt = unknown
         if doubt is not None:
             raise doubt

@@ -98,7 +98,7 @@ def _gap(values: list[Matrix], shown: list[str], names: Names) -> str:
     if shown[0].replace("≈", "") != shown[1].replace("≈", "") or values[0] == values[1]:
         return ""
     gaps = [x for x in matrices.entries(matrices.subtract(*values)) if TESTS["eq"]([[x]], [[0]]) is False]
-    return f", and they differ by {show_scalar(gaps[0], names)}" if gaps else ""
+    return f", and they differ by {_result([gaps[:1]], names)}" if gaps else ""
 
 
 def _one_outcome(op: str, values: list[Matrix], names: Names) -> tuple[str, list[Matrix]]:

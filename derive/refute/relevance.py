@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from derive.refute.chance.atoms import normal
 from derive.refute.chance.moments import covariances, expectation
 from derive.refute.evaluate import Environment, bare
-from derive.refute.instances.reading import declared, flattened, in_order
+from derive.refute.instances.reading import core, declared, flattened, in_order
 from derive.refute.judge import anything
 from derive.refute.logic import Undefined, Unknown, allowance
 from derive.refute.values import matrices
@@ -19,6 +19,14 @@ _BUDGET = 3000
 
 
 def relevant(statement: Statement, env: Environment, assumptions: Sequence[Statement]) -> frozenset[Symbol]:
+    """Those that the two sides depend on, and the constants and sizes that an equation ties to them."""
+    shown = _used(statement, env, assumptions)
+    constants = set(in_order(shown, "constant"))
+    ties = [s for s in flattened(assumptions) if core(s).op == "eq" and not s.random and constants & s.symbols]
+    return shown.union(*(in_order(tie.symbols, "constant", "size") for tie in ties))
+
+
+def _used(statement: Statement, env: Environment, assumptions: Sequence[Statement]) -> frozenset[Symbol]:
     """Leaves out constants that cancel, and a random symbol of which only the assumed moments are used."""
     if statement.op not in RELATIONS or statement.random:
         return statement.symbols

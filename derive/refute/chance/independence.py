@@ -3,7 +3,7 @@
 from collections import Counter
 
 from derive.refute.chance.gaussian import directions, is_gaussian, orthogonal
-from derive.refute.chance.moments import covariance, covariances
+from derive.refute.chance.moments import covariance, covariances, expectation
 from derive.refute.logic import Truth, Undefined, Unknown, each, spend
 from derive.refute.values import matrices
 from derive.refute.values.polynomials import natural_power, outcomes, random_roots, substitute, total
@@ -72,6 +72,22 @@ def _correlated(left: list[Scalar], right: list[Scalar]) -> bool:
                 try:
                     if zero(covariance(natural_power(x, j), natural_power(y, k))) is False:
                         return True
-                except (Undefined, Unknown):
+                except Undefined:
+                    if j == k == 2 and (_tames(x, y) or _tames(y, x)):
+                        return True
+                except Unknown:
                     continue
+    return False
+
+
+def _tames(x: Scalar, y: Scalar) -> bool:
+    """Whether x² has no mean and x²y² has one, which cannot be if they are independent and y is not 0."""
+    try:
+        expectation(x * x * y * y)
+    except (Undefined, Unknown):
+        return False
+    try:
+        expectation(x * x)
+    except (Undefined, Unknown) as fault:
+        return isinstance(fault, Undefined) and zero(y) is False
     return False

@@ -6,7 +6,7 @@ from derive.refute.chance.gaussian import Quadratic, as_chi_squared, directions,
 from derive.refute.chance.moments import chi_squared_moment, covariance, expectation
 from derive.refute.logic import Truth, each
 from derive.refute.values import matrices, reals, scalars
-from derive.refute.values.polynomials import Poly, factored, substitute
+from derive.refute.values.polynomials import Atom, Poly, factored, quotient, substitute
 from derive.refute.values.ring import RANDOM, SURD, Scalar, level
 from derive.refute.values.signs import equal, nonnegative, zero
 
@@ -15,7 +15,9 @@ def has_ratio_law(x: Scalar, top: Scalar | None, bottom: Scalar) -> Truth:
     """F(top, bottom), or t(bottom) if there is no top. No finite atoms are left in x."""
     if level(x) != RANDOM or all(k > 0 and not atom.is_function for m in x.terms for atom, k in m):
         return False  # it has every moment
-    shared, numerator = factored(x)
+    shared, numerator = _in_lowest_terms(x)
+    if not shared and (level(numerator) != RANDOM or numerator.is_plain):
+        return False
     if len(shared) != 1 or shared[0][0].kind != "base" or (level(numerator) == RANDOM and not numerator.is_plain):
         return None
     (base, exponent), usual = shared[0], Fraction(-1, 2) if top is None else -1
@@ -36,6 +38,16 @@ def has_ratio_law(x: Scalar, top: Scalar | None, bottom: Scalar) -> Truth:
         return None
     square = numerator * numerator if top is None else numerator
     return False if _tail_differs(square, base.arg, 1 if top is None else top, bottom) else None
+
+
+def _in_lowest_terms(x: Poly) -> tuple[list[tuple[Atom, Scalar]], Scalar]:
+    shared, numerator = factored(x)
+    kept = []
+    for atom, k in shared:
+        while atom.kind == "base" and k <= -1 and (reduced := quotient(numerator, atom.arg)):
+            numerator, k = reduced, k + 1
+        kept += [(atom, k)] if k else []
+    return kept, numerator
 
 
 def _fits_above(numerator: Scalar, top: Scalar | None, mean_below: Scalar) -> Truth:

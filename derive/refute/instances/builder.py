@@ -67,11 +67,17 @@ class Builder:
         """An instance that has been checked against every assumption."""
         self.failures += 1
         spend(30 + 8 * len(self.reading.constraints))
-        rng, extra = self.rng, min(self.failures // 2, 3)
         caps = [(Size({(symbol,): 1, (): -most}), le) for symbol, most in (trial.ceiling or {}).items()]
-        sizes = choose_sizes(
-            self.reading.sizes, self.bounds + caps, lambda _: rng.randint(trial.least, max(trial.most, extra)), rng
+        # After failures, one size at a time gets more room.
+        symbols = self.reading.sizes
+        roomy = dict.fromkeys(
+            self.rng.sample(symbols, min(1, len(symbols))), min(self.failures // 2, self.rng.randrange(4))
         )
+
+        def skip(symbol: Symbol) -> int:
+            return self.rng.randint(trial.least, trial.most) + roomy.get(symbol, 0)
+
+        sizes = choose_sizes(symbols, self.bounds + caps, skip, self.rng)
         if sizes is None:
             return None
         order = self._order()

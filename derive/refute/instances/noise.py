@@ -75,7 +75,12 @@ def _scaled(x: Scalar, variance: Scalar) -> Scalar:
 def noises(slots: list[Slot], plan: Twist | None, draw: Proposer) -> list[Scalar]:
     """Without a plan they are independent."""
     spend(25 * len(slots))
-    laws = {"plain": ("skewed", "signs"), "corner": ("with zero", "signs"), "shaped": ("normal", "skewed")}
+    laws = {
+        "ones": ("signs",),
+        "plain": ("skewed", "signs"),
+        "corner": ("with zero", "signs"),
+        "shaped": ("normal", "skewed"),
+    }
     law, twist = plan or (draw.rng.choice(laws.get(draw.style, ("heavy", "skewed", "normal"))), None)
     found = [_one(slot, law, draw) for slot in slots]
     loose = [k for k, slot in enumerate(slots) if not slot.normal]

@@ -14,10 +14,12 @@ from derive.refute.values.ring import Matrix, Scalar, ratio
 
 # plain: small numbers in general position. corner: zeros, ties and singular matrices.
 # shaped: projections, rotations and the like, often with shared eigenvectors. wide: fractions, and large numbers.
-Style = Literal["plain", "corner", "shaped", "wide"]
+Style = Literal["ones", "plain", "corner", "sparse", "shaped", "wide"]
 _NUMBERS: dict[Style, tuple[Scalar, ...]] = {
+    "ones": (1,),
     "plain": (1, 2, 3, 1, 2, -1, -2),
     "corner": (0, 0, 1, 1, -1),
+    "sparse": (0, 0, 1),
     "shaped": (0, 1, 1, -1, 2, -2, 3),
     "wide": (1, -1, 2, -3, 5, -7, 12, 0, Fraction(1, 2), Fraction(-1, 2), Fraction(1, 3), Fraction(1, 10)),
 }
@@ -48,8 +50,8 @@ class Proposer:
         return self.rng.choice(_NUMBERS[self.style])
 
     def positive(self) -> Scalar:
-        if self.style == "plain":
-            return self.rng.choice((2, 2, 3))
+        if self.style in ("ones", "plain"):
+            return 2 if self.style == "ones" else self.rng.choice((2, 2, 3))
         if self.style == "wide":
             return abs(self.scalar()) or Fraction(1, 4)
         return self.rng.choice((1, 1, 1, 2, 4, Fraction(1, 2)))
@@ -78,12 +80,14 @@ class Proposer:
             return self.orthonormal(rows, columns)
         if "singular" in traits and rank is None and not traits & {"definite", "invertible"} and self.chance(0.6):
             rank = self.some_rank(rows)
+            if self.chance(0.5):
+                return self.matrix(rows, columns, Wanted({*traits, "idempotent"}, rank))
         if rank is not None:
             value = self.of_rank(rows, columns, rank) if rank > 0 else matrices.filled(rows, columns)
             return matrices.gram(value) if traits & {"symmetric", "definite", "semidefinite"} else value
         if traits & {"definite", "semidefinite"}:
             return self._rescaled(self.semidefinite(rows, strictly=bool(traits & {"definite", "invertible"})))
-        if unusual or self.chance({"plain": 0, "corner": 0.4, "shaped": 0.7, "wide": 0.2}[self.style]):
+        if unusual or self.chance({"corner": 0.4, "shaped": 0.7, "wide": 0.2}.get(self.style, 0)):
             value = self._unusual(rows, columns)
         else:
             value = self.dense(rows, columns)
@@ -108,8 +112,8 @@ class Proposer:
         if rows == columns > 1:
             kinds += [
                 lambda: matrices.diagonal(self.dense(1, rows)[0]),
-                lambda: self.projection(rows),
-                lambda: self.oblique(rows),
+                *[lambda: self.projection(rows)] * 2,
+                *[lambda: self.oblique(rows)] * 2,
                 lambda: self.semidefinite(rows, strictly=self.chance(0.5)),
                 lambda: self.spectral(rows, (1, -1, 2, 0)),
                 lambda: [[x * (c > r) for c, x in enumerate(row)] for r, row in enumerate(self.dense(rows, rows))],
@@ -180,8 +184,8 @@ class Proposer:
 
     def semidefinite(self, size: int, *, strictly: bool) -> Matrix:
         if size == 1:
-            return [[self.positive() if strictly or self.style == "plain" or self.chance(0.6) else 0]]
-        if self.style in ("corner", "shaped") and self.chance(0.5):
+            return [[self.positive() if strictly or self.style in ("ones", "plain") or self.chance(0.6) else 0]]
+        if self.style in ("corner", "sparse", "shaped") and self.chance(0.5):
             roots = (1, 4, 9) if strictly else (0, 0, 1, 4)
             return (
                 self.spectral(size, roots) if self.chance(0.6) else matrices.diagonal(self.rng.choices(roots, k=size))

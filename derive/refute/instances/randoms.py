@@ -17,7 +17,7 @@ from derive.refute.values.ring import CLOSED, RANDOM, Matrix, Scalar, level
 from derive.terms.nodes import Symbol, Term
 
 _ATTEMPTS = 7
-_COIN = 6  # the attempt with fair coins of 0 and 1
+_STANDARD, _COIN = 4, 6  # the attempts with mean 0 and variance I, and with fair coins of 0 and 1
 
 
 def _law(constraint: Constraint) -> str | None:
@@ -135,12 +135,16 @@ class JointLaw:
     def _mean(self, attempt: int, twist: Twist | None) -> Scalar:
         if attempt == _COIN:
             return Fraction(1, 2)
-        return 0 if twist and not attempt else self.draw.number() + attempt * attempt * (attempt % 2)
+        return (
+            0
+            if (twist and not attempt) or attempt == _STANDARD
+            else self.draw.number() + attempt * attempt * (attempt % 2)
+        )
 
     def _proposal(self, size: int, attempt: int, twist: Twist | None) -> Matrix:
         draw = self.draw
-        if twist or attempt == _COIN:
-            return matrices.diagonal([1 if twist else Fraction(1, 4)] * size)
+        if twist or attempt in (_STANDARD, _COIN):
+            return matrices.diagonal([Fraction(1, 4) if attempt == _COIN else 1] * size)
         if draw.style == "corner" and attempt == 0 and draw.chance(0.5):
             return matrices.filled(size, size, draw.rng.choice((0, 1, 1)))
         if attempt > 3 or size > 12 or draw.chance(0.3):

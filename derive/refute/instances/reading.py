@@ -74,6 +74,8 @@ class Reading:
                 elif bare(other).op == "zeros" and (sign > 0) == (op[0] == "g") and op != "ne":
                     self._give("definite" if op[1] == "t" else "semidefinite", side)
         constants = in_order(statement.symbols, "constant")
+        if op == "eq" and any(_is_cross_covariance(a) and declared(b) for a, b in (args, args[::-1])):
+            return  # few values would fit the two variances, so the symbol is read off the law
         if op in ("dist", "iid") or (op == "eq" and (statement.random or any(map(_is_simple_moment, args)))):
             self.parameters.update(constants)
         elif op == "eq":
@@ -92,6 +94,10 @@ class Reading:
             for factor in side.args:
                 if factor.shape[0] is factor.shape[1] and not factor.is_scalar and declared(factor):
                     self._give("singular", factor)
+        elif side.op == "add" and other.op == "identity":
+            for part in walk(side):
+                if isinstance(part, Term) and part.shape == side.shape and declared(part):
+                    self._give("singular", part)
         elif side is other.T:
             self._give("symmetric", other)
         elif side.op in ("mul", "power") and side.args in ((other, other), (other, number(2))):
@@ -113,6 +119,10 @@ class Reading:
             for factor in dict.fromkeys(term.args):
                 if not factor.is_scalar and factor.shape[0] is factor.shape[1]:
                     self._give(trait, factor)
+
+
+def _is_cross_covariance(term: Term) -> bool:
+    return bare(term).op == "cov" and len(set(bare(term).args)) == 2 and not term.indices
 
 
 def _is_simple_moment(term: Term) -> bool:

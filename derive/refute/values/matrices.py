@@ -9,9 +9,9 @@ from operator import mul
 from derive.refute.logic import Truth, Undefined, Unknown, each, require, spend
 from derive.refute.values import scalars
 from derive.refute.values.elimination import cleared, echelon, squares
-from derive.refute.values.polynomials import total
+from derive.refute.values.polynomials import quotient, total
 from derive.refute.values.reals import MAX_BITS
-from derive.refute.values.ring import DUAL, Matrix, Scalar, level, ratio
+from derive.refute.values.ring import DUAL, RANDOM, SURD, Matrix, Scalar, level, ratio
 from derive.refute.values.signs import equal, nonnegative, nonzero, positive, zero
 
 
@@ -84,7 +84,9 @@ def trace(matrix: Matrix) -> Scalar:
 
 def modest(matrix: Matrix) -> Matrix:
     """The matrix, unless its numbers have grown too long to go on with."""
-    if max(map(scalars.bits, entries(matrix))) > MAX_BITS:
+    longest = max(map(scalars.bits, entries(matrix)))
+    spend(len(matrix) * len(matrix[0]) * (1 + (longest // 300) ** 2))
+    if longest > MAX_BITS:
         raise Unknown
     return matrix
 
@@ -132,6 +134,12 @@ def inverse(matrix: Matrix) -> Matrix:
         value = inverse(values)
         pairs = zip(value, product(product(value, slopes), value), strict=True)
         return [[scalars.Dual(top.direction, x, -y) for x, y in zip(*rows, strict=True)] for rows in pairs]
+    if level(top) == RANDOM and size > 1:
+        # A random multiple of a constant matrix keeps its simple denominator.
+        constant = [[quotient(x, top) if x else 0 for x in row] for row in matrix]
+        if all(x is not None and level(x) <= SURD for x in entries(constant)):
+            require(nonzero(top), "{} is singular")
+            return scale(inverse(constant), scalars.reciprocal(top))
     minors, adjugate = characteristic(matrix)[-1]
     require(nonzero(minors), "{} is singular")
     return scale(adjugate, scalars.reciprocal(minors))

@@ -12,7 +12,7 @@ from typing import Literal
 
 from derive.refute.logic import Unknown, spend
 from derive.refute.values import reals
-from derive.refute.values.ring import FREE, RANDOM, Element, Scalar, level
+from derive.refute.values.ring import FREE, RANDOM, SURD, Element, Scalar, level
 
 Kind = Literal["normal", "finite", "pending", "free", "base", "log", "exp"]
 _serials = count(1)
@@ -165,12 +165,42 @@ def function(kind: Kind, arg: Poly, strict: bool) -> Atom:
 
 
 def factored(x: Poly) -> tuple[Monomial, Scalar]:
-    """The powers of positive atoms that all terms share, and the rest."""
-    first, *others = x.terms
-    shared = tuple(pair for pair in first if pair[0].strict and all(pair in other for other in others))
+    """Powers of positive atoms, and the rest: the powers that all terms share, and their common denominator."""
+    shared = []
+    for atom in x.atoms:
+        if atom.strict:
+            spend(len(x.terms))
+            exponents = {dict(monomial).get(atom, 0) for monomial in x.terms}
+            if len(exponents) == 1 or min(exponents) < 0:
+                shared.append((atom, min(exponents)))
     if not shared:
         return (), x
-    return shared, collect({tuple(p for p in m if p not in shared): c for m, c in x.terms.items()}, x.level)
+    inverse = tuple((atom, -k) for atom, k in shared)
+    return tuple(shared), _expanded(collect({_merged(m, inverse): c for m, c in x.terms.items()}, x.level))
+
+
+def quotient(x: Scalar, divisor: Poly) -> Scalar:
+    """The exact quotient of plain polynomials with exact coefficients, or None."""
+    if level(x) != divisor.level or not (x.is_plain and divisor.is_plain):
+        return None
+    if any(level(c) > SURD for p in (x, divisor) for c in p.terms.values()):
+        return None
+    atoms = sorted({*x.atoms, *divisor.atoms})
+
+    def leading(p: Scalar) -> tuple[Monomial, Scalar]:
+        terms = terms_of(p, divisor.level)
+        spend(2 * len(terms) * len(atoms))
+        return max(terms.items(), key=lambda term: [dict(term[0]).get(atom, 0) for atom in atoms])
+
+    (head, scale), parts = leading(divisor), []
+    while x:
+        monomial, c = leading(x)
+        monomial = _merged(monomial, tuple((atom, -k) for atom, k in head))
+        if any(k < 0 for _, k in monomial):
+            return None
+        parts.append(collect({monomial: c * reals.reciprocal(scale)}, divisor.level))
+        x = x - parts[-1] * divisor
+    return total(parts)
 
 
 def raised(x: Scalar, exponent: Scalar, strict: bool) -> Scalar:

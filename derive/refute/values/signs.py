@@ -29,7 +29,8 @@ def zero(x: Scalar) -> Truth:
         return None
     if all(atom.kind == "normal" for atom in x.atoms):
         return each(map(zero, x.terms.values()))
-    return _by_cases(x, zero, (1, -1))
+    shared, rest = factored(x)
+    return zero(rest) if shared else _by_cases(x, zero, (1, -1))
 
 
 def nonzero(x: Scalar) -> Truth:
