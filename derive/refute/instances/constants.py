@@ -35,6 +35,8 @@ def candidates(
             yield from solver.repairs(proposal, wanted, attempt)
         except (Undefined, Unknown):
             continue
+    for _ in range(2 * _ATTEMPTS if solver and solver.curved and not symbol.is_scalar else 0):
+        yield draw.matrix(*env.shape(symbol), wanted, unusual=True)
 
 
 def _proposal(symbol: Symbol, wanted: Wanted, env: Environment, draw: Proposer, attempt: int, unusual: bool) -> Matrix:
