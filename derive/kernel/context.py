@@ -5,7 +5,7 @@ from __future__ import annotations
 from copy import copy
 from typing import Any, Protocol
 
-from derive.kernel.facts import Claim, Fact, hypothesis, read, subject
+from derive.kernel.facts import Claim, Fact, aside, hypothesis, read
 from derive.kernel.letters import size_at, sized
 from derive.kernel.polynomials import Poly, require
 from derive.terms.nodes import Symbol, Term
@@ -54,7 +54,7 @@ class Context:
         return args
 
     def ask(self, *claim: Any) -> bool:
-        fact = self.search.find(claim)
+        fact = aside(self.search.find, claim)
         if fact is not None:
             require(self.admitted(fact, claim[0]) == claim[1:], "the fact found must be the one asked for")
         return fact is not None
@@ -69,11 +69,8 @@ class Context:
 
     def tidy(self, poly: Poly) -> Poly:
         """An equal polynomial, as simple as the search can make it."""
-        zero = self.search.excess(poly)
-        if zero is None:
-            return poly
-        self.admitted(zero, "zero")
-        return poly - subject(zero, "zero")
+        zero = aside(self.search.excess, poly)
+        return poly if zero is None else poly - self.admitted(zero, "zero")[0]
 
     def at_least(self, size: Size, bound: int = 0) -> bool:
         if size.number is not None:

@@ -21,7 +21,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, NamedTuple, ParamSpec
+from itertools import count
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from derive.kernel.letters import trace
 from derive.kernel.polynomials import Poly, added, require
@@ -29,6 +30,7 @@ from derive.terms.sizes import Shape
 
 Claim = tuple[Any, ...]  # a kind, then its args
 Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 LEMMAS: list[Callable[..., Any]] = []
 _SEAL = object()
@@ -100,8 +102,18 @@ def hypothesis(claim: Claim, token: object) -> Fact:
 
 
 def _discharged(fact: Fact, tokens: frozenset[object]) -> None:
-    """Record a fact from a branch as a premise, without the branch's own hypotheses."""
-    _premises.get().append(Fact(_SEAL, (), (), "branch", "branch", fact.lemmas, (), fact.uses - tokens))
+    """Record a fact from a branch as a premise, and take the branch's own hypotheses off every premise so far."""
+    premises = _premises.get()
+    premises[:] = [Fact(_SEAL, (), (), "branch", "branch", p.lemmas, (), p.uses - tokens) for p in [*premises, fact]]
+
+
+def aside(work: Callable[..., Result], *args: Any) -> Result:
+    """Run the search, so that the facts it looks at along the way do not become premises."""
+    token = _premises.set([])
+    try:
+        return work(*args)
+    finally:
+        _premises.reset(token)
 
 
 class Use(NamedTuple):
@@ -131,12 +143,12 @@ def transposed(zero: Fact) -> Claim:
 
 
 @lemma
-def rewritten(fact: Fact, old: Poly, zero: Fact) -> Claim:
+def rewritten(fact: Fact, which: int, zero: Fact) -> Claim:
     """If F = 0, what holds of P holds of P − F."""
-    new = old - subject(zero, "zero")
+    change, places = subject(zero, "zero"), count()
 
     def put(arg: Any) -> Any:
-        return tuple(map(put, arg)) if isinstance(arg, tuple) else new if arg == old else arg
+        return tuple(map(put, arg)) if isinstance(arg, tuple) else arg - change if next(places) == which else arg
 
     kinds = ("zero", "injective", "semidefinite", "definite", "spanned", "gaussian", "independent", "chi2", "t", "f")
     return fact.kind, *put(read(fact, *kinds, "mean"))

@@ -7,7 +7,7 @@ from typing import Any
 from derive.kernel import letters
 from derive.kernel.context import Context, Unproved, Values
 from derive.kernel.differentials import differential, direction, squared_norm, unwrapped
-from derive.kernel.facts import Claim, Fact, _discharged, lemma, read, subject
+from derive.kernel.facts import Claim, Fact, _discharged, aside, lemma, read, subject
 from derive.kernel.letters import generic_point, inverse, made, place, probe, selector, size_at, sized, unit
 from derive.kernel.moments import covariance, mean
 from derive.kernel.polynomials import Letter, Poly, added, constant, identity, require
@@ -69,7 +69,7 @@ class _Lowering:
         else:
             fact = _exists_as_assumed(self.grant, claim)
             read(fact, claim[0])
-            self.k.search.learn(fact)
+            aside(self.k.search.learn, fact)
 
     def size_condition(self, size: Size, bound: int) -> None:
         if not self.k.at_least(size, bound):
@@ -81,7 +81,7 @@ class _Lowering:
         if (fact := self.k.values.get(key)) is not None:
             return self.k.tidy(subject(fact, "value"))
         fact = self.k.values[key] = definition(self, term, values)
-        self.k.search.notice_term(term, values, fact.poly)
+        aside(self.k.search.notice_term, term, values, fact.poly)
         return subject(fact, "value")
 
     def computed(self, term: Term, values: Values) -> Poly:
@@ -126,7 +126,7 @@ class _Lowering:
             case "diag":
                 point = generic_point(first.shape[0], first.points)
                 column = unit(first.shape[0], place(point))
-                self.k.search.notice_subscript(place(point))
+                aside(self.k.search.notice_subscript, place(point))
                 return total(self.k, point, self.k.tidy(column.T * first) * column * column.T)
         return _TOTAL_FUNCTIONS[term.op](*args)  # type: ignore[operator, no-any-return]
 
@@ -207,7 +207,7 @@ class _Lowering:
         written = size_of(subscript, values)
         self.size_condition(written, origin)
         self.size_condition(length - written + origin, 1)
-        self.k.search.notice_subscript(written)
+        aside(self.k.search.notice_subscript, written)
         return written - origin + 1
 
     def of_entry(self, term: Term, values: Values) -> Poly:

@@ -1,6 +1,7 @@
 """Expectations. What cannot be reduced stays as a `mean` or `covariance` letter."""
 
 from derive.kernel.context import Context, Unproved
+from derive.kernel.facts import aside
 from derive.kernel.letters import made, trace
 from derive.kernel.polynomials import Letter, Poly, added, monomial, require
 from derive.kernel.slopes import closed, jacobian, occurrences, opened, spread, trimmed
@@ -49,7 +50,7 @@ def _term_mean(k: Context, term: Poly) -> Poly:
     left, core, right = trimmed(term, lambda letter: letter.random)
     if all(letter.tame for letter in random):
         return left * made("mean", core.shape, core, symmetric=core == core.T).poly * right
-    known = k.search.mean_of(core)
+    known = aside(k.search.mean_of, core)
     if known is None:
         raise Unproved("mean", core)
     found, value = k.admitted(known, "mean")

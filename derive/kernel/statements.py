@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from derive.kernel.context import Context, Unproved, Values
 from derive.kernel.differentials import unwrapped
-from derive.kernel.facts import Claim, Fact, _discharged, lemma, read
+from derive.kernel.facts import Claim, Fact, _discharged, aside, lemma, read
 from derive.kernel.letters import declared, generic_point, is_generic, place, private_point, sized, trace, unit
 from derive.kernel.lowering import _Lowering, points_of, size_of, value
 from derive.kernel.polynomials import Poly, constant, identity, require
@@ -202,7 +202,7 @@ def _prove_supposing(k: Context, premises: list[Statement], conclusion: Statemen
         raise Unproved("a t or F law as a premise")
     inner = k.branch()
     for premise in premises:
-        accept(inner, inner._supposed(("holds", premise, values), object()))
+        aside(accept, inner, inner._supposed(("holds", premise, values), object()))
     _discharged(proof(inner, conclusion, values), inner.hypotheses - k.hypotheses)
 
 

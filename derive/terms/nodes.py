@@ -113,6 +113,7 @@ class Term(Node):
     # SymPy and NumPy both yield to a right operand that has these.
     _op_priority = 1000.0
     __array_ufunc__ = None
+    _iterable = False
 
     def _settle(self) -> None:
         self.shape, self.size = SCALAR, None
@@ -210,7 +211,6 @@ class Term(Node):
     __ge__ = _near_miss("write Ge(a, b), or .ge(b) in a chain, for a >= b")
     __iter__ = _near_miss("a term is not a list: declare several names as 'a b', and add entries with Sum(v[i], i)")
     __call__ = _near_miss("a term is not a function: write a * (b + c) for a product, or declare it with doc.function")
-    __float__ = _near_miss("a term has no numerical value: use derive's own sqrt, log and exp")
 
 
 class Symbol(Term):

@@ -69,6 +69,13 @@ def independent_in_turn(k: Context, first: Group, *rest: Group) -> Claim:
     return "independent", first, *rest
 
 
+@lemma
+def independent_are_uncorrelated(k: Context, left: Poly, right: Poly) -> Claim:
+    """Independent terms have covariance 0."""
+    k.need("independent", (left,), (right,))
+    return "zero", mean(k, left * right.T) - mean(k, left) * mean(k, right).T
+
+
 def _polynomial_parts(poly: Poly) -> list[Poly]:
     """Polynomials in the random symbols, of which this is a function."""
     parts, coefficients = [], dict[Word, Poly]()

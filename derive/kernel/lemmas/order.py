@@ -160,6 +160,14 @@ def monotone_root(k: Context, larger: Poly, smaller: Poly) -> Claim:
 
 
 @lemma
+def by_squares(larger: Fact, smaller: Poly, gap: Fact) -> Claim:
+    """For scalars, if a ≥ 0 and a² ≥ b², then a ≥ b; strictly if a² > b²."""
+    poly = subject(larger, *SIGNS)
+    require(poly.is_scalar and subject(gap, *SIGNS) == poly * poly - smaller * smaller, "the gap must be a² − b²")
+    return gap.kind, poly - smaller
+
+
+@lemma
 def monotone_determinant(k: Context, larger: Poly, smaller: Poly) -> Claim:
     """If A ⪰ B ⪰ 0, then det A ≥ det B."""
     k.need("semidefinite", smaller)
@@ -174,3 +182,15 @@ def cauchy_schwarz(sign: Fact, left: Poly, right: Poly) -> Claim:
     require(left.shape == right.shape, "U and V must have one shape")
     cross = trace(left.T * poly * right)
     return "semidefinite", trace(left.T * poly * left) * trace(right.T * poly * right) - cross * cross
+
+
+@lemma
+def absurd(k: Context, fact: Fact) -> Claim:
+    """No instance has 1 = 0, −1 ≥ 0, 0 > 0 or 0 of full rank."""
+    require(fact.kind in ("zero", "injective", *SIGNS), "the fact must be about one matrix")
+    value = k.admitted(fact, fact.kind)[0].number
+    holds = value is None or {"zero": value == 0, "injective": value != 0, "semidefinite": value >= 0}.get(
+        fact.kind, value > 0
+    )
+    require(not holds, "the fact must be false")
+    return ("absurd",)

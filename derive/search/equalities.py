@@ -1,0 +1,148 @@
+"""Showing that a reduced polynomial is 0, when reduction alone has not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from derive.kernel.facts import Fact, Use, combination, transposed
+from derive.kernel.lemmas import entries, matrices, order, scalars
+from derive.kernel.letters import exponential, generic_point, logarithm, place
+from derive.kernel.polynomials import Poly, constant, identity
+from derive.search.gram import vanishes
+from derive.search.partitions import selectors, widths_for
+from derive.search.quotients import by_powers, cleared, restored
+from derive.search.rewriting import quotient
+from derive.search.zeros import MINUS, cancelled, difference, joined, multiple, nothing
+from derive.terms.sizes import ONE, Size
+
+if TYPE_CHECKING:
+    from derive.search.knowledge import Knowledge
+
+
+def zero(s: Knowledge, poly: Poly) -> Fact | None:
+    numerator, steps = cleared(s, poly)
+    fact = nothing(poly.shape) if not numerator else None
+    if fact is None and numerator.number is None and s.effort:
+        fact = next(filter(None, _ways(s, numerator)), None)
+    return fact and restored(s, fact, steps)
+
+
+def _ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
+    for side, back in ((poly, lambda fact: fact), (poly.T, transposed)):
+        if widths := widths_for(s, side):
+            yield (fact := _block_by_block(s, side, widths)) and back(fact)
+            return
+    for side, back in ((poly, lambda fact: fact), (poly.T, transposed)):
+        yield (fact := _times_denominator(s, side)) and back(fact)
+    if s.effort < 2:
+        return
+    yield from (s.recast(fact, poly) for fact in _by_uniqueness(s, poly))
+    for side, back in ((poly, lambda fact: fact), (poly.T, transposed)):
+        if side.shape[0] is not ONE and _has_entries(s, side):
+            yield (fact := _row_by_row(s, side)) and back(fact)
+            return
+    if s.effort < 3:
+        return
+    if poly.is_scalar:
+        yield _by_logarithms(s, poly)
+    if poly.is_square and (above := s.find(("semidefinite", poly), 2)):
+        yield (below := s.find(("semidefinite", -poly), 2)) and order.antisymmetry(above, below)
+    for side, back in ((poly, lambda fact: fact), (poly.T, transposed)):
+        yield (fact := _by_squaring(s, side)) and back(fact)
+
+
+def _block_by_block(s: Knowledge, poly: Poly, widths: tuple[Size, ...]) -> Fact | None:
+    uses = [Use(MINUS, s.partition(list(widths)), poly)]
+    for piece in selectors(widths):
+        if (fact := s.find(("zero", piece.T * poly))) is None:
+            return None
+        uses.append(Use(piece, fact))
+    return combination(poly.shape, uses)
+
+
+def _times_denominator(s: Knowledge, poly: Poly) -> Fact | None:
+    """Multiply on the left by a matrix whose inverse starts a term."""
+    heads = {word[0] for _, word in poly.terms if word and word[0].kind == "inverse" and word[0].poly.is_square}
+    for head in sorted(heads, reverse=True)[:2]:
+        matrix = head.args[0] if head is head.base else head.args[0].T
+        if injective := s.find(("injective", matrix), 0):
+            if fact := s.find(("zero", matrix * poly), s.effort // 2):
+                return cancelled(fact, injective, poly)
+    return None
+
+
+def _by_uniqueness(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
+    """Solve for a root or pseudo-inverse that stands alone, and check its defining equations."""
+    for (mono, word), c in poly.terms.items():
+        letter = Poly(poly.shape, {(mono, word): 1}).letter
+        if letter and letter.kind in ("root", "inverse") and not poly.is_scalar:
+            matrix = letter.args[0] if letter is letter.base else letter.args[0].T
+            if letter.kind == "root" or not s.find(("injective", matrix), 0):
+                rule = matrices.root_is_unique if letter.kind == "root" else matrices.pseudo_inverse_is_unique
+                with s.at_effort(s.effort - 1):
+                    fact = s.attempt(rule, s.k, matrix, letter.poly - poly * quotient(1, c))
+                yield fact and multiple(constant(c), fact)
+    roots = sorted((x for x in poly.letters if x.kind == "root" and x.poly.is_scalar), reverse=True)
+    if poly.is_scalar and roots and (parts := by_powers(poly, roots[0])).keys() == {0, 1}:
+        yield _by_root_of_square(s, parts[1] * roots[0].poly, -parts[0])
+    if poly.is_scalar:
+        yield _by_opposite_signs(s, poly)
+
+
+def _by_root_of_square(s: Knowledge, left: Poly, right: Poly) -> Fact | None:
+    """Two scalars of one sign are equal if their squares are."""
+    square = s.reduced(left * left)
+    if not s.find(("zero", square - right * right), s.effort - 1):
+        return None
+    for sign in (1, -1):
+        first, second = (s.attempt(matrices.root_is_unique, s.k, square, side * sign) for side in (left, right))
+        if first and second:
+            return multiple(constant(sign), difference(second, first))
+    return None
+
+
+def _by_opposite_signs(s: Knowledge, poly: Poly) -> Fact | None:
+    """From a² = b² with a and b of one sign, a = b."""
+    if len(poly.terms) != 2 or not any(letter.kind in ("det", "root") for letter in poly.letters):
+        return None
+    left, right = poly.summands()
+    return _by_root_of_square(s, left, -right)
+
+
+def _has_entries(s: Knowledge, poly: Poly) -> bool:
+    return any(x.kind in ("diagonal", "sum") and x.data.count in poly.shape for x in poly.letters)
+
+
+def _row_by_row(s: Knowledge, poly: Poly) -> Fact | None:
+    point = generic_point(poly.shape[0], poly.points)
+    s.notice_subscript(place(point))
+    return s.attempt(entries.entrywise, s.k, poly, point)
+
+
+def _by_logarithms(s: Knowledge, poly: Poly) -> Fact | None:
+    """Two positive scalars are equal if their logarithms are."""
+    if not any(letter.kind == "exp" for letter in poly.letters):
+        return None
+    left = Poly(poly.shape, {key: c for key, c in poly.terms.items() if c > 0})
+    sides = [left, left - poly]
+    facts = [s.attempt(scalars.exp_of_log, s.k, side, ONE) for side in sides]
+    logs = [logarithm(side) for side in sides]
+    if not (facts[0] and facts[1]) or not (same := s.find(("zero", logs[0] - logs[1]), 1)):
+        return None
+    letter = exponential(logs[0]).letter
+    alike = letter and matrices.congruence(s.k, letter, [same])
+    return joined(difference(facts[1], facts[0]), alike) if alike else None
+
+
+def _by_squaring(s: Knowledge, poly: Poly) -> Fact | None:
+    """R = 0 if tr R'AR ≤ 0 for some A ≻ 0."""
+    size = poly.shape[0]
+    if len(poly.terms) > 12 or (poly.is_scalar and not s.signs):
+        return None
+    centres = [order.evident(identity(size))]
+    centres += [f for f, _ in s.signs.values() if f.kind == "definite" and f.poly.shape == (size, size) != (ONE, ONE)]
+    for centre in centres[:5]:
+        if fact := vanishes(s, centre, poly):
+            return fact
+    return None

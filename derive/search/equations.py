@@ -1,0 +1,172 @@
+"""Turning known zeros into rules, and keeping what is known in step with them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from derive.kernel.facts import Fact, transposed
+from derive.kernel.lemmas.matrices import symmetric_part
+from derive.kernel.letters import inverse
+from derive.kernel.polynomials import HEAVY, Key, Letter, Poly, constant, factored, flipped, heft, monomial
+from derive.search import quotients
+from derive.search.partitions import pieces_of
+from derive.search.rewriting import Rule, quotient, step_on, uses_on
+from derive.search.zeros import cancelled, difference, multiple
+
+if TYPE_CHECKING:
+    from derive.search.knowledge import Knowledge
+
+OPAQUE = frozenset({"symmetric", "name", "solution", "null"})  # rules do not reach inside these
+_SOLVED_IF_NEWEST = frozenset({"inverse", "root", "solution", "rank", "det", "log", "power"})
+
+
+class Equation(NamedTuple):
+    zero: Fact
+    lead: Key | None = None  # the term that it defines, if that is not left to the order of terms
+    mirrored: bool = False  # whether its transpose is known already
+
+
+def settle(s: Knowledge) -> None:
+    while s.queue:
+        item = s.queue.popleft()
+        if isinstance(item, Equation):
+            _take(s, item)
+        elif isinstance(item, Fact):
+            s.record(item)
+        else:
+            s.reconsider(item)
+
+
+def _take(s: Knowledge, equation: Equation) -> None:
+    zero, lead, mirrored = equation
+    shape = zero.poly.shape
+    if lead is not None and lead in zero.poly.terms:
+        own = Poly(shape, {lead: zero.poly.terms[lead]})
+        rest = s.excess(zero.poly - own)
+        defined = difference(zero, rest) if rest else zero
+        alone = Poly(shape, {lead: 1}).letter
+        circular = alone and alone.base in exposed(defined.poly - own)
+        if lead in defined.poly.terms and not circular and step_on(s, lead, shape) is None:
+            _insert(s, Rule(defined, lead, forced=True), mirrored)
+            return
+    zero = s.reduced_fact(zero)
+    if not zero.poly:
+        return
+    if zero.poly.number is not None:
+        s.clash = s.clash or zero
+    elif better := _restated(s, zero, plain=lead is not None):
+        s.queue.extendleft(reversed(better))
+    else:
+        solved = _solved_for(s, zero.poly)
+        _insert(s, _monic(s, zero, solved), mirrored)
+
+
+def _restated(s: Knowledge, zero: Fact, *, plain: bool) -> list[Equation]:
+    """Equations that say the same and make better rules."""
+    poly = zero.poly
+    if not poly.is_scalar and not any(word for _, word in poly.terms):
+        return [Equation(multiple(None, zero, traced=True))]
+    (mono, word), c = next(iter(poly.terms.items()))
+    if len(word) == 1 and not mono and poly.terms == {((), word): c, ((), flipped(word)): -c}:
+        half = multiple(constant(quotient(-1, 2 * c)), zero)
+        return [Equation(difference(symmetric_part(word[0].poly), half), ((), word))]
+    if plain:
+        return []
+    scale, core = factored(poly)
+    common = next(iter(scale.terms))[0]
+    for atom in common:
+        if (len(common) > 1 or core.number is None) and (nonzero := s.find(("injective", atom.poly), 1)):
+            rest = list(common)
+            rest.remove(atom)
+            quotient_poly = monomial(tuple(rest), *scale.terms.values()) * core
+            return [Equation(cancelled(zero, nonzero, quotient_poly))]
+    solved = _solved_for(s, poly)
+    if solved is None or any(letter.kind in ("mean", "covariance") for letter in poly.letters):
+        for side in (zero, transposed(zero)):
+            if pieces := pieces_of(s, side.poly):
+                return [Equation(multiple(piece.T, side)) for piece in pieces]
+    if solved is None and any(atom in s.units for atom in max(poly.terms, key=heft)[0]):
+        return [Equation(quotients.without_denominators(s, zero), ((), ()))]
+    return []
+
+
+def exposed(poly: Poly) -> set[Letter]:
+    """The letters that a rule could come to rewrite, at any depth."""
+    found = set(poly.letters)
+    for letter in poly.letters:
+        if letter.kind not in OPAQUE:
+            found = found.union(*map(exposed, letter.args))
+    return found
+
+
+def _solved_for(s: Knowledge, poly: Poly) -> Key | None:
+    """The term to eliminate: a letter that stands alone and occurs nowhere else."""
+    options = []
+    for key in poly.terms:
+        mono, word = key
+        for letter in word if len(word) == 1 else mono if poly.is_scalar else ():
+            base, factor = letter.base, [atom for atom in mono if atom is not letter]
+            if len(factor) + 1 < len(mono) or any(atom.weight >= HEAVY or base in atom.inside for atom in factor):
+                continue
+            rest = Poly(poly.shape, {other: c for other, c in poly.terms.items() if other != key})
+            if (urge := _urge_to_eliminate(s, base, rest)) and all(s.find(("injective", a.poly), 0) for a in factor):
+                options.append((urge, not factor, base, key))
+    return max(options)[-1] if options else None
+
+
+def _urge_to_eliminate(s: Knowledge, letter: Letter, rest: Poly) -> int:
+    if letter.kind not in ("mean", "covariance", "symbol", "symmetric", *_SOLVED_IF_NEWEST):
+        return 0
+    others = exposed(rest)
+    if letter in others or (rest.random and not letter.random) or rest.points - letter.points:
+        return 0
+    if any(other.kind in ("probe", "null") for other in others):
+        return 0
+    if letter.kind in ("mean", "covariance"):
+        return 5
+    if letter.kind in _SOLVED_IF_NEWEST:
+        return 4 * all(other < letter for other in others if other.kind != "trace") * (letter not in s.units)
+    return 3 if letter.kind == "symbol" and letter.data[0] in s.preferred else 1 + bool(letter.random)
+
+
+def _monic(s: Knowledge, zero: Fact, solved: Key | None) -> Rule:
+    """The rule, with what can be divided out of its lead's coefficient divided out."""
+    poly = zero.poly
+    mono, word = lead = solved or max((key for key in poly.terms if key[1] or poly.is_scalar), key=heft)
+    if solved and not word:
+        kept = (max(mono, key=lambda atom: (_urge_to_eliminate(s, atom, constant(0)), atom)),)
+    else:
+        kept = tuple(atom for atom in mono if atom.weight >= HEAVY and not word)
+    if not kept and not word:
+        return Rule(zero, lead, forced=False)
+    # The coefficient of the lead: all that multiplies the same word, or the same heavy atoms.
+    parts = {
+        (tuple(a for a in other if a not in kept), ()): c
+        for (other, w), c in poly.terms.items()
+        if w == word and tuple(a for a in other if a in kept) == kept
+    }
+    coefficient = Poly(constant(0).shape, dict(parts))  # type: ignore[arg-type]
+    if coefficient.number is None and s.find(("injective", coefficient), 1):
+        divided = s.reduced_fact(multiple(s.reduced(inverse(coefficient)), zero))
+        rest = [key for key in divided.poly.terms if key[1] == word and set(kept) <= set(key[0])]
+        if rest == [(kept, word)] and (solved or max(divided.poly.terms, key=heft) == rest[0]):
+            return Rule(divided, rest[0], forced=solved is not None)
+    return Rule(zero, lead, forced=solved is not None and coefficient.number is not None)
+
+
+def _insert(s: Knowledge, rule: Rule, mirrored: bool) -> None:
+    index = {rule.head: (rule,)}
+    for old in [old for old in s.rules if rule.letters <= old.letters]:
+        if next(uses_on(old.lead, old.fact.poly.shape, index), None):
+            s.rules.remove(old)
+            s.queue.append(Equation(old.fact, old.lead if old.forced else None, mirrored=True))
+    s.rules.add(rule)
+    s.rules.changed()
+    stale = [x for x in s.studied if x.args and x.kind not in OPAQUE and rule.letters <= x.inside - {x}]
+    s.queue.extendleft(reversed(stale))
+    if not mirrored and not rule.fact.poly.is_scalar:
+        lead = (rule.lead[0], flipped(rule.lead[1])) if rule.forced else None
+        s.queue.appendleft(Equation(transposed(rule.fact), lead, mirrored=True))
+    for known in (s.signs, s.injectives):
+        for poly in [poly for poly, (_, inside) in known.items() if rule.letters <= inside]:
+            s.queue.append(known[poly][0])

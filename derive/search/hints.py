@@ -1,0 +1,101 @@
+"""Instances of lemmas that may bear on a stubborn goal, chosen by the letters in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, combinations, permutations
+from typing import TYPE_CHECKING
+
+from derive.kernel.facts import Fact
+from derive.kernel.lemmas import entries, order, scalars
+from derive.kernel.letters import inverse, place
+from derive.kernel.moments import mean
+from derive.kernel.polynomials import Letter, Poly, constant
+from derive.search import determinants, ranks
+from derive.search.learning import learn_blocks
+from derive.search.partitions import selectors
+from derive.search.writing import values_of
+from derive.search.zeros import is_unit
+from derive.terms.sizes import ONE
+
+if TYPE_CHECKING:
+    from derive.search.knowledge import Knowledge
+
+MAX_PAIRED = 5
+
+
+def add_for(s: Knowledge, poly: Poly, done: set[object]) -> None:
+    letters = [letter for letter in sorted(poly.inside) if letter not in done]
+    done.update(letters)
+    by_kind = {kind: [x for x in letters if x.kind == kind] for kind in ("det", "rank", "log", "exp", "covariance")}
+    found = chain(
+        chain.from_iterable(determinants.hints(s, letter) for letter in by_kind["det"]),
+        ranks.hints(s, by_kind["rank"]),
+        _monotone(s, by_kind),
+        _sums(s, poly, letters),
+    )
+    with s.at_effort(3), s.share(0.5):
+        for fact in found:
+            if fact is not None and fact.kind == "zero":
+                s.add(fact)
+            else:
+                s.record(fact)
+        for letter in letters:
+            if letter.kind in ("symbol", "symmetric") and letter.poly in s.injectives and letter.poly.is_square:
+                s.study(inverse(letter.poly))
+        if "moments" not in done and any(letter.kind in ("mean", "covariance") for letter in letters):
+            done.add("moments")
+            joint_moments(s, _written_randoms(s))
+
+
+def _monotone(s: Knowledge, by_kind: dict[str, list[Letter]]) -> Iterator[Fact | None]:
+    for kind, lemma, anchor in (("exp", scalars.tangent_to_exp, 0), ("log", scalars.tangent_to_log, 1)):
+        points = [letter.args[0] for letter in by_kind[kind][:MAX_PAIRED]]
+        for a, b in permutations([*points, constant(anchor)], 2) if points else ():
+            yield s.attempt(lemma, s.k, a, b)
+    for a, b in permutations([letter.args[0] for letter in by_kind["det"][:MAX_PAIRED]], 2):
+        if a.shape == b.shape:
+            with s.at_effort(2):
+                yield s.attempt(order.monotone_determinant, s.k, a, b)
+
+
+def _sums(s: Knowledge, poly: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    """Each sum in the one form that taking it outside gives, and each term beside a δ at its diagonal."""
+    for atom in (letter for letter in letters if letter.kind == "trace"):
+        for inner in (x for x in atom.data if x.kind in ("diagonal", "sum")):
+            yield s.attempt(entries.sum_outside, s.k, atom.poly, inner.base)
+    for term in poly.summands():
+        ((mono, word),) = term.terms
+        for inner in (x for x in word if x.kind in ("diagonal", "sum")):
+            yield s.attempt(entries.sum_outside, s.k, Poly(poly.shape, {((), word): 1}), inner.base)
+        for j, atom in enumerate(mono):
+            if atom.kind == "trace" and len(atom.data) == 2 and all(map(is_unit, atom.data)):
+                first, last = sorted(atom.data, key=lambda x: max((p.serial for p in x.points), default=-1))
+                for point in (p for p in last.points if last.data + 1 is place(p)):
+                    rest = Poly(poly.shape, {(mono[:j] + mono[j + 1 :], word): 1})
+                    yield s.attempt(entries.kronecker_delta, s.k, rest, point, first.data + 1)
+
+
+def _written_randoms(s: Knowledge) -> list[Poly]:
+    found = []
+    for term, values in [origin for origins in list(s.origins.values())[-200:] for origin in origins]:
+        if term.op in ("var", "cov"):
+            found += values_of(s, list(term.args), values) or []
+    sources = [letter.poly for letter in s.studied if letter in letter.random]
+    return [poly for poly in dict.fromkeys(found[::-1] + sources) if poly.random]
+
+
+def joint_moments(s: Knowledge, randoms: list[Poly]) -> None:
+    """The joint variance of two random columns is semidefinite, and so are its Schur complements."""
+    one = order.evident(constant(1))
+    for left, right in combinations(randoms[:MAX_PAIRED], 2):
+        widths = (left.shape[0], right.shape[0])
+        if s.partition(list(widths)) is None or (means := s.attempt(lambda: [mean(s.k, x) for x in (left, right)])) is None:  # noqa: B023
+            continue
+        first, second = selectors(widths)
+        for centres in [means, [m * 0 for m in means]][: 1 + (widths == (ONE, ONE))]:
+            column = first * (left - centres[0]) + second * (right - centres[1])
+            if joint := s.attempt(order.monotone_mean, s.k, order.sandwich(one, s.reduced(column).T)):
+                learn_blocks(s, joint)
+                if widths == (ONE, ONE):
+                    s.record(order.cauchy_schwarz(joint, first, second))

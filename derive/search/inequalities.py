@@ -1,0 +1,161 @@
+"""Signs of scalars: products of signed factors, linear arithmetic, Cauchy–Schwarz, squaring away a root."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from functools import reduce
+from itertools import combinations, combinations_with_replacement
+from typing import TYPE_CHECKING
+
+from derive.kernel.facts import Fact
+from derive.kernel.lemmas import order
+from derive.kernel.letters import ones, power
+from derive.kernel.polynomials import Key, Poly, Rational, Word, alphabet, constant, monomial, without
+from derive.search.gram import Square, squares
+from derive.search.quotients import Factors, by_powers, factors
+from derive.search.simplex import nonnegative_combination
+from derive.terms.sizes import ONE, SCALAR, Size
+
+if TYPE_CHECKING:
+    from derive.search.knowledge import Knowledge
+
+MAX_FACTS = 60
+CONSTANT: Key = ((), ())
+
+
+def ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
+    if len(poly.terms) > 1:
+        number, found = factors(s, poly)
+        if not number:
+            yield s.recast(order.evident(constant(0)), poly)
+        elif list(found.values()) != [1]:
+            yield s.recast(_of_factors(s, number, found, kind), poly)
+    if s.effort >= 2:
+        yield by_linear_arithmetic(s, poly, kind, [*_cauchy_schwarz(s, poly), *_products(s, poly)])
+        yield s.recast(_by_squaring(s, poly, kind), poly)
+
+
+def of_monomial(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
+    (((mono, _), c),) = poly.terms.items()
+    if len(mono) == 1 and c == -1:
+        inner = s.find((kind, -mono[0].args[0])) if mono[0].kind == "inverse" else None
+        return inner and order.sign_of_inverse(inner)
+    return _of_factors(s, c, {atom.poly: mono.count(atom) for atom in mono}, kind)
+
+
+def _of_factors(s: Knowledge, number: Rational, found: Factors, kind: str) -> Fact | None:
+    odd, half = [], constant(1)
+    for piece, times in found.items():
+        half *= power(piece, Size.of(times // 2))
+        if times % 2:
+            sign = s.find((kind, piece), 1) or s.find((kind, -piece), 1) or s.find((kind, piece * (1 if number > 0 else -1)))
+            if sign is None and (sign := s.find((kind, piece * (-1 if number > 0 else 1)))) is None:
+                return None
+            number *= 1 if sign.poly == piece else -1
+            odd.append(sign)
+    if number < 0:
+        return None
+    # The factor with matrices in it takes the square, so that the whole can be read back as one square.
+    odd.sort(key=lambda sign: any(letter.shape != SCALAR for letter in sign.poly.inside))
+    main = odd.pop() if odd else order.evident(constant(1))
+    fact = order.sandwich(main, half, s.find(("injective", half)) if kind == "definite" else None)
+    return order.times(reduce(order.times, odd, order.evident(constant(number))), fact)
+
+
+def _known(s: Knowledge, poly: Poly) -> list[Fact]:
+    """The known scalar signs that are linked with the goal by their letters."""
+    facts = [fact for fact, _ in s.signs.values() if fact.poly.is_scalar]
+    letters, chosen = set(poly.letters), []
+    for _ in range(3):
+        near = [fact for fact in facts if not letters.isdisjoint(fact.poly.letters) or not poly.letters]
+        chosen = near[:MAX_FACTS]
+        letters = letters.union(*(fact.poly.letters for fact in chosen))
+    return chosen
+
+
+def _products(s: Knowledge, poly: Poly) -> Iterator[Fact]:
+    known = [fact for fact in _known(s, poly) if fact.poly.letters <= poly.letters][:8]
+    for left, right in combinations_with_replacement(known, 2):
+        if len(left.poly.terms) > 1 and len(right.poly.terms) > 1:
+            yield order.times(left, right)
+
+
+def _monomial_sign(s: Knowledge, mono: Word, sign: int = 1) -> Fact | None:
+    poly = monomial(mono, sign)
+    effort = min(s.effort, 1)
+    return s.find(("definite", poly), 0) or s.find(("semidefinite", poly), effort)
+
+
+def by_linear_arithmetic(s: Knowledge, poly: Poly, kind: str, extra: list[Fact] | None = None) -> Fact | None:
+    """The goal as a nonnegative combination of known signs, their multiples, and signs of monomials."""
+    known = _known(s, poly) + [s.reduced_fact(fact) for fact in extra or ()]
+    if extra == [] or (not known and len(poly.terms) == 1):
+        return None
+    facts = list(known)
+    if len(poly.terms) > 1 and s.effort:
+        for fact in known:
+            found = (without(goal, own) for goal, _ in poly.terms for own, _ in fact.poly.terms if own)
+            for factor in dict.fromkeys(filter(None, found)):
+                if len(facts) < 2 * MAX_FACTS and (sign := _monomial_sign(s, factor)):
+                    facts.append(s.reduced_fact(order.times(sign, fact)))
+    if len(poly.terms) > 1 or s.effort:
+        covered = {key for fact in facts if len(fact.poly.terms) == 1 for key in fact.poly.terms}
+        for mono, word in dict.fromkeys(key for each in (poly, *(f.poly for f in facts)) for key in each.terms):
+            plain = len(mono) == 1 and mono[0].kind in ("size", "symbol", "pi")
+            if mono and not plain and (mono, word) not in covered and poly.terms.keys() != {(mono, word)}:
+                if sign := _monomial_sign(s, mono):
+                    facts.append(sign)
+    return _combined(poly, [order.evident(constant(1)), *facts], strict=kind == "definite")
+
+
+def _combined(poly: Poly, facts: list[Fact], *, strict: bool) -> Fact | None:
+    if any(not any(fact.poly.terms.get(key, 0) * c > 0 for fact in facts) for key, c in poly.terms.items()):
+        return None
+    vectors: list[dict[Hashable, Rational]] = [dict(fact.poly.terms.items()) for fact in facts]
+    target: dict[Hashable, Rational] = dict(poly.terms.items())
+    if strict:
+        # The strict facts get multipliers that add up to 1, and the goal is scaled to match.
+        for vector, fact in zip(vectors, facts, strict=True):
+            vector.update({"strict": 1} if fact.kind == "definite" else {})
+        vectors.append({key: -c for key, c in target.items()})
+        target = {"strict": 1}
+    found = nonnegative_combination(target, vectors, alphabet.get().spend)
+    scale = found and (found.pop(len(facts), 0) if strict else 1)
+    if not found or not scale:
+        return None
+    return reduce(order.plus, (order.times(order.evident(constant(c / scale)), facts[j]) for j, c in sorted(found.items())))
+
+
+def _cauchy_schwarz(s: Knowledge, poly: Poly) -> Iterator[Fact]:
+    if not any(sum(atom.kind in ("trace", "size") for atom in mono) > 1 for mono, _ in poly.terms):
+        return
+    atoms = [atom.poly for atom in sorted(poly.letters) if atom.kind == "trace"]
+    written = [other for other in list(s.origins)[-80:] if other.is_scalar and 1 < len(other.terms) < len(poly.terms)]
+    found: dict[tuple[Poly, Poly], Square] = {}
+    for piece in atoms + [other for other in written if {x for x in other.letters if x not in s.units} <= poly.letters]:
+        if (sign := s.find(("semidefinite", piece), 1)) and len(parts := squares(sign)) == 1:
+            found[parts[0].centre.poly, s.reduced(parts[0].outer)] = parts[0]
+    for (centre, outer), part in list(found.items()):
+        if centre.number == 1 and outer.shape[0] is not ONE:
+            plain = ones(outer.shape[0]) if outer.shape[1] is ONE else centre
+            found.setdefault((centre, plain), part._replace(outer=plain))
+    for ((centre, left), part), ((other, right), _) in combinations(list(found.items())[:10], 2):
+        if centre == other and left.shape == right.shape and not centre.is_scalar:
+            yield order.cauchy_schwarz(part.centre, left, right)
+
+
+def _by_squaring(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
+    """a ≥ b if a ≥ 0 and a² ≥ b²."""
+    roots = sorted(letter for letter in poly.letters if letter.kind == "root" and letter.poly.is_scalar)
+    if not roots or len(poly.terms) == 1 or len(poly.terms) > 12:
+        return None
+    splits = [Poly(SCALAR, {key: c for key, c in poly.terms.items() if c > 0})]
+    if (parts := by_powers(poly, roots[-1])).keys() == {0, 1}:
+        splits = [parts[1] * roots[-1].poly, parts[0], *splits][:: 1 if len(roots) < 3 else -1]
+    for larger in dict.fromkeys(splits):
+        smaller = larger - poly
+        if not (top := s.find(("semidefinite", larger), 1)):
+            continue
+        if gap := s.find((kind, larger * larger - smaller * smaller), s.effort - 1):
+            return order.by_squares(top, smaller, gap)
+    return None

@@ -1,0 +1,197 @@
+"""Taking in a true fact, with the consequences that are worth having at once."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from derive.kernel.facts import Fact, transposed
+from derive.kernel.lemmas import entries, matrices, order, scalars
+from derive.kernel.letters import inverse, is_generic, place, probe, unit
+from derive.kernel.polynomials import Poly, factored, flipped, heft, identity, monomial
+from derive.kernel.slopes import closed
+from derive.search import laws, schemas
+from derive.search.gram import vanishing_parts
+from derive.search.partitions import quarters
+from derive.search.zeros import MINUS, difference, multiple
+from derive.terms.nodes import Symbol
+from derive.terms.sizes import ONE
+
+if TYPE_CHECKING:
+    from derive.search.knowledge import Knowledge
+
+
+def learn(s: Knowledge, fact: Fact) -> None:
+    s.failed.clear()
+    with s.at_effort(3):
+        if fact.kind == "holds":
+            schemas.add(s, fact)
+        elif fact.kind == "zero":
+            _learn_equation(s, fact)
+        elif fact.kind == "spanned":
+            s.add(matrices.solution(fact))
+        elif fact.kind == "injective":
+            _learn_rank(s, fact)
+        elif fact.kind in order.SIGNS:
+            _learn_sign(s, fact)
+        else:
+            laws.learn(s, fact)
+    s.failed.clear()
+
+
+def _learn_rank(s: Knowledge, fact: Fact) -> None:
+    poly = fact.poly
+    record(s, fact)
+    if not poly.is_square:
+        record(s, matrices.tall(fact))
+        _learn_sign(s, order.sandwich(order.evident(identity(poly.shape[0])), poly, fact))
+    elif not poly.is_scalar:
+        s.study(inverse(s.reduced(poly)))
+    elif (letter := s.reduced(poly).letter) and letter.kind == "det":
+        s.proved["injective", letter.poly] = s.reduced_fact(fact)
+        if invertible := s.attempt(scalars.nonzero_determinant, s.k, letter.args[0]):
+            _learn_rank(s, invertible)
+
+
+def _learn_sign(s: Knowledge, fact: Fact) -> None:
+    if not fact.poly.is_scalar:
+        s.add(order.symmetry(fact))
+    record(s, fact)
+    learn_blocks(s, fact)
+    if fact.kind == "definite":
+        _learn_rank(s, order.definite_is_invertible(fact))
+    for point in sorted(filter(is_generic, fact.poly.points), key=lambda point: point.serial)[:1]:
+        record(s, s.attempt(entries.summed, s.k, fact, point))
+
+
+def learn_blocks(s: Knowledge, fact: Fact) -> None:
+    """The diagonal blocks of a matrix with a sign, and their Schur complements, have that sign."""
+    parts = quarters(s, s.reduced(fact.poly))
+    for q in (parts, parts.swapped()) if parts else ():
+        corner = order.sandwich(fact, q.first, s.attempt(matrices.left_inverse, s.k, q.first.T, q.first))
+        record(s, corner)
+        if not q.a.is_scalar:
+            s.add(order.symmetry(corner))
+        if s.find(("injective", q.a), 1):
+            outer = s.reduced(q.second - q.first * inverse(q.a) * q.b)
+            record(s, order.sandwich(fact, outer, s.attempt(matrices.left_inverse, s.k, q.second.T, outer)))
+
+
+def record(s: Knowledge, fact: Fact) -> None:
+    """File a sign or a rank under the reduced form of its matrix."""
+    known = s.injectives if fact.kind == "injective" else s.signs
+    before, fact = fact.poly, s.reduced_fact(fact)
+    poly = fact.poly
+    if before != poly and before in known and known[before][0].kind == fact.kind:
+        del known[before]
+    if poly.number is not None:
+        s.clash = s.clash or (fact if s.attempt(order.absurd, s.k, fact) else None)
+        return
+    if poly in known and known[poly][0].kind in (fact.kind, "definite"):
+        return
+    known[poly] = (fact, poly.inside)
+    if fact.kind == "definite":
+        record(s, order.definite_is_invertible(fact))
+        if poly.is_scalar and (rounded := s.attempt(order.whole_number, fact)):
+            record(s, rounded)
+    elif fact.kind == "injective":
+        scale, core = factored(poly)
+        if core != poly:
+            record(s, matrices.injective_factor(fact, scale, core))
+        (((mono, _), c),) = scale.terms.items()
+        for j, atom in enumerate(mono if poly != monomial(mono[:1]) else ()):
+            record(s, matrices.injective_factor(fact, monomial(mono[:j] + mono[j + 1 :], c) * core, atom.poly))
+        if poly.is_square and poly != poly.T and poly.T not in known:
+            known[poly.T] = (matrices.two_sided(fact), poly.inside)
+
+
+def _learn_equation(s: Knowledge, zero: Fact) -> None:
+    zero = s.reduced_fact(zero)
+    poly = zero.poly
+    if not poly:
+        return
+    if any(letter.kind == "probe" for letter in poly.letters):
+        _compare_coefficients(s, zero)
+        return
+    points = sorted(filter(is_generic, poly.points), key=lambda point: point.serial)
+    whole = _over_all_entries(s, zero, points[-1]) if points else []
+    for fact in whole:
+        if not any(letter.kind in ("diagonal", "sum") for letter in fact.poly.letters):
+            _learn_equation(s, fact)
+    _learn_squares(s, zero)
+    s.add(zero)
+    for fact in whole:
+        _learn_equation(s, fact)
+    if poly.random:
+        _learn_moments(s, zero)
+    if poly.is_square and not poly.is_scalar and ((), ()) in poly.terms:
+        _learn_one_sided(s, zero)
+
+
+def _over_all_entries(s: Knowledge, zero: Fact, point: Symbol) -> list[Fact]:
+    column = unit(point.count, place(point))
+    options = [zero]
+    if ONE in zero.poly.shape:
+        options.insert(0, multiple(column, zero if zero.poly.shape[0] is ONE else transposed(zero)))
+    return [fact for option in options if (fact := s.attempt(entries.summed, s.k, option, point))]
+
+
+def _learn_squares(s: Knowledge, zero: Fact) -> None:
+    """A sum of squares that is 0 has each of them 0."""
+    poly = zero.poly
+    mono, word = lead = max(poly.terms, key=heft)
+    heavy = [atom.data for atom in mono if atom.kind == "trace"] or [word or mono[-1:] * (mono[-2:-1] == mono[-1:])]
+    if not poly.is_square or not any(part and sorted(part) == sorted(flipped(part)) and len(part) > 1 for part in heavy):
+        return
+    zero = zero if poly.terms[lead] > 0 else multiple(MINUS, zero)
+    for side in (zero, multiple(MINUS, zero)):
+        with s.share(0.1):
+            if sign := s.find(("semidefinite", side.poly), 3):
+                vanishing_parts(s, sign, side)
+                return
+
+
+def _learn_moments(s: Knowledge, zero: Fact) -> None:
+    poly = zero.poly
+    if any(s.reduced(source.poly) != source.poly for source in sorted(poly.random)):
+        return  # the equation eliminated a random symbol, and its moments with it
+    if laws.degree(poly) == 1 and poly.shape[1] is ONE:
+        for source in sorted(poly.random):
+            s.add(s.attempt(order.monotone_mean, s.k, multiple(None, zero, source.T.poly)))
+    s.add(s.attempt(order.monotone_mean, s.k, zero))
+
+
+def _learn_one_sided(s: Knowledge, zero: Fact) -> None:
+    """From AB = I with B square, B is invertible."""
+    for poly in (zero.poly, zero.poly.T):
+        rest = poly - identity(poly.shape[0]) * poly.terms[(), ()]
+        ends = {word[-1] if word else None for _, word in rest.terms}
+        if len(ends) == 1 and (end := ends.pop()) and end.shape == poly.shape:
+            left = Poly(poly.shape, {(mono, word[:-1]): c for (mono, word), c in rest.terms.items()})
+            witness = left * inverse(monomial((), -poly.terms[(), ()]))
+            if end.poly not in s.injectives and (fact := s.attempt(matrices.left_inverse, s.k, witness, end.poly)):
+                record(s, fact)
+                s.study(inverse(end.poly))
+                s.add(s.attempt(matrices.inverse_is_unique, s.k, end.T.poly, witness.T))
+
+
+def _compare_coefficients(s: Knowledge, zero: Fact) -> None:
+    letter = min(x for x in zero.poly.letters if x.kind == "probe")
+    constant_part = s.attempt(entries.at_origin, zero, letter)
+    if constant_part is None:
+        return
+    zero = difference(zero, constant_part)
+    if zero.poly.shape[1] is not ONE:
+        zero = transposed(zero)
+    slope = None
+    if zero.poly.is_scalar:
+        slope = entries.derivative_of_zero(zero, letter)
+    elif letter.poly.is_scalar:
+        _, left, right = closed(zero.poly, [])
+        form = entries.derivative_of_zero(multiple(left.T, zero, right), letter)
+        slope = s.attempt(entries.coefficients, form, left, right)
+    elif zero.poly.shape[1] is ONE:
+        left = probe(zero.poly.shape, [zero.poly]).poly
+        slope = s.attempt(entries.coefficients, multiple(left.T, zero), left, letter.poly)
+    for fact in (slope, constant_part):
+        if fact is not None:
+            _learn_equation(s, fact)

@@ -1,0 +1,181 @@
+"""The kernel and the search together, as the rest of the program uses them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from copy import copy
+from typing import NamedTuple, TypeVar, cast
+
+from derive.kernel import statements
+from derive.kernel.context import Context, Unproved
+from derive.kernel.facts import LEMMAS, Fact
+from derive.kernel.lemmas import order
+from derive.kernel.lowering import value
+from derive.kernel.polynomials import Alphabet, Exhausted, Poly, Rejected, alphabet, constant
+from derive.kernel.statements import Assumed
+from derive.search import hints, schemas
+from derive.search.gram import of_trace
+from derive.search.knowledge import FULL_EFFORT, Knowledge
+from derive.search.reading import term_of
+from derive.terms.nodes import Symbol, Term
+from derive.terms.statements import Eq, Statement
+
+BUDGET = 400_000  # products of terms and the like, for one step
+MAX_SHOWN_TERMS = 30
+Result = TypeVar("Result")
+
+_LEFT_TO_SHOW = {
+    "zero": "{} = 0", "injective": "{} has full column rank", "semidefinite": "{} ⪰ 0", "definite": "{} ≻ 0",
+    "spanned": "{} is in the column space of {}", "gaussian": "{} is normal", "mean": "{} has a mean",
+    "chi2": "{} has a χ² law with parameters {} and {}", "t": "{} ~ t({})", "f": "{} ~ F({}, {})",
+}  # fmt: skip
+_OF_SCALARS = {"injective": "{} ≠ 0", "semidefinite": "{} ≥ 0", "definite": "{} > 0"}
+
+
+class Attempt(NamedTuple):
+    proved: bool
+    rests_on: tuple[Statement, ...] = ()
+    rules: tuple[str, ...] = ()
+    left: str = ""
+
+
+class Prover:
+    def __init__(self) -> None:
+        self.assumptions: tuple[Statement, ...] = ()
+        self._restart(frozenset())
+
+    def _restart(self, heavy: frozenset[Symbol]) -> None:
+        self.alphabet, self.k = Alphabet(), Context(heavy)
+        self.k.search = Knowledge(self.k)
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return cast(Knowledge, self.k.search)
+
+    def fork(self) -> Prover:
+        other = copy(self)
+        other.k = self.k.branch()
+        return other
+
+    def _run(self, work: Callable[[], Result], budget: int = BUDGET) -> Result:
+        token, s = alphabet.set(self.alphabet), self.knowledge
+        self.alphabet.budget, s.effort = budget, FULL_EFFORT
+        s.failed.clear()
+        try:
+            return work()
+        except (Exhausted, RecursionError):
+            s.queue.clear()
+            raise Exhausted from None
+        finally:
+            alphabet.reset(token)
+
+    def assume(self, statement: Statement) -> None:
+        self.assumptions = pending = (*self.assumptions, statement)
+        heavy = statements.heavy_symbols(pending if self.k.heavy else pending[-1:])
+        if heavy <= self.k.heavy:
+            pending = pending[-1:]
+        else:
+            self._restart(statements.heavy_symbols(pending))
+        for each in pending:
+            self._take_in(each, lambda each=each: statements.assume(self.k, each))  # type: ignore[misc]
+
+    def _take_in(self, statement: Statement, hand_over: Callable[[], None]) -> None:
+        s = self.knowledge
+
+        def work() -> None:
+            alone = [side for side in statement.args if statement.op == "eq" and isinstance(side, Symbol)]
+            s.preferred.update(alone[:1])
+            hand_over()
+            s.met.clear()
+            s.rules.changed()
+            s.restudy()
+            if statement.op not in ("eq", "dist", "iid") and statement.symbols <= _sizes(statement):
+                schemas.retry(s)
+
+        try:
+            self._run(work)
+        except (Exhausted, Rejected):
+            pass  # an assumption that is not taken in whole only leaves less to prove with
+
+    def prove(self, statement: Statement, keep: bool = True, budget: int = BUDGET) -> Attempt:
+        labour = self.knowledge.labour[0]
+        try:
+            fact = self._run(lambda: statements.proof(self.k, statement, {}), budget)
+            attempt = self._run(lambda: self._accepted(fact))
+        except Unproved as missing:
+            return Attempt(False, left=self._left(missing))
+        except Exhausted:
+            return Attempt(False, left="The search used up its budget. Try smaller steps.")
+        except Rejected as reason:
+            return Attempt(False, left=f"The kernel rejected the proof that was found: {reason}.")
+        # What reduction alone proves adds nothing, and normality and independence are found again as they were.
+        derivable = statement.op in ("independent", "iid") or (statement.op == "dist" and statement.args[1].op == "normal")
+        if keep and self.knowledge.labour[0] > labour and not derivable:
+            self._take_in(Eq(0, 0), lambda: statements.accept(self.k, fact))
+        return attempt
+
+    def _accepted(self, fact: Fact) -> Attempt:
+        self.k.admitted(fact, fact.kind)
+        used = {token.statement for token in fact.uses if isinstance(token, Assumed)}
+        rules = tuple(rule.__name__.strip("_") for j, rule in enumerate(LEMMAS) if fact.lemmas >> j & 1)
+        return Attempt(True, tuple(each for each in self.assumptions if each in used), rules)
+
+    def exists(self, term: Term) -> Attempt:
+        return self.prove(Eq(term, term), keep=False)
+
+    def _term(self, poly: Poly) -> Term:
+        s = self.knowledge
+        poly = s.reduced(poly)
+        inverses = [x for x in sorted(poly.inside) if x.kind == "inverse" and x.poly.is_square]
+        return term_of(poly, frozenset(x for x in inverses if s.find(("injective", x.args[0]), 1)))
+
+    def _left(self, missing: Unproved) -> str:
+        kind, *args = missing.args
+        if kind == "independent":
+            return "It is left to show that the terms are independent."
+        if not args:
+            return f"There is no rule for {kind}."
+        if sum(len(poly.terms) for poly in args) > 20 * MAX_SHOWN_TERMS:
+            return "What is left after reduction is too long to show."
+        try:
+            terms = self._run(lambda: [self._term(poly) for poly in args])
+        except Exhausted:
+            return "What is left after reduction is too long to show."
+        form = _OF_SCALARS.get(kind) if args[0].is_scalar else None
+        return f"It is left to show that {(form or _LEFT_TO_SHOW[kind]).format(*terms)}."
+
+    def simplest(self, term: Term) -> Term:
+        try:
+            return self._run(lambda: self._term(value(self.k, term, {})))
+        except (Unproved, Exhausted, Rejected):
+            return term
+
+    def contradiction(self) -> tuple[Statement, ...] | None:
+        """Assumptions that the kernel shows to clash."""
+        work = self.fork()
+        try:
+            return work._run(lambda: (fact := _clash(work.knowledge)) and self._accepted(order.absurd(work.k, fact)).rests_on)
+        except (Exhausted, Rejected):
+            return None
+
+
+def _sizes(statement: Statement) -> set[Symbol]:
+    return {symbol for symbol in statement.symbols if symbol.kind == "size"}
+
+
+def _clash(s: Knowledge) -> Fact | None:
+    if s.clash is None:
+        with s.share(0.3), s.at_effort(3):
+            hints.joint_moments(s, [letter.poly for letter in s.studied if letter in letter.random])
+    for fact in [fact for fact, _ in s.signs.values()]:
+        if s.clash is not None:
+            break
+        fact = of_trace(fact)
+        with s.share(0.2):
+            kind = "semidefinite" if fact.kind == "definite" else "definite"
+            if opposite := s.find((kind, -fact.poly), 3):
+                return order.plus(fact, opposite)
+    if s.clash is None:
+        with s.share(0.5):
+            s.find(("zero", constant(1)))
+    return s.clash

@@ -1,0 +1,139 @@
+"""Clearing denominators, and factoring scalars by trial division."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from derive.kernel.facts import Fact, Use, combination
+from derive.kernel.lemmas.matrices import inverse_cancels
+from derive.kernel.polynomials import Key, Letter, Poly, Rational, added, factored, heft, monomial, without
+from derive.search.zeros import cancelled, difference, joined, multiple
+
+if TYPE_CHECKING:
+    from derive.search.knowledge import Knowledge
+
+MAX_DENOMINATORS = 16
+MAX_TRIAL_DIVISORS = 60
+Factors = dict[Poly, int]
+
+
+def by_powers(poly: Poly, atom: Letter) -> dict[int, Poly]:
+    """The coefficient of each power of a scalar letter."""
+    found: dict[int, dict[Key, Rational]] = {}
+    for (mono, word), c in poly.terms.items():
+        found.setdefault(mono.count(atom), {})[tuple(x for x in mono if x is not atom), word] = c
+    return {times: Poly(poly.shape, terms) for times, terms in found.items()}
+
+
+def clearing(s: Knowledge, poly: Poly) -> tuple[Letter, int, Poly, Fact] | None:
+    """For the newest reciprocal 1/d: it, its highest power k, a reduced N, and the fact dᵏ × poly − N = 0."""
+    atom = max((x for mono, _ in poly.terms for x in mono if x in s.units), default=None)
+    if atom is None:
+        return None
+    divisor, parts = atom.args[0], by_powers(poly, atom)
+    top, one = max(parts), atom.poly * divisor
+    cofactor = added(
+        poly.shape, (divisor ** (top - j) * one**m * part for j, part in parts.items() for m in range(j))
+    )
+    fact = combination(poly.shape, [Use(cofactor, inverse_cancels(s.units[atom]))])
+    numerator = divisor**top * poly - fact.poly
+    if rest := s.excess(numerator):
+        fact, numerator = joined(fact, rest), numerator - rest.poly
+    return atom, top, numerator, fact
+
+
+def without_denominators(s: Knowledge, zero: Fact) -> Fact:
+    for _ in range(MAX_DENOMINATORS):
+        if (step := clearing(s, zero.poly)) is None:
+            break
+        atom, top, _, fact = step
+        zero = difference(multiple(atom.args[0] ** top, zero), fact)
+    return zero
+
+
+def cleared(s: Knowledge, poly: Poly) -> tuple[Poly, list[tuple[Poly, Letter, int, Fact]]]:
+    """The numerator, and the steps that led to it."""
+    steps = []
+    while poly and len(steps) < MAX_DENOMINATORS and (step := clearing(s, poly)):
+        steps.append((poly, step[0], step[1], step[3]))
+        poly = step[2]
+    return poly, steps
+
+
+def restored(s: Knowledge, zero: Fact, steps: list[tuple[Poly, Letter, int, Fact]]) -> Fact:
+    """That a quotient is 0, from the fact that its numerator is."""
+    for poly, atom, top, fact in reversed(steps):
+        zero = joined(zero, fact)
+        for j in reversed(range(top)):
+            zero = cancelled(zero, s.units[atom], atom.args[0] ** j * poly)
+    return zero
+
+
+def divided(poly: Poly, divisor: Poly) -> Poly | None:
+    """The exact quotient by a scalar, if there is one."""
+    lead = max(divisor.terms, key=heft)
+    parts = []
+    while poly:
+        mono, word = key = max(poly.terms, key=heft)
+        if (rest := without(mono, lead[0])) is None or len(parts) > 2000:
+            return None
+        parts.append(Poly(poly.shape, {(rest, word): Fraction(poly.terms[key]) / divisor.terms[lead]}))
+        poly = poly - divisor * parts[-1]
+    return added(poly.shape, parts)
+
+
+def _divisors(s: Knowledge, poly: Poly) -> list[Poly]:
+    seen = [*(atom.args[0] for atom in s.units), *s.signs, *s.injectives, *list(s.origins)[-4 * MAX_TRIAL_DIVISORS :]]
+    within = poly.letters
+    fitting = [
+        other
+        for other in seen
+        if other.is_scalar and len(other.terms) > 1 and all(x in within or x in s.units for x in other.letters)
+    ]
+    numerators = (cleared(s, other)[0] for other in list(dict.fromkeys(fitting))[:MAX_TRIAL_DIVISORS])
+    cores = dict.fromkeys(factored(numerator)[1] for numerator in numerators if len(numerator.terms) > 1)
+    return sorted(cores, key=lambda core: heft(max(core.terms, key=heft))[0])
+
+
+def factors(s: Knowledge, poly: Poly) -> tuple[Rational, Factors]:
+    """A scalar as a rational times powers of letters and of polynomials with no common factor."""
+    numerator, steps = cleared(s, poly)
+    if not numerator:
+        return 0, {}
+    found: Factors = {}
+
+    def take(part: Poly, times: int) -> Fraction:
+        scale, core = factored(part)
+        (((mono, _), c),) = scale.terms.items()
+        pieces, number = [monomial((atom,)) for atom in mono], Fraction(c)
+        for divisor in _divisors(s, core) if len(core.terms) > 2 else ():
+            while len(core.terms) > 1 and divisor != core and (rest := divided(core, divisor)) is not None:
+                pieces.append(divisor)
+                core = rest
+        for piece in pieces + [core] * (core.number is None):
+            found[piece] = found.get(piece, 0) + times
+        return number**times
+
+    number = take(numerator, 1)
+    for _, atom, top, _ in steps:
+        inner, below = factors(s, atom.args[0])
+        number /= Fraction(inner or 1) ** top
+        for piece, times in below.items():
+            found[piece] = found.get(piece, 0) - times * top
+    return number, {piece: times for piece, times in found.items() if times}
+
+
+def primes(value: Rational) -> dict[int, int]:
+    """A positive rational as powers of small primes and of what is left."""
+    found: dict[int, int] = {}
+    for whole, sign in ((value.numerator, 1), (value.denominator, -1)):
+        for prime in range(2, 1000):
+            while whole % prime == 0:
+                whole //= prime
+                found[prime] = found.get(prime, 0) + sign
+            if whole == 1:
+                break
+        else:
+            found[whole] = sign
+    return found

@@ -1,0 +1,68 @@
+"""What is known of a rank."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from derive.kernel.facts import Fact
+from derive.kernel.lemmas import matrices, order
+from derive.kernel.letters import inverse, kron
+from derive.kernel.polynomials import Letter, Poly, factored, identity
+from derive.search.inverses import by_schur_complement, kron_factors, two_factors
+from derive.search.writing import products, written_as
+
+if TYPE_CHECKING:
+    from derive.search.knowledge import Knowledge
+
+
+def _by_trace(s: Knowledge, poly: Poly, other: Poly) -> Fact | None:
+    with s.at_effort(1):
+        return s.attempt(matrices.rank_as_trace, s.k, poly, other)
+
+
+def study(s: Knowledge, letter: Letter) -> bool:
+    poly = letter.args[0]
+    for fact in (order.sign_of_letter(letter), matrices.rank_bound(poly, 0), matrices.rank_bound(poly, 1)):
+        s.record(fact)
+    return any(s.define(letter, _by_trace(s, poly, other)) for other in _generalised_inverses(s, poly))
+
+
+def _generalised_inverses(s: Knowledge, poly: Poly) -> Iterator[Poly]:
+    if poly.is_square:
+        yield inverse(factored(poly)[0]) * identity(poly.shape[0])
+        yield identity(poly.shape[0])
+        yield from (known for known in list(s.signs) if known.shape == poly.shape)
+    if s.find(("injective", poly), 2) or s.find(("injective", poly.T), 2):
+        yield inverse(poly)
+
+
+def hints(s: Knowledge, letters: list[Letter]) -> Iterator[Fact | None]:
+    """Inequalities between the ranks in a goal, then each as a trace."""
+    polys = [letter.args[0] for letter in letters]
+    for poly in polys:
+        for side in (poly, poly.T):
+            for other in (x for each in polys if each != poly for x in (each, each.T) if x.shape[0] is side.shape[0]):
+                yield _within(s, side, other)
+            for left, right in [*written_as(s, side, "add"), *((a, -b) for a, b in written_as(s, side, "sub"))]:
+                yield matrices.rank_of_sum(left, right)
+                yield _within(s, right, -right)
+            for left, right in [*two_factors(side), *(parts for parts in products(s, side) if len(parts) == 2)]:
+                if left.shape[1] is right.shape[0] and right.number is None:
+                    yield matrices.sylvester_inequality(left, right)
+                    for small, large in ((side, left), (left, side), (side.T, right.T), (right.T, side.T)):
+                        yield _within(s, small, large)
+    for poly in polys:
+        if schur := by_schur_complement(s, poly):
+            yield _by_trace(s, poly, schur[0])
+        for left, right in kron_factors(s, poly):
+            yield _by_trace(s, poly, kron(inverse(left), inverse(right)))
+    if any(letter.kind in ("selector", "kron", "inverse") for poly in polys for letter in poly.letters):
+        yield from (_by_trace(s, poly, inverse(poly)) for poly in polys)
+
+
+def _within(s: Knowledge, small: Poly, large: Poly) -> Fact | None:
+    with s.share(0.1):
+        spanned = s.find(("spanned", small, large), 3)
+        return spanned and matrices.rank_by_span(spanned)
+    return None

@@ -1,0 +1,121 @@
+"""Reading a polynomial back as a term, for messages and for `simplest`."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import reduce
+from operator import mul
+
+from derive.kernel.polynomials import Key, Letter, Poly, Rational, factored, heft
+from derive.terms.namespace import home_of
+from derive.terms.nodes import Symbol, Term, number, size_term
+from derive.terms.operators import Cov, E, I, Sum, Var, diag, dots, inv, ones, pi, pinv, tr, without_row, zeros
+from derive.terms.sizes import ONE, Size
+
+
+def term_of(poly: Poly, invertible: frozenset[Letter] = frozenset()) -> Term:
+    """`invertible` holds the inverse letters whose arguments are known to have an inverse."""
+    return _Reader(invertible).poly(poly)
+
+
+class _Reader:
+    def __init__(self, invertible: frozenset[Letter]) -> None:
+        self.invertible = invertible
+
+    def poly(self, poly: Poly) -> Term:
+        if not poly:
+            return number(0) if poly.is_scalar else zeros(*map(size_term, poly.shape))
+        scale, core = factored(poly)
+        ((key, c),) = scale.terms.items()
+        if len(poly.terms) > 1 and (key[0] or abs(c) != 1) and all(x.denominator == 1 for x in core.terms.values()):
+            return self.signed(c, self.term(key, abs(c), ONE, self.poly(core)))
+        total = None
+        for key, c in sorted(poly.terms.items(), key=lambda item: (item[1] < 0, heft(item[0]))):
+            part = self.term(key, abs(c), poly.shape[0])
+            total = self.signed(c, part) if total is None else total + part if c > 0 else total - part
+        assert total is not None
+        return total
+
+    @staticmethod
+    def signed(c: Rational, term: Term) -> Term:
+        return term if c > 0 else -term
+
+    def term(self, key: Key, c: Rational, size: Size, tail: Term | None = None) -> Term:
+        mono, word = key
+        above = [number(c.numerator)] * (c.numerator != 1)
+        below = [number(Fraction(c.denominator))] * (c.denominator != 1)
+        for atom in sorted(dict.fromkeys(mono), key=lambda atom: atom.weight):
+            is_divisor = atom.kind == "inverse" and atom in self.invertible
+            base, times = self.poly(atom.args[0]) if is_divisor else self.letter(atom), mono.count(atom)
+            (below if is_divisor else above).append(base if times == 1 else base**times)
+        matrix = self.word(word) if word else [I(size_term(size))] * (size is not ONE)
+        factors = matrix + ([] if tail is None else [tail])
+        if below:
+            return reduce(mul, factors, reduce(mul, above or [number(1)]) / reduce(mul, below))
+        return reduce(mul, above + factors or [number(1)])
+
+    def word(self, word: tuple[Letter, ...]) -> list[Term]:
+        """The factors of a word, with a unit vector at either end read as a subscript."""
+        ends = [end.kind == "selector" and end.base.shape[1] is ONE for end in (word[0], word[-1])]
+        starts, stops = ends[0] and word[0].shape[0] is ONE, ends[1] and word[-1].shape[1] is ONE
+        inner = [self.letter(letter) for letter in word[starts : len(word) - stops]]
+        if not (starts or stops):
+            return inner
+        whole = reduce(mul, inner) if inner else I(size_term((word[0] if starts else word[-1]).base.shape[0]))
+        picks = [(axis, end.base) for axis, end, is_pick in ((0, word[0], starts), (1, word[-1], stops)) if is_pick]
+        return [self.entry(whole, picks)]
+
+    @staticmethod
+    def entry(whole: Term, picks: list[tuple[int, Letter]]) -> Term:
+        origins = [home_of(whole).origins.get(unit.shape[0], 1) for _, unit in picks]
+        positions = [size_term(unit.data + origin) for (_, unit), origin in zip(picks, origins, strict=True)]
+        return Term("entry", (whole, *positions), tuple(zip((axis for axis, _ in picks), origins, strict=True)))
+
+    def letter(self, letter: Letter) -> Term:
+        if letter is not letter.base:
+            return self.letter(letter.base).T
+        args, (rows, columns) = [self.poly(arg) for arg in letter.args], map(size_term, letter.shape)
+        match letter.kind:
+            case "symbol":
+                symbol: Term = letter.data[0]
+                return symbol
+            case "size":
+                return size_term(letter.data)
+            case "trace":
+                product = reduce(mul, self.word(letter.data))
+                return product if letter.data[0].shape[0] is ONE else tr(product)
+            case "inverse":
+                return inv(args[0]) if letter in self.invertible else pinv(args[0])
+            case "symmetric" | "name":
+                return args[0]
+            case "mean":
+                return E(args[0])
+            case "covariance":
+                return Var(args[0]) if args[0] is args[1] else Cov(*args)
+            case "power":
+                return args[0] ** size_term(letter.data)
+            case "pi":
+                return pi
+            case "ones":
+                return ones(rows)
+            case "diagonal":
+                return diag(dots(args[0], letter.data))
+            case "sum":
+                return Sum(args[0], letter.data)
+            case "solution":
+                return pinv(args[0]) * args[1]
+            case "others":
+                return without_row(I(rows), size_term(letter.data)).T
+            case "selector":
+                return self.selector(letter, rows, columns)
+            case "probe" | "null":
+                return Symbol("t", "constant", letter.shape)
+        return Term({"root": "sqrt"}.get(letter.kind, letter.kind), tuple(args))
+
+    def selector(self, letter: Letter, rows: Term, columns: Term) -> Term:
+        if letter.shape[1] is ONE:
+            return self.entry(I(rows), [(1, letter)])
+        gaps = [letter.data, letter.shape[0] - letter.data - letter.shape[1]]
+        before, after = ([zeros(size_term(gap), columns)] * (gap.number != 0) for gap in gaps)
+        cells = (*before, I(columns), *after)
+        return Term("block", cells, (1,) * len(cells))

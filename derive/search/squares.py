@@ -1,0 +1,267 @@
+"""Showing that a quadratic form or symmetric matrix is semidefinite, by finding the squares in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from derive.kernel.facts import Fact
+from derive.kernel.lemmas import order
+from derive.kernel.letters import inverse, ones, sized
+from derive.kernel.polynomials import (
+    Letter,
+    Poly,
+    added,
+    constant,
+    factored,
+    flipped,
+    heft,
+    identity,
+    monomial,
+    spelled,
+    without,
+)
+from derive.kernel.slopes import gradient, is_polynomial_in, jacobian, spread
+from derive.search.gram import of_trace, squares
+from derive.search.inverses import common_start
+from derive.search.partitions import quarters
+from derive.search.quotients import by_powers, divided
+from derive.search.rewriting import quotient
+from derive.terms.sizes import ONE, Size
+
+if TYPE_CHECKING:
+    from derive.search.knowledge import Knowledge
+
+HALF = Fraction(1, 2)
+MAX_TERMS = 80
+Pivot = tuple[Poly, Poly, Poly]  # w, K and B, for a matrix w'Kw + w'B + B'w + the rest
+
+
+def ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
+    if len(poly.terms) > MAX_TERMS:
+        return
+    yield by_stripping(s, poly)
+    if poly.is_scalar:
+        yield from (s.recast(of_trace(fact), poly) for fact in _under_trace(s, poly))
+    else:
+        yield _as_projection(s, poly)
+        yield s.recast(_by_monotony(s, poly), poly)
+    if s.effort < 2:
+        return
+    for source in (_known_squares, _differences, _completed_squares):
+        for square in filter(None, source(s, poly)):
+            if rest := s.find(("semidefinite", poly - square.poly), s.effort - 1):
+                yield order.plus(square, rest)
+    yield _by_clearing(s, poly)
+
+
+def _pivots(poly: Poly) -> Iterator[Pivot]:
+    """Each outermost letter in which the form is quadratic."""
+    if not poly.is_scalar:
+        for end in sorted({word[-1] for _, word in poly.terms if word}, reverse=True):
+            size = end.shape[0]
+            starting = {(m, w[1:]): c for (m, w), c in poly.terms.items() if w and w[0] is end.T}
+            both = {(m, w[:-1]): c for (m, w), c in starting.items() if w and w[-1] is end}
+            cross = {(m, w): c for (m, w), c in starting.items() if w and w[-1] is not end}
+            if end.T is not end or len(both) + len(cross) == len(starting):
+                cross |= {(m, w): c for (m, w), c in starting.items() if not w}
+            if both:
+                yield end.poly, Poly((size, size), both), Poly((size, poly.shape[1]), cross)
+        return
+    for letter in sorted(poly.letters, reverse=True):
+        if letter.shape == (ONE, ONE):
+            if max(parts := by_powers(poly, letter)) == 2:
+                yield letter.poly, parts[2], parts.get(1, constant(0)) * HALF
+        elif ONE in letter.shape and (column := letter if letter.shape[1] is ONE else None):
+            degrees = {key: spread(*key).count(letter) for key in poly.terms}
+            parts = {n: Poly(poly.shape, {k: c for k, c in poly.terms.items() if degrees[k] == n}) for n in (1, 2)}
+            if parts[2] and all(is_polynomial_in(part, letter) for part in parts.values()):
+                yield column.poly, jacobian(gradient(parts[2], column), column) * HALF, gradient(parts[1], column) * HALF
+
+
+def by_stripping(s: Knowledge, poly: Poly) -> Fact | None:
+    """w'Kw is semidefinite if K is."""
+    for outer, inner, cross in _pivots(poly):
+        if not cross and outer.T * inner * outer == poly and (sign := s.find(("semidefinite", inner))):
+            return order.sandwich(sign, outer)
+    if poly.is_scalar and poly.letter and poly.letter.kind == "trace" and (word := poly.letter.data) == flipped(word):
+        outer = word[-1].poly
+        sign = s.find(("semidefinite", spelled(word[1:-1], outer.shape[0]))) if len(word) > 1 else None
+        return s.recast(sign and order.sandwich(sign, outer), poly)
+    return None
+
+
+def _deeper(pivot: Pivot) -> Iterator[Pivot]:
+    """The pivot, then those with more of K moved into w."""
+    yield pivot
+    outer, inner, cross = pivot
+    for further, centre, other in _pivots(inner) if not inner.is_scalar else ():
+        rest = next((right for left, right in common_start(cross) if left == further.T), None)
+        if not other and further.T * centre * further == inner and rest is not None:
+            yield from _deeper((further * outer, centre, rest))
+
+
+def _completed_squares(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
+    pivots = list(_pivots(poly))[:4]
+    if q := quarters(s, poly):
+        pivots = [(part.first.T, part.a, part.b * part.second.T) for part in (q, q.swapped())]
+    for pivot in pivots:
+        for outer, inner, cross in _deeper(pivot):
+            if not (inner := s.reduced(inner)) or not (sign := s.find(("semidefinite", inner), min(s.effort - 1, 2))):
+                continue
+            if (shift := _solution(s, inner, cross)) is not None:
+                yield order.sandwich(sign, s.reduced(outer + shift))
+                break
+
+
+def _solution(s: Knowledge, matrix: Poly, target: Poly) -> Poly | None:
+    """Some Z with KZ = B."""
+    if not target:
+        return target
+    scale, core = factored(matrix)
+    plain = divided(target, matrix if matrix.is_scalar else scale)
+    if plain is not None and (matrix.is_scalar or not s.reduced(core * plain - plain)):
+        return plain
+    for term in (plain or target).summands() if not matrix.is_scalar else ():
+        # B may be K times the tail of one of its own terms, or of several.
+        (((mono, word), c),) = term.terms.items()
+        lead = max(core.terms, key=heft)
+        if word[: len(lead[1])] == lead[1] and (rest := without(mono, lead[0])) is not None and lead[1]:
+            part = Poly(target.shape, {(rest, word[len(lead[1]) :]): quotient(c, core.terms[lead])})
+            left = s.reduced((plain or target) - core * part)
+            if len(left.terms) < len(target.terms) and plain is not None:
+                if (more := _solution(s, core, left)) is not None:
+                    return part + more
+            break
+    return inverse(matrix) * target if s.find(("injective", matrix), 2) else None
+
+
+def _under_trace(s: Knowledge, poly: Poly) -> Iterator[Fact]:
+    """The scalar as the trace of a symmetric matrix, cut open at an axis of each size in turn."""
+    cycles = [x for x in sorted(poly.letters) if x.kind == "trace" and x.data[0].shape[0] is not ONE]
+    for size in dict.fromkeys(letter.shape[0] for cycle in cycles for letter in cycle.data):
+        parts = [_cut_open(term, size) for term in poly.summands()]
+        if all(parts):
+            matrix = added((size, size), filter(None, parts))
+            if sign := s.find(("semidefinite", (matrix + matrix.T) * HALF)):
+                yield sign
+
+
+def _cut_open(term: Poly, size: Size) -> Poly | None:
+    (((mono, _), c),) = term.terms.items()
+    for j, atom in enumerate(mono):
+        rest = monomial(mono[:j] + mono[j + 1 :], c)
+        if atom.kind == "trace" and atom.data[0].shape[0] is not ONE:
+            turns = [atom.data[t:] + atom.data[:t] for t, letter in enumerate(atom.data) if letter.shape[0] is size]
+            if turns:
+                return rest * spelled(min(turns, key=lambda turn: (turn != flipped(turn), turn[0] is turn[0].base)), size)
+    return term * inverse(sized(size)) * identity(size)
+
+
+def _as_projection(s: Knowledge, poly: Poly) -> Fact | None:
+    """P is semidefinite if PZP = cP with Z semidefinite and c > 0."""
+    if len(poly.terms) > 24:
+        return None
+    known = [fact for fact, _ in s.signs.values() if fact.poly.shape == poly.shape and fact.poly.letters <= poly.inside]
+    known += [order.sign_of_inverse(fact) for fact in known if fact.kind == "definite"]
+    lead = max(poly.terms, key=heft)
+    for centre in [order.evident(identity(poly.shape[0])), *known[: 6 * (s.effort > 1)]]:
+        square = s.reduced(s.reduced(poly * centre.poly) * poly)
+        ratios = (monomial(mono, c) for (mono, word), c in square.terms.items() if word == lead[1])
+        scale = s.reduced(added((ONE, ONE), ratios))
+        own = added((ONE, ONE), (monomial(mono, c) for (mono, word), c in poly.terms.items() if word == lead[1]))
+        ratio = divided(scale, own) if scale else None
+        if ratio is None and scale and s.find(("injective", own), 1):
+            ratio = s.reduced(scale * inverse(own))
+        if ratio and s.find(("zero", square - ratio * poly), 0) and (positive := s.find(("definite", ratio), 1)):
+            return s.recast(order.times(order.sign_of_inverse(positive), order.sandwich(centre, poly)), poly)
+    return None
+
+
+def _by_monotony(s: Knowledge, poly: Poly) -> Fact | None:
+    """Roots keep the order of matrices, and inverses reverse it."""
+    parts = sorted(poly.summands(), key=lambda term: -next(iter(term.terms.values())))
+    first, second = (parts[0].letter, (-parts[-1]).letter) if len(parts) == 2 else (None, None)
+    if not first or not second or first.kind != second.kind or s.effort < 2:
+        return None
+    if first.kind == "root":
+        return s.attempt(order.monotone_root, s.k, first.args[0], second.args[0])
+    if first.kind == "inverse" and (small := s.find(("definite", first.args[0]), 2)):
+        if gap := s.find(("semidefinite", second.args[0] - first.args[0]), s.effort - 1):
+            # With D = B − A: A⁻¹ − B⁻¹ = B⁻¹(D + DA⁻¹D)B⁻¹.
+            return order.sandwich(order.plus(gap, order.sandwich(order.sign_of_inverse(small), gap.poly)), second.poly)
+    return None
+
+
+def _known_squares(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
+    """c B'FB for a known F of several terms, lined up with a negative term of the goal, or else a positive one."""
+    known = [f for f, _ in s.signs.values() if len(f.poly.terms) > 1 and not f.poly.is_scalar]
+    seen = set()
+    for fact in known[-12:]:
+        for (own_mono, own), own_c in fact.poly.terms.items():
+            for (mono, word), c in poly.terms.items():
+                if c * own_c <= 0 or (not own and word):
+                    continue
+                for scale, outer in _surroundings(mono, word, own, fact.poly.shape[0], poly.is_scalar):
+                    rest = without(scale, own_mono)
+                    if rest is None or outer.shape[0] is not fact.poly.shape[0] or (fact, outer) in seen:
+                        continue
+                    seen.add((fact, outer))
+                    weight = s.find(("semidefinite", monomial(rest, quotient(c, own_c))), 1)
+                    square = weight and order.times(weight, order.sandwich(fact, outer))
+                    if square and poly.is_scalar:
+                        square = of_trace(square)
+                    if square and square.poly.shape == poly.shape:
+                        yield square
+
+
+def _surroundings(
+    mono: tuple[Letter, ...], word: tuple[Letter, ...], middle: tuple[Letter, ...], size: Size, scalar: bool
+) -> Iterator[tuple[tuple[Letter, ...], Poly]]:
+    """Ways of reading a term as (a monomial) × B' middle B."""
+    options = [(mono, word)]
+    if scalar:
+        traces = [(mono[:j] + mono[j + 1 :], atom.data) for j, atom in enumerate(mono) if atom.kind == "trace"]
+        options = [(rest, data[t:] + data[:t]) for rest, data in traces for t in range(len(data))]
+    for rest, turned in options:
+        side, odd = divmod(len(turned) - len(middle), 2)
+        after = turned[len(turned) - side :]
+        if side >= 0 and not odd and turned == flipped(after) + middle + after:
+            if not any(letter.shape[0] is ONE for letter in after[1:]):
+                yield rest, spelled(after, size)
+
+
+def _differences(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
+    """(u − v)'A(u − v), for a positive term u'Au and a negative term v'Av: Bessel's inequality, among others."""
+    if len(poly.terms) > 8:
+        return
+    above, below = [], []
+    for term in poly.summands():
+        for parts, side in ((above, term), (below, -term)):
+            if (sign := s.find(("semidefinite", side), 1)) and len(found := squares(sign)) == 1:
+                parts.append(found[0])
+    for big in above:
+        for small in below:
+            centre, vector, weight = small.centre.poly, small.outer, small.weight
+            if centre.is_scalar and big.centre.poly.number == 1 and big.outer.shape[0] is not ONE:
+                # A number c is the square of the column c1/n, times n/c.
+                size = big.outer.shape[0]
+                centre, vector = big.centre.poly, ones(size) * inverse(sized(size)) * small.outer
+                weight = big.weight
+                if small.centre.poly != inverse(sized(size)):
+                    vector = ones(size) * small.outer
+            if centre == big.centre.poly and vector.shape == big.outer.shape and big.traced == small.traced:
+                for sign_ in (-1, 1):
+                    yield big._replace(weight=weight, outer=s.reduced(big.outer + vector * sign_)).sign()
+
+
+def _by_clearing(s: Knowledge, poly: Poly) -> Fact | None:
+    """P = K⁻¹'(K'PK)K⁻¹, for a K whose inverse ends a term."""
+    ends = {word[-1] for _, word in poly.terms if word and word[-1].kind == "inverse" and word[-1].poly.is_square}
+    for end in sorted(ends, reverse=True)[:2]:
+        matrix = inverse(end.poly)
+        if s.find(("injective", matrix), 0):
+            if sign := s.find(("semidefinite", s.reduced(matrix.T * poly) * matrix), s.effort - 1):
+                return s.recast(order.sandwich(s.reduced_fact(sign), end.poly), poly, effort=2)
+    return None

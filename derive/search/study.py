@@ -1,0 +1,110 @@
+"""What to learn about a letter when it is first met."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from derive.kernel.lemmas import laws, matrices, order
+from derive.kernel.letters import ones, place
+from derive.kernel.moments import mean
+from derive.kernel.lemmas.blocks import deleted_row
+from derive.kernel.polynomials import Letter, constant, heft
+from derive.search import determinants, inverses, pairs, powers, ranks
+from derive.search.equations import OPAQUE
+from derive.search.partitions import complete_partition
+
+if TYPE_CHECKING:
+    from derive.search.knowledge import Knowledge
+
+STUDY_EFFORT = 3
+
+
+def meet(s: Knowledge, letter: Letter) -> None:
+    if letter.kind in ("diagonal", "sum"):
+        s.notice_subscript(place(letter.data))
+    with s.at_effort(STUDY_EFFORT):
+        if letter.args and letter.kind not in OPAQUE and reduce_arguments(s, letter):
+            return
+        if (method := _METHODS.get(letter.kind)) and method(s, letter) is False:
+            s.unsettled.append(letter)
+
+
+def reduce_arguments(s: Knowledge, letter: Letter) -> bool:
+    """Replace the letter by the same function of its reduced arguments; whether that was done."""
+    zeros = [s.excess(arg) for arg in letter.args]
+    if not any(zeros) or letter not in s.studied:
+        return False
+    zero = s.attempt(matrices.congruence, s.k, letter, zeros)
+    if zero is None or not zero.poly:
+        return False
+    s.define(letter, zero)
+    return letter.T not in [word[0] for _, word in zero.poly.terms if len(word) == 1 and letter.T is not letter]
+
+
+def _symbol(s: Knowledge, letter: Letter) -> None:
+    if letter.data[0].positive:
+        s.record(order.sign_of_letter(letter))
+
+
+def _size(s: Knowledge, letter: Letter) -> None:
+    s.record(order.sign_of_letter(letter))
+    if letter.points:
+        s.record(s.attempt(order.end_of_range, s.k, letter))
+
+
+def _pi(s: Knowledge, letter: Letter) -> None:
+    for upper in (False, True):
+        s.record(order.bounds_of_pi(letter, upper=upper))
+
+
+def _covariance(s: Knowledge, letter: Letter) -> bool:
+    left, right = letter.args
+    if left != right:
+        return s.define(letter, s.attempt(laws.independent_are_uncorrelated, s.k, left, right)) if s.laws else False
+    centred = left - mean(s.k, left)
+    s.record(s.attempt(order.monotone_mean, s.k, order.sandwich(order.evident(constant(1)), centred.T)))
+    return True
+
+
+def _mean(s: Knowledge, letter: Letter) -> bool:
+    """A higher moment may reduce once normality or independence is known."""
+    if letter.args[0].letter in letter.args[0].random:
+        return True
+    zero = s.attempt(matrices.congruence, s.k, letter, [None])
+    return bool(zero and zero.poly) and s.define(letter, zero)
+
+
+def _others(s: Knowledge, letter: Letter) -> None:
+    for which in range(4):
+        if zero := s.attempt(deleted_row, s.k, letter.shape[0], letter.data, which):
+            s.add(zero, max((key for key in zero.poly.terms if letter in _bases(key)), key=heft))
+
+
+def _bases(key: tuple[tuple[Letter, ...], tuple[Letter, ...]]) -> set[Letter]:
+    return {inner for letter in key[0] + key[1] for inner in letter.inside}
+
+
+def _diagonal(s: Knowledge, letter: Letter) -> None:
+    if column := ones(letter.shape[0]).letter:
+        pairs.add_rule(s, (letter, column))
+        pairs.add_rule(s, (column.T, letter))
+
+
+_METHODS: dict[str, Callable[[Knowledge, Letter], bool | None]] = {
+    "symbol": _symbol,
+    "size": _size,
+    "pi": _pi,
+    "covariance": _covariance,
+    "mean": _mean,
+    "others": _others,
+    "diagonal": _diagonal,
+    "selector": complete_partition,
+    "inverse": inverses.study,
+    "root": powers.study_root,
+    "log": powers.study_log,
+    "exp": powers.study_exp,
+    "power": powers.study_power,
+    "det": determinants.study,
+    "rank": ranks.study,
+}

@@ -1,0 +1,35 @@
+"""Small steps from known zeros to others."""
+
+from derive.kernel.facts import Fact, Use, combination
+from derive.kernel.lemmas.matrices import inverse_cancels
+from derive.kernel.letters import inverse
+from derive.kernel.polynomials import Letter, Poly, constant
+from derive.terms.sizes import ONE, Shape
+
+MINUS = constant(-1)
+
+
+def multiple(left: Poly | None, zero: Fact, right: Poly | None = None, *, traced: bool = False) -> Fact:
+    use = Use(left, zero, right, traced)
+    return combination(use.times(Poly(zero.poly.shape, {})).shape, [use])
+
+
+def nothing(shape: Shape) -> Fact:
+    return combination(shape, [])
+
+
+def joined(first: Fact, second: Fact) -> Fact:
+    return combination(first.poly.shape, [Use(None, first), Use(None, second)])
+
+
+def difference(first: Fact, second: Fact) -> Fact:
+    return combination(first.poly.shape, [Use(None, first), Use(MINUS, second)])
+
+
+def cancelled(zero: Fact, injective: Fact, rest: Poly) -> Fact:
+    """rest = 0, from A × rest = 0 where A has full column rank."""
+    return combination(rest.shape, [Use(inverse(injective.poly), zero), Use(MINUS, inverse_cancels(injective), rest)])
+
+
+def is_unit(letter: Letter) -> bool:
+    return letter.kind == "selector" and letter.base.shape[1] is ONE
