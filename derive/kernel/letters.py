@@ -249,14 +249,14 @@ def _kron_of_words(left: Poly, right: Poly, shape: Shape) -> Poly:
         return identity(shape[0])
     if left == ones(left.shape[0]) and right == ones(right.shape[0]):
         return ones(shape[0])
-    if left.T == ones(left.shape[1]) and right.T == ones(right.shape[1]):
+    if ones(left.shape[1]) == left.T and ones(right.shape[1]) == right.T:
         return ones(shape[1]).T
     if left.letter and left.letter.kind == "kron":
         first, second = kron_sides(left.letter)
         return kron(first, kron(second, right))
     if (_rank_of(left.T), _rank_of(right.T)) < (_rank_of(left), _rank_of(right)):
         return made("kron", shape[::-1], left.T, right.T).T.poly
-    return made("kron", shape, left, right, symmetric=(left.T, right.T) == (left, right)).poly
+    return made("kron", shape, left, right, symmetric=(left, right) == (left.T, right.T)).poly
 
 
 def vec(poly: Poly) -> Poly:

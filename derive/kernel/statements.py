@@ -12,7 +12,7 @@ from derive.kernel.letters import declared, generic_point, is_generic, place, pr
 from derive.kernel.lowering import _Lowering, points_of, size_of, value
 from derive.kernel.polynomials import Poly, constant, identity, require
 from derive.terms.nodes import Symbol, Term, walk
-from derive.terms.operators import Sum, Var, E, diag, dots
+from derive.terms.operators import E, Sum, Var, diag, dots
 from derive.terms.sizes import ONE, Size
 from derive.terms.statements import All, ChiSquared, Dist, Eq, Normal, Statement
 

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact, Use, combination, transposed
 from derive.kernel.lemmas import entries, matrices, order, scalars
 from derive.kernel.letters import exponential, generic_point, logarithm, place
 from derive.kernel.polynomials import Poly, constant, identity
+from derive.kernel.slopes import gradient, is_polynomial_in, spread
+from derive.kernel.sums import BINDING
 from derive.search.gram import vanishes
+from derive.search.inverses import common_start
 from derive.search.partitions import selectors, widths_for
 from derive.search.quotients import by_powers, cleared, restored
 from derive.search.rewriting import quotient
 from derive.search.zeros import MINUS, cancelled, difference, joined, multiple, nothing
-from derive.terms.sizes import ONE, Size
+from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
@@ -29,30 +32,45 @@ def zero(s: Knowledge, poly: Poly) -> Fact | None:
 
 
 def _ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
-    for side, back in ((poly, lambda fact: fact), (poly.T, transposed)):
-        if widths := widths_for(s, side):
-            yield (fact := _block_by_block(s, side, widths)) and back(fact)
-            return
-    for side, back in ((poly, lambda fact: fact), (poly.T, transposed)):
-        yield (fact := _times_denominator(s, side)) and back(fact)
+    if widths_for(s, poly) or widths_for(s, poly.T):
+        yield _either_way(s, poly, _block_by_block)
+        return
+    yield _either_way(s, poly, _times_denominator)
     if s.effort < 2:
         return
     yield from (s.recast(fact, poly) for fact in _by_uniqueness(s, poly))
-    for side, back in ((poly, lambda fact: fact), (poly.T, transposed)):
-        if side.shape[0] is not ONE and _has_entries(s, side):
-            yield (fact := _row_by_row(s, side)) and back(fact)
-            return
+    if any(x.kind in BINDING and x.data.count in poly.shape for x in poly.letters):
+        yield _row_by_row(s, poly) if poly.shape[0] is not ONE else _either_way(s, poly, _row_by_row)
+        return
     if s.effort < 3:
         return
     if poly.is_scalar:
         yield _by_logarithms(s, poly)
     if poly.is_square and (above := s.find(("semidefinite", poly), 2)):
         yield (below := s.find(("semidefinite", -poly), 2)) and order.antisymmetry(above, below)
-    for side, back in ((poly, lambda fact: fact), (poly.T, transposed)):
-        yield (fact := _by_squaring(s, side)) and back(fact)
+    yield _either_way(s, poly, _by_squaring)
+    yield _either_way(s, poly, _by_factor)
 
 
-def _block_by_block(s: Knowledge, poly: Poly, widths: tuple[Size, ...]) -> Fact | None:
+def _either_way(s: Knowledge, poly: Poly, way: Callable[[Knowledge, Poly], Fact | None]) -> Fact | None:
+    if (fact := way(s, poly)) or poly == poly.T:
+        return fact
+    return (fact := way(s, poly.T)) and transposed(fact)
+
+
+def _by_factor(s: Knowledge, poly: Poly) -> Fact | None:
+    """A product is 0 if what follows its first letter is."""
+    for letter in sorted(poly.letters) if poly.is_scalar else ():
+        linear = letter.shape[0] is not ONE and all(spread(*key).count(letter) == 1 for key in poly.terms)
+        if linear and is_polynomial_in(poly, letter) and (fact := s.find(("zero", gradient(poly, letter)), 3)):
+            return multiple(None, fact, letter.T.poly, traced=True)
+    left, right = next(common_start(poly), (None, None))
+    return (fact := s.find(("zero", right), 3)) and multiple(left, fact) if left else None
+
+
+def _block_by_block(s: Knowledge, poly: Poly) -> Fact | None:
+    if (widths := widths_for(s, poly)) is None:
+        return None
     uses = [Use(MINUS, s.partition(list(widths)), poly)]
     for piece in selectors(widths):
         if (fact := s.find(("zero", piece.T * poly))) is None:
@@ -66,9 +84,9 @@ def _times_denominator(s: Knowledge, poly: Poly) -> Fact | None:
     heads = {word[0] for _, word in poly.terms if word and word[0].kind == "inverse" and word[0].poly.is_square}
     for head in sorted(heads, reverse=True)[:2]:
         matrix = head.args[0] if head is head.base else head.args[0].T
-        if injective := s.find(("injective", matrix), 0):
-            if fact := s.find(("zero", matrix * poly), s.effort // 2):
-                return cancelled(fact, injective, poly)
+        injective = s.find(("injective", matrix), 0)
+        if injective and (fact := s.find(("zero", matrix * poly), s.effort // 2)):
+            return cancelled(fact, injective, poly)
     return None
 
 
@@ -110,11 +128,9 @@ def _by_opposite_signs(s: Knowledge, poly: Poly) -> Fact | None:
     return _by_root_of_square(s, left, -right)
 
 
-def _has_entries(s: Knowledge, poly: Poly) -> bool:
-    return any(x.kind in ("diagonal", "sum") and x.data.count in poly.shape for x in poly.letters)
-
-
 def _row_by_row(s: Knowledge, poly: Poly) -> Fact | None:
+    if poly.shape[0] is ONE:
+        return None
     point = generic_point(poly.shape[0], poly.points)
     s.notice_subscript(place(point))
     return s.attempt(entries.entrywise, s.k, poly, point)

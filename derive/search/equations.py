@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.lemmas.matrices import symmetric_part
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import HEAVY, Key, Letter, Poly, constant, factored, flipped, heft, monomial
+from derive.kernel.polynomials import HEAVY, Exhausted, Key, Letter, Poly, constant, factored, flipped, heft, monomial
 from derive.search import quotients
 from derive.search.partitions import pieces_of
 from derive.search.rewriting import Rule, quotient, step_on, uses_on
@@ -29,12 +29,16 @@ class Equation(NamedTuple):
 def settle(s: Knowledge) -> None:
     while s.queue:
         item = s.queue.popleft()
-        if isinstance(item, Equation):
-            _take(s, item)
-        elif isinstance(item, Fact):
-            s.record(item)
-        else:
-            s.reconsider(item)
+        try:
+            if isinstance(item, Equation):
+                _take(s, item)
+            elif isinstance(item, Fact):
+                s.record(item)
+            else:
+                s.reconsider(item)
+        except Exhausted:
+            s.queue.appendleft(item)  # it may be an assumption, which the next step will need
+            raise
 
 
 def _take(s: Knowledge, equation: Equation) -> None:
@@ -68,8 +72,9 @@ def _restated(s: Knowledge, zero: Fact, *, plain: bool) -> list[Equation]:
         return [Equation(multiple(None, zero, traced=True))]
     (mono, word), c = next(iter(poly.terms.items()))
     if len(word) == 1 and not mono and poly.terms == {((), word): c, ((), flipped(word)): -c}:
-        half = multiple(constant(quotient(-1, 2 * c)), zero)
-        return [Equation(difference(symmetric_part(word[0].poly), half), ((), word))]
+        letter = word[0].base
+        half = multiple(constant(quotient(-1, 2 * poly.terms[(), (letter,)])), zero)
+        return [Equation(difference(symmetric_part(letter.poly), half), ((), (letter,)))]
     if plain:
         return []
     scale, core = factored(poly)
@@ -133,6 +138,7 @@ def _monic(s: Knowledge, zero: Fact, solved: Key | None) -> Rule:
     """The rule, with what can be divided out of its lead's coefficient divided out."""
     poly = zero.poly
     mono, word = lead = solved or max((key for key in poly.terms if key[1] or poly.is_scalar), key=heft)
+    kept: tuple[Letter, ...]
     if solved and not word:
         kept = (max(mono, key=lambda atom: (_urge_to_eliminate(s, atom, constant(0)), atom)),)
     else:

@@ -66,6 +66,9 @@ def strictly(s: Knowledge, sign: Fact) -> Fact | None:
 def vanishes(s: Knowledge, centre: Fact, outer: Poly) -> Fact | None:
     """B = 0 if A is definite, or else AB = 0, from tr B'AB ≤ 0."""
     with s.at_effort(min(s.effort, 2)):
+        form = outer.T * centre.poly * outer
+        if not form.is_scalar and (below := s.find(("semidefinite", -form))):
+            s.proved["semidefinite", -trace(form)] = of_trace(below)
         zero = s.attempt(order.vanishing_form, s.k, centre, outer)
     if zero and centre.kind == "definite":
         return cancelled(zero, order.definite_is_invertible(centre), outer)

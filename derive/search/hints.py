@@ -90,7 +90,8 @@ def joint_moments(s: Knowledge, randoms: list[Poly]) -> None:
     one = order.evident(constant(1))
     for left, right in combinations(randoms[:MAX_PAIRED], 2):
         widths = (left.shape[0], right.shape[0])
-        if s.partition(list(widths)) is None or (means := s.attempt(lambda: [mean(s.k, x) for x in (left, right)])) is None:  # noqa: B023
+        means = [centre for poly in (left, right) if (centre := s.attempt(mean, s.k, poly)) is not None]
+        if len(means) < 2 or s.partition(list(widths)) is None:
             continue
         first, second = selectors(widths)
         for centres in [means, [m * 0 for m in means]][: 1 + (widths == (ONE, ONE))]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from fractions import Fraction
 from functools import reduce
 from itertools import combinations, combinations_with_replacement
 from typing import TYPE_CHECKING
@@ -48,7 +49,11 @@ def _of_factors(s: Knowledge, number: Rational, found: Factors, kind: str) -> Fa
     for piece, times in found.items():
         half *= power(piece, Size.of(times // 2))
         if times % 2:
-            sign = s.find((kind, piece), 1) or s.find((kind, -piece), 1) or s.find((kind, piece * (1 if number > 0 else -1)))
+            sign = (
+                s.find((kind, piece), 1)
+                or s.find((kind, -piece), 1)
+                or s.find((kind, piece * (1 if number > 0 else -1)))
+            )
             if sign is None and (sign := s.find((kind, piece * (-1 if number > 0 else 1)))) is None:
                 return None
             number *= 1 if sign.poly == piece else -1
@@ -102,9 +107,9 @@ def by_linear_arithmetic(s: Knowledge, poly: Poly, kind: str, extra: list[Fact] 
         covered = {key for fact in facts if len(fact.poly.terms) == 1 for key in fact.poly.terms}
         for mono, word in dict.fromkeys(key for each in (poly, *(f.poly for f in facts)) for key in each.terms):
             plain = len(mono) == 1 and mono[0].kind in ("size", "symbol", "pi")
-            if mono and not plain and (mono, word) not in covered and poly.terms.keys() != {(mono, word)}:
-                if sign := _monomial_sign(s, mono):
-                    facts.append(sign)
+            is_new = mono and not plain and (mono, word) not in covered and poly.terms.keys() != {(mono, word)}
+            if is_new and (sign := _monomial_sign(s, mono)):
+                facts.append(sign)
     return _combined(poly, [order.evident(constant(1)), *facts], strict=kind == "definite")
 
 
@@ -120,10 +125,12 @@ def _combined(poly: Poly, facts: list[Fact], *, strict: bool) -> Fact | None:
         vectors.append({key: -c for key, c in target.items()})
         target = {"strict": 1}
     found = nonnegative_combination(target, vectors, alphabet.get().spend)
-    scale = found and (found.pop(len(facts), 0) if strict else 1)
+    scale = found.pop(len(facts), Fraction(0)) if found and strict else 1
     if not found or not scale:
         return None
-    return reduce(order.plus, (order.times(order.evident(constant(c / scale)), facts[j]) for j, c in sorted(found.items())))
+    return reduce(
+        order.plus, (order.times(order.evident(constant(c / scale)), facts[j]) for j, c in sorted(found.items()))
+    )
 
 
 def _cauchy_schwarz(s: Knowledge, poly: Poly) -> Iterator[Fact]:

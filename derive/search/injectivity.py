@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact
 from derive.kernel.lemmas import laws, matrices, order, scalars
-from derive.kernel.letters import inverse, kron, null, power
+from derive.kernel.letters import inverse, kron, null, place, power, unit
 from derive.kernel.polynomials import Letter, Poly, factored, identity
+from derive.kernel.sums import total
 from derive.search.completion import complete
 from derive.search.gram import strictly, vanishing_parts
 from derive.search.inverses import closed_forms, kron_factors, two_factors
@@ -65,6 +66,9 @@ def _of_letter(s: Knowledge, letter: Letter) -> Iterator[Fact | None]:
             yield _by_left_inverse(s, power(inverse(inner), letter.data), poly)
         elif fact:
             yield _by_left_inverse(s, inverse(poly), poly)
+    if letter.kind == "diagonal" and s.find(("injective", inner)):
+        column = unit(letter.shape[0], place(letter.data))
+        yield _by_left_inverse(s, total(s.k, letter.data, inverse(inner) * column * column.T), poly)
     if letter.kind in ("selector", "others"):
         yield _by_left_inverse(s, poly.T, poly)
 
@@ -168,7 +172,9 @@ def _either_sign(s: Knowledge, poly: Poly) -> Fact | None:
     return None
 
 
-def _with_null_space(s: Knowledge, poly: Poly, goal: Poly, sign: Fact | None, lemma: object, *args: Poly) -> Fact | None:
+def _with_null_space(
+    s: Knowledge, poly: Poly, goal: Poly, sign: Fact | None, lemma: object, *args: Poly
+) -> Fact | None:
     """Suppose AN = 0, which is so for the projection N on the null space, and complete until the goal is 0."""
     work, projection = s.scratch(), null(poly)
     with work.share(0.4), work.at_effort(3):

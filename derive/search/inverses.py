@@ -96,12 +96,13 @@ def kron_factors(s: Knowledge, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
     if poly.letter and poly.letter.kind == "kron":
         yield kron_sides(poly.letter)
     elif any(letter.kind == "kron" for letter in poly.letters):
-        for left, right in written_as(s, poly, "kron"):
-            yield left, right
+        yield from ((sides[0], sides[1]) for sides in written_as(s, poly, "kron"))
         sides = [(c, key[0], kron_sides(key[1][0])) for key, c in poly.terms.items() if _is_kron(key[1])]
         if sides and len(sides) + sum(not word for _, word in poly.terms) == len(poly.terms):
             a, b = sides[0][2]
-            sides += [(c, mono, (identity(a.shape[0]), identity(b.shape[0]))) for (mono, w), c in poly.terms.items() if not w]
+            sides += [
+                (c, mono, (identity(a.shape[0]), identity(b.shape[0]))) for (mono, w), c in poly.terms.items() if not w
+            ]
             if all(pair[0] == a and pair[1].shape == b.shape for _, _, pair in sides):
                 yield a, added(b.shape, (monomial(mono, c) * pair[1] for c, mono, pair in sides))
             elif all(pair[1] == b and pair[0].shape == a.shape for _, _, pair in sides):
@@ -129,7 +130,9 @@ def two_factors(poly: Poly) -> Iterator[tuple[Poly, Poly]]:
 
 
 def square_factors(poly: Poly) -> Iterator[tuple[Poly, Poly]]:
-    return ((left, right) for left, right in two_factors(poly) if left.is_square and None is left.number is right.number)
+    return (
+        (left, right) for left, right in two_factors(poly) if left.is_square and None is left.number is right.number
+    )
 
 
 def by_schur_complement(s: Knowledge, poly: Poly) -> tuple[Poly, bool] | None:

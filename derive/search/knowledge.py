@@ -68,6 +68,7 @@ class Knowledge:
         self.effort = FULL_EFFORT
         self.expanding = False  # whether small numeric axes are written out entry by entry
         self.instantiating = False
+        self.interrupted = False
         self.labour = [0]  # how often more than reduction was needed; shared with every copy
 
     def copy_for(self, context: Context) -> Knowledge:
@@ -120,9 +121,18 @@ class Knowledge:
     def restudy(self) -> None:
         """Look again at the letters about which too little was known."""
         self.failed.clear()
-        letters, self.unsettled = self.unsettled, []
-        for letter in dict.fromkeys(letters):
+        for letter in dict.fromkeys(self.unsettled):
+            self.unsettled = [other for other in self.unsettled if other is not letter]
             study.meet(self, letter)
+
+    def resume(self) -> None:
+        """Finish what was left when a budget ran out."""
+        self.met.clear()
+        self.rules.changed()
+        with self.share(0.3):
+            settle(self)
+            self.restudy()
+        self.interrupted = False
 
     def reconsider(self, letter: Letter) -> None:
         study.reduce_arguments(self, letter)
@@ -185,7 +195,7 @@ class Knowledge:
         try:
             yield
         except Exhausted:
-            state.budget = 0
+            state.budget, self.interrupted = 0, True
         finally:
             state.budget += held
 

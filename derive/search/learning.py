@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.lemmas import entries, matrices, order, scalars
+from derive.kernel.lemmas.laws import degree
 from derive.kernel.letters import inverse, is_generic, place, probe, unit
 from derive.kernel.polynomials import Poly, factored, flipped, heft, identity, monomial
 from derive.kernel.slopes import closed
@@ -60,7 +61,7 @@ def _learn_sign(s: Knowledge, fact: Fact) -> None:
     if fact.kind == "definite":
         _learn_rank(s, order.definite_is_invertible(fact))
     for point in sorted(filter(is_generic, fact.poly.points), key=lambda point: point.serial)[:1]:
-        record(s, s.attempt(entries.summed, s.k, fact, point))
+        s.record(s.attempt(entries.summed, s.k, fact, point))
 
 
 def learn_blocks(s: Knowledge, fact: Fact) -> None:
@@ -140,7 +141,9 @@ def _learn_squares(s: Knowledge, zero: Fact) -> None:
     poly = zero.poly
     mono, word = lead = max(poly.terms, key=heft)
     heavy = [atom.data for atom in mono if atom.kind == "trace"] or [word or mono[-1:] * (mono[-2:-1] == mono[-1:])]
-    if not poly.is_square or not any(part and sorted(part) == sorted(flipped(part)) and len(part) > 1 for part in heavy):
+    if not poly.is_square or not any(
+        part and sorted(part) == sorted(flipped(part)) and len(part) > 1 for part in heavy
+    ):
         return
     zero = zero if poly.terms[lead] > 0 else multiple(MINUS, zero)
     for side in (zero, multiple(MINUS, zero)):
@@ -154,7 +157,7 @@ def _learn_moments(s: Knowledge, zero: Fact) -> None:
     poly = zero.poly
     if any(s.reduced(source.poly) != source.poly for source in sorted(poly.random)):
         return  # the equation eliminated a random symbol, and its moments with it
-    if laws.degree(poly) == 1 and poly.shape[1] is ONE:
+    if degree(poly) == 1 and poly.shape[1] is ONE:
         for source in sorted(poly.random):
             s.add(s.attempt(order.monotone_mean, s.k, multiple(None, zero, source.T.poly)))
     s.add(s.attempt(order.monotone_mean, s.k, zero))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact, transposed
@@ -24,7 +25,7 @@ def is_small(size: Size) -> bool:
 
 def add_rules_for(s: Knowledge, key: Key) -> bool:
     mono, word = key
-    stretches: list[Word] = list(zip(word, word[1:], strict=False))
+    stretches: list[Word] = list(pairwise(word))
     for atom in mono:
         if atom.kind == "trace" and len(atom.data) == 1:
             stretches.append((atom,))

@@ -81,7 +81,7 @@ def _with_completion(s: Knowledge, claim: Claim, polys: list[Poly], about: froze
 
 
 def _entry_by_entry(s: Knowledge, claim: Claim, polys: list[Poly], about: frozenset[Letter]) -> Fact | None:
-    if not any(is_small(size) for shaped in (*about, *polys) for size in shaped.shape):
+    if not any(is_small(size) for poly in (*(x.poly for x in about), *polys) for size in poly.shape):
         return None
     s.expanding = True
     s.met.clear()

@@ -34,7 +34,7 @@ def positive_factors(s: Knowledge, poly: Poly, kind: str) -> Factors | None:
         else:
             unsigned *= power(piece, Size.of(times))
     if unsigned.number is None:
-        result[s.reduced(unsigned * (1 if number > 0 else -1))], number = 1, abs(number)
+        result[s.reduced(unsigned * (1 if number > 0 else -1))], number = 1, max(number, -number)
     if number <= 0:
         return None
     return {constant(prime): times for prime, times in primes(number).items()} | result
@@ -50,7 +50,9 @@ def study_root(s: Knowledge, letter: Letter) -> bool:
     if sign is None:
         return False
     for candidate in _roots(s, poly):
-        if letter not in candidate.inside and s.define(letter, s.attempt(matrices.root_is_unique, s.k, poly, candidate)):
+        if letter not in candidate.inside and s.define(
+            letter, s.attempt(matrices.root_is_unique, s.k, poly, candidate)
+        ):
             return True
     s.add(matrices.root_squares(sign), next(iter((letter.poly * letter.poly).terms)))
     return not poly.is_scalar or bool(s.find(("injective", poly), 0))

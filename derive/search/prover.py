@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from typing import NamedTuple, TypeVar, cast
 
@@ -62,9 +63,13 @@ class Prover:
         self.alphabet.budget, s.effort = budget, FULL_EFFORT
         s.failed.clear()
         try:
+            if s.interrupted:
+                s.resume()
             return work()
         except (Exhausted, RecursionError):
-            s.queue.clear()
+            s.interrupted = True
+            if budget >= BUDGET:
+                s.queue.clear()  # no later step could take it in either
             raise Exhausted from None
         finally:
             alphabet.reset(token)
@@ -92,10 +97,9 @@ class Prover:
             if statement.op not in ("eq", "dist", "iid") and statement.symbols <= _sizes(statement):
                 schemas.retry(s)
 
-        try:
+        # An assumption that is not taken in whole only leaves less to prove with.
+        with suppress(Exhausted, Rejected):
             self._run(work)
-        except (Exhausted, Rejected):
-            pass  # an assumption that is not taken in whole only leaves less to prove with
 
     def prove(self, statement: Statement, keep: bool = True, budget: int = BUDGET) -> Attempt:
         labour = self.knowledge.labour[0]
@@ -109,7 +113,9 @@ class Prover:
         except Rejected as reason:
             return Attempt(False, left=f"The kernel rejected the proof that was found: {reason}.")
         # What reduction alone proves adds nothing, and normality and independence are found again as they were.
-        derivable = statement.op in ("independent", "iid") or (statement.op == "dist" and statement.args[1].op == "normal")
+        derivable = statement.op in ("independent", "iid") or (
+            statement.op == "dist" and statement.args[1].op == "normal"
+        )
         if keep and self.knowledge.labour[0] > labour and not derivable:
             self._take_in(Eq(0, 0), lambda: statements.accept(self.k, fact))
         return attempt
@@ -154,7 +160,8 @@ class Prover:
         """Assumptions that the kernel shows to clash."""
         work = self.fork()
         try:
-            return work._run(lambda: (fact := _clash(work.knowledge)) and self._accepted(order.absurd(work.k, fact)).rests_on)
+            fact = work._run(lambda: _clash(work.knowledge))
+            return self._accepted(order.absurd(self.k, fact)).rests_on if fact else None
         except (Exhausted, Rejected):
             return None
 

@@ -33,9 +33,7 @@ def clearing(s: Knowledge, poly: Poly) -> tuple[Letter, int, Poly, Fact] | None:
         return None
     divisor, parts = atom.args[0], by_powers(poly, atom)
     top, one = max(parts), atom.poly * divisor
-    cofactor = added(
-        poly.shape, (divisor ** (top - j) * one**m * part for j, part in parts.items() for m in range(j))
-    )
+    cofactor = added(poly.shape, (divisor ** (top - j) * one**m * part for j, part in parts.items() for m in range(j)))
     fact = combination(poly.shape, [Use(cofactor, inverse_cancels(s.units[atom]))])
     numerator = divisor**top * poly - fact.poly
     if rest := s.excess(numerator):
@@ -54,7 +52,7 @@ def without_denominators(s: Knowledge, zero: Fact) -> Fact:
 
 def cleared(s: Knowledge, poly: Poly) -> tuple[Poly, list[tuple[Poly, Letter, int, Fact]]]:
     """The numerator, and the steps that led to it."""
-    steps = []
+    steps: list[tuple[Poly, Letter, int, Fact]] = []
     while poly and len(steps) < MAX_DENOMINATORS and (step := clearing(s, poly)):
         steps.append((poly, step[0], step[1], step[3]))
         poly = step[2]
@@ -73,7 +71,7 @@ def restored(s: Knowledge, zero: Fact, steps: list[tuple[Poly, Letter, int, Fact
 def divided(poly: Poly, divisor: Poly) -> Poly | None:
     """The exact quotient by a scalar, if there is one."""
     lead = max(divisor.terms, key=heft)
-    parts = []
+    parts: list[Poly] = []
     while poly:
         mono, word = key = max(poly.terms, key=heft)
         if (rest := without(mono, lead[0])) is None or len(parts) > 2000:

@@ -28,10 +28,10 @@ class _Reader:
         scale, core = factored(poly)
         ((key, c),) = scale.terms.items()
         if len(poly.terms) > 1 and (key[0] or abs(c) != 1) and all(x.denominator == 1 for x in core.terms.values()):
-            return self.signed(c, self.term(key, abs(c), ONE, self.poly(core)))
+            return self.signed(c, self.term(key, max(c, -c), ONE, self.poly(core)))
         total = None
         for key, c in sorted(poly.terms.items(), key=lambda item: (item[1] < 0, heft(item[0]))):
-            part = self.term(key, abs(c), poly.shape[0])
+            part = self.term(key, max(c, -c), poly.shape[0])
             total = self.signed(c, part) if total is None else total + part if c > 0 else total - part
         assert total is not None
         return total

@@ -51,7 +51,9 @@ def _ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
         return
     if poly in s.signs:
         yield s.signs[poly][0]
-    if not poly.is_scalar and (kind == "definite" or s.reduced(poly.T - poly) and not s.find(("zero", poly.T - poly), 1)):
+    if not poly.is_scalar and (
+        kind == "definite" or (s.reduced(poly.T - poly) and not s.find(("zero", poly.T - poly), 1))
+    ):
         return
     if poly.letter:
         yield from (s.recast(fact, poly) for fact in _of_letter(s, poly.letter, kind))
@@ -135,9 +137,11 @@ def _of_trace(s: Knowledge, word: tuple[Letter, ...], kind: str) -> Iterator[Fac
     for turned in sorted(rotations, key=lambda turned: turned != flipped(turned)):
         for cut in range(len(word), 0, -1):
             halves = [turned[:cut], turned[cut:]]
-            if all(half == flipped(half) or len(word) < 3 for half in halves) and turned[0].shape[0] is turned[cut - 1].shape[1]:
-                if sides := _all(s, kind, (spelled(half, turned[0].shape[0]) for half in halves), 1):
-                    yield order.sign_of_trace(*sides)
+            if (
+                all(half == flipped(half) or len(word) < 3 for half in halves)
+                and turned[0].shape[0] is turned[cut - 1].shape[1]
+            ) and (sides := _all(s, kind, (spelled(half, turned[0].shape[0]) for half in halves), 1)):
+                yield order.sign_of_trace(*sides)
 
 
 def _as_written(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
@@ -154,9 +158,11 @@ def _as_written(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
             yield order.times(order.sign_of_inverse(signs[0]), signs[1])
     for op, lemma in (("tr", of_trace), ("det", order.sign_of_determinant), ("inv", order.sign_of_inverse)):
         for (inner,) in written_as(s, poly, op):
-            yield (sign := inner != poly and s.find((kind, inner), lower)) and lemma(sign) or None
+            if inner != poly and (sign := s.find((kind, inner), lower)):
+                yield lemma(sign)
     for left, right in kron_factors(s, poly):
-        yield (signs := left.is_square and _all(s, kind, [left, right], lower)) and order.sign_of_kron(*signs) or None
+        if left.is_square and (signs := _all(s, kind, [left, right], lower)):
+            yield order.sign_of_kron(*signs)
     for (inner,) in written_as(s, poly, "mean"):
         if inner.random and (sign := s.find((kind, inner), lower)):
             yield s.attempt(order.monotone_mean, s.k, sign)
@@ -177,7 +183,11 @@ def _of_product(s: Knowledge, parts: list[Poly], kind: str, effort: int) -> Fact
     if (rest and not outer and len(rest) == len(parts)) or (centre := s.attempt(multiplied, rest)) is None:
         return None
     whole = s.attempt(lambda: s.reduced(multiplied(outer)))
-    sign = s.find((kind, centre if rest or not outer else identity(outer[0].shape[0])), effort) if centre.is_square else None
+    sign = (
+        s.find((kind, centre if rest or not outer else identity(outer[0].shape[0])), effort)
+        if centre.is_square
+        else None
+    )
     if sign is None or whole is None:
         return None
     sign = s.attempt(order.sandwich, sign, whole, s.find(("injective", whole), effort) if kind == "definite" else None)

@@ -24,7 +24,9 @@ def nonnegative_combination(
         entering = min((j for j, c in cost.items() if c > 0 and j < width), default=None)
         if entering is None:
             return None
-        ratios = [(row.get(width, 0) / row[entering], basis[r], r) for r, row in enumerate(rows) if row.get(entering, 0) > 0]
+        ratios = [
+            (row.get(width, 0) / row[entering], basis[r], r) for r, row in enumerate(rows) if row.get(entering, 0) > 0
+        ]
         leaving = min(ratios)[2]
         pivot = rows[leaving] = {j: c / rows[leaving][entering] for j, c in rows[leaving].items()}
         basis[leaving] = entering

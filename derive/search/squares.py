@@ -23,7 +23,7 @@ from derive.kernel.polynomials import (
     without,
 )
 from derive.kernel.slopes import gradient, is_polynomial_in, jacobian, spread
-from derive.search.gram import of_trace, squares
+from derive.search.gram import Square, of_trace, squares
 from derive.search.inverses import common_start
 from derive.search.partitions import quarters
 from derive.search.quotients import by_powers, divided
@@ -77,7 +77,11 @@ def _pivots(poly: Poly) -> Iterator[Pivot]:
             degrees = {key: spread(*key).count(letter) for key in poly.terms}
             parts = {n: Poly(poly.shape, {k: c for k, c in poly.terms.items() if degrees[k] == n}) for n in (1, 2)}
             if parts[2] and all(is_polynomial_in(part, letter) for part in parts.values()):
-                yield column.poly, jacobian(gradient(parts[2], column), column) * HALF, gradient(parts[1], column) * HALF
+                yield (
+                    column.poly,
+                    jacobian(gradient(parts[2], column), column) * HALF,
+                    gradient(parts[1], column) * HALF,
+                )
 
 
 def by_stripping(s: Knowledge, poly: Poly) -> Fact | None:
@@ -130,9 +134,9 @@ def _solution(s: Knowledge, matrix: Poly, target: Poly) -> Poly | None:
         if word[: len(lead[1])] == lead[1] and (rest := without(mono, lead[0])) is not None and lead[1]:
             part = Poly(target.shape, {(rest, word[len(lead[1]) :]): quotient(c, core.terms[lead])})
             left = s.reduced((plain or target) - core * part)
-            if len(left.terms) < len(target.terms) and plain is not None:
-                if (more := _solution(s, core, left)) is not None:
-                    return part + more
+            shorter = len(left.terms) < len(target.terms) and plain is not None
+            if shorter and (more := _solution(s, core, left)) is not None:
+                return part + more
             break
     return inverse(matrix) * target if s.find(("injective", matrix), 2) else None
 
@@ -155,7 +159,9 @@ def _cut_open(term: Poly, size: Size) -> Poly | None:
         if atom.kind == "trace" and atom.data[0].shape[0] is not ONE:
             turns = [atom.data[t:] + atom.data[:t] for t, letter in enumerate(atom.data) if letter.shape[0] is size]
             if turns:
-                return rest * spelled(min(turns, key=lambda turn: (turn != flipped(turn), turn[0] is turn[0].base)), size)
+                return rest * spelled(
+                    min(turns, key=lambda turn: (turn != flipped(turn), turn[0] is turn[0].base)), size
+                )
     return term * inverse(sized(size)) * identity(size)
 
 
@@ -187,10 +193,10 @@ def _by_monotony(s: Knowledge, poly: Poly) -> Fact | None:
         return None
     if first.kind == "root":
         return s.attempt(order.monotone_root, s.k, first.args[0], second.args[0])
-    if first.kind == "inverse" and (small := s.find(("definite", first.args[0]), 2)):
-        if gap := s.find(("semidefinite", second.args[0] - first.args[0]), s.effort - 1):
-            # With D = B − A: A⁻¹ − B⁻¹ = B⁻¹(D + DA⁻¹D)B⁻¹.
-            return order.sandwich(order.plus(gap, order.sandwich(order.sign_of_inverse(small), gap.poly)), second.poly)
+    small = s.find(("definite", first.args[0]), 2) if first.kind == "inverse" else None
+    if small and (gap := s.find(("semidefinite", second.args[0] - first.args[0]), s.effort - 1)):
+        # With D = B − A: A⁻¹ − B⁻¹ = B⁻¹(D + DA⁻¹D)B⁻¹.
+        return order.sandwich(order.plus(gap, order.sandwich(order.sign_of_inverse(small), gap.poly)), second.poly)
     return None
 
 
@@ -227,16 +233,17 @@ def _surroundings(
     for rest, turned in options:
         side, odd = divmod(len(turned) - len(middle), 2)
         after = turned[len(turned) - side :]
-        if side >= 0 and not odd and turned == flipped(after) + middle + after:
-            if not any(letter.shape[0] is ONE for letter in after[1:]):
-                yield rest, spelled(after, size)
+        is_open = not any(letter.shape[0] is ONE for letter in after[1:])
+        if side >= 0 and not odd and is_open and turned == flipped(after) + middle + after:
+            yield rest, spelled(after, size)
 
 
 def _differences(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     """(u − v)'A(u − v), for a positive term u'Au and a negative term v'Av: Bessel's inequality, among others."""
     if len(poly.terms) > 8:
         return
-    above, below = [], []
+    above: list[Square] = []
+    below: list[Square] = []
     for term in poly.summands():
         for parts, side in ((above, term), (below, -term)):
             if (sign := s.find(("semidefinite", side), 1)) and len(found := squares(sign)) == 1:
@@ -261,7 +268,7 @@ def _by_clearing(s: Knowledge, poly: Poly) -> Fact | None:
     ends = {word[-1] for _, word in poly.terms if word and word[-1].kind == "inverse" and word[-1].poly.is_square}
     for end in sorted(ends, reverse=True)[:2]:
         matrix = inverse(end.poly)
-        if s.find(("injective", matrix), 0):
-            if sign := s.find(("semidefinite", s.reduced(matrix.T * poly) * matrix), s.effort - 1):
-                return s.recast(order.sandwich(s.reduced_fact(sign), end.poly), poly, effort=2)
+        regular = s.find(("injective", matrix), 0)
+        if regular and (sign := s.find(("semidefinite", s.reduced(matrix.T * poly) * matrix), s.effort - 1)):
+            return s.recast(order.sandwich(s.reduced_fact(sign), end.poly), poly, effort=2)
     return None

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from derive.kernel.lemmas import laws, matrices, order
+from derive.kernel.lemmas.blocks import deleted_row
 from derive.kernel.letters import ones, place
 from derive.kernel.moments import mean
-from derive.kernel.lemmas.blocks import deleted_row
 from derive.kernel.polynomials import Letter, constant, heft
 from derive.search import determinants, inverses, pairs, powers, ranks
 from derive.search.equations import OPAQUE
@@ -23,10 +23,13 @@ STUDY_EFFORT = 3
 def meet(s: Knowledge, letter: Letter) -> None:
     if letter.kind in ("diagonal", "sum"):
         s.notice_subscript(place(letter.data))
-    with s.at_effort(STUDY_EFFORT):
-        if letter.args and letter.kind not in OPAQUE and reduce_arguments(s, letter):
-            return
-        if (method := _METHODS.get(letter.kind)) and method(s, letter) is False:
+    settled = False
+    try:
+        with s.at_effort(STUDY_EFFORT):
+            replaced = letter.args and letter.kind not in OPAQUE and reduce_arguments(s, letter)
+            settled = bool(replaced) or letter.kind not in _METHODS or _METHODS[letter.kind](s, letter) is not False
+    finally:
+        if not settled:
             s.unsettled.append(letter)
 
 

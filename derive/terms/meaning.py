@@ -31,7 +31,7 @@ def meaning(statement: Statement, assumptions: Sequence[Statement]) -> Statement
         best = Statement("every", (other, (Le if op == "minimises" else Ge)(args[0], function(other))), ())
         return All(Gt(point, 0), best) if other.positive else best
     if op == "conditional":
-        return _conditional(args[0], *args[1].args, args[2:])
+        return _conditional(args[0], args[1].args[0], args[1].args[1], args[2:])
     return statement
 
 

@@ -87,7 +87,7 @@ class Node:
         return show(self)
 
     def _repr_latex_(self) -> str | None:
-        return Node.typeset and Node.typeset(self)  # type: ignore[return-value]
+        return Node.typeset(self) if Node.typeset else None
 
 
 def _near_miss(advice: str) -> Callable[..., NoReturn]:

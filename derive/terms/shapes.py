@@ -1,21 +1,21 @@
 """Every operator of the language, and the shape that it gives.
 
-    op                                      args                    data
-    number, pi, symbol                      none                    a number's Fraction
-    identity, ones, zeros                   sizes, as terms
-    add, sub, mul, div, power, kron         two terms
-    neg, transpose, inv, pinv, sqrt, diag,  one term
-      vec, tr, det, rank, norm, log, exp
-    bracket                                 the term it encloses    "()", "[]" or "{}"
-    entry                                   a term, its positions   (axis, origin) for each position; axis 0 is rows
-    delete                                  a term, a row number    the origin of its rows
-    sum, product                            a term, an index        whether it prints with dots
-    stack                                   a term, an index        the axis along which its values are laid
-    block                                   the cells, row by row   the number of cells in each row
-    mean, var                               one term
-    cov                                     one or two terms
-    grad, hessian, jacobian                 a term, a symbol
-    apply                                   the argument            the Function
+op                                      args                    data
+number, pi, symbol                      none                    a number's Fraction
+identity, ones, zeros                   sizes, as terms
+add, sub, mul, div, power, kron         two terms
+neg, transpose, inv, pinv, sqrt, diag,  one term
+  vec, tr, det, rank, norm, log, exp
+bracket                                 the term it encloses    "()", "[]" or "{}"
+entry                                   a term, its positions   (axis, origin) for each position; axis 0 is rows
+delete                                  a term, a row number    the origin of its rows
+sum, product                            a term, an index        whether it prints with dots
+stack                                   a term, an index        the axis along which its values are laid
+block                                   the cells, row by row   the number of cells in each row
+mean, var                               one term
+cov                                     one or two terms
+grad, hessian, jacobian                 a term, a symbol
+apply                                   the argument            the Function
 """
 
 from __future__ import annotations
@@ -126,7 +126,8 @@ def shape_of(term: Term) -> Shape:
         case "apply":
             if first.shape != term.data.parameter.shape:
                 raise Misfit(f"the argument does not fit: {described(term.data.parameter)} and {described(first)}")
-            return term.data.body.shape
+            result: Shape = term.data.body.shape
+            return result
     return first.shape
 
 
@@ -154,7 +155,9 @@ def _indexed_shape(term: Term) -> Shape:
     elif shape[term.data] is ONE:
         shape[term.data] = positions[0].count
     else:
-        raise Misfit(f"dots needs a general entry, {('row', 'column')[term.data]} by {positions[0]}: {described(whole)}")
+        raise Misfit(
+            f"dots needs a general entry, {('row', 'column')[term.data]} by {positions[0]}: {described(whole)}"
+        )
     return shape[0], shape[1]
 
 

@@ -242,7 +242,9 @@ def All(*statements: Any) -> Statement:
     """Each of the statements holds."""
     if not statements:
         raise UsageError("All takes one or more statements")
-    return as_statement(statements[0]) if len(statements) == 1 else Statement("all", tuple(map(as_statement, statements)))
+    return (
+        as_statement(statements[0]) if len(statements) == 1 else Statement("all", tuple(map(as_statement, statements)))
+    )
 
 
 def Implies(premise: Any, conclusion: Any) -> Statement:

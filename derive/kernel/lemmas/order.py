@@ -56,7 +56,9 @@ def end_of_range(k: Context, letter: Letter) -> Claim:
 def whole_number(positive: Fact) -> Claim:
     """A positive whole number is at least 1."""
     poly = subject(positive, "definite")
-    whole = all(x.kind in ("size", "rank") for x in poly.letters) and all(c.denominator == 1 for c in poly.terms.values())
+    whole = all(x.kind in ("size", "rank") for x in poly.letters) and all(
+        c.denominator == 1 for c in poly.terms.values()
+    )
     require(poly.is_scalar and whole, "it must be a polynomial in sizes and ranks, with whole coefficients")
     return "semidefinite", poly - 1
 
