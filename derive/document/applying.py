@@ -56,17 +56,25 @@ def _symbol(names: Mapping[str, Named], name: str) -> Symbol:
 def _check(theorem: Theorem, chosen: list[Statement], instance: Instance, steps: list[Step], checker: Checker) -> None:
     source = checker if theorem in checker.blocks else theorem.handout.checked()
     block = source.blocks[theorem]
-    met = [_hypothesis(each, instance, steps[0].place, checker) for each in _hypotheses(block, chosen, instance)]
+    hypotheses = _hypotheses(block, chosen, instance, whole=chosen == results(theorem))
+    met = [_hypothesis(each, instance, steps[0].place, checker) for each in hypotheses]
     if all(met):
         _replay(block, instance, steps, checker)
     for step in steps:
         checker.step(step)
 
 
-def _hypotheses(block: Block, conclusions: list[Statement], instance: Instance) -> list[Statement]:
-    """What the proof of these conclusions rests on; everything that was assumed, if there is no proof."""
+def _hypotheses(block: Block, conclusions: list[Statement], instance: Instance, whole: bool) -> list[Statement]:
+    """What the proof of these conclusions rests on; everything that was assumed, if there is no proof.
+
+    Citing the whole theorem also takes the hypotheses that it states itself, whichever of them the search happened to use.
+    """
     outcomes = [block.outcome(conclusion) for conclusion in conclusions]
     used = {assumption for outcome in outcomes for assumption in outcome.rests_on}
+    if whole:
+        used.update(
+            each for each in block.scope.assumptions[block.inherited_assumptions :] if each not in block.scope.citations
+        )
     proved = all(outcome.verdict == "proved" for outcome in outcomes)
     needed = [each for each in block.scope.assumptions if each in used or not proved]
     symbols = {symbol for each in (*needed, *conclusions) for symbol in each.symbols if symbol.positive}

@@ -24,6 +24,7 @@ class Block:
 
     scope: Scope
     inherited_facts: int
+    inherited_assumptions: int
     steps: list[Step] = field(default_factory=list)
 
     def outcome(self, result: Statement) -> Outcome:
@@ -76,7 +77,7 @@ class Checker:
             stage.judge(outcome, scope.as_written)
 
     def enter(self) -> None:
-        self._open.append(Block(self.scope.fork(), len(self.scope.facts)))
+        self._open.append(Block(self.scope.fork(), len(self.scope.facts), len(self.scope.assumptions)))
 
     def leave(self, theorem: Theorem) -> None:
         self.blocks[theorem] = self._open.pop()

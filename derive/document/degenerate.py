@@ -8,6 +8,7 @@ from derive.terms.nodes import Symbol, Term, number, walk
 from derive.terms.operators import at
 from derive.terms.statements import Eq, Statement
 
+_BUDGET = 2_000  # these questions are asked of steps that are fine, so they must cost next to nothing
 _DERIVATIVES = ("grad", "hessian", "jacobian")
 
 
@@ -18,7 +19,11 @@ def warnings_on_definition(scope: Scope, symbol: Symbol) -> Iterator[str]:
         return
     # Reduction is cheap, and a search for a proof that is not there is not.
     simple = within_limits(scope.prover.simplest, body)
-    if simple is not None and (simple.op == "zeros" or simple is number(0)) and scope.proves(Eq(body, 0)):
+    if (
+        simple is not None
+        and (simple.op == "zeros" or simple is number(0))
+        and scope.proves(Eq(body, 0), budget=_BUDGET)
+    ):
         yield f"{symbol} is identically 0."
 
 
@@ -49,7 +54,7 @@ def constant_function(scope: Scope, node: Term) -> str | None:
         return f"{subject} does not depend on {variable}."
     hiding = [s for s in walk(function, unfold=True) if isinstance(s, Symbol) and s.kind == "defined"]
     hiding = [symbol for symbol in hiding if variable in symbol.symbols]
-    if hiding and scope.proves(Eq(at(function, variable, variable.twin()), function)):
+    if hiding and scope.proves(Eq(at(function, variable, variable.twin()), function), budget=_BUDGET):
         symbol = hiding[0]
         return (
             f"{subject} does not depend on {variable}: {symbol} is defined as {symbol.body}, and once that is unfolded "

@@ -26,6 +26,7 @@ MAX_SLIPS = 80
 MAX_SLIPS_ATTACKED = 10
 MAX_SLIPS_PROVED = 3
 MAX_HYPOTHESES = 6
+_QUICK_PROOF = 10_000
 _QUICK_ATTACK = 10_000
 _ONE_EVALUATION = 20_000
 _LONGEST_SUGGESTION = 200
@@ -56,7 +57,7 @@ def _advice(scope: Scope, statement: Statement, found: Counterexample | None) ->
 def _simplest_left_side(scope: Scope, statement: Statement) -> Term | None:
     if statement.op not in RELATIONS:
         return None
-    simple = scope.simplest(statement.args[0])
+    simple = scope.simplest(statement.args[0], budget=_QUICK_PROOF)
     if simple is None or len(text := str(simple)) > _LONGEST_SUGGESTION or text in map(str, statement.args):
         return None
     return simple
@@ -81,7 +82,9 @@ def _slip(scope: Scope, statement: Statement, found: Counterexample | None) -> t
         for description, slipped, meant in islice(likely, MAX_SLIPS_ATTACKED)
         if not attack(scope.stage.assumptions, meant, _QUICK_ATTACK)
     )
-    return next((each for each in islice(unbroken, MAX_SLIPS_PROVED) if scope.proves(each[1])), None)
+    return next(
+        (each for each in islice(unbroken, MAX_SLIPS_PROVED) if scope.proves(each[1], budget=_QUICK_PROOF)), None
+    )
 
 
 def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexample | None) -> Statement | None:
@@ -94,7 +97,7 @@ def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexampl
     for hypothesis in islice(candidates, MAX_HYPOTHESES):
         trial = scope.fork()
         trial.assume(hypothesis)
-        if trial.proves(statement) and witness(trial.stage.assumptions) is not None:
+        if trial.proves(statement, budget=_QUICK_PROOF) and witness(trial.stage.assumptions) is not None:
             return hypothesis
     return None
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from derive.document.consistency import Stage
 from derive.document.limits import TOO_LARGE, refusal, within_limits
 from derive.document.outcome import Outcome
+from derive.search.prover import BUDGET, Prover
 from derive.terms.errors import UsageError
 from derive.terms.meaning import meaning
 from derive.terms.nodes import Term
@@ -15,16 +16,15 @@ from derive.terms.statements import Eq, Statement
 
 if TYPE_CHECKING:
     from derive.refute.attack import Counterexample
-    from derive.search.prover import Prover
+
+FIRST_TRY = 25_000  # the part of the search's budget that most true steps need
 
 
 class Scope:
     """Statements go in and come out as they were written. One that has no meaning raises `UsageError`."""
 
     def __init__(self) -> None:
-        from derive.search.prover import Prover
-
-        self.prover: Prover = Prover()
+        self.prover = Prover()
         self.stage = Stage()
         self.assumptions: tuple[Statement, ...] = ()
         self.citations: tuple[Statement, ...] = ()
@@ -65,25 +65,32 @@ class Scope:
 
     def attempt(self, statement: Statement, refute: bool = True, keep: bool = True, diagnose: bool = True) -> Outcome:
         """As `decide`, for a caller that asks `stage.judge` about the assumptions later."""
-        outcome = _misfit(statement.fault) if statement.fault else self._kernel(self.meant(statement), keep)
+        if statement.fault:
+            outcome, found = _misfit(statement.fault), None
+        else:
+            outcome, found = self._contest(self.meant(statement), refute, keep)
         if outcome.verdict == "proved":
-            if keep:
-                self.facts.append(statement)
-            return outcome
-        found = self.attack(self.meant(statement)) if refute and not statement.fault else None
-        if found:
-            outcome = Outcome(found.verdict, found.message)
-        if diagnose:
+            self.facts += [statement] * keep
+        elif diagnose:
             from derive.document.diagnosis import advice
 
             outcome.message = "\n".join([outcome.message, *advice(self, statement, found)])
         return outcome
 
-    def proves(self, statement: Statement, keep: bool = False) -> bool:
+    def _contest(self, meant: Statement, refute: bool, keep: bool) -> tuple[Outcome, Counterexample | None]:
+        """A false statement spends all of a search's budget, so the refuter goes before the long search."""
+        if refute:
+            outcome = self._kernel(meant, keep, FIRST_TRY)
+            if outcome.verdict == "proved":
+                return outcome, None
+            if found := self.attack(meant):
+                return Outcome(found.verdict, found.message), found
+        return self._kernel(meant, keep), None
+
+    def proves(self, statement: Statement, keep: bool = False, budget: int = BUDGET) -> bool:
         """Whether the kernel proves it."""
-        proved = not statement.fault and self._kernel(self.meant(statement), keep).verdict == "proved"
-        if proved and keep:
-            self.facts.append(statement)
+        proved = not statement.fault and self._kernel(self.meant(statement), keep, budget).verdict == "proved"
+        self.facts += [statement] * (proved and keep)
         return proved
 
     def exists(self, term: Term) -> Outcome:
@@ -99,10 +106,10 @@ class Scope:
         clash = within_limits(self.prover.contradiction)
         return None if clash is None else tuple(map(self.as_written, clash))
 
-    def simplest(self, term: Term) -> Term | None:
+    def simplest(self, term: Term, budget: int = BUDGET) -> Term | None:
         """A reduced form of the term, if the kernel proves the two equal."""
         simple = within_limits(self.prover.simplest, term)
-        return simple if simple is not None and self.proves(Eq(term, simple)) else None
+        return simple if simple is not None and self.proves(Eq(term, simple), budget=budget) else None
 
     def attack(self, subject: Statement | Term) -> Counterexample | None:
         """The refuter's answer on a term, or on a statement as it is `meant`."""
@@ -113,10 +120,12 @@ class Scope:
             self.stage.mark_satisfiable()
         return found
 
-    def _kernel(self, subject: Statement | Term, keep: bool) -> Outcome:
+    def _kernel(self, subject: Statement | Term, keep: bool, budget: int = BUDGET) -> Outcome:
         self.stage.prover = self.stage.prover or self.prover
         try:
-            attempt = self.prover.exists(subject) if isinstance(subject, Term) else self.prover.prove(subject, keep)
+            attempt = (
+                self.prover.exists(subject) if isinstance(subject, Term) else self.prover.prove(subject, keep, budget)
+            )
         except TOO_LARGE as problem:
             return Outcome("undecided", f"Not checked: {refusal(problem)}.")
         if not attempt.proved:

@@ -32,15 +32,16 @@ def test_names_and_definitions_here_stand_for_the_lemmas(lemma):
     doc = Handout("Namesakes")
     p = doc.dims("p")
     A = doc.matrix("A", p + 1, p + 1)
-    doc.assume(Idempotent(A))
+    doc.assume(Idempotent(A), Symmetric(A))
     Q = doc.define("Q", I(p + 1) - A)
     assert doc.apply(lemma, part=1).steps[0].statement is Idempotent(Q)
-    assert [finding.verdict for finding in doc.check()] == ["proved"]  # this conclusion needs no symmetry
+    assert [finding.verdict for finding in doc.check()] == ["proved"]
 
 
 def test_a_hypothesis_that_fails_is_named(lemma):
     doc = Handout("Careless")
     B = doc.matrix("B", 2, 2)
+    doc.assume(Symmetric(B))
     doc.apply(lemma, A=B, part=1)
     hypothesis, conclusion = doc.check()
     assert hypothesis.message.startswith(
@@ -84,11 +85,11 @@ def test_the_lemmas_steps_are_replayed_when_the_instance_is_out_of_reach(lemma, 
     complement = I(model.n) - model.H
     real, asked = Prover.prove, []
 
-    def prove(prover, statement, keep=True):
+    def prove(prover, statement, *more, **options):
         asked.append(statement)
         if statement is Idempotent(complement) and Eq(complement @ model.H, 0) not in asked:
             return Attempt(False)
-        return real(prover, statement, keep)
+        return real(prover, statement, *more, **options)
 
     monkeypatch.setattr(Prover, "prove", prove)
     doc.apply(lemma, A=model.H, part=1)
@@ -107,3 +108,15 @@ def test_the_lemmas_steps_are_replayed_when_the_instance_is_out_of_reach(lemma, 
 def test_wrong_applications(lemma, values, advice):
     with pytest.raises(UsageError, match=advice):
         Handout("Wrong").apply(lemma, **values)
+
+
+def test_a_part_needs_only_its_own_hypotheses_and_the_whole_needs_all():
+    doc = Handout("Parts")
+    with doc.lemma() as lemma:
+        a = doc.scalar("a")
+        doc.assume(Gt(a, 1), Lt(a, 5))
+        doc.state(Gt(a, 0), Gt(a, -1))
+    doc.apply(lemma, a=7, part=1)
+    assert doc.check().proved
+    doc.apply(lemma, a=7)
+    assert [each.subject for each in doc.check() if each.verdict != "proved"] == [Lt(7, 5)]
