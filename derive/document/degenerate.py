@@ -48,7 +48,8 @@ def constant_function(scope: Scope, node: Term) -> str | None:
         function, variable = node.data.body, node.data.parameter
     else:
         return None
-    subject = node.data.name if node.op == "apply" and node.data.name else function
+    named = node if node.op == "apply" else function
+    subject = named.data.name if named.op == "apply" and named.data.name else function
     assert isinstance(variable, Symbol)
     if variable not in function.symbols:
         return f"{subject} does not depend on {variable}."

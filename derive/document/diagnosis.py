@@ -114,6 +114,8 @@ def _usual_hypotheses(statement: Statement, assumptions: Sequence[Statement]) ->
     random = sorted(sources, key=lambda symbol: symbol.serial)
     squares = [symbol for symbol in fixed if not symbol.is_scalar and symbol.shape[0] is symbol.shape[1]]
     oblong = [symbol for symbol in fixed if symbol not in squares and _is_matrix(symbol)]
+    if any(t.op in ("div", "entry") and t.args[1].size is not None and not t.args[1].indices for t in terms):
+        yield from (statements.Gt(size, 1) for size in symbols[:1] if size.kind == "size")
     yield from map(statements.Symmetric, squares)
     yield from map(statements.FullColumnRank, oblong)
     yield from map(statements.Invertible, squares)

@@ -24,7 +24,7 @@ def slips(statement: Statement) -> Iterator[tuple[str, Statement]]:
     for whole, before, after in _changes(statement, list(dict.fromkeys(sizes)), None):
         if isinstance(whole, Statement) and not whole.fault and whole not in seen:
             seen.add(whole)
-            yield f"{after} in place of {before}", whole
+            yield "another relation" if isinstance(after, Statement) else f"{after} in place of {before}", whole
 
 
 def _changes(node: Node, sizes: list[Size], parent: Node | None) -> Iterator[_Change]:
@@ -49,11 +49,13 @@ def _variants(term: Term, sizes: list[Size], parent: Node) -> Iterator[Term]:
     if parent.op in ("minimises", "maximises"):
         return
     if term.size is not None and not term.indices:
-        units = (number(1), number(-1)) if parent.op == "mul" else ()  # nobody writes 1x
+        units = (number(1), number(-1)) if parent.op in ("mul", "div") else ()  # nobody writes 1x or x/1
         yield from (other for other in _other_sizes(term.size, sizes) if other not in units)
+        if term.op == "number" and parent.op in ("mul", "eq"):
+            yield number(-term.data)
         return
     yield from _changed_operators(term)
-    if not isinstance(parent, Term) and term is parent.args[-1] and term.op not in ("neg", "zeros"):
+    if parent.op in ("eq", "normal") and term is parent.args[-1] and term.op not in ("neg", "zeros"):
         yield from _rescaled(term)
     if term.fault or term.op in _SIZED or (term.op == "mul" and _factors(term)[0].is_scalar):
         return
@@ -110,7 +112,7 @@ def _rescaled(side: Term) -> Iterator[Term]:
 
 def _other_sizes(size: Size, sizes: list[Size]) -> Iterator[Term]:
     if size.number is not None:
-        yield from (number(value) for value in (-size.number, size.number + 1, size.number - 1) if size.number)
+        yield from (number(value) for value in (size.number + 1, size.number - 1) if size.number)
         return
     for other in (size + 1, size - 1, *(size - each for each in sizes), *sizes):
         if other is not size and other.symbols and any(coefficient > 0 for _, coefficient in other.parts):
