@@ -1,4 +1,5 @@
 import pytest
+
 from derive.search.prover import Attempt, Prover
 
 GOOD = 'n = doc.dims("n"); A = doc.matrix("A", n, n)\ndoc.claim(Symmetric(A + A.T))\ndoc.claim(Eq(A.T.T, A))\n'
