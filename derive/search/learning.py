@@ -29,7 +29,8 @@ def learn(s: Knowledge, fact: Fact) -> None:
         elif fact.kind == "zero":
             _learn_equation(s, fact)
         elif fact.kind == "spanned":
-            s.add(matrices.solution(fact))
+            regular = s.find(("injective", fact.args[1]), 1)
+            s.add(matrices.projection_fixes(fact) if regular else matrices.solution(fact))
         elif fact.kind == "injective":
             _learn_rank(s, fact)
         elif fact.kind in order.SIGNS:

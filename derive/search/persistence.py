@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Claim, Fact
+from derive.kernel.lemmas import order
 from derive.kernel.polynomials import Letter, Poly
+from derive.kernel.statements import Assumed
 from derive.search import hints, schemas
 from derive.search.completion import complete
 from derive.search.equations import Equation, settle
@@ -39,6 +41,9 @@ def persist(s: Knowledge, claim: Claim) -> Fact | None:
             if fact := stage(work, claim, polys, about):
                 return fact
         work.queue.clear()
+        # A premise that cannot hold proves anything. Assumptions that cannot are reported instead.
+        if work.clash and not all(isinstance(token, Assumed) for token in work.clash.uses):
+            return order.explosion(order.absurd(work.k, work.clash), claim)
     return None
 
 

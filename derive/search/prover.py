@@ -112,8 +112,8 @@ class Prover:
             return Attempt(False, left="The search used up its budget. Try smaller steps.")
         except Rejected as reason:
             return Attempt(False, left=f"The kernel rejected the proof that was found: {reason}.")
-        # What reduction alone proves adds nothing, and normality and independence are found again as they were.
-        derivable = statement.op in ("independent", "iid") or (
+        # What reduction alone proves adds nothing, and normality, independence and spans are found again as they were.
+        derivable = statement.op in ("independent", "iid", "in_span") or (
             statement.op == "dist" and statement.args[1].op == "normal"
         )
         if keep and self.knowledge.labour[0] > labour and not derivable:

@@ -120,6 +120,13 @@ def fredholm_alternative(k: Context, columns: Poly, poly: Poly) -> Claim:
 
 
 @lemma
+def projection_fixes(spanned: Fact) -> Claim:
+    """If V is in the column space of A, then AA⁺V = V."""
+    columns, poly = read(spanned, "spanned")
+    return "zero", poly * inverse(poly) * columns - columns
+
+
+@lemma
 def solution(spanned: Fact) -> Claim:
     """If V is in the column space of A, then V = AW for W = A⁺V."""
     columns, poly = read(spanned, "spanned")

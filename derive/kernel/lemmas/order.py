@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from derive.kernel.context import Context
-from derive.kernel.facts import Claim, Fact, lemma, subject
+from derive.kernel.facts import Claim, Fact, lemma, read, subject
 from derive.kernel.letters import determinant, inverse, kron, root, sized, trace
 from derive.kernel.moments import mean
 from derive.kernel.polynomials import Letter, Poly, require
@@ -196,3 +196,10 @@ def absurd(k: Context, fact: Fact) -> Claim:
     )
     require(not holds, "the fact must be false")
     return ("absurd",)
+
+
+@lemma
+def explosion(contradiction: Fact, claim: Claim) -> Claim:
+    """Where no instance meets the hypotheses, every claim holds."""
+    read(contradiction, "absurd")
+    return claim
