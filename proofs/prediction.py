@@ -1,0 +1,121 @@
+from hypothesis_tests import t_statistic
+
+from derive import *
+
+doc = Handout("Prediction")
+
+doc.section("The error of a prediction")
+model = LinearModel(doc)
+n, p, X, Y, beta, eps, sigma = model.symbols
+doc.text("From these data we compute")
+G = doc.define("G", inv(X.T @ X))
+beta_hat = doc.define("beta_hat", G @ X.T @ Y)
+x_0 = doc.vector("x_0", p, meaning="the predictors of a new case")
+eps_0 = doc.random("epsilon_0", meaning="the error of the new case")
+doc.text("A new case arrives, whose predictors", x_0, "we know. Its response, which we have not seen, is")
+Y_0 = doc.define("Y_0", x_0.T @ beta + eps_0)
+doc.text("and its error is like the others and uncorrelated with them:")
+doc.assume(Eq(E(eps_0), 0), Eq(Var(eps_0), sigma**2), Eq(Cov(eps, eps_0), 0), label="new-error")
+doc.text("The natural prediction, and the number that will measure how unusual the case is, are")
+Y_hat_0 = doc.define("Y_hat_0", x_0.T @ beta_hat)
+h_0 = doc.define("h_0", x_0.T @ G @ x_0)
+
+with doc.theorem("Estimating the mean response") as mean_response:
+    doc.state(Eq(E(Y_hat_0), x_0.T @ beta), Eq(Var(Y_hat_0), sigma**2 * h_0))
+    doc.text("Substitute the model for the response:")
+    (doc.chain(Y_hat_0)
+        .eq(x_0.T @ G @ X.T @ (X @ beta + eps))
+        .eq(x_0.T @ beta + x_0.T @ G @ X.T @ eps, label="fitted"))
+    doc.text("The last term has mean zero, and")
+    doc.chain(Var(Y_hat_0)).eq(x_0.T @ G @ X.T @ Var(eps) @ X @ G @ x_0).eq(sigma**2 * h_0)
+
+with doc.theorem("Predicting the response") as prediction_error:
+    doc.state(Eq(E(Y_0 - Y_hat_0), 0), Eq(E((Y_0 - Y_hat_0)**2), sigma**2 * (1 + h_0)))
+    doc.text("By", ref("fitted"), "the coefficients drop out of the error,")
+    doc.claim(Eq(Y_0 - Y_hat_0, eps_0 - x_0.T @ G @ X.T @ eps), label="error")
+    doc.text("so its mean is zero, and")
+    (doc.chain(E((Y_0 - Y_hat_0)**2))
+        .eq(Var(Y_0) - 2 * Cov(Y_hat_0, Y_0) + Var(Y_hat_0))
+        .eq(sigma**2 + Var(Y_hat_0), why=("by", ref("new-error")))
+        .eq(sigma**2 * (1 + h_0), why=("by", ref(mean_response))))
+
+doc.text(
+    "The error has two sources. Our ignorance of", beta, "contributes", sigma**2 * h_0, ", which grows as", x_0,
+    "moves away from the data and shrinks as data accumulate. The new case contributes", sigma**2,
+    ", which no amount of data can remove.")
+
+doc.section("Can we do better?")
+doc.text("A rival linear prediction", "is right on average, whatever the coefficients are, if its weights reproduce",
+    x_0, "from the rows of the design.")
+
+with doc.theorem("The best linear unbiased prediction") as best_prediction:
+    c = doc.vector("c", n)
+    doc.assume(Eq(X.T @ c, x_0))
+    doc.state(Ge(E((Y_0 - c.T @ Y)**2), E((Y_0 - Y_hat_0)**2)))
+    doc.text("The weights of least squares are", X @ G @ x_0, ". The rival's differ from them by")
+    z = doc.define("z", c - X @ G @ x_0)
+    doc.text("and", Eq(X.T @ z, 0), ". Since", Eq(Y_0 - c.T @ Y, eps_0 - c.T @ eps), ",")
+    (doc.chain(E((Y_0 - c.T @ Y)**2))
+        .eq(sigma**2 * (1 + c.T @ c), why=("by", ref("new-error")))
+        .eq(sigma**2 * (1 + h_0 + z.T @ z), why="the cross term is zero")
+        .ge(sigma**2 * (1 + h_0))
+        .eq(E((Y_0 - Y_hat_0)**2), why=("by", ref(prediction_error))))
+
+doc.text(
+    "How well will the fit predict? It is tempting to judge by the residuals, but the fit has already adapted to",
+    "the errors in them. Suppose that the whole experiment is run again, with the same design and new errors.")
+
+with doc.theorem("The residuals are optimistic") as optimism:
+    eta = doc.random("eta", n)
+    doc.assume(Eq(E(eta), 0), Eq(Var(eta), sigma**2 * I(n)), Eq(Cov(eps, eta), 0))
+    Y_new = doc.define("Y_new", X @ beta + eta)
+    doc.state(Eq(E(norm(Y_new - X @ beta_hat)**2), E(norm(Y - X @ beta_hat)**2) + 2 * p * sigma**2))
+    doc.text("Both errors of fit can be written with the hat matrix,")
+    H = doc.define("H", X @ G @ X.T)
+    doc.text("whose trace is", p, ". On the old responses, the fit absorbs part of the error:")
+    (doc.chain(E(norm(Y - X @ beta_hat)**2))
+        .eq(E(norm((I(n) - H) @ eps)**2))
+        .eq(sigma**2 * tr(I(n) - H))
+        .eq((n - p) * sigma**2))
+    doc.text("On the new ones, that same part is added:")
+    (doc.chain(E(norm(Y_new - X @ beta_hat)**2))
+        .eq(E(norm(eta - H @ eps)**2))
+        .eq(sigma**2 * tr(I(n)) + sigma**2 * tr(H), why="the errors are uncorrelated")
+        .eq((n + p) * sigma**2))
+
+doc.text("Adding an estimate of", 2 * p * sigma**2, "to the sum of squared residuals is the idea of Mallows's criterion.")
+
+doc.section("Intervals")
+doc.text("An interval needs a law, and an estimate of the noise. From here on we assume that")
+doc.assume(
+    Dist(eps, Normal(0, sigma**2 * I(n))), Dist(eps_0, Normal(0, sigma**2)), Independent(eps, eps_0),
+    model.more_rows_than_columns)
+doc.text("and we estimate", sigma, "from the residuals:")
+e = doc.define("e", Y - X @ beta_hat)
+s = doc.define("s", sqrt(e.T @ e / (n - p)))
+
+with doc.corollary("The confidence interval for the mean") as confidence_interval:
+    doc.assume(Ne(x_0, 0))
+    doc.state(Dist((Y_hat_0 - x_0.T @ beta) / (s * sqrt(h_0)), StudentT(n - p)))
+    doc.text("The mean response is a linear combination of the coefficients, so")
+    doc.apply(t_statistic, a=x_0)
+
+with doc.theorem("The prediction interval") as prediction_interval:
+    doc.state(Dist((Y_0 - Y_hat_0) / (s * sqrt(1 + h_0)), StudentT(n - p)))
+    doc.text("By", ref("error"), "the error of prediction is normal, and", ref(prediction_error), "standardises it. Put")
+    Z = doc.define("Z", (Y_0 - Y_hat_0) / (sigma * sqrt(1 + h_0)))
+    U = doc.define("U", e.T @ e / sigma**2)
+    doc.text("so that", Dist(Z, Normal(0, 1)), "and", Dist(U, ChiSquared(n - p)),
+        ". The residuals are uncorrelated with the new response, and with the estimator:")
+    (doc.chain(Cov(e, Y_0 - Y_hat_0))
+        .eq(Cov(e, eps_0) - Cov(e, beta_hat) @ x_0)
+        .eq(0))
+    doc.text("All are jointly normal, so", Independent(Z, U), ", and")
+    (doc.chain((Y_0 - Y_hat_0) / (s * sqrt(1 + h_0)))
+        .eq(Z / sqrt(U / (n - p)))
+        .dist(StudentT(n - p), why="by the definition of the t law"))
+
+doc.text(
+    "Both intervals are centred on", Y_hat_0, ". Their half-widths are the same quantile of the t law, multiplied by",
+    s * sqrt(h_0), "for the mean and by", s * sqrt(1 + h_0), "for the response. The second also leans harder on",
+    "normality: it depends on the law of a single error, which no averaging makes normal.")
