@@ -24,7 +24,9 @@ with doc.lemma("Removing the controls") as removing:
     doc.chain(M @ X_2).eq(X_2 - X_2 @ inv(X_2.T @ X_2) @ bracket(X_2.T @ X_2)).eq(0)
     doc.text("As", M, "is symmetric and idempotent, it need be applied to one factor only:")
     doc.chain(X_tilde.T @ X_tilde).eq(X_1.T @ M @ M @ X_1).eq(X_tilde.T @ X_1)
-    doc.text("Finally,", X_tilde, "is a product of two matrices of full column rank, the second because of its top block:")
+    doc.text(
+        "Finally,", X_tilde, "is a product of two factors of full column rank. The first is the design, and the second",
+        "contains an identity matrix:")
     doc.claim(Eq(X_tilde, X @ block([[I(p)], [-inv(X_2.T @ X_2) @ X_2.T @ X_1]])))
 
 doc.text("Now regress the response on", X_tilde, ", and regress what", X_1, "then leaves over on the controls:")
@@ -52,12 +54,15 @@ doc.text(
     "explain. Centring the data, removing a trend and subtracting group means are all special cases.")
 
 doc.section("Leaving the controls out")
-doc.text("The short regression uses", X_1, "alone, and the auxiliary regression fits the controls by", X_1, ":")
+doc.text(
+    "Call the regression on the whole design the long one. The short regression fits the response by", X_1,
+    "alone, and the auxiliary regression fits each control by", X_1, ". Their coefficients are")
 beta_tilde = doc.define("beta_tilde", inv(X_1.T @ X_1) @ X_1.T @ Y)
 A = doc.define("A", inv(X_1.T @ X_1) @ X_1.T @ X_2)
 
 with doc.theorem("The short and the long regression") as short_and_long:
     doc.state(Eq(beta_tilde, beta_hat_1 + A @ beta_hat_2))
+    doc.text("Write the response as the long fit plus its residuals:")
     (doc.chain(beta_tilde)
         .eq(inv(X_1.T @ X_1) @ X_1.T @ (X_1 @ beta_hat_1 + X_2 @ beta_hat_2 + e))
         .eq(beta_hat_1 + A @ beta_hat_2 + inv(X_1.T @ X_1) @ X_1.T @ e)
@@ -68,6 +73,9 @@ with doc.corollary("Orthogonal controls change nothing") as orthogonal_controls:
     doc.state(Eq(beta_tilde, beta_hat_1))
     doc.text("Here", Eq(A, 0), ", and", ref(short_and_long), "applies.")
 
+doc.text("This is why a balanced experiment can be analysed one factor at a time.")
+
+doc.section("Bias against variance")
 doc.text("That much is arithmetic, true of every data set. Now let the long regression be the true model:")
 beta_1 = doc.vector("beta_1", p)
 beta_2 = doc.vector("beta_2", q)

@@ -1,3 +1,4 @@
+from linear_model import quadratic_forms
 from restricted_least_squares import extra_sum_of_squares
 
 from derive import *
@@ -12,12 +13,13 @@ model = LinearModel(doc, errors="normal")
 n, p, X, Y, beta, eps, sigma = model.symbols
 doc.text("The noise can be estimated only if some degrees of freedom are left over:")
 doc.assume(model.more_rows_than_columns)
-doc.text("The estimator, the hat matrix, the residuals and the estimate of", sigma, "are")
-beta_hat, H = model.beta_hat, model.H
+doc.text("The estimator, the residuals and the estimate of", sigma, "are")
+beta_hat = model.beta_hat
 e = doc.define("e", Y - X @ beta_hat)
 s = doc.define("s", sqrt(e.T @ e / (n - p)))
 doc.text("and we abbreviate")
 G = doc.define("G", inv(X.T @ X))
+H = doc.define("H", X @ G @ X.T)
 
 with doc.lemma("The estimate and the noise") as ingredients:
     doc.state(
@@ -26,11 +28,12 @@ with doc.lemma("The estimate and the noise") as ingredients:
         Independent(beta_hat, s))
     doc.text("Both", beta_hat, "and", e, "are affine in the errors. For the first,")
     doc.chain(beta_hat).eq(beta + G @ X.T @ eps).dist(Normal(beta, sigma**2 * G))
-    doc.text("For the second,", Eq(e, (I(n) - H) @ eps), ", and", I(n) - H, "is a projection of rank", n - p, ". So")
-    (doc.chain((n - p) * s**2 / sigma**2)
-        .eq((eps / sigma).T @ (I(n) - H) @ (eps / sigma))
-        .dist(ChiSquared(n - p)))
-    doc.text("They are jointly normal, and uncorrelated:")
+    doc.text(
+        "For the second,", Eq(e, (I(n) - H) @ eps), ", and", I(n) - H, "is a projection with",
+        Eq(tr(I(n) - H), n - p), ". So")
+    doc.apply(quadratic_forms, z=eps / sigma, A=I(n) - H)
+    doc.text("and the left side is", Eq(e.T @ e / sigma**2, (n - p) * s**2 / sigma**2), ".")
+    doc.text("Finally, the estimator and the residuals are jointly normal, and uncorrelated:")
     doc.chain(Cov(beta_hat, e)).eq(sigma**2 * G @ X.T @ (I(n) - H)).eq(0)
     doc.text("Hence", Independent(beta_hat, e), ", and", s, "is a function of", e, "alone.")
 
@@ -47,7 +50,8 @@ with doc.theorem("The t statistic") as t_statistic:
     doc.text("As", G, "is positive definite,", Gt(a.T @ G @ a, 0), ". So we may put")
     Z = doc.define("Z", (a.T @ beta_hat - a.T @ beta) / (sigma * sqrt(a.T @ G @ a)))
     U = doc.define("U", (n - p) * s**2 / sigma**2)
-    doc.text("By", ref(ingredients), ",", Dist(Z, Normal(0, 1)), ",", Dist(U, ChiSquared(n - p)), ", and",
+    doc.text(
+        "From", ref(ingredients), "we have", Dist(Z, Normal(0, 1)), "and", Dist(U, ChiSquared(n - p)), ", and",
         Independent(Z, U), ". The unknown", sigma, "cancels in their ratio:")
     (doc.chain((a.T @ beta_hat - a.T @ beta) / (s * sqrt(a.T @ G @ a)))
         .eq(Z / sqrt(U / (n - p)))
@@ -56,8 +60,10 @@ with doc.theorem("The t statistic") as t_statistic:
 with doc.corollary("One coefficient") as t_coefficient:
     j = model.j
     doc.state(Dist((beta_hat[j] - beta[j]) / (s * sqrt(G[j, j])), StudentT(n - p)))
-    doc.text("Take a column of the identity as the combination. It picks out one coefficient, and")
-    doc.apply(t_statistic, a=I(p)[:, j])
+    doc.text("One coefficient is picked out by a column of the identity,")
+    u = doc.define("u", I(p)[:, j])
+    doc.text("for which", Eq(u.T @ beta, beta[j]), "and", Eq(u.T @ G @ u, G[j, j]), ". And")
+    doc.apply(t_statistic, a=u)
 
 doc.text(
     "The denominator is the standard error that regression software prints beside each coefficient. The law involves",
@@ -69,9 +75,9 @@ C = doc.matrix("C", q, p, meaning="the left sides of the restrictions")
 d = doc.vector("d", q, meaning="the right sides of the restrictions")
 doc.text(
     "Several t tests do not make a test of several claims, for their errors accumulate and their statistics are",
-    "correlated. To test at once whether", C @ beta, "equals", d, ", where")
+    "correlated. We want to test at once whether", C @ beta, "equals", d, ".")
 doc.assume(FullRowRank(C))
-doc.text("we measure the distance from", C @ beta_hat, "to", d, "in the metric of its own variance:")
+doc.text("We measure the distance from", C @ beta_hat, "to", d, "in the metric of its own variance:")
 V = doc.define("V", C @ G @ C.T)
 Q = doc.define("Q", (C @ beta_hat - d).T @ inv(V) @ (C @ beta_hat - d))
 F = doc.define("F", (Q / q) / s**2, label="F")
@@ -83,10 +89,11 @@ with doc.lemma("The law of the numerator") as numerator:
     doc.claim(Dist(C @ beta_hat - d, Normal(C @ beta - d, sigma**2 * V)))
     doc.text("Undo the correlations with the square root of", V, ":")
     z = doc.define("z", inv(sqrt(V)) @ (C @ beta_hat - d) / sigma)
-    doc.text("Then", Dist(z, Normal(inv(sqrt(V)) @ (C @ beta - d) / sigma, I(q))), ", and", lam,
+    doc.text(
+        "Then", Dist(z, Normal(inv(sqrt(V)) @ (C @ beta - d) / sigma, I(q))), ", and", lam,
         "is the squared length of its mean. So")
     doc.chain(Q / sigma**2).eq(z.T @ z).dist(ChiSquared(q, lam))
-    doc.text("and the mean of this law is", q + lam, ".")
+    doc.text("and the mean of this law is", Eq(E(Q / sigma**2), q + lam), ".")
 
 doc.text(
     "The denominator of", F, "estimates", sigma**2, "in any case. The numerator does so when the hypothesis is true,",
@@ -95,8 +102,10 @@ doc.text(
 with doc.theorem("The F test") as f_test:
     doc.assume(Eq(C @ beta, d))
     doc.state(Dist(F, FDist(q, n - p)))
-    doc.text("Under the hypothesis the noncentrality is zero, and", ref(numerator), "gives",
-        Dist(Q / sigma**2, ChiSquared(q)), ". Since", Q, "is a function of", beta_hat, ",", Independent(Q, s), ". So")
+    doc.text(
+        "Under the hypothesis the noncentrality is zero, and", ref(numerator), "gives",
+        Dist(Q / sigma**2, ChiSquared(q)), ". The numerator is a function of", beta_hat, "alone, so", Independent(Q, s),
+        ". Hence")
     (doc.chain(F)
         .eq((bracket(Q / sigma**2) / q) / (bracket((n - p) * s**2 / sigma**2) / (n - p)))
         .dist(FDist(q, n - p), why="by the definition of the F law"))
@@ -128,7 +137,7 @@ with doc.corollary("The confidence ellipsoid") as ellipsoid:
     doc.state(Dist(norm(X @ (beta_hat - beta))**2 / (p * s**2), FDist(p, n - p)))
     doc.text("Restrict every coefficient to its true value:")
     doc.apply(f_test, C=I(p), d=beta)
-    doc.text("The matrix in the middle is", X.T @ X, ".")
+    doc.text("The matrix in the middle is", Eq(inv(G), X.T @ X), ".")
 
 doc.text(
     "The values of", beta, "at which this ratio stays below a quantile of the F law fill an ellipsoid around", beta_hat,

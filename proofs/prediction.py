@@ -1,3 +1,4 @@
+from gauss_markov import gauss_markov
 from hypothesis_tests import t_statistic
 
 from derive import *
@@ -5,11 +6,15 @@ from derive import *
 doc = Handout("Prediction")
 
 doc.section("The error of a prediction")
+doc.text(
+    "To estimate is to guess a fixed number, such as the mean response at a given point. To predict is to guess a",
+    "random one, a response that has yet to be observed. The guess is the same in both cases, but its error is not.")
 model = LinearModel(doc)
 n, p, X, Y, beta, eps, sigma = model.symbols
 doc.text("From these data we compute")
+beta_hat = model.beta_hat
+doc.text("and we abbreviate")
 G = doc.define("G", inv(X.T @ X))
-beta_hat = doc.define("beta_hat", G @ X.T @ Y)
 x_0 = doc.vector("x_0", p, meaning="the predictors of a new case")
 eps_0 = doc.random("epsilon_0", meaning="the error of the new case")
 doc.text("A new case arrives, whose predictors", x_0, "we know. Its response, which we have not seen, is")
@@ -45,20 +50,21 @@ doc.text(
     ", which no amount of data can remove.")
 
 doc.section("Can we do better?")
-doc.text("A rival linear prediction", "is right on average, whatever the coefficients are, if its weights reproduce",
-    x_0, "from the rows of the design.")
+doc.text(
+    "Consider any other weighted sum of the responses that is right on average, whatever the coefficients are. It",
+    "cannot anticipate the new error either, so it can differ only in how well it estimates the mean.")
 
 with doc.theorem("The best linear unbiased prediction") as best_prediction:
     c = doc.vector("c", n)
-    doc.assume(Eq(X.T @ c, x_0))
+    doc.assume(ForAll(beta, Eq(E(c.T @ Y), x_0.T @ beta)))
     doc.state(Ge(E((Y_0 - c.T @ Y)**2), E((Y_0 - Y_hat_0)**2)))
-    doc.text("The weights of least squares are", X @ G @ x_0, ". The rival's differ from them by")
-    z = doc.define("z", c - X @ G @ x_0)
-    doc.text("and", Eq(X.T @ z, 0), ". Since", Eq(Y_0 - c.T @ Y, eps_0 - c.T @ eps), ",")
+    doc.text("As an estimator of the mean response, the rival is no better than least squares:")
+    doc.apply(gauss_markov, l=x_0, part=1)
+    doc.text("Its error of prediction has mean zero, so")
     (doc.chain(E((Y_0 - c.T @ Y)**2))
-        .eq(sigma**2 * (1 + c.T @ c), why=("by", ref("new-error")))
-        .eq(sigma**2 * (1 + h_0 + z.T @ z), why="the cross term is zero")
-        .ge(sigma**2 * (1 + h_0))
+        .eq(Var(Y_0 - c.T @ Y))
+        .eq(sigma**2 + Var(c.T @ Y), why=("by", ref("new-error")))
+        .ge(sigma**2 + Var(Y_hat_0))
         .eq(E((Y_0 - Y_hat_0)**2), why=("by", ref(prediction_error))))
 
 doc.text(
@@ -70,9 +76,9 @@ with doc.theorem("The residuals are optimistic") as optimism:
     doc.assume(Eq(E(eta), 0), Eq(Var(eta), sigma**2 * I(n)), Eq(Cov(eps, eta), 0))
     Y_new = doc.define("Y_new", X @ beta + eta)
     doc.state(Eq(E(norm(Y_new - X @ beta_hat)**2), E(norm(Y - X @ beta_hat)**2) + 2 * p * sigma**2))
-    doc.text("Both errors of fit can be written with the hat matrix,")
+    doc.text("Both differences can be written with the hat matrix,")
     H = doc.define("H", X @ G @ X.T)
-    doc.text("whose trace is", p, ". On the old responses, the fit absorbs part of the error:")
+    doc.text("for which", Eq(tr(H), p), ". On the old responses, the fit absorbs part of the error:")
     (doc.chain(E(norm(Y - X @ beta_hat)**2))
         .eq(E(norm((I(n) - H) @ eps)**2))
         .eq(sigma**2 * tr(I(n) - H))
@@ -83,14 +89,16 @@ with doc.theorem("The residuals are optimistic") as optimism:
         .eq(sigma**2 * tr(I(n)) + sigma**2 * tr(H), why="the errors are uncorrelated")
         .eq((n + p) * sigma**2))
 
-doc.text("Adding an estimate of", 2 * p * sigma**2, "to the sum of squared residuals is the idea of Mallows's criterion.")
+doc.text(
+    "Each coefficient makes the fit look better by", sigma**2, "and makes it predict worse by the same amount.",
+    "Mallows's criterion compares models after adding an estimate of", 2 * p * sigma**2, "to the sum of squares.")
 
 doc.section("Intervals")
-doc.text("An interval needs a law, and an estimate of the noise. From here on we assume that")
-doc.assume(
-    Dist(eps, Normal(0, sigma**2 * I(n))), Dist(eps_0, Normal(0, sigma**2)), Independent(eps, eps_0),
-    model.more_rows_than_columns)
-doc.text("and we estimate", sigma, "from the residuals:")
+doc.text("An interval needs a law, so from here on the errors are normal.")
+doc.assume(Dist(eps, Normal(0, sigma**2 * I(n))), Dist(eps_0, Normal(0, sigma**2)), Independent(eps, eps_0))
+doc.text("It also needs an estimate of", sigma, ". Provided that")
+doc.assume(model.more_rows_than_columns)
+doc.text("the residuals supply one:")
 e = doc.define("e", Y - X @ beta_hat)
 s = doc.define("s", sqrt(e.T @ e / (n - p)))
 
@@ -102,10 +110,11 @@ with doc.corollary("The confidence interval for the mean") as confidence_interva
 
 with doc.theorem("The prediction interval") as prediction_interval:
     doc.state(Dist((Y_0 - Y_hat_0) / (s * sqrt(1 + h_0)), StudentT(n - p)))
-    doc.text("By", ref("error"), "the error of prediction is normal, and", ref(prediction_error), "standardises it. Put")
+    doc.text("The error", ref("error"), "is normal, and", ref(prediction_error), "gives its variance. Put")
     Z = doc.define("Z", (Y_0 - Y_hat_0) / (sigma * sqrt(1 + h_0)))
     U = doc.define("U", e.T @ e / sigma**2)
-    doc.text("so that", Dist(Z, Normal(0, 1)), "and", Dist(U, ChiSquared(n - p)),
+    doc.text(
+        "so that", Dist(Z, Normal(0, 1)), "and", Dist(U, ChiSquared(n - p)),
         ". The residuals are uncorrelated with the new response, and with the estimator:")
     (doc.chain(Cov(e, Y_0 - Y_hat_0))
         .eq(Cov(e, eps_0) - Cov(e, beta_hat) @ x_0)

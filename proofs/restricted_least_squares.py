@@ -1,30 +1,36 @@
+from gauss_markov import moments
+
 from derive import *
 
 doc = Handout("Restricted least squares")
 
 doc.section("Fitting under linear restrictions")
+doc.text(
+    "Theory often says something about the coefficients before any data are seen: that two are equal, that several",
+    "are zero, that they add up to one. This chapter finds the best fit that respects such claims, and asks what we",
+    "gain when they are true and lose when they are false.")
 model = LinearModel(doc)
 n, p, X, Y, beta, eps, sigma = model.symbols
 q = doc.dims("q", meaning="the number of restrictions")
 C = doc.matrix("C", q, p, meaning="the left sides of the restrictions")
 d = doc.vector("d", q, meaning="the right sides of the restrictions")
 doc.text(
-    "Theory often says something about the coefficients before any data are seen: that two are equal, that several",
-    "are zero, that they add up to one. Each such claim asks that", C @ beta, "be equal to a known column", d,
-    ", with one row for each restriction. No restriction should repeat what the others say, so we require that")
+    "The restrictions ask that", C @ beta, "be equal to a known column", d,
+    ", with one row for each claim. No row should repeat or contradict the others.")
 doc.assume(FullRowRank(C))
 doc.text("Without the restrictions, we would minimise")
 RSS, b = model.RSS, model.b
 doc.text("and find")
 beta_hat = model.beta_hat
-doc.text("Two matrices will recur. Up to the factor", sigma**2, ", they are the variances of", beta_hat, "and",
-    C @ beta_hat, ":")
+doc.text(
+    "Two matrices will recur. Up to the factor", sigma**2, ", they are the variances of", beta_hat, "and", C @ beta_hat,
+    ":")
 G = doc.define("G", inv(X.T @ X))
 V = doc.define("V", C @ G @ C.T)
 
 with doc.lemma("The restrictions can be solved for") as solvable:
-    doc.state(PositiveDefinite(V))
-    doc.text("The matrix is a Gram matrix,")
+    doc.state(Gt(V, 0))
+    doc.text("It is a Gram matrix,")
     doc.chain(V).eq(C @ G @ X.T @ X @ G @ C.T).eq((X @ G @ C.T).T @ bracket(X @ G @ C.T))
     doc.text("and", FullColumnRank(X @ G @ C.T), ", as each of its three factors does.")
 
@@ -49,7 +55,7 @@ doc.text(
 
 with doc.theorem("The restricted minimum") as restricted_minimum:
     doc.assume(Eq(C @ b, d))
-    doc.state(Ge(RSS(b), RSS(beta_tilde)))
+    doc.state(Ge(RSS(b), RSS(beta_tilde)), Iff(Eq(RSS(b), RSS(beta_tilde)), Eq(b, beta_tilde)))
     doc.text("Both", b, "and", beta_tilde, "meet the restrictions, so by", ref(lagrange), ",")
     (doc.chain((beta_tilde - b).T @ X.T @ (Y - X @ beta_tilde))
         .eq((C @ beta_tilde - C @ b).T @ inv(V) @ (C @ beta_hat - d))
@@ -59,6 +65,8 @@ with doc.theorem("The restricted minimum") as restricted_minimum:
         .eq(norm(bracket(Y - X @ beta_tilde) + X @ (beta_tilde - b))**2)
         .eq(RSS(beta_tilde) + norm(X @ (beta_tilde - b))**2)
         .ge(RSS(beta_tilde)))
+    doc.text("The design has full column rank, so the minimum is attained only once:")
+    doc.given(Eq(RSS(b), RSS(beta_tilde))).iff(Eq(X @ (beta_tilde - b), 0)).iff(Eq(b, beta_tilde))
 
 with doc.theorem("What the restrictions cost in fit") as extra_sum_of_squares:
     doc.state(Eq(RSS(beta_tilde) - RSS(beta_hat), (C @ beta_hat - d).T @ inv(V) @ (C @ beta_hat - d)))
@@ -75,11 +83,14 @@ with doc.theorem("What the restrictions cost in fit") as extra_sum_of_squares:
 doc.text("The right side needs only the unrestricted fit. It will be the numerator of the F statistic.")
 
 doc.section("Bias and variance")
+doc.text("For the unrestricted estimator we know that")
+doc.apply(moments)
 doc.text("We have not assumed that the true coefficients obey the restrictions. They miss by")
 delta = doc.define("delta", C @ beta - d)
 
 with doc.theorem("False restrictions cause bias") as restricted_mean:
     doc.state(Eq(E(beta_tilde), beta - K @ delta), Iff(Eq(E(beta_tilde), beta), Eq(C @ beta, d)))
+    doc.text("Take means in", ref("restricted"), ":")
     (doc.chain(E(beta_tilde))
         .eq(E(beta_hat) - K @ (C @ E(beta_hat) - d))
         .eq(beta - K @ delta, why=(beta_hat, "is unbiased")))
@@ -106,8 +117,9 @@ with doc.theorem("When false restrictions still pay") as restricted_risk:
         delta.T @ inv(V) @ delta - q * sigma**2))
     doc.text("The unrestricted estimator has no bias, and its variance costs")
     doc.chain(E(norm(X @ (beta_hat - beta))**2)).eq(tr(X @ Var(beta_hat) @ X.T)).eq(p * sigma**2)
-    doc.text("The restricted one saves some of that, since by", ref("gain-squared"), ",",
-        Eq(tr(X @ K @ V @ K.T @ X.T), q), ". So")
+    doc.text(
+        "The restricted one saves", Eq(tr(X @ K @ V @ K.T @ X.T), q), "of these", p, "units, by", ref("gain-squared"),
+        ", but it pays for its bias:")
     (doc.chain(E(norm(X @ (beta_tilde - beta))**2))
         .eq(tr(X @ Var(beta_tilde) @ X.T) + norm(X @ K @ delta)**2, why="variance and squared bias")
         .eq((p - q) * sigma**2 + delta.T @ inv(V) @ delta))

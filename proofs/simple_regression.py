@@ -30,9 +30,9 @@ doc.text("The data are", n, "pairs of a predictor", x[i], "and a response", Y[i]
 x_bar = doc.define("x_bar", Sum(x[i], i) / n)
 Y_bar = doc.define("Y_bar", Sum(Y[i], i) / n)
 doc.text("and their centred sums of squares and products are")
-S_xx = doc.define("S_xx", Sum((x[i] - x_bar)**2, i))
-S_xY = doc.define("S_xY", Sum((x[i] - x_bar) * (Y[i] - Y_bar), i))
-S_YY = doc.define("S_YY", Sum((Y[i] - Y_bar)**2, i))
+S_xx = doc.define("S_xx", Sum((x[i] - x_bar)**2, i), tex="S_{xx}")
+S_xY = doc.define("S_xY", Sum((x[i] - x_bar) * (Y[i] - Y_bar), i), tex="S_{xY}")
+S_YY = doc.define("S_YY", Sum((Y[i] - Y_bar)**2, i), tex="S_{YY}")
 doc.text("No slope can be estimated from points that lie above one another, so we require the predictor to vary:")
 doc.assume(Gt(S_xx, 0))
 doc.text("We shall show that the best line has the slope and the intercept")
@@ -76,6 +76,7 @@ with doc.theorem("No line fits better") as least_squares:
 
 with doc.theorem("The smallest sum of squares") as smallest_sum:
     doc.state(Eq(Sum(e**2, i), S_YY - S_xY**2 / S_xx))
+    doc.text("In centred form the residuals involve the slope alone:")
     (doc.chain(Sum(e**2, i))
         .eq(Sum((bracket(Y[i] - Y_bar) - beta_hat_1 * (x[i] - x_bar))**2, i), why=("by", ref("centred-residual")))
         .eq(S_YY - 2 * beta_hat_1 * S_xY + beta_hat_1**2 * S_xx, why="expand the square")
@@ -85,27 +86,36 @@ doc.text(
     "The left side is never negative, so", Le(S_xY**2, S_xx * S_YY),
     ". This is the Cauchy–Schwarz inequality: a sample correlation lies between −1 and 1.")
 
+doc.text("As an example to do by hand, five points give")
+doc.data(x=[1, 2, 3, 4, 5], Y=[2, 3, 7, 8, 10])
+doc.values(x, Y, S_xx, S_xY, beta_hat_1, beta_hat_0)
+
 doc.section("Means and variances")
 beta_0, beta_1 = doc.scalar("beta_0 beta_1")
 sigma = doc.scalar("sigma", positive=True, meaning="the standard deviation of an error")
 eps = doc.random("epsilon", n, meaning="the errors")
 doc.text(
-    "So far the responses could have been any numbers. To say how accurate the line is, we need a model:",
-    "a true line, and uncorrelated errors with mean zero and a common variance,")
-doc.assume(Eq(Y[i], beta_0 + beta_1 * x[i] + eps[i]), Eq(E(eps), 0), Eq(Var(eps), sigma**2 * I(n)), label="model")
+    "So far the responses could have been any numbers. To say how accurate the line is, we need a model.",
+    "Let there be a true line,")
+doc.assume(Eq(Y[i], beta_0 + beta_1 * x[i] + eps[i]), label="model")
+doc.text("whose errors are uncorrelated, with mean zero and a common variance:")
+doc.assume(Eq(E(eps), 0), Eq(Var(eps), sigma**2 * I(n)))
 doc.text("The slope is a weighted sum of the responses, with the fixed weights")
 w = doc.define("w", (x[i] - x_bar) / S_xx)
 
 with doc.lemma("The error of the slope") as slope_error:
     doc.state(Eq(beta_hat_1, beta_1 + Sum(w * eps[i], i)))
-    doc.text("By", ref(centring), ",", Eq(Sum(w, i), 0), "and", Eq(Sum(w * x[i], i), 1), ". So")
+    doc.text("Centring one factor is enough, so")
+    doc.apply(centring, u=x, v=Y, part=2)
+    doc.text("The same lemma gives", Eq(Sum(w, i), 0), "and", Eq(Sum(w * x[i], i), 1), ". Therefore")
     (doc.chain(beta_hat_1)
-        .eq(Sum(w * Y[i], i), why="centre one factor only")
+        .eq(Sum(w * Y[i], i))
         .eq(beta_0 * Sum(w, i) + beta_1 * Sum(w * x[i], i) + Sum(w * eps[i], i), why=("by", ref("model")))
         .eq(beta_1 + Sum(w * eps[i], i)))
 
 with doc.theorem("Both coefficients are unbiased") as unbiased:
     doc.state(Eq(E(beta_hat_1), beta_1), Eq(E(beta_hat_0), beta_0))
+    doc.text("The weights are fixed and the errors have mean zero, so")
     (doc.chain(E(beta_hat_1))
         .eq(beta_1 + Sum(w * E(eps[i]), i), why=("by", ref(slope_error)))
         .eq(beta_1))
@@ -131,6 +141,7 @@ with doc.theorem("Variances of the coefficients") as variances:
     (doc.chain(Var(beta_hat_0))
         .eq(Var(Y_bar) + x_bar**2 * Var(beta_hat_1))
         .eq(sigma**2 * (1 / n + x_bar**2 / S_xx)))
+    doc.text("and")
     (doc.chain(Cov(beta_hat_0, beta_hat_1))
         .eq(Cov(Y_bar, beta_hat_1) - x_bar * Var(beta_hat_1))
         .eq(-sigma**2 * x_bar / S_xx))
