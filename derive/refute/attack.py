@@ -11,7 +11,7 @@ from typing import Literal
 from derive.refute import aims, messages
 from derive.refute.describe import show_scalar
 from derive.refute.instances.builder import Builder, Instance, Trial
-from derive.refute.instances.noise import TWISTS
+from derive.refute.instances.noise import STILL, TWISTS
 from derive.refute.instances.proposals import Style
 from derive.refute.judge import Failure, exists, holds, judge
 from derive.refute.logic import USUAL_DIGITS, Undefined, allowance
@@ -90,7 +90,7 @@ class _Break:
         """Lower is better: missing terms first, then small sizes, then short numbers."""
         sizes, values = self.instance.sizes, self.instance.values
         cells = [x for value in values.values() for row in value for x in row]
-        length = sum(len(x.terms) + x.degree if isinstance(x, Poly) else len(show_scalar(x)) for x in cells)
+        length = sum(3 + len(x.terms) + x.degree if isinstance(x, Poly) else len(show_scalar(x)) for x in cells)
         return isinstance(self.fault, Failure), sum(sizes.values()), length
 
 
@@ -171,8 +171,10 @@ class _Attack:
         sizes = self.found.instance.sizes
         most = max(sizes.values(), default=1) - 1
         styles: tuple[Style, ...] = ("corner", "plain", "corner")
-        trials = [Trial("ones", 0, 0)]
-        trials += [Trial(styles[k % 3], 0, min(most, (k + 1) // 3), ceiling=sizes) for k in range(12)]
+        trials = [Trial("ones", 0, 0, STILL)]
+        for turn in range(12):
+            twist = None if turn % 4 == 3 else STILL
+            trials.append(Trial(styles[turn % 3], 0, min(most, (turn + 1) // 2), twist, sizes))
         self.run(self.series(trials), budget, len(trials), to_improve=True)
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from tests.soundness.contest import contest
 
 def prover():
-    return SimpleNamespace(assume=id, contradiction=lambda: None, prove=lambda _: SimpleNamespace(proved=True))
+    return SimpleNamespace(assume=id, contradiction=lambda: None, prove=lambda _, budget: SimpleNamespace(proved=True))
 
 print(*(fault for seed in range(5) for fault in contest(seed, prover).faults))
 """

@@ -3,10 +3,11 @@
 import argparse
 import sys
 import time
+from functools import partial
 from itertools import count
 from multiprocessing import Pool
 
-from tests.soundness.contest import Tally, contest
+from tests.soundness.contest import PROOF_BUDGET, Tally, contest
 
 BATCH = 200  # families
 
@@ -16,10 +17,12 @@ def main():
     parser.add_argument("statements", type=int, help="how many to try, at least")
     parser.add_argument("--first", type=int, default=0, help="the number, and seed, of the first family")
     parser.add_argument("--jobs", type=int, default=1, help="processes; the result does not depend on it")
+    parser.add_argument("--budget", type=int, default=PROOF_BUDGET, help="for the search for each proof")
     options = parser.parse_args()
     total, start = Tally(), time.perf_counter()
+    work = partial(contest, proof_budget=options.budget)
     with Pool(options.jobs) as pool:
-        batches = (pool.imap(contest, range(first, first + BATCH), 4) for first in count(options.first, BATCH))
+        batches = (pool.imap(work, range(first, first + BATCH), 4) for first in count(options.first, BATCH))
         for tally in (tally for batch in batches for tally in batch):
             total.add(tally)
             for fault in tally.faults:

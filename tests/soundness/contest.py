@@ -3,6 +3,7 @@
 import traceback
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cache
 from random import Random
 
 from derive.search.prover import Prover
@@ -16,6 +17,7 @@ from tests.soundness.mutations import mutant
 from tests.soundness.terms import true_statement
 
 MUTANTS = 9
+PROOF_BUDGET = 10_000  # a false statement spends all of it
 BUDGET = 12_000  # for each attack: about an eighth of what a failing step gets
 AUDIT = 20  # in one family of so many, the refuter also attacks what was not proved
 
@@ -62,38 +64,39 @@ def written(assumptions, statement):
     return f"{'; '.join(map(str, assumptions))}  ⊢  {statement}\n  with {', '.join(declared)}"
 
 
-def contest(seed, make_prover=Prover):
-    tally, provers = Tally(), {}
+def contest(seed, make_prover=Prover, proof_budget=PROOF_BUDGET):
+    tally = Tally()
+    counts = tally.counts
+
+    @cache
+    def prover_for(assumptions):
+        """Proved statements stay in it as facts, for the rest of the family."""
+        prover = make_prover()
+        for assumption in assumptions:
+            prover.assume(assumption)
+        return prover
+
+    def fault_in(assumptions, statement, kind):
+        counts[kind] += 1
+        if assumptions and prover_for(assumptions).contradiction() is not None:
+            counts["contradictory"] += 1
+            if instance := witness(assumptions, BUDGET):
+                return f"the assumptions are called contradictory, and hold at {instance}"
+        proved = prover_for(assumptions).prove(statement, budget=proof_budget).proved
+        counts[f"{kind} proved"] += proved
+        if proved or kind == "true":
+            found = attack(assumptions, statement, BUDGET)
+            return found and f"{'proved' if proved else 'true by construction'}, and {found.verdict}: {found.message}"
+        if seed % AUDIT == 0:
+            counts["audited"] += 1
+            counts["audited refuted"] += attack(assumptions, statement, BUDGET) is not None
+        return None
+
     for place, (assumptions, statement) in enumerate(family(seed)):
         try:
-            fault = judge(assumptions, statement, provers, make_prover, tally.counts, place == 0, seed % AUDIT == 0)
+            fault = fault_in(assumptions, statement, "mutant" if place else "true")
         except Exception:
             fault = f"a crash: {traceback.format_exc(limit=-3)}"
         if fault:
             tally.faults.append(f"family {seed}: {written(assumptions, statement)}\n  {fault}")
     return tally
-
-
-def judge(assumptions, statement, provers, make_prover, counts, is_true, audit):
-    """What went wrong, if anything did. Proved statements stay as facts for the rest of their family."""
-    kind = "true" if is_true else "mutant"
-    counts[kind] += 1
-    if assumptions not in provers:
-        prover = provers[assumptions] = make_prover()
-        for assumption in assumptions:
-            prover.assume(assumption)
-        if assumptions and prover.contradiction() is not None:
-            counts["contradictory"] += 1
-            if instance := witness(assumptions, BUDGET):
-                return f"the assumptions are called contradictory, and hold at {instance}"
-    proved = provers[assumptions].prove(statement).proved
-    counts[f"{kind} proved"] += proved
-    if not (proved or is_true or audit):
-        return None
-    found = attack(assumptions, statement, BUDGET)
-    if not (proved or is_true):
-        counts["audited"] += 1
-        counts["audited refuted"] += found is not None
-    elif found:
-        return f"{'proved' if proved else 'true by construction'}, and {found.verdict}: {found.message}"
-    return None

@@ -78,7 +78,8 @@ def _simple(statement: Statement, env: Environment, draw: Proposer) -> Iterator[
             yield "zero", matrices.off_span(columns, spanning)
         else:
             weights = draw.dense(len(spanning[0]), len(columns[0]))
-            weights[0][0] = 1
+            for k, row in enumerate(weights[: len(weights[0])]):
+                row[k:] = [1] + [0] * (len(row) - k - 1)  # triangular, so that it has full rank
             yield "zero", matrices.subtract(matrices.product(spanning, weights), columns)
     else:
         yield op, values[0]

@@ -27,6 +27,7 @@ TWISTS = (
     ("normal", "repeat"),
 )
 Twist = tuple[str, str | None]
+STILL: Twist = ("signs", "none")  # no noise beyond what the assumptions ask for
 
 
 @dataclass

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from derive.refute.evaluate import Environment, bare
 from derive.refute.instances import equations
-from derive.refute.instances.noise import Normals, Slot, Twist, noises
+from derive.refute.instances.noise import STILL, Normals, Slot, Twist, noises
 from derive.refute.instances.proposals import Proposer
 from derive.refute.instances.reading import Constraint, core, declared
 from derive.refute.judge import cases
@@ -137,12 +137,14 @@ class JointLaw:
             return Fraction(1, 2)
         return (
             0
-            if (twist and not attempt) or attempt == _STANDARD
+            if (twist and twist != STILL and not attempt) or attempt == _STANDARD
             else self.draw.number() + attempt * attempt * (attempt % 2)
         )
 
     def _proposal(self, size: int, attempt: int, twist: Twist | None) -> Matrix:
         draw = self.draw
+        if twist == STILL:
+            return matrices.filled(size, size)
         if twist or attempt in (_STANDARD, _COIN):
             return matrices.diagonal([Fraction(1, 4) if attempt == _COIN else 1] * size)
         if draw.style == "corner" and attempt == 0 and draw.chance(0.5):
@@ -175,7 +177,7 @@ class JointLaw:
             total([mean, *(x * column[r] for x, (_, _, column) in zip(drawn, parts, strict=True) if column[r])])
             for r, mean in enumerate(means)
         ]
-        return self._bind(coordinates, share=bool(twist) and attempt == 0)
+        return self._bind(coordinates, share=twist not in (None, STILL) and attempt == 0)
 
 
 def _shaped(xs: list[Scalar], width: int) -> Matrix:
