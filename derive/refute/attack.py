@@ -23,6 +23,7 @@ from derive.terms.statements import Statement
 BUDGET = 100_000  # units of work for one attack
 _ONE_STEP = 50_000  # for building one instance, or judging a claim on it
 _FIRST_STEP = 400_000  # the same for the smallest instance, which is large only if the assumptions say so
+_WORTH_STARTING = 500
 _INSTANCES = 100
 _UNLIMITED = 10**9  # for wording a message, which repeats work that is known to be small
 _FINE_DIGITS = 300
@@ -108,6 +109,8 @@ class _Attack:
         return self.found is not None and (isinstance(self.found.fault, Undefined) or not self.risks)
 
     def run(self, series: _Series, budget: int, instances: int, *, to_improve: bool = False) -> None:
+        if budget < _WORTH_STARTING:
+            return
         for instance, cost in series:
             budget -= cost
             if instance:
