@@ -9,6 +9,7 @@ from derive.render.boxes import DELIMITERS, NOTHING, Box, digits, fence, mark, o
 
 # What it costs to start a line at each kind of place, and to do so inside one more pair of brackets.
 _RELATION, _CLAUSE, _OPERATION, _FACTOR, _NESTING, _NEVER = 1.0, 0.0, 2.0, 7.0, 6.0, 1e9
+_COMMA = -3.0  # between arguments, which is better than inside one
 _WASTE = 9.0  # the cost of a line that is left empty
 _INDENT = 2.0
 _SQUEEZE = 1.25  # a matrix up to this much too wide is set in smaller type, and a wider one has its cells broken
@@ -85,7 +86,9 @@ def _cost(before: Box, box: Box) -> float:
         return _RELATION if box.kind == "relation" else _OPERATION
     if box.text == ",":
         return _NEVER
-    if before.text == "," or box.kind == "words" or box.tex in (r"\quad", r"\;"):
+    if before.text == ",":
+        return _COMMA
+    if box.kind == "words" or box.tex in (r"\quad", r"\;"):
         return _CLAUSE if box.kind == "space" else _RELATION
     return _FACTOR if before.text == "/" else _NEVER
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby, takewhile
 from typing import TYPE_CHECKING
 
@@ -12,9 +13,22 @@ from derive.render import extents, introductions, wording
 from derive.render.boxes import Box, row
 from derive.render.flow import Flow, fits_inline
 from derive.render.names import Names
-from derive.render.page import Block, Chapter, Display, Entry, Figure, Heading, Mark, Measure, Row, Table, Theorem
+from derive.render.page import (
+    Block,
+    Chapter,
+    Display,
+    Entry,
+    Figure,
+    Heading,
+    Mark,
+    Measure,
+    Prose,
+    Row,
+    Table,
+    Theorem,
+)
 from derive.render.printer import Printer
-from derive.render.rows import NOT_PROVED, Rows
+from derive.render.rows import NOT_PROVED, Rows, is_verbal
 from derive.render.statements import column_space, definition, formula, free_indices
 from derive.render.wording import series, spaced
 from derive.terms.nodes import Function, Symbol
@@ -59,11 +73,18 @@ class Composer:
         supposed = False
         for _, alike in groupby(parts, _grouping):
             group = list(alike)
+            first = group[0]
+            prose = self.rows.prose(first.prose) if isinstance(first, items.Text) else Prose()
+            apart = isinstance(first, items.Section | items.Theorem | items.Projection | items.SymbolTable)
+            if apart or (flow.lead is None and not wording.is_continuation(prose)):
+                flow.settle()
             if symbols := [symbol for item in group for symbol in new.get(item, ())]:
-                flow.interject(wording.declarations(self.inline, symbols, local=False), "declaration")
-            match first := group[0]:
+                flow.introduce(
+                    partial(wording.declarations, self.inline, symbols), later=wording.is_continuation(prose)
+                )
+            match first:
                 case items.Text():
-                    flow.text(self.rows.prose(first.prose))
+                    flow.text(prose)
                 case items.Section():
                     target = self.references.numbered(self.number, "section", first.label, first.number)
                     flow.blocks.append(Heading(self.rows.prose(first.title), target))
@@ -90,22 +111,24 @@ class Composer:
         last = flow.blocks[-1] if flow.blocks else None
         if flow.lead is None and (after or (flow.compact and getattr(last, "role", "") == "declaration")):
             flow.say(["Then"])
-        elif last is None or isinstance(last, Heading | Theorem):
+        elif (last is None or isinstance(last, Heading | Theorem)) and (chained or not is_verbal(steps[0])):
             flow.say(["We have"])
-        self.rows.display(steps, flow, chained=chained, numbered=not proof)
+        if not chained and not self.measure.flowing and (sentence := self.rows.sentence(steps)):
+            flow.say(sentence)
+        else:
+            self.rows.display(steps, flow, chained=chained, numbered=not proof)
 
     def _assume(self, group: list[items.Assumption], flow: Flow) -> None:
         lead = flow.lead
         announced = lead is None or wording.announces_assumption(lead)
         opening = ["Assume that"] if lead is None else []
-        short = list(takewhile(self._is_short, group)) if announced else []
+        short = list(takewhile(self._is_short, group)) if announced or all(map(self._is_short, group)) else []
         if short:
-            clauses = wording.hypotheses(self.inline, [statement for item in short for statement in item.statements])
-            wordy = any(isinstance(box, Box) and r"\text{ " in box.tex for clause in clauses for box in clause)
-            flow.say(
-                [*opening, *series(clauses, ", and that" if wordy else "and"), "." if short == group else ", and that"],
-                "assumption",
+            clauses = wording.in_words(
+                self.inline, [each for item in short for each in item.statements], after_that=True
             )
+            end = ", and that" if short != group else "." if announced else "(assumed)."
+            flow.say([*opening, *clauses, end], "assumption")
         elif opening:
             flow.say(opening)
         reason = spaced([] if announced else ["assumed"])
@@ -129,14 +152,15 @@ class Composer:
             if all(map(_is_small, short)):
                 flow.say(["Put", *series([[box] for box in short]), "."], "definition")
                 return
-        lead, rows = flow.lead, []
+        lead, rows, said = flow.lead, [], flow.last_words
         if lead is None:
             flow.say(["Define"])
         for item in group:
             left, right = definition(self.printer, item.subject)
             doubt = [Mark("not proved to exist")] if item.place in self.rows.doubtful_places else []
-            # The author's own sentence says what it is.
-            meaning = "" if lead is not None and len(group) == 1 else item.subject.meaning or ""
+            meaning = item.subject.meaning
+            told = (lead is not None and len(group) == 1) or (meaning or "").removeprefix("the ") in said
+            meaning = "" if told else f"({meaning})"
             rows.append(Row(left, [right], spaced([*doubt, meaning]), self.rows.equation(item.label)))
         flow.blocks.append(Display(rows, "definition"))
 
@@ -150,7 +174,7 @@ class Composer:
         local = [symbol for symbol in introductions.worth_introducing(item.declared) if symbol not in inner]
         stated = introductions.used([*item.opening, *map(items.Claim, item.conclusions)]) if local else set()
         if early := [s for s in local if s in stated or wording.size_conditions([s])]:
-            statement.say(wording.declarations(self.inline, early, local=True), "declaration")
+            statement.say(wording.declarations(self.inline, early, "Let"), "declaration")
         self._compose(item.opening, statement, {})
         if item.conclusions:
             supposed = bool(item.opening) and isinstance(item.opening[-1], items.Assumption | items.Definition)
@@ -159,7 +183,7 @@ class Composer:
         if item.proof:
             needed = introductions.used(item.proof) if len(early) < len(local) else set()
             if late := [s for s in local if s in needed and s not in early]:
-                proof.say(wording.declarations(self.inline, late, local=True), "declaration")
+                proof.say(wording.declarations(self.inline, late, "Let"), "declaration")
             self._compose(item.proof, proof, {}, proof=True)
             theorem.proof = proof.finished(self.measure, proof=True)
         return theorem
@@ -167,7 +191,7 @@ class Composer:
     def _values(self, item: items.Values, flow: Flow) -> None:
         from derive.render.numbers import value
 
-        if flow.lead is None:
+        if not flow.last_words:
             flow.say(["On the data,"])
         brackets = self.names.notation.matrix_brackets
         rows = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from derive.render import extents
-from derive.render.boxes import NOTHING, row, space
+from derive.render.boxes import NOTHING, mark, row, space
 from derive.render.breaking import lines
 from derive.render.metrics import SMALL
 from derive.render.page import Display, Measure, Row
@@ -13,6 +13,32 @@ _GAP = 2.0  # before a reason
 _SLACK = 0.8  # for the punctuation, and for errors in the widths
 _NARROWEST_REASON = 10.0
 _MOST_REASON_LINES = 3
+
+
+def pack(display: Display, measure: Measure) -> None:
+    """Put a short chain with no reasons on one line, and values side by side."""
+    rows, room = display.rows, measure.width - _SLACK - _TAG
+    if display.role == "values" and not measure.flowing:
+        display.rows = []
+        for each in rows:
+            whole, last = row(each.left or NOTHING, *each.lines), display.rows[-1] if display.rows else None
+            if last and last.lines[0].width + whole.width + 2.5 <= room:
+                last.lines = [row(last.lines[0], mark(","), space(r"\qquad"), whole)]
+            else:
+                display.rows.append(Row(None, [whole]))
+    elif len(rows) > 1 and not measure.stepwise and all(each.goes_on for each in rows[1:]):
+        line = row(*(each.lines[0] for each in rows))
+        bare = not any(each.reason for each in rows) and not any(each.target for each in rows[:-1])
+        if bare and (rows[0].left or NOTHING).width + line.width <= room:
+            display.rows = [Row(rows[0].left, [line], target=rows[-1].target)]
+
+
+def fit_together(first: Display, second: Display, measure: Measure) -> bool:
+    """Whether two displays of steps can share their alignment with nothing broken or wrapped."""
+    rows = first.rows + second.rows
+    reason = max(extents.width(each.reason) for each in rows) * SMALL
+    needed = sum(_widths(rows)) + (reason and reason + _GAP) + _SLACK + _TAG
+    return first.role == second.role == "steps" and (measure.flowing or needed <= measure.width)
 
 
 def fit(display: Display, measure: Measure) -> None:

@@ -9,7 +9,7 @@ from derive.render.page import Display, Entry, Mark, Prose, Row, Target
 
 # How wide formulas come out in LaTeX's smaller sizes.
 SIZES = {"": 1.0, "small": 0.93, "footnotesize": 0.86, "scriptsize": 0.8, "tiny": 0.68}
-UNBROKEN = 11.0  # a formula among words is given places to break, if it is wider than this
+UNBROKEN = 13.0  # a formula among words is given places to break, if it is wider than this
 TABLE_COLUMNS = (0.18, 0.3, 0.42)  # as parts of the width of the page
 _RAGGED = 0.88  # how full an average line is
 _BETWEEN_LINES = 0.3

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from derive.render.boxes import Box, mark, row
-from derive.render.displays import fit
+from derive.render.displays import fit, fit_together, pack
 from derive.render.page import Block, Display, Measure, Paragraph, Prose, Row
 from derive.render.wording import Piece, is_continuation, is_finished, spaced
 
@@ -24,12 +24,20 @@ class Flow:
         self.blocks: list[Block] = []
         self.compact = compact
         self._ours: Paragraph | None = None  # the last sentence that we ended ourselves
+        self._owed: list[Callable[[str], Prose]] = []
 
     @property
     def lead(self) -> Prose | None:
         """The unfinished sentence that the next formula completes."""
         last = self.blocks[-1] if self.blocks else None
         return last.prose if isinstance(last, Paragraph) and not is_finished(last.prose) else None
+
+    @property
+    def last_words(self) -> str:
+        """Of the author's paragraph just before, if there is one."""
+        last = self.blocks[-1] if self.blocks else None
+        theirs = last.prose if isinstance(last, Paragraph) and last is not self._ours else []
+        return " ".join(piece for piece in theirs if isinstance(piece, str))
 
     def text(self, prose: Prose) -> None:
         """The author's paragraph. A formula too large for a line is displayed."""
@@ -57,31 +65,38 @@ class Flow:
         self._ours = Paragraph(spaced(pieces), role, continues)
         self.blocks.append(self._ours)
 
-    def interject(self, prose: Prose, role: str) -> None:
-        """A sentence that must not come between an unfinished one and its formula."""
-        if self.lead is None:
-            self.say(prose, role)
-            return
-        # Back to where that sentence began, which may be before a display.
-        start = len(self.blocks) - 1
-        while start and self._runs_on(start):
-            start -= 1
-        self.blocks.insert(start, Paragraph(prose, role, getattr(self.blocks[start], "continues", False)))
+    def introduce(self, declarations: Callable[[str], Prose], *, later: bool = False) -> None:
+        """Say what some symbols are: now, or after the formula that an unfinished sentence leads into."""
+        if self.lead is None and not later:
+            running = bool(self.blocks) and isinstance(self.blocks[-1], Display | Paragraph)
+            self.say(declarations("Here" if running else "Let"), "declaration")
+        else:
+            self._owed.append(declarations)
 
-    def _runs_on(self, position: int) -> bool:
-        before, block = self.blocks[position - 1 : position + 1]
-        if isinstance(block, Paragraph):
-            return block.continues and is_continuation(block.prose)
-        return isinstance(block, Display) and isinstance(before, Paragraph) and not is_finished(before.prose)
+    def settle(self) -> None:
+        """The sentence has ended, so the symbols that it used can be introduced."""
+        for declarations in self._owed:
+            self.say(declarations("where" if isinstance(self.blocks[-1], Display) else "Here"), "declaration")
+        self._owed.clear()
 
     def finished(self, measure: Measure, *, proof: bool = False) -> list[Block]:
-        for block, following in zip(self.blocks, [*self.blocks[1:], None], strict=False):
+        self.settle()
+        blocks: list[Block] = []
+        for block in self.blocks:
+            last = blocks[-1] if blocks else None
+            if isinstance(block, Display):
+                pack(block, measure)
+                if isinstance(last, Display) and fit_together(last, block, measure):
+                    last.rows += block.rows
+                    continue
+            blocks.append(block)
+        for block, following in zip(blocks, [*blocks[1:], None], strict=False):
             if isinstance(block, Display):
                 block.ends_proof = proof and following is None and not block.numbered
                 fit(block, measure)
                 goes_on = isinstance(following, Paragraph) and is_continuation(following.prose)
                 _punctuate(block.rows, "," if goes_on else ".")
-        return self.blocks
+        return blocks
 
 
 def _punctuate(rows: list[Row], end: str) -> None:

@@ -51,8 +51,15 @@ class Glyph(NamedTuple):
 @cache
 def glyph_of_name(name: str) -> Glyph:
     base, accents, subscripts = spelling(name)
-    below = boxes.listed(_plain(part).box() for part in subscripts) if subscripts else NOTHING
+    below = boxes.listed(map(_subscript, subscripts)) if subscripts else NOTHING
     return _plain(base)._replace(accents=accents, below=below)
+
+
+def _subscript(text: str) -> Box:
+    """Two small letters, as in S_xy, are two symbols; more are a word."""
+    if re.fullmatch("[a-z]{2}", text) and text not in GREEK:
+        return boxes.row(*map(boxes.letter, text), kind="tight")
+    return _plain(text).box()
 
 
 def _plain(text: str) -> Glyph:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 FORMATS = (".tex", ".pdf", ".md", ".qmd", ".html")
 TEMPLATES = ("handout", "slides", "fragment", "worksheet", "solutions")
 # A fragment must fit the narrowest of LaTeX's standard pages, in its twelve-point article.
-_MEASURES = {"handout": Measure(40), "fragment": Measure(32, 36), "slides": Measure(36, 19.2)}
+_MEASURES = {"handout": Measure(40), "fragment": Measure(32, 36), "slides": Measure(36, 19.2, stepwise=True)}
 _PHONE_WIDTH = 17
 _NO_TEX = (
     "a PDF needs pdflatex, and it is not installed. Get TeX Live (tug.org/texlive), MacTeX or MiKTeX; on Debian or "
@@ -76,7 +76,7 @@ def render(
     file, layout = _template(name, extension)
     measure = _MEASURES[layout]
     if extension == ".html":
-        measure = Measure(_PHONE_WIDTH, measure.height, flowing=True)
+        measure = Measure(_PHONE_WIDTH, measure.height, flowing=True, stepwise=True)
     references, chapters = References(handouts), []
     for number, handout in enumerate(handouts):
         handout.check()

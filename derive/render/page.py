@@ -14,6 +14,7 @@ class Measure(NamedTuple):
     width: float
     height: float = 42.0
     flowing: bool = False  # the reader's window decides where lines end
+    stepwise: bool = False  # each link of a chain keeps a line of its own
 
 
 @dataclass(eq=False)

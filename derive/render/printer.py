@@ -97,6 +97,8 @@ class Printer:
                 return row(left, operation(r"\otimes"), right)
             case "transpose":
                 return self._raised(self._arg(node), box_of_latex(self.notation.transpose))
+            case "inv" if node.args[0].op == "sqrt" and not node.is_scalar:
+                return self._raised(self._arg(node.args[0]), self._small(number(Fraction(-1, 2))))
             case "inv":
                 return self._raised(self._arg(node), self._small(number(-1)))
             case "pinv":
@@ -134,9 +136,10 @@ class Printer:
 
     def _product(self, node: Term) -> Box:
         left, right = self._arg(node), self._arg(node, 1)
-        if needs_dot(node, slash=self.inline):
+        words = [_is_word(_edge(left, -1)), _is_word(_edge(right, 0))]
+        if needs_dot(node, slash=self.inline) or all(words):
             return row(left, operation(r"\cdot"), right)
-        if _is_word(_edge(left, -1)) or _is_word(_edge(right, 0)):
+        if any(words):
             return row(left, row(space(r"\,"), right), kind="factors")
         return row(left, right, kind="factors")
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from derive.document import items
@@ -11,8 +12,9 @@ from derive.render.boxes import NOTHING, Box, blank, row
 from derive.render.flow import Flow, fits_inline
 from derive.render.page import Display, Evidence, Mark, Paragraph, Prose, Row, Target
 from derive.render.statements import formula, free_indices, index_ranges, sides
-from derive.render.wording import Piece, spaced
-from derive.terms.nodes import Symbol
+from derive.render.wording import Piece, in_words, series, spaced
+from derive.terms.nodes import Symbol, walk
+from derive.terms.plain import PROPERTIES
 from derive.terms.statements import Statement
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 NOT_PROVED = Mark("not proved")
 _BLANK_WIDTH = 12
+_WIDEST_SHARED_ROW = 26
 
 
 class Rows:
@@ -35,19 +38,30 @@ class Rows:
         doubtful = [finding for finding in handout.check() if finding.verdict != "proved"]
         self.doubtful_places = {finding.place for finding in doubtful if finding.kind == "definition"}
         self._doubtful = {finding.subject for finding in doubtful}
+        self._ranged: set[Symbol] = set()
         self._hypotheses: dict[Statement, Box] = {}
 
-    def prose(self, prose: items.Prose) -> Prose:
+    def prose(self, prose: items.Prose, ranged: Iterable[Symbol] = ()) -> Prose:
+        """An index comes with its range unless the reader has had that, or it is among those `ranged`."""
         pieces: list[Piece] = []
+        told = set(ranged)
         for piece in prose:
             if isinstance(piece, str):
                 pieces.append(str(piece))
             elif isinstance(piece, items.Ref):
                 pieces += self._reference(piece)
+            elif isinstance(piece, Statement):
+                fresh = [index for index in free_indices(piece) if index not in told]
+                pieces.append(row(*sides(self.inline, piece), self._ranges(self.inline, fresh, again=False)))
+                pieces += [NOT_PROVED] * (piece in self._doubtful)
             else:
                 pieces.append(formula(self.inline, piece))
-                pieces += [NOT_PROVED] * (isinstance(piece, Statement) and piece in self._doubtful)
         return spaced(pieces)
+
+    def _ranges(self, printer: Printer, indices: list[Symbol], *, again: bool = True) -> Box:
+        shown = [index for index in indices if again or index not in self._ranged]
+        self._ranged.update(indices)
+        return index_ranges(printer, shown)
 
     def _reference(self, reference: items.Ref) -> list[Piece]:
         theorem = reference.target
@@ -62,14 +76,31 @@ class Rows:
         return self.references.numbered(self.chapter, "equation", label) if label or always else None
 
     def supposed(self, item: items.Assumption, reason: Prose) -> list[Row]:
-        """Hypotheses with one label are one row, so that a reference to it means them all."""
-        together = item.label and len(item.statements) > 1
+        """Short hypotheses with one label share a row, so that a reference to it plainly means them all."""
+        statements = item.statements
+        if item.label and len(statements) > 1 and not any(map(free_indices, statements)):
+            together = Statement("all", statements)
+            statements = (together,) if formula(self.printer, together).width < _WIDEST_SHARED_ROW else statements
         rows = []
-        for statement in [Statement("all", item.statements)] if together else item.statements:
+        for statement in statements:
             left, right = sides(self.printer, statement)
-            right = row(right, index_ranges(self.printer, free_indices(statement)))
-            rows.append(Row(left if left is not NOTHING else None, [right], reason, self.equation(item.label)))
+            right = row(right, self._ranges(self.printer, free_indices(statement)))
+            rows.append(Row(left if left is not NOTHING else None, [right], reason))
+        rows[-1].target = self.equation(item.label)
         return rows
+
+    def sentence(self, steps: Sequence[items.Step]) -> list[Piece]:
+        """Claims that are all in words, as running text; nothing if they need a display."""
+        set_work = self.exercises and any(s in self.exercises.blanks or s in self.exercises.mistakes for s in steps)
+        if set_work or not all(map(is_verbal, steps)) or any(map(self._marks, steps)):
+            return []
+        if not all(fits_inline(formula(self.inline, step.statement)) for step in steps):
+            return []
+        clauses: list[list[Piece]] = []
+        for why, alike in groupby(steps, lambda step: step.why):
+            reason = ["(", *self.prose(why), ")"] if why else []
+            clauses.append([*in_words(self.inline, [step.statement for step in alike]), *reason])
+        return [*series(clauses, ", and"), "."]
 
     def display(self, steps: Sequence[items.Step], flow: Flow, *, chained: bool, numbered: bool) -> None:
         """Add the steps to the flow as one display, with what is said of its exercises."""
@@ -80,17 +111,18 @@ class Rows:
             ends = not chained or position + 1 == len(steps) or not _follows(step, steps[position + 1])
             indices = (indices if goes_on else {}) | dict.fromkeys(free_indices(step.statement))
             left, right = sides(self.printer, step.statement)
-            reason = self.prose(step.why)
+            reason = self.prose(step.why, (node for node in walk(step.statement) if isinstance(node, Symbol)))
             if marks := self._marks(step):
                 reason = spaced([*marks, *reason])
             each = Row(
                 None if goes_on or left is NOTHING else left, [right], reason, None, self._evidence(step), goes_on
             )
-            each.target = self.equation(step.label, always=numbered and ends)
+            each.target = self.equation(step.label, always=numbered and ends and (chained or not is_verbal(step)))
             if self.exercises:
                 notes += self._exercise(step, each, display, self.exercises, chained=chained and len(steps) > 1)
             if ends and indices:
-                each.lines = [row(each.lines[0], index_ranges(self.printer, sorted(indices, key=lambda s: s.serial)))]
+                ranges = self._ranges(self.printer, sorted(indices, key=lambda s: s.serial), again=numbered)
+                each.lines = [row(each.lines[0], ranges)]
             display.rows.append(each)
         if display.role == "exercise":
             for each in display.rows:
@@ -145,6 +177,13 @@ class Rows:
         for position, piece in enumerate(re.split(r"(?<= )(\S+)(?= [=~] )", rest)):
             said.append(self.inline(symbols[piece]) if position % 2 and piece in symbols else piece)
         return said if rest != slip.message else [*said[:3], "is false.", slip.message]
+
+
+def is_verbal(step: items.Step) -> bool:
+    """Whether it is said in words, and so has no number."""
+    statement = step.statement
+    worded = statement.op in (*PROPERTIES, "independent", "minimises", "maximises")
+    return worded and not step.label and not statement.indices
 
 
 def _follows(before: items.Step, step: items.Step) -> bool:

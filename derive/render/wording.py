@@ -58,35 +58,39 @@ def is_continuation(prose: Prose) -> bool:
 
 def announces_assumption(prose: Prose) -> bool:
     sentence = re.split(r"[.!?] ", " ".join(piece for piece in prose if isinstance(piece, str)))[-1]
-    return re.search(r"(?i)\b(assum|suppos|hypothes|let\b|if\b)", sentence) is not None
+    return re.search(r"(?i)\b(assum|suppos|hypothes|requir|provided|let\b|if\b)", sentence) is not None
 
 
-def series(items: Sequence[Sequence[Piece]], last: str = "and") -> list[Piece]:
+def series(items: Sequence[Sequence[Piece]], last: str = "and", between: str = ",") -> list[Piece]:
     """a, b and c."""
     pieces: list[Piece] = []
     for position, item in enumerate(items):
-        pieces += [*([] if not position else [last] if position == len(items) - 1 else [","]), *item]
+        pieces += [*([] if not position else [last] if position == len(items) - 1 else [between]), *item]
     return pieces
 
 
-def declarations(printer: Printer, symbols: Sequence[Symbol], *, local: bool) -> Prose:
+def declarations(printer: Printer, symbols: Sequence[Symbol], opening: str) -> Prose:
     """What a reader must know of these symbols: "Let A be an n × n matrix", or "Here A is …"."""
+    local = opening == "Let"
     groups: dict[tuple[object, ...], list[Symbol]] = {}
     for symbol in symbols:
-        groups.setdefault((symbol.random, symbol.shape, symbol.positive), []).append(symbol)
+        groups.setdefault((symbol.random, symbol.shape, symbol.positive, symbol.meaning), []).append(symbol)
     clauses: list[list[Piece]] = []
     for group in groups.values():
         many = len(group) > 1
         verb = ("" if clauses else "be") if local else "are" if many else "is"
-        clauses.append([*series([[printer(s)] for s in group]), verb, *_described(printer, group[0], many=many)])
-    sentence = ["Let" if local else "Here", *series(clauses, ", and" if len(clauses) > 2 else "and")]
+        meaning = ["(", group[0].meaning, ")"] if group[0].meaning else []
+        clauses.append(
+            [*series([[printer(s)] for s in group]), *meaning, verb, *_described(printer, group[0], many=many)]
+        )
+    sentence = [opening, *series(clauses, ", and" if len(clauses) > 2 else "and")]
     if needed := size_conditions(symbols):
         sentence += [", with", *series([[formula(printer, Ge(size_term(size), 1))] for size in needed])]
     return spaced([*sentence, "."])
 
 
-def hypotheses(printer: Printer, statements: Sequence[Statement]) -> list[list[Piece]]:
-    """A clause for each; what is said of one matrix goes together, as in "H is symmetric and idempotent"."""
+def in_words(printer: Printer, statements: Sequence[Statement], *, after_that: bool = False) -> list[Piece]:
+    """A list of statements. What is said of one matrix goes together, as in "H is symmetric and idempotent"."""
     clauses: list[list[Piece]] = []
     for subject, alike in groupby(statements, lambda each: each.args[0] if each.op in PROPERTIES else each):
         if isinstance(subject, Statement):
@@ -95,7 +99,10 @@ def hypotheses(printer: Printer, statements: Sequence[Statement]) -> list[list[P
         said = [PROPERTIES[each.op] for each in alike]
         said[1:] = [new.removeprefix("is ") if old.startswith("is ") else new for old, new in pairwise(said)]
         clauses.append([printer.alone(subject)(subject), *series([[words] for words in said])])
-    return clauses
+    # A list inside a clause must not run into the list of clauses.
+    if any(statement.op in ("independent", "forall", "all", "where") for statement in statements):
+        return series(clauses, ", and that", ", that") if after_that else series(clauses, "; and", ";")
+    return series(clauses, ", and" if any("and" in clause for clause in clauses) else "and")
 
 
 def size_conditions(symbols: Iterable[Symbol]) -> list[Size]:

@@ -22,7 +22,8 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
         return False
     if op in _SUMS:
         if position:
-            return _is_sum(child) or _starts_with_minus(child, slash)
+            runs_on = op == "add" and child.op == "sum"
+            return (_is_sum(child) and not runs_on) or _starts_with_minus(child, slash)
         return any(index in parent.args[1].symbols for index in _open_indices(child))
     if op == "neg":
         return (
@@ -48,6 +49,8 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
             or child.op == "kron"
             or (op == "product" and _is_late(child))
         )
+    if op in ("power", "inv") and child.op in ("mean", "tr"):
+        return True  # many write E(u)² for the mean of the square
     if op in _SUPERSCRIPTS or op == "sqrt":
         return not _is_tight(child) or child.op in (*_SUPERSCRIPTS, "sqrt", "log", "exp")
     if op in _SUBSCRIPTS:

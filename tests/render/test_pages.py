@@ -32,7 +32,7 @@ def test_shapes_positivity_and_implicit_sizes_are_told(doc, printed):
     doc.assume(Symmetric(A), Idempotent(A))
     doc.claim(Eq(a * A @ A, a * A))
     assert sentences(printed(doc)).startswith(
-        r"Here A is an n \times n matrix, a is a positive number, and v is a vector of length n - p, with n - p \ge 1. "
+        r"Let A be an n \times n matrix, a a positive number, and v a vector of length n - p, with n - p \ge 1. "
         "Assume that A is symmetric and idempotent. Then ■"
     )
 
@@ -46,9 +46,38 @@ def test_an_unfinished_sentence_leads_into_the_formula(doc, printed):
     doc.text("and the model says")
     doc.assume(Lt(a, 1))
     page = printed(doc)
-    assert "Suppose that a > 0, as we may. The square is ■ and the model says ■" in sentences(page)
+    assert "Suppose that a > 0, as we may. The square is ■ and the model says a < 1 (assumed)." in sentences(page)
     assert "s := a^{2}," in page.read_text()
-    assert r"a &< 1. && \text{\small assumed}" in page.read_text()
+
+
+def test_a_symbol_is_introduced_after_the_sentence_that_leads_into_it(doc, printed):
+    a = doc.scalar("a", positive=True, meaning="the scale")
+    doc.text("The square is")
+    doc.define("s", a**2)
+    assert "The square is ■ where a (the scale) is a positive number." in sentences(printed(doc))
+
+
+def test_claims_in_words_are_running_text(doc, printed):
+    n = doc.dims("n")
+    with doc.theorem():
+        doc.state(Symmetric(I(n)), Idempotent(I(n)))
+    assert r"\begin{theorem} I_{n} is symmetric and idempotent. \end{theorem}" in sentences(printed(doc))
+
+
+def test_a_short_chain_takes_one_line_except_on_slides(doc, printed):
+    a = doc.scalar("a")
+    doc.chain(a + a).eq(2 * a).eq(a * 2)
+    assert r"a + a = 2 a = a \cdot 2." in printed(doc).read_text()
+    assert r"\uncover<2->{{}= a \cdot 2.}" in printed(doc, template="slides").read_text()
+
+
+def test_a_proof_does_not_repeat_the_range_of_an_index(doc, printed):
+    n = doc.dims("n")
+    x, i = doc.vector("x", n), doc.index("i", 1, n)
+    with doc.theorem():
+        doc.state(Ge(x[i] ** 2, 0))
+        doc.chain(x[i] ** 2).eq(x[i] * x[i]).ge(0)
+    assert printed(doc).read_text().count(r"i = 1, \dots, n") == 1
 
 
 def test_after_a_law_an_equation_repeats_its_left_side(doc, printed):
