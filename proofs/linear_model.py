@@ -24,19 +24,21 @@ doc.claim(Eq(Var(Y[i]), sigma**2))
 
 doc.text("To treat the intercept like any other coefficient, we give the design matrix", X, "a column of ones.")
 doc.assume(model.intercept, label="intercept")
+design = block([[ones(n), dots(X[i, k], i, k)]])
 doc.text("Stacking the", n, "equations of", ref("model"), "then turns them into one:")
 (doc.chain(Y)
     .eq(dots(Y[i], i))
     .eq(dots(line(beta), i) + dots(eps[i], i))
-    .eq(dots(X[i, j], i, j) @ dots(beta[j], j) + dots(eps[i], i), why=("by", ref("intercept")))
-    .eq(X @ beta + eps, label="matrix-form"))
+    .eq(design @ dots(beta[j], j) + dots(eps[i], i))
+    .eq(X @ beta + eps, why=("by", ref("intercept")), label="matrix-form"))
 
 doc.section("The covariance of the errors and of the response")
 doc.text("The variances of the errors lie on the diagonal of their covariance matrix, and independence leaves zeros "
          "everywhere else:")
-doc.chain(Cov(eps)).eq(Cov(dots(eps[i], i))).eq(dots(sigma**2 * I(n)[i, m], i, m)).eq(sigma**2 * I(n))
-doc.text("Adding a constant changes no covariance, so the response has the same matrix:")
-doc.chain(Cov(Y)).eq(Cov(X @ beta + eps)).eq(Cov(eps)).eq(sigma**2 * I(n), label="variance-of-Y")
+diagonal = dots(sigma**2 * I(n)[i, m], i, m)
+doc.chain(Cov(eps)).eq(Cov(dots(eps[i], i))).eq(diagonal).eq(sigma**2 * I(n))
+doc.text("Adding a constant changes no covariance, so", Eq(Cov(X @ beta + eps), Cov(eps)), ", and")
+doc.chain(Cov(Y)).eq(Cov(dots(Y[i], i))).eq(diagonal).eq(sigma**2 * I(n), label="variance-of-Y")
 doc.text("Independent normal variables are jointly normal, and the whole model fits in one line:")
 doc.claim(Dist(Y, Normal(X @ beta, sigma**2 * I(n))), label="law-of-Y")
 
@@ -77,7 +79,7 @@ Y_hat = model.Y_hat
 doc.text("Each of them is the fitted line at one observation:")
 (doc.chain(Y_hat)
     .eq(dots(Y_hat[i], i))
-    .eq(dots(X[i, j], i, j) @ dots(beta_hat[j], j))
+    .eq(design @ dots(beta_hat[j], j))
     .eq(dots(line(beta_hat), i)))
 doc.text("They are linear in the response, through the matrix that puts the hat on", Y, ".")
 H = model.define("H", label="hat-matrix")
@@ -103,7 +105,7 @@ with doc.theorem("Orthogonal projection", label="orthogonality") as orthogonalit
     doc.state(InColumnSpace(Y_hat, X), Eq(X.T @ e, 0))
     doc.text("The fitted values combine the columns of", X, ", since", Eq(Y_hat, Sum(beta_hat[j] * X[:, j], j)),
              ". Orthogonality to those columns is the normal equations over again:")
-    doc.chain(X.T @ e).eq(X.T @ (Y - X @ beta_hat)).eq(X.T @ Y - X.T @ X @ beta_hat).eq(0, why=ref(least_squares))
+    doc.chain(X.T @ e).eq(X.T @ (Y - X @ beta_hat)).eq(X.T @ Y - X.T @ X @ beta_hat).eq(0)
 
 doc.text("So", Eq(Y_hat, H @ Y), "is the orthogonal projection of the response on the column space, and", H,
          "is also called the projection matrix.")
@@ -116,7 +118,10 @@ with doc.lemma("Linear maps of a normal vector", label="normal-maps") as normal_
     U, mu, Sigma = doc.random("U", s), doc.vector("mu", s), doc.matrix("Sigma", s, s)
     c, D = doc.vector("c", r), doc.matrix("D", r, s)
     doc.assume(Dist(U, Normal(mu, Sigma)))
-    doc.claim(Dist(c + D @ U, Normal(c + D @ mu, D @ Sigma @ D.T)))
+    doc.state(Dist(c + D @ U, Normal(c + D @ mu, D @ Sigma @ D.T)))
+    doc.text("A linear combination of the new entries is a constant plus a linear combination of the old ones, so it "
+             "is normal. The moments are", Eq(E(c + D @ U), c + D @ mu), "and",
+             Eq(Var(c + D @ U), D @ Sigma @ D.T), ".")
 
 with doc.theorem("The law of the estimator", label="law-of-estimator") as law_of_estimator:
     doc.state(Dist(beta_hat, Normal(beta, sigma**2 * inv(X.T @ X))))
@@ -145,7 +150,10 @@ doc.chain(sigma_hat**2).eq(MSE).eq(Sum((Y[i] - Y_hat[i]) ** 2, i) / (n - p - 1))
 with doc.lemma("Quadratic forms in a normal vector", label="quadratic-forms") as quadratic_forms:
     z, A = doc.random("z", n), doc.matrix("A", n, n)
     doc.assume(Dist(z, Normal(0, I(n))), Symmetric(A), Idempotent(A), Gt(tr(A), 0))
-    doc.claim(Dist(z.T @ A @ z, ChiSquared(tr(A))))
+    doc.state(Dist(z.T @ A @ z, ChiSquared(tr(A))))
+    doc.text("Such a matrix projects on a subspace of dimension", Eq(rank(A), tr(A)), ", and",
+             Eq(z.T @ A @ z, norm(A @ z) ** 2), "is the squared length of the projection. In an orthonormal basis of "
+             "that subspace, its coordinates are independent standard normal variables.")
 
 with doc.theorem("The law of the residual sum of squares", label="law-of-SSR") as law_of_SSR:
     doc.state(Dist(SSR / sigma**2, ChiSquared(n - p - 1)))
@@ -156,23 +164,26 @@ with doc.theorem("The law of the residual sum of squares", label="law-of-SSR") a
         .eq(n - tr(X @ inv(X.T @ X) @ X.T))
         .eq(n - tr(inv(X.T @ X) @ X.T @ X), why="the trace is cyclic")
         .eq(n - p - 1))
-    doc.text("Finally", Dist(eps / sigma, Normal(0, I(n))), ", so")
+    doc.text("Since", Dist(eps / sigma, Normal(0, I(n))), ", the lemma applies:")
+    doc.apply(quadratic_forms, z=eps / sigma, A=I(n) - H, label="form")
+    doc.text("That form is the sum of squares that we want:")
     (doc.chain(SSR / sigma**2)
         .eq(eps.T @ (I(n) - H).T @ (I(n) - H) @ eps / sigma**2)
         .eq((eps / sigma).T @ (I(n) - H) @ (eps / sigma))
-        .dist(ChiSquared(n - p - 1), why=ref(quadratic_forms)))
+        .dist(ChiSquared(n - p - 1), why=("by", ref("form"))))
 
 with doc.corollary("The mean squared error is unbiased", label="unbiased-variance") as unbiased_variance:
     doc.state(Eq(E(sigma_hat**2), sigma**2))
     doc.text("We have", Eq((n - p - 1) * MSE / sigma**2, SSR / sigma**2), ", and the mean of a chi-squared variable is "
              "its number of degrees of freedom. Hence")
-    doc.chain(E(SSR)).eq(sigma**2 * E(SSR / sigma**2)).eq((n - p - 1) * sigma**2, why=ref(law_of_SSR))
+    doc.chain(E(SSR)).eq(sigma**2 * E(SSR / sigma**2)).eq((n - p - 1) * sigma**2, why=("by", ref(law_of_SSR)))
     doc.chain(E(sigma_hat**2)).eq(E(SSR) / (n - p - 1)).eq(sigma**2)
 
 doc.text("This is why we divide by", n - p - 1, "and not by", n, ". Putting", sigma_hat**2, "for", sigma**2, "in",
          ref("variance-of-estimator"), "estimates the variance of", beta_hat, ".")
 V_hat = doc.define("V_hat", sigma_hat**2 * inv(X.T @ X), meaning="the estimated variance of the estimator")
-doc.text("It is computed as", Eq(V_hat, MSE * inv(X.T @ X)), ", and it too is unbiased:", Eq(E(V_hat), Var(beta_hat)), ".")
+doc.text("It is computed as", Eq(V_hat, MSE * inv(X.T @ X)), ", and it too is unbiased:",
+         Eq(E(V_hat), Var(beta_hat)), ".")
 
 doc.section("A worked example")
 doc.text("Take five observations of a single predictor.")
@@ -180,8 +191,7 @@ doc.data(X=[[1, 1], [1, 2], [1, 3], [1, 4], [1, 5]], Y=[3, 4, 8, 9, 11])
 doc.values(X, Y, X.T @ X, X.T @ Y)
 doc.text("Solving the normal equations gives the intercept and the slope, and from them the fit.")
 doc.values(beta_hat, Y_hat, e)
-doc.text("The residuals add up to zero, as they must with a column of ones. Three degrees of freedom are left for "
-         "the variance.")
+doc.text("The residuals add up to zero, since", Eq(X.T @ e, 0), ". Three degrees of freedom are left.")
 doc.values(SSR, MSE, V_hat)
 
 doc.section("Symbols")

@@ -11,7 +11,9 @@ with doc.lemma("Linear transformation", label="transformation") as transformatio
     x, mu, Sigma = doc.random("x", s), doc.vector("mu", s), doc.matrix("Sigma", s, s)
     A, a = doc.matrix("A", r, s), doc.vector("a", r)
     doc.assume(Dist(x, Normal(mu, Sigma)))
-    doc.claim(Dist(A @ x + a, Normal(A @ mu + a, A @ Sigma @ A.T)))
+    doc.state(Dist(A @ x + a, Normal(A @ mu + a, A @ Sigma @ A.T)), Dist(A @ x, Normal(A @ mu, A @ Sigma @ A.T)))
+    doc.text("A vector is normal when every linear combination of its entries is, and a linear map keeps that "
+             "property. The moments are", Eq(E(A @ x + a), A @ mu + a), "and", Eq(Var(A @ x + a), A @ Sigma @ A.T), ".")
 
 doc.section("The model")
 doc.text("We take a linear model with independent normal errors, and a design from which every coefficient can be "
@@ -21,15 +23,17 @@ n, p, X, y, beta, eps, sigma = model.symbols
 doc.text("Independent normal entries make a normal vector,", Dist(eps, Normal(0, sigma**2 * I(n))),
          ". The response is that vector moved by", X @ beta, ", so by", ref(transformation), ",")
 doc.claim(Dist(y, Normal(X @ beta, sigma**2 * I(n))), label="response")
-doc.text("The least-squares estimator, the projection matrix, the fitted values and the residuals are")
+doc.text("Least squares splits the response into a fitted part and a remainder.")
 beta_hat, P, y_hat, eps_hat = model.beta_hat, model.H, model.Y_hat, model.e
 
 doc.section("The three distributions")
 
 with doc.theorem("The estimator", label="estimator") as estimator:
     doc.state(Dist(beta_hat, Normal(beta, sigma**2 * inv(X.T @ X))))
-    doc.text("Apply", ref(transformation), "to", ref("response"), ", with the matrix", inv(X.T @ X) @ X.T, ":")
     left, right = bracket(inv(X.T @ X) @ X.T, "[]"), bracket(X @ inv(X.T @ X), "[]")
+    doc.text("The estimator is a fixed matrix times the response, whose law is", ref("response"), ". So")
+    doc.apply(transformation, part=2, x=y, mu=X @ beta, Sigma=sigma**2 * I(n), A=left)
+    doc.text("Since", Symmetric(inv(X.T @ X)), ", this says that")
     (doc.chain(beta_hat)
         .dist(Normal(left @ X @ beta, sigma**2 * left @ I(n) @ right))
         .dist(Normal(beta, sigma**2 * inv(X.T @ X)), why="the inverses cancel"))
@@ -55,6 +59,6 @@ with doc.theorem("The residuals", label="residuals") as residuals:
         .dist(Normal(X @ beta - X @ beta, sigma**2 * M @ M.T))
         .dist(Normal(0, sigma**2 * (I(n) - P))))
 
-doc.text("The last two variances have ranks", Eq(rank(P), p), "and", Eq(rank(I(n) - P), n - p), ": the fitted values "
+doc.text("Notice that", Eq(rank(P), p), "and", Eq(rank(I(n) - P), n - p), ": the fitted values "
          "never leave the column space of", X, ", and the residuals never leave its orthogonal complement. They are "
          "jointly normal with", Eq(Cov(y_hat, eps_hat), 0), ", so", Independent(y_hat, eps_hat), ".")
