@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from dataclasses import dataclass, field
 
@@ -10,7 +11,7 @@ from derive.document.scope import Scope
 from derive.notes import cues
 from derive.notes.claims import Claim, claims
 from derive.notes.clauses import Clause
-from derive.notes.context import Context, Line, mentioned
+from derive.notes.context import Context, Line, granted, mentioned
 from derive.notes.definitions import Definitions
 from derive.notes.expansion import Notes
 from derive.notes.judge import Judge
@@ -77,12 +78,20 @@ class Argument:
                 self._term(passage)
         except TOO_LARGE as problem:
             self.report(formula.start, Ruling("unread", f"Not read: {refusal(problem)}."))
+        except Exception as problem:
+            if os.environ.get("DERIVE_TRACEBACK"):
+                raise
+            fault = f"{type(problem).__name__}: {problem}"
+            self.report(
+                formula.start, Ruling("unread", f"derive itself failed here ({fault}); DERIVE_TRACEBACK=1 shows where.")
+            )
 
     def _term(self, passage: Passage) -> None:
-        """A term in prose matters only where the words assume something of it."""
+        """A term in prose matters only where the words say or assume something of it."""
         stance, after = cues.stance(passage.sentence), passage.formula.after
         letting = bool(re.search(r"\b[Ll]et\s*$", passage.sentence))
-        if len(passage.clauses) != 1 or not (stance.supposed or letting):
+        properties = [] if cues.ends_in_preposition(passage.sentence) else cues.properties(after)
+        if len(passage.clauses) != 1 or not (stance.supposed or letting or properties):
             return
         try:
             terms = Reader(self.names).side(passage.clauses[0].sides[0].syntax).terms
@@ -90,12 +99,19 @@ class Argument:
             return
         at, term = passage.formula.start, terms[0]
         line = self.notes.spot(at).line
-        if found := [Statement(name, (term,)) for name in cues.properties(after)]:
-            statement = All(*found)
-            if not statement.fault and self.context.prove(statement).verdict != "proved":
+        statements = (All(*(Statement(name, (each,)) for name in properties)) for each in terms if properties)
+        if (statement := next((each for each in statements if not each.fault), None)) is not None:
+            outcome = self.context.prove(statement)
+            if outcome.verdict == "proved":
+                self.report(at, Ruling("proved", "", outcome.warnings))
+            elif stance.supposed or letting or stance.binding or getattr(term, "kind", "") == "constant":
                 self.context.suppose(Line(statement, line, supposed=True))
                 self.report(at, Ruling("assumed", f"Taken as a hypothesis: {statement}."))
-        elif term.args or (stance.supposed and (cues.describes(after) or not self.announced)):
+            else:
+                self.report(at, Ruling("unread", f"It was not proved that {statement}, and words are never refuted."))
+        elif (letting and term.args) or (
+            stance.supposed and (cues.describes(after) or term.args or not self.announced)
+        ):
             self.context.distrust(mentioned(term), f"the words on line {line} assume something of {term}")
 
     def _claims(self, passage: Passage, found: list[Claim]) -> None:
@@ -108,6 +124,7 @@ class Argument:
         queue = sorted(range(len(found)), key=lambda k: not _CONDITION.search(found[k].clause.before))
         stances: dict[Clause, cues.Stance] = {}
         above: Row | None = None
+        standing = list(self.context.hypotheses)
         for k in queue:
             claim = found[k]
             clause, line = claim.clause, self.notes.spot(claim.at).line
@@ -128,7 +145,7 @@ class Argument:
                 self._previous,
                 self._chain,
             )
-            judge = Judge(claim, setting, self.context, self.names)
+            judge = Judge(claim, setting, self.context, self.definitions)
             ruling = self._ruling(passage, claim, judge)
             if ruling is None:
                 continue
@@ -138,16 +155,16 @@ class Argument:
                 above = self._previous = self._chain[-1]
             if judge.rebound and not arrows:
                 found = claims(self.names, passage.clauses)
+        if arrows and not any(stance.imposed or stance.solving for stance in stances.values()):
+            self.context.lapse([line for line in self.context.hypotheses if line not in standing])
 
     def _ruling(self, passage: Passage, claim: Claim, judge: Judge) -> Ruling | None:
         mark = passage.mark(claim.at)
         if mark == "skip":
             return None
-        if (name := self.definitions.sites.pop(claim.at, None)) is not None:
+        if (name := self.definitions.made_at(claim.at)) is not None:
             needed = self.context.needed(claim.statement) if claim.statement is not None else ()
-            return Ruling(
-                "assumed", f"Defines {name}.", [f"Taken for granted: {'; '.join(map(str, needed))}."] * bool(needed)
-            )
+            return Ruling("assumed", f"Defines {name}.", granted(needed))
         try:
             if mark == "assume":
                 return self._assume(claim, judge)

@@ -67,8 +67,10 @@ class _Run:
         found = passages(self.notes, layout, self.names.words)
         for number, piece in enumerate(found):
             if isinstance(piece, Passage) and piece.states and not piece.skipped:
-                passing = not piece.formula.display or cues.stance(piece.sentence).supposed
-                argument.definitions.collect(number, piece.clauses, passing)
+                stance = cues.stance(piece.sentence)
+                argument.definitions.collect(
+                    number, piece.clauses, stance.supposed or not piece.formula.display, stance.binding
+                )
         for number, piece in enumerate(found):
             argument.definitions.move_to(number)
             if isinstance(piece, Heading):

@@ -14,7 +14,7 @@ from derive.notes.qualifiers import Qualifiers, main_clauses
 from derive.notes.readings import Reader, Reading
 from derive.notes.tokens import Unread
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Term
+from derive.terms.nodes import Function, Term
 from derive.terms.sizes import ONE
 from derive.terms.statements import RELATIONS, All, Iff, Implies, InColumnSpace, Independent, Statement, relation
 
@@ -73,9 +73,21 @@ class _Chain:
         self.names, self.clause, self.qualifiers, self.neighbours = names, clause, qualifiers, neighbours
         self.dotted = any(token.kind == "…" for side in clause.sides for token in side.tokens)
         self._read: dict[Side, Reading | Unread] = {}
+        self.bound = qualifiers.ranges | self.dummy()
+
+    def dummy(self) -> dict[str, Term]:
+        """`M(t) = ...` may use a declared letter of another shape as the function's own parameter."""
+        head, *rest = self.clause.sides[0].syntax.factors
+        letter = rest[0].args[0] if len(rest) == 1 and rest[0].kind == "group" else BLANK
+        if letter.kind != "name" or head.kind not in ("name", "sub"):
+            return {}
+        functions = [each for each in self.names.find(flat(head)) if isinstance(each, Function)]
+        shapes = [each.shape for each in self.names.find(letter.text) if isinstance(each, Term)]
+        misfits = functions and functions[0].parameter.shape not in shapes and ":" not in letter.text
+        return {letter.text: functions[0].parameter} if misfits else {}
 
     def reader(self) -> Reader:
-        reader = Reader(self.names, self.qualifiers.ranges)
+        reader = Reader(self.names, self.bound)
         reader.dotted = self.dotted
         return reader
 

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from derive.document.degenerate import warnings_on_step
 from derive.document.outcome import Outcome
 from derive.document.scope import Scope
 from derive.notes.existence import conditions
 from derive.terms.nodes import MOMENTS, Node, Symbol, walk
-from derive.terms.statements import All, Implies, Statement
+from derive.terms.statements import All, Statement
+
+if TYPE_CHECKING:
+    from derive.document.scope import Counterexample  # type: ignore[attr-defined]
 
 MAX_FACTS = 60  # kept from earlier steps, so that a step late in long notes costs no more than an early one
 MAX_REMEMBERED = 6  # hypotheses and slips
+MAX_REPAIRS = 2
+MAX_LONG_SEARCHES = 4  # that may fail in one section; each takes about a second
+SIDE_BUDGET = 60_000  # for showing that an inverse exists, which can otherwise be taken for granted
 _LAWS = ("dist", "iid", "conditional")
 
 
@@ -23,6 +29,12 @@ class Line(NamedTuple):
     statement: Statement
     number: int
     supposed: bool = False
+
+
+class Slip(NamedTuple):
+    statement: Statement
+    number: int
+    forms: list[Node]  # what its chain goes on to, all of them wrong
 
 
 def mentioned(node: Node) -> list[Symbol]:
@@ -39,19 +51,23 @@ class Context:
         self.firm = firm  # the model, and what directives assume
         self.hypotheses: list[Line] = []  # imposed in this section
         self.lapsed: list[Line] = []  # supposed in earlier ones
-        self.slips: list[Line] = []
+        self.slips: list[Slip] = []
         self.faults: dict[str, int] = {}
         self.unsure: dict[Symbol | None, str] = {}  # symbols of which something went unread; None for all of them
+        self._long_searches = 0
         self._restart()
 
     def _restart(self) -> None:
         self.scope = self.firm.fork()
-        self._granted: dict[tuple[Statement, ...], Scope] = {}
+        self._granted: dict[tuple[tuple[Statement, ...], bool], Scope] = {}
+        self._found: dict[tuple[tuple[Statement, ...], Statement], Counterexample | None] = {}
         self._evident: dict[Statement, bool] = {}
 
     def new_section(self) -> None:
-        self.lapsed = [*self.lapsed, *(line for line in self.hypotheses if line.supposed)][-MAX_REMEMBERED:]
+        self.lapse([line for line in self.hypotheses if line.supposed])
         self.hypotheses, self.slips, self.faults, self.unsure = [], [], {}, {}
+        self._found.clear()
+        self._long_searches = 0
         if len(self.scope.facts) > len(self.firm.facts):
             self.scope = self.firm.fork()
 
@@ -66,9 +82,22 @@ class Context:
             self.distrust(mentioned(oldest.statement), f"it may rest on line {oldest.number}")
         together = (*(each.statement for each in self.hypotheses), line.statement)
         if self.hypotheses and not self.can_hold(together) and self.can_hold((line.statement,)):
-            # Another case: the earlier ones can still excuse a step, each on its own.
-            self.lapsed, self.hypotheses = [*self.lapsed, *self.hypotheses][-2 * MAX_REMEMBERED :], []
+            self.lapse(self.hypotheses)  # it opens another case
         self.hypotheses.append(line)
+
+    def lapse(self, lines: list[Line]) -> None:
+        """Nothing more is proved from these hypotheses, but each can still excuse a step."""
+        self.lapsed = [*self.lapsed, *lines][-2 * MAX_REMEMBERED :]
+        self.hypotheses = [line for line in self.hypotheses if line not in lines]
+
+    def excusing(self, statement: Statement, premises: list[Statement]) -> Line | None:
+        """A lapsed hypothesis under which the statement does not fail: alone, or with the others where they agree."""
+        lines = self.bearing(self.lapsed, statement)
+        if line := next((line for line in lines if not self.fails(statement, [line.statement])), None):
+            return line
+        together = (*premises, *(line.statement for line in lines))
+        joint = lines and len(together) > 1 and self.can_hold(together)
+        return lines[-1] if joint and not self.fails(statement, together) else None
 
     def can_hold(self, statements: tuple[Statement, ...]) -> bool:
         stage = self.granting(statements).stage
@@ -106,63 +135,95 @@ class Context:
         random = (symbol for symbol in statement.symbols if symbol.kind == "random")
         return all(any(each.kind == "random" and each in lawful for each in self.reach(_about(s))) for s in random)
 
+    def _attempt(self, scope: Scope, statement: Statement, keep: bool) -> Outcome:
+        if self._long_searches >= MAX_LONG_SEARCHES:
+            if scope.proves(statement, keep, SIDE_BUDGET):
+                return Outcome("proved")
+            return Outcome("undecided", "Only a short search was made, since several long ones failed in this section.")
+        outcome = scope.attempt(statement, keep=keep, diagnose=False)
+        if outcome.verdict == "undecided":
+            self._long_searches += 1
+            self._found[scope.assumptions, statement] = None
+        return outcome
+
     def prove(self, statement: Statement) -> Outcome:
+        """`invalid` here says that its terms can never exist."""
         if len(self.scope.facts) > len(self.firm.facts) + MAX_FACTS:
             self.scope = self.firm.fork()
-        outcome = self.scope.attempt(statement, refute=False, diagnose=False)
-        if outcome.verdict != "proved" and (needed := self.needed(statement)):
-            scope = self.granting(needed)
-            outcome = scope.attempt(statement, refute=False, keep=False, diagnose=False)
+        needed = () if statement in self.firm.facts else self.needed(statement)
+        scope = self.granting(needed) if needed else self.scope
+        outcome = self._attempt(scope, statement, keep=not needed)
+        if outcome.verdict == "invalid":
+            outcome.verdict = "undecided"
+        if needed:
             scope.stage.judge(outcome, scope.as_written)
-            outcome.warnings = [f"Taken for granted: {'; '.join(map(str, needed))}."] * (outcome.verdict == "proved")
         if outcome.verdict == "proved":
-            outcome.warnings += warnings_on_step(self.scope, statement, {})
+            outcome.warnings = [*granted(needed), *warnings_on_step(scope, statement, {})]
         return outcome
 
     def needed(self, statement: Statement) -> tuple[Statement, ...]:
         """What must be so for its terms to exist, and does not follow from the model."""
-        found = conditions(statement)
-        for condition in found:
+        needed: tuple[Statement, ...] = ()
+        for condition in conditions(statement):
             if condition not in self._evident:
-                self._evident[condition] = self.firm.proves(condition)
-        return tuple(condition for condition in found if not self._evident[condition])
+                self._evident[condition] = self.granting(()).proves(condition, budget=SIDE_BUDGET)
+            needed += (condition,) * (not self._evident[condition])
+        return needed
 
-    def granting(self, extra: tuple[Statement, ...]) -> Scope:
-        if extra not in self._granted:
+    def granting(self, extra: tuple[Statement, ...], *, laws: bool = True) -> Scope:
+        if (extra, laws) not in self._granted:
             if len(self._granted) > MAX_FACTS:
                 self._granted.clear()
-            self._granted[extra] = _with(self.firm.fork(), extra)
-        return self._granted[extra]
+            fixed = (each for each in self.firm.assumptions if not is_about_chance(each))
+            self._granted[extra, laws] = _with(self.firm.fork() if laws else _with(Scope(), fixed), extra)
+        return self._granted[extra, laws]
+
+    def _supposing(self, premises: Sequence[Statement], statement: Statement) -> Scope:
+        """An equation that is solved for the data at hand cannot hold at every value of a normal vector.
+
+        So it is taken without the laws, or left out if the statement is about them.
+        """
+        on_data = [each for each in premises if each.random and not is_about_chance(each)]
+        chance = any(map(is_about_chance, (statement, *premises)))
+        kept = [each for each in premises if not (chance and each in on_data and not self.can_hold((each,)))]
+        return self.granting((*self.needed(All(*kept, statement)), *kept), laws=chance or not on_data)
 
     def follows(self, premises: Sequence[Statement], statement: Statement) -> bool:
         """Whether the kernel gets it from the premises, and not because they clash."""
-        implication = Implies(All(*premises), statement)
-        needed = self.needed(implication)
-        if not (self.granting(needed) if needed else self.scope).proves(implication):
-            return False
-        return not self.granting((*needed, *premises)).contradiction()
+        scope = self._supposing(premises, statement)
+        return self._attempt(scope, statement, keep=False).verdict == "proved" and not scope.contradiction()
 
     def fails(self, statement: Statement, premises: Sequence[Statement] = ()) -> bool:
-        """Whether it has a counterexample. A term that does not exist makes one only if it is a normal law."""
-        verdict = self.refute(statement, premises).verdict
-        if verdict == "invalid" and statement.op == "dist" and statement.args[1].op == "normal":
-            return self._exists(statement, premises)
-        return verdict == "refuted"
+        """Whether it has a counterexample that meets the premises, and in which its terms exist."""
+        return self._counterexample(self._supposing(premises, statement), statement) is not None
 
-    def _exists(self, statement: Statement, premises: Sequence[Statement]) -> bool:
-        scope = self.granting((*self.needed(All(*premises, statement)), *premises))
-        return not any(scope.attack(term) for term in (statement.args[0], *statement.args[1].args))
+    def _counterexample(self, scope: Scope, statement: Statement) -> Counterexample | None:
+        key = (scope.assumptions, statement)
+        if key not in self._found:
+            found = scope.attack(scope.meant(statement))
+            self._found[key] = found if found and (found.verdict == "refuted" or _is_no_law(scope, statement)) else None
+        return self._found[key]
 
-    def refute(self, statement: Statement, premises: Sequence[Statement] = (), *, diagnose: bool = False) -> Outcome:
-        """`refuted` only with an instance in which all its terms exist and the premises hold."""
-        extra = (*self.needed(All(*premises, statement)), *premises)
-        outcome = self.granting(extra).attempt(statement, keep=False, diagnose=diagnose)
-        if outcome.verdict == "undecided" and premises and not is_about_chance(All(*premises, statement)):
-            # An equation that is solved for the data at hand cannot hold at every value of a normal vector.
-            fixed = [each for each in self.firm.assumptions if not is_about_chance(each)]
-            if len(fixed) < len(self.firm.assumptions):
-                outcome = _with(Scope(), (*fixed, *extra)).attempt(statement, keep=False, diagnose=False)
-        return outcome
+    def refutation(self, statement: Statement, premises: Sequence[Statement]) -> Outcome:
+        """Of a statement that `fails`. The search for a repair is slow, so only a section's first slips get one."""
+        scope = self._supposing(premises, statement)
+        found = self._counterexample(scope, statement)
+        assert found
+        from derive.document.diagnosis import advice
+
+        repairs = advice(scope, statement, found) if len(self.slips) <= MAX_REPAIRS else ()
+        return Outcome(found.verdict, "\n".join([found.message, *repairs]))
+
+
+def granted(needed: Sequence[Statement]) -> list[str]:
+    return [f"Taken for granted: {'; '.join(map(str, needed))}."] if needed else []
+
+
+def _is_no_law(scope: Scope, statement: Statement) -> bool:
+    """Whether all that can fail to exist in it is a normal law, whose variance is no variance."""
+    if statement.op != "dist" or statement.args[1].op != "normal":
+        return False
+    return not any(scope.attack(term) for term in (statement.args[0], *statement.args[1].args))
 
 
 def _about(symbol: Symbol) -> Statement:

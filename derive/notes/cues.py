@@ -22,7 +22,8 @@ _MAIN_CLAUSE = re.compile(
 )
 _SUPPOSING = (
     r"assum(?:e|es|ed|ing)|suppos(?:e|es|ing)|if|iff|when|whenever|provided|unless|under|as long as|"
-    r"special case|in (?:the|this|that) (?:\w+ )?case|in case|for the case|null hypothesis|alternative hypothesis"
+    r"(?:for|consider) the (?:\w+ )?case|in (?:the|this|that) (?:\w+ )?case|in case|"
+    r"null hypothesis|alternative hypothesis"
 )
 _SUPPOSES = _words(_SUPPOSING)
 _IMPOSES = _words(
@@ -105,7 +106,9 @@ def assumes_in_words(sentence: str) -> bool:
     return TERM not in sentence and STATEMENT not in sentence and bool(_ASSUMES.search(sentence))
 
 
-_ASSUMES = _words(r"assume|assuming|suppose|special case|from now on|in the case|restrict")
+_ASSUMES = _words(
+    r"assume|assuming|suppose|(?:in|for|consider|to) (?:the|a|this) special case|from now on|in the case|restrict"
+)
 _PROPERTIES = {
     r"positive semi-?\s?definite|non-?negative definite": "semidefinite", r"positive[- ]definite": "definite",
     "symmetric": "symmetric", "idempotent": "idempotent", r"orthogonal(?! to| proj)": "orthogonal",
@@ -113,6 +116,11 @@ _PROPERTIES = {
 }  # fmt: skip
 _PROPERTY = re.compile(r"[\s,]*(?:and |of |also |an? )*(?:" + "|".join(f"({each})" for each in _PROPERTIES) + ")")
 _VERB = re.compile(r"\s*(?:is|are|be|has|have)\b")
+
+
+def ends_in_preposition(sentence: str) -> bool:
+    """In "the columns of X are orthogonal", X is not the subject."""
+    return bool(re.search(r"\b(?:of|to|in|with|by|from|on)\s*$", sentence))
 
 
 def describes(words: str) -> bool:

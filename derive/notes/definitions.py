@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, insort
 from collections import defaultdict
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -18,15 +19,19 @@ from derive.notes.scripts import is_transpose, stem
 from derive.notes.spellings import LAWS, OPERATORS
 from derive.notes.tokens import Unread
 from derive.terms.errors import UsageError
+from derive.terms.nodes import Symbol
+from derive.terms.statements import Eq, Statement
 
 MAX_CANDIDATES = 8  # equations tried for one name
 MAX_PENDING = 12  # definitions that wait on each other
 NEAR = 4  # formulas: a definition further ahead than this may be of another use of the letter
+_LATER = "{} is defined only much later"
 _FORMULA = attrgetter("formula")
 
 
 class Candidate(NamedTuple):
     formula: int
+    binding: bool  # the words before it may give the name a new meaning
     name: Syntax
     bodies: list[tuple[Side, int | None]]  # each with the position of the sign between it and the name, if they touch
 
@@ -51,7 +56,7 @@ def is_call(syntax: Syntax) -> bool:
 class Definitions:
     def __init__(self, names: Names) -> None:
         self.names, names.upcoming = names, self.upcoming
-        self.sites: dict[int, str] = {}  # the position of each sign that made a definition, and its name
+        self._sites: dict[int, tuple[str, str]] = {}  # each sign that made a definition, with its key and its name
         self.now = 0
         self._candidates: dict[str, list[Candidate]] = defaultdict(list)
         self._pending: list[str] = []
@@ -61,7 +66,7 @@ class Definitions:
         self.now = formula
         self._failed.clear()
 
-    def collect(self, formula: int, found: list[Clause], passing: bool) -> None:
+    def collect(self, formula: int, found: list[Clause], passing: bool, binding: bool) -> None:
         """`passing` says that the formula may only name a case, such as `k = 0`."""
         arrows = any(clause.arrow for clause in found)
         for clause in found:
@@ -77,11 +82,19 @@ class Definitions:
                 ]
                 bodies = [body for body in bodies if not (passing and body[0].syntax.kind == "number")]
                 for key in keys if bodies else []:
-                    insort(self._candidates[key], Candidate(formula, side.syntax, bodies), key=_FORMULA)
+                    insort(self._candidates[key], Candidate(formula, binding, side.syntax, bodies), key=_FORMULA)
+
+    def made_at(self, sign: int) -> str | None:
+        """The name that this sign defined, if any. The reader has now reached its definition."""
+        key, name = self._sites.pop(sign, ("", None))
+        for symbol in self.names.find(key):
+            if isinstance(symbol, Symbol) and self.names.doubts.get(symbol) == _LATER.format(name):
+                del self.names.doubts[symbol]
+        return name
 
     def offer(self, found: list[Clause]) -> None:
         """Clauses that a directive brings in at this point."""
-        self.collect(self.now, found, passing=False)
+        self.collect(self.now, found, passing=False, binding=True)
         self._failed.clear()
 
     def _keys(self, syntax: Syntax) -> list[str]:
@@ -89,11 +102,7 @@ class Definitions:
             head, group = syntax.factors
             if stem(head).text in LAWS and len(calls.arguments(group)) == 3:
                 return []
-            whole = ":" in stem(head).text and stem(head).text.rpartition(":")[2] in OPERATORS
-            # The m of MLL(m) is only a label, unless it is declared or has an accent.
-            letters = [stem(each).text for each in calls.arguments(group)]
-            whole |= not self.names.find(flat(head)) and not all(self.names.find(x) or ":" in x for x in letters)
-            return [key_of(head) + key_of(group)] * whole + [f"{key_of(head)}({len(calls.arguments(group))})"]
+            return [key_of(head) + key_of(group), f"{key_of(head)}({len(calls.arguments(group))})"]
         if not is_name(syntax) or stem(syntax).text == "I" or (syntax.text in OPERATORS and syntax.upright):
             return []
         if indices := self._indices(syntax):
@@ -105,6 +114,17 @@ class Definitions:
         letters = tuple(part.text for part in parts if part.kind == "name")
         general = all(self.names.declared_index(letter) or letter in ("i", "j") for letter in letters)
         return letters if general and len(set(letters)) == len(parts) else ()
+
+    def restated_next(self, syntax: Syntax) -> Iterator[Statement]:
+        """What the next formulas set its defined names equal to, as in "where P = ..."."""
+        for key in dict.fromkeys(key_of(part) for part in syntax.walk() if is_name(part)):
+            candidates = self._candidates.get(key, [])
+            start = bisect_left(candidates, self.now + 1, key=_FORMULA)
+            for candidate in candidates[start : start + 1]:
+                if candidate.binding and candidate.formula < self.now + NEAR:
+                    old, new = self._reading(candidate.name), self._reading(candidate.bodies[0][0].syntax)
+                    if old and new and getattr(old.terms[0], "kind", "") == "defined":
+                        yield Eq(old.terms[0], new.terms[0])
 
     def upcoming(self, key: str) -> None:
         candidates = self._candidates.get(key)
@@ -123,14 +143,18 @@ class Definitions:
     def _define(self, key: str, candidate: Candidate) -> bool:
         name = candidate.name
         mapping = is_call(name) and key.endswith(f"({len(calls.arguments(name.factors[1]))})")
-        try:
-            written = calls.arguments(name.factors[1]) if mapping else ()
-            parameters = tuple(Reader(self.names).side(each).terms[0] for each in written)
-        except Unread:
-            return False
+        written = calls.arguments(name.factors[1]) if is_call(name) else ()
+        values = [self._reading(each) for each in written]
+        parameters = tuple(value.terms[0] for value in values if value and mapping)
+        if written:
+            # The m of MLL(m) is only a label, and so is what an estimated variance is of.
+            head = name.factors[0]
+            label = not all(values) or stem(head).text.rpartition(":")[2] in OPERATORS
+            if label == mapping or (label and self.names.find(flat(head))):
+                return False
         best: tuple[Reading, Side, int | None] | None = None
         for side, sign in candidate.bodies:
-            if not (reading := self._reading(side)):
+            if not (reading := self._reading(side.syntax, side.doubt)):
                 continue
             # A function is best defined by a side that shows its parameters, not by one that hides them.
             shows = all(each.symbols <= reading.terms[0].symbols for each in parameters)
@@ -145,7 +169,7 @@ class Definitions:
         if len(terms) > 1:
             doubt = doubt or f"the definition of {shown(key)} can be read in several ways"
         if candidate.formula > self.now + NEAR and not mapping and len(key) == 1:
-            doubt = doubt or f"{shown(key)} is defined only much later"
+            doubt = doubt or _LATER.format(shown(key))
         if is_call(name) and stem(name.factors[0]).text in calls.DENSITIES:
             doubt = "it has a density"
         if mapping:
@@ -155,12 +179,12 @@ class Definitions:
         else:
             self.names.define(key, terms[0], doubt)
         if sign is not None:
-            self.sites[sign] = shown(flat(name))
+            self._sites[sign] = key, shown(flat(name))
         return True
 
-    def _reading(self, side: Side) -> Reading | None:
+    def _reading(self, syntax: Syntax, doubt: str | None = None) -> Reading | None:
         try:
-            reading = Reader(self.names).side(side.syntax, side.doubt)
+            reading = Reader(self.names).side(syntax, doubt)
         except (Unread, UsageError):
             return None
         return None if reading.terms[0].fault else reading

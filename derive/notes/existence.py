@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.terms.nodes import Node, Symbol, Term, size_term, walk
-from derive.terms.statements import Ge, Gt, Invertible, Ne, PositiveSemidefinite, Statement
+from derive.terms.statements import Ge, Gt, Invertible, Ne, PositiveDefinite, PositiveSemidefinite, Statement
 
 
 def conditions(node: Node) -> list[Statement]:
@@ -24,7 +24,9 @@ def _own(node: Node) -> Iterator[Statement]:
         yield Gt(first, 0)
     elif op in ("inv", "div") or (op == "power" and last.size is not None and not last.size.at_least(0)):
         inverted = last if op == "div" else first
-        if not (inverted.op == "number" and inverted.data):
+        if inverted.op == "sqrt":
+            yield Gt(inverted.args[0], 0) if inverted.is_scalar else PositiveDefinite(inverted.args[0])
+        elif not (inverted.op == "number" and inverted.data):
             yield Ne(inverted, 0) if inverted.is_scalar else Invertible(inverted)
     elif op == "log":
         yield Gt(first, 0)

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from derive.document.scope import Scope
-from derive.notes import calls
 from derive.notes.claims import EQUALITIES, Claim
-from derive.notes.context import Context, is_about_chance, mentioned
+from derive.notes.context import Context, Slip, is_about_chance, mentioned
 from derive.notes.definitions import is_call, is_name
 from derive.notes.grammar import flat
 from derive.notes.names import Names
@@ -108,12 +107,33 @@ def follows_a_derivative(claim: Claim, statement: Statement, previous: Row | Non
     return bool(varied & statement.symbols) and (zero or not (has_derivative(claim) or is_call(claim.left)))
 
 
+def repeats(claim: Claim, statement: Statement, slip: Slip) -> bool:
+    """Whether it could come from the slip: it has one of the wrong terms, or is an equation in the same symbols."""
+    alike = claim.head and statement.op == slip.statement.op and _symbols(statement) == _symbols(slip.statement)
+    return alike or any(node in slip.forms for node in walk(statement) if node.args)
+
+
+def tests_an_estimate(claim: Claim, statement: Statement, names: Names, context: Context) -> bool:
+    """Whether an equation to solve has no unknown left, and so says that the estimates in it solve it."""
+    keys = {flat(part) for side in (claim.left, claim.right) for part in side.walk() if is_name(part)}
+    symbols = [(key, each) for key in sorted(keys) for each in names.find(key) if isinstance(each, Symbol)]
+    unknown = (
+        each in statement.symbols and (names.find(f"hat:{key}") or names.find(f"hat:{key}^2") or context.is_free(each))
+        for key, each in symbols
+        if each.kind == "constant"
+    )
+    estimated = any(key.startswith("hat:") and each.kind == "defined" for key, each in symbols)
+    return statement.op == "eq" and estimated and not claim.doubt and not any(unknown)
+
+
 def is_reused(claim: Claim, statement: Statement, context: Context) -> bool:
     """Whether a name is set equal to something made of other symbols than its definition is."""
     if not claim.head or claim.sign not in EQUALITIES or not (subject(claim) or is_call(claim.left)):
         return False
-    if statement.fault or statement.op != "eq":
-        return bool(subject(claim))
+    if (symbol := subject(claim)) is not None and symbol.kind != "defined":
+        return False
+    if statement.op != "eq":
+        return symbol is not None
     first, second = (
         {s for s in context.reach(Eq(side, side), laws=False) if s.kind in ("constant", "random")}
         for side in statement.args
@@ -128,22 +148,6 @@ def restates_a_law(statement: Statement, context: Context) -> bool:
     subjects = [each.args[0] for each in (statement, *context.firm.assumptions) if each.op in ("dist", "iid")]
     first, *others = (term.args[0] if term.op == "entry" else term for term in subjects)
     return first in others
-
-
-def dummy_reading(claim: Claim, names: Names) -> list[Statement]:
-    """`M(t) = ...` may use a declared letter as the function's own parameter."""
-    if not (claim.head and claim.sign in EQUALITIES and is_call(claim.left)):
-        return []
-    head, group = claim.left.factors
-    function = next((each for each in names.find(flat(head)) if callable(each) and not isinstance(each, Term)), None)
-    letters = calls.arguments(group)
-    if function is None or len(letters) != 1:
-        return []
-    reader = Reader(names, {flat(letters[0]): function.parameter})
-    try:
-        return reader.best(Eq(function(function.parameter), term) for term in reader.side(claim.right).terms)
-    except Unread:
-        return []
 
 
 def is_lemma(claim: Claim, names: Names) -> bool:

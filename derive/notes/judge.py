@@ -7,18 +7,19 @@ from collections.abc import Sequence
 from derive.document.outcome import Outcome
 from derive.notes import habits
 from derive.notes.claims import EQUALITIES, Claim, joined
-from derive.notes.context import Context, Line, mentioned
-from derive.notes.definitions import is_name
+from derive.notes.context import Context, Line, Slip, granted, mentioned
+from derive.notes.definitions import Definitions, is_name
 from derive.notes.grammar import flat
-from derive.notes.names import Names, key_of
+from derive.notes.names import key_of
 from derive.notes.rows import Ruling, Setting
 from derive.terms.nodes import Symbol
-from derive.terms.statements import Eq, Statement
+from derive.terms.statements import All, Eq, Statement
 
 
 class Judge:
-    def __init__(self, claim: Claim, setting: Setting, context: Context, names: Names) -> None:
-        self.claim, self.setting, self.context, self.names = claim, setting, context, names
+    def __init__(self, claim: Claim, setting: Setting, context: Context, definitions: Definitions) -> None:
+        self.claim, self.setting, self.context = claim, setting, context
+        self.definitions, self.names = definitions, definitions.names
         self.stance = setting.stance
         self.slip: int | None = None
         self.rebound = self.solved = False
@@ -28,8 +29,6 @@ class Judge:
         if claim.clause.label == "H":
             return self.tested()
         readings = [each for each in claim.readings if not each.fault]
-        if not readings and (dummy := habits.dummy_reading(claim, self.names)) and not dummy[0].fault:
-            readings, claim.doubt = dummy, "its argument may be the function's own parameter"
         if not readings:
             return self.without_reading()
         if claim.clause.arrow and claim.head and (ruling := self.by_arrow(readings)):
@@ -38,6 +37,8 @@ class Judge:
         for statement in readings:
             outcomes.append(context.prove(statement))
             if outcomes[-1].verdict == "proved":
+                if context.slips and statement.op == "eq" and statement.args[0] in context.slips[-1].forms:
+                    context.slips[-1].forms.append(statement.args[1])
                 return Ruling("proved", "", outcomes[-1].warnings)
         if all(outcome.verdict == "invalid" for outcome in outcomes):
             return self.flagged(readings[0], "invalid", f"Its terms cannot exist. {outcomes[0].message}")
@@ -45,27 +46,34 @@ class Judge:
 
     def tested(self) -> Ruling:
         statement = self.claim.statement
-        cause = f"it may hold under the hypothesis on line {self.setting.line}"
-        self.context.distrust(mentioned(statement) if statement is not None else [None], cause)
+        if statement is None or self.claim.doubt:
+            self.context.distrust([None], f"it may hold under the hypothesis on line {self.setting.line}")
+        else:
+            self.context.lapse([Line(statement, self.setting.line)])
         return Ruling("assumed", "A hypothesis under test is not a claim.")
 
     def by_arrow(self, readings: list[Statement]) -> Ruling | None:
         above, arrow = self.setting.above, self.claim.clause.arrow
         if not (above and arrow) or above.slip or (premise := above.claim.statement) is None:
             return None
+        follows, message = self.context.follows, f"It follows from line {above.line}"
+        if any(joined(arrow.text, premise, each) in self.context.firm.facts for each in readings):
+            return Ruling("proved", f"{message}.")
+        if above.verdict == "proved" and not above.solved:
+            return None
         for statement in readings:
-            outcome = self.context.prove(joined(arrow.text, premise, statement))
-            if outcome.verdict == "proved":
+            if arrow.text == "because" or follows([premise], statement):
                 self.solved = above.solved
-                return Ruling("proved", f"It follows from line {above.line}.", outcome.warnings)
-        if arrow.text != "implies" and above.verdict != "proved" and self.context.follows([premise], readings[0]):
-            return Ruling("undecided", f"It follows from line {above.line}; the converse was not shown.")
+                if arrow.text == "implies" or follows([statement], premise):
+                    return Ruling("proved", f"{message}.", granted(self.context.needed(All(premise, statement))))
+                return Ruling("undecided", f"It was not shown to imply line {above.line}.")
         return None
 
     def from_hypotheses(self, readings: list[Statement]) -> Ruling | None:
         lines = self.context.bearing(self.context.hypotheses, readings[0])
         for chosen in [lines[-1:], lines][: len(lines)]:
-            if any(self.context.follows([line.statement for line in chosen], each) for each in readings):
+            premises = [line.statement for line in chosen]
+            if any(self.context.follows(premises, each) for each in readings):
                 self.solved = not chosen[-1].supposed
                 numbers = list(dict.fromkeys(str(line.number) for line in chosen))
                 return Ruling("proved", f"It follows from line{'s' * (len(numbers) > 1)} {', '.join(numbers)}.")
@@ -78,18 +86,46 @@ class Judge:
         first = claim.head and not derived
         if claim.sign == "define" and (ruling := self.redefined()):
             return ruling
-        if claim.sign in ("impose", "define") or (setting.premise and claim.head and not claim.clause.arrow):
+        if setting.premise and claim.head and not claim.clause.arrow:
+            return self.imposed(statement)._replace(message="What an arrow leads on from is not a claim.")
+        if claim.sign in ("impose", "define"):
             return self.imposed(statement)
+        if self.is_solved(statement):
+            return None
         if (stance.supposed and not derived) or (first and (stance.imposed or stance.solving)):
             return self.imposed(statement) if not habits.subject(claim) or stance.supposed else None
         return None
 
+    def is_solved(self, statement: Statement) -> bool:
+        solving = self.stance.solving and not self.stance.supposed
+        return solving and habits.tests_an_estimate(self.claim, statement, self.names, self.context)
+
+    def may_be_imposed(self, statement: Statement) -> bool:
+        """No word says so, but it has the look of a condition."""
+        claim, setting, context = self.claim, self.setting, self.context
+        return not self.is_solved(statement) and (
+            habits.follows_a_derivative(claim, statement, setting.previous)
+            or habits.is_another_equation(claim, statement, setting, context)
+            or (claim.head and setting.inline and (self.stance.placed or self.stance.binding))
+            or (
+                habits.constrains(claim, statement, context)
+                and not habits.rearranges(claim, statement, setting, context)
+            )
+        )
+
     def imposed(self, statement: Statement) -> Ruling:
         if self.claim.doubt:
             self.context.distrust(mentioned(statement), f"line {self.setting.line} was not read beyond doubt")
+        symbol = habits.subject(self.claim)
+        remodels = statement.random and (self.stance.supposed or (symbol is not None and symbol.random))
+        clashes = remodels and not self.context.can_hold((statement,))
+        if clashes:
+            self.context.distrust(mentioned(statement), f"line {self.setting.line} changes the model")
         self.solved = not self.stance.supposed
         self.context.suppose(Line(statement, self.setting.line, self.stance.supposed))
-        return Ruling("assumed", f"Taken as a hypothesis: {statement}.")
+        return Ruling(
+            "assumed", f"Taken as a hypothesis: {statement}.", ["No instance of the model meets it."] * clashes
+        )
 
     def redefined(self) -> Ruling | None:
         claim, right = self.claim, self.claim.sides[1]
@@ -141,23 +177,23 @@ class Judge:
         claim, context, setting, stance = self.claim, self.context, self.setting, self.stance
         if ruling := self.after_slip():
             return ruling
-        first, left = readings[0], Ruling("undecided", unproved.message)
-        for statement in readings:
-            if not context.fails(statement):
-                return left
+        message = (
+            "It was not shown to follow from the lines before it."
+            if unproved.verdict == "refuted"
+            else unproved.message
+        )
+        first, left = readings[0], Ruling("undecided", message)
+        # Where the reading is in doubt, a counterexample could only tell an imposed equation from an identity.
+        moot = claim.doubt and not habits.constrains(claim, first, context) and not habits.subject(claim)
+        if moot or not all(map(context.fails, readings)):
+            return Ruling("unread", f"It was not proved as it was read, and {claim.doubt}.") if claim.doubt else left
         if stance.binding and (ruling := self.redefined()):
             return ruling
         above = setting.above if claim.head else None
-        if habits.follows_a_derivative(claim, first, setting.previous):
-            return self.imposed(first)
-        if not habits.rearranges(claim, first, setting, context) and habits.constrains(claim, first, context):
-            return self.imposed(first)
-        if habits.is_another_equation(claim, first, setting, context):
+        if self.may_be_imposed(first):
             return self.imposed(first)
         if above and above.verdict == "unread":
             return self.excused(f"it may follow from line {above.line}")
-        if claim.head and setting.inline and (stance.placed or stance.binding):
-            return self.imposed(first)
         if habits.is_reused(claim, first, context) or habits.restates_a_law(first, context):
             self.lose_track(whole=False)
             context.distrust(
@@ -166,17 +202,18 @@ class Judge:
             return self.excused("its left side may have another meaning here than before")
         if first.op in ("dist", "iid", "conditional") and not context.has_law(first):
             return self.excused("the model gives its symbols no law")
-        for line in context.bearing(context.lapsed, first):
-            if not context.fails(first, [line.statement]):
-                return self.excused(f"the hypothesis on line {line.number} may still be in force")
         premises = [line.statement for line in context.bearing(context.hypotheses, first)]
+        if line := context.excusing(first, premises):
+            return self.excused(f"it may hold under the hypothesis on line {line.number}")
         if above and above.slip and above.claim.statement is not None:
             premises.append(above.claim.statement)
         if premises and not all(context.fails(each, premises) for each in readings):
             return self.inherited(above.slip) if above and above.slip else left
-        for line in context.bearing(context.slips, first):
-            if line.statement is first or context.follows([line.statement], first):
-                return self.inherited(line.number)
+        for slip in context.slips:
+            if habits.repeats(claim, first, slip) and (
+                slip.statement is first or context.follows([slip.statement], first)
+            ):
+                return self.inherited(slip.number)
         return self.flagged(first, "refuted", "", premises)
 
     def after_slip(self) -> Ruling | None:
@@ -218,14 +255,17 @@ class Judge:
             return self.excused(str(cause))
         if claim.head and not setting.above and habits.is_lemma(claim, self.names):
             return self.excused("it is a true rule if its letters are its own")
+        for restated in (each for side in (claim.left, claim.right) for each in self.definitions.restated_next(side)):
+            if restated.fault or context.fails(restated):
+                return self.excused(f"{restated.args[0]} is about to be given another meaning")
         if statement is None:
             if (line := context.faults.setdefault(message, setting.line)) != setting.line:
                 return self.inherited(line)
         elif not setting.announced:
-            context.slips = [*context.slips[-5:], Line(statement, setting.line)]
+            context.slips = [*context.slips[-5:], Slip(statement, setting.line, [statement.args[-1]])]
         self.slip = setting.line
         if statement is not None and not message:
-            outcome = context.refute(statement, premises, diagnose=True)
+            outcome = context.refutation(statement, premises)
             verdict, message = outcome.verdict, outcome.message
         return Ruling(verdict, message)
 

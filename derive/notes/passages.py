@@ -75,7 +75,8 @@ def passages(notes: Notes, layout: list[Piece], words: Container[str]) -> list[P
             if last and passage.clauses:
                 _run_on(last, passage)
             sentence += cues.STATEMENT if passage.states else cues.TERM
-            sentence *= not _FULL_STOP.search(notes.text, max(piece.start, piece.end - 80), piece.end)
+            if _FULL_STOP.search(notes.text, max(piece.start, piece.end - 80), piece.end):
+                sentence = piece.after = ""
             found.append(passage)
             last = passage
     return found
