@@ -29,13 +29,15 @@ class Preview(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/"
         self.changed = Condition()
         self.version, self.page = 0, b""
-        self._handout = _EMPTY
+        self._handout, self._problems = _EMPTY, ""
         self.publish(None, "")
         Thread(target=self.serve_forever, daemon=True).start()
 
     def publish(self, handout: str | None, problems: str) -> None:
         """Show this handout, or else the last one, with the problems below it."""
-        self._handout = handout or self._handout
+        if self.version and (handout or self._handout, problems) == (self._handout, self._problems):
+            return
+        self._handout, self._problems = handout or self._handout, problems
         body, end, tail = self._handout.rpartition("</body>")
         with self.changed:
             self.version += 1

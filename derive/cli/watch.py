@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import gc
+import signal
+import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from threading import Event
 
 import watchfiles
 
 from derive.cli import report
 from derive.cli.build import Build
 from derive.cli.preview import Preview
+from derive.document.memory import Memory
 from derive.document.resources import shipped
 from derive.terms.errors import UsageError
 
 _INPUTS = (".py", ".toml", ".j2", ".csv")
 _QUIET_MILLISECONDS = 5  # how long after one change to wait for the next of the same save
+_SECONDS_TO_SERVE = 0.05  # the server's thread is slow while this one computes
 
 Stamps = dict[Path, tuple[int, int]]
 
@@ -31,15 +36,32 @@ def watch(options: Namespace) -> int:
     with Preview(options.port) as preview:
         report.show([(f"preview at {preview.url} (Ctrl-C stops)", "bold")])
         built: Stamps | None = None
-        try:
-            for _ in _wakings(inputs):
+        memory, stop = Memory(), _on_interrupt()
+        with suppress(KeyboardInterrupt):
+            for _ in _wakings(inputs, stop):
                 if (now := _stamps(inputs)) != built:
-                    inputs.update(_rebuild(options, preview))
+                    if built is not None:
+                        with memory.in_use(recall=True):
+                            _refresh_early(options, preview)
+                    memory = Memory()
+                    with memory.in_use(recall=False):
+                        inputs.update(_rebuild(options, preview))
                     built = _stamps(inputs) | now  # as they were before the build, in case one was saved during it
                     gc.collect()
-        except KeyboardInterrupt:
-            preview.shutdown()
+        preview.shutdown()
     return 0
+
+
+def _on_interrupt() -> Event:
+    """Python drops an exception that is raised inside a finaliser, so Ctrl-C also leaves a mark."""
+    stop = Event()
+
+    def interrupt(*_: object) -> None:
+        stop.set()
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    return stop
 
 
 def _folders(inputs: set[Path]) -> list[Path]:
@@ -57,23 +79,32 @@ def _stamps(inputs: set[Path]) -> Stamps:
     return stamps
 
 
-def _wakings(inputs: set[Path]) -> Iterator[None]:
+def _wakings(inputs: set[Path], stop: Event) -> Iterator[None]:
     """Yields at once, then whenever something may have changed. Editors save by renaming, so folders are watched."""
     yield
-    while True:
+    while not stop.is_set():
         folders = _folders(inputs)
         # The timeout catches a save made before this watcher had started.
         for _ in watchfiles.watch(
             *folders, watch_filter=None, recursive=False, step=_QUIET_MILLISECONDS, debounce=100,
-            rust_timeout=500, yield_on_timeout=True,
+            rust_timeout=500, yield_on_timeout=True, stop_event=stop,
         ):  # fmt: skip
             yield
             if _folders(inputs) != folders:
                 break
 
 
+def _refresh_early(options: Namespace, preview: Preview) -> None:
+    """Show the page as soon as the steps that changed are proved. Anything else waits for the full check."""
+    with suppress(UsageError):
+        job = Build(options)
+        if job.proved:
+            preview.publish(job.preview(), "")
+            time.sleep(_SECONDS_TO_SERVE)
+
+
 def _rebuild(options: Namespace, preview: Preview) -> list[Path]:
-    """Refresh the preview first, then write the output. Gives the files that were read."""
+    """Check every step afresh, then write the output. Gives the files that were read."""
     lines: list[report.Line] = []
     inputs: list[Path] = []
     try:

@@ -22,7 +22,13 @@ if TYPE_CHECKING:
 
 
 def apply(
-    record: Record, theorem: Theorem, values: Mapping[str, Term], part: int | None, why: Any, label: str | None
+    record: Record,
+    theorem: Theorem,
+    values: Mapping[str, Term],
+    part: int | None,
+    shows: Statement | None,
+    why: Any,
+    label: str | None,
 ) -> list[Step]:
     if not isinstance(theorem, Theorem):
         raise UsageError("doc.apply takes the theorem from `with doc.theorem(...) as name`")
@@ -36,7 +42,8 @@ def apply(
     chosen = conclusions if part is None else [conclusions[part - 1]]
     instance = Instance({_symbol(theorem.names, name): value for name, value in values.items()}, chosen, record)
     reason = ("by", ref(theorem)) if why is None else why
-    steps = [new_step(instance(each), record, reason, None if k else label) for k, each in enumerate(chosen)]
+    printed = list(map(instance, chosen)) if shows is None else [shows]
+    steps = [new_step(each, record, reason, None if k else label) for k, each in enumerate(printed)]
     for step in steps:
         record.need_in_scope(step.statement)
         record.add(Claim(step))
@@ -59,7 +66,7 @@ def _check(theorem: Theorem, chosen: list[Statement], instance: Instance, steps:
     hypotheses = _hypotheses(block, chosen, instance, whole=chosen == results(theorem))
     met = [_hypothesis(each, instance, steps[0].place, checker) for each in hypotheses]
     if all(met):
-        _replay(block, instance, steps, checker)
+        _replay(block, instance, [_unprinted(each, instance) for each in chosen], checker)
     for step in steps:
         checker.step(step)
 
@@ -67,7 +74,7 @@ def _check(theorem: Theorem, chosen: list[Statement], instance: Instance, steps:
 def _hypotheses(block: Block, conclusions: list[Statement], instance: Instance, whole: bool) -> list[Statement]:
     """What the proof of these conclusions rests on; everything that was assumed, if there is no proof.
 
-    Citing the whole theorem also takes the hypotheses that it states itself, whichever of them the search happened to use.
+    The whole theorem also takes the hypotheses that it states itself, whichever of them the search happened to use.
     """
     outcomes = [block.outcome(conclusion) for conclusion in conclusions]
     used = {assumption for outcome in outcomes for assumption in outcome.rests_on}
@@ -83,11 +90,7 @@ def _hypotheses(block: Block, conclusions: list[Statement], instance: Instance, 
 
 
 def _hypothesis(hypothesis: Statement, instance: Instance, place: Place, checker: Checker) -> bool:
-    # A hypothesis is not printed here, so its indices need no names here.
-    for index in _indices(hypothesis):
-        with instance.leniently():
-            instance(index)
-    statement = instance(hypothesis)
+    statement = _unprinted(hypothesis, instance)
     if statement in checker.scope.assumptions:
         return True
     outcome = checker.step(Step(statement, place))
@@ -97,16 +100,21 @@ def _hypothesis(hypothesis: Statement, instance: Instance, place: Place, checker
     return outcome.verdict == "proved"
 
 
-def _indices(statement: Statement) -> list[Symbol]:
-    return [node for node in walk(statement, unfold=True) if isinstance(node, Symbol) and node.kind == "index"]
+def _unprinted(statement: Statement, instance: Instance) -> Statement:
+    """The instance of a statement that stays off the page, so that its indices need no names here."""
+    with instance.leniently():
+        for node in walk(statement, unfold=True):
+            if isinstance(node, Symbol) and node.kind == "index":
+                instance(node)
+    return instance(statement)
 
 
-def _replay(block: Block, instance: Instance, steps: list[Step], checker: Checker) -> None:
+def _replay(block: Block, instance: Instance, goals: list[Statement], checker: Checker) -> None:
     """If an instance is out of reach directly, go the theorem's way: its own steps, then those that came before it."""
     scope, facts = checker.scope, block.scope.facts
-    for route in (facts[block.inherited_facts :], facts if block.inherited_facts else []):
-        if all(scope.proves(step.statement, keep=True) for step in steps):
-            return
+    for route in ([], facts[block.inherited_facts :], facts if block.inherited_facts else []):
         for fact in route:
             with instance.leniently(), suppress(UsageError):
                 scope.proves(instance(fact), keep=True)
+        if not (goals := [goal for goal in goals if not scope.proves(goal, keep=True)]):
+            return

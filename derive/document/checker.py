@@ -129,10 +129,10 @@ class Checker:
             block.steps.append(step)
         return outcome
 
-    def remark(self, step: Step) -> None:
+    def remark(self, step: Step, keep: bool) -> None:
         """A statement inside prose: an assumption in force, or else one more step."""
         if step.statement not in self.scope.assumptions:
-            self.step(step, keep=False)
+            self.step(step, keep=keep)
 
     def _fault(self, place: Place, kind: Kind, subject: Node, outcome: Outcome, preface: str = "") -> None:
         outcome.message = f"{preface}\n{outcome.message}".strip()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from derive.document.limits import within_limits
+from derive.document.memory import recalling
 from derive.document.scope import Scope
 from derive.terms.nodes import Symbol, Term, number, walk
 from derive.terms.operators import at
@@ -15,15 +16,12 @@ _DERIVATIVES = ("grad", "hessian", "jacobian")
 def warnings_on_definition(scope: Scope, symbol: Symbol) -> Iterator[str]:
     body = symbol.body
     # Only a sum can cancel, and whoever writes a plain 0 means it.
-    if not any(node.op in ("add", "sub") for node in walk(body, unfold=True)):
+    if recalling() or not any(node.op in ("add", "sub") for node in walk(body, unfold=True)):
         return
     # Reduction is cheap, and a search for a proof that is not there is not.
-    simple = within_limits(scope.prover.simplest, body)
-    if (
-        simple is not None
-        and (simple.op == "zeros" or simple is number(0))
-        and scope.proves(Eq(body, 0), budget=_BUDGET)
-    ):
+    simple = within_limits(scope.prover.simplest, body, _BUDGET)
+    reduces_to_zero = simple is not None and (simple.op == "zeros" or simple is number(0))
+    if reduces_to_zero and scope.proves(Eq(body, 0)):
         yield f"{symbol} is identically 0."
 
 

@@ -43,12 +43,12 @@ def _advice(scope: Scope, statement: Statement, found: Counterexample | None) ->
     simple = _simplest_left_side(scope, statement) if exists else None
     if simple is not None:
         yield f"The left side equals {simple}."
-    # An undecided step may well be true as it stands, and then a slip would mislead.
+    # An undecided step may well be true as it stands, and then a repair would mislead.
     if (found or statement.fault) and (repair := _slip(scope, statement, found)):
         description, repaired = repair
         if simple is None or str(repaired.args[-1]) != str(simple):
             yield f"With {description}, it is proved: {repaired}."
-    if not statement.fault and (hypothesis := _missing_hypothesis(scope, statement, found)) is not None:
+    if found and (hypothesis := _missing_hypothesis(scope, statement, found)) is not None:
         yield f"It is proved if you also assume: {hypothesis}."
     if exists:
         yield from warnings_on_step(scope, statement, {})
@@ -87,12 +87,12 @@ def _slip(scope: Scope, statement: Statement, found: Counterexample | None) -> t
     )
 
 
-def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexample | None) -> Statement | None:
+def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexample) -> Statement | None:
     # One that the counterexample meets cannot help.
     candidates = (
         each
         for each in dict.fromkeys(_usual_hypotheses(statement, scope.assumptions))
-        if each is not statement and each not in scope.assumptions and not (found and _holds_at(found, each))
+        if each is not statement and each not in scope.assumptions and not _holds_at(found, each)
     )
     for hypothesis in islice(candidates, MAX_HYPOTHESES):
         trial = scope.fork()

@@ -65,7 +65,7 @@ class Handout(Illustrations):
         record, place = self.namespace, here()
         prose = as_prose(pieces, record, place)
         record.add(Text(prose))
-        check_prose(prose, record, place)
+        check_prose(prose, record, place, keep=True)
 
     # Hypotheses
 
@@ -116,6 +116,10 @@ class Handout(Illustrations):
         refuse_statement(term)
         return TermChain(self, self.term(term))
 
+    def fill(self, left: Any, right: Any, *, label: str | None = None, blank: bool = False) -> TermChain:
+        """The chain of equalities from one term to the other, with its lines and reasons written in."""
+        return self.chain(left).fill(right, label=label, blank=blank)
+
     def given(self, statement: Any) -> StatementChain:
         """Start a chain of `.implies` and `.iff` links."""
         return StatementChain(self, statement_of(statement, self.namespace))
@@ -141,24 +145,35 @@ class Handout(Illustrations):
         theorems.state(record, [new_step(each, record, None, None if k else label) for k, each in enumerate(stated)])
 
     def apply(
-        self, theorem: Theorem, /, *, part: int | None = None, why: Any = None, label: str | None = None, **values: Any
+        self,
+        theorem: Theorem,
+        /,
+        *,
+        part: int | None = None,
+        shows: Any = None,
+        why: Any = None,
+        label: str | None = None,
+        **values: Any,
     ) -> Recorded:
         """A theorem's conclusions, with these terms for its symbols. Its hypotheses are checked here."""
         from derive.document.applying import apply
 
         terms = {name: self.term(value) for name, value in values.items()}
-        return Recorded(self, apply(self.namespace, theorem, terms, part, why, label))
+        printed = None if shows is None else statement_of(shows, self.namespace)
+        return Recorded(self, apply(self.namespace, theorem, terms, part, printed, why, label))
 
     # Answers
 
     def simplest(self, term: Any) -> Term:
         """A term in reduced form that the kernel proves equal to this one, under the assumptions in force."""
+        from derive.document.narrating import simplest
+
         written = self.term(term)
         if written.fault:
             raise UsageError(written.fault)
         self.namespace.end_chain()
         scope = self.checked().scope
-        simple = scope.simplest(written)
+        simple = simplest(self.namespace, scope, written)
         if simple is None and (outcome := scope.exists(written)).verdict != "proved":
             raise UsageError(f"{written} is not known to exist. {outcome.message}")
         return written if simple is None else simple

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
+from functools import lru_cache
 
 from derive.document.record import Named, Record
 from derive.terms.errors import UsageError
@@ -12,6 +13,8 @@ from derive.terms.nodes import Function, Node, Symbol, Term, fitted, size_term, 
 from derive.terms.shapes import described, dimensions
 from derive.terms.sizes import Size
 from derive.terms.substitute import Substitution
+
+_LONGEST_REGROUPED = 60
 
 
 class Instance(Substitution):
@@ -66,7 +69,8 @@ class Instance(Substitution):
         namesake = self._names.get(symbol.name)
         if symbol.kind == "defined":
             body = self(symbol.body)
-            return next((s for s in self._symbols(namesake) if s.kind == "defined" and s.body is body), body)
+            definitions = (s for s in self._symbols(namesake) if s.kind == "defined" and s.symbols == body.symbols)
+            return next((s for s in definitions if _unfolded(s) is _unfolded(body)), body)
         if symbol.kind == "index":
             return self._index(symbol, namesake)
         if isinstance(namesake, Symbol):
@@ -106,7 +110,11 @@ class Instance(Substitution):
     def function(self, function: Function) -> Function:
         """A function here that is the same one keeps its name."""
         for here in self._names.values():
-            if isinstance(here, Function) and function.name and self._body_at(function, here.parameter) is here.body:
+            if (
+                isinstance(here, Function)
+                and function.name
+                and _unfolded(self._body_at(function, here.parameter)) is _unfolded(here.body)
+            ):
                 return here
         return super().function(function)
 
@@ -115,6 +123,25 @@ class Instance(Substitution):
         Substitution.__init__(trial, self.values | {function.parameter: parameter})
         trial._lenient = True
         return trial(function.body)
+
+
+@lru_cache(maxsize=4096)
+def _unfolded(term: Term) -> Term:
+    """With no defined names or brackets, and its products grouped from the left."""
+    if isinstance(term, Symbol):
+        return _unfolded(term.body) if term.kind == "defined" else term
+    args = tuple(map(_unfolded, term.args))
+    if term.op == "mul":
+        return _times(*args)
+    return args[0] if term.op == "bracket" else term.with_args(args)
+
+
+def _times(left: Term, right: Term) -> Term:
+    if right.op == "mul" and left.depth + right.depth < _LONGEST_REGROUPED:
+        regrouped = _times(left, right.args[0]) * right.args[1]
+        if not regrouped.fault:
+            return regrouped
+    return left * right
 
 
 def _is_zero(term: Term) -> bool:

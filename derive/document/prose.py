@@ -57,17 +57,17 @@ def _reference(reference: Ref, record: Record, place: Place) -> Ref:
     return Ref(theorem.label, None if home is record else theorem)
 
 
-def check_prose(prose: Prose, record: Record, place: Place) -> None:
-    """Every relation on the page is checked, those among words too."""
+def check_prose(prose: Prose, record: Record, place: Place, *, keep: bool = False) -> None:
+    """Every relation on the page is checked, those among words too. A reason's is not kept: it decides no verdict."""
     for piece in prose:
         if isinstance(piece, Node) and not _is_definition(piece):
-            _check(piece, record, place)
+            _check(piece, record, place, keep)
 
 
-def _check(piece: Node, record: Record, place: Place) -> None:
+def _check(piece: Node, record: Record, place: Place, keep: bool) -> None:
     if isinstance(piece, Statement):
         step = Step(piece, place)
-        record.later(place, lambda checker: checker.remark(step))
+        record.later(place, lambda checker: checker.remark(step, keep))
     elif piece.fault:
         record.later(place, lambda checker: checker.fits(piece, place, "prose"))
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from derive.document.consistency import Stage
 from derive.document.limits import TOO_LARGE, refusal, within_limits
+from derive.document.memory import new_prover
 from derive.document.outcome import Outcome
-from derive.search.prover import BUDGET, Prover
+from derive.search.prover import BUDGET
 from derive.terms.errors import UsageError
 from derive.terms.meaning import meaning
 from derive.terms.nodes import Term
@@ -24,17 +25,31 @@ class Scope:
     """Statements go in and come out as they were written. One that has no meaning raises `UsageError`."""
 
     def __init__(self) -> None:
-        self.prover = Prover()
+        self.prover = new_prover()
         self.stage = Stage()
         self.assumptions: tuple[Statement, ...] = ()
         self.citations: tuple[Statement, ...] = ()
         self.facts: list[Statement] = []  # proved and kept, in order
         self._written: dict[Statement, Statement] = {}
+        self._in_reserve: list[Statement] = []
 
     def fork(self) -> Scope:
+        self._use_reserve()
         inner = copy(self)
+        inner._in_reserve = []
         inner.prover, inner.facts, inner._written = self.prover.fork(), self.facts.copy(), self._written.copy()
         return inner
+
+    def reserve(self, consequence: Statement) -> None:
+        """Make a fact of what follows from the facts. Few are ever needed, so its proof waits until one is."""
+        self.facts.append(consequence)
+        self._in_reserve.append(self.meant(consequence))
+
+    def _use_reserve(self) -> bool:
+        waiting, self._in_reserve = self._in_reserve, []
+        for consequence in waiting:
+            self._kernel(consequence, keep=True)
+        return bool(waiting)
 
     def meant(self, statement: Statement) -> Statement:
         """The form that the prover and the refuter take."""
@@ -108,7 +123,7 @@ class Scope:
 
     def simplest(self, term: Term, budget: int = BUDGET) -> Term | None:
         """A reduced form of the term, if the kernel proves the two equal."""
-        simple = within_limits(self.prover.simplest, term)
+        simple = within_limits(self.prover.simplest, term, budget)
         return simple if simple is not None and self.proves(Eq(term, simple), budget=budget) else None
 
     def attack(self, subject: Statement | Term) -> Counterexample | None:
@@ -129,6 +144,8 @@ class Scope:
         except TOO_LARGE as problem:
             return Outcome("undecided", f"Not checked: {refusal(problem)}.")
         if not attempt.proved:
+            if budget >= FIRST_TRY and self._use_reserve():
+                return self._kernel(subject, keep, budget)
             return Outcome("undecided", attempt.left)
         used = set(attempt.rests_on)
         rests_on = tuple(self._written[each] for each in self.stage.assumptions if each in used)

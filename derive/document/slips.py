@@ -18,7 +18,7 @@ _Change = tuple[Node, Node, Node]  # the whole after it, the part before, the pa
 
 
 def slips(statement: Statement) -> Iterator[tuple[str, Statement]]:
-    """Each well-shaped statement one slip away, with the slip in words. The last side comes first, small parts first."""
+    """Each well-shaped statement one slip away, with the slip in words: the last side first, and small parts first."""
     sizes = [size for s in sorted(statement.symbols, key=lambda s: s.serial) for size in s.shape if size.symbols]
     seen = {statement}
     for whole, before, after in _changes(statement, list(dict.fromkeys(sizes)), None):

@@ -95,7 +95,7 @@ class _Links(Recorded):
 
 def _keep(checker: Checker, steps: list[Step], result: Statement) -> None:
     if all(step.outcome and step.outcome.verdict == "proved" for step in steps):
-        checker.scope.proves(result, keep=True)
+        checker.scope.reserve(result)
 
 
 class TermChain(_Links):
@@ -130,11 +130,24 @@ class TermChain(_Links):
     def lt(self, term: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
         return self._relate("lt", term, why, label, blank)
 
+    def fill(self, term: Any, *, label: str | None = None, blank: bool = False) -> Self:
+        """An `.eq` link, with the lines on the way to it written in."""
+        from derive.document.narrating import filled
+
+        record = self._handout.namespace
+        equality = statement_of(relation("eq", self._last, self._handout.term(term)), record)
+        if not self.steps:
+            record.end_chain()
+        *between, (last, why) = filled(self._handout, equality)
+        for line, reason in between:
+            self.eq(line, reason, blank=blank)
+        return self.eq(last, why, label=label, blank=blank)
+
     def dist(self, law: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
         return self._link(Dist(self._last, law), why, label, blank)
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"a chain has no .{name}: its links are .eq, .ge, .gt, .le, .lt and .dist")
+        raise AttributeError(f"a chain has no .{name}: its links are .eq, .ge, .gt, .le, .lt, .dist and .fill")
 
 
 class StatementChain(_Links):

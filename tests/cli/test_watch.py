@@ -10,8 +10,9 @@ STEP = 'from words import WORDS\nn = doc.dims("n"); A = doc.matrix("A", n, n)\nd
 
 
 class Watcher:
-    def __init__(self, workspace, port):
-        self.workspace, self.port = workspace, port
+    def __init__(self, workspace, report):
+        self.workspace, self.report = workspace, report
+        self.port = int(re.search(r"http://127.0.0.1:(\d+)/", report.readline())[1])
         self.events = self.get("/events")
 
     def get(self, path="/", **headers):
@@ -39,7 +40,7 @@ def watcher(workspace):
     command = [sys.executable, "-m", "derive", "watch", workspace.proof(STEP), "--notation", "mine.toml"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield Watcher(workspace, int(re.search(r"http://127.0.0.1:(\d+)/", process.stdout.readline())[1]))
+            yield Watcher(workspace, process.stdout)
             process.send_signal(signal.SIGINT)
             assert process.wait(timeout=30) == 0
         finally:
@@ -59,7 +60,9 @@ def test_the_preview_follows_siblings_and_notation_and_survives_errors(watcher):
     watcher.save("words.py", 'WORDS = "Third words"')
     watcher.save("mine.toml", r"transpose = '\dagger'")
     assert 'role="alert"' not in watcher.page_with("Third words")
-    assert "Other words" in (tex := (watcher.workspace.path / "build/proof.tex").read_text()) or r"\dagger" in tex
+    while r"\dagger" not in (tex := (watcher.workspace.path / "build/proof.tex").read_text()):
+        assert watcher.report.readline()
+    assert "Third words" in tex
 
 
 def test_the_preview_answers_only_to_its_own_name_and_serves_no_files(watcher):

@@ -120,3 +120,21 @@ def test_a_part_needs_only_its_own_hypotheses_and_the_whole_needs_all():
     assert doc.check().proved
     doc.apply(lemma, a=7)
     assert [each.subject for each in doc.check() if each.verdict != "proved"] == [Lt(7, 5)]
+
+
+def test_a_name_is_found_however_its_definition_is_built_up():
+    doc = Handout("Names")
+    A, B = doc.matrix("A B", 2, 2)
+    with doc.lemma() as lemma:
+        doc.state(Symmetric(doc.define("S", A.T @ B.T @ B @ A)))
+    G = doc.define("G", B.T @ B)
+    Q = doc.define("Q", A.T @ bracket(G) @ A)
+    assert doc.apply(lemma).steps[0].statement is Symmetric(Q)
+
+
+def test_an_instance_can_be_shown_in_a_tidier_form_which_is_checked(lemma):
+    doc = Handout("Tidy")
+    assert doc.apply(lemma, A=zeros(2, 2), shows=Idempotent(I(2))).steps[0].statement is Idempotent(I(2))
+    assert doc.check().proved
+    doc.apply(lemma, A=zeros(2, 2), shows=Idempotent(2 * I(2)))
+    assert doc.check()[-1].verdict == "refuted"
