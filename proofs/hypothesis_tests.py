@@ -62,7 +62,7 @@ with doc.corollary("One coefficient") as t_coefficient:
     doc.state(Dist((beta_hat[j] - beta[j]) / (s * sqrt(G[j, j])), StudentT(n - p)))
     doc.text("One coefficient is picked out by a column of the identity,")
     u = doc.define("u", I(p)[:, j])
-    doc.text("for which", Eq(u.T @ beta, beta[j]), "and", Eq(u.T @ G @ u, G[j, j]), ". And")
+    doc.text("for which", Eq(u.T @ beta, beta[j]), "and", Eq(u.T @ G @ u, G[j, j]), ". So the claim is")
     doc.apply(t_statistic, a=u)
 
 doc.text(
@@ -135,8 +135,10 @@ with doc.theorem("For one restriction, the two tests agree") as t_squared:
 
 with doc.corollary("The confidence ellipsoid") as ellipsoid:
     doc.state(Dist(norm(X @ (beta_hat - beta))**2 / (p * s**2), FDist(p, n - p)))
-    doc.text("Restrict every coefficient to its true value:")
-    doc.apply(f_test, C=I(p), d=beta)
+    doc.text("Restrict every coefficient to its true value, with", I(p), "for", C, "and", beta, "for", d, ":")
+    doc.apply(
+        f_test, C=I(p), d=beta,
+        shows=Dist((beta_hat - beta).T @ inv(G) @ (beta_hat - beta) / (p * s**2), FDist(p, n - p)))
     doc.text("The matrix in the middle is", Eq(inv(G), X.T @ X), ".")
 
 doc.text(
