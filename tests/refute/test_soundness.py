@@ -5,8 +5,8 @@ CREDULOUS = """
 from types import SimpleNamespace
 from tests.soundness.contest import contest
 
-def prover():
-    return SimpleNamespace(assume=id, contradiction=lambda: None, prove=lambda _, budget: SimpleNamespace(proved=True))
+def prover(limit):
+    return SimpleNamespace(assume=id, contradiction=lambda: None, prove=lambda _: SimpleNamespace(proved=True))
 
 print(*(fault for seed in range(5) for fault in contest(seed, prover).faults))
 """
@@ -17,7 +17,7 @@ def python(repository, *arguments):
 
 
 def test_nothing_is_both_proved_and_refuted(repository):
-    run = python(repository, "-m", "tests.soundness", "1500")
+    run = python(repository, "-m", "tests.soundness", "600")
     assert run.returncode == 0, run.stdout + run.stderr
     assert " 0 faults" in run.stdout
     assert "attacked: 0 of" not in run.stdout

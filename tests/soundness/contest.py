@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from random import Random
 
-from derive.search.prover import Prover
-
 from derive.refute.attack import attack, witness
+from derive.search.prover import Prover
 from derive.terms.errors import UsageError
 from derive.terms.meaning import meaning
 from derive.terms.nodes import Symbol, walk
@@ -31,6 +30,17 @@ class Tally:
     def add(self, other):
         self.counts += other.counts
         self.faults += other.faults
+
+
+class ThriftyProver(Prover):
+    """Spends at most `limit` on anything. It is often cut short, which puts its recovery to the test too."""
+
+    def __init__(self, limit):
+        super().__init__()
+        self.limit = limit
+
+    def _run(self, work, budget=None):
+        return super()._run(work, self.limit)
 
 
 def family(seed):
@@ -65,14 +75,14 @@ def written(assumptions, statement):
     return f"{'; '.join(map(str, assumptions))}  ⊢  {statement}\n  with {', '.join(declared)}"
 
 
-def contest(seed, make_prover=Prover, proof_budget=PROOF_BUDGET):
+def contest(seed, make_prover=ThriftyProver, proof_budget=PROOF_BUDGET):
     tally = Tally()
     counts = tally.counts
 
     @cache
     def prover_for(assumptions):
         """Proved statements stay in it as facts, for the rest of the family."""
-        prover = make_prover()
+        prover = make_prover(proof_budget)
         for assumption in assumptions:
             prover.assume(assumption)
         return prover
@@ -83,7 +93,7 @@ def contest(seed, make_prover=Prover, proof_budget=PROOF_BUDGET):
             counts["contradictory"] += 1
             if instance := witness(assumptions, BUDGET):
                 return f"the assumptions are called contradictory, and hold at {instance}"
-        proved = prover_for(assumptions).prove(statement, budget=proof_budget).proved
+        proved = prover_for(assumptions).prove(statement).proved
         counts[f"{kind} proved"] += proved
         if proved or kind == "true":
             found = attack(assumptions, statement, BUDGET)
