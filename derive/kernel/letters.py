@@ -93,16 +93,15 @@ def probe(shape: Shape, avoid: Iterable[Poly]) -> Letter:
     return next(letter for k in count() if (letter := made("probe", shape, data=k)) not in taken)
 
 
-def private_point(length: Size) -> Symbol:
-    return Symbol("i", "index", bounds=(number(1), size_term(length)))
+def private_point(length: Size, name: str) -> Symbol:
+    return Symbol(name, "index", bounds=(number(1), size_term(length)))
 
 
 def generic_point(length: Size, avoid: Iterable[Symbol] = ()) -> Symbol:
     points, taken = alphabet.get().points, set(avoid)
     for k in count():
         if (length, k) not in points:
-            points[length, k] = private_point(length)
-            points[length, k].name = "ijklm"[k % 5]
+            points[length, k] = private_point(length, "ijklm"[k % 5])
         if points[length, k] not in taken:
             break
     return points[length, k]

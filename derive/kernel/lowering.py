@@ -78,11 +78,13 @@ class _Lowering:
     def value(self, term: Term, values: Values) -> Poly:
         values = values and _relevant(term, values)
         key = (term, *values.items()) if values else term
-        if (fact := self.k.values.get(key)) is not None:
-            return self.k.tidy(subject(fact, "value"))
-        fact = self.k.values[key] = definition(self, term, values)
-        aside(self.k.search.notice_term, term, values, fact.poly)
-        return subject(fact, "value")
+        if (fact := self.k.values.get(key)) is None:
+            fact = self.k.values[key] = definition(self, term, values)
+            aside(self.k.search.notice_term, term, values, fact.poly)
+            return subject(fact, "value")
+        if (poly := self.k.tidy(subject(fact, "value"))) is not fact.poly:
+            aside(self.k.search.notice_term, term, values, poly)
+        return poly
 
     def computed(self, term: Term, values: Values) -> Poly:
         if isinstance(term, Symbol):

@@ -103,7 +103,8 @@ def _law_claims(lowering: _Lowering, term: Term, law: str, args: tuple[Term, ...
         yield "definite", degrees
     if law == "chi2":
         parameters = [*parameters, constant(0)][:2]
-        yield "semidefinite", parameters[1]
+        if lowering.grant:
+            yield "semidefinite", parameters[1]
     yield law, poly, *parameters
 
 
@@ -189,7 +190,11 @@ def _prove_for_indices(k: Context, statement: Statement, indices: list[Symbol], 
         if not inner.at_least(index.count, 1):
             inner = inner.branch()
             inner.search.learn(inner._supposed(("semidefinite", sized(index.count - 1)), object()))
-        point = private_point(index.count) if statement.op == "where" else generic_point(index.count, points_of(values))
+        point = (
+            private_point(index.count, index.name)
+            if statement.op == "where"
+            else generic_point(index.count, points_of(values))
+        )
         values[index] = place(point) + size_of(index.low, {}) - 1
     _discharged(proof(inner, statement, values), inner.hypotheses - k.hypotheses)
 
@@ -204,6 +209,26 @@ def _prove_supposing(k: Context, premises: list[Statement], conclusion: Statemen
     for premise in premises:
         aside(accept, inner, inner._supposed(("holds", premise, values), object()))
     _discharged(proof(inner, conclusion, values), inner.hypotheses - k.hypotheses)
+
+
+@lemma
+def by_cases(k: Context, size: Size, most: int, claim: Claim) -> Claim:
+    """What holds at each value that a bounded size can take holds."""
+    require(not any(symbol.kind == "index" for symbol in size.symbols), "the size must not depend on a point")
+    k.need_at_least(size, 1)
+    k.need_at_least(-size + most)
+    for case in range(1, most + 1):
+        inner = k.branch()
+        aside(inner.search.learn, inner._supposed(("zero", sized(size - case)), object()))
+        _discharged(_found(inner, claim), inner.hypotheses - k.hypotheses)
+    return claim
+
+
+@lemma
+def _found(k: Context, claim: Claim) -> Claim:
+    """A claim holds if the search shows it."""
+    k.need(*claim)
+    return claim
 
 
 @lemma

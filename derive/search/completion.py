@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
 MAX_OVERLAP = 11
+MAX_SHORT_OVERLAP = 5
+MAX_SHORT_RULES = 40
 Overlap = tuple[Word, Word, Word, Word, Word]  # a common monomial; what goes left and right of each of the two rules
 
 
@@ -66,6 +68,36 @@ def _length(key: Key) -> int:
     return sum(letter.weight for letter in key[0] + key[1]) // HEAVY
 
 
+def _uses(first: Rule, second: Rule, overlap: Overlap) -> list[Use]:
+    return [_use(first, *overlap[:3], 1), _use(second, overlap[0], *overlap[3:], -1)]
+
+
+def _resolve(s: Knowledge, uses: list[Use]) -> None:
+    first, second = (use.times(use.zero.poly) for use in uses)
+    if s.reduced(first + second):
+        s.add(combination(first.shape, uses))
+
+
+def resolve_short_overlaps(s: Knowledge) -> None:
+    """The overlaps of a rule about a column or a row. They are few, and what they give is nearly always wanted."""
+    for _ in range(MAX_SHORT_RULES):
+        rules = [rule for rule in s.rules if rule.lead[1]]
+        rule = next((rule for rule in rules if rule not in s.paired), None)
+        if rule is None:
+            return
+        s.paired.add(rule)
+        for other in [other for other in rules if other in s.paired and not other.letters.isdisjoint(rule.letters)]:
+            if _is_about_vector(rule) or _is_about_vector(other):
+                for first, second in dict.fromkeys([(rule, other), (other, rule)]):
+                    for overlap in _overlaps(first, second):
+                        if _length((overlap[0], first.lead[1] + overlap[2])) <= MAX_SHORT_OVERLAP:
+                            _resolve(s, _uses(first, second, overlap))
+
+
+def _is_about_vector(rule: Rule) -> bool:
+    return ONE in rule.fact.poly.shape
+
+
 def complete(s: Knowledge, about: frozenset[Letter], limit: int, focus: Letter | None = None) -> Iterator[None]:
     """Yield after each new equation. Rules in the letters that the goal is about go first, those with `focus` most."""
     waiting: list[tuple[int, int, Rule, Rule, Overlap | list[Use]]] = []
@@ -95,9 +127,5 @@ def complete(s: Knowledge, about: frozenset[Letter], limit: int, focus: Letter |
                 return
             _, _, first, second, found = heappop(waiting)
             if first in alive and second in alive:
-                if not isinstance(found, list):
-                    found = [_use(first, *found[:3], 1), _use(second, found[0], *found[3:], -1)]
-                value = found[0].times(found[0].zero.poly)
-                if s.reduced(value + found[1].times(found[1].zero.poly)):
-                    s.add(combination(value.shape, found))
+                _resolve(s, found if isinstance(found, list) else _uses(first, second, found))
         yield

@@ -7,19 +7,30 @@ from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact
 from derive.kernel.lemmas import entries, scalars
-from derive.kernel.letters import determinant, generic_point, inverse, ones, place, unit
-from derive.kernel.polynomials import Letter, Poly, factored, identity, spelled
-from derive.search.inverses import is_diagonal, kron_factors, rank_one_update, square_factors, two_factors
-from derive.search.partitions import quarters
+from derive.kernel.letters import determinant, inverse, ones
+from derive.kernel.polynomials import Letter, Poly, added, factored, identity, monomial, spelled
+from derive.search.inverses import (
+    general_place,
+    is_diagonal,
+    kron_factors,
+    rank_one_update,
+    square_factors,
+    two_factors,
+)
+from derive.search.partitions import quarters, small_count
 from derive.search.writing import products
 from derive.search.zeros import joined, multiple
-from derive.terms.sizes import ONE, Size
+from derive.terms.sizes import ONE, SCALAR, Size
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
+MAX_LEIBNIZ = 4
+
 
 def study(s: Knowledge, letter: Letter) -> bool:
+    if known := s.injectives.get(letter.args[0]):
+        s.record(scalars.determinant_is_nonzero(known[0]))
     with s.at_effort(2):
         for zero in _values(s, letter.args[0]):
             if zero and letter in zero.poly.letters:
@@ -39,6 +50,11 @@ def _values(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     scale, core = factored(poly)
     if scale.number not in (1, -1) or core.number == 1 or (scale.number == -1 and len(core.terms) == 1):
         yield _product(s, poly, scale, core)
+    diagonal = added(SCALAR, (monomial(mono, c) for (mono, word), c in poly.terms.items() if not word))
+    if diagonal.number is None and s.find(("injective", diagonal), 1):
+        yield _product(
+            s, poly, diagonal, identity(size) + s.reduced(inverse(diagonal) * (poly - diagonal * identity(size)))
+        )
     if inner and inner.kind == "inverse" and s.find(("injective", inner.args[0])):
         one = _product(s, identity(size), poly, inverse(poly))
         yield one and multiple(s.reduced(inverse(s.reduced(determinant(inner.args[0])))), one)
@@ -48,11 +64,10 @@ def _values(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     yield from (_product(s, poly, left, right) for left, right in square_factors(poly))
     yield from (scalars.det_of_kron(*sides) for sides in kron_factors(s, poly) if sides[0].is_square)
     if is_diagonal(poly):
-        point = generic_point(size, poly.points)
-        column = unit(size, place(point))
+        point, column = general_place(s, poly)
         yield s.attempt(entries.diagonal_determinant, s.k, point, s.reduced(column.T * poly * column))
-    if size.number is not None and size.number <= 4 and (s.expanding or quarters(s, poly)):
-        yield scalars.leibniz_formula(poly)
+    if 0 < (count := small_count(s, size)) <= MAX_LEIBNIZ and (s.expanding or quarters(s, poly)):
+        yield s.attempt(scalars.leibniz_formula, s.k, poly, count)
     elif quarters(s, poly):
         yield from (_by_blocks(s, side, swap=swap) for swap in (False, True) for side in (poly, poly.T))
     elif update := rank_one_update(poly):

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact, Use, combination, transposed
 from derive.kernel.lemmas import entries, matrices, order, scalars
-from derive.kernel.letters import exponential, generic_point, logarithm, place
+from derive.kernel.letters import exponential, logarithm
 from derive.kernel.polynomials import Poly, constant, identity
 from derive.kernel.slopes import gradient, is_polynomial_in, spread
 from derive.kernel.sums import BINDING
 from derive.search.gram import vanishes
-from derive.search.inverses import common_start
-from derive.search.partitions import selectors, widths_for
+from derive.search.inverses import common_start, general_place
+from derive.search.partitions import partition_of
 from derive.search.quotients import by_powers, cleared, restored
 from derive.search.rewriting import quotient
 from derive.search.zeros import MINUS, cancelled, difference, joined, multiple, nothing
@@ -32,7 +32,7 @@ def zero(s: Knowledge, poly: Poly) -> Fact | None:
 
 
 def _ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
-    if widths_for(s, poly) or widths_for(s, poly.T):
+    if partition_of(s, poly) or partition_of(s, poly.T):
         yield _either_way(s, poly, _block_by_block)
         return
     yield _either_way(s, poly, _times_denominator)
@@ -50,6 +50,10 @@ def _ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
         yield (below := s.find(("semidefinite", -poly), 2)) and order.antisymmetry(above, below)
     yield _either_way(s, poly, _by_squaring)
     yield _either_way(s, poly, _by_factor)
+    if poly.random and len(poly.terms) < 6:
+        with s.at_effort(1):
+            fact = s.attempt(order.vanishing_mean_square, s.k, poly)
+        yield fact
 
 
 def _either_way(s: Knowledge, poly: Poly, way: Callable[[Knowledge, Poly], Fact | None]) -> Fact | None:
@@ -69,10 +73,10 @@ def _by_factor(s: Knowledge, poly: Poly) -> Fact | None:
 
 
 def _block_by_block(s: Knowledge, poly: Poly) -> Fact | None:
-    if (widths := widths_for(s, poly)) is None:
+    if (found := partition_of(s, poly)) is None:
         return None
-    uses = [Use(MINUS, s.partition(list(widths)), poly)]
-    for piece in selectors(widths):
+    uses = [Use(MINUS, found.whole, poly)]
+    for piece in found.pieces:
         if (fact := s.find(("zero", piece.T * poly))) is None:
             return None
         uses.append(Use(piece, fact))
@@ -122,7 +126,7 @@ def _by_root_of_square(s: Knowledge, left: Poly, right: Poly) -> Fact | None:
 
 def _by_opposite_signs(s: Knowledge, poly: Poly) -> Fact | None:
     """From a² = b² with a and b of one sign, a = b."""
-    if len(poly.terms) != 2 or not any(letter.kind in ("det", "root") for letter in poly.letters):
+    if len(poly.terms) != 2:
         return None
     left, right = poly.summands()
     return _by_root_of_square(s, left, -right)
@@ -131,9 +135,7 @@ def _by_opposite_signs(s: Knowledge, poly: Poly) -> Fact | None:
 def _row_by_row(s: Knowledge, poly: Poly) -> Fact | None:
     if poly.shape[0] is ONE:
         return None
-    point = generic_point(poly.shape[0], poly.points)
-    s.notice_subscript(place(point))
-    return s.attempt(entries.entrywise, s.k, poly, point)
+    return s.attempt(entries.entrywise, s.k, poly, general_place(s, poly)[0])
 
 
 def _by_logarithms(s: Knowledge, poly: Poly) -> Fact | None:

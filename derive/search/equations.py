@@ -9,7 +9,7 @@ from derive.kernel.lemmas.matrices import symmetric_part
 from derive.kernel.letters import inverse
 from derive.kernel.polynomials import HEAVY, Exhausted, Key, Letter, Poly, constant, factored, flipped, heft, monomial
 from derive.search import quotients
-from derive.search.partitions import pieces_of
+from derive.search.partitions import partition_of
 from derive.search.rewriting import Rule, quotient, step_on, uses_on
 from derive.search.zeros import cancelled, difference, multiple
 
@@ -24,6 +24,9 @@ class Equation(NamedTuple):
     zero: Fact
     lead: Key | None = None  # the term that it defines, if that is not left to the order of terms
     mirrored: bool = False  # whether its transpose is known already
+
+
+AS_IT_IS: Key = ((), ())  # a lead that defines nothing: the equation is not divided, split or cleared
 
 
 def settle(s: Knowledge) -> None:
@@ -44,7 +47,7 @@ def settle(s: Knowledge) -> None:
 def _take(s: Knowledge, equation: Equation) -> None:
     zero, lead, mirrored = equation
     shape = zero.poly.shape
-    if lead is not None and lead in zero.poly.terms:
+    if lead is not None and lead != AS_IT_IS and lead in zero.poly.terms:
         own = Poly(shape, {lead: zero.poly.terms[lead]})
         rest = s.excess(zero.poly - own)
         defined = difference(zero, rest) if rest else zero
@@ -88,10 +91,10 @@ def _restated(s: Knowledge, zero: Fact, *, plain: bool) -> list[Equation]:
     solved = _solved_for(s, poly)
     if solved is None or any(letter.kind in ("mean", "covariance") for letter in poly.letters):
         for side in (zero, transposed(zero)):
-            if pieces := pieces_of(s, side.poly):
-                return [Equation(multiple(piece.T, side)) for piece in pieces]
+            if found := partition_of(s, side.poly):
+                return [Equation(multiple(piece.T, side)) for piece in found.pieces]
     if solved is None and any(atom in s.units for atom in max(poly.terms, key=heft)[0]):
-        return [Equation(quotients.without_denominators(s, zero), ((), ()))]
+        return [Equation(quotients.without_denominators(s, zero), AS_IT_IS)]
     return []
 
 
@@ -134,10 +137,22 @@ def _urge_to_eliminate(s: Knowledge, letter: Letter, rest: Poly) -> int:
     return 3 if letter.kind == "symbol" and letter.data[0] in s.preferred else 1 + bool(letter.random)
 
 
+def _lead(zero: Fact) -> Key:
+    """The heaviest term; but the heaviest word, if no other term has it inside a scalar."""
+    poly = zero.poly
+    heaviest = max((key for key in poly.terms if key[1] or poly.is_scalar), key=heft)
+    longest = max(poly.terms, key=lambda key: (len(key[1]), heft(key)))
+    if longest != heaviest and not longest[0]:
+        index = {longest[1][0]: (Rule(zero, longest, forced=True),)}
+        if not any(next(uses_on(key, poly.shape, index), None) for key in poly.terms if key != longest):
+            return longest
+    return heaviest
+
+
 def _monic(s: Knowledge, zero: Fact, solved: Key | None) -> Rule:
     """The rule, with what can be divided out of its lead's coefficient divided out."""
     poly = zero.poly
-    mono, word = lead = solved or max((key for key in poly.terms if key[1] or poly.is_scalar), key=heft)
+    mono, word = lead = solved or _lead(zero)
     kept: tuple[Letter, ...]
     if solved and not word:
         kept = (max(mono, key=lambda atom: (_urge_to_eliminate(s, atom, constant(0)), atom)),)

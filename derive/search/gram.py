@@ -9,6 +9,7 @@ from derive.kernel.facts import Fact
 from derive.kernel.lemmas import order
 from derive.kernel.letters import trace
 from derive.kernel.polynomials import Poly, constant, identity
+from derive.search.equations import AS_IT_IS
 from derive.search.zeros import cancelled
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ def vanishing_parts(s: Knowledge, sign: Fact, zero: Fact) -> None:
     parts = squares(sign)
     traces = [of_trace(part.sign()) for part in parts]
     work = s.scratch()
-    work.add(zero, ((), ()))
+    work.add(zero, AS_IT_IS)
     found = []
     for j, part in enumerate(parts if len(parts) < 12 else ()):
         if not (weight := s.find(("definite", part.weight.poly), 1)):

@@ -10,12 +10,14 @@ from derive.kernel.facts import Fact
 from derive.kernel.lemmas import entries, order, scalars
 from derive.kernel.letters import inverse, place
 from derive.kernel.moments import mean
-from derive.kernel.polynomials import Letter, Poly, constant
+from derive.kernel.polynomials import Letter, Poly, constant, identity
 from derive.search import determinants, ranks
+from derive.search.gram import vanishes
 from derive.search.learning import learn_blocks
-from derive.search.partitions import selectors
+from derive.search.partitions import partition
 from derive.search.writing import values_of
 from derive.search.zeros import is_unit
+from derive.terms.nodes import MOMENTS
 from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:
@@ -29,9 +31,9 @@ def add_for(s: Knowledge, poly: Poly, done: set[object]) -> None:
     done.update(letters)
     by_kind = {kind: [x for x in letters if x.kind == kind] for kind in ("det", "rank", "log", "exp", "covariance")}
     found = chain(
-        chain.from_iterable(determinants.hints(s, letter) for letter in by_kind["det"]),
-        ranks.hints(s, by_kind["rank"]),
         _monotone(s, by_kind),
+        chain.from_iterable(determinants.hints(s, letter) for letter in by_kind["det"]),
+        ranks.hints(s, by_kind["rank"], poly),
         _sums(s, poly, letters),
     )
     with s.at_effort(3), s.share(0.5):
@@ -53,10 +55,12 @@ def _monotone(s: Knowledge, by_kind: dict[str, list[Letter]]) -> Iterator[Fact |
         points = [letter.args[0] for letter in by_kind[kind][:MAX_PAIRED]]
         for a, b in permutations([*points, constant(anchor)], 2) if points else ():
             yield s.attempt(lemma, s.k, a, b)
-    for a, b in permutations([letter.args[0] for letter in by_kind["det"][:MAX_PAIRED]], 2):
-        if a.shape == b.shape:
-            with s.at_effort(2):
-                yield s.attempt(order.monotone_determinant, s.k, a, b)
+    matrices = [letter.args[0] for letter in by_kind["det"][:MAX_PAIRED]]
+    for a, b in permutations([*matrices, *dict.fromkeys(identity(poly.shape[0]) for poly in matrices)], 2):
+        lemmas = [order.monotone_determinant] + [scalars.tangent_to_log_det] * bool(by_kind["log"])
+        with s.at_effort(2):
+            facts = [s.attempt(lemma, s.k, a, b) for lemma in lemmas if a.shape == b.shape]
+        yield from facts
 
 
 def _sums(s: Knowledge, poly: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
@@ -79,7 +83,7 @@ def _sums(s: Knowledge, poly: Poly, letters: list[Letter]) -> Iterator[Fact | No
 def _written_randoms(s: Knowledge) -> list[Poly]:
     found = []
     for term, values in [origin for origins in list(s.origins.values())[-200:] for origin in origins]:
-        if term.op in ("var", "cov"):
+        if term.op in MOMENTS:
             found += values_of(s, list(term.args), values) or []
     sources = [letter.poly for letter in s.studied if letter in letter.random]
     return [poly for poly in dict.fromkeys(found[::-1] + sources) if poly.random]
@@ -88,15 +92,26 @@ def _written_randoms(s: Knowledge) -> list[Poly]:
 def joint_moments(s: Knowledge, randoms: list[Poly]) -> None:
     """The joint variance of two random columns is semidefinite, and so are its Schur complements."""
     one = order.evident(constant(1))
-    for left, right in combinations(randoms[:MAX_PAIRED], 2):
-        widths = (left.shape[0], right.shape[0])
-        means = [centre for poly in (left, right) if (centre := s.attempt(mean, s.k, poly)) is not None]
-        if len(means) < 2 or s.partition(list(widths)) is None:
+    means = {poly: centre for poly in randoms[:MAX_PAIRED] if (centre := s.attempt(mean, s.k, poly)) is not None}
+
+    def second_moment(column: Poly) -> Fact | None:
+        return s.attempt(order.monotone_mean, s.k, order.sandwich(one, s.reduced(column).T))
+
+    columns = [poly for poly in means if poly.shape[1] is ONE]
+    for poly in columns:
+        s.record(second_moment(poly - means[poly]))
+    for left, right in combinations(columns, 2):
+        if (stack := partition(s, [left.shape[0], right.shape[0]])) is None:
             continue
-        first, second = selectors(widths)
-        for centres in [means, [m * 0 for m in means]][: 1 + (widths == (ONE, ONE))]:
-            column = first * (left - centres[0]) + second * (right - centres[1])
-            if joint := s.attempt(order.monotone_mean, s.k, order.sandwich(one, s.reduced(column).T)):
-                learn_blocks(s, joint)
-                if widths == (ONE, ONE):
-                    s.record(order.cauchy_schwarz(joint, first, second))
+        first, second = stack.pieces
+        for centred in (1, 0)[: 1 + (left.is_scalar and right.is_scalar)]:
+            joint = second_moment(first * (left - means[left] * centred) + second * (right - means[right] * centred))
+            if joint is None:
+                continue
+            learn_blocks(s, joint)
+            for piece in (piece for piece in stack.pieces if not s.reduced(piece.T * joint.poly * piece)):
+                s.add(vanishes(s, joint, piece))
+            if first.shape == second.shape:
+                s.record(order.cauchy_schwarz(joint, first, second))
+                s.record(order.sandwich(joint, first + second))
+                s.record(order.sandwich(joint, first - second))

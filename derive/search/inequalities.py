@@ -6,12 +6,13 @@ from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import reduce
 from itertools import combinations, combinations_with_replacement
+from math import lcm
 from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact
-from derive.kernel.lemmas import order
+from derive.kernel.lemmas import order, scalars
 from derive.kernel.letters import ones, power
-from derive.kernel.polynomials import Key, Poly, Rational, Word, alphabet, constant, monomial, without
+from derive.kernel.polynomials import Key, Poly, Rational, Word, alphabet, constant, monomial, multiplied, without
 from derive.search.gram import Square, squares
 from derive.search.quotients import Factors, by_powers, factors
 from derive.search.simplex import nonnegative_combination
@@ -21,19 +22,36 @@ if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
 MAX_FACTS = 60
+MAX_MULTIPLIED = 40
 CONSTANT: Key = ((), ())
 
 
 def ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
-    if len(poly.terms) > 1:
-        number, found = factors(s, poly)
-        if not number:
-            yield s.recast(order.evident(constant(0)), poly)
-        elif list(found.values()) != [1]:
-            yield s.recast(_of_factors(s, number, found, kind), poly)
-    if s.effort >= 2:
-        yield by_linear_arithmetic(s, poly, kind, [*_cauchy_schwarz(s, poly), *_products(s, poly)])
-        yield s.recast(_by_squaring(s, poly, kind), poly)
+    yield s.recast(_by_exponentiating(s, poly, kind), poly)
+    yield by_linear_arithmetic(s, poly, kind, [*_cauchy_schwarz(s, poly), *_products(s, poly)])
+    yield s.recast(_by_squaring(s, poly, kind), poly)
+
+
+def by_factoring(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
+    number, found = factors(s, poly) if len(poly.terms) > 1 else (1, {poly: 1})
+    if not number:
+        return s.recast(order.evident(constant(0)), poly)
+    if list(found.values()) == [1]:
+        return as_written_multiple(s, poly, kind)
+    return s.recast(_of_factors(s, number, found, kind), poly)
+
+
+def as_written_multiple(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
+    """The sign of a factor, from that of a written scalar which is a monomial times it."""
+    for side in s.multiples.get(poly) or s.multiples.get(-poly, ()) if s.multiples and poly.is_scalar else ():
+        if side != poly and (sign := s.find((kind, side), 0)):
+            (a, own), (b, other) = factors(s, poly), factors(s, side)
+            ratio = {piece: n for piece in own | other if (n := own.get(piece, 0) - other.get(piece, 0))}
+            with s.at_effort(0):
+                scale = _of_factors(s, Fraction(a) / b, ratio, kind) if b and len(ratio) < len(own | other) else None
+            if scale:
+                return s.recast(order.times(scale, sign), poly)
+    return None
 
 
 def of_monomial(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
@@ -46,15 +64,13 @@ def of_monomial(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
 
 def _of_factors(s: Knowledge, number: Rational, found: Factors, kind: str) -> Fact | None:
     odd, half = [], constant(1)
-    for piece, times in found.items():
+    for piece, times in sorted(found.items(), key=lambda item: (len(item[0].terms), item[1] > 0)):
         half *= power(piece, Size.of(times // 2))
         if times % 2:
-            sign = (
-                s.find((kind, piece), 1)
-                or s.find((kind, -piece), 1)
-                or s.find((kind, piece * (1 if number > 0 else -1)))
-            )
-            if sign is None and (sign := s.find((kind, piece * (-1 if number > 0 else 1)))) is None:
+            likely = piece * (1 if number > 0 else -1)
+            is_last = len(odd) == sum(n % 2 for n in found.values()) - 1
+            tries = ((side, effort) for effort in (0, 1, s.effort) for side in (likely, -likely)[: 2 - is_last])
+            if (sign := next(filter(None, (s.find((kind, side), effort) for side, effort in tries)), None)) is None:
                 return None
             number *= 1 if sign.poly == piece else -1
             odd.append(sign)
@@ -97,15 +113,18 @@ def by_linear_arithmetic(s: Knowledge, poly: Poly, kind: str, extra: list[Fact] 
     if extra == [] or (not known and len(poly.terms) == 1):
         return None
     facts = list(known)
-    if len(poly.terms) > 1 and s.effort:
-        for fact in known:
+    if 1 < len(poly.terms) <= MAX_MULTIPLIED and s.effort:
+        for fact in (fact for fact in known if len(fact.poly.terms) > 1):
             found = (without(goal, own) for goal, _ in poly.terms for own, _ in fact.poly.terms if own)
             for factor in dict.fromkeys(filter(None, found)):
                 if len(facts) < 2 * MAX_FACTS and (sign := _monomial_sign(s, factor)):
                     facts.append(s.reduced_fact(order.times(sign, fact)))
+    below = {key for fact in facts for key, c in fact.poly.terms.items() if c < 0}
+    if any(c < 0 and key not in below for key, c in poly.terms.items()):
+        return None
     if len(poly.terms) > 1 or s.effort:
         covered = {key for fact in facts if len(fact.poly.terms) == 1 for key in fact.poly.terms}
-        for mono, word in dict.fromkeys(key for each in (poly, *(f.poly for f in facts)) for key in each.terms):
+        for mono, word in dict.fromkeys([*(key for key, c in poly.terms.items() if c > 0), *sorted(below)]):
             plain = len(mono) == 1 and mono[0].kind in ("size", "symbol", "pi")
             is_new = mono and not plain and (mono, word) not in covered and poly.terms.keys() != {(mono, word)}
             if is_new and (sign := _monomial_sign(s, mono)):
@@ -166,3 +185,19 @@ def _by_squaring(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
         if gap := s.find((kind, larger * larger - smaller * smaller), s.effort - 1):
             return order.by_squares(top, smaller, gap)
     return None
+
+
+def _by_exponentiating(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
+    """A combination of logarithms with rational coefficients has the sign of a difference of products."""
+    if not all(len(mono) == 1 and mono[0].kind == "log" for mono, _ in poly.terms):
+        return None
+    scale = lcm(*(c.denominator for c in poly.terms.values()))
+    powers = [(mono[0].args[0], int(c * scale)) for (mono, _), c in poly.terms.items()]
+    larger, smaller = (multiplied(base ** (n * sign) for base, n in powers if n * sign > 0) for sign in (1, -1))
+    gap = s.find((kind, larger - smaller), s.effort - 1)
+    if not gap or not (size := s.find(("definite", larger), 1)):
+        return None
+    with s.at_effort(1):
+        tangent = s.attempt(scalars.tangent_to_log, s.k, smaller, larger)
+    weight = order.times(order.evident(constant(Fraction(1, scale))), order.sign_of_inverse(size))
+    return tangent and order.times(weight, order.plus(tangent, gap))

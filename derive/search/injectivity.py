@@ -12,6 +12,7 @@ from derive.kernel.letters import inverse, kron, null, place, power, unit
 from derive.kernel.polynomials import Letter, Poly, factored, identity
 from derive.kernel.sums import total
 from derive.search.completion import complete
+from derive.search.equations import AS_IT_IS
 from derive.search.gram import strictly, vanishing_parts
 from derive.search.inverses import closed_forms, kron_factors, two_factors
 from derive.search.quotients import factors
@@ -62,10 +63,10 @@ def _of_letter(s: Knowledge, letter: Letter) -> Iterator[Fact | None]:
         if fact and letter.kind == "det":
             yield scalars.determinant_is_nonzero(fact)
         elif fact and letter.kind == "power":
-            s.add(scalars.power_of_product(inner, inverse(inner), letter.data), ((), ()))
+            s.add(scalars.power_of_product(inner, inverse(inner), letter.data), AS_IT_IS)
             yield _by_left_inverse(s, power(inverse(inner), letter.data), poly)
         elif fact:
-            yield _by_left_inverse(s, inverse(poly), poly)
+            yield _by_left_inverse(s, inverse(inner) * poly if letter.kind == "root" else inverse(poly), poly)
     if letter.kind == "diagonal" and s.find(("injective", inner)):
         column = unit(letter.shape[0], place(letter.data))
         yield _by_left_inverse(s, total(s.k, letter.data, inverse(inner) * column * column.T), poly)

@@ -10,9 +10,11 @@ from derive.kernel.lemmas import matrices
 from derive.kernel.letters import generic_point, inverse, kron, kron_sides, place, unit
 from derive.kernel.polynomials import Letter, Poly, added, constant, factored, heft, identity, monomial, spelled
 from derive.kernel.sums import total
+from derive.search.equations import AS_IT_IS
 from derive.search.partitions import quarters
 from derive.search.writing import written_as
 from derive.search.zeros import multiple
+from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:
@@ -69,9 +71,7 @@ def closed_forms(s: Knowledge, poly: Poly, injective: Fact | None = None) -> Ite
         if left.is_square and s.find(("injective", left), 2) and s.find(("injective", right), 2):
             yield kron(s.reduced(inverse(left)), s.reduced(inverse(right)))
     if is_diagonal(poly):
-        point = generic_point(poly.shape[0], poly.points)
-        column = unit(point.count, place(point))
-        s.notice_subscript(place(point))
+        point, column = general_place(s, poly)
         if s.find(("injective", entry := s.reduced(column.T * poly * column)), 2):
             yield total(s.k, point, s.reduced(inverse(entry)) * column * column.T)
     yield from _from_partitioned(s, poly)
@@ -84,6 +84,13 @@ def closed_forms(s: Knowledge, poly: Poly, injective: Fact | None = None) -> Ite
             yield adjugate * inverse(determinant)
     elif update := rank_one_update(poly):
         yield from _sherman_morrison(s, *update, injective)
+
+
+def general_place(s: Knowledge, poly: Poly) -> tuple[Symbol, Poly]:
+    """A new point that runs over the rows, and its unit vector."""
+    point = generic_point(poly.shape[0], poly.points)
+    s.notice_subscript(place(point))
+    return point, unit(point.count, place(point))
 
 
 def is_diagonal(poly: Poly) -> bool:
@@ -194,7 +201,7 @@ def _sherman_morrison(s: Knowledge, base: Poly, column: Poly, row: Poly, injecti
         # If the whole is invertible, then 1 − v'(A + uv')⁻¹u is the reciprocal of the divisor.
         witness = constant(1) - row * inverse(injective.poly) * column
         work = s.scratch()
-        work.add(multiple(row, matrices.inverse_cancels(injective), old * column), ((), ()))
+        work.add(multiple(row, matrices.inverse_cancels(injective), old * column), AS_IT_IS)
         s.record(work.attempt(matrices.left_inverse, work.k, witness, divisor))
         s.failed.clear()
     if s.find(("injective", divisor), 0):

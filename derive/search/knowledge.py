@@ -9,19 +9,20 @@ from copy import copy
 from typing import Any, TypeVar, cast
 
 from derive.kernel.context import Context, Unproved, Values
+from derive.kernel.differentials import unwrapped
 from derive.kernel.facts import Claim, Fact, rewritten
-from derive.kernel.lemmas import blocks
 from derive.kernel.polynomials import Exhausted, Key, Letter, Poly, Rejected, Word, alphabet
 from derive.search import equalities, injectivity, laws, learning, persistence, rewriting, schemas, signs, study
 from derive.search.equations import Equation, settle
-from derive.search.partitions import selectors
+from derive.search.partitions import Partition, partition
 from derive.search.zeros import MINUS, difference, multiple
 from derive.terms.nodes import Symbol, Term
 from derive.terms.shapes import block_rows
-from derive.terms.sizes import ONE, Size
+from derive.terms.sizes import Size
 
 FULL_EFFORT = 5  # each move that branches takes one off; 0 allows only what is evident or known
 MAX_NESTING = 40
+MAX_ORIGINS = 5
 Found = TypeVar("Found")
 Known = dict[Poly, tuple[Fact, frozenset[Letter]]]
 
@@ -54,12 +55,15 @@ class Knowledge:
         self.units: dict[Letter, Fact] = {}  # each reciprocal, with the fact that its argument is not 0
         self.signs: Known = {}
         self.injectives: Known = {}
-        self.partitions: dict[tuple[Size, ...], tuple[Size, Fact]] = {}
+        self.partitions: dict[tuple[Size, tuple[Size, ...]], Partition] = {}
         self.laws: list[Fact] = []
         self.schemas: list[Fact] = []
         self.subscripts: dict[Size, None] = {}
         self.instances: set[object] = set()
         self.origins: dict[Poly, tuple[tuple[Term, Values], ...]] = {}  # how each value was written
+        self.multiples: dict[Poly, tuple[Poly, ...]] = {}  # for a factor, the written scalars that it is the core of
+        self.cores: dict[Poly, Poly] = {}
+        self.paired: set[rewriting.Rule] = set()  # the rules whose short overlaps have been resolved
         self.proved: dict[Claim, Fact] = {}
         self.failed: dict[Claim, int] = {}
         self.open: list[Claim] = []
@@ -118,12 +122,12 @@ class Knowledge:
                 self.studied[letter] = None
                 study.meet(self, letter)
 
-    def restudy(self) -> None:
+    def restudy(self, about: frozenset[Letter] | None = None) -> None:
         """Look again at the letters about which too little was known."""
         self.failed.clear()
-        for letter in dict.fromkeys(self.unsettled):
+        for letter in dict.fromkeys(x for x in self.unsettled if about is None or x in about):
             self.unsettled = [other for other in self.unsettled if other is not letter]
-            study.meet(self, letter)
+            study.meet(self, letter, again=True)
 
     def resume(self) -> None:
         """Finish what was left when a budget ran out."""
@@ -131,7 +135,6 @@ class Knowledge:
         self.rules.changed()
         with self.share(0.3):
             settle(self)
-            self.restudy()
         self.interrupted = False
 
     def reconsider(self, letter: Letter) -> None:
@@ -144,26 +147,15 @@ class Knowledge:
         if fact is not None:
             learning.record(self, fact)
 
-    def partition(self, widths: list[Size]) -> Any:
-        """The fact that these selectors add up to the identity."""
-        key = tuple(widths)
-        if key not in self.partitions:
-            if (fact := self.attempt(blocks.partition, self.k, widths)) is None:
-                return None
-            self.partitions[key] = (fact.poly.shape[0], fact)
-            last = next((piece for piece in selectors(key)[::-1] if piece.shape[1] is not ONE), None)
-            if last is not None:
-                self.add(fact, next(iter((last * last.T).terms)))
-        return self.partitions[key][1]
-
     def notice_term(self, term: Term, values: Values, poly: Poly) -> None:
-        if term.args and poly.number is None and len(written := self.origins.get(poly, ())) < 3:
-            self.origins[poly] = (*written, (term, values))
+        term, written = unwrapped(term), self.origins.get(poly, ())
+        if term.args and poly.number is None and (term, values) not in written:
+            self.origins[poly] = (*written[: MAX_ORIGINS - 1], (term, values))
         if term.op == "block":
             rows = block_rows(term)
             for widths in [[row[0].shape[0] for row in rows], *([cell.shape[1] for cell in row] for row in rows)]:
                 if len(widths) > 1:
-                    self.partition(widths)
+                    partition(self, widths)
 
     def notice_subscript(self, position: Size) -> None:
         schemas.notice(self, position)
@@ -233,6 +225,8 @@ class Knowledge:
             return arg - zero.poly if (zero := next(changes)) else arg
 
         simple = (claim[0], *map(put, claim[1:]))
+        if claim[1] in self.origins:
+            self.origins.setdefault(simple[1], self.origins[claim[1]])
         fact = self.proved.get(simple) or _FINDERS[claim[0]](self, *simple[1:])
         for j, zero in enumerate(zeros):
             if fact and zero:

@@ -13,8 +13,8 @@ from derive.kernel.letters import inverse, root
 from derive.kernel.moments import mean
 from derive.kernel.polynomials import Letter, Poly, added, constant, multiplied
 from derive.kernel.slopes import gradient, jacobian, replaced
-from derive.search.partitions import selectors
-from derive.search.quotients import cleared, divided
+from derive.search.partitions import partition
+from derive.search.quotients import by_powers, cleared, divided
 from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def learn(s: Knowledge, fact: Fact) -> None:
     if fact.kind == "chi2":
         for order in range(1, 5 if source_of(s.reduced(fact.poly)) else 3 if len(fact.poly.terms) < 4 else 2):
             s.add(s.attempt(laws.known_mean, s.k, laws.moment_of_law(s.k, fact, order)))
-    s.restudy()
+    s.restudy(frozenset(letter for letter in s.unsettled if letter.kind in ("mean", "covariance")))
 
 
 def _in_sources(s: Knowledge, fact: Fact) -> Fact:
@@ -86,10 +86,9 @@ def _as_quadratic_form(s: Knowledge, poly: Poly) -> Fact | None:
     sources = sorted(poly.random)
     if degree(poly) != 2 or not s.find(("gaussian", *(source.poly for source in sources))):
         return None
-    widths = tuple(source.shape[0] for source in sources)
-    if len(widths) > 1:
-        s.partition(list(widths))
-    places = list(zip(selectors(widths), sources, strict=True))
+    if (stack := partition(s, [source.shape[0] for source in sources])) is None:
+        return None
+    places = list(zip(stack.pieces, sources, strict=True))
     size, means = places[0][0].shape[0], {source: s.reduced(mean(s.k, source.poly)) for source in sources}
     column = added((size, ONE), (place * (source.poly - means[source]) for place, source in places))
     slope = added((size, ONE), (place * gradient(poly, source) for place, source in places)) * HALF
@@ -115,9 +114,10 @@ def chi_squared(s: Knowledge, poly: Poly, *parameters: Poly) -> Fact | None:
     return next(filter(None, found), None)
 
 
-def _denominator(s: Knowledge, poly: Poly, degrees: Poly) -> Poly | None:
+def _denominator(s: Knowledge, poly: Poly, kind: str, degrees: Poly) -> Poly | None:
     """The random denominator of a ratio, scaled so that its mean is its degrees of freedom."""
-    below = [letter.args[0] for letter in sorted(poly.letters) if letter.random and letter.kind == "inverse"]
+    found = [letter for letter in sorted(poly.letters) if letter.random and letter.kind == kind]
+    below = [letter.args[0] ** (max(by_powers(poly, letter)) if kind == "inverse" else 1) for letter in found]
     whole = s.reduced(multiplied(below))
     expected = s.attempt(mean, s.k, whole) if below else None
     if expected is None or not s.find(("injective", expected := s.reduced(expected)), 2):
@@ -146,7 +146,7 @@ def _from_known(s: Knowledge, kind: str, *args: Poly) -> Fact | None:
 def student(s: Knowledge, poly: Poly, degrees: Poly) -> Fact | None:
     if fact := _from_known(s, "t", poly, degrees):
         return fact
-    if (square := _denominator(s, poly, degrees)) is None:
+    if (square := _denominator(s, poly, "root", degrees)) is None:
         return None
     normal = _cancelled(s, poly * s.reduced(root(s.reduced(square * inverse(degrees)))))
     return s.recast(s.attempt(laws.student_ratio, s.k, normal, square, degrees), poly, effort=2)
@@ -155,7 +155,7 @@ def student(s: Knowledge, poly: Poly, degrees: Poly) -> Fact | None:
 def fisher(s: Knowledge, poly: Poly, first: Poly, second: Poly) -> Fact | None:
     if fact := _from_known(s, "f", poly, first, second):
         return fact
-    if (lower := _denominator(s, poly, second)) is None:
+    if (lower := _denominator(s, poly, "inverse", second)) is None:
         return None
     upper = _cancelled(s, poly * s.reduced(lower * first * inverse(second)))
     return s.recast(s.attempt(laws.fisher_ratio, s.k, upper, first, lower, second), poly, effort=2)

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.lemmas import entries, matrices, order, scalars
 from derive.kernel.lemmas.laws import degree
 from derive.kernel.letters import inverse, is_generic, place, probe, unit
-from derive.kernel.polynomials import Poly, factored, flipped, heft, identity, monomial
-from derive.kernel.slopes import closed
+from derive.kernel.polynomials import Poly, Word, factored, flipped, heft, identity, monomial
+from derive.kernel.slopes import closed, gradient, jacobian
 from derive.search import laws, schemas
+from derive.search.equations import Equation, settle
 from derive.search.gram import vanishing_parts
+from derive.search.inverses import square_factors
 from derive.search.partitions import quarters
 from derive.search.zeros import MINUS, difference, multiple
 from derive.terms.nodes import Symbol
-from derive.terms.sizes import ONE
+from derive.terms.sizes import ONE, SCALAR
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
@@ -48,6 +51,12 @@ def _learn_rank(s: Knowledge, fact: Fact) -> None:
         _learn_sign(s, order.sandwich(order.evident(identity(poly.shape[0])), poly, fact))
     elif not poly.is_scalar:
         s.study(inverse(s.reduced(poly)))
+    elif rules := [rule for rule in s.rules if not rule.forced and s.reduced(poly).letter in rule.lead[0]]:
+        for rule in rules:  # the factor can now be divided out
+            s.rules.remove(rule)
+            s.queue.append(Equation(rule.fact))
+        s.rules.changed()
+        settle(s)
     elif (letter := s.reduced(poly).letter) and letter.kind == "det":
         s.proved["injective", letter.poly] = s.reduced_fact(fact)
         if invertible := s.attempt(scalars.nonzero_determinant, s.k, letter.args[0]):
@@ -59,6 +68,9 @@ def _learn_sign(s: Knowledge, fact: Fact) -> None:
         s.add(order.symmetry(fact))
     record(s, fact)
     learn_blocks(s, fact)
+    for letter in sorted(x for x in fact.poly.letters if x.kind == "probe" and x.shape[1] is ONE):
+        form = s.attempt(lambda x: jacobian(gradient(fact.poly, x), x) * Fraction(1, 2), letter)
+        s.record(s.attempt(entries.every_quadratic_form, s.k, letter, form) if form else None)
     if fact.kind == "definite":
         _learn_rank(s, order.definite_is_invertible(fact))
     for point in sorted(filter(is_generic, fact.poly.points), key=lambda point: point.serial)[:1]:
@@ -102,6 +114,9 @@ def record(s: Knowledge, fact: Fact) -> None:
         (((mono, _), c),) = scale.terms.items()
         for j, atom in enumerate(mono if poly != monomial(mono[:1]) else ()):
             record(s, matrices.injective_factor(fact, monomial(mono[:j] + mono[j + 1 :], c) * core, atom.poly))
+        for left, right in square_factors(poly) if poly.is_square else ():
+            record(s, matrices.injective_factor(fact, left, right))
+            record(s, matrices.two_sided(matrices.injective_factor(matrices.two_sided(fact), right.T, left.T)))
         if poly.is_square and poly != poly.T and poly.T not in known:
             known[poly.T] = (matrices.two_sided(fact), poly.inside)
 
@@ -111,6 +126,10 @@ def _learn_equation(s: Knowledge, zero: Fact) -> None:
     poly = zero.poly
     if not poly:
         return
+    if poly.is_scalar and len(poly.terms) == 2 and any(letter.kind == "root" for letter in poly.letters):
+        left, right = poly.summands()
+        if not any(x.kind == "root" for x in s.reduced((left - right) * poly).letters):
+            _learn_equation(s, multiple(left - right, zero))
     if any(letter.kind == "probe" for letter in poly.letters):
         _compare_coefficients(s, zero)
         return
@@ -141,10 +160,8 @@ def _learn_squares(s: Knowledge, zero: Fact) -> None:
     """A sum of squares that is 0 has each of them 0."""
     poly = zero.poly
     mono, word = lead = max(poly.terms, key=heft)
-    heavy = [atom.data for atom in mono if atom.kind == "trace"] or [word or mono[-1:] * (mono[-2:-1] == mono[-1:])]
-    if not poly.is_square or not any(
-        part and sorted(part) == sorted(flipped(part)) and len(part) > 1 for part in heavy
-    ):
+    parts = [atom.data for atom in mono if atom.kind == "trace"] or [word or mono[-2:]]
+    if not poly.is_square or not any(_may_be_square(s, part) for part in parts):
         return
     zero = zero if poly.terms[lead] > 0 else multiple(MINUS, zero)
     for side in (zero, multiple(MINUS, zero)):
@@ -152,6 +169,12 @@ def _learn_squares(s: Knowledge, zero: Fact) -> None:
             if sign := s.find(("semidefinite", side.poly), 3):
                 vanishing_parts(s, sign, side)
                 return
+
+
+def _may_be_square(s: Knowledge, word: Word) -> bool:
+    if len(word) == 1:
+        return word[0].poly in s.signs and not word[0].poly.is_scalar and word[0].kind != "covariance"
+    return bool(word) and sorted(word) == sorted(flipped(word)) and (word[0].shape != SCALAR or word[0] is word[1])
 
 
 def _learn_moments(s: Knowledge, zero: Fact) -> None:

@@ -9,18 +9,14 @@ from derive.kernel.facts import Fact, transposed
 from derive.kernel.lemmas import blocks, entries, scalars
 from derive.kernel.letters import kron_sides, ones
 from derive.kernel.polynomials import Key, Letter, Poly, Word, constant
+from derive.search.partitions import entry_by_entry
 from derive.search.zeros import is_unit, multiple
-from derive.terms.sizes import ONE, SCALAR, Size
+from derive.terms.sizes import ONE, SCALAR
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
 STRUCTURED = frozenset({"selector", "ones", "others", "diagonal", "kron", "vec"})
-MAX_EXPANDED = 8
-
-
-def is_small(size: Size) -> bool:
-    return size.number is not None and 1 < size.number <= MAX_EXPANDED
 
 
 def add_rules_for(s: Knowledge, key: Key) -> bool:
@@ -66,8 +62,8 @@ def _of_trace(s: Knowledge, atom: Letter) -> Fact | None:
         return s.attempt(scalars.trace_of_kron, *letter.args)
     if letter.kind == "diagonal":
         return s.attempt(entries.sum_outside, s.k, atom.poly, letter)
-    if s.expanding and is_small(letter.shape[0]):
-        return multiple(None, s.partition([ONE] * letter.shape[0].number), letter.poly, traced=True)
+    if units := entry_by_entry(s, letter.shape[0]):
+        return multiple(None, units.whole, letter.poly, traced=True)
     return None
 
 
@@ -97,8 +93,8 @@ def _of_pair(s: Knowledge, a: Letter, b: Letter) -> Fact | None:
             return s.attempt(blocks.vec_inner_product, a.args[0], right * left.T)
         case "kron", _ if a.shape[1] is not ONE and (sides := _as_kron(b, *kron_sides(a))):
             return s.attempt(blocks.mixed_product, *kron_sides(a), *sides)
-    if s.expanding and is_small(a.shape[1]) and not is_unit(a) and not is_unit(b):
-        return multiple(a.poly, s.partition([ONE] * (a.shape[1].number or 0)), b.poly)
+    if not is_unit(a) and not is_unit(b) and (units := entry_by_entry(s, a.shape[1])):
+        return multiple(a.poly, units.whole, b.poly)
     return None
 
 

@@ -2,39 +2,56 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from derive.kernel.letters import selector
+from derive.kernel.facts import Fact
+from derive.kernel.lemmas import blocks
+from derive.kernel.letters import selector, sized
 from derive.kernel.polynomials import Letter, Poly
-from derive.search.pairs import is_small
 from derive.terms.sizes import ONE, Size
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
 
-def selectors(widths: tuple[Size, ...]) -> list[Poly]:
-    size, offset, found = sum(widths, Size.of(0)), Size.of(0), []
-    for width in widths:
-        found.append(selector(size, offset, width))
-        offset += width
-    return found
+MAX_EXPANDED = 8
 
 
-def widths_for(s: Knowledge, poly: Poly, *, anyway: bool = False) -> tuple[Size, ...] | None:
+class Partition(NamedTuple):
+    pieces: list[Poly]  # the selectors
+    whole: Fact  # Σ JJ' − I = 0
+
+
+def partition(s: Knowledge, widths: Sequence[Size], size: Size | None = None) -> Partition | None:
+    size = size or sum(widths, Size.of(0))
+    key = (size, tuple(widths))
+    if key not in s.partitions and (whole := s.attempt(blocks.partition, s.k, size, list(widths))):
+        pieces = [selector(size, sum(widths[:j], Size.of(0)), width) for j, width in enumerate(widths)]
+        s.partitions[key] = Partition(pieces, whole)
+        if wide := [piece for piece in pieces if piece.shape[1] is not ONE and len(pieces) > 1]:
+            s.add(whole, next(iter((wide[-1] * wide[-1].T).terms)))
+    return s.partitions.get(key)
+
+
+def small_count(s: Knowledge, size: Size) -> int:
+    """The number of places on an axis, if that is known and small; else 0."""
+    count = s.reduced(sized(size)).number if size.number is None else size.number
+    return int(count) if size is not ONE and count is not None and 0 < count <= MAX_EXPANDED else 0
+
+
+def entry_by_entry(s: Knowledge, size: Size) -> Partition | None:
+    count = small_count(s, size) if s.expanding else 0
+    return partition(s, [ONE] * count, size) if count else None
+
+
+def partition_of(s: Knowledge, poly: Poly) -> Partition | None:
     """A partition of the rows that some term of the polynomial starts with a selector of."""
-    size = poly.shape[0]
-    if s.expanding and is_small(size):
-        return (ONE,) * (size.number or 0)
-    options = [widths for widths, (axis, _) in s.partitions.items() if axis is size]
-    heads = {word[0] for _, word in poly.terms if word}
-    used = [widths for widths in options if any(piece.letter in heads for piece in selectors(widths))]
-    return max(used, key=len) if used else options[0] if anyway and options else None
-
-
-def pieces_of(s: Knowledge, poly: Poly) -> list[Poly]:
-    widths = widths_for(s, poly)
-    return selectors(widths) if widths else []
+    if finest := entry_by_entry(s, poly.shape[0]):
+        return finest
+    heads = {word[0] for _, word in poly.terms if word} if s.partitions else ()
+    used = [each for each in s.partitions.values() if any(piece.letter in heads for piece in each.pieces)]
+    return max(used, key=lambda each: len(each.pieces), default=None)
 
 
 def complete_partition(s: Knowledge, letter: Letter) -> None:
@@ -42,7 +59,7 @@ def complete_partition(s: Knowledge, letter: Letter) -> None:
     size, width = letter.shape
     before, after = letter.data.number, (size - letter.data - width).number
     if width is not ONE and before is not None and after is not None and 0 <= min(before, after) <= before + after <= 3:
-        s.partition([ONE] * before + [width] + [ONE] * after)
+        partition(s, [ONE] * before + [width] + [ONE] * after)
 
 
 class Quarters(NamedTuple):
@@ -60,11 +77,9 @@ class Quarters(NamedTuple):
 
 
 def quarters(s: Knowledge, poly: Poly) -> Quarters | None:
-    widths = poly.is_square and (widths_for(s, poly) or widths_for(s, poly.T))
-    if not widths:
+    found = (partition_of(s, poly) or partition_of(s, poly.T)) if poly.is_square else None
+    width = found.pieces[0].shape[1] if found and len(found.pieces) > 1 else None
+    if width is None or (halves := partition(s, [width, poly.shape[0] - width])) is None:
         return None
-    halves = (widths[0], poly.shape[0] - widths[0])
-    if s.partition(list(halves)) is None:
-        return None
-    first, second = selectors(halves)
+    first, second = halves.pieces
     return Quarters(first, second, *(s.reduced(u.T * poly * v) for u in (first, second) for v in (first, second)))

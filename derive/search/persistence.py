@@ -7,36 +7,44 @@ from typing import TYPE_CHECKING
 from derive.kernel.facts import Claim, Fact
 from derive.kernel.lemmas import order
 from derive.kernel.polynomials import Letter, Poly
-from derive.kernel.statements import Assumed
+from derive.kernel.statements import Assumed, by_cases
 from derive.search import hints, schemas
-from derive.search.completion import complete
+from derive.search.completion import complete, resolve_short_overlaps
 from derive.search.equations import Equation, settle
-from derive.search.pairs import is_small
+from derive.search.partitions import small_count
 from derive.search.quotients import cleared
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
+MAX_CASES = 3
 ROUNDS = (6, 20, 60)  # how many equations completion adds between tries
 
 
 def persist(s: Knowledge, claim: Claim) -> Fact | None:
     from derive.search.knowledge import polys_of
 
-    if claim[0] == "zero":
-        with s.at_effort(0):
-            if fact := s.search_for(claim):
-                return fact
+    with s.at_effort(0):
+        if fact := s.search_for(claim):
+            return fact
     s.labour[0] += 1
+    if claim[0] == "semidefinite" and all(letter.kind == "size" for letter in claim[1].letters):
+        with s.at_effort(1):
+            fact = s.search_for(claim)
+        if fact or not any(
+            x.kind != "size" for known in s.signs if known.is_scalar and _has_size(known) for x in known.letters
+        ):
+            return fact
+    with s.share(0.3):
+        s.restudy(frozenset[Letter]().union(*(poly.inside for poly in polys_of(claim))))
+        resolve_short_overlaps(s)
     with s.share(0.4):
         if fact := s.search_for(claim):
             return fact
     polys = [s.reduced(poly) for poly in polys_of(claim)]
     about = frozenset[Letter]().union(*(poly.inside for poly in polys))
-    if all(letter.kind == "size" for letter in about) and claim[0] == "semidefinite" and not s.schemas:
-        return None
     work = s.scratch()
-    for stage in (_with_hints, _with_completion, _entry_by_entry):
+    for stage in (_with_hints, _with_completion, _entry_by_entry, _size_by_size):
         with work.share(0.7):
             if fact := stage(work, claim, polys, about):
                 return fact
@@ -45,6 +53,10 @@ def persist(s: Knowledge, claim: Claim) -> Fact | None:
         if work.clash and not all(isinstance(token, Assumed) for token in work.clash.uses):
             return order.explosion(order.absurd(work.k, work.clash), claim)
     return None
+
+
+def _has_size(poly: Poly) -> bool:
+    return any(letter.kind == "size" for letter in poly.letters)
 
 
 def _again(s: Knowledge, claim: Claim) -> Fact | None:
@@ -79,23 +91,34 @@ def _with_completion(s: Knowledge, claim: Claim, polys: list[Poly], about: froze
         s.queue.clear()
         if version == s.rules.version:
             break
-        s.restudy()
+        s.restudy(about)
         if fact := _again(s, claim):
             return fact
     return None
 
 
 def _entry_by_entry(s: Knowledge, claim: Claim, polys: list[Poly], about: frozenset[Letter]) -> Fact | None:
-    if not any(is_small(size) for poly in (*(x.poly for x in about), *polys) for size in poly.shape):
+    if not any(small_count(s, size) for poly in (*(x.poly for x in about), *polys) for size in poly.shape):
         return None
     s.expanding = True
     s.met.clear()
-    old = [rule for rule in s.rules if any(is_small(size) for letter in rule.letters for size in letter.shape)]
+    old = [rule for rule in s.rules if any(small_count(s, size) for letter in rule.letters for size in letter.shape)]
     for rule in old:
         if len(rule.lead[1]) != 1 and not all(x.kind in ("selector", "trace") for x in rule.letters):
             s.rules.remove(rule)
             s.queue.append(Equation(rule.fact))
     s.rules.changed()
     settle(s)
-    s.restudy()
+    s.restudy(about)
     return _again(s, claim) or _with_hints(s, claim, polys, about) or _with_completion(s, claim, polys, about)
+
+
+def _size_by_size(s: Knowledge, claim: Claim, polys: list[Poly], about: frozenset[Letter]) -> Fact | None:
+    """Split on a size that the assumptions hold to a few values."""
+    for size in dict.fromkeys(size for letter in sorted(about) for size in letter.shape if size.number is None):
+        with s.at_effort(1):
+            most = next((n for n in range(2, MAX_CASES + 1) if s.k.at_least(-size + n)), None)
+        if most and not small_count(s, size):
+            s.open, s.expanding = [], False
+            return s.attempt(by_cases, s.k, size, most, claim)
+    return None

@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from derive.kernel.lemmas import matrices, order, scalars
-from derive.kernel.letters import exponential, generic_point, inverse, kron, place, power, root, unit
+from derive.kernel.letters import exponential, inverse, kron, power, root
 from derive.kernel.polynomials import Letter, Poly, constant, factored, monomial, multiplied
 from derive.kernel.sums import total
-from derive.search.inverses import is_diagonal, kron_factors
+from derive.search.inverses import general_place, is_diagonal, kron_factors
 from derive.search.quotients import Factors, factors, primes
 from derive.search.zeros import difference, multiple
 from derive.terms.sizes import Size
@@ -25,10 +25,10 @@ def positive_factors(s: Knowledge, poly: Poly, kind: str) -> Factors | None:
     result: Factors = {}
     unsigned = constant(1)
     for piece, times in found.items():
-        if s.find((kind, piece), 3):
-            result[piece] = times
-        elif s.find((kind, -piece), 3):
-            result[-piece], number = times, number * (-1) ** abs(times)
+        signs = (s.find((kind, side), effort) for effort in (0, 1, 3) for side in (piece, -piece))
+        if sign := next(filter(None, signs), None):
+            result[sign.poly] = times
+            number = -number if sign.poly != piece and times % 2 else number
         elif times % 2 == 0:
             result[piece * piece] = times // 2
         else:
@@ -54,8 +54,14 @@ def study_root(s: Knowledge, letter: Letter) -> bool:
             letter, s.attempt(matrices.root_is_unique, s.k, poly, candidate)
         ):
             return True
-    s.add(matrices.root_squares(sign), next(iter((letter.poly * letter.poly).terms)))
-    return not poly.is_scalar or bool(s.find(("injective", poly), 0))
+    square = matrices.root_squares(sign)
+    s.add(square, next(iter((letter.poly * letter.poly).terms)))
+    regular = s.find(("injective", poly), 1)
+    if not poly.is_scalar:
+        commutes = difference(multiple(letter.poly, square), multiple(None, square, letter.poly))
+        s.add(commutes)
+        s.add(regular and multiple(inverse(poly), commutes, inverse(poly)))
+    return bool(regular)
 
 
 def _roots(s: Knowledge, poly: Poly) -> Iterator[Poly]:
@@ -81,13 +87,13 @@ def _roots(s: Knowledge, poly: Poly) -> Iterator[Poly]:
             s.record(sign)
             yield sign.poly
         if is_diagonal(poly):
-            point = generic_point(poly.shape[0], poly.points)
-            column = unit(point.count, place(point))
+            point, column = general_place(s, poly)
             yield total(s.k, point, s.reduced(root(s.reduced(column.T * poly * column))) * column * column.T)
         yield from (kron(root(left), root(right)) for left, right in kron_factors(s, poly) if left.is_square)
-        yield poly
+        if not s.reduced(poly * poly - poly):
+            yield poly
         word = next(iter(poly.terms))[1]
-        if len(poly.terms) == 1 and len(word) == 2:
+        if len(poly.terms) == 1 and len(word) == 2 and word[0] is word[1]:
             yield word[0].poly
 
 

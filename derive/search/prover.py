@@ -5,19 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from typing import NamedTuple, TypeVar, cast
 
 from derive.kernel import statements
 from derive.kernel.context import Context, Unproved
 from derive.kernel.facts import LEMMAS, Fact
 from derive.kernel.lemmas import order
+from derive.kernel.lemmas.scalars import determinant_is_nonzero
 from derive.kernel.lowering import value
 from derive.kernel.polynomials import Alphabet, Exhausted, Poly, Rejected, alphabet, constant
 from derive.kernel.statements import Assumed
 from derive.search import hints, schemas
+from derive.search.completion import resolve_short_overlaps
 from derive.search.gram import of_trace
 from derive.search.knowledge import FULL_EFFORT, Knowledge
 from derive.search.reading import term_of
+from derive.search.zeros import multiple
 from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Eq, Statement
 
@@ -30,6 +34,7 @@ _LEFT_TO_SHOW = {
     "spanned": "{} is in the column space of {}", "gaussian": "{} is normal", "mean": "{} has a mean",
     "chi2": "{} has a χ² law with parameters {} and {}", "t": "{} ~ t({})", "f": "{} ~ F({}, {})",
 }  # fmt: skip
+_BOOKKEEPING = ("proof", "existence", "definition", "rewritten", "transposed", "combination", "evident", "weakened")
 _OF_SCALARS = {"injective": "{} ≠ 0", "semidefinite": "{} ≥ 0", "definite": "{} > 0"}
 
 
@@ -82,22 +87,10 @@ class Prover:
         else:
             self._restart(statements.heavy_symbols(pending))
         for each in pending:
-            self._take_in(each, lambda each=each: statements.assume(self.k, each))  # type: ignore[misc]
+            self._take_in(partial(_assume, self.knowledge, each))
 
-    def _take_in(self, statement: Statement, hand_over: Callable[[], None]) -> None:
-        s = self.knowledge
-
-        def work() -> None:
-            alone = [side for side in statement.args if statement.op == "eq" and isinstance(side, Symbol)]
-            s.preferred.update(alone[:1])
-            hand_over()
-            s.met.clear()
-            s.rules.changed()
-            s.restudy()
-            if statement.op not in ("eq", "dist", "iid") and statement.symbols <= _sizes(statement):
-                schemas.retry(s)
-
-        # An assumption that is not taken in whole only leaves less to prove with.
+    def _take_in(self, work: Callable[[], None]) -> None:
+        # What is not taken in whole only leaves less to prove with.
         with suppress(Exhausted, Rejected):
             self._run(work)
 
@@ -117,13 +110,15 @@ class Prover:
             statement.op == "dist" and statement.args[1].op == "normal"
         )
         if keep and self.knowledge.labour[0] > labour and not derivable:
-            self._take_in(Eq(0, 0), lambda: statements.accept(self.k, fact))
+            self._take_in(lambda: statements.accept(self.k, fact))
         return attempt
 
     def _accepted(self, fact: Fact) -> Attempt:
         self.k.admitted(fact, fact.kind)
         used = {token.statement for token in fact.uses if isinstance(token, Assumed)}
-        rules = tuple(rule.__name__.strip("_") for j, rule in enumerate(LEMMAS) if fact.lemmas >> j & 1)
+        rules = tuple(
+            name for j, rule in enumerate(LEMMAS) if fact.lemmas >> j & 1 and _is_named(name := rule.__name__)
+        )
         return Attempt(True, tuple(each for each in self.assumptions if each in used), rules)
 
     def exists(self, term: Term) -> Attempt:
@@ -144,15 +139,15 @@ class Prover:
         if sum(len(poly.terms) for poly in args) > 20 * MAX_SHOWN_TERMS:
             return "What is left after reduction is too long to show."
         try:
-            terms = self._run(lambda: [self._term(poly) for poly in args])
+            terms = self._run(lambda: [self._term(poly) for poly in args], BUDGET // 40)
         except Exhausted:
             return "What is left after reduction is too long to show."
         form = _OF_SCALARS.get(kind) if args[0].is_scalar else None
         return f"It is left to show that {(form or _LEFT_TO_SHOW[kind]).format(*terms)}."
 
-    def simplest(self, term: Term) -> Term:
+    def simplest(self, term: Term, budget: int = BUDGET) -> Term:
         try:
-            return self._run(lambda: self._term(value(self.k, term, {})))
+            return self._run(lambda: self._term(value(self.k, term, {})), budget)
         except (Unproved, Exhausted, Rejected):
             return term
 
@@ -166,13 +161,31 @@ class Prover:
             return None
 
 
-def _sizes(statement: Statement) -> set[Symbol]:
-    return {symbol for symbol in statement.symbols if symbol.kind == "size"}
+def _assume(s: Knowledge, statement: Statement) -> None:
+    alone = [side for side in statement.args if statement.op == "eq" and isinstance(side, Symbol)]
+    s.preferred.update(alone[:1])
+    statements.assume(s.k, statement)
+    if all(symbol.kind == "size" for symbol in statement.symbols):
+        s.met.clear()
+        s.rules.changed()
+        schemas.retry(s)
+    with s.at_effort(1), s.share(0.1):
+        s.restudy()
+        resolve_short_overlaps(s)
+
+
+def _is_named(lemma: str) -> bool:
+    """Whether a reader would care that it was used."""
+    return not lemma.startswith("_") and lemma not in _BOOKKEEPING
 
 
 def _clash(s: Knowledge) -> Fact | None:
     if s.clash is None:
         with s.share(0.3), s.at_effort(3):
+            for rule in [rule for rule in s.rules if rule.fact.poly.is_square and not rule.fact.poly.is_scalar]:
+                s.add(multiple(None, rule.fact, traced=True))
+            for fact in [fact for fact, _ in s.injectives.values() if fact.poly.is_square]:
+                s.record(determinant_is_nonzero(fact))
             hints.joint_moments(s, [letter.poly for letter in s.studied if letter in letter.random])
     for fact in [fact for fact, _ in s.signs.values()]:
         if s.clash is not None:

@@ -89,8 +89,14 @@ def _divisors(s: Knowledge, poly: Poly) -> list[Poly]:
         for other in seen
         if other.is_scalar and len(other.terms) > 1 and all(x in within or x in s.units for x in other.letters)
     ]
-    numerators = (cleared(s, other)[0] for other in list(dict.fromkeys(fitting))[:MAX_TRIAL_DIVISORS])
-    cores = dict.fromkeys(factored(numerator)[1] for numerator in numerators if len(numerator.terms) > 1)
+    cores = {}
+    for other in list(dict.fromkeys(fitting))[:MAX_TRIAL_DIVISORS]:
+        if other not in s.cores:
+            s.cores[other] = factored(cleared(s, other)[0] or other)[1]
+        if 1 < len((core := s.cores[other]).terms) <= len(poly.terms):
+            cores[core] = None
+            if other not in (known := s.multiples.get(core, ())):
+                s.multiples[core] = (*known, other)
     return sorted(cores, key=lambda core: heft(max(core.terms, key=heft))[0])
 
 
@@ -105,7 +111,7 @@ def factors(s: Knowledge, poly: Poly) -> tuple[Rational, Factors]:
         scale, core = factored(part)
         (((mono, _), c),) = scale.terms.items()
         pieces, number = [monomial((atom,)) for atom in mono], Fraction(c)
-        for divisor in _divisors(s, core) if len(core.terms) > 2 else ():
+        for divisor in _divisors(s, core) if len(core.terms) > 1 else ():
             while len(core.terms) > 1 and divisor != core and (rest := divided(core, divisor)) is not None:
                 pieces.append(divisor)
                 core = rest

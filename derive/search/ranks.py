@@ -10,6 +10,7 @@ from derive.kernel.lemmas import matrices, order
 from derive.kernel.letters import inverse, kron
 from derive.kernel.polynomials import Letter, Poly, factored, identity
 from derive.search.inverses import by_schur_complement, kron_factors, two_factors
+from derive.search.partitions import partition_of
 from derive.search.writing import products, written_as
 
 if TYPE_CHECKING:
@@ -25,6 +26,11 @@ def study(s: Knowledge, letter: Letter) -> bool:
     poly = letter.args[0]
     for fact in (order.sign_of_letter(letter), matrices.rank_bound(poly, 0), matrices.rank_bound(poly, 1)):
         s.record(fact)
+    with s.at_effort(1):
+        s.record(s.attempt(matrices.positive_rank, s.k, poly))
+    for left, right in [factored(poly), *two_factors(poly), *((b.T, a.T) for a, b in two_factors(poly))]:
+        if left.number != 1 and right.number is None and (injective := s.find(("injective", left), 1)):
+            return s.define(letter, matrices.rank_after_injection(injective, right))
     return any(s.define(letter, _by_trace(s, poly, other)) for other in _generalised_inverses(s, poly))
 
 
@@ -37,13 +43,18 @@ def _generalised_inverses(s: Knowledge, poly: Poly) -> Iterator[Poly]:
         yield inverse(poly)
 
 
-def hints(s: Knowledge, letters: list[Letter]) -> Iterator[Fact | None]:
+def hints(s: Knowledge, letters: list[Letter], goal: Poly) -> Iterator[Fact | None]:
     """Inequalities between the ranks in a goal, then each as a trace."""
     polys = [letter.args[0] for letter in letters]
     for poly in polys:
         for side in (poly, poly.T):
             for other in (x for each in polys if each != poly for x in (each, each.T) if x.shape[0] is side.shape[0]):
                 yield _within(s, side, other)
+                if not s.reduced(other.T * side):
+                    yield matrices.sylvester_inequality(other.T, side)
+            if found := partition_of(s, side):
+                top = s.reduced(found.pieces[0] * s.reduced(found.pieces[0].T * side))
+                yield matrices.rank_of_sum(top, side - top)
             for left, right in [*written_as(s, side, "add"), *((a, -b) for a, b in written_as(s, side, "sub"))]:
                 yield matrices.rank_of_sum(left, right)
                 yield _within(s, right, -right)
@@ -57,7 +68,7 @@ def hints(s: Knowledge, letters: list[Letter]) -> Iterator[Fact | None]:
             yield _by_trace(s, poly, schur[0])
         for left, right in kron_factors(s, poly):
             yield _by_trace(s, poly, kron(inverse(left), inverse(right)))
-    if any(letter.kind in ("selector", "kron", "inverse") for poly in polys for letter in poly.letters):
+    if any(letter.kind in ("selector", "kron", "inverse") for letter in goal.inside):
         yield from (_by_trace(s, poly, inverse(poly)) for poly in polys)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from derive.kernel import statements
 from derive.kernel.facts import Fact
 from derive.kernel.letters import declared, generic_point, place, probe
-from derive.kernel.polynomials import Letter, Poly
+from derive.kernel.polynomials import Letter, Poly, identity
 from derive.kernel.statements import COMPOUND, accept, unbound
 from derive.terms.nodes import Symbol
 from derive.terms.sizes import Size
@@ -25,6 +25,8 @@ def add(s: Knowledge, known: Fact) -> None:
     if statement.op == "every":
         variable = statement.args[0]
         _at_value(s, known, probe(variable.shape, [v for v in values.values() if isinstance(v, Poly)]).poly)
+        if variable.shape[0] is variable.shape[1]:
+            _at_value(s, known, identity(variable.shape[0]))
         if statement.data and not statement.data[0][0].random:
             _at_value(s, known, declared(statement.data[0][0]))
     elif statement.op not in COMPOUND:
@@ -81,8 +83,8 @@ def retry(s: Knowledge) -> None:
             _instantiate(s, known)
 
 
-def _at_value(s: Knowledge, known: Fact, poly: Poly) -> None:
-    if (known, poly) not in s.instances:
+def _at_value(s: Knowledge, known: Fact, poly: Poly, *, again: bool = False) -> None:
+    if again or (known, poly) not in s.instances:
         s.instances.add((known, poly))
         if instance := s.attempt(statements.at_value, s.k, known, poly):
             accept(s.k, instance)
@@ -94,6 +96,7 @@ def use_conditionals(s: Knowledge, about: frozenset[Letter]) -> None:
         statement = known.args[0]
         with s.share(0.1), s.at_effort(2):
             if statement.op == "every":
+                _at_value(s, known, probe(statement.args[0].shape, []).poly, again=True)
                 for letter in sorted(about):
                     if letter.kind == "symbol" and letter.shape == statement.args[0].shape and not letter.random:
                         _at_value(s, known, letter.poly)

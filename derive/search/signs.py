@@ -13,8 +13,8 @@ from derive.kernel.moments import mean
 from derive.kernel.polynomials import Letter, Poly, constant, factored, flipped, identity, multiplied, spelled
 from derive.search import inequalities, squares
 from derive.search.gram import of_trace, strictly
-from derive.search.inverses import kron_factors
-from derive.search.writing import general_terms, products, written_as
+from derive.search.inverses import general_place, is_diagonal, kron_factors
+from derive.search.writing import general_terms, products, summands, written_as
 from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:
@@ -55,6 +55,9 @@ def _ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
         kind == "definite" or (s.reduced(poly.T - poly) and not s.find(("zero", poly.T - poly), 1))
     ):
         return
+    if len(poly.terms) > 1:
+        yield from (s.recast(fact, poly) for fact in _as_written(s, poly, kind, 0))
+        yield inequalities.as_written_multiple(s, poly, kind)
     if poly.letter:
         yield from (s.recast(fact, poly) for fact in _of_letter(s, poly.letter, kind))
     elif poly.is_scalar and len(poly.terms) == 1:
@@ -63,6 +66,8 @@ def _ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
         scale, core = factored(poly)
         if scale.number != 1 and (scale.number != -1 or -core in s.signs):
             yield _scaled(s, scale, core, kind)
+            if scale.number is None and s.find(("injective", scale), 0):
+                return
     if poly.is_scalar:
         yield inequalities.by_linear_arithmetic(s, poly, kind)
         if all(letter.kind == "size" for letter in poly.letters):
@@ -71,12 +76,23 @@ def _ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
         yield squares.by_stripping(s, poly)
     if not s.effort:
         return
-    yield from (s.recast(fact, poly) for fact in _as_written(s, poly, kind))
     if len(poly.terms) > 1:
         yield _term_by_term(s, poly)
     if poly.is_scalar:
-        yield from inequalities.ways(s, poly, kind)
+        yield inequalities.by_factoring(s, poly, kind)
+    yield from (s.recast(fact, poly) for fact in _as_written(s, poly, kind, min(s.effort, 3)))
+    if is_diagonal(poly):
+        point, column = general_place(s, poly)
+        if sign := s.find(("semidefinite", column.T * poly * column)):
+            yield s.recast(s.attempt(entries.summed, s.k, order.sandwich(sign, column.T), point), poly, effort=2)
+    # A large quotient has been tried by its numerator.
+    if poly.is_scalar and len(poly.terms) > 8 and any(len(x.args[0].terms) > 1 for x in poly.letters if x in s.units):
+        return
     if kind == "semidefinite":
+        yield from squares.direct_ways(s, poly)
+    if s.effort >= 2 and poly.is_scalar:
+        yield from inequalities.ways(s, poly, kind)
+    if s.effort >= 2 and kind == "semidefinite":
         yield from squares.ways(s, poly)
 
 
@@ -100,7 +116,7 @@ def _all(s: Knowledge, kind: str, polys: Iterable[Poly], effort: int | None = No
 
 
 def _term_by_term(s: Knowledge, poly: Poly) -> Fact | None:
-    facts = _all(s, "semidefinite", poly.summands(), 1)
+    facts = _all(s, "semidefinite", sorted(poly.summands(), key=lambda term: min(term.terms.values()) > 0), 1)
     return reduce(order.plus, facts) if facts else None
 
 
@@ -144,15 +160,16 @@ def _of_trace(s: Knowledge, word: tuple[Letter, ...], kind: str) -> Iterator[Fac
                 yield order.sign_of_trace(*sides)
 
 
-def _as_written(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
-    lower, one = min(s.effort, 3), order.evident(constant(1))
+def _as_written(s: Knowledge, poly: Poly, kind: str, lower: int) -> Iterator[Fact | None]:
+    if poly not in s.origins:
+        return
     for parts in products(s, poly):
         if poly not in parts:
             yield _of_product(s, parts, kind, lower)
-    for parts in written_as(s, poly, "add"):
+    for parts in summands(s, poly):
         if poly not in parts and (signs := _all(s, "semidefinite", parts, lower)):
-            strict = next(filter(None, (s.find((kind, part), 1) for part in parts)), signs[0])
-            yield order.plus(strict, signs[strict.poly != parts[1]])
+            strict = [s.find((kind, sign.poly), min(lower, 1)) or sign for sign in signs]
+            yield reduce(order.plus, strict)
     for top, bottom in written_as(s, poly, "div"):
         if top != poly and (signs := _all(s, kind, [bottom, top], lower)):
             yield order.times(order.sign_of_inverse(signs[0]), signs[1])
@@ -168,7 +185,9 @@ def _as_written(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
             yield s.attempt(order.monotone_mean, s.k, sign)
     for parts in written_as(s, poly, "var", "cov"):
         if parts[0] == parts[-1] and (centre := s.attempt(mean, s.k, parts[0])) is not None:
-            yield s.attempt(order.monotone_mean, s.k, order.sandwich(one, s.reduced(parts[0] - centre).T))
+            yield s.attempt(
+                order.monotone_mean, s.k, order.sandwich(order.evident(constant(1)), s.reduced(parts[0] - centre).T)
+            )
     for point, body in general_terms(s, poly):
         yield (sign := s.find((kind, body), lower)) and s.attempt(entries.summed, s.k, sign, point)
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain, combinations, islice
 from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact
 from derive.kernel.lemmas import order
-from derive.kernel.letters import inverse, ones, sized
+from derive.kernel.letters import inverse, ones, sized, trace
 from derive.kernel.polynomials import (
     Letter,
     Poly,
@@ -28,7 +29,8 @@ from derive.search.inverses import common_start
 from derive.search.partitions import quarters
 from derive.search.quotients import by_powers, divided
 from derive.search.rewriting import quotient
-from derive.terms.sizes import ONE, Size
+from derive.search.zeros import is_unit
+from derive.terms.sizes import ONE, SCALAR, Size
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
@@ -38,16 +40,21 @@ MAX_TERMS = 80
 Pivot = tuple[Poly, Poly, Poly]  # w, K and B, for a matrix w'Kw + w'B + B'w + the rest
 
 
-def ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
+def direct_ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     if len(poly.terms) > MAX_TERMS:
         return
     yield by_stripping(s, poly)
     if poly.is_scalar:
-        yield from (s.recast(of_trace(fact), poly) for fact in _under_trace(s, poly))
+        yield from (s.recast(fact, poly) for fact in chain(_under_trace(s, poly), _made_homogeneous(s, poly)))
     else:
         yield _as_projection(s, poly)
+        yield s.recast(_beside_identity(s, poly), poly)
         yield s.recast(_by_monotony(s, poly), poly)
-    if s.effort < 2:
+
+
+def ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
+    """Take one square away, and try the rest with less effort."""
+    if len(poly.terms) > MAX_TERMS:
         return
     for source in (_known_squares, _differences, _completed_squares):
         for square in filter(None, source(s, poly)):
@@ -56,8 +63,8 @@ def ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     yield _by_clearing(s, poly)
 
 
-def _pivots(poly: Poly) -> Iterator[Pivot]:
-    """Each outermost letter in which the form is quadratic."""
+def _pivots(poly: Poly, *, whole: bool = False) -> Iterator[Pivot]:
+    """Each outermost letter in which the form is quadratic; with `whole`, in every term."""
     if not poly.is_scalar:
         for end in sorted({word[-1] for _, word in poly.terms if word}, reverse=True):
             size = end.shape[0]
@@ -69,12 +76,16 @@ def _pivots(poly: Poly) -> Iterator[Pivot]:
             if both:
                 yield end.poly, Poly((size, size), both), Poly((size, poly.shape[1]), cross)
         return
+    spreads = {key: spread(*key) for key in poly.terms}
     for letter in sorted(poly.letters, reverse=True):
-        if letter.shape == (ONE, ONE):
-            if max(parts := by_powers(poly, letter)) == 2:
+        if whole and any(letters.count(letter) != 2 for letters in spreads.values()):
+            continue
+        if letter.shape == SCALAR:
+            is_plain = letter.kind not in ("size", "inverse") and (letter.kind != "trace" or len(poly.terms) < 7)
+            if is_plain and max(parts := by_powers(poly, letter)) == 2:
                 yield letter.poly, parts[2], parts.get(1, constant(0)) * HALF
         elif ONE in letter.shape and (column := letter if letter.shape[1] is ONE else None):
-            degrees = {key: spread(*key).count(letter) for key in poly.terms}
+            degrees = {key: letters.count(letter) for key, letters in spreads.items()}
             parts = {n: Poly(poly.shape, {k: c for k, c in poly.terms.items() if degrees[k] == n}) for n in (1, 2)}
             if parts[2] and all(is_polynomial_in(part, letter) for part in parts.values()):
                 yield (
@@ -86,7 +97,7 @@ def _pivots(poly: Poly) -> Iterator[Pivot]:
 
 def by_stripping(s: Knowledge, poly: Poly) -> Fact | None:
     """w'Kw is semidefinite if K is."""
-    for outer, inner, cross in _pivots(poly):
+    for outer, inner, cross in _pivots(poly, whole=True):
         if not cross and outer.T * inner * outer == poly and (sign := s.find(("semidefinite", inner))):
             return order.sandwich(sign, outer)
     if poly.is_scalar and poly.letter and poly.letter.kind == "trace" and (word := poly.letter.data) == flipped(word):
@@ -127,41 +138,88 @@ def _solution(s: Knowledge, matrix: Poly, target: Poly) -> Poly | None:
     plain = divided(target, matrix if matrix.is_scalar else scale)
     if plain is not None and (matrix.is_scalar or not s.reduced(core * plain - plain)):
         return plain
-    for term in (plain or target).summands() if not matrix.is_scalar else ():
-        # B may be K times the tail of one of its own terms, or of several.
-        (((mono, word), c),) = term.terms.items()
-        lead = max(core.terms, key=heft)
-        if word[: len(lead[1])] == lead[1] and (rest := without(mono, lead[0])) is not None and lead[1]:
-            part = Poly(target.shape, {(rest, word[len(lead[1]) :]): quotient(c, core.terms[lead])})
-            left = s.reduced((plain or target) - core * part)
-            shorter = len(left.terms) < len(target.terms) and plain is not None
-            if shorter and (more := _solution(s, core, left)) is not None:
-                return part + more
-            break
+    if plain is not None and (found := _by_tails(s, core, plain)) is not None:
+        return found
     return inverse(matrix) * target if s.find(("injective", matrix), 2) else None
+
+
+def _by_tails(s: Knowledge, matrix: Poly, target: Poly) -> Poly | None:
+    """Z with KZ = B, built from what follows K in the terms of B and in the leads of rules."""
+    start = max(matrix.terms, key=heft)[1]
+    words = [word for _, word in target.terms] + [rule.lead[1] for rule in s.rules]
+    found = Poly(target.shape, {})
+    for word in dict.fromkeys(word for word in words if start and word[: len(start)] == start):
+        tail = spelled(word[len(start) :], matrix.shape[0])
+        image = s.reduced(matrix * tail) if tail.shape == target.shape else None
+        if image and target:
+            lead = max(image.terms, key=heft)[1]
+            if ratio := divided(_coefficient(target, lead), _coefficient(image, lead)):
+                found, target = found + ratio * tail, s.reduced(target - ratio * image)
+    return None if target else found
+
+
+def _made_homogeneous(s: Knowledge, poly: Poly) -> Iterator[Fact]:
+    """A form in a unit vector plus a constant c, with c written as c e'e."""
+    for outer, inner, cross in _pivots(poly) if any(map(is_unit, poly.letters)) else ():
+        if outer.letter and is_unit(outer.letter) and not cross:
+            rest = poly - outer.T * inner * outer
+            if rest and outer.letter not in rest.inside:
+                sign = s.find(("semidefinite", inner + rest * identity(outer.shape[0])))
+                yield from [order.sandwich(sign, outer)] if sign else []
+
+
+def _beside_identity(s: Knowledge, poly: Poly) -> Fact | None:
+    """cI + N, where N is a multiple of a projection, or −N is semidefinite with a trace of at most c."""
+    whole = identity(poly.shape[0])
+    level = added(SCALAR, (monomial(mono, c) for (mono, word), c in poly.terms.items() if not word))
+    rest = poly - level * whole
+    if not level or not rest or len(rest.terms) > 8 or not (low := s.find(("semidefinite", level), 1)):
+        return None
+    lead = max(rest.terms, key=heft)[1]
+    scale = _coefficient(rest, lead)
+    core = divided(rest, scale)
+    ratio = core and _coefficient(s.reduced(core * core), lead)
+    if core and ratio and not s.reduced(core * core - ratio * core) and s.find(("injective", ratio), 1):
+        part, unit_sign = s.reduced(core * inverse(ratio)), order.evident(whole)
+        if high := s.find(("semidefinite", level + scale * ratio), 1):
+            outside = order.times(low, order.sandwich(unit_sign, whole - part))
+            return order.plus(outside, order.times(high, order.sandwich(unit_sign, part)))
+    if (sign := s.find(("semidefinite", -rest), 1)) and (room := s.find(("semidefinite", level + trace(rest)), 1)):
+        return order.plus(order.trace_bounds(sign), order.times(room, order.evident(whole)))
+    return None
+
+
+def _coefficient(poly: Poly, word: tuple[Letter, ...]) -> Poly:
+    return added(SCALAR, (monomial(mono, c) for (mono, own), c in poly.terms.items() if own == word))
 
 
 def _under_trace(s: Knowledge, poly: Poly) -> Iterator[Fact]:
     """The scalar as the trace of a symmetric matrix, cut open at an axis of each size in turn."""
     cycles = [x for x in sorted(poly.letters) if x.kind == "trace" and x.data[0].shape[0] is not ONE]
-    for size in dict.fromkeys(letter.shape[0] for cycle in cycles for letter in cycle.data):
-        parts = [_cut_open(term, size) for term in poly.summands()]
-        if all(parts):
-            matrix = added((size, size), filter(None, parts))
-            if sign := s.find(("semidefinite", (matrix + matrix.T) * HALF)):
-                yield sign
+    sizes = dict.fromkeys(letter.shape[0] for cycle in cycles for letter in cycle.data)
+    options = (
+        added((size, size), (_cut_open(term, size, side) for term in poly.summands()))
+        for size in sizes
+        for side in range(4)
+    )
+    for matrix in dict.fromkeys(options):
+        if sign := s.find(("semidefinite", (matrix + matrix.T) * HALF)):
+            yield of_trace(sign)
+        for left, right in islice(common_start(matrix), 1) if len(matrix.terms) > 1 else ():
+            weight = s.find(("semidefinite", left), 0) if left.is_square else None
+            if weight and (sign := s.find(("semidefinite", (right + right.T) * HALF))):
+                yield order.sign_of_trace(weight, sign)
 
 
-def _cut_open(term: Poly, size: Size) -> Poly | None:
+def _cut_open(term: Poly, size: Size, side: int) -> Poly:
+    """A matrix with this trace. `side` chooses which trace of a product is cut, and where."""
     (((mono, _), c),) = term.terms.items()
-    for j, atom in enumerate(mono):
-        rest = monomial(mono[:j] + mono[j + 1 :], c)
+    for j, atom in list(enumerate(mono))[:: -1 if side % 2 else 1]:
         if atom.kind == "trace" and atom.data[0].shape[0] is not ONE:
             turns = [atom.data[t:] + atom.data[:t] for t, letter in enumerate(atom.data) if letter.shape[0] is size]
+            turns = sorted([turn for turn in turns if turn == flipped(turn)] or turns)
             if turns:
-                return rest * spelled(
-                    min(turns, key=lambda turn: (turn != flipped(turn), turn[0] is turn[0].base)), size
-                )
+                return monomial(mono[:j] + mono[j + 1 :], c) * spelled(turns[-(side // 2)], size)
     return term * inverse(sized(size)) * identity(size)
 
 
@@ -174,9 +232,7 @@ def _as_projection(s: Knowledge, poly: Poly) -> Fact | None:
     lead = max(poly.terms, key=heft)
     for centre in [order.evident(identity(poly.shape[0])), *known[: 6 * (s.effort > 1)]]:
         square = s.reduced(s.reduced(poly * centre.poly) * poly)
-        ratios = (monomial(mono, c) for (mono, word), c in square.terms.items() if word == lead[1])
-        scale = s.reduced(added((ONE, ONE), ratios))
-        own = added((ONE, ONE), (monomial(mono, c) for (mono, word), c in poly.terms.items() if word == lead[1]))
+        scale, own = _coefficient(square, lead[1]), _coefficient(poly, lead[1])
         ratio = divided(scale, own) if scale else None
         if ratio is None and scale and s.find(("injective", own), 1):
             ratio = s.reduced(scale * inverse(own))
@@ -249,6 +305,16 @@ def _differences(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
             if (sign := s.find(("semidefinite", side), 1)) and len(found := squares(sign)) == 1:
                 parts.append(found[0])
     for big in above:
+        if big.traced and big.outer.is_square and big.centre.poly.number == 1:
+            weight = order.times(order.evident(constant(HALF)), big.weight)
+            yield from (big._replace(weight=weight, outer=big.outer + big.outer.T * turn).sign() for turn in (-1, 1))
+    for big, small in combinations(above, 2):
+        if (big.centre.poly, big.outer.shape, big.traced) == (small.centre.poly, small.outer.shape, small.traced):
+            for turn in (-1, 1):
+                square = big._replace(outer=s.reduced(big.outer + small.outer * turn)).sign()
+                if len(s.reduced(poly - square.poly).terms) < len(poly.terms) - 1:
+                    yield square
+    for big in above:
         for small in below:
             centre, vector, weight = small.centre.poly, small.outer, small.weight
             if centre.is_scalar and big.centre.poly.number == 1 and big.outer.shape[0] is not ONE:
@@ -259,8 +325,8 @@ def _differences(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
                 if small.centre.poly != inverse(sized(size)):
                     vector = ones(size) * small.outer
             if centre == big.centre.poly and vector.shape == big.outer.shape and big.traced == small.traced:
-                for sign_ in (-1, 1):
-                    yield big._replace(weight=weight, outer=s.reduced(big.outer + vector * sign_)).sign()
+                for turn in (-1, 1):
+                    yield big._replace(weight=weight, outer=s.reduced(big.outer + vector * turn)).sign()
 
 
 def _by_clearing(s: Knowledge, poly: Poly) -> Fact | None:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from derive.kernel.lemmas import laws, matrices, order
-from derive.kernel.lemmas.blocks import deleted_row
-from derive.kernel.letters import ones, place
+from derive.kernel.lemmas.blocks import deleted_row, kron_of_selector
+from derive.kernel.letters import kron_sides, ones, place
 from derive.kernel.moments import mean
 from derive.kernel.polynomials import Letter, constant, heft
 from derive.search import determinants, inverses, pairs, powers, ranks
 from derive.search.equations import OPAQUE
+from derive.search.inverses import common_start
 from derive.search.partitions import complete_partition
 
 if TYPE_CHECKING:
@@ -20,12 +22,12 @@ if TYPE_CHECKING:
 STUDY_EFFORT = 3
 
 
-def meet(s: Knowledge, letter: Letter) -> None:
+def meet(s: Knowledge, letter: Letter, *, again: bool = False) -> None:
     if letter.kind in ("diagonal", "sum"):
         s.notice_subscript(place(letter.data))
     settled = False
     try:
-        with s.at_effort(STUDY_EFFORT):
+        with s.at_effort(min(s.effort, STUDY_EFFORT) if again else STUDY_EFFORT):
             replaced = letter.args and letter.kind not in OPAQUE and reduce_arguments(s, letter)
             settled = bool(replaced) or letter.kind not in _METHODS or _METHODS[letter.kind](s, letter) is not False
     finally:
@@ -94,12 +96,22 @@ def _diagonal(s: Knowledge, letter: Letter) -> None:
         pairs.add_rule(s, (column.T, letter))
 
 
+def _kron(s: Knowledge, letter: Letter) -> None:
+    for side in (letter, letter.T):
+        left, right = kron_sides(side)
+        for start, rest in islice(common_start(left), 1):
+            if (head := start.letter) and head.kind == "selector" and head is head.base:
+                s.define(side, s.attempt(kron_of_selector, s.k, head, rest, right))
+                return
+
+
 _METHODS: dict[str, Callable[[Knowledge, Letter], bool | None]] = {
     "symbol": _symbol,
     "size": _size,
     "pi": _pi,
     "covariance": _covariance,
     "mean": _mean,
+    "kron": _kron,
     "others": _others,
     "diagonal": _diagonal,
     "selector": complete_partition,

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import add
 from typing import TYPE_CHECKING
 
 from derive.kernel.context import Values
@@ -43,10 +45,39 @@ def products(s: Knowledge, poly: Poly) -> Iterator[list[Poly]]:
             yield found
 
 
-def general_terms(s: Knowledge, poly: Poly) -> Iterator[tuple[Symbol, Poly]]:
-    """The point and the general term, each time that the polynomial was written as a sum."""
+def _signed(term: Term, sign: int) -> list[tuple[int, Term]]:
+    if term.op in ("add", "sub"):
+        return _signed(term.args[0], sign) + _signed(term.args[1], sign if term.op == "add" else -sign)
+    return _signed(term.args[0], -sign) if term.op == "neg" else [(sign, term)]
+
+
+def summands(s: Knowledge, poly: Poly) -> Iterator[list[Poly]]:
+    """The parts that do not cancel, each time that the polynomial was written as a sum with no minus left in it."""
     for term, values in s.origins.get(poly, ()):
-        if term.op == "sum" and isinstance(index := term.args[1], Symbol) and s.k.at_least(index.count, 1):
+        signed = _signed(term, 1) if term.op in ("add", "sub") else []
+        found = values_of(s, [part for _, part in signed], values) or []
+        above = [part for (sign, _), part in zip(signed, found, strict=False) if sign > 0]
+        for part in (part for (sign, _), part in zip(signed, found, strict=False) if sign < 0 and part):
+            if part not in above:
+                break
+            above.remove(part)
+        else:
+            yield from [above] if above else []
+
+
+def general_terms(s: Knowledge, poly: Poly) -> Iterator[tuple[Symbol, Poly]]:
+    """The point and the general term, each time that the polynomial was written as sums over one index."""
+    for term, values in s.origins.get(poly, ()):
+        sums = [
+            (sign, inner) for sign, part in _signed(term, 1) if (inner := unwrapped(part)).op != "number" or inner.data
+        ]
+        index = sums[0][1].args[1] if sums and all(part.op == "sum" for _, part in sums) else None
+        if (
+            isinstance(index, Symbol)
+            and all(part.args[1] is index for _, part in sums)
+            and s.k.at_least(index.count, 1)
+        ):
             point = generic_point(index.count, points_of(values))
-            if body := values_of(s, [term.args[0]], {**values, index: place(point) + size_of(index.low, {}) - 1}):
+            whole = reduce(add, (part.args[0] if sign > 0 else -part.args[0] for sign, part in sums))
+            if body := values_of(s, [whole], {**values, index: place(point) + size_of(index.low, {}) - 1}):
                 yield point, body[0]

@@ -52,9 +52,10 @@ def count_of_ones(size: Size) -> Claim:
 
 
 @lemma
-def partition(k: Context, widths: list[Size]) -> Claim:
+def partition(k: Context, size: Size, widths: list[Size]) -> Claim:
     """Σ JJ' = I over the selectors of a partition."""
-    size, offset, parts = sum(widths, Size.of(0)), Size.of(0), []
+    k.need_equal(sized(size), sized(sum(widths, Size.of(0))))
+    offset, parts = Size.of(0), []
     for width in widths:
         k.need_at_least(width, 1)
         part = selector(size, offset, width)
@@ -83,6 +84,17 @@ def mixed_product(a: Poly, b: Poly, c: Poly, d: Poly) -> Claim:
     """(A ⊗ B)(C ⊗ D) = AC ⊗ BD."""
     require(a.shape[1] is c.shape[0] and b.shape[1] is d.shape[0], "both products must exist")
     return "zero", kron(a, b) * kron(c, d) - kron(a * c, b * d)
+
+
+@lemma
+def kron_of_selector(k: Context, letter: Letter, left: Poly, right: Poly) -> Claim:
+    """JA ⊗ B = K(A ⊗ B), where the selector K is J with each place widened to the rows of B."""
+    size, offset, width = stretch(k, letter)
+    require(width is left.shape[0], "the product JA must exist")
+    rows = right.shape[0]
+    return "zero", kron(letter.poly * left, right) - selector(size * rows, offset * rows, width * rows) * kron(
+        left, right
+    )
 
 
 @lemma

@@ -87,6 +87,16 @@ def at_origin(zero: Fact, letter: Letter) -> Claim:
 
 
 @lemma
+def every_quadratic_form(k: Context, letter: Letter, poly: Poly) -> Claim:
+    """If A is symmetric and x'Ax ≥ 0 for every x, then A ⪰ 0."""
+    require(letter.kind == "probe" and letter.base not in poly.inside, "x must be arbitrary, and new")
+    require(poly.is_square and letter.shape == (poly.shape[0], ONE), "x must be a column that fits")
+    k.need_equal(poly, poly.T)
+    k.need("semidefinite", letter.T.poly * poly * letter.poly)
+    return "semidefinite", poly
+
+
+@lemma
 def coefficients(zero: Fact, left: Poly, right: Poly) -> Claim:
     """If a'Pb = 0 for all a and b, then P = 0."""
     ends = [end.letter for end in (left, right) if end.number != 1 or not end.is_scalar]

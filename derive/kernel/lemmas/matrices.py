@@ -163,6 +163,21 @@ def rank_bound(poly: Poly, axis: int) -> Claim:
 
 
 @lemma
+def rank_after_injection(injective: Fact, poly: Poly) -> Claim:
+    """If A has full column rank, then rank AB = rank B."""
+    left = subject(injective, "injective")
+    require(left.is_scalar or left.shape[1] is poly.shape[0], "the inner sizes must agree")
+    return "zero", rank(left * poly) - rank(poly)
+
+
+@lemma
+def positive_rank(k: Context, poly: Poly) -> Claim:
+    """A matrix that is not 0 has rank at least 1."""
+    k.need("injective", trace(poly.T * poly))
+    return "definite", rank(poly)
+
+
+@lemma
 def rank_by_span(spanned: Fact) -> Claim:
     """If V is in the column space of A, then rank V ≤ rank A."""
     columns, poly = read(spanned, "spanned")

@@ -6,7 +6,7 @@ from derive.kernel.context import Context
 from derive.kernel.facts import Claim, Fact, lemma, read, subject
 from derive.kernel.letters import determinant, inverse, kron, root, sized, trace
 from derive.kernel.moments import mean
-from derive.kernel.polynomials import Letter, Poly, require
+from derive.kernel.polynomials import Letter, Poly, identity, require
 
 SIGNS = ("semidefinite", "definite")
 
@@ -121,6 +121,20 @@ def vanishing_form(k: Context, sign: Fact, outer: Poly) -> Claim:
     poly = subject(sign, *SIGNS)
     k.need("semidefinite", -trace(outer.T * poly * outer))
     return "zero", poly * outer
+
+
+@lemma
+def vanishing_mean_square(k: Context, poly: Poly) -> Claim:
+    """If E tr A'A ≤ 0, then A = 0 almost surely."""
+    k.need("semidefinite", -mean(k, k.tidy(trace(poly.T * poly))))
+    return "zero", poly
+
+
+@lemma
+def trace_bounds(sign: Fact) -> Claim:
+    """If A ⪰ 0, then A ⪯ (tr A) I."""
+    poly = subject(sign, *SIGNS)
+    return "semidefinite", trace(poly) * identity(poly.shape[0]) - poly
 
 
 @lemma

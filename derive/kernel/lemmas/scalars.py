@@ -5,8 +5,8 @@ from itertools import permutations
 
 from derive.kernel.context import Context
 from derive.kernel.facts import Claim, Fact, lemma, subject
-from derive.kernel.letters import determinant, exponential, kron, logarithm, power, root, sized, trace, unit
-from derive.kernel.polynomials import Poly, added, identity, multiplied, require
+from derive.kernel.letters import determinant, exponential, inverse, kron, logarithm, power, root, sized, trace, unit
+from derive.kernel.polynomials import Poly, added, constant, identity, multiplied, require
 from derive.terms.sizes import SCALAR, Size
 
 
@@ -57,6 +57,16 @@ def tangent_to_log(k: Context, poly: Poly, at: Poly) -> Claim:
 
 
 @lemma
+def tangent_to_log_det(k: Context, poly: Poly, at: Poly) -> Claim:
+    """If A ≻ 0 and B ≻ 0 are n×n, then log det A − log det B ≤ tr B⁻¹A − n."""
+    require(poly.shape == at.shape, "the matrices must have one shape")
+    k.need("definite", poly)
+    k.need("definite", at)
+    larger, smaller = (logarithm(k.tidy(determinant(matrix))) for matrix in (poly, at))
+    return "semidefinite", trace(inverse(at) * poly) - sized(poly.shape[0]) - larger + smaller
+
+
+@lemma
 def power_of_product(left: Poly, right: Poly, exponent: Size) -> Claim:
     """(ab)ᵐ = aᵐbᵐ for scalars."""
     require(left.is_scalar and right.is_scalar, "the factors must be scalars")
@@ -89,11 +99,11 @@ def sylvester_determinant(left: Poly, right: Poly) -> Claim:
 
 
 @lemma
-def leibniz_formula(poly: Poly) -> Claim:
+def leibniz_formula(k: Context, poly: Poly, count: int) -> Claim:
     """The determinant of a small matrix is the signed sum of products of its entries."""
     size = poly.shape[0]
-    require(size.number is not None and 1 <= size.number <= 5, "the size must be a small number")
-    units = [unit(size, Size.of(j + 1)) for j in range(size.number or 0)]
+    k.need_equal(sized(size), constant(count))
+    units = [unit(size, Size.of(j + 1)) for j in range(count)]
     parts = []
     for order in permutations(range(len(units))):
         inversions = sum(a > b for j, a in enumerate(order) for b in order[j + 1 :])
