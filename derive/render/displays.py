@@ -35,6 +35,8 @@ def pack(display: Display, measure: Measure) -> None:
 
 def fit_together(first: Display, second: Display, measure: Measure) -> bool:
     """Whether two displays of steps can share their alignment with nothing broken or wrapped."""
+    if measure.stepwise and not measure.flowing:
+        return False  # a frame should end between two chains, not inside one
     rows = first.rows + second.rows
     reason = max(extents.width(each.reason) for each in rows) * SMALL
     needed = sum(_widths(rows)) + (reason and reason + _GAP) + _SLACK + _TAG

@@ -38,7 +38,7 @@ def _leaf(box: Box) -> str:
         case "relation" | "operation":
             return f'<mo form="infix">{text}</mo>'
         case "mark" if text == "′":
-            return '<mo lspace="0.08em" rspace="0">′</mo>'
+            return '<mo lspace="0.03em" rspace="0">′</mo>'
         case "mark":
             return "<mo>,</mo>" if text == "," else f'<mo lspace="0" rspace="0" stretchy="false">{text}</mo>'
         case "delimiter":
