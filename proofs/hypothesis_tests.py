@@ -13,8 +13,9 @@ model = LinearModel(doc, errors="normal")
 n, p, X, Y, beta, eps, sigma = model.symbols
 doc.text("The noise can be estimated only if some degrees of freedom are left over:")
 doc.assume(model.more_rows_than_columns)
-doc.text("The estimator, the residuals and the estimate of", sigma, "are")
+doc.text("From the least-squares estimator")
 beta_hat = model.beta_hat
+doc.text("we get the residuals and an estimate of", sigma, ",")
 e = doc.define("e", Y - X @ beta_hat)
 s = doc.define("s", sqrt(e.T @ e / (n - p)))
 doc.text("and we abbreviate")
@@ -31,7 +32,8 @@ with doc.lemma("The estimate and the noise") as ingredients:
     doc.text(
         "For the second,", Eq(e, (I(n) - H) @ eps), ", and", I(n) - H, "is a projection with",
         Eq(tr(I(n) - H), n - p), ". So")
-    doc.apply(quadratic_forms, z=eps / sigma, A=I(n) - H)
+    doc.apply(
+        quadratic_forms, z=eps / sigma, A=I(n) - H, shows=Dist(eps.T @ (I(n) - H) @ eps / sigma**2, ChiSquared(n - p)))
     doc.text("and the left side is", Eq(e.T @ e / sigma**2, (n - p) * s**2 / sigma**2), ".")
     doc.text("Finally, the estimator and the residuals are jointly normal, and uncorrelated:")
     doc.chain(Cov(beta_hat, e)).eq(sigma**2 * G @ X.T @ (I(n) - H)).eq(0)
@@ -77,7 +79,9 @@ doc.text(
     "Several t tests do not make a test of several claims, for their errors accumulate and their statistics are",
     "correlated. We want to test at once whether", C @ beta, "equals", d, ".")
 doc.assume(FullRowRank(C))
-doc.text("We measure the distance from", C @ beta_hat, "to", d, "in the metric of its own variance:")
+doc.text(
+    "We measure the squared distance from", C @ beta_hat, "to", d,
+    "in the metric of its own variance, and compare it with the noise:")
 V = doc.define("V", C @ G @ C.T)
 Q = doc.define("Q", (C @ beta_hat - d).T @ inv(V) @ (C @ beta_hat - d))
 F = doc.define("F", (Q / q) / s**2, label="F")
@@ -110,8 +114,10 @@ with doc.theorem("The F test") as f_test:
         .eq((bracket(Q / sigma**2) / q) / (bracket((n - p) * s**2 / sigma**2) / (n - p)))
         .dist(FDist(q, n - p), why="by the definition of the F law"))
 
+doc.text("The statistic can also be read from the residual sum of squares,")
+RSS = model.RSS
+
 with doc.theorem("F compares two fits") as two_fits:
-    RSS = model.RSS
     beta_tilde = doc.define("beta_tilde", beta_hat - G @ C.T @ inv(V) @ (C @ beta_hat - d))
     doc.state(Eq(F, ((RSS(beta_tilde) - RSS(beta_hat)) / q) / (RSS(beta_hat) / (n - p))))
     doc.text("The estimator", beta_tilde, "is least squares under the hypothesis, and imposing it costs")

@@ -83,7 +83,7 @@ with doc.theorem("What the restrictions cost in fit") as extra_sum_of_squares:
 doc.text("The right side needs only the unrestricted fit. It will be the numerator of the F statistic.")
 
 doc.section("Bias and variance")
-doc.text("For the unrestricted estimator we know that")
+doc.text("We know the moments of the unrestricted estimator:")
 doc.apply(moments)
 doc.text("We have not assumed that the true coefficients obey the restrictions. They miss by")
 delta = doc.define("delta", C @ beta - d)

@@ -71,6 +71,7 @@ with doc.theorem("R² is a proportion") as proportion:
 
 with doc.theorem("R² is a squared correlation") as correlation:
     doc.assume(Gt(ESS, 0))
+    doc.text("The sum of products of the responses with the fitted values is")
     S = doc.define("S", Sum((Y[i] - Y_bar) * (Y_hat[i] - Y_bar), i))
     doc.state(Eq(Sum(Y_hat[i], i) / n, Y_bar), Eq(S**2 / (TSS * ESS), R**2))
     doc.text("The residuals add up to zero, so the fitted values have the same mean as the responses. Next,")
@@ -145,7 +146,8 @@ with doc.theorem("Expected sums of squares") as expected_sums:
 doc.text(
     "The multiples of", sigma**2, "are the degrees of freedom in the table of an analysis of variance. The last term",
     "measures how much the true means differ from each other. Even when they do not differ at all, each predictor",
-    "explains", sigma**2, "on average, by chance. With normal errors we can say how much more than that is too much.")
+    "explains", sigma**2, "on average, by chance. With normal errors we can say how much more is too much,",
+    "under the hypothesis that every response has the same mean.")
 
 with doc.theorem("Testing the whole regression") as overall_test:
     doc.assume(Dist(eps, Normal(0, sigma**2 * I(n))), model.more_rows_than_columns, Eq(X @ beta, beta[0] * one))
