@@ -9,12 +9,12 @@ from derive.terms.nodes import Node
 from derive.terms.operators import (
     Cov, E, I, Product, Sum, Var, at, block, bracket, det, diag, dots, exp, grad, hessian, inv, jacobian, kron, log,
     norm, ones, pi, pinv, rank, sqrt, tr, vec, without_row, zeros,
-)
+)  # fmt: skip
 from derive.terms.statements import (
     IID, All, ChiSquared, Dist, Eq, FDist, ForAll, FullColumnRank, FullRowRank, Ge, Gt, Idempotent, Iff, Implies,
     InColumnSpace, Independent, Invertible, Le, Lt, Maximises, Minimises, Ne, Normal, Orthogonal, PositiveDefinite,
     PositiveSemidefinite, StudentT, Symmetric,
-)
+)  # fmt: skip
 
 __all__ = [
     "Handout", "LinearModel", "ref",

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 import signal
 import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -27,6 +27,10 @@ _SECONDS_TO_SERVE = 0.05  # the server's thread is slow while this one computes
 Stamps = dict[Path, tuple[int, int]]
 
 
+class _SavedAgain(BaseException):
+    """Passes, as an interrupt does, through the handlers that report a file's errors."""
+
+
 def watch(options: Namespace) -> int:
     source = Path(options.source)
     if not source.exists():
@@ -36,18 +40,20 @@ def watch(options: Namespace) -> int:
     with Preview(options.port) as preview:
         report.show([(f"preview at {preview.url} (Ctrl-C stops)", "bold")])
         built: Stamps | None = None
-        memory, stop = Memory(), _on_interrupt()
+        memory, stop = None, _on_interrupt()
         with suppress(KeyboardInterrupt):
             for _ in _wakings(inputs, stop):
-                if (now := _stamps(inputs)) != built:
-                    if built is not None:
-                        with memory.in_use(recall=True):
-                            _refresh_early(options, preview)
-                    memory = Memory()
-                    with memory.in_use(recall=False):
-                        inputs.update(_rebuild(options, preview))
-                    built = _stamps(inputs) | now  # as they were before the build, in case one was saved during it
-                    gc.collect()
+                if (now := _stamps(inputs)) == built:
+                    continue
+                fresh = Memory()
+                if memory:
+                    with memory.in_use(recall=True):
+                        _refresh_early(options, preview)
+                    fresh.before_search = partial(_need_unchanged, inputs, now)
+                with suppress(_SavedAgain), fresh.in_use(recall=False):
+                    inputs.update(_rebuild(options, preview))
+                    memory, fresh.before_search = fresh, lambda: None
+                built = _stamps(inputs) | now  # as they were before the build, in case one was saved during it
         preview.shutdown()
     return 0
 
@@ -77,6 +83,11 @@ def _stamps(inputs: set[Path]) -> Stamps:
                 status = path.stat()
                 stamps[path] = status.st_mtime_ns, status.st_size
     return stamps
+
+
+def _need_unchanged(inputs: set[Path], before: Stamps) -> None:
+    if _stamps(inputs) != before:
+        raise _SavedAgain
 
 
 def _wakings(inputs: set[Path], stop: Event) -> Iterator[None]:

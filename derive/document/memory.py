@@ -7,7 +7,7 @@ true, but a fresh search might no longer find it: a run that recalls is followed
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, cast
@@ -32,6 +32,7 @@ def recalling() -> bool:
 
 class Memory:
     def __init__(self) -> None:
+        self.before_search: Callable[[], None] = lambda: None  # may raise, to give up a run that is out of date
         self.numbers: dict[Hashable, int] = {}
         self.proofs: dict[Hashable, tuple[list[int], tuple[str, ...]]] = {}  # with the positions of their assumptions
         self.failed_guesses: set[Hashable] = set()
@@ -106,6 +107,7 @@ class _RememberingProver(Prover):
             return Attempt(True, tuple(self._given[k] for k in positions), rules)
         if self._recall and (key, budget) in memory.failed_guesses:
             return Attempt(False)
+        memory.before_search()
         self._catch_up()
         while self._owed and budget >= BUDGET and keep:
             super().prove(self._owed.pop(0))

@@ -100,7 +100,19 @@ class Scope:
                 return outcome, None
             if found := self.attack(meant):
                 return Outcome(found.verdict, found.message), found
-        return self._kernel(meant, keep), None
+        outcome = self._kernel(meant, keep)
+        # What earlier steps have taught the search can also lead it astray.
+        if outcome.verdict != "proved" and self.facts and refute:
+            afresh = self._without_facts()._kernel(meant, keep=False, budget=FIRST_TRY)
+            outcome = afresh if afresh.verdict == "proved" else outcome
+        return outcome, None
+
+    def _without_facts(self) -> Scope:
+        bare = copy(self)
+        bare.prover, bare._in_reserve = new_prover(), []
+        for assumption in self.stage.assumptions:
+            bare.prover.assume(assumption)
+        return bare
 
     def proves(self, statement: Statement, keep: bool = False, budget: int = BUDGET) -> bool:
         """Whether the kernel proves it."""

@@ -199,3 +199,12 @@ def test_a_theorem_that_is_cut_short_concludes_nothing(doc):
         doc.state(Eq(1, 1 + doc.scalar("a")))
         doc.claim(Eq(1 / 0, 0))
     assert theorem.conclusions == []
+
+
+def test_an_earlier_step_does_not_put_a_later_one_out_of_reach(doc):
+    model = LinearModel(doc, errors=None)
+    X, Y, b = model.X, model.Y, model.b
+    doc.assume(model.more_rows_than_columns)
+    doc.claim(Eq(sqrt(model.MSE) ** 2, model.MSE))
+    doc.given(Eq(X.T @ X @ b, X.T @ Y)).iff(Eq(b, inv(X.T @ X) @ X.T @ Y))
+    assert verdicts(doc) == ["proved", "proved"]
