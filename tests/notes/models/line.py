@@ -1,0 +1,16 @@
+from derive import *
+
+doc = Handout("A straight line")
+n = doc.dims("n")
+i = doc.index("i", 1, n)
+x = doc.vector("x", n)
+a, b = doc.scalar("beta_0 beta_1")
+sigma = doc.scalar("sigma", positive=True)
+y = doc.random("y", n)
+eps = doc.random("eps", n, tex=r"\varepsilon")
+x_bar = doc.define("x_bar", Sum(x[i], i) / n)
+y_bar = doc.define("y_bar", Sum(y[i], i) / n)
+doc.assume(Ge(n, 3), Gt(Sum((x[i] - x_bar) ** 2, i), 0))
+doc.assume(Eq(y, a * ones(n) + b * x + eps), IID(eps[i], Normal(0, sigma**2)))
+s_x = doc.define("s_x", sqrt(Sum((x[i] - x_bar) ** 2, i) / (n - 1)))
+s_xy = doc.define("s_xy", Sum((x[i] - x_bar) * (y[i] - y_bar), i) / (n - 1))
