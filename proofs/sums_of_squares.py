@@ -55,8 +55,54 @@ doc.text(
     "This is the theorem of Pythagoras, for the triangle whose corners are the response, the fitted values and the",
     "constant fit. It needs the intercept: without one, the angle at the fitted values need not be a right angle.")
 
+doc.section("What the sums estimate")
+doc.text(
+    "So far everything has been arithmetic, true of any responses. To tell a real effect from a chance one we need",
+    "the model.")
+doc.assume(model.equation, *model.errors)
+
+with doc.lemma("The mean of a quadratic form") as quadratic_mean:
+    A = doc.matrix("A", n, n)
+    doc.state(Eq(E(Y.T @ A @ Y), sigma**2 * tr(A) + beta.T @ X.T @ A @ X @ beta))
+    doc.text("A trace lets us bring the two random factors together:")
+    (doc.chain(E(Y.T @ A @ Y))
+        .eq(tr(A @ E(Y @ Y.T)), why="a number is its own trace")
+        .eq(tr(A @ (sigma**2 * I(n) + X @ beta @ beta.T @ X.T)), why="the variance, plus the mean squared")
+        .eq(sigma**2 * tr(A) + beta.T @ X.T @ A @ X @ beta))
+
+with doc.theorem("Expected sums of squares") as expected_sums:
+    doc.state(
+        Eq(E(SSR), (n - p - 1) * sigma**2),
+        Eq(E(ESS), p * sigma**2 + norm((I(n) - J) @ X @ beta)**2))
+    doc.text("We have", Eq(tr(H), p + 1), "and", Eq(tr(J), 1), ". By", ref(quadratic_mean), ",")
+    (doc.chain(E(SSR))
+        .eq(sigma**2 * tr(I(n) - H) + beta.T @ X.T @ (I(n) - H) @ X @ beta)
+        .eq((n - p - 1) * sigma**2, why=("since", Eq(H @ X, X))))
+    doc.text("and in the same way")
+    (doc.chain(E(ESS))
+        .eq(sigma**2 * tr(H - J) + beta.T @ X.T @ (H - J) @ X @ beta)
+        .eq(p * sigma**2 + norm((I(n) - J) @ X @ beta)**2))
+
+doc.text(
+    "The multiples of", sigma**2, "are the degrees of freedom in the table of an analysis of variance. The last term",
+    "measures how much the true means differ from each other. Even when they do not differ at all, each predictor",
+    "explains", sigma**2, "on average, by chance. With normal errors we can say how much more is too much,",
+    "under the hypothesis that every response has the same mean.")
+
+with doc.theorem("Testing the whole regression") as overall_test:
+    doc.assume(Dist(eps, Normal(0, sigma**2 * I(n))), model.more_rows_than_columns, Eq(X @ beta, beta[0] * one))
+    doc.state(Dist((ESS / p) / (SSR / (n - p - 1)), FDist(p, n - p - 1)))
+    doc.text(
+        "The projections", H - J, "and", I(n) - H, "both remove a constant mean, so", ref(quadratic_forms),
+        "leaves quadratic forms in the errors. Their degrees of freedom are the traces:")
+    doc.chain(ESS / sigma**2).eq(eps.T @ (H - J) @ eps / sigma**2).dist(ChiSquared(p))
+    doc.chain(SSR / sigma**2).eq(eps.T @ (I(n) - H) @ eps / sigma**2).dist(ChiSquared(n - p - 1))
+    doc.text(
+        "The projections are orthogonal,", Eq((H - J) @ (I(n) - H), 0), ", so", Independent(ESS, SSR),
+        ". The ratio of two such terms, each over its degrees of freedom, has the F law.")
+
 doc.section("The coefficient of determination")
-doc.text("If the responses are not all equal, that is if")
+doc.text("We return to arithmetic, to sum up a fit in one number. If the responses are not all equal, that is if")
 doc.assume(Gt(TSS, 0))
 doc.text("then we can ask what share of the total is explained. That share is written as a square, with")
 R = doc.define("R", sqrt(ESS / TSS))
@@ -114,53 +160,3 @@ with doc.theorem("Adjustment lowers R²") as adjustment:
         .le(R**2))
 
 doc.text("Despite its name, the adjusted coefficient is not a square, and it is negative when the fit is poor enough.")
-
-doc.section("What the sums estimate")
-doc.text(
-    "So far everything has been arithmetic, true of any responses. To tell a real effect from a chance one we need",
-    "the model.")
-doc.assume(model.equation, *model.errors)
-
-with doc.lemma("The mean of a quadratic form") as quadratic_mean:
-    A = doc.matrix("A", n, n)
-    doc.state(Eq(E(Y.T @ A @ Y), sigma**2 * tr(A) + beta.T @ X.T @ A @ X @ beta))
-    doc.text("A trace lets us bring the two random factors together:")
-    (doc.chain(E(Y.T @ A @ Y))
-        .eq(tr(A @ E(Y @ Y.T)), why="a number is its own trace")
-        .eq(tr(A @ (sigma**2 * I(n) + X @ beta @ beta.T @ X.T)), why="the variance, plus the mean squared")
-        .eq(sigma**2 * tr(A) + beta.T @ X.T @ A @ X @ beta))
-
-with doc.theorem("Expected sums of squares") as expected_sums:
-    doc.state(
-        Eq(E(SSR), (n - p - 1) * sigma**2),
-        Eq(E(ESS), p * sigma**2 + norm((I(n) - J) @ X @ beta)**2))
-    doc.text("We have", Eq(tr(H), p + 1), "and", Eq(tr(J), 1), ". By", ref(quadratic_mean), ",")
-    (doc.chain(E(SSR))
-        .eq(sigma**2 * tr(I(n) - H) + beta.T @ X.T @ (I(n) - H) @ X @ beta)
-        .eq((n - p - 1) * sigma**2, why=("since", Eq(H @ X, X))))
-    doc.text("and in the same way")
-    (doc.chain(E(ESS))
-        .eq(sigma**2 * tr(H - J) + beta.T @ X.T @ (H - J) @ X @ beta)
-        .eq(p * sigma**2 + norm((I(n) - J) @ X @ beta)**2))
-
-doc.text(
-    "The multiples of", sigma**2, "are the degrees of freedom in the table of an analysis of variance. The last term",
-    "measures how much the true means differ from each other. Even when they do not differ at all, each predictor",
-    "explains", sigma**2, "on average, by chance. With normal errors we can say how much more is too much,",
-    "under the hypothesis that every response has the same mean.")
-
-with doc.theorem("Testing the whole regression") as overall_test:
-    doc.assume(Dist(eps, Normal(0, sigma**2 * I(n))), model.more_rows_than_columns, Eq(X @ beta, beta[0] * one))
-    doc.state(Dist((ESS / p) / (SSR / (n - p - 1)), FDist(p, n - p - 1)))
-    doc.text(
-        "The projections", H - J, "and", I(n) - H, "both remove a constant mean, so", ref(quadratic_forms),
-        "leaves quadratic forms in the errors. Their degrees of freedom are the traces:")
-    doc.chain(ESS / sigma**2).eq(eps.T @ (H - J) @ eps / sigma**2).dist(ChiSquared(p))
-    doc.chain(SSR / sigma**2).eq(eps.T @ (I(n) - H) @ eps / sigma**2).dist(ChiSquared(n - p - 1))
-    doc.text(
-        "The projections are orthogonal,", Eq((H - J) @ (I(n) - H), 0), ", so", Independent(ESS, SSR),
-        ". The ratio of two such terms, each over its degrees of freedom, has the F law.")
-
-doc.text(
-    "The ratio increases with", R**2, ", so this is also the test of whether", R**2,
-    "is larger than useless predictors would make it.")
