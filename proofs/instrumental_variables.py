@@ -54,7 +54,7 @@ with doc.lemma("What relevance gives", label="rank") as relevance:
 
 doc.text("So we need at least as many instruments as predictors. Both of the following estimators exist:")
 beta_hat = doc.define("beta_hat", inv(X.T @ X) @ X.T @ Y, meaning="the least-squares estimator")
-beta_iv = doc.define("beta_tilde", inv(X.T @ P @ X) @ X.T @ P @ Y, label="estimator",
+beta_iv = doc.define("beta_hat_IV", inv(X.T @ P @ X) @ X.T @ P @ Y, label="estimator",
                      meaning="the instrumental-variables estimator")
 
 with doc.theorem("Where each estimator goes wrong", label="errors"):
