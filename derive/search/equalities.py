@@ -129,7 +129,8 @@ def _by_opposite_signs(s: Knowledge, poly: Poly) -> Fact | None:
     if len(poly.terms) != 2:
         return None
     left, right = poly.summands()
-    return _by_root_of_square(s, left, -right)
+    squares = left * left - right * right
+    return _by_root_of_square(s, left, -right) if s.reduced(squares) != squares else None
 
 
 def _row_by_row(s: Knowledge, poly: Poly) -> Fact | None:

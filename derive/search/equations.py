@@ -7,10 +7,22 @@ from typing import TYPE_CHECKING, NamedTuple
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.lemmas.matrices import symmetric_part
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import HEAVY, Exhausted, Key, Letter, Poly, constant, factored, flipped, heft, monomial
+from derive.kernel.polynomials import (
+    HEAVY,
+    Exhausted,
+    Key,
+    Letter,
+    Poly,
+    alphabet,
+    constant,
+    factored,
+    flipped,
+    heft,
+    monomial,
+)
 from derive.search import quotients
 from derive.search.partitions import partition_of
-from derive.search.rewriting import Rule, quotient, step_on, uses_on
+from derive.search.rewriting import Index, Rule, quotient, step_on, uses_on
 from derive.search.zeros import cancelled, difference, multiple
 
 if TYPE_CHECKING:
@@ -24,6 +36,7 @@ class Equation(NamedTuple):
     zero: Fact
     lead: Key | None = None  # the term that it defines, if that is not left to the order of terms
     mirrored: bool = False  # whether its transpose is known already
+    owner: Letter | None = None  # the letter whose study gave it
 
 
 AS_IT_IS: Key = ((), ())  # a lead that defines nothing: the equation is not divided, split or cleared
@@ -35,17 +48,15 @@ def settle(s: Knowledge) -> None:
         try:
             if isinstance(item, Equation):
                 _take(s, item)
-            elif isinstance(item, Fact):
-                s.record(item)
             else:
-                s.reconsider(item)
+                s.record(item)
         except Exhausted:
             s.queue.appendleft(item)  # it may be an assumption, which the next step will need
             raise
 
 
 def _take(s: Knowledge, equation: Equation) -> None:
-    zero, lead, mirrored = equation
+    zero, lead = equation[:2]
     shape = zero.poly.shape
     if lead is not None and lead != AS_IT_IS and lead in zero.poly.terms:
         own = Poly(shape, {lead: zero.poly.terms[lead]})
@@ -54,7 +65,7 @@ def _take(s: Knowledge, equation: Equation) -> None:
         alone = Poly(shape, {lead: 1}).letter
         circular = alone and alone.base in exposed(defined.poly - own)
         if lead in defined.poly.terms and not circular and step_on(s, lead, shape) is None:
-            _insert(s, Rule(defined, lead, forced=True), mirrored)
+            _insert(s, Rule(defined, lead, forced=True), equation)
             return
     zero = s.reduced_fact(zero)
     if not zero.poly:
@@ -62,10 +73,11 @@ def _take(s: Knowledge, equation: Equation) -> None:
     if zero.poly.number is not None:
         s.clash = s.clash or zero
     elif better := _restated(s, zero, plain=lead is not None):
-        s.queue.extendleft(reversed(better))
+        s.queue.extendleft(each._replace(owner=equation.owner) for each in reversed(better))
     else:
         solved = _solved_for(s, zero.poly)
-        _insert(s, _monic(s, zero, solved), mirrored)
+        if lead := solved or _lead(zero):
+            _insert(s, _monic(s, zero, lead, solved=solved is not None), equation)
 
 
 def _restated(s: Knowledge, zero: Fact, *, plain: bool) -> list[Equation]:
@@ -132,27 +144,29 @@ def _urge_to_eliminate(s: Knowledge, letter: Letter, rest: Poly) -> int:
         return 0
     if letter.kind in ("mean", "covariance"):
         return 5
+    if any(other.kind in ("mean", "covariance") for other in others):
+        return 0
     if letter.kind in _SOLVED_IF_NEWEST:
         return 4 * all(other < letter for other in others if other.kind != "trace") * (letter not in s.units)
     return 3 if letter.kind == "symbol" and letter.data[0] in s.preferred else 1 + bool(letter.random)
 
 
-def _lead(zero: Fact) -> Key:
-    """The heaviest term; but the heaviest word, if no other term has it inside a scalar."""
+def _lead(zero: Fact) -> Key | None:
+    """The heaviest term; but the longest word, if no other term has it inside a scalar."""
     poly = zero.poly
-    heaviest = max((key for key in poly.terms if key[1] or poly.is_scalar), key=heft)
+    heaviest = max(poly.terms, key=heft)
     longest = max(poly.terms, key=lambda key: (len(key[1]), heft(key)))
-    if longest != heaviest and not longest[0]:
+    fits = poly.is_scalar or bool(heaviest[1])
+    if longest != heaviest and not (longest[0] and fits):
         index = {longest[1][0]: (Rule(zero, longest, forced=True),)}
         if not any(next(uses_on(key, poly.shape, index), None) for key in poly.terms if key != longest):
             return longest
-    return heaviest
+    return heaviest if fits else None
 
 
-def _monic(s: Knowledge, zero: Fact, solved: Key | None) -> Rule:
+def _monic(s: Knowledge, zero: Fact, lead: Key, *, solved: bool) -> Rule:
     """The rule, with what can be divided out of its lead's coefficient divided out."""
-    poly = zero.poly
-    mono, word = lead = solved or _lead(zero)
+    poly, (mono, word) = zero.poly, lead
     kept: tuple[Letter, ...]
     if solved and not word:
         kept = (max(mono, key=lambda atom: (_urge_to_eliminate(s, atom, constant(0)), atom)),)
@@ -171,23 +185,40 @@ def _monic(s: Knowledge, zero: Fact, solved: Key | None) -> Rule:
         divided = s.reduced_fact(multiple(s.reduced(inverse(coefficient)), zero))
         rest = [key for key in divided.poly.terms if key[1] == word and set(kept) <= set(key[0])]
         if rest == [(kept, word)] and (solved or max(divided.poly.terms, key=heft) == rest[0]):
-            return Rule(divided, rest[0], forced=solved is not None)
-    return Rule(zero, lead, forced=solved is not None and coefficient.number is not None)
+            return Rule(divided, rest[0], forced=solved)
+    return Rule(zero, lead, forced=solved and coefficient.number is not None)
 
 
-def _insert(s: Knowledge, rule: Rule, mirrored: bool) -> None:
-    index = {rule.head: (rule,)}
-    for old in [old for old in s.rules if rule.letters <= old.letters]:
-        if next(uses_on(old.lead, old.fact.poly.shape, index), None):
+def _reaches(index: Index, letter: Letter) -> bool:
+    """Whether one of these rules applies to an argument of the letter, at any depth."""
+    return any(
+        any(next(uses_on(key, arg.shape, index), None) for key in arg.terms)
+        or any(inner.kind not in OPAQUE and _reaches(index, inner) for inner in arg.letters)
+        for arg in letter.args
+    )
+
+
+def _insert(s: Knowledge, rule: Rule, origin: Equation) -> None:
+    rule.owner = origin.owner if origin.owner in rule.letters else None
+    index, rules = {rule.head: (rule,)}, list(s.rules)
+    alphabet.get().spend((len(rules) + len(s.studied) + len(s.signs)) // 8 + len(rule.fact.poly.terms))
+    # A letter whose arguments the rule may change is studied again when it is next met, and its own rules go.
+    stale = {x for x in s.studied if rule.letters <= x.inside and x.kind not in OPAQUE and _reaches(index, x)}
+    for old in rules:
+        overlaps = rule.letters <= old.letters and next(uses_on(old.lead, old.fact.poly.shape, index), None)
+        if old.owner in stale and len(old.lead[0] + old.lead[1]) + len(old.letters) > 2:
             s.rules.remove(old)
-            s.queue.append(Equation(old.fact, old.lead if old.forced else None, mirrored=True))
+        elif overlaps or (old.owner is None and not stale.isdisjoint(old.letters)):
+            s.rules.remove(old)
+            s.queue.append(Equation(old.fact, old.lead if old.forced else None, mirrored=True, owner=old.owner))
+    for letter in stale:
+        del s.studied[letter]
     s.rules.add(rule)
     s.rules.changed()
-    stale = [x for x in s.studied if x.args and x.kind not in OPAQUE and rule.letters <= x.inside - {x}]
-    s.queue.extendleft(reversed(stale))
-    if not mirrored and not rule.fact.poly.is_scalar:
+    if not origin.mirrored and not rule.fact.poly.is_scalar:
         lead = (rule.lead[0], flipped(rule.lead[1])) if rule.forced else None
-        s.queue.appendleft(Equation(transposed(rule.fact), lead, mirrored=True))
+        s.queue.appendleft(Equation(transposed(rule.fact), lead, mirrored=True, owner=rule.owner))
     for known in (s.signs, s.injectives):
         for poly in [poly for poly, (_, inside) in known.items() if rule.letters <= inside]:
-            s.queue.append(known[poly][0])
+            if poly not in s.incidental or all(not letter.args for letter in poly.letters):
+                s.queue.append(known[poly][0])

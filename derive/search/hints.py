@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import chain, combinations, permutations
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
 MAX_PAIRED = 5
+MAX_RECENT = 200
 
 
 def add_for(s: Knowledge, poly: Poly, done: set[object]) -> None:
@@ -52,9 +53,13 @@ def add_for(s: Knowledge, poly: Poly, done: set[object]) -> None:
 
 def _monotone(s: Knowledge, by_kind: dict[str, list[Letter]]) -> Iterator[Fact | None]:
     for kind, lemma, anchor in (("exp", scalars.tangent_to_exp, 0), ("log", scalars.tangent_to_log, 1)):
-        points = [letter.args[0] for letter in by_kind[kind][:MAX_PAIRED]]
+        written = _written(s, (kind,), frozenset(by_kind[kind])) if by_kind[kind] else []
+        points = [*dict.fromkeys([*written, *(letter.args[0] for letter in by_kind[kind])])][:MAX_PAIRED]
         for a, b in permutations([*points, constant(anchor)], 2) if points else ():
-            yield s.attempt(lemma, s.k, a, b)
+            with s.at_effort(0):
+                fact = s.attempt(lemma, s.k, a, b)
+                size = s.find(("definite", b)) if fact and kind == "log" else None
+            yield order.times(order.sign_of_inverse(size), fact) if size and fact else fact
     matrices = [letter.args[0] for letter in by_kind["det"][:MAX_PAIRED]]
     for a, b in permutations([*matrices, *dict.fromkeys(identity(poly.shape[0]) for poly in matrices)], 2):
         lemmas = [order.monotone_determinant] + [scalars.tangent_to_log_det] * bool(by_kind["log"])
@@ -80,13 +85,18 @@ def _sums(s: Knowledge, poly: Poly, letters: list[Letter]) -> Iterator[Fact | No
                     yield s.attempt(entries.kronecker_delta, s.k, rest, point, first.data + 1)
 
 
+def _written(s: Knowledge, ops: Container[str], about: frozenset[Letter] | None = None) -> list[Poly]:
+    """The arguments that these operators were lately written with, latest first."""
+    found: list[Poly] = []
+    for poly, origins in list(s.origins.items())[:-MAX_RECENT:-1]:
+        for term, values in origins if about is None or not about.isdisjoint(poly.letters) else ():
+            found += (values_of(s, list(term.args), values) or []) if term.op in ops else []
+    return found
+
+
 def _written_randoms(s: Knowledge) -> list[Poly]:
-    found = []
-    for term, values in [origin for origins in list(s.origins.values())[-200:] for origin in origins]:
-        if term.op in MOMENTS:
-            found += values_of(s, list(term.args), values) or []
     sources = [letter.poly for letter in s.studied if letter in letter.random]
-    return [poly for poly in dict.fromkeys(found[::-1] + sources) if poly.random]
+    return [poly for poly in dict.fromkeys(_written(s, MOMENTS) + sources) if poly.random]
 
 
 def joint_moments(s: Knowledge, randoms: list[Poly]) -> None:

@@ -38,7 +38,9 @@ def injective(s: Knowledge, poly: Poly) -> Fact | None:
         return _product(s, [scale, core], poly)
     ways = _of_scalar(s, poly) if poly.is_scalar else _of_matrix(s, poly)
     fact = next(filter(None, ways), None)
-    s.record(fact)
+    if fact is not None:
+        s.record(fact)
+        s.incidental.update((poly, poly.T))
     return fact
 
 
@@ -81,9 +83,15 @@ def _of_scalar(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
         (((mono, _), c),) = poly.terms.items()
         yield _product(s, [identity(ONE) * c, *(atom.poly for atom in mono)], poly)
         return
-    for side in (poly, -poly):
-        if sign := s.find(("definite", side), min(s.effort, 3)):
-            yield _opposite(s, order.definite_is_invertible(sign), poly)
+    for effort in (0, min(s.effort, 3)):
+        for side in (poly, -poly):
+            hopeless = effort and s.find(("semidefinite", -side), 0)
+            if not hopeless and (sign := s.find(("definite", side), effort)):
+                fact = order.definite_is_invertible(sign)
+                yield fact if side is poly else matrices.injective_factor(fact, identity(ONE) * -1, poly)
+        if not effort and s.effort and poly.random and s.laws:
+            for by_square in (False, True)[: 1 + (len(poly.terms) < 4 or laws.degree(poly) == 1)]:
+                yield s.attempt(laws.polynomial_of_normal, s.k, poly, by_square=by_square)
     if not s.effort:
         return
     if len(poly.terms) > 1:
@@ -94,8 +102,6 @@ def _of_scalar(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
             yield _product(s, [identity(ONE) * number, *parts], poly)
         yield from (_opposite(s, fact, poly) for fact in _alike(s, poly))
     if poly.random:
-        for by_square in (False, True):
-            yield s.attempt(laws.polynomial_of_normal, s.k, poly, by_square=by_square)
         for law in s.laws:
             if law.kind == "t" and law.poly == poly:
                 yield laws.related_law(law, 2)

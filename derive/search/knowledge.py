@@ -48,7 +48,9 @@ class Knowledge:
     def __init__(self, k: Context) -> None:
         self.k = k
         self.rules = rewriting.Rules()
-        self.queue: deque[Equation | Fact | Letter] = deque()  # to take in, to record again, to study again
+        self.queue: deque[Equation | Fact] = deque()  # to take in, or to record again
+        self.studying: Letter | None = None
+        self.incidental: set[Poly] = set()  # ranks that were found on the way, and can be found again
         self.studied: dict[Letter, None] = {}
         self.unsettled: list[Letter] = []  # worth studying again when more is assumed
         self.met: set[Word] = set()
@@ -108,7 +110,7 @@ class Knowledge:
 
     def add(self, zero: Fact | None, lead: Key | None = None) -> bool:
         if zero is not None:
-            self.queue.append(Equation(zero, lead))
+            self.queue.append(Equation(zero, lead, owner=self.studying))
             settle(self)
         return zero is not None
 
@@ -136,9 +138,6 @@ class Knowledge:
         with self.share(0.3):
             settle(self)
         self.interrupted = False
-
-    def reconsider(self, letter: Letter) -> None:
-        study.reduce_arguments(self, letter)
 
     def learn(self, fact: Fact) -> None:
         learning.learn(self, fact)

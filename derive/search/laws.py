@@ -15,6 +15,7 @@ from derive.kernel.polynomials import Letter, Poly, added, constant, multiplied
 from derive.kernel.slopes import gradient, jacobian, replaced
 from derive.search.partitions import partition
 from derive.search.quotients import by_powers, cleared, divided
+from derive.search.writing import written_as
 from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:
@@ -146,6 +147,12 @@ def _from_known(s: Knowledge, kind: str, *args: Poly) -> Fact | None:
 def student(s: Knowledge, poly: Poly, degrees: Poly) -> Fact | None:
     if fact := _from_known(s, "t", poly, degrees):
         return fact
+    for top, bottom in written_as(s, poly, "div"):
+        for (inner,) in written_as(s, bottom, "sqrt"):
+            with s.at_effort(2):
+                fact = s.attempt(laws.student_ratio, s.k, top, _cancelled(s, inner * degrees), degrees)
+            if fact := s.recast(fact, poly):
+                return fact
     if (square := _denominator(s, poly, "root", degrees)) is None:
         return None
     normal = _cancelled(s, poly * s.reduced(root(s.reduced(square * inverse(degrees)))))

@@ -100,9 +100,14 @@ def record(s: Knowledge, fact: Fact) -> None:
     if poly.number is not None:
         s.clash = s.clash or (fact if s.attempt(order.absurd, s.k, fact) else None)
         return
+    s.incidental.discard(poly)
     if poly in known and known[poly][0].kind in (fact.kind, "definite"):
         return
     known[poly] = (fact, poly.inside)
+    if fact.kind != "injective" and len(poly.terms) > 1:
+        common = monomial(next(iter(factored(poly)[0].terms))[0])
+        if common.number is None and (size := s.find(("definite", common), 0)):
+            record(s, order.times(order.sign_of_inverse(size), fact))
     if fact.kind == "definite":
         record(s, order.definite_is_invertible(fact))
         if poly.is_scalar and (rounded := s.attempt(order.whole_number, fact)):
@@ -135,7 +140,7 @@ def _learn_equation(s: Knowledge, zero: Fact) -> None:
         return
     points = sorted(filter(is_generic, poly.points), key=lambda point: point.serial)
     whole = _over_all_entries(s, zero, points[-1]) if points else []
-    for fact in whole:
+    for fact in whole[:-1]:
         if not any(letter.kind in ("diagonal", "sum") for letter in fact.poly.letters):
             _learn_equation(s, fact)
     _learn_squares(s, zero)

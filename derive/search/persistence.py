@@ -102,6 +102,10 @@ def _entry_by_entry(s: Knowledge, claim: Claim, polys: list[Poly], about: frozen
         return None
     s.expanding = True
     s.met.clear()
+    s.rules.changed()
+    with s.at_effort(1):
+        if fact := _again(s, claim):
+            return fact
     old = [rule for rule in s.rules if any(small_count(s, size) for letter in rule.letters for size in letter.shape)]
     for rule in old:
         if len(rule.lead[1]) != 1 and not all(x.kind in ("selector", "trace") for x in rule.letters):

@@ -56,12 +56,11 @@ def study_root(s: Knowledge, letter: Letter) -> bool:
             return True
     square = matrices.root_squares(sign)
     s.add(square, next(iter((letter.poly * letter.poly).terms)))
-    regular = s.find(("injective", poly), 1)
-    if not poly.is_scalar:
-        commutes = difference(multiple(letter.poly, square), multiple(None, square, letter.poly))
-        s.add(commutes)
-        s.add(regular and multiple(inverse(poly), commutes, inverse(poly)))
-    return bool(regular)
+    if poly.is_scalar:
+        return True
+    commutes = difference(multiple(letter.poly, square), multiple(None, square, letter.poly))
+    s.add(commutes)
+    return s.add(s.find(("injective", poly), 1) and multiple(inverse(poly), commutes, inverse(poly)))
 
 
 def _roots(s: Knowledge, poly: Poly) -> Iterator[Poly]:

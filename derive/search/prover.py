@@ -79,7 +79,7 @@ class Prover:
         finally:
             alphabet.reset(token)
 
-    def assume(self, statement: Statement) -> None:
+    def assume(self, statement: Statement, budget: int = BUDGET) -> None:
         self.assumptions = pending = (*self.assumptions, statement)
         heavy = statements.heavy_symbols(pending if self.k.heavy else pending[-1:])
         if heavy <= self.k.heavy:
@@ -87,12 +87,12 @@ class Prover:
         else:
             self._restart(statements.heavy_symbols(pending))
         for each in pending:
-            self._take_in(partial(_assume, self.knowledge, each))
+            self._take_in(partial(_assume, self.knowledge, each), budget)
 
-    def _take_in(self, work: Callable[[], None]) -> None:
+    def _take_in(self, work: Callable[[], None], budget: int = BUDGET) -> None:
         # What is not taken in whole only leaves less to prove with.
-        with suppress(Exhausted, Rejected):
-            self._run(work)
+        with suppress(Exhausted, Rejected, Unproved):
+            self._run(work, budget)
 
     def prove(self, statement: Statement, keep: bool = True, budget: int = BUDGET) -> Attempt:
         labour = self.knowledge.labour[0]
@@ -155,9 +155,9 @@ class Prover:
         """Assumptions that the kernel shows to clash."""
         work = self.fork()
         try:
-            fact = work._run(lambda: _clash(work.knowledge))
+            fact = work._run(lambda: _clash(work.knowledge), BUDGET // 4)
             return self._accepted(order.absurd(self.k, fact)).rests_on if fact else None
-        except (Exhausted, Rejected):
+        except (Exhausted, Rejected, Unproved):
             return None
 
 

@@ -36,10 +36,11 @@ Index = Mapping[Letter, tuple["Rule", ...]]
 class Rule:
     """A known zero, read as: its lead term may be replaced by the others."""
 
-    __slots__ = ("fact", "forced", "lead", "letters", "level")
+    __slots__ = ("fact", "forced", "lead", "letters", "level", "owner")
 
     def __init__(self, fact: Fact, lead: Key, *, forced: bool) -> None:
         self.fact, self.lead, self.forced = fact, lead, forced
+        self.owner: Letter | None = None
         self.letters = Poly(fact.poly.shape, {lead: 1}).letters
         # Such a rule may only swap letters about inside a trace, so its uses there are checked for progress.
         weight = heft(lead)[0]
@@ -122,6 +123,8 @@ def step_on(s: Knowledge, key: Key, shape: Shape) -> Step | None:
     if step is None and pairs.add_rules_for(s, key):
         step = _first_step(key, shape, s.rules.index)
     s.rules.steps[entry] = step
+    if step is not None:
+        s.study(step[1])
     return step
 
 
@@ -141,6 +144,8 @@ def excess(s: Knowledge, poly: Poly) -> Fact | None:
     shape, terms, uses = poly.shape, dict(poly.terms), []
     spend, version = alphabet.get().spend, -1
     while version != s.rules.version:
+        if version >= 0:
+            s.study(Poly(shape, dict(terms)))
         version = s.rules.version
         waiting = sorted((-heft(key)[0], key) for key in list(terms) if step_on(s, key, shape))
         while waiting:

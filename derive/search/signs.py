@@ -27,6 +27,9 @@ def semidefinite(s: Knowledge, poly: Poly) -> Fact | None:
 
 
 def definite(s: Knowledge, poly: Poly) -> Fact | None:
+    if poly.is_scalar and poly.random and s.effort and s.laws and (sign := s.find(("semidefinite", poly), 0)):
+        if injective := s.attempt(laws.polynomial_of_normal, s.k, poly, by_square=False):
+            return order.sharpened(sign, injective)
     if poly.is_scalar or poly in s.signs or poly.number is not None:
         weak = None
         for fact in filter(None, _ways(s, poly, "definite")):
@@ -35,6 +38,10 @@ def definite(s: Knowledge, poly: Poly) -> Fact | None:
             weak = fact
         if poly.number is not None or (not s.effort and not weak and not poly.letter):
             return None
+    for known, _ in list(s.signs.values())[-8:] if s.effort and not poly.is_scalar else ():
+        alike = known.kind == "definite" and known.poly.shape == poly.shape and len(known.poly.terms) > 1
+        if alike and (rest := s.find(("semidefinite", poly - known.poly), 0)):
+            return order.plus(known, rest)
     sign = s.find(("semidefinite", poly))
     if sign is None:
         return None
@@ -116,8 +123,14 @@ def _all(s: Knowledge, kind: str, polys: Iterable[Poly], effort: int | None = No
 
 
 def _term_by_term(s: Knowledge, poly: Poly) -> Fact | None:
-    facts = _all(s, "semidefinite", sorted(poly.summands(), key=lambda term: min(term.terms.values()) > 0), 1)
-    return reduce(order.plus, facts) if facts else None
+    """Each term; in a matrix, each word with all of its coefficient."""
+    if poly.is_scalar:
+        facts = _all(s, "semidefinite", sorted(poly.summands(), key=lambda term: min(term.terms.values()) > 0), 1)
+        return reduce(order.plus, facts) if facts else None
+    words = dict.fromkeys(word for _, word in poly.terms)
+    weights = _all(s, "semidefinite", (squares.coefficient(poly, word) for word in words), 1)
+    facts = weights and _all(s, "semidefinite", (spelled(word, poly.shape[0]) for word in words), 1)
+    return reduce(order.plus, map(order.times, weights, facts)) if weights and facts else None
 
 
 def _of_letter(s: Knowledge, letter: Letter, kind: str) -> Iterator[Fact | None]:
@@ -188,7 +201,7 @@ def _as_written(s: Knowledge, poly: Poly, kind: str, lower: int) -> Iterator[Fac
             yield s.attempt(
                 order.monotone_mean, s.k, order.sandwich(order.evident(constant(1)), s.reduced(parts[0] - centre).T)
             )
-    for point, body in general_terms(s, poly):
+    for point, body in general_terms(s, poly) if kind == "semidefinite" or not poly.random else ():
         yield (sign := s.find((kind, body), lower)) and s.attempt(entries.summed, s.k, sign, point)
 
 

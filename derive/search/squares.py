@@ -153,7 +153,7 @@ def _by_tails(s: Knowledge, matrix: Poly, target: Poly) -> Poly | None:
         image = s.reduced(matrix * tail) if tail.shape == target.shape else None
         if image and target:
             lead = max(image.terms, key=heft)[1]
-            if ratio := divided(_coefficient(target, lead), _coefficient(image, lead)):
+            if ratio := divided(coefficient(target, lead), coefficient(image, lead)):
                 found, target = found + ratio * tail, s.reduced(target - ratio * image)
     return None if target else found
 
@@ -176,20 +176,20 @@ def _beside_identity(s: Knowledge, poly: Poly) -> Fact | None:
     if not level or not rest or len(rest.terms) > 8 or not (low := s.find(("semidefinite", level), 1)):
         return None
     lead = max(rest.terms, key=heft)[1]
-    scale = _coefficient(rest, lead)
+    scale = coefficient(rest, lead)
     core = divided(rest, scale)
-    ratio = core and _coefficient(s.reduced(core * core), lead)
+    ratio = core and coefficient(s.reduced(core * core), lead)
     if core and ratio and not s.reduced(core * core - ratio * core) and s.find(("injective", ratio), 1):
         part, unit_sign = s.reduced(core * inverse(ratio)), order.evident(whole)
         if high := s.find(("semidefinite", level + scale * ratio), 1):
             outside = order.times(low, order.sandwich(unit_sign, whole - part))
             return order.plus(outside, order.times(high, order.sandwich(unit_sign, part)))
-    if (sign := s.find(("semidefinite", -rest), 1)) and (room := s.find(("semidefinite", level + trace(rest)), 1)):
+    if (sign := s.find(("semidefinite", -rest), 1)) and (room := s.find(("semidefinite", level + trace(rest)), 0)):
         return order.plus(order.trace_bounds(sign), order.times(room, order.evident(whole)))
     return None
 
 
-def _coefficient(poly: Poly, word: tuple[Letter, ...]) -> Poly:
+def coefficient(poly: Poly, word: tuple[Letter, ...]) -> Poly:
     return added(SCALAR, (monomial(mono, c) for (mono, own), c in poly.terms.items() if own == word))
 
 
@@ -232,7 +232,7 @@ def _as_projection(s: Knowledge, poly: Poly) -> Fact | None:
     lead = max(poly.terms, key=heft)
     for centre in [order.evident(identity(poly.shape[0])), *known[: 6 * (s.effort > 1)]]:
         square = s.reduced(s.reduced(poly * centre.poly) * poly)
-        scale, own = _coefficient(square, lead[1]), _coefficient(poly, lead[1])
+        scale, own = coefficient(square, lead[1]), coefficient(poly, lead[1])
         ratio = divided(scale, own) if scale else None
         if ratio is None and scale and s.find(("injective", own), 1):
             ratio = s.reduced(scale * inverse(own))

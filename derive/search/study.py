@@ -15,6 +15,7 @@ from derive.search import determinants, inverses, pairs, powers, ranks
 from derive.search.equations import OPAQUE
 from derive.search.inverses import common_start
 from derive.search.partitions import complete_partition
+from derive.search.rewriting import step_on
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
@@ -25,20 +26,24 @@ STUDY_EFFORT = 3
 def meet(s: Knowledge, letter: Letter, *, again: bool = False) -> None:
     if letter.kind in ("diagonal", "sum"):
         s.notice_subscript(place(letter.data))
-    settled = False
+    settled, before = False, s.studying
+    s.studying = letter
     try:
         with s.at_effort(min(s.effort, STUDY_EFFORT) if again else STUDY_EFFORT):
             replaced = letter.args and letter.kind not in OPAQUE and reduce_arguments(s, letter)
             settled = bool(replaced) or letter.kind not in _METHODS or _METHODS[letter.kind](s, letter) is not False
     finally:
+        s.studying = before
         if not settled:
             s.unsettled.append(letter)
 
 
 def reduce_arguments(s: Knowledge, letter: Letter) -> bool:
     """Replace the letter by the same function of its reduced arguments; whether that was done."""
+    if step_on(s, next(iter(letter.poly.terms)), letter.shape):
+        return True
     zeros = [s.excess(arg) for arg in letter.args]
-    if not any(zeros) or letter not in s.studied:
+    if not any(zeros):
         return False
     zero = s.attempt(matrices.congruence, s.k, letter, zeros)
     if zero is None or not zero.poly:
