@@ -186,6 +186,7 @@ def _applied(reader: Reader, operator: str, argument: Syntax) -> list[Term]:
     if inner.kind == "given":
         if operator not in _MOMENTS or any(reader.read(item)[0].random for item in inner.args[1].items):
             raise Unread("a conditional moment is not something that derive reads")
+        reader.suspect("a conditional moment may be about one observation")
         inner = inner.args[0]
     if operator == "diag" and inner.kind == "list":
         columns = reader.read(matrices.column_of(inner.args))

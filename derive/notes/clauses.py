@@ -11,7 +11,7 @@ from derive.notes.tokens import Token, Unread
 OPENERS = frozenset(("(", "[", "\\{", "{", "⟨", "begin", "(‖"))
 CLOSERS = frozenset((")", "]", "\\}", "}", "⟩", "end", "‖)"))
 _OPERATORS = frozenset(("+", "-", "·", "×", "*", "/", "⊗"))
-_LAYOUT = frozenset(("&", "gap", "row"))
+_LAYOUT = frozenset(("&", "gap", "space", "row"))
 
 
 @dataclass(eq=False)
@@ -123,7 +123,7 @@ class _Splitter:
 
     def runs_on(self, row: list[Token], first: Token, side: Side) -> bool:
         related = _has_relation(row)
-        indented = row[0].kind in _LAYOUT
+        indented = row[0].kind in ("&", "gap")
         if first.kind in _OPERATORS:
             if first.kind == "-" and related and not indented:
                 side.doubt = None if any(t.kind == "&" for t in row) else "the next row may belong to this side"
@@ -134,13 +134,22 @@ class _Splitter:
         side.doubt = "a row with no sign before it may or may not be a factor"
         return True
 
+    def pause(self, kind: str, following: str, rest: list[Token]) -> None:
+        """Space between two terms. It may part two statements, or two factors, or set off a remark."""
+        if following in ("words", "arrow", "$(", "$)", ",", ";", "."):
+            return
+        if kind == "space" or not (_has_relation(rest) or following == "(" or not self.clause.relations):
+            self.clause.sides[-1].doubt = "a space may or may not end this side"
+        if kind != "space":
+            self.close()
+
     def token(self, token: Token, row: list[Token], at: int) -> None:
         kind, clause = token.kind, self.clause
         side = clause.sides[-1]
         self.matrices += (kind == "begin") - (kind == "end")
         if self.depth or kind in OPENERS:
             self.depth += (kind in OPENERS) - (kind in CLOSERS)
-            if kind != "gap" and (kind != "&" or self.matrices):
+            if kind not in ("gap", "space") and (kind != "&" or self.matrices):
                 side.tokens.append(token)
         elif kind == "relation":
             if clause.relations and not side.tokens:
@@ -152,7 +161,7 @@ class _Splitter:
             following = next((t.kind for t in row[at + 1 : at + 9] if t.kind not in _LAYOUT), "relation")
             ends = side.tokens and side.tokens[-1].kind not in _OPERATORS
             if ends and following not in (*_OPERATORS, "relation") and (clause.relations or kind == "gap"):
-                self.close()
+                self.pause(kind, following, row[at + 1 :])
         elif kind == "words":
             self.close()
             if self.done and not self.clause.arrow:

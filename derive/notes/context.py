@@ -59,7 +59,7 @@ class Context:
 
     def _restart(self) -> None:
         self.scope = self.firm.fork()
-        self._granted: dict[tuple[tuple[Statement, ...], bool], Scope] = {}
+        self._granted: dict[tuple[tuple[Statement, ...], frozenset[Symbol] | None], Scope] = {}
         self._found: dict[tuple[tuple[Statement, ...], Statement], Counterexample | None] = {}
         self._evident: dict[Statement, bool] = {}
 
@@ -132,8 +132,9 @@ class Context:
     def has_law(self, statement: Statement) -> bool:
         """Whether the model gives a law to every random symbol in it, directly or through an equation."""
         lawful = {s for each in self.firm.assumptions if any(n.op in _LAWS for n in walk(each)) for s in each.symbols}
-        random = (symbol for symbol in statement.symbols if symbol.kind == "random")
-        return all(any(each.kind == "random" and each in lawful for each in self.reach(_about(s))) for s in random)
+        return all(
+            any(each.kind == "random" and each in lawful for each in self.reach(_about(s))) for s in _random(statement)
+        )
 
     def _attempt(self, scope: Scope, statement: Statement, keep: bool) -> Outcome:
         if self._long_searches >= MAX_LONG_SEARCHES:
@@ -170,13 +171,16 @@ class Context:
             needed += (condition,) * (not self._evident[condition])
         return needed
 
-    def granting(self, extra: tuple[Statement, ...], *, laws: bool = True) -> Scope:
-        if (extra, laws) not in self._granted:
+    def granting(self, extra: tuple[Statement, ...], data: frozenset[Symbol] | None = None) -> Scope:
+        """With `data`, those random symbols are taken as observed: laws and other noise are left out."""
+        if (extra, data) not in self._granted:
             if len(self._granted) > MAX_FACTS:
                 self._granted.clear()
-            fixed = (each for each in self.firm.assumptions if not is_about_chance(each))
-            self._granted[extra, laws] = _with(self.firm.fork() if laws else _with(Scope(), fixed), extra)
-        return self._granted[extra, laws]
+            fixed = (
+                each for each in self.firm.assumptions if not is_about_chance(each) and _random(each) <= (data or set())
+            )
+            self._granted[extra, data] = _with(self.firm.fork() if data is None else _with(Scope(), fixed), extra)
+        return self._granted[extra, data]
 
     def _supposing(self, premises: Sequence[Statement], statement: Statement) -> Scope:
         """An equation that is solved for the data at hand cannot hold at every value of a normal vector.
@@ -186,7 +190,8 @@ class Context:
         on_data = [each for each in premises if each.random and not is_about_chance(each)]
         chance = any(map(is_about_chance, (statement, *premises)))
         kept = [each for each in premises if not (chance and each in on_data and not self.can_hold((each,)))]
-        return self.granting((*self.needed(All(*kept, statement)), *kept), laws=chance or not on_data)
+        whole = All(*kept, statement)
+        return self.granting((*self.needed(whole), *kept), _random(whole) if on_data and not chance else None)
 
     def follows(self, premises: Sequence[Statement], statement: Statement) -> bool:
         """Whether the kernel gets it from the premises, and not because they clash."""
@@ -224,6 +229,10 @@ def _is_no_law(scope: Scope, statement: Statement) -> bool:
     if statement.op != "dist" or statement.args[1].op != "normal":
         return False
     return not any(scope.attack(term) for term in (statement.args[0], *statement.args[1].args))
+
+
+def _random(statement: Statement) -> frozenset[Symbol]:
+    return frozenset(symbol for symbol in statement.symbols if symbol.kind == "random")
 
 
 def _about(symbol: Symbol) -> Statement:

@@ -52,8 +52,12 @@ _NARROWS = re.compile(
     r"(?:^|[,:)] )\s*(?:for (?:an?|\w+ed)|after \w[\w-]*ing|once) |"
     r"\b(?:for|with|of) (?:\w+ed|equal|zero|balanced|orthogonal) "
     r"(?:data|errors|designs?|regressors?|predictors?|variances?|means?|covariates?)\b"
-    r"|\bfor (?!the |all |each |every |any )(?:[a-z-]+ ){1,3}§",
+    r"|\bfor (?!the |all |each |every |any )(?:[a-z-]+ ){1,3}(?:§|matrices|vectors|variables)"
+    r"|\bat (?:the|this|an?) (?:minim|maxim|optim|solution|estimate)",
     re.I,
+)
+_REASONS = re.compile(
+    r"symmetr|idempoten|orthog|orthonorm|diagonal|definite|commut|independen|uncorrelated|cent(?:e?re|er)", re.I
 )
 _SEVERAL = _words(r"derivatives|equations|system|conditions|constraints|both")
 _GENERAL = re.compile(r"\b(?:let|given|consider)\b", re.I)
@@ -66,6 +70,8 @@ class Stance(NamedTuple):
     binding: bool = False  # it may give a letter a new meaning
     placed: bool = False  # it may only say where something else is looked at
     several: bool = False  # the rows may be separate equations
+    estimated: bool = False  # it may set a parameter equal to its estimate
+    reasoned: bool = False  # the words appeal to a property, such as symmetry
     hedged: str | None = None  # why its failure would show nothing
 
 
@@ -97,6 +103,8 @@ def stance(sentence: str, after: str = "") -> Stance:
         binding=bool(_BINDS.search(own)),
         placed=bool(_PLACES.search(own)),
         several=bool(_SEVERAL.search(sentence)),
+        estimated="estimat" in sentence,
+        reasoned=bool(_REASONS.search(sentence)),
         hedged=hedged,
     )
 

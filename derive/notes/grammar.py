@@ -72,7 +72,8 @@ def parse(tokens: list[Token]) -> Syntax:
 
 class _Parser:
     def __init__(self, tokens: list[Token]) -> None:
-        self.tokens, self.at, self.kind = [*tokens, _END], 0, (tokens or [_END])[0].kind
+        self.tokens = [*(token for token in tokens if token.kind not in ("space", "gap")), _END]
+        self.at, self.kind = 0, self.tokens[0].kind
         self.open: list[str] = [""]
 
     def take(self) -> Token:

@@ -123,7 +123,7 @@ class Guesses:
     def order(self, key: str) -> int:
         """0 for a scalar, 1 for a vector, 2 for a matrix."""
         use, letter = self.uses[key], key.rpartition(":")[2].partition("_")[0]
-        if use.subscripts:
+        if use.subscripts and not (letter == "X" and use.transposed and not use.random):
             return min(use.subscripts, 2)
         if letter[:1].isupper() and (len(letter) == 1 or letter[1].islower()):
             return 1 if use.random or letter in ("Y", "Z") else 2

@@ -8,6 +8,7 @@ from itertools import islice, product
 from derive.document.scope import Scope
 from derive.notes.claims import EQUALITIES, Claim
 from derive.notes.context import Context, Slip, is_about_chance, mentioned
+from derive.notes.cues import Stance
 from derive.notes.definitions import is_call, is_name
 from derive.notes.grammar import flat
 from derive.notes.names import Names
@@ -16,7 +17,7 @@ from derive.notes.rows import Row, Setting
 from derive.notes.scripts import is_transpose
 from derive.notes.spellings import OPERATORS
 from derive.notes.tokens import Unread
-from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.nodes import MOMENTS, Symbol, Term, walk
 from derive.terms.sizes import ONE, SCALAR, Size
 from derive.terms.statements import Eq, Statement
 
@@ -124,6 +125,21 @@ def tests_an_estimate(claim: Claim, statement: Statement, names: Names, context:
     )
     estimated = any(key.startswith("hat:") and each.kind == "defined" for key, each in symbols)
     return statement.op == "eq" and estimated and not claim.doubt and not any(unknown)
+
+
+def said_in_words(claim: Claim, statement: Statement, stance: Stance, context: Context) -> str | None:
+    """How the words may tell the reader something that the formula and the model do not."""
+    if stance.reasoned and any(map(context.is_free, statement.symbols)):
+        return "the words appeal to a property that the model does not state"
+    if (
+        stance.estimated
+        and claim.head
+        and statement.op == "eq"
+        and statement.args[0].op in MOMENTS
+        and statement.random
+    ):
+        return "it may be about an estimate of its left side"
+    return None
 
 
 def is_reused(claim: Claim, statement: Statement, context: Context) -> bool:

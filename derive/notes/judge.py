@@ -200,6 +200,8 @@ class Judge:
                 [first.args[0]] if isinstance(first.args[0], Symbol) else [], f"line {setting.line} reuses a letter"
             )
             return self.excused("its left side may have another meaning here than before")
+        if cause := habits.said_in_words(claim, first, stance, context):
+            return self.excused(cause)
         if first.op in ("dist", "iid", "conditional") and not context.has_law(first):
             return self.excused("the model gives its symbols no law")
         premises = [line.statement for line in context.bearing(context.hypotheses, first)]

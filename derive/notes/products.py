@@ -102,6 +102,8 @@ def _advance(reader: Reader, states: list[Pending], factors: Factors, at: int) -
     if sign in ("×", "*") and any(not state[-1].is_scalar for state in states):
         reader.suspect(f"{sign} between vectors or matrices may not be the matrix product")
     for terms, taken in _operands(reader, factors[start:]):
+        if sign == "×" and isinstance(terms[0], Symbol) and terms[0].kind == "size" and states[0][-1].size is not None:
+            reader.suspect("× between sizes may give a shape")
         if len(factors) > 1 and terms[0].op == "number" and not terms[0].data:
             terms = [*terms, *reader.sized(op.zeros), *reader.sized(lambda size: op.zeros(size, size))]
             reader.suspect("a 0 in a product does not say what shape it has")

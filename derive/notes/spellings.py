@@ -51,7 +51,8 @@ SIGNS = _each({
     "⟩": r"\rangle ⟩", "|": r"| \vert", "‖": r"\| \Vert ‖ ∥", "mid": r"\mid ∣", "(|": r"\lvert", "|)": r"\rvert",
     "(‖": r"\lVert", "‖)": r"\rVert", "'": r"' \prime ′ ’", "⊤": r"\top \intercal ⊤", "†": r"\dagger \dag †",
     "…": r"\dots \ldots \cdots \dotsb \dotsc \dotsm \vdots \ddots \hdots … ⋯ ⋮ ⋱ ...", "sum": r"\sum ∑",
-    "product": r"\prod ∏", "gap": r"\quad \qquad \hfill", "row": r"\\ \cr \newline", "•": r"\bullet",
+    "product": r"\prod ∏", "space": r"\; ~ \enspace", "gap": r"\quad \qquad \hfill",
+    "row": r"\\ \cr \newline", "•": r"\bullet",
 })  # fmt: skip
 FONTS = _each({
     "bold": r"\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf \symbfit \vec \underline \mathbbm \mathds",
@@ -69,8 +70,8 @@ SIZERS = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") 
     "\\left", "\\right", "\\middle", "\\mleft", "\\mright"
 }  # fmt: skip
 SILENT = each_of(
-    r"\, \; \: \! \> \/ ~ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \hline \qedhere "
-    r"\qed \mathop \mathrel \mathbin \mathord \mathopen \mathclose \boxed \smash \ensuremath \cancel \enspace "
+    r"\, \: \! \> \/ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \hline \qedhere "
+    r"\qed \mathop \mathrel \mathbin \mathord \mathopen \mathclose \boxed \smash \ensuremath \cancel "
     r"\thinspace \allowbreak \displaybreak \square \blacksquare \Box \strut \mathstrut \mathclap \lefteqn \small "
     r"\hdashline"
 )

@@ -143,7 +143,10 @@ class _Lexer:
         self.bars += kind == "|"
         if kind == "row" and (option := _ROW_OPTION.match(self.text, self.at)):
             self.at = option.end()
-        self.emit(kind)
+        if kind == "space" and self.out and self.out[-1].kind in ("space", "gap"):
+            self.out[-1] = self.out[-1]._replace(kind="gap")
+        else:
+            self.emit(kind)
 
     def relation(self, name: str) -> None:
         last = self.out[-1] if self.out else None
@@ -161,7 +164,9 @@ class _Lexer:
     def command(self, name: str, font: frozenset[str], depth: int) -> None:
         if name in table.SIZERS:
             self.delimiter(name, font, depth)
-        elif name in table.SILENT or name[1:].isspace():
+        elif name[1:].isspace():
+            self.sign("space")
+        elif name in table.SILENT:
             pass
         elif name in table.SILENT_WITH_ARGUMENT:
             self.raw()

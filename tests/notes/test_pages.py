@@ -53,7 +53,7 @@ def test_a_drafted_model_runs(page, tmp_path):
     (tmp_path / "model.py").write_text(draft_model(page))
     handout = load(str(tmp_path / "model.py"))
     assert handout.check().proved
-    assert any(symbol.random for symbol in handout.declared)
+    assert any(not symbol.is_scalar for symbol in handout.declared)
 
 
 def test_a_draft_finds_shapes_and_hypotheses(tmp_path):
