@@ -1,8 +1,9 @@
-"""Where each declared symbol is introduced to the reader: in the section or the theorem that first uses it."""
+"""Where each declared symbol is introduced to the reader: at the formulas or in the theorem that first use it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from derive.document import items
 from derive.document.theorems import steps_of
@@ -40,8 +41,9 @@ def _pieces(item: items.Item) -> Iterator[object]:
             yield from (piece for inner in (*item.opening, *item.proof) for piece in _pieces(inner))
 
 
-def _states_something(text: items.Text) -> bool:
-    return any(isinstance(piece, Statement) for piece in text.prose)
+def _is_formal(item: items.Item) -> bool:
+    """Whether it is more than words and terms."""
+    return not isinstance(item, items.Text) or any(isinstance(piece, Statement) for piece in item.prose)
 
 
 def worth_introducing(declared: Sequence[Symbol | Function]) -> list[Symbol]:
@@ -64,10 +66,10 @@ def by_section(parts: Sequence[items.Item], symbols: list[Symbol]) -> dict[items
     for section in filter(None, sections):
         listed = {s for item in section if isinstance(item, items.SymbolTable) for s in item.symbols}
         waiting = [symbol for symbol in waiting if symbol not in listed or size_conditions([symbol])]
-        formal = [item for item in section if not isinstance(item, items.Text) or _states_something(item)]
-        here = used(formal) | unused if formal and waiting else set()
-        if new := [symbol for symbol in waiting if symbol in here]:
-            first = next((item for item in formal if not used([item]).isdisjoint(new)), formal[0])
-            before[first] = new
-            waiting = [symbol for symbol in waiting if symbol not in here]
+        for is_formal, run in groupby(section, _is_formal):
+            formal = list(run)
+            here = used(formal) | unused if is_formal and waiting else set()
+            if new := [symbol for symbol in waiting if symbol in here]:
+                before[next((item for item in formal if not used([item]).isdisjoint(new)), formal[0])] = new
+                waiting = [symbol for symbol in waiting if symbol not in here]
     return before

@@ -112,6 +112,8 @@ class Rows:
             indices = (indices if goes_on else {}) | dict.fromkeys(free_indices(step.statement))
             left, right = sides(self.printer, step.statement)
             reason = self.prose(step.why, (node for node in walk(step.statement) if isinstance(node, Symbol)))
+            if not chained and position and step.why and step.why == steps[position - 1].why:
+                reason = spaced(["likewise"])
             if marks := self._marks(step):
                 reason = spaced([*marks, *reason])
             each = Row(

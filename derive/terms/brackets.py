@@ -51,6 +51,8 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
         )
     if op in ("power", "inv") and child.op in ("mean", "tr"):
         return True  # many write E(u)² for the mean of the square
+    if op in ("power", "inv") and child.op == "entry" and child.args[0].args:
+        return True  # or it would look like an entry of the power
     if op in _SUPERSCRIPTS or op == "sqrt":
         return not _is_tight(child) or child.op in (*_SUPERSCRIPTS, "sqrt", "log", "exp")
     if op in _SUBSCRIPTS:

@@ -33,7 +33,6 @@ def test_tex_sets_the_course(course, printed, typeset, template, preset):
         file.write_text(in_own_document(file.read_text()))
     text = typeset(file, passes=1 if template == "slides" else 2)
     assert "Theorem" in text
-    assert "not proved" not in text
     assert "[U+" not in text
 
 

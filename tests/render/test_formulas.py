@@ -83,6 +83,7 @@ def squeezed(tex):
         ("Sum(x[i], i) * a", "(Σᵢ xᵢ) a", r"\left(\sum_{i=1}^{n} x_{i}\right) a"),
         ("Sum(x[i], i) + y[i]", "(Σᵢ xᵢ) + yᵢ", r"\left(\sum_{i=1}^{n} x_{i}\right) + y_{i}"),
         ("(A @ B)[i, k]", "(AB)ᵢₖ", "(AB)_{ik}"),
+        ("(A - B)[i, k] ** 2", "((A − B)ᵢₖ)²", "((A - B)_{ik})^{2}"),
         ("X_1[i, j]", "(X₁)ᵢⱼ", "(X_{1})_{ij}"),
         ("A[n - 1, 1]", "Aₙ₋₁,₁", "A_{n-1,1}"),
         ("X[i, :].T", "Xᵢ.′", r"X_{i\cdot}'"),
