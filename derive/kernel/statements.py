@@ -134,6 +134,13 @@ def _bound(k: Context, every: Statement, values: Values, poly: Poly) -> Values:
     return {**values, **{symbol: value(k, term, values) for symbol, term in every.data}}
 
 
+def _arbitrary(k: Context, every: Statement, values: Values) -> Poly:
+    """An arbitrary value for the variable: the declared symbol if nothing ties it, so that earlier steps apply."""
+    symbol = every.args[0].original
+    free = all(isinstance(token, Assumed) and symbol not in token.statement.symbols for token in k.hypotheses)
+    return declared(symbol if free and not values and symbol not in every.symbols else symbol.twin())
+
+
 @lemma
 def proof(k: Context, statement: Statement, values: Values) -> Claim:
     """A statement holds if its terms exist and its claims hold, at arbitrary values of its indices and variables."""
@@ -145,7 +152,7 @@ def proof(k: Context, statement: Statement, values: Values) -> Claim:
     elif op == "iid":
         read(proof(k, _from_iid(k, statement, granted=False), values), "holds")
     elif op == "every":
-        read(proof(k, args[1], _bound(k, statement, values, declared(args[0].twin()))), "holds")
+        read(proof(k, args[1], _bound(k, statement, values, _arbitrary(k, statement, values))), "holds")
     elif op in ("implies", "iff"):
         for premise, conclusion in [args, args[::-1]][: 1 + (op == "iff")]:
             read(existence(k, premise, values), "value")

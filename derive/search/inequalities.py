@@ -41,6 +41,19 @@ def by_factoring(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
     return s.recast(_of_factors(s, number, found, kind), poly)
 
 
+def as_known_multiple(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
+    """A known sign over a positive symbol or size, which reduction may have mixed into the rest."""
+    known = [fact.poly for fact, _ in s.signs.values() if len(fact.poly.terms) > 1 and fact.poly.shape == poly.shape]
+    heavy = {letter for letter in poly.letters if letter.shape != SCALAR}
+    near = [other for other in known if heavy and heavy == {x for x in other.letters if x.shape != SCALAR}]
+    for letter in sorted({x for other in near for x in other.inside if x.kind in ("symbol", "size") and x.shape == SCALAR}):
+        if size := s.find(("definite", letter.poly), 0):
+            for factor in (size, order.times(size, size)):
+                if (sign := s.signs.get(s.reduced(factor.poly * poly))) and kind in ("semidefinite", sign[0].kind):
+                    return s.recast(order.times(order.sign_of_inverse(factor), sign[0]), poly)
+    return None
+
+
 def as_written_multiple(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
     """The sign of a factor, from that of a written scalar which is a monomial times it."""
     for side in s.multiples.get(poly) or s.multiples.get(-poly, ()) if s.multiples and poly.is_scalar else ():
@@ -89,7 +102,7 @@ def _known(s: Knowledge, poly: Poly) -> list[Fact]:
     letters, chosen = set(poly.letters), []
     for _ in range(3):
         near = [fact for fact in facts if not letters.isdisjoint(fact.poly.letters) or not poly.letters]
-        chosen = near[:MAX_FACTS]
+        chosen = near if len(near) <= MAX_FACTS else near[: MAX_FACTS // 3] + near[-2 * MAX_FACTS // 3 :]
         letters = letters.union(*(fact.poly.letters for fact in chosen))
     return chosen
 

@@ -89,17 +89,16 @@ def _of_scalar(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
             if not hopeless and (sign := s.find(("definite", side), effort)):
                 fact = order.definite_is_invertible(sign)
                 yield fact if side is poly else matrices.injective_factor(fact, identity(ONE) * -1, poly)
+        if not effort and s.effort and len(poly.terms) > 1:
+            number, found = factors(s, poly)
+            if number and found != {poly: 1}:
+                parts = [power(piece, Size.of(1 if n > 0 else -1)) for piece, n in found.items() for _ in range(abs(n))]
+                yield _product(s, [identity(ONE) * number, *parts], poly)
         if not effort and s.effort and poly.random and s.laws:
             for by_square in (False, True)[: 1 + (len(poly.terms) < 4 or laws.degree(poly) == 1)]:
                 yield s.attempt(laws.polynomial_of_normal, s.k, poly, by_square=by_square)
-    if not s.effort:
-        return
-    if len(poly.terms) > 1:
+    if s.effort and len(poly.terms) > 1:
         yield from (_product(s, parts, poly) for parts in products(s, poly) if all(part.is_scalar for part in parts))
-        number, found = factors(s, poly)
-        if number and found != {poly: 1}:
-            parts = [power(piece, Size.of(1 if n > 0 else -1)) for piece, n in found.items() for _ in range(abs(n))]
-            yield _product(s, [identity(ONE) * number, *parts], poly)
         yield from (_opposite(s, fact, poly) for fact in _alike(s, poly))
     if poly.random:
         for law in s.laws:

@@ -74,6 +74,7 @@ class Knowledge:
         self.effort = FULL_EFFORT
         self.expanding = False  # whether small numeric axes are written out entry by entry
         self.instantiating = False
+        self.keeping = False  # whether what is being learnt is a proved step, whose consequences are known already
         self.interrupted = False
         self.labour = [0]  # how often more than reduction was needed; shared with every copy
 

@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 def learn(s: Knowledge, fact: Fact) -> None:
     s.failed.clear()
     with s.at_effort(3):
-        if fact.kind == "holds":
+        if s.keeping and fact.kind in ("injective", *order.SIGNS):
+            record(s, fact)
+        elif fact.kind == "holds":
             schemas.add(s, fact)
         elif fact.kind == "zero":
             _learn_equation(s, fact)
@@ -143,10 +145,13 @@ def _learn_equation(s: Knowledge, zero: Fact) -> None:
     for fact in whole[:-1]:
         if not any(letter.kind in ("diagonal", "sum") for letter in fact.poly.letters):
             _learn_equation(s, fact)
-    _learn_squares(s, zero)
+    if not s.keeping:
+        _learn_squares(s, zero)
     s.add(zero)
     for fact in whole:
         _learn_equation(s, fact)
+    if s.keeping:
+        return
     if poly.random:
         _learn_moments(s, zero)
     if poly.is_square and not poly.is_scalar and ((), ()) in poly.terms:
@@ -169,9 +174,10 @@ def _learn_squares(s: Knowledge, zero: Fact) -> None:
     if not poly.is_square or not any(_may_be_square(s, part) for part in parts):
         return
     zero = zero if poly.terms[lead] > 0 else multiple(MINUS, zero)
-    for side in (zero, multiple(MINUS, zero)):
+    opposite = multiple(MINUS, zero)
+    for side, effort in ((zero, 0), (opposite, 0), (zero, 1), (opposite, 1), (zero, 2 * poly.is_scalar)):
         with s.share(0.1):
-            if sign := s.find(("semidefinite", side.poly), 3):
+            if sign := s.find(("semidefinite", side.poly), effort):
                 vanishing_parts(s, sign, side)
                 return
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
 MAX_CASES = 3
+_NEED_LEMMAS = ("log", "exp", "det", "rank")  # a long search without lemmas about these is wasted
 ROUNDS = (6, 20, 60)  # how many equations completion adds between tries
 
 
@@ -38,11 +39,13 @@ def persist(s: Knowledge, claim: Claim) -> Fact | None:
     with s.share(0.3):
         s.restudy(frozenset[Letter]().union(*(poly.inside for poly in polys_of(claim))))
         resolve_short_overlaps(s)
-    with s.share(0.4):
-        if fact := s.search_for(claim):
-            return fact
     polys = [s.reduced(poly) for poly in polys_of(claim)]
     about = frozenset[Letter]().union(*(poly.inside for poly in polys))
+    needs_lemmas = any(letter.kind in _NEED_LEMMAS for poly in polys for letter in poly.letters)
+    for effort in (1,) if needs_lemmas else (1, s.effort):
+        with s.share(0.4), s.at_effort(effort):
+            if fact := s.search_for(claim):
+                return fact
     work = s.scratch()
     for stage in (_with_hints, _with_completion, _entry_by_entry, _size_by_size):
         with work.share(0.7):
@@ -61,13 +64,16 @@ def _has_size(poly: Poly) -> bool:
 
 def _again(s: Knowledge, claim: Claim) -> Fact | None:
     s.failed.clear()
-    with s.share(0.4):
-        return s.search_for(claim)
+    for effort in dict.fromkeys((1, s.effort)):
+        with s.share(0.4), s.at_effort(effort):
+            if fact := s.search_for(claim):
+                return fact
     return None
 
 
 def _with_hints(s: Knowledge, claim: Claim, polys: list[Poly], about: frozenset[Letter]) -> Fact | None:
-    known = (s.rules.version, len(s.signs), len(s.injectives), len(s.laws))
+    needs_lemmas = any(letter.kind in _NEED_LEMMAS for poly in polys for letter in poly.letters)
+    known = () if needs_lemmas else (s.rules.version, len(s.signs), len(s.injectives), len(s.laws))
     schemas.use_conditionals(s, about)
     done: set[object] = set()
     for _ in range(3):

@@ -105,12 +105,8 @@ class Prover:
             return Attempt(False, left="The search used up its budget. Try smaller steps.")
         except Rejected as reason:
             return Attempt(False, left=f"The kernel rejected the proof that was found: {reason}.")
-        # What reduction alone proves adds nothing, and normality, independence and spans are found again as they were.
-        derivable = statement.op in ("independent", "iid", "in_span") or (
-            statement.op == "dist" and statement.args[1].op == "normal"
-        )
-        if keep and self.knowledge.labour[0] > labour and not derivable:
-            self._take_in(lambda: statements.accept(self.k, fact))
+        if keep and _is_worth_keeping(statement, laboured=self.knowledge.labour[0] > labour):
+            self._take_in(partial(_keep, self.knowledge, fact), budget)
         return attempt
 
     def _accepted(self, fact: Fact) -> Attempt:
@@ -172,6 +168,21 @@ def _assume(s: Knowledge, statement: Statement) -> None:
     with s.at_effort(1), s.share(0.1):
         s.restudy()
         resolve_short_overlaps(s)
+
+
+def _is_worth_keeping(statement: Statement, *, laboured: bool) -> bool:
+    """What reduction alone proves adds nothing, and normality, independence and spans are found again as they were."""
+    if statement.op in ("independent", "iid", "in_span") or (statement.op == "dist" and statement.args[1].op == "normal"):
+        return False
+    return laboured or statement.op in ("ge", "gt", "le", "lt", "definite", "semidefinite")
+
+
+def _keep(s: Knowledge, fact: Fact) -> None:
+    s.keeping = True
+    try:
+        statements.accept(s.k, fact)
+    finally:
+        s.keeping = False
 
 
 def _is_named(lemma: str) -> bool:

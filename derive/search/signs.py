@@ -27,9 +27,9 @@ def semidefinite(s: Knowledge, poly: Poly) -> Fact | None:
 
 
 def definite(s: Knowledge, poly: Poly) -> Fact | None:
-    if poly.is_scalar and poly.random and s.effort and s.laws and (sign := s.find(("semidefinite", poly), 0)):
-        if injective := s.attempt(laws.polynomial_of_normal, s.k, poly, by_square=False):
-            return order.sharpened(sign, injective)
+    sign = s.find(("semidefinite", poly), 0) if poly.is_scalar and poly.random and s.effort and s.laws else None
+    if sign and (injective := s.attempt(laws.polynomial_of_normal, s.k, poly, by_square=False)):
+        return order.sharpened(sign, injective)
     if poly.is_scalar or poly in s.signs or poly.number is not None:
         weak = None
         for fact in filter(None, _ways(s, poly, "definite")):
@@ -85,6 +85,7 @@ def _ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
         return
     if len(poly.terms) > 1:
         yield _term_by_term(s, poly)
+        yield inequalities.as_known_multiple(s, poly, kind)
     if poly.is_scalar:
         yield inequalities.by_factoring(s, poly, kind)
     yield from (s.recast(fact, poly) for fact in _as_written(s, poly, kind, min(s.effort, 3)))

@@ -216,7 +216,7 @@ class Term(Node):
 class Symbol(Term):
     """A declared or defined name. Each one is distinct, whatever it is called."""
 
-    __slots__ = ("body", "high", "home", "kind", "low", "meaning", "name", "positive", "serial", "tex")
+    __slots__ = ("body", "high", "home", "kind", "low", "meaning", "name", "original", "positive", "serial", "tex")
     name: str
     kind: Kind
     positive: bool
@@ -227,6 +227,7 @@ class Symbol(Term):
     high: Term
     home: Namespace
     serial: int
+    original: Symbol  # of a twin only
 
     def __new__(
         cls,
@@ -267,9 +268,11 @@ class Symbol(Term):
     def twin(self) -> Symbol:
         """A new symbol with the same declaration, of which nothing is assumed."""
         bounds = (self.low, self.high) if self.kind == "index" else None
-        return Symbol(
+        twin = Symbol(
             self.name, self.kind, self.shape, positive=self.positive, bounds=bounds, tex=self.tex, home=self.home
         )
+        twin.original = self
+        return twin
 
 
 class Function:

@@ -120,7 +120,7 @@ def polynomial_of_normal(k: Context, poly: Poly, *, by_square: bool) -> Claim:
     """A polynomial in a normal vector whose mean, or mean square, is not 0 is almost surely not 0."""
     require(poly.is_scalar and degree(poly) is not None, "it must be a scalar polynomial in the random symbols")
     _need_gaussian_sources(k, [poly])
-    k.need("injective", mean(k, poly * poly if by_square else poly))
+    k.need("injective", k.tidy(mean(k, poly * poly if by_square else poly)))
     return "injective", poly
 
 
