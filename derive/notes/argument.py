@@ -15,6 +15,7 @@ from derive.notes.context import Context, Line, granted, mentioned
 from derive.notes.definitions import Definitions
 from derive.notes.expansion import Notes
 from derive.notes.judge import Judge
+from derive.notes.lemmas import in_own_letters
 from derive.notes.names import Names
 from derive.notes.passages import Passage
 from derive.notes.readings import Reader
@@ -120,6 +121,7 @@ class Argument:
             found = _with_conjunctions(found)
         unknown = next((claim.trouble for claim in found if claim.trouble and claim.trouble.unknown), None)
         foreign = f"its letters may be its own, since {unknown}" if unknown else None
+        own = in_own_letters(passage.clauses, self.names) if unknown and not passage.marks else {}
         # What a formula adds with "if" or "where" is in force for the rest of it.
         queue = sorted(range(len(found)), key=lambda k: not _CONDITION.search(found[k].clause.before))
         stances: dict[Clause, cues.Stance] = {}
@@ -146,7 +148,7 @@ class Argument:
                 self._chain,
             )
             judge = Judge(claim, setting, self.context, self.definitions)
-            ruling = self._ruling(passage, claim, judge)
+            ruling = own.get(claim.at) or self._ruling(passage, claim, judge)
             if ruling is None:
                 continue
             self.report(claim.at, ruling)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -93,8 +94,8 @@ class Definitions:
         return name
 
     def offer(self, found: list[Clause]) -> None:
-        """Clauses that a directive brings in at this point."""
-        self.collect(self.now, found, passing=False, binding=True)
+        """Clauses that may define anything, here: those of a directive, or of a rule in its own scope."""
+        self.collect(self.now, [replace(clause, arrow=None) for clause in found], passing=False, binding=True)
         self._failed.clear()
 
     def _keys(self, syntax: Syntax) -> list[str]:

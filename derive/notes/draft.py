@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import keyword
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -19,7 +19,6 @@ from derive.notes.structure import pieces
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace
 from derive.terms.nodes import Node, Symbol, size_term
-from derive.terms.spelling import ACCENTS
 
 _CALLS = {
     "eq": "Eq", "dist": "Dist", "iid": "IID", "normal": "Normal", "identity": "I", "ones": "ones", "zeros": "zeros",
@@ -38,7 +37,7 @@ def draft_model(path: str | PathLike[str]) -> str:
     guesses = Guesses([clause for formula in formulas for clause in formula])
     lines = ["from derive import *", "", "# Drafted from the notes. Each shape and hypothesis is a guess: correct it."]
     lines.append(f"doc = Handout({json.dumps(Path(path).stem, ensure_ascii=False)})")
-    for name, word, sizes in _declarations(guesses):
+    for name, word, sizes in guesses.declarations():
         try:
             declare(names, f"{name}: {word} {', '.join(sizes)}")
         except UsageError:
@@ -59,35 +58,6 @@ def draft_model(path: str | PathLike[str]) -> str:
 
 def _variable(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) or name in _TAKEN else name
-
-
-def _declarations(guesses: Guesses) -> Iterator[tuple[str, str, list[str]]]:
-    """Each name, the word for its kind, and its sizes."""
-    spare = (letter for letter in "npmkqrstuvw" if letter not in (*guesses.sizes, *guesses.uses, *guesses.indices))
-    letters: dict[Hashable, str] = {}
-    symbols = []
-    for key, use in guesses.uses.items():
-        *accents, name = key.split(":")
-        base, *below = name.split("_")
-        name = "_".join([base, *accents, *below])
-        is_data = key in ("y", "Y") and any(other.random for other in guesses.uses.values())
-        if (
-            (use.defined and not is_data)
-            or not name.isidentifier()
-            or set(accents) - set(ACCENTS)
-            or {"hat", "bar"} & set(accents)
-        ):
-            continue
-        lengths = [guesses.find((key, axis)) for axis in range(guesses.order(key))]
-        for length in lengths:
-            if not isinstance(length, str) and length not in letters:
-                letters[length] = next(spare, "n")
-        sizes = [letters.get(length, str(length)) for length in lengths]
-        word = "positive" if (base, sizes) == ("sigma", []) else ("scalar", "vector", "matrix")[len(sizes)]
-        symbols.append((name, "random" if (use.random or is_data) and len(sizes) < 2 else word, sizes))
-    yield from ((size, "size", []) for size in dict.fromkeys([*guesses.sizes, *letters.values()]))
-    yield from ((index, "index", [*ends]) for index, ends in guesses.indices.items() if index.isidentifier())
-    yield from symbols
 
 
 def _hypotheses(names: Names, formulas: list[list[Clause]]) -> Iterator[str]:

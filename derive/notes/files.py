@@ -52,7 +52,8 @@ class Files:
             line = problem.object.count(b"\n", 0, problem.start) + 1
             raise UsageError(f"{name}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
         if "\0" in text:
-            raise UsageError(f"{name}: this is not UTF-8 text; save the file as UTF-8")
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise UsageError(f"{name}:{line}: this line has a NUL character; remove it, or save the file as UTF-8")
         file = File(name, text, self._size, [0, *(match.end() for match in re.finditer("\n", text))])
         self._files.append(file)
         self._size += len(text) + 1

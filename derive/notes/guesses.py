@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from derive.notes import laws
@@ -11,11 +11,15 @@ from derive.notes.clauses import Clause
 from derive.notes.definitions import is_call, is_name
 from derive.notes.ellipses import places
 from derive.notes.grammar import Syntax, flat
+from derive.notes.names import Names
 from derive.notes.scripts import is_transpose, stem
 from derive.notes.spellings import LAWS, OPERATORS
+from derive.terms.nodes import Symbol
+from derive.terms.spelling import ACCENTS
 
 Axes = tuple[Hashable, Hashable]  # two unknown lengths, or the letter of a size, or 1
 _RESERVED = frozenset(("I", "d", "e", "pi", "partial", "nabla", "chi", "bb:R", *OPERATORS, "cal:N", "N")) - {"V"}
+_MOMENTS = frozenset(key for key, name in OPERATORS.items() if name in ("mean", "var", "cov")) - {"V"}
 
 
 @dataclass
@@ -27,7 +31,9 @@ class Use:
 
 
 class Guesses:
-    def __init__(self, found: list[Clause]) -> None:
+    def __init__(self, found: list[Clause], outer: Names | None = None) -> None:
+        """With `outer`, these are the letters of one cited rule: each is taken to be as general as it could be."""
+        self._outer = outer
         self.uses: dict[str, Use] = {}
         self.sizes: list[str] = []
         self.indices: dict[str, tuple[str, str]] = {}
@@ -43,8 +49,24 @@ class Guesses:
             key for key in ("n", "m", "p") if key in self.uses and not self.order(key) and key not in self.sizes
         ]
         self.uses = {key: use for key, use in self.uses.items() if key not in self.sizes}
+        if outer:
+            self._generalise([part for clause in chains for side in clause.sides for part in side.syntax.walk()], outer)
         for clause in chains:
             self._match_lengths(clause)
+
+    def _generalise(self, parts: list[Syntax], outer: Names) -> None:
+        numbers = {flat(arg) for part in parts if part.kind in ("frac", "sqrt") for arg in part.args}
+        numbers |= {flat(part.args[0]) for part in parts if part.kind == "sup" and not is_transpose(part.args[1])}
+        numbers |= {flat(arg) for part in parts if part.kind == "product" for arg in part.args[:-1]}
+        moments = [part for part in parts if part.kind == "product" and any(arg.text in _MOMENTS for arg in part.args)]
+        averaged = {inner.text for part in moments for inner in part.walk()}
+        arrays = any(self.order(key) for key in self.uses)
+        for key, use in self.uses.items():
+            known = [each for each in outer.find(key) if isinstance(each, Symbol)]
+            use.transposed |= (arrays and key not in numbers) or any(not each.is_scalar for each in known)
+            use.random |= (
+                not use.defined and key in averaged and (key in "XYZxyz" or any(each.random for each in known))
+            )
 
     def _is_entry(self, key: str) -> bool:
         whole, _, position = key.partition("_")
@@ -105,7 +127,7 @@ class Guesses:
             for before, part in zip((syntax, *factors), factors, strict=False):
                 self._visit(part)
                 inner = part.args[0] if part.kind == "group" else part
-                if OPERATORS.get(before.text) in ("mean", "var", "cov") and before.kind == "name":
+                if before.text in _MOMENTS and before.kind == "name":
                     for item in filter(is_name, inner.items):
                         use = self.uses.get(self._key(item), Use())
                         use.random = not use.defined
@@ -129,6 +151,34 @@ class Guesses:
             return 1 if use.random or letter in ("Y", "Z") else 2
         noise = use.random and "X" in self.uses
         return int(noise or use.transposed or self.find((key, 0)) != (key, 0) or key in ("beta", "y", "mu"))
+
+    def declarations(self) -> Iterator[tuple[str, str, list[str]]]:
+        """Each name, the word for its kind, and its sizes."""
+        spare = (letter for letter in "npmkqrstuvw" if letter not in (*self.sizes, *self.uses, *self.indices))
+        letters: dict[Hashable, str] = {}
+        symbols = []
+        for key, use in self.uses.items():
+            *accents, name = key.split(":")
+            base, *below = name.split("_")
+            name = "_".join([base, *accents, *below])
+            is_data = not self._outer and key in ("y", "Y") and any(other.random for other in self.uses.values())
+            if (
+                (use.defined and not is_data)
+                or not name.isidentifier()
+                or set(accents) - set(ACCENTS)
+                or {"hat", "bar"} & set(accents)
+            ):
+                continue
+            lengths = [self.find((key, axis)) for axis in range(self.order(key))]
+            for length in lengths:
+                if not isinstance(length, str) and length not in letters:
+                    letters[length] = next(spare, "n")
+            sizes = [letters.get(length, str(length)) for length in lengths]
+            word = "positive" if (base, sizes) == ("sigma", []) else ("scalar", "vector", "matrix")[len(sizes)]
+            symbols.append((name, "random" if (use.random or is_data) and len(sizes) < 2 else word, sizes))
+        yield from ((size, "size", []) for size in dict.fromkeys([*self.sizes, *letters.values()]))
+        yield from ((index, "index", [*ends]) for index, ends in self.indices.items() if index.isidentifier())
+        yield from symbols
 
     def find(self, length: Hashable) -> Hashable:
         while length in self._same:
