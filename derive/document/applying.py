@@ -11,6 +11,7 @@ from derive.document.instances import Instance
 from derive.document.items import Claim, Place, Step, Theorem
 from derive.document.prose import check_prose, ref
 from derive.document.record import Named, Record
+from derive.document.scope import FIRST_TRY
 from derive.document.steps import new_step
 from derive.document.theorems import results
 from derive.terms.errors import UsageError
@@ -113,8 +114,9 @@ def _replay(block: Block, instance: Instance, goals: list[Statement], checker: C
     """If an instance is out of reach directly, go the theorem's way: its own steps, then those that came before it."""
     scope, facts = checker.scope, block.scope.facts
     for route in ([], facts[block.inherited_facts :], facts if block.inherited_facts else []):
+        budget = FIRST_TRY if route else FIRST_TRY // 4
         for fact in route:
             with instance.leniently(), suppress(UsageError):
                 scope.proves(instance(fact), keep=True)
-        if not (goals := [goal for goal in goals if not scope.proves(goal, keep=True)]):
+        if not (goals := [goal for goal in goals if not scope.proves(goal, keep=True, budget=budget)]):
             return

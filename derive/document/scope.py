@@ -41,9 +41,11 @@ class Scope:
         return inner
 
     def reserve(self, consequence: Statement) -> None:
-        """Make a fact of what follows from the facts. Few are ever needed, so its proof waits until one is."""
+        """Make a fact of what follows from the facts. Equalities are seldom needed, so their proofs wait."""
         self.facts.append(consequence)
         self._in_reserve.append(self.meant(consequence))
+        if consequence.op != "eq":
+            self._use_reserve()
 
     def _use_reserve(self) -> bool:
         waiting, self._in_reserve = self._in_reserve, []
@@ -156,7 +158,7 @@ class Scope:
         except TOO_LARGE as problem:
             return Outcome("undecided", f"Not checked: {refusal(problem)}.")
         if not attempt.proved:
-            if budget >= FIRST_TRY and self._use_reserve():
+            if budget > FIRST_TRY and self._use_reserve():
                 return self._kernel(subject, keep, budget)
             return Outcome("undecided", attempt.left)
         used = set(attempt.rests_on)

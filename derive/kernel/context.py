@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from copy import copy
 from typing import Any, Protocol
 
-from derive.kernel.facts import Claim, Fact, aside, hypothesis, read
+from derive.kernel.facts import Claim, Fact, _discharged, _hypothesis, aside, read
 from derive.kernel.letters import size_at, sized
 from derive.kernel.polynomials import Poly, require
 from derive.terms.nodes import Symbol, Term
@@ -46,7 +47,18 @@ class Context:
 
     def _supposed(self, claim: Claim, token: object) -> Fact:
         self.hypotheses |= {token}
-        return hypothesis(claim, token)
+        return _hypothesis(claim, token)
+
+    def _supposing(
+        self, claim: Claim, work: Callable[[Context], Fact], take: Callable[[Context, Fact], None] | None = None
+    ) -> Fact:
+        """What the work shows in a branch where the claim holds. It becomes a premise, with that claim discharged."""
+        inner, token = self.branch(), object()
+        supposed = inner._supposed(claim, token)
+        aside(take or (lambda _, fact: inner.search.learn(fact)), inner, supposed)
+        fact = work(inner)
+        _discharged(fact, token)
+        return fact
 
     def admitted(self, fact: Fact, kind: str) -> Any:
         args = read(fact, kind)

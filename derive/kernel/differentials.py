@@ -1,12 +1,14 @@
 """The differential of a written term, as a term. Where that exists, the term is differentiable."""
 
+from collections.abc import Iterator
 from functools import cache
 
 from derive.kernel.context import Unproved
-from derive.terms.nodes import MOMENTS, Symbol, Term, fitted, number
+from derive.terms.nodes import MOMENTS, Node, Symbol, Term, fitted, number, walk
 from derive.terms.operators import Cov, Sum, at, inv, log, tr
 
 _LINEAR = frozenset({"neg", "transpose", "tr", "vec", "diag", "bracket", "entry", "delete", "sum", "stack", "mean"})
+_ROUGH = frozenset({"div", "inv", "pinv", "rank", "log", "exp", "sqrt", "norm", "product", "power"})
 DERIVATIVES = frozenset({"grad", "hessian", "jacobian"})
 MAX_MATRIX_POWER = 30
 
@@ -26,6 +28,37 @@ def unwrapped(term: Term) -> Term:
     return term
 
 
+def moments_in(term: Term) -> list[Node]:
+    return [node for node in walk(term, unfold=True) if node.op in MOMENTS]
+
+
+def rough_operands(term: Node) -> Iterator[tuple[str, Term]]:
+    """What is divided by, or otherwise not taken as a polynomial, anywhere in the term; each with its operator."""
+    seen, waiting = set(), [term]
+    while waiting:
+        if (node := waiting.pop()) in seen:
+            continue
+        seen.add(node)
+        args = node.args
+        if node.op == "power" and args[1].size is not None and args[1].size.at_least(0):
+            base, times = unwrapped(args[0]), args[1].size.number
+            args = base.args if base.op == "norm" and times and times % 2 == 0 else args
+        elif node.op in _ROUGH:
+            yield from ((node.op, arg) for arg in args[node.op == "div" :])
+        elif isinstance(node, Symbol) and node.kind == "defined":
+            args = (node.body,)
+        waiting += [*args, *([node.data.body] if node.op == "apply" else [])]
+
+
+def _is_smooth_beneath(moment: Term, variable: Symbol) -> bool:
+    """Whether the variable meets what is random only in sums, products and exponentials."""
+    bound = {node.data.parameter for node in walk(moment, unfold=True) if node.op == "apply"}
+    return not any(
+        op != "exp" and (arg.symbols & bound or (arg.random and variable in arg.symbols))
+        for op, arg in rough_operands(moment)
+    )
+
+
 def differential(whole: Term, variable: Symbol, step: Term, *, through_moments: bool) -> Term:
     """The rate of change of the term, as the variable moves along `step`."""
 
@@ -37,8 +70,8 @@ def differential(whole: Term, variable: Symbol, step: Term, *, through_moments: 
         if term is variable:
             return step
         op, first, last = term.op, term.args[0], term.args[-1]
-        if op in MOMENTS and not through_moments:
-            raise Unproved("a derivative, in a random variable, of a moment")
+        if op in MOMENTS and not (through_moments and _is_smooth_beneath(term, variable)):
+            raise Unproved(f"the derivative of {term}")
         if op in _LINEAR or op in DERIVATIVES:
             return term.with_args((d(first), *term.args[1:]))
         match op:
@@ -85,6 +118,8 @@ def differential(whole: Term, variable: Symbol, step: Term, *, through_moments: 
 
     def of_application(term: Term, argument: Term) -> Term:
         body, parameter = term.data.body, term.data.parameter
+        if argument.random and moments_in(body):
+            raise Unproved(f"the derivative of {term}")
         total = fitted(number(0), term.shape) if parameter is variable else at(d(body), parameter, argument)
         if variable not in argument.symbols:
             return total

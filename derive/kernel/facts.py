@@ -96,15 +96,14 @@ def subject(fact: Fact, *kinds: str) -> Poly:
     return poly
 
 
-def hypothesis(claim: Claim, token: object) -> Fact:
+def _hypothesis(claim: Claim, token: object) -> Fact:
     """The claim, resting on itself. It counts only in a context that holds the token."""
     return Fact(_SEAL, claim[1:], (), claim[0], "hypothesis", 0, (), frozenset({token}))
 
 
-def _discharged(fact: Fact, tokens: frozenset[object]) -> None:
-    """Record a fact from a branch as a premise, and take the branch's own hypotheses off every premise so far."""
-    premises = _premises.get()
-    premises[:] = [Fact(_SEAL, (), (), "branch", "branch", p.lemmas, (), p.uses - tokens) for p in [*premises, fact]]
+def _discharged(fact: Fact, token: object) -> None:
+    """Record a fact from a branch as a premise, without the branch's own hypothesis."""
+    _premises.get().append(Fact(_SEAL, (), (), "branch", "branch", fact.lemmas, (), fact.uses - {token}))
 
 
 def aside(work: Callable[..., Result], *args: Any) -> Result:

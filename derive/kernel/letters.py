@@ -66,6 +66,8 @@ def made(kind: str, shape: Shape, *args: Poly, data: Any = None, symmetric: bool
         letter.random = frozenset({letter})
     elif kind in ("diagonal", "sum"):
         letter.points -= {data}
+        while bound := [source for source in letter.random if data in source.points]:
+            letter.random = letter.random.difference(bound).union(*(source.args[0].random for source in bound))
     elif kind in ("size", "selector", "others", "power"):
         letter.points |= {symbol for symbol in data.symbols if symbol.kind == "index"}
     if kind == "root":

@@ -6,14 +6,14 @@ from typing import Any
 
 from derive.kernel import letters
 from derive.kernel.context import Context, Unproved, Values
-from derive.kernel.differentials import differential, direction, squared_norm, unwrapped
-from derive.kernel.facts import Claim, Fact, _discharged, aside, lemma, read, subject
+from derive.kernel.differentials import differential, direction, moments_in, rough_operands, squared_norm, unwrapped
+from derive.kernel.facts import Claim, Fact, aside, lemma, read, subject
 from derive.kernel.letters import generic_point, inverse, made, place, probe, selector, size_at, sized, unit
 from derive.kernel.moments import covariance, mean
 from derive.kernel.polynomials import Letter, Poly, added, constant, identity, require
 from derive.kernel.slopes import closed, gradient, is_polynomial_in, opened
 from derive.kernel.sums import BINDING, moved, reopened, total
-from derive.terms.nodes import Symbol, Term
+from derive.terms.nodes import Node, Symbol, Term, walk
 from derive.terms.operators import sqrt
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import ONE, SCALAR, Size
@@ -140,6 +140,8 @@ class _Lowering:
         if symbol in values:
             bound: Poly = values[symbol]
             return bound
+        for size in symbol.shape:
+            self.k.need_at_least(size, 1)
         return letters.declared(symbol, tame=symbol not in self.k.heavy)
 
     def of_number(self, term: Term, values: Values) -> Poly:
@@ -261,16 +263,18 @@ class _Lowering:
 
     def of_sum(self, term: Term, values: Values) -> Poly:
         k, index = self.k, term.args[1]
+        for size in term.shape:
+            k.need_at_least(size, 1)
         if k.at_least(index.count, 1):
             return total(k, *self.general_term(term, values))
         if k.at_least(-index.count):
             return Poly(term.shape, {})
         # The range may be empty: add one value to it, and take that term away again.
         k.need_at_least(index.count)
-        inner = k.branch()
-        inner.search.learn(inner._supposed(("semidefinite", sized(index.count - 1)), object()))
-        found = _general_term(_Lowering(inner, self.grant), term, values)
-        _discharged(found, inner.hypotheses - k.hypotheses)
+        found = k._supposing(
+            ("semidefinite", sized(index.count - 1)),
+            lambda inner: _general_term(_Lowering(inner, self.grant), term, values),
+        )
         poly, point = found.args
         for letter in sorted(poly.inside):
             k.need_at_least(letter.shape[0], 1)
@@ -287,11 +291,20 @@ class _Lowering:
         values = {**values, step: probe(variable.shape, taken).poly}
         return differential(term, variable, step, through_moments=fixed), step, values
 
+    def may_diverge(self, moment: Node) -> bool:
+        has_function = any(node.op == "apply" and node.random for node in walk(moment, unfold=True))
+        rough = any(arg.random or has_function for _, arg in rough_operands(moment))
+        return rough or not moment.symbols.isdisjoint(self.k.heavy)
+
     def of_derivative(self, term: Term, values: Values) -> Poly:
         function, variable = term.args
         assert isinstance(variable, Symbol)
         self.value(function, values)
         self.value(variable, values)
+        if any(map(self.may_diverge, moments_in(function))):
+            # A moment that exists here must exist nearby too.
+            anywhere = probe(variable.shape, [v for v in values.values() if isinstance(v, Poly)])
+            value(self.k, function, {**values, variable: anywhere.poly})
         steps = []
         for _ in range(1 + (term.op == "hessian")):
             function, step, values = self.slope(function, variable, values)

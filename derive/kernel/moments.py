@@ -2,7 +2,7 @@
 
 from derive.kernel.context import Context, Unproved
 from derive.kernel.facts import aside
-from derive.kernel.letters import made, trace
+from derive.kernel.letters import made, probe, trace
 from derive.kernel.polynomials import Letter, Poly, added, monomial, require
 from derive.kernel.slopes import closed, jacobian, occurrences, opened, spread, trimmed
 from derive.kernel.sums import BINDING, reopened
@@ -46,6 +46,7 @@ def _term_mean(k: Context, term: Poly) -> Poly:
                 return mean(k, _one_fewer(term, [source]))
             left, core, right = trimmed(term, lambda letter: source in letter.random)  # noqa: B023
             if core.random == {source}:
+                mean(k, left * probe(core.shape, [term]).poly * right)  # it must exist even if the first mean is 0
                 return mean(k, left * mean(k, core) * right)
     left, core, right = trimmed(term, lambda letter: letter.random)
     if all(letter.tame for letter in random):

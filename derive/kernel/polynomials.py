@@ -151,7 +151,9 @@ class Poly:
 
     def __hash__(self) -> int:
         if self._hash is None:
-            self._hash = hash((frozenset(self.terms), sum([c.numerator * 7 + c.denominator for c in self.terms.values()])))
+            self._hash = hash(
+                (frozenset(self.terms), sum([c.numerator * 7 + c.denominator for c in self.terms.values()]))
+            )
         return self._hash
 
     def __add__(self, other: Poly | Rational) -> Poly:

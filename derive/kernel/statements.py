@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from derive.kernel.context import Context, Unproved, Values
 from derive.kernel.differentials import unwrapped
-from derive.kernel.facts import Claim, Fact, _discharged, aside, lemma, read
+from derive.kernel.facts import Claim, Fact, lemma, read
 from derive.kernel.letters import declared, generic_point, is_generic, place, private_point, sized, trace, unit
 from derive.kernel.lowering import _Lowering, points_of, size_of, value
 from derive.kernel.polynomials import Poly, constant, identity, require
@@ -156,12 +156,12 @@ def proof(k: Context, statement: Statement, values: Values) -> Claim:
     elif op in ("implies", "iff"):
         for premise, conclusion in [args, args[::-1]][: 1 + (op == "iff")]:
             read(existence(k, premise, values), "value")
-            _prove_supposing(k, [premise], conclusion, values)
+            _prove_supposing(k, premise, conclusion, values)
     elif indices := unbound(statement, values):
         _prove_for_indices(k, statement, indices, values)
     elif op == "where":
         require(args[0].op not in (*COMPOUND, "iid"), "where= applies to a plain statement")
-        _prove_supposing(k, [args[1]], args[0], values)
+        _prove_supposing(k, args[1], args[0], values)
     else:
         for claim in _claims(_Lowering(k, None), statement, values):
             k.need(*claim)
@@ -192,30 +192,26 @@ def _law_conditions(law: str, args: tuple[Term, ...]) -> list[Statement]:
 
 
 def _prove_for_indices(k: Context, statement: Statement, indices: list[Symbol], values: Values) -> None:
-    inner, values = k, dict(values)
-    for index in indices:
-        if not inner.at_least(index.count, 1):
-            inner = inner.branch()
-            inner.search.learn(inner._supposed(("semidefinite", sized(index.count - 1)), object()))
-        point = (
-            private_point(index.count, index.name)
-            if statement.op == "where"
-            else generic_point(index.count, points_of(values))
-        )
-        values[index] = place(point) + size_of(index.low, {}) - 1
-    _discharged(proof(inner, statement, values), inner.hypotheses - k.hypotheses)
+    index = indices[0]
+    point = (
+        private_point(index.count, index.name)
+        if statement.op == "where"
+        else generic_point(index.count, points_of(values))
+    )
+    values = {**values, index: place(point) + size_of(index.low, {}) - 1}
+    if k.at_least(index.count, 1):
+        read(proof(k, statement, values), "holds")
+    else:
+        k._supposing(("semidefinite", sized(index.count - 1)), lambda inner: proof(inner, statement, values))
 
 
-def _prove_supposing(k: Context, premises: list[Statement], conclusion: Statement, values: Values) -> None:
+def _prove_supposing(k: Context, premise: Statement, conclusion: Statement, values: Values) -> None:
     polys = [v for v in values.values() if isinstance(v, Poly)]
     fixes_probe = any(letter.kind == "probe" for poly in polys for letter in poly.inside)
     require(not fixes_probe and not any(map(is_generic, points_of(values))), "no premise may fix what is arbitrary")
-    if heavy_symbols(premises) - k.heavy:
+    if heavy_symbols([premise]) - k.heavy:
         raise Unproved("a t or F law as a premise")
-    inner = k.branch()
-    for premise in premises:
-        aside(accept, inner, inner._supposed(("holds", premise, values), object()))
-    _discharged(proof(inner, conclusion, values), inner.hypotheses - k.hypotheses)
+    k._supposing(("holds", premise, values), lambda inner: proof(inner, conclusion, values), accept)
 
 
 @lemma
@@ -225,9 +221,7 @@ def by_cases(k: Context, size: Size, most: int, claim: Claim) -> Claim:
     k.need_at_least(size, 1)
     k.need_at_least(-size + most)
     for case in range(1, most + 1):
-        inner = k.branch()
-        aside(inner.search.learn, inner._supposed(("zero", sized(size - case)), object()))
-        _discharged(_found(inner, claim), inner.hypotheses - k.hypotheses)
+        k._supposing(("zero", sized(size - case)), lambda inner: _found(inner, claim))
     return claim
 
 

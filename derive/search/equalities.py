@@ -46,9 +46,11 @@ def _ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
         return
     if poly.is_scalar:
         yield _by_logarithms(s, poly)
+    yield _by_squaring(s, poly) if not poly.is_scalar or len(poly.terms) < 4 else None
     if poly.is_square and (above := s.find(("semidefinite", poly), 2)):
         yield (below := s.find(("semidefinite", -poly), 2)) and order.antisymmetry(above, below)
-    yield _either_way(s, poly, _by_squaring)
+    if ONE not in poly.shape and poly != poly.T:
+        yield (fact := _by_squaring(s, poly.T)) and transposed(fact)
     yield _either_way(s, poly, _by_factor)
     if poly.random and len(poly.terms) < 6:
         with s.at_effort(1):
@@ -156,6 +158,8 @@ def _by_logarithms(s: Knowledge, poly: Poly) -> Fact | None:
 
 def _by_squaring(s: Knowledge, poly: Poly) -> Fact | None:
     """R = 0 if tr R'AR ≤ 0 for some A ≻ 0."""
+    if poly.shape[0] is ONE and not poly.is_scalar:
+        return (fact := _by_squaring(s, poly.T)) and transposed(fact)
     size = poly.shape[0]
     if len(poly.terms) > 12 or (poly.is_scalar and not s.signs):
         return None

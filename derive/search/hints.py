@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact
 from derive.kernel.lemmas import entries, order, scalars
-from derive.kernel.letters import inverse, place
+from derive.kernel.letters import exponential, inverse, logarithm, place
 from derive.kernel.moments import mean
 from derive.kernel.polynomials import Letter, Poly, constant, identity
 from derive.search import determinants, ranks
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 MAX_PAIRED = 5
 MAX_RECENT = 200
+_TANGENTS = (("exp", exponential, scalars.tangent_to_exp, 0), ("log", logarithm, scalars.tangent_to_log, 1))
 
 
 def add_for(s: Knowledge, poly: Poly, done: set[object]) -> None:
@@ -52,10 +53,15 @@ def add_for(s: Knowledge, poly: Poly, done: set[object]) -> None:
 
 
 def _monotone(s: Knowledge, by_kind: dict[str, list[Letter]]) -> Iterator[Fact | None]:
-    for kind, lemma, anchor in (("exp", scalars.tangent_to_exp, 0), ("log", scalars.tangent_to_log, 1)):
+    for kind, function, lemma, anchor in _TANGENTS:
         written = _written(s, (kind,), frozenset(by_kind[kind])) if by_kind[kind] else []
-        points = [*dict.fromkeys([*written, *(letter.args[0] for letter in by_kind[kind])])][:MAX_PAIRED]
-        for a, b in permutations([*points, constant(anchor)], 2) if points else ():
+        points = [*dict.fromkeys([*written, *(letter.args[0] for letter in by_kind[kind])])][: 2 * MAX_PAIRED]
+        values = {a: s.reduced(function(a)) for a in [*points, constant(anchor)]} if points else {}
+        for a, b in permutations(values, 2):
+            # Each of a pair's letters must be the goal's, or cancel.
+            own = {letter for letter in (values[a] - values[b]).letters if letter.kind == kind}
+            if not own or not own.issubset(by_kind[kind]):
+                continue
             with s.at_effort(0):
                 fact = s.attempt(lemma, s.k, a, b)
                 size = s.find(("definite", b)) if fact and kind == "log" else None

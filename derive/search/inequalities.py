@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import reduce
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, takewhile
 from math import lcm
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from derive.kernel.letters import ones, power
 from derive.kernel.polynomials import Key, Poly, Rational, Word, alphabet, constant, monomial, multiplied, without
 from derive.search.gram import Square, squares
 from derive.search.quotients import Factors, by_powers, factors
+from derive.search.rewriting import quotient
 from derive.search.simplex import nonnegative_combination
 from derive.terms.sizes import ONE, SCALAR, Size
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
 MAX_FACTS = 60
+MAX_LINKS = 8
 MAX_MULTIPLIED = 40
 CONSTANT: Key = ((), ())
 
@@ -29,7 +31,24 @@ CONSTANT: Key = ((), ())
 def ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
     yield s.recast(_by_exponentiating(s, poly, kind), poly)
     yield by_linear_arithmetic(s, poly, kind, [*_cauchy_schwarz(s, poly), *_products(s, poly)])
+    yield _beyond_known(s, poly, kind)
     yield s.recast(_by_squaring(s, poly, kind), poly)
+
+
+def _beyond_known(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
+    """Take away a known inequality that has the goal's logarithms, and show that the rest is a square."""
+    logs = [key for key in poly.terms if any(atom.kind in ("log", "exp") for atom in key[0])]
+    for known in _known(s, poly) if logs else ():
+        for own, c in known.poly.terms.items():
+            factor = without(logs[0][0], own[0]) if any(atom.kind in ("log", "exp") for atom in own[0]) else None
+            weight = factor is not None and s.find(
+                ("semidefinite", monomial(factor, quotient(poly.terms[logs[0]], c))), 0
+            )
+            if weight and (part := order.times(weight, known)):
+                rest = s.reduced(poly - part.poly)
+                if rest.terms.keys().isdisjoint(logs) and (sign := s.find((kind, rest), s.effort - 1)):
+                    return s.recast(order.plus(part, sign), poly)
+    return None
 
 
 def by_factoring(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
@@ -41,12 +60,24 @@ def by_factoring(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
     return s.recast(_of_factors(s, number, found, kind), poly)
 
 
+def by_transitivity(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
+    """The sum of the last few inequalities that were proved."""
+    total = None
+    for fact in takewhile(lambda fact: fact.poly.shape == poly.shape, s.kept[:-MAX_LINKS:-1]):
+        total = fact if total is None else order.plus(total, fact)
+        if kind in ("semidefinite", total.kind) and s.reduced(total.poly) == poly:
+            return s.recast(total, poly, effort=0)
+    return None
+
+
 def as_known_multiple(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
     """A known sign over a positive symbol or size, which reduction may have mixed into the rest."""
     known = [fact.poly for fact, _ in s.signs.values() if len(fact.poly.terms) > 1 and fact.poly.shape == poly.shape]
     heavy = {letter for letter in poly.letters if letter.shape != SCALAR}
     near = [other for other in known if heavy and heavy == {x for x in other.letters if x.shape != SCALAR}]
-    for letter in sorted({x for other in near for x in other.inside if x.kind in ("symbol", "size") and x.shape == SCALAR}):
+    for letter in sorted(
+        {x for other in near for x in other.inside if x.kind in ("symbol", "size") and x.shape == SCALAR}
+    ):
         if size := s.find(("definite", letter.poly), 0):
             for factor in (size, order.times(size, size)):
                 if (sign := s.signs.get(s.reduced(factor.poly * poly))) and kind in ("semidefinite", sign[0].kind):
@@ -114,14 +145,17 @@ def _products(s: Knowledge, poly: Poly) -> Iterator[Fact]:
             yield order.times(left, right)
 
 
-def _monomial_sign(s: Knowledge, mono: Word, sign: int = 1) -> Fact | None:
-    poly = monomial(mono, sign)
-    effort = min(s.effort, 1)
-    return s.find(("definite", poly), 0) or s.find(("semidefinite", poly), effort)
+def _monomial_sign(s: Knowledge, mono: Word) -> Fact | None:
+    poly = monomial(mono)
+    if any(atom.kind == "log" and mono.count(atom) % 2 for atom in mono):
+        return None
+    return s.find(("definite", poly), 0) or s.find(("semidefinite", poly), 1)
 
 
 def by_linear_arithmetic(s: Knowledge, poly: Poly, kind: str, extra: list[Fact] | None = None) -> Fact | None:
     """The goal as a nonnegative combination of known signs, their multiples, and signs of monomials."""
+    if not s.effort and len(poly.terms) > 4 and any(letter.kind != "size" for letter in poly.letters):
+        return None
     known = _known(s, poly) + [s.reduced_fact(fact) for fact in extra or ()]
     if extra == [] or (not known and len(poly.terms) == 1):
         return None
@@ -145,8 +179,26 @@ def by_linear_arithmetic(s: Knowledge, poly: Poly, kind: str, extra: list[Fact] 
     return _combined(poly, [order.evident(constant(1)), *facts], strict=kind == "definite")
 
 
+def _signed_terms(poly: Poly) -> set[tuple[Key, bool]]:
+    return {(key, c > 0) for key, c in poly.terms.items()}
+
+
+def _usable(poly: Poly, facts: list[Fact]) -> list[Fact]:
+    """Without the facts that have a term which neither the goal has nor another fact can cancel."""
+    signed = {fact.poly: (fact, _signed_terms(fact.poly)) for fact in sorted(facts, key=order.is_strict)}
+    alphabet.get().spend(sum(len(terms) for _, terms in signed.values()))
+    entries = list(signed.values())
+    while True:
+        allowed = _signed_terms(poly) | {(key, not up) for _, terms in entries for key, up in terms}
+        left = [entry for entry in entries if entry[1] <= allowed]
+        if len(left) == len(entries):
+            return [fact for fact, _ in left]
+        entries = left
+
+
 def _combined(poly: Poly, facts: list[Fact], *, strict: bool) -> Fact | None:
-    if any(not any(fact.poly.terms.get(key, 0) * c > 0 for fact in facts) for key, c in poly.terms.items()):
+    facts = _usable(poly, facts)
+    if not _signed_terms(poly) <= {entry for fact in facts for entry in _signed_terms(fact.poly)}:
         return None
     vectors: list[dict[Hashable, Rational]] = [dict(fact.poly.terms.items()) for fact in facts]
     target: dict[Hashable, Rational] = dict(poly.terms.items())

@@ -16,13 +16,14 @@ from derive.search import equalities, injectivity, laws, learning, persistence, 
 from derive.search.equations import Equation, settle
 from derive.search.partitions import Partition, partition
 from derive.search.zeros import MINUS, difference, multiple
-from derive.terms.nodes import Symbol, Term
+from derive.terms.nodes import Symbol, Term, number
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import Size
 
 FULL_EFFORT = 5  # each move that branches takes one off; 0 allows only what is evident or known
 MAX_NESTING = 40
-MAX_ORIGINS = 5
+MAX_ORIGINS = 6
+ZERO = number(0)
 Found = TypeVar("Found")
 Known = dict[Poly, tuple[Fact, frozenset[Letter]]]
 
@@ -58,6 +59,8 @@ class Knowledge:
         self.signs: Known = {}
         self.injectives: Known = {}
         self.partitions: dict[tuple[Size, tuple[Size, ...]], Partition] = {}
+        self.kept: list[Fact] = []  # the inequalities that were proved, in order
+        self.random_zeros: list[Fact] = []
         self.laws: list[Fact] = []
         self.schemas: list[Fact] = []
         self.subscripts: dict[Size, None] = {}
@@ -149,8 +152,9 @@ class Knowledge:
 
     def notice_term(self, term: Term, values: Values, poly: Poly) -> None:
         term, written = unwrapped(term), self.origins.get(poly, ())
-        if term.args and poly.number is None and (term, values) not in written:
-            self.origins[poly] = (*written[: MAX_ORIGINS - 1], (term, values))
+        is_plain = not term.args or term.args[-1].op == "zeros" or term.args[-1] is ZERO
+        if poly.number is None and not is_plain and (term, values) not in written:
+            self.origins[poly] = ((term, values), *written[: MAX_ORIGINS - 2], *written[MAX_ORIGINS - 2 :][-1:])
         if term.op == "block":
             rows = block_rows(term)
             for widths in [[row[0].shape[0] for row in rows], *([cell.shape[1] for cell in row] for row in rows)]:

@@ -29,6 +29,7 @@ def learn(s: Knowledge, fact: Fact) -> None:
     with s.at_effort(3):
         if s.keeping and fact.kind in ("injective", *order.SIGNS):
             record(s, fact)
+            s.kept += [fact] * (fact.kind != "injective")
         elif fact.kind == "holds":
             schemas.add(s, fact)
         elif fact.kind == "zero":
@@ -153,7 +154,7 @@ def _learn_equation(s: Knowledge, zero: Fact) -> None:
     if s.keeping:
         return
     if poly.random:
-        _learn_moments(s, zero)
+        s.random_zeros.append(zero)
     if poly.is_square and not poly.is_scalar and ((), ()) in poly.terms:
         _learn_one_sided(s, zero)
 
@@ -188,14 +189,16 @@ def _may_be_square(s: Knowledge, word: Word) -> bool:
     return bool(word) and sorted(word) == sorted(flipped(word)) and (word[0].shape != SCALAR or word[0] is word[1])
 
 
-def _learn_moments(s: Knowledge, zero: Fact) -> None:
-    poly = zero.poly
-    if any(s.reduced(source.poly) != source.poly for source in sorted(poly.random)):
-        return  # the equation eliminated a random symbol, and its moments with it
-    if degree(poly) == 1 and poly.shape[1] is ONE:
-        for source in sorted(poly.random):
+def learn_moments(s: Knowledge) -> None:
+    """Take expectations in the assumed equations between random terms."""
+    while s.random_zeros:
+        zero = s.random_zeros.pop()
+        sources = sorted(zero.poly.random)
+        if any(s.reduced(source.poly) != source.poly for source in sources):
+            continue  # the equation eliminated a random symbol, and its moments with it
+        for source in sources if degree(zero.poly) == 1 and zero.poly.shape[1] is ONE else ():
             s.add(s.attempt(order.monotone_mean, s.k, multiple(None, zero, source.T.poly)))
-    s.add(s.attempt(order.monotone_mean, s.k, zero))
+        s.add(s.attempt(order.monotone_mean, s.k, zero))
 
 
 def _learn_one_sided(s: Knowledge, zero: Fact) -> None:

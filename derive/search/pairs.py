@@ -79,7 +79,7 @@ def _of_pair(s: Knowledge, a: Letter, b: Letter) -> Fact | None:
         case "selector", "ones" if upright == (False, True):
             return s.attempt(blocks.selected_ones, k, a.base)
         case "ones", "ones" if upright == (False, True):
-            return blocks.count_of_ones(b.shape[0])
+            return s.attempt(blocks.count_of_ones, k, b.shape[0])
         case "diagonal", "selector" if upright[1] and is_unit(b):
             return s.attempt(entries.diagonal_entry, k, a, b)
         case ("diagonal", "diagonal") | ("diagonal", "ones"):

@@ -11,6 +11,7 @@ from derive.kernel.statements import Assumed, by_cases
 from derive.search import hints, schemas
 from derive.search.completion import complete, resolve_short_overlaps
 from derive.search.equations import Equation, settle
+from derive.search.learning import learn_moments
 from derive.search.partitions import small_count
 from derive.search.quotients import cleared
 
@@ -42,11 +43,19 @@ def persist(s: Knowledge, claim: Claim) -> Fact | None:
     polys = [s.reduced(poly) for poly in polys_of(claim)]
     about = frozenset[Letter]().union(*(poly.inside for poly in polys))
     needs_lemmas = any(letter.kind in _NEED_LEMMAS for poly in polys for letter in poly.letters)
-    for effort in (1,) if needs_lemmas else (1, s.effort):
-        with s.share(0.4), s.at_effort(effort):
-            if fact := s.search_for(claim):
-                return fact
+    with s.share(0.4), s.at_effort(1):
+        if fact := s.search_for(claim):
+            return fact
+    # From here on the search makes letters and rules on speculation, so it works in a copy.
     work = s.scratch()
+    if claim[0] == "zero" and not needs_lemmas:
+        with work.share(0.2), work.at_effort(1):
+            if fact := _with_completion(work, claim, polys, about, ROUNDS[:1]):
+                return fact
+        work = s.scratch()
+    with work.share(0.4):
+        if not needs_lemmas and (fact := work.search_for(claim)):
+            return fact
     for stage in (_with_hints, _with_completion, _entry_by_entry, _size_by_size):
         with work.share(0.7):
             if fact := stage(work, claim, polys, about):
@@ -75,6 +84,7 @@ def _with_hints(s: Knowledge, claim: Claim, polys: list[Poly], about: frozenset[
     needs_lemmas = any(letter.kind in _NEED_LEMMAS for poly in polys for letter in poly.letters)
     known = () if needs_lemmas else (s.rules.version, len(s.signs), len(s.injectives), len(s.laws))
     schemas.use_conditionals(s, about)
+    learn_moments(s)
     done: set[object] = set()
     for _ in range(3):
         for poly in polys:
@@ -86,9 +96,11 @@ def _with_hints(s: Knowledge, claim: Claim, polys: list[Poly], about: frozenset[
     return None
 
 
-def _with_completion(s: Knowledge, claim: Claim, polys: list[Poly], about: frozenset[Letter]) -> Fact | None:
-    steps = complete(s, about, sum(ROUNDS))
-    for length in ROUNDS:
+def _with_completion(
+    s: Knowledge, claim: Claim, polys: list[Poly], about: frozenset[Letter], rounds: tuple[int, ...] = ROUNDS
+) -> Fact | None:
+    steps = complete(s, about, sum(rounds))
+    for length in rounds:
         version = s.rules.version
         with s.share(0.6):
             for _ in zip(range(length), steps, strict=False):

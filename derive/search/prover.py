@@ -14,12 +14,13 @@ from derive.kernel.facts import LEMMAS, Fact
 from derive.kernel.lemmas import order
 from derive.kernel.lemmas.scalars import determinant_is_nonzero
 from derive.kernel.lowering import value
-from derive.kernel.polynomials import Alphabet, Exhausted, Poly, Rejected, alphabet, constant
+from derive.kernel.polynomials import Alphabet, Exhausted, Poly, Rejected, alphabet, constant, require
 from derive.kernel.statements import Assumed
 from derive.search import hints, schemas
 from derive.search.completion import resolve_short_overlaps
 from derive.search.gram import of_trace
 from derive.search.knowledge import FULL_EFFORT, Knowledge
+from derive.search.learning import learn_moments
 from derive.search.reading import term_of
 from derive.search.zeros import multiple
 from derive.terms.nodes import Symbol, Term
@@ -111,7 +112,10 @@ class Prover:
 
     def _accepted(self, fact: Fact) -> Attempt:
         self.k.admitted(fact, fact.kind)
-        used = {token.statement for token in fact.uses if isinstance(token, Assumed)}
+        require(
+            fact.uses <= set(map(Assumed, self.assumptions)), "a proof must rest on the handout's assumptions alone"
+        )
+        used = {cast(Assumed, token).statement for token in fact.uses}
         rules = tuple(
             name for j, rule in enumerate(LEMMAS) if fact.lemmas >> j & 1 and _is_named(name := rule.__name__)
         )
@@ -172,7 +176,9 @@ def _assume(s: Knowledge, statement: Statement) -> None:
 
 def _is_worth_keeping(statement: Statement, *, laboured: bool) -> bool:
     """What reduction alone proves adds nothing, and normality, independence and spans are found again as they were."""
-    if statement.op in ("independent", "iid", "in_span") or (statement.op == "dist" and statement.args[1].op == "normal"):
+    if statement.op in ("independent", "iid", "in_span") or (
+        statement.op == "dist" and statement.args[1].op == "normal"
+    ):
         return False
     return laboured or statement.op in ("ge", "gt", "le", "lt", "definite", "semidefinite")
 
@@ -197,6 +203,7 @@ def _clash(s: Knowledge) -> Fact | None:
                 s.add(multiple(None, rule.fact, traced=True))
             for fact in [fact for fact, _ in s.injectives.values() if fact.poly.is_square]:
                 s.record(determinant_is_nonzero(fact))
+            learn_moments(s)
             hints.joint_moments(s, [letter.poly for letter in s.studied if letter in letter.random])
     for fact in [fact for fact, _ in s.signs.values()]:
         if s.clash is not None:

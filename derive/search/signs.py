@@ -63,6 +63,7 @@ def _ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
     ):
         return
     if len(poly.terms) > 1:
+        yield inequalities.by_transitivity(s, poly, kind) if len(s.open) == 1 else None
         yield from (s.recast(fact, poly) for fact in _as_written(s, poly, kind, 0))
         yield inequalities.as_written_multiple(s, poly, kind)
     if poly.letter:

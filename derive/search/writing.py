@@ -30,16 +30,18 @@ def written_as(s: Knowledge, poly: Poly, *ops: str) -> Iterator[list[Poly]]:
 
 
 def _factors(term: Term) -> list[Term]:
-    inner = unwrapped(term)
-    if inner is term and term.op == "mul":
+    if term.op == "mul":
         return _factors(term.args[0]) + _factors(term.args[1])
+    if term.op == "transpose":
+        return [part.T for part in _factors(term.args[0])[::-1]]
     return [term]
 
 
 def products(s: Knowledge, poly: Poly) -> Iterator[list[Poly]]:
     """The factors, each time that the polynomial was written as a product or a small power."""
     for term, values in s.origins.get(poly, ()):
-        times = term.args[1].size.number if term.op == "power" and term.args[1].size else None
+        is_power = term.op == "power" and unwrapped(term.args[0]).op not in ("norm", "sqrt")
+        times = term.args[1].size.number if is_power and term.args[1].size else None
         terms = _factors(term) if term.op == "mul" else [term.args[0]] * times if times and 1 < times < 9 else None
         if terms and (found := values_of(s, terms, values)):
             yield found

@@ -7,10 +7,11 @@
 from collections.abc import Sequence
 
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Symbol, Term
+from derive.terms.nodes import BINDERS, Symbol, Term
 from derive.terms.operators import at, block, inv, sqrt, vec
 from derive.terms.statements import All, Dist, Ge, Gt, Independent, Le, Normal, Statement
 
+_BINDING = BINDERS | {"grad", "hessian", "jacobian"}
 _COMPOUND = ("all", "implies", "iff", "where")
 
 
@@ -41,6 +42,9 @@ def _conditional(subject: Term, mean: Term, variance: Term, given: Sequence[Term
             return True
         if isinstance(term, Symbol):
             return term.kind == "defined" and known(term.body)
+        bound = term.data.parameter if term.op == "apply" else term.args[-1] if term.op in _BINDING else None
+        if any(bound in each.symbols for each in given):
+            return False
         return all(map(known, term.args)) and (term.op != "apply" or known(term.data.body))
 
     if not known(mean):

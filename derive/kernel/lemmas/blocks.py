@@ -46,8 +46,9 @@ def selected_ones(k: Context, letter: Letter) -> Claim:
 
 
 @lemma
-def count_of_ones(size: Size) -> Claim:
+def count_of_ones(k: Context, size: Size) -> Claim:
     """1'1 = n."""
+    k.need_at_least(size, 1)
     return "zero", ones(size).T * ones(size) - sized(size)
 
 
