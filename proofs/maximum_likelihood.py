@@ -73,7 +73,7 @@ doc.text("What remains of the log-likelihood after the first stage is called its
 g = doc.function("g", v, at(ell, b, beta_hat), meaning="the profile log-likelihood")
 
 with doc.theorem("The variance", label="variance") as variance:
-    doc.state(Maximises(v_hat, g), Eq(g(v_hat), -n / 2 * (log(2 * pi * v_hat) + 1)))
+    doc.state(Maximises(v_hat, g), Eq(g(v_hat), -n / 2 * (log(2 * pi * v_hat) + 1)), Le(ell, g(v_hat)))
     doc.text("By", ref("scores"), "there is one stationary point:")
     (doc.given(Eq(grad(g(v), v), 0))
         .iff(Eq(n / (2 * v), SSR / (2 * v**2)))
@@ -86,12 +86,8 @@ with doc.theorem("The variance", label="variance") as variance:
     (doc.chain(g(v_hat) - g(v))
         .eq(n / 2 * (v_hat / v - 1 - log(v_hat / v)))
         .ge(0, why=("by", ref("tangent"))))
-
-with doc.corollary("The joint maximum", label="joint"):
-    doc.state(Le(ell, g(v_hat)))
-    doc.text("Whatever", b, "and", v, "are, neither stage can lower the log-likelihood:")
-    doc.apply(coefficients, shows=Le(ell, g(v)))
-    doc.apply(variance, part=1, shows=Le(g(v), g(v_hat)))
+    doc.text("Together the two stages give the joint maximum. Whatever", b, "and", v, "are,")
+    doc.chain(ell).le(g(v), why=("by", ref("coefficients"))).le(g(v_hat))
 
 doc.text("The maximum depends on the data only through", SSR, ". So to compare two designs by their likelihoods is to"
          " compare their sums of squares.")

@@ -69,12 +69,12 @@ with doc.theorem("Shrinkage", label="shrinkage"):
     (doc.chain(beta_ridge)
         .eq(R @ X.T @ X @ beta_hat, why="the normal equations")
         .eq((I(p) - lam * R) @ beta_hat, why=("by", ref("key"))))
-    doc.text("Least squares has the better fit, and ridge has the better value of the criterion. Hence")
-    (doc.chain(lam * norm(beta_ridge)**2)
-        .eq(Q(beta_ridge) - norm(Y - X @ beta_ridge)**2)
-        .le(Q(beta_hat) - norm(Y - X @ beta_ridge)**2, why=("by", ref("estimator")))
-        .le(Q(beta_hat) - norm(Y - X @ beta_hat)**2, why="least squares")
-        .eq(lam * norm(beta_hat)**2))
+    doc.text("Now solve for", beta_hat, "and take its length. Since", PositiveDefinite(inv(X.T @ X)), ",")
+    (doc.chain(norm(beta_hat)**2)
+        .eq(norm(beta_ridge + lam * inv(X.T @ X) @ beta_ridge)**2)
+        .eq(norm(beta_ridge)**2 + 2 * lam * beta_ridge.T @ inv(X.T @ X) @ beta_ridge
+            + lam**2 * norm(inv(X.T @ X) @ beta_ridge)**2)
+        .ge(norm(beta_ridge)**2))
 
 doc.section("Bias and variance")
 doc.text("Shrinking moves the estimator off the truth on average, and it also steadies it.")
@@ -124,7 +124,8 @@ beta_hat = model.beta_hat
 
 with doc.theorem("Ridge always has the smaller variance", label="variance"):
     doc.state(Lt(Var(beta_ridge), Var(beta_hat)))
-    doc.text("Take out a factor", R, "on each side:")
+    doc.text("The matrix", PositiveDefinite(2 * lam * I(p) + lam**2 * inv(X.T @ X)), ", and", Invertible(R),
+             ". Taking out a factor", R, "on each side gives")
     (doc.chain(Var(beta_hat) - Var(beta_ridge))
         .eq(sigma**2 * (inv(X.T @ X) - R @ X.T @ X @ R))
         .eq(sigma**2 * R @ (inv(R) @ inv(X.T @ X) @ inv(R) - X.T @ X) @ R)
