@@ -16,7 +16,7 @@ with doc.lemma("Completing the square", label="square") as square:
     doc.state(Eq(b.T @ A @ b - 2 * b.T @ c, (b - m).T @ A @ (b - m) - m.T @ A @ m))
     (doc.chain((b - m).T @ A @ (b - m))
         .eq(b.T @ A @ b - b.T @ A @ m - m.T @ A @ b + m.T @ A @ m)
-        .eq(b.T @ A @ b - 2 * b.T @ A @ m + m.T @ A @ m, why="a number is its own transpose")
+        .eq(b.T @ A @ b - 2 * b.T @ A @ m + m.T @ A @ m, why=Symmetric(A))
         .eq(b.T @ A @ b - 2 * b.T @ c + m.T @ A @ m))
 
 with doc.lemma("Conditioning a normal vector", label="conditioning") as conditioning:
@@ -51,7 +51,7 @@ doc.assume(Dist(beta, Normal(m_0, V_0)), PositiveDefinite(V_0), Dist(eps, Normal
            Independent(beta, eps))
 doc.text("The response is")
 Y = doc.define("Y", X @ beta + eps, meaning="the response")
-doc.text("and its variance, before any data are seen, will turn out to be")
+doc.text("Before any data are seen, its variance will turn out to be")
 S = doc.define("S", X @ V_0 @ X.T + sigma**2 * I(n), meaning="the prior variance of the response")
 
 with doc.theorem("The law of the response", label="response"):
@@ -109,8 +109,8 @@ with doc.corollary("Data never add to the uncertainty", label="learning"):
 
 doc.section("The same answer from the density")
 b = doc.vector("b", p, meaning="a trial value of the coefficients")
-doc.text("By Bayes' rule the posterior density at", b, "is proportional to the likelihood times the prior density.")
-doc.text("Apart from a constant, minus twice the logarithm of that product is")
+doc.text("By Bayes' rule the posterior density is proportional to the likelihood times the prior density. Apart from a"
+         " constant, minus twice the logarithm of that product is")
 Q = doc.function("Q", b, (Y - X @ b).T @ (Y - X @ b) / sigma**2 + (b - m_0).T @ inv(V_0) @ (b - m_0))
 
 with doc.theorem("The exponent of the posterior", label="exponent"):

@@ -11,34 +11,36 @@ n, p, X, Y, beta, eps, sigma = model.symbols
 doc.assume(model.more_rows_than_columns)
 i, b = model.i, model.b
 v = doc.scalar("v", positive=True, meaning="a trial value of the variance")
-doc.text("We keep", beta, "and", sigma**2, "for the truth, and write", b, "and", v, "for trial values. The observations"
-         " are independent, so their joint density is the product of", n, "normal densities. As a function of the trial"
-         " values it is the likelihood,")
-L = doc.define("L", Product(1 / sqrt(2 * pi * v) * exp(-(Y[i] - X[i, :] @ b)**2 / (2 * v)), i),
+doc.text("We keep", beta, "and", sigma**2, "for the truth. The observations are independent, so their joint density is"
+         " the product of", n, "normal densities. As a function of trial values of the parameters it is the"
+         " likelihood,")
+L = doc.define("L", Product(1 / sqrt(2 * pi * v) * exp(-((Y[i] - X[i, :] @ b)**2 / (2 * v))), i),
                meaning="the likelihood")
-doc.text("Its logarithm has the same maximisers and is easier to work with:")
-ell = doc.define("ell", log(L), tex=r"\ell", meaning="the log-likelihood")
-doc.text("We shall express it through the residual sum of squares,")
+doc.text("Its logarithm has the same maximisers and is easier to work with. In terms of the residual sum of squares")
 RSS = model.RSS
+doc.text("we shall find that it is")
+ell = doc.define("ell", -(n / 2) * log(2 * pi * v) - RSS(b) / (2 * v), tex=r"\ell", label="ell",
+                 meaning="the log-likelihood")
 
 with doc.theorem("The log-likelihood", label="log-likelihood"):
-    doc.state(Eq(ell, -n / 2 * log(2 * pi * v) - RSS(b) / (2 * v)))
-    (doc.chain(ell)
-        .eq(Sum(log(1 / sqrt(2 * pi * v) * exp(-(Y[i] - X[i, :] @ b)**2 / (2 * v))), i), why="logarithm of a product")
-        .eq(Sum(-log(2 * pi * v) / 2 - (Y[i] - X[i, :] @ b)**2 / (2 * v), i))
-        .eq(-n / 2 * log(2 * pi * v) - RSS(b) / (2 * v), why="adding up"))
+    doc.state(Eq(log(L), ell))
+    (doc.chain(log(L))
+        .eq(Sum(log(1 / sqrt(2 * pi * v) * exp(-((Y[i] - X[i, :] @ b)**2 / (2 * v)))), i),
+            why="logarithm of a product")
+        .eq(Sum(-(log(2 * pi * v) / 2) - (Y[i] - X[i, :] @ b)**2 / (2 * v), i))
+        .eq(ell, why="adding up"))
 
 doc.text("The coefficients enter only through the residual sum of squares. That is the whole link between normal errors"
          " and least squares.")
 
 with doc.lemma("The scores", label="scores"):
-    doc.state(Eq(grad(ell, b), X.T @ (Y - X @ b) / v), Eq(grad(ell, v), -n / (2 * v) + RSS(b) / (2 * v**2)))
-    doc.text("Differentiate the two terms of", ref("log-likelihood"), ". The first does not involve", b, ", so")
-    doc.chain(grad(ell, b)).eq(-grad(RSS(b), b) / (2 * v)).eq(X.T @ (Y - X @ b) / v)
+    doc.state(Eq(grad(ell, b), X.T @ (Y - X @ b) / v), Eq(grad(ell, v), RSS(b) / (2 * v**2) - n / (2 * v)))
+    doc.text("Differentiate the two terms of", ref("ell"), ". The first does not involve", b, ", so")
+    doc.chain(grad(ell, b)).eq(-(1 / (2 * v)) * grad(RSS(b), b)).eq(X.T @ (Y - X @ b) / v)
     doc.text("Both involve", v, ":")
     (doc.chain(grad(ell, v))
-        .eq(-n / 2 * grad(log(2 * pi * v), v) - RSS(b) / 2 * grad(1 / v, v))
-        .eq(-n / (2 * v) + RSS(b) / (2 * v**2)))
+        .eq(-(n / 2) * grad(log(2 * pi * v), v) - RSS(b) / 2 * grad(1 / v, v))
+        .eq(RSS(b) / (2 * v**2) - n / (2 * v)))
 
 doc.section("The estimators")
 doc.text("We maximise in two stages, first over the coefficients and then over the variance. The usual least-squares"
@@ -53,7 +55,7 @@ with doc.theorem("The coefficients", label="coefficients") as coefficients:
     doc.claim(Eq(RSS(b), SSR + norm(X @ (b - beta_hat))**2), label="pythagoras")
     doc.text("and whatever the trial variance is,")
     (doc.chain(f(beta_hat) - f(b))
-        .eq((RSS(b) - SSR) / (2 * v), why=("by", ref("log-likelihood")))
+        .eq((RSS(b) - SSR) / (2 * v), why=("by", ref("ell")))
         .eq(norm(X @ (b - beta_hat))**2 / (2 * v), why=("by", ref("pythagoras")))
         .ge(0))
 
@@ -73,13 +75,13 @@ doc.text("What remains of the log-likelihood after the first stage is called its
 g = doc.function("g", v, at(ell, b, beta_hat), meaning="the profile log-likelihood")
 
 with doc.theorem("The variance", label="variance") as variance:
-    doc.state(Maximises(v_hat, g), Eq(g(v_hat), -n / 2 * (log(2 * pi * v_hat) + 1)), Le(ell, g(v_hat)))
+    doc.state(Maximises(v_hat, g), Eq(g(v_hat), -(n / 2) * (log(2 * pi * v_hat) + 1)), Le(ell, g(v_hat)))
     doc.text("By", ref("scores"), "there is one stationary point:")
     (doc.given(Eq(grad(g(v), v), 0))
         .iff(Eq(n / (2 * v), SSR / (2 * v**2)))
         .iff(Eq(v, v_hat)))
     doc.text("The value there is")
-    doc.chain(g(v_hat)).eq(-n / 2 * log(2 * pi * v_hat) - SSR / (2 * v_hat)).eq(-n / 2 * (log(2 * pi * v_hat) + 1))
+    doc.chain(g(v_hat)).eq(-(n / 2) * log(2 * pi * v_hat) - SSR / (2 * v_hat)).eq(-(n / 2) * (log(2 * pi * v_hat) + 1))
     doc.text("The profile is not concave, so we compare values directly. The logarithm lies below its tangent at 1:")
     doc.claim(Le(log(v_hat / v), v_hat / v - 1), label="tangent")
     doc.text("Hence")
@@ -139,9 +141,9 @@ with doc.theorem("Information is expected curvature", label="curvature"):
         .eq(Var(T)))
     doc.chain(-E(jacobian(grad(ell, b), v))).eq(X.T @ E(Y - X @ b) / v**2).eq(0).eq(Cov(U, T))
 
-doc.text("The inverse of the information bounds the variance of an estimator from below. For an unbiased estimator,"
-         " differentiating its mean under the integral sign shows that its covariance with the score is the identity."
-         " We take that property as the hypothesis, and the rest is algebra.")
+doc.text("The inverse of the information bounds the variance of an estimator from below. If an estimator is unbiased,"
+         " and its mean can be differentiated under the integral sign, then its covariance with the score is the"
+         " identity. We take that property as the hypothesis, and the rest is algebra.")
 
 with doc.theorem("The Cramér–Rao bound", label="bound"):
     theta = doc.random("beta_tilde", p)
@@ -157,5 +159,5 @@ with doc.theorem("The Cramér–Rao bound", label="bound"):
         .eq(Var(theta - beta_hat))
         .ge(0))
 
-doc.text("The Gauss–Markov theorem compares least squares with linear estimators only. Here the rival may be any"
-         " unbiased function of the data; the price is that the errors must be normal.")
+doc.text("The Gauss–Markov theorem compares least squares with linear estimators only. Here the rival need not"
+         " be linear; the price is that the errors must be normal.")
