@@ -30,7 +30,7 @@ l, c = doc.vector("l", p), doc.vector("c", n)
 doc.text("Say that we want to estimate", l.T @ beta, ": a single coefficient, a contrast or a prediction.")
 doc.text("Least squares offers", Eq(l.T @ beta_hat, l.T @ inv(X.T @ X) @ X.T @ Y), ", which is linear in", Y,
          ", and unbiased because", Eq(E(l.T @ beta_hat), l.T @ beta), ". Its rivals are the other linear estimators",
-         c.T @ Y, ". We do not know", beta, ", so a rival counts as unbiased only if it is so whatever that is.")
+         c.T @ Y, ". We do not know", beta, ", so an unbiased rival must be unbiased at every value of it.")
 unbiased = ForAll(beta, Eq(E(c.T @ Y), l.T @ beta))
 
 with doc.lemma("Unbiased linear estimators", label="unbiasedness") as unbiasedness:

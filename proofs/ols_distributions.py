@@ -31,8 +31,9 @@ doc.section("The three distributions")
 with doc.theorem("The estimator", label="estimator") as estimator:
     doc.state(Dist(beta_hat, Normal(beta, sigma**2 * inv(X.T @ X))))
     left, right = bracket(inv(X.T @ X) @ X.T, "[]"), bracket(X @ inv(X.T @ X), "[]")
-    doc.text("The estimator is a fixed matrix times the response, whose law is", ref("response"), ". So")
-    doc.apply(transformation, part=2, x=y, mu=X @ beta, Sigma=sigma**2 * I(n), A=left)
+    doc.text("The estimator is a fixed matrix times the response, whose law is", ref("response"), ". By",
+             ref(transformation), ",")
+    doc.apply(transformation, part=2, x=y, mu=X @ beta, Sigma=sigma**2 * I(n), A=left, why="")
     doc.text("Since", Symmetric(inv(X.T @ X)), ", this says that")
     (doc.chain(beta_hat)
         .dist(Normal(left @ X @ beta, sigma**2 * left @ I(n) @ right))
@@ -45,7 +46,7 @@ with doc.theorem("The fitted values", label="fitted") as fitted:
     doc.text("They are also", X, "times the estimator, so", ref(transformation), "and", ref(estimator), "give")
     (doc.chain(y_hat)
         .dist(Normal(X @ beta, sigma**2 * X @ inv(X.T @ X) @ X.T))
-        .dist(Normal(X @ beta, sigma**2 * P)))
+        .dist(Normal(X @ beta, sigma**2 * P), why=("definition of", P)))
 
 with doc.theorem("The residuals", label="residuals") as residuals:
     doc.state(Dist(eps_hat, Normal(0, sigma**2 * (I(n) - P))))

@@ -106,11 +106,10 @@ def _expanded(term: Term, chosen: Callable[[Term], bool]) -> Term:
     return rewritten(term, parts=distributed)
 
 
-def expand(term: Term) -> Iterator[Move]:
-    """Sums of matrices, then sums of scalars, then one sum at a time."""
-    sums = [factor for factor in factors_in(term) if _is_sum(factor)]
-    picks = [[f for f in sums if not f.is_scalar], [f for f in sums if f.is_scalar], *([f] for f in sums)]
-    for pick in dict.fromkeys(map(tuple, filter(None, picks))):
+def expand(term: Term, *, scalars: bool) -> Iterator[Move]:
+    """The sums of scalars, or of matrices: all at once, then one at a time."""
+    sums = tuple(factor for factor in factors_in(term) if _is_sum(factor) and factor.is_scalar == scalars)
+    for pick in dict.fromkeys([sums, *zip(sums)] if sums else []):
         yield from moved(term, _expanded(term, pick.__contains__), "multiply out", "factor")
 
 

@@ -8,7 +8,7 @@ from math import inf
 from derive.search.narration.algebra import collect, factor, lead_with_plus
 from derive.search.narration.definitions import fold, names_in
 from derive.search.narration.exploring import LONGEST_LINE, Exploration, rules
-from derive.search.narration.forms import tidy
+from derive.search.narration.forms import SUMS, tidy
 from derive.search.narration.moves import Rule, Setting, burden, length
 from derive.search.narration.structures import multiply_ones, take_entries
 from derive.terms.nodes import BINDERS, Node, Symbol, Term, size_term, walk
@@ -49,7 +49,9 @@ def answers(setting: Setting, term: Term, reduced: Term) -> list[Term]:
 
 
 def _blemish(node: Node) -> float:
-    return 1 if node.op == "transpose" and node.args[0].op == "mul" else _BLEMISHES.get(node.op, 0)
+    """More for a transpose or a subscript outside brackets."""
+    outside = node.op in ("transpose", "entry") and node.args[0].op in ("mul", *SUMS)
+    return _BLEMISHES.get(node.op, 0) + 1.5 * outside
 
 
 def _in_own_indices(setting: Setting, term: Term, taken: frozenset[Symbol]) -> Term:
