@@ -53,10 +53,13 @@ def constant_function(scope: Scope, node: Term) -> str | None:
         return f"{subject} does not depend on {variable}."
     hiding = [s for s in walk(function, unfold=True) if isinstance(s, Symbol) and s.kind == "defined"]
     hiding = [symbol for symbol in hiding if variable in symbol.symbols]
+    if (function, variable) in scope.varying:
+        return None
     if hiding and scope.proves(Eq(at(function, variable, variable.twin()), function), budget=_BUDGET):
         symbol = hiding[0]
         return (
             f"{subject} does not depend on {variable}: {symbol} is defined as {symbol.body}, and once that is unfolded "
             f"{variable} cancels. To hold {symbol} fixed, declare it and assume the equation instead."
         )
+    scope.varying.add((function, variable))
     return None

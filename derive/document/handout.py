@@ -24,7 +24,7 @@ from derive.document.steps import (
     statement_of,
 )
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Term
+from derive.terms.nodes import Term, walk
 from derive.terms.statements import Statement
 
 if TYPE_CHECKING:
@@ -76,7 +76,8 @@ class Handout(Illustrations):
             raise UsageError("a proof cannot add a hypothesis: put doc.assume before doc.state, or use doc.given")
         assumed = self._statements("assume", statements, where)
         record.add(Assumption(assumed, place, record.label(label, place)))
-        for statement in assumed:
+        # A ForAll unfolds the other assumptions, so it is taken after them.
+        for statement in sorted(assumed, key=lambda each: any(node.op == "forall" for node in walk(each))):
             record.later(place, partial(_assume, statement, place))
 
     def cite(self, *statements: Any, source: Any, where: Any = None, label: str | None = None) -> None:

@@ -11,7 +11,7 @@ from derive.document.memory import new_prover
 from derive.document.outcome import Outcome
 from derive.search.prover import BUDGET
 from derive.terms.errors import UsageError
-from derive.terms.meaning import meaning
+from derive.terms.meaning import meaning, moving_symbols
 from derive.terms.nodes import Term
 from derive.terms.statements import Eq, Statement
 
@@ -30,6 +30,7 @@ class Scope:
         self.assumptions: tuple[Statement, ...] = ()
         self.citations: tuple[Statement, ...] = ()
         self.facts: list[Statement] = []  # proved and kept, in order
+        self.varying: set[tuple[Term, Term]] = set()  # functions already found not to be constant in a variable
         self._written: dict[Statement, Statement] = {}
         self._in_reserve: list[Statement] = []
 
@@ -66,6 +67,10 @@ class Scope:
         if statement in self.assumptions:
             return
         meant = self.meant(statement)
+        for earlier, written in self._written.items():
+            again = meaning(written, (*self.stage.assumptions, meant)) if earlier is not written else earlier
+            if again is not earlier and moving_symbols(again) != moving_symbols(earlier):
+                raise UsageError(f"this changes what the earlier assumption {written} says: assume it before that one")
         if self.prover is self.stage.prover:
             self.stage.prover = self.prover.fork()
         self.prover.assume(meant)

@@ -88,7 +88,7 @@ def differential(whole: Term, variable: Symbol, step: Term, *, through_moments: 
             case "det":
                 return term * tr(inv(first) * d(first))
             case "log":
-                return d(first) / first
+                return relative(first)
             case "exp":
                 return term * d(first)
             case "sqrt" if term.is_scalar:
@@ -96,12 +96,25 @@ def differential(whole: Term, variable: Symbol, step: Term, *, through_moments: 
             case "norm":
                 return tr(first.T * d(first)) / term
             case "product":
-                return term * Sum(d(first) / first, last)
+                return term * relative(term)
             case "power":
                 return of_power(term, first, last)
             case "apply":
                 return of_application(term, first)
         raise Unproved(f"the derivative of {term}")
+
+    def relative(term: Term) -> Term:
+        """The differential of a scalar over the scalar."""
+        term = unwrapped(term)
+        if variable in term.symbols and term.args and term.args[0].is_scalar:
+            match term.op:
+                case "mul" | "div":
+                    return Term("add" if term.op == "mul" else "sub", tuple(map(relative, term.args)))
+                case "exp":
+                    return d(term.args[0])
+                case "product":
+                    return Sum(relative(term.args[0]), term.args[1])
+        return d(term) / term if variable in term.symbols else number(0)
 
     def of_power(term: Term, base: Term, exponent: Term) -> Term:
         whole_number = None if exponent.size is None else exponent.size.number

@@ -72,7 +72,7 @@ def _take(s: Knowledge, equation: Equation) -> None:
         return
     if zero.poly.number is not None:
         s.clash = s.clash or zero
-    elif better := _restated(s, zero, plain=lead is not None):
+    elif better := _restated(s, zero, plain=lead == AS_IT_IS or (lead is not None and zero.poly.is_scalar)):
         s.queue.extendleft(each._replace(owner=equation.owner) for each in reversed(better))
     else:
         solved = _solved_for(s, zero.poly)
@@ -146,6 +146,8 @@ def _urge_to_eliminate(s: Knowledge, letter: Letter, rest: Poly) -> int:
         return 5
     if any(other.kind in ("mean", "covariance") for other in others):
         return 0
+    if letter.kind in _SOLVED_IF_NEWEST and {x.kind for _, word in rest.terms for x in word} == {"diagonal"}:
+        return 4
     if letter.kind in _SOLVED_IF_NEWEST:
         return 4 * all(other < letter for other in others if other.kind != "trace") * (letter not in s.units)
     return 3 if letter.kind == "symbol" and letter.data[0] in s.preferred else 1 + bool(letter.random)

@@ -107,7 +107,8 @@ def of_monomial(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
 
 
 def _of_factors(s: Knowledge, number: Rational, found: Factors, kind: str) -> Fact | None:
-    odd, half = [], constant(1)
+    odd: list[Fact] = []
+    half = constant(1)
     for piece, times in sorted(found.items(), key=lambda item: (len(item[0].terms), item[1] > 0)):
         half *= power(piece, Size.of(times // 2))
         if times % 2:

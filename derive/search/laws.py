@@ -111,8 +111,10 @@ def some_chi_squared(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
 
 
 def chi_squared(s: Knowledge, poly: Poly, *parameters: Poly) -> Fact | None:
-    found = (s.recast(fact, poly, *parameters, effort=3) for fact in some_chi_squared(s, poly))
-    return next(filter(None, found), None)
+    for fact in filter(None, some_chi_squared(s, poly)):
+        if found := s.recast(fact, poly, *parameters, effort=3):
+            return found
+    return None
 
 
 def _denominator(s: Knowledge, poly: Poly, kind: str, degrees: Poly) -> Poly | None:

@@ -8,7 +8,7 @@ from derive.kernel.facts import Claim, Fact
 from derive.kernel.lemmas import order
 from derive.kernel.polynomials import Letter, Poly
 from derive.kernel.statements import Assumed, by_cases
-from derive.search import hints, schemas
+from derive.search import hints, ranks, schemas
 from derive.search.completion import complete, resolve_short_overlaps
 from derive.search.equations import Equation, settle
 from derive.search.learning import learn_moments
@@ -85,6 +85,7 @@ def _with_hints(s: Knowledge, claim: Claim, polys: list[Poly], about: frozenset[
     known = () if needs_lemmas else (s.rules.version, len(s.signs), len(s.injectives), len(s.laws))
     schemas.use_conditionals(s, about)
     learn_moments(s)
+    ranks.as_traces(s)
     done: set[object] = set()
     for _ in range(3):
         for poly in polys:
@@ -119,8 +120,10 @@ def _entry_by_entry(s: Knowledge, claim: Claim, polys: list[Poly], about: frozen
     if not any(small_count(s, size) for poly in (*(x.poly for x in about), *polys) for size in poly.shape):
         return None
     s.expanding = True
+    s.unsettled += [letter for letter in sorted(about) if letter.kind == "det"]
     s.met.clear()
     s.rules.changed()
+    s.restudy(about)
     with s.at_effort(1):
         if fact := _again(s, claim):
             return fact

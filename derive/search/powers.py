@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from derive.kernel.facts import Use, combination, transposed
 from derive.kernel.lemmas import matrices, order, scalars
 from derive.kernel.letters import exponential, inverse, kron, power, root
-from derive.kernel.polynomials import Letter, Poly, constant, factored, monomial, multiplied
+from derive.kernel.polynomials import Letter, Poly, constant, factored, heft, monomial, multiplied
 from derive.kernel.sums import total
 from derive.search.inverses import general_place, is_diagonal, kron_factors
 from derive.search.quotients import Factors, factors, primes
-from derive.search.zeros import difference, multiple
+from derive.search.zeros import MINUS, difference, multiple
 from derive.terms.sizes import Size
 
 if TYPE_CHECKING:
@@ -58,9 +59,18 @@ def study_root(s: Knowledge, letter: Letter) -> bool:
     s.add(square, next(iter((letter.poly * letter.poly).terms)))
     if poly.is_scalar:
         return True
-    commutes = difference(multiple(letter.poly, square), multiple(None, square, letter.poly))
-    s.add(commutes)
-    return s.add(s.find(("injective", poly), 1) and multiple(inverse(poly), commutes, inverse(poly)))
+    commutes = difference(multiple(None, square, letter.poly), multiple(letter.poly, square))
+    s.add(commutes, max((letter.poly * poly).terms, key=heft))
+    if (regular := s.find(("injective", poly), 1)) is None:
+        return False
+    # So the root commutes with the inverse too.
+    other, cancels = inverse(poly), matrices.inverse_cancels(regular)
+    uses = [
+        Use(-other, commutes, other),
+        Use(MINUS, cancels, letter.poly * other),
+        Use(other * letter.poly, transposed(cancels)),
+    ]
+    return s.add(combination(poly.shape, uses), max((letter.poly * other).terms, key=heft))
 
 
 def _roots(s: Knowledge, poly: Poly) -> Iterator[Poly]:

@@ -89,7 +89,7 @@ def _divisors(s: Knowledge, poly: Poly) -> list[Poly]:
         for other in seen
         if other.is_scalar and len(other.terms) > 1 and all(x in within or x in s.units for x in other.letters)
     ]
-    cores = {}
+    cores: dict[Poly, None] = {}
     for other in sorted(dict.fromkeys(fitting), key=lambda other: len(other.terms))[:MAX_TRIAL_DIVISORS]:
         if other not in s.cores:
             s.cores[other] = factored(cleared(s, other)[0] or other)[1]

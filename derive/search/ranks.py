@@ -12,6 +12,7 @@ from derive.kernel.polynomials import Letter, Poly, factored, identity
 from derive.search.inverses import by_schur_complement, kron_factors, two_factors
 from derive.search.partitions import partition_of
 from derive.search.writing import products, written_as
+from derive.search.zeros import cancelled
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
@@ -39,8 +40,30 @@ def _generalised_inverses(s: Knowledge, poly: Poly) -> Iterator[Poly]:
         yield inverse(factored(poly)[0]) * identity(poly.shape[0])
         yield identity(poly.shape[0])
         yield from (known for known in list(s.signs) if known.shape == poly.shape)
+    if any(x.kind == "inverse" and x.args[0] in (poly, poly.T) for x in s.studied):
+        yield inverse(poly)
     if s.find(("injective", poly), 2) or s.find(("injective", poly.T), 2):
         yield inverse(poly)
+
+
+def as_traces(s: Knowledge) -> None:
+    """Each rank that has been met as a trace, now that more may be known: its value may be in an assumption."""
+    for letter in [letter for letter in s.studied if letter.kind == "rank"]:
+        with s.share(0.1), s.at_effort(2):
+            poly = s.reduced(letter.args[0])
+            for other in _generalised_inverses(s, poly) if poly else ():
+                if s.add(_by_trace(s, poly, other) or _by_completing(s, poly, other)):
+                    break
+
+
+def _by_completing(s: Knowledge, poly: Poly, other: Poly) -> Fact | None:
+    """AGA = A follows from AGAG = AG when G is invertible."""
+    regular = s.injectives.get(other.T)
+    product = other.T * (poly * other * poly - poly).T
+    if not regular or not other.is_square or not (zero := s.find(("zero", product), 0)):
+        return None
+    s.add(cancelled(zero, regular[0], (poly * other * poly - poly).T))
+    return _by_trace(s, poly, other)
 
 
 def hints(s: Knowledge, letters: list[Letter], goal: Poly) -> Iterator[Fact | None]:

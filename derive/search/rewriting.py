@@ -129,9 +129,17 @@ def step_on(s: Knowledge, key: Key, shape: Shape) -> Step | None:
 
 
 def _first_step(key: Key, shape: Shape, index: Index) -> Step | None:
+    swaps = []
     for rule, use in uses_on(key, shape, index):
-        value = use.times(rule.fact.poly)
-        if key in value.terms and not (rule.level and use.traced and max(value.terms, key=heft) != key):
+        if rule.level and use.traced:
+            swaps.append(use)
+        elif key in (value := use.times(rule.fact.poly)).terms:
+            return use, value
+    # A trace reads both ways, so a swap is made only if it leads down, or to a rule that does.
+    for use in swaps:
+        value = use.times(use.zero.poly)
+        others = [other for other in value.terms if heft(other) > heft(key)]
+        if key in value.terms and all(any(not rule.level for rule, _ in uses_on(x, shape, index)) for x in others):
             return use, value
     return None
 

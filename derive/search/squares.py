@@ -294,6 +294,15 @@ def _surroundings(
             yield rest, spelled(after, size)
 
 
+def _without_centre(s: Knowledge, square: Square) -> Square:
+    """B'AB as (√A B)'(√A B), if that root is in use: other squares may have been written with it."""
+    centre = square.centre.poly
+    half = next((x.poly for x in s.studied if x.kind == "root" and x.args[0] == centre and not centre.is_scalar), None)
+    if half is None:
+        return square
+    return square._replace(centre=order.evident(identity(centre.shape[0])), outer=s.reduced(half * square.outer))
+
+
 def _differences(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     """(u − v)'A(u − v), for a positive term u'Au and a negative term v'Av: Bessel's inequality, among others."""
     if len(poly.terms) > 8:
@@ -303,7 +312,7 @@ def _differences(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     for term in poly.summands():
         for parts, side in ((above, term), (below, -term)):
             if (sign := s.find(("semidefinite", side), 1)) and len(found := squares(sign)) == 1:
-                parts.append(found[0])
+                parts.append(_without_centre(s, found[0]))
     for big in above:
         if big.traced and big.outer.is_square and big.centre.poly.number == 1:
             weight = order.times(order.evident(constant(HALF)), big.weight)

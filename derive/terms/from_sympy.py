@@ -230,6 +230,8 @@ def _over_indices(value: Any) -> Term:
         low, high = size_from_sympy(first), size_from_sympy(last)
         if low.size is None or high.size is None or low.indices or high.indices:
             raise UsageError(f"the limits of a sum are whole numbers and sizes, not {first} and {last}")
+        if not (high.size - low.size + 1).at_least(0):
+            raise UsageError(f"SymPy counts backwards if {last} is below {first}: use doc.index and derive's own Sum")
         if isinstance(variable, sympy.Dummy):
             return _over_indices(value.xreplace({variable: _spare_index(value, low, high)}))
         index = _symbol(variable, "index", SCALAR, bounds=(low, high))

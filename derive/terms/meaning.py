@@ -7,7 +7,7 @@
 from collections.abc import Sequence
 
 from derive.terms.errors import UsageError
-from derive.terms.nodes import BINDERS, Symbol, Term
+from derive.terms.nodes import BINDERS, Symbol, Term, walk
 from derive.terms.operators import at, block, inv, sqrt, vec
 from derive.terms.statements import All, Dist, Ge, Gt, Independent, Le, Normal, Statement
 
@@ -21,7 +21,9 @@ def meaning(statement: Statement, assumptions: Sequence[Statement]) -> Statement
     if statement.fault:
         return statement
     if op in _COMPOUND:
-        return statement.with_args(tuple(meaning(part, assumptions) for part in args))
+        # The parts of a conjunction tie symbols for each other, and a premise for its conclusion.
+        beside = {"all": [args] * len(args), "implies": [(), args[:1]]}.get(op, [(), ()])
+        return statement.with_args(tuple(meaning(x, [*assumptions, *more]) for x, more in zip(args, beside, strict=True)))
     if op == "forall":
         other = args[0].twin()
         values = _tied_values(args[0], other, args[1], assumptions)
@@ -76,6 +78,8 @@ def _tied_values(
     while more := {y for y, _, by in ties if any(moving & term.symbols for term in by)} - moving:
         moving |= more
 
+    _refuse_loose_ties(variable, statement, assumptions, moving)
+
     def moved(term: Term, pending: frozenset[Symbol]) -> Term:
         # Through new symbols, so that the values are put in all at once.
         spare = {symbol: symbol.twin() for symbol in sorted(moving & term.symbols, key=lambda s: s.serial)}
@@ -104,5 +108,28 @@ def _tied_values(
     return {s: value(s, frozenset()) for s in sorted(moving & (statement.symbols | {variable}), key=lambda s: s.serial)}
 
 
+def _refuse_loose_ties(
+    variable: Symbol, statement: Statement, assumptions: Sequence[Statement], moving: set[Symbol]
+) -> None:
+    """A mean that is tied to the variable in some other way would silently stay where it is."""
+    averaged = {s for node in walk(statement, unfold=True) if node.op in ("mean", "dist") for s in node.symbols}
+    for part in _flattened(assumptions):
+        if part.op in ("eq", "dist", "iid") and variable in part.symbols:
+            randoms = {s for s in part.symbols if s.kind == "random"}
+            of_spread = any(node.op in ("var", "cov") for node in part.args)
+            in_mean = part.op == "eq" or variable in (part.args[0].symbols | part.args[1].args[0].symbols)
+            if randoms & averaged and randoms.isdisjoint(moving) and in_mean and not of_spread:
+                raise UsageError(
+                    f"ForAll cannot unfold the assumption {part}: "
+                    "write it for a whole random symbol, as Eq(Y, term), Eq(E(Y), term) or Dist(Y, law)"
+                )
+
+
+def moving_symbols(statement: Statement) -> list[Symbol]:
+    """The symbols that the ForAlls in a meant statement give new values."""
+    return [symbol for node in walk(statement) if node.op == "every" for symbol, _ in node.data]
+
+
 def _flattened(statements: Sequence[Statement]) -> list[Statement]:
-    return [part for s in statements for part in (_flattened(s.args) if s.op == "all" else [s])]
+    parts = (part for s in statements for part in (_flattened(s.args) if s.op == "all" else [s]))
+    return list(dict.fromkeys(parts))
