@@ -1,0 +1,1 @@
+"""Times derive beside its baselines: `python -m benchmarks`. docs/benchmarks.md gives the method."""

@@ -1,0 +1,71 @@
+"""Large inputs: long handouts, long notes, a corpus of cases, and inputs past the limits."""
+
+import json
+from collections.abc import Iterator
+
+from benchmarks.commands import LINEAR_MODEL
+from benchmarks.inputs import handouts, pages
+from benchmarks.inputs.cases import read_cases
+from benchmarks.measure import IMPORT_SYMPY, Bench, Unmeasured, derive
+from benchmarks.table import Row, memory, ratio, tally, verdicts
+
+
+def steps(bench: Bench) -> Iterator[Row]:
+    counts = (1, 50, 500) if bench.quick else (1, 100, 1000)
+    builds = (derive(bench.write(f"steps_{count}.py", handouts.generated(count))) for count in counts)
+    base, least, short, long = bench.side_by_side(IMPORT_SYMPY, *builds, allowance=20)
+    yield ratio("a handout of one step, which is the start-up", least, base)
+    yield ratio(f"{counts[1]} steps", short, base)
+    net_short, net_long = (each._replace(seconds=each.seconds - least.seconds) for each in (short, long))
+    if net_short.seconds <= 0:
+        raise Unmeasured("the noise is larger than the time of the short handout")
+    yield ratio(f"{counts[2]:,} steps, net of start-up", net_long, net_short, 12, f"{counts[1]} steps")
+    yield memory(long)
+    hard = derive("check", bench.write("hard.py", handouts.LONG_SEARCH))
+    base, searched = bench.side_by_side(IMPORT_SYMPY, hard, allowance=5)
+    yield ratio("one hard step, σ²‖Hx‖² ≤ σ²x′x with x = u + 37w", searched, base)
+
+
+def notes(bench: Bench) -> Iterator[Row]:
+    few, many = (10, 100) if bench.quick else (100, 1000)
+    model = bench.write("model.py", pages.MODEL)
+    markdown, latex, long = (
+        derive("check", "--json", "--given", model, bench.write(f"notes_{count}{ending}", pages.notes(count, ending)))
+        for count, ending in ((few, ".md"), (few, ".tex"), (many, ".tex"))
+    )
+    base, in_markdown, in_latex = bench.side_by_side(IMPORT_SYMPY, markdown, latex, allowance=18)
+    yield ratio(f"{few} pages of Markdown", in_markdown, base, 10, note=tally(in_markdown.output))
+    yield ratio(f"{few} pages of LaTeX", in_latex, base, 10, note=tally(in_latex.output))
+    (at_length,) = bench.side_by_side(long)
+    yield ratio(f"{many:,} pages of LaTeX", at_length, in_latex, 12, f"{few} pages", tally(at_length.output))
+    yield memory(at_length)
+
+    draft = bench.run(derive("init", latex[-1], "-o", "drafted.py"))
+    yield ratio(f"`derive init` on the {few} pages", draft, base)
+    bench.run(derive(LINEAR_MODEL, "-o", "printed.tex"))
+    read_back = derive("check", "--json", "printed.tex", "--given", LINEAR_MODEL)
+    base, printed = bench.side_by_side(IMPORT_SYMPY, read_back, allowance=5)
+    yield ratio("`linear_model.py` printed, and read back as notes", printed, base, note=tally(printed.output))
+
+
+def limits(bench: Bench) -> Iterator[Row]:
+    for what, source in handouts.LIMITS.items():
+        command = derive("check", "--json", bench.write("limit.py", source))
+        (timing,) = bench.side_by_side(command, allowance=2, statuses=(0, 1))
+        last = json.loads(timing.output.splitlines()[-1])
+        if "derive itself failed" in last["message"]:
+            raise Unmeasured(last["message"])
+        answer = f"refused: {last['message']}" if last["verdict"] == "error" else last["verdict"]
+        met = timing.seconds <= 5 and timing.megabytes <= 500
+        yield Row(what, f"{timing.seconds:.2f} s, {timing.megabytes:.0f} MB", "≤ 5 s, 500 MB", met, answer)
+
+
+def cases(bench: Bench) -> Iterator[Row]:
+    chosen = read_cases(bench.cases)[:: 10 if bench.quick else 1]
+    files = [bench.write(f"cases/case_{number}.py", case.source) for number, case in enumerate(chosen)]
+    (base,) = bench.side_by_side(IMPORT_SYMPY)
+    (run,) = bench.side_by_side(derive("check", "--json", *files), statuses=(0, 1))
+    if verdicts(run.output).total() < len(files):
+        raise Unmeasured("some cases got no verdict")
+    yield ratio(f"{len(files)} cases in one `derive check`", run, base, 100, note=tally(run.output))
+    yield memory(run)

@@ -1,0 +1,95 @@
+"""From a save to the refreshed preview, with a real `derive watch`."""
+
+import re
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from http.client import HTTPConnection, HTTPResponse
+from pathlib import Path
+from statistics import median
+from typing import IO
+
+from benchmarks.commands import LINEAR_MODEL, PROOFS
+from benchmarks.measure import IMPORT_SYMPY, Bench, Timing, Unmeasured, derive
+from benchmarks.table import Row, ratio
+
+# Each edit prints a number that no earlier page had.
+_EDITS = {
+    "a sentence changed": 'doc.text("This is revision {0}.")',
+    "a step changed": "doc.claim(Eq(Var({0} * model.beta_hat), {0}**2 * sigma**2 * inv(X.T @ X)))",
+}
+_FIRST_NUMBER = 907_001
+_SECONDS_TO_ANSWER = 60
+
+
+class _Browser:
+    """Does what the preview's script does: waits for an event, then fetches the page."""
+
+    def __init__(self, port: int) -> None:
+        self._port = port
+        self._events = self._get("/events")
+
+    def _get(self, path: str) -> HTTPResponse:
+        connection = HTTPConnection("127.0.0.1", self._port, timeout=_SECONDS_TO_ANSWER)
+        connection.request("GET", path)
+        return connection.getresponse()
+
+    def wait_for(self, words: str) -> None:
+        for line in self._events:
+            if line.startswith(b"data:"):
+                page = self._get("/").read().decode()
+                if 'role="alert"' in page:
+                    raise Unmeasured("the preview shows a failed step")
+                if words in page:
+                    return
+        raise Unmeasured("derive watch stopped")
+
+    def close(self) -> None:
+        self._events.close()
+
+
+def _reported(report: IO[str], pattern: str) -> re.Match[str]:
+    for line in report:
+        if found := re.search(pattern, line):
+            return found
+        if re.search(r"^derive:|: (error|refuted|invalid|undecided)", line):
+            raise Unmeasured(line.strip())
+    raise Unmeasured("derive watch stopped")
+
+
+def _save(file: Path, text: str) -> float:
+    """By renaming, as editors do. Gives the moment of the save."""
+    draft = file.with_name(".saving")
+    draft.write_text(text, encoding="utf-8")
+    start = time.perf_counter()
+    draft.replace(file)
+    return start
+
+
+def watch(bench: Bench) -> Iterator[Row]:
+    for sibling in filter(Path.is_file, PROOFS.iterdir()):
+        bench.write(f"watched/{sibling.name}", sibling.read_text(encoding="utf-8"))
+    file = bench.folder / "watched" / LINEAR_MODEL.name
+    source = file.read_text(encoding="utf-8")
+    written = "a step changed, until all is checked afresh and the `.tex` written"
+    times: dict[str, list[float]] = {what: [] for what in (*_EDITS, written, "base")}
+    by_clock = Bench(bench.folder)
+    with bench.started(derive("watch", file), stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        assert process.stdout
+        port = int(_reported(process.stdout, r"http://127\.0\.0\.1:(\d+)/")[1])
+        _reported(process.stdout, "wrote ")
+        with closing(_Browser(port)) as browser:
+            for number, what in enumerate(list(_EDITS) * bench.rounds, _FIRST_NUMBER):
+                # This also gives the watcher time to fall idle.
+                times["base"].append(by_clock.run(IMPORT_SYMPY).seconds)
+                start = _save(file, f"{source}\n{_EDITS[what].format(number)}\n")
+                browser.wait_for(str(number))
+                times[what].append(time.perf_counter() - start)
+                _reported(process.stdout, "wrote ")
+                if what == "a step changed":
+                    times[written].append(time.perf_counter() - start)
+    timings = {what: Timing(median(own), 0, "", len(own)) for what, own in times.items()}
+    for what in _EDITS:
+        yield ratio(f"`linear_model.py`, save to preview, {what}", timings[what], timings["base"], 0.5)
+    yield ratio(written, timings[written], timings["base"])
