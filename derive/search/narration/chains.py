@@ -9,6 +9,7 @@ from derive.search.narration.moves import Line, Setting, burden, length
 from derive.terms.nodes import Term
 
 LONGEST_CHAIN = 20
+_ROOM = 35  # a line that is much longer than both ends explains nothing
 _SECOND_THOUGHTS = 25  # more lines to look at once the ends have met, for a better chain
 _BACKWARDS = 1.2  # a line from the right end is read against its rule, which is a little harder
 UNEXPLAINED = ("simplify",)
@@ -26,7 +27,8 @@ def chain(setting: Setting, left: Term, right: Term) -> list[Line]:
         turns -= bool(met)
     best = min(met, key=lambda each: ahead.lines[each].cost + _BACKWARDS * behind.lines[each].cost, default=None)
     lines = [] if best is None else _forwards(ahead.lines[best]) + _backwards(behind.lines[best])
-    if best is None or len(lines) > LONGEST_CHAIN:
+    room = _ROOM + 2 * (length(left) + length(right))
+    if best is None or len(lines) > LONGEST_CHAIN or any(length(line.term) > room for line in lines):
         near, far = (min(side.lines.values(), key=lambda x: burden(x.term) + 2 * x.cost) for side in (ahead, behind))
         lines = [*_forwards(near), Line(far.term, UNEXPLAINED), *_backwards(far)]
     return [*lines[:-1], Line(right, lines[-1].why if lines else ("rearrange",))]

@@ -52,7 +52,7 @@ def _unfolded(term: Term, chosen: Callable[[Term], bool], used: list[Name]) -> T
 
 
 def unfold(chosen: Callable[[Term], bool], short: Sequence[Symbol], goal: Term | None, term: Term) -> Iterator[Move]:
-    """The chosen names with those that their definitions bring in, then without, then each alone.
+    """The chosen names with and without those that their definitions bring in, then each alone.
 
     First of all, what comes out is put in the `short` names at once, unless that would leave nothing to show.
     """
@@ -61,11 +61,12 @@ def unfold(chosen: Callable[[Term], bool], short: Sequence[Symbol], goal: Term |
     first = used.copy()
     for _ in range(_LEVELS - 1):
         deeper = _unfolded(deeper, chosen, used)
-    for move in fold([name for name in short if name not in used], deeper) if used else ():
+    for move in fold(short, deeper) if used and not any(name in short for name in used) else ():
         if goal is None or key(move.term) != key(goal):
             yield Move(move.term, _reason([*used, *(name for name in move.why if isinstance(name, Symbol))]))
-    yield from moved(once, deeper, _reason(used))
-    yield from moved(term, once, _reason(first))
+    both = [*moved(once, deeper, _reason(used)), *moved(term, once, _reason(first))]
+    # The short names stand for matrices with properties of their own, so each is kept for as long as it can be.
+    yield from reversed(both) if any(name in short for name in used) else both
     for name in first if len(first) > 1 else []:
         alone = [factor for factor in names_in(term) if _name_of(factor) is name]
         yield from moved(term, _unfolded(term, alone.__contains__, []), _reason([name]))
