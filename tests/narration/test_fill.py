@@ -30,6 +30,7 @@ TEXTBOOK = [
         8,
         "l′ = c′X",
     ),
+    ("model", "doc.assume(Gt(n, p))", "E(model.MSE), sigma**2", 17, "by the definitions"),
     ("ridge", "", "E(ridge) - beta, -lam * inv(S) @ beta", 6, "add and subtract λIₚ"),
     ("weighted", "", "Var(weighted), sigma**2 * inv(X.T @ inv(V) @ X)", 5, "Var(Y) = σ²V"),
     ("letters", "", "E(u.T @ A @ u), tr(A @ Var(u)) + E(u).T @ A @ E(u)", 6, "definition of the covariance"),

@@ -8,7 +8,7 @@ from derive.search.narration.exploring import LONGEST_LINE, Exploration, Reached
 from derive.search.narration.moves import Line, Setting, burden, length
 from derive.terms.nodes import Term
 
-LONGEST_CHAIN = 20
+LONGEST_CHAIN = 24
 _ROOM = 35  # a line that is much longer than both ends explains nothing
 _SECOND_THOUGHTS = 25  # more lines to look at once the ends have met, for a better chain
 _BACKWARDS = 1.2  # a line from the right end is read against its rule, which is a little harder

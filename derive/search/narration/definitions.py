@@ -14,7 +14,8 @@ from derive.terms.sizes import SCALAR
 from derive.terms.substitute import substitute
 
 Name = Symbol | Function
-_LEVELS = 3  # of definitions within definitions, that one line may write out
+_MOST_LISTED = 4
+_LEVELS = 6  # of definitions within definitions, that one line may write out
 
 
 def _name_of(factor: Term) -> Name | None:
@@ -33,6 +34,8 @@ def _reason(names: Sequence[Name]) -> Reason:
     named = [name for name in names if name.name]
     if len(named) < 2:
         return ("definition of", *named) if named else ("substitute",)
+    if len(named) > _MOST_LISTED:
+        return ("by the definitions",)
     return "definitions of", *[piece for name in named[:-1] for piece in (name, ",")][:-1], "and", named[-1]
 
 
