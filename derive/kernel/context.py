@@ -87,6 +87,8 @@ class Context:
     def at_least(self, size: Size, bound: int = 0) -> bool:
         if size.number is not None:
             return size.number >= bound
+        if size.at_least(bound):
+            return True
         worst = size
         for powers, c in size.parts:
             if len(powers) == 1 and powers[0].kind == "index" and (c > 0 or self.at_least(powers[0].count, 1)):

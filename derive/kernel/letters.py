@@ -87,7 +87,10 @@ def sized(size: Size) -> Poly:
     def factor(symbol: Symbol) -> Poly:
         return made("size", SCALAR, data=symbol.size).poly
 
-    return added(SCALAR, (multiplied(map(factor, powers)) * c for powers, c in size.parts))
+    known = alphabet.get().sizes
+    if size not in known:
+        known[size] = added(SCALAR, (multiplied(map(factor, powers)) * c for powers, c in size.parts))
+    return known[size]
 
 
 def probe(shape: Shape, avoid: Iterable[Poly]) -> Letter:

@@ -20,8 +20,10 @@ Word = tuple["Letter", ...]
 Key = tuple[Word, Word]  # a sorted monomial, and a word
 
 MAX_DEGREE = 300
+MAX_PRODUCTS = 20_000
 HEAVY = 1 << 60  # weights only steer the search: a matrix letter outweighs any product of plain numbers
 _serials = count()
+_UNIT = 1
 _NONE: frozenset[Any] = frozenset()
 
 
@@ -59,6 +61,7 @@ class Alphabet:
         self.letters: dict[Any, Letter] = {}
         self.joins: dict[tuple[Word, Word], tuple[Word, Word]] = {}
         self.points: dict[tuple[Size, int], Symbol] = {}
+        self.sizes: dict[Size, Poly] = {}
         self.budget = 10**6
 
     def spend(self, work: int) -> None:
@@ -124,6 +127,11 @@ def _join(left: Word, right: Word) -> tuple[Word, Word]:
     return (trace_letter(left[start:] + right[: end + 1]),), left[:start] + right[end + 1 :]
 
 
+def _plain(value: Rational) -> Rational:
+    """Whole numbers are far quicker than fractions."""
+    return value.numerator if value.denominator == 1 else value
+
+
 class Rejected(Exception):  # noqa: N818
     """The kernel was handed something that its rules do not allow."""
 
@@ -167,15 +175,17 @@ class Poly:
 
     def __mul__(self, other: Poly | Rational) -> Poly:
         if not isinstance(other, Poly):
-            factor = other.numerator if other.denominator == 1 else other
-            return Poly(self.shape, {key: c * factor for key, c in self.terms.items()} if factor else {})
+            if other == 1:
+                return self
+            return Poly(self.shape, {key: _plain(c * other) for key, c in self.terms.items()} if other else {})
         if self.shape == SCALAR or other.shape == SCALAR:
             shape = other.shape if self.shape == SCALAR else self.shape
         else:
             require(self.shape[1] is other.shape[0], "a product needs equal inner sizes")
             shape = (self.shape[0], other.shape[1])
         state = alphabet.get()
-        state.spend(2 + len(self.terms) * len(other.terms))
+        products = len(self.terms) * len(other.terms)
+        state.spend(2 + products if products <= MAX_PRODUCTS else state.budget + 1)
         terms: dict[Key, Rational] = {}
         for (left_mono, left), a in self.terms.items():
             for (right_mono, right), b in other.terms.items():
@@ -187,12 +197,15 @@ class Poly:
                 else:
                     word = left or right
                 if len(mono) > 1:
-                    state.spend(len(mono) >> 3)
+                    state.budget -= len(mono) >> 3
                     mono = tuple(sorted(mono))
-                if total := terms.get((mono, word), 0) + a * b:
-                    terms[mono, word] = total
+                key, c = (mono, word), b if a is _UNIT else a if b is _UNIT else _plain(a * b)
+                if key not in terms:
+                    terms[key] = c
+                elif total := terms[key] + c:
+                    terms[key] = total
                 else:
-                    del terms[mono, word]
+                    del terms[key]
         return Poly(shape, terms)
 
     def __pow__(self, exponent: int) -> Poly:
@@ -220,7 +233,7 @@ class Poly:
     @property
     def number(self) -> Rational | None:
         """The rational that it is, or that it is the identity times."""
-        return self.terms.get(((), ()), 0) if self.terms.keys() <= {((), ())} else None
+        return (self.terms.get(((), ())) if len(self.terms) == 1 else None) if self.terms else 0
 
     @property
     def letter(self) -> Letter | None:
@@ -262,7 +275,9 @@ def added(shape: Shape, parts: Iterable[Poly]) -> Poly:
             terms.update(part.terms)
             continue
         for key, c in part.terms.items():
-            if total := terms.get(key, 0) + c:
+            if key not in terms:
+                terms[key] = c
+            elif total := terms[key] + c:
                 terms[key] = total
             else:
                 del terms[key]
@@ -277,7 +292,7 @@ def multiplied(parts: Iterable[Poly]) -> Poly:
 
 
 def constant(value: Rational) -> Poly:
-    return identity(ONE) * value
+    return Poly(SCALAR, {((), ()): _plain(value)} if value else {})
 
 
 def identity(size: Size) -> Poly:
@@ -312,7 +327,9 @@ def factored(poly: Poly) -> tuple[Poly, Poly]:
     """A nonzero polynomial as a scalar term times one with no common factor, whose lightest term has coefficient 1."""
     common = next(iter(poly.terms))[0]
     for mono, _ in poly.terms:
-        common = tuple(x for k, x in enumerate(common) if common[: k + 1].count(x) <= mono.count(x))
-    scale = poly.terms[min(poly.terms, key=heft)]
-    core = Poly(poly.shape, {(without(mono, common) or (), word): c for (mono, word), c in poly.terms.items()})
-    return monomial(common, scale), core * (1 / Fraction(scale))
+        if common and mono != common:
+            common = tuple(x for k, x in enumerate(common) if common[: k + 1].count(x) <= mono.count(x))
+    scale, core = poly.terms[min(poly.terms, key=heft)], poly
+    if common:
+        core = Poly(poly.shape, {(without(mono, common) or (), word): c for (mono, word), c in poly.terms.items()})
+    return monomial(common, scale), core * (scale if scale in (1, -1) else 1 / Fraction(scale))

@@ -103,7 +103,8 @@ def _restated(s: Knowledge, zero: Fact, *, plain: bool) -> list[Equation]:
     solved = _solved_for(s, poly)
     if solved is None or any(letter.kind in ("mean", "covariance") for letter in poly.letters):
         for side in (zero, transposed(zero)):
-            if found := partition_of(s, side.poly):
+            heaviest = max(side.poly.terms, key=heft)
+            if found := partition_of(s, Poly(side.poly.shape, {heaviest: 1})):
                 return [Equation(multiple(piece.T, side)) for piece in found.pieces]
     if solved is None and any(atom in s.units for atom in max(poly.terms, key=heft)[0]):
         return [Equation(quotients.without_denominators(s, zero), AS_IT_IS)]

@@ -56,7 +56,7 @@ def ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     """Take one square away, and try the rest with less effort."""
     if len(poly.terms) > MAX_TERMS:
         return
-    for source in (_known_squares, _differences, _completed_squares):
+    for source in (_known_squares, _completed_squares, _differences):
         for square in filter(None, source(s, poly)):
             if rest := s.find(("semidefinite", poly - square.poly), s.effort - 1):
                 yield order.plus(square, rest)
@@ -335,7 +335,9 @@ def _differences(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
                     vector = ones(size) * small.outer
             if centre == big.centre.poly and vector.shape == big.outer.shape and big.traced == small.traced:
                 for turn in (-1, 1):
-                    yield big._replace(weight=weight, outer=s.reduced(big.outer + vector * turn)).sign()
+                    square = big._replace(weight=weight, outer=s.reduced(big.outer + vector * turn)).sign()
+                    if len(s.reduced(poly - square.poly).terms) < len(poly.terms):
+                        yield square
 
 
 def _by_clearing(s: Knowledge, poly: Poly) -> Fact | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 from math import prod
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 Powers = tuple["Symbol", ...]  # one monomial: its symbols in order of declaration, repeated for a power
 
+_REMEMBERED = 1024
 _made: WeakValueDictionary[frozenset[tuple[Powers, int]], Size] = WeakValueDictionary()
 
 
@@ -34,21 +36,25 @@ class Size:
         return size
 
     @staticmethod
+    @lru_cache(_REMEMBERED)
     def of(value: Size | int) -> Size:
         return value if isinstance(value, Size) else Size({(): value})
 
+    @lru_cache(_REMEMBERED)  # noqa: B019
     def __add__(self, other: Size | int) -> Size:
         total = dict(self.parts)
         for powers, coefficient in Size.of(other).parts:
             total[powers] = total.get(powers, 0) + coefficient
         return Size(total)
 
+    @lru_cache(_REMEMBERED)  # noqa: B019
     def __neg__(self) -> Size:
         return Size({powers: -coefficient for powers, coefficient in self.parts})
 
     def __sub__(self, other: Size | int) -> Size:
         return self + -Size.of(other)
 
+    @lru_cache(_REMEMBERED)  # noqa: B019
     def __mul__(self, other: Size | int) -> Size:
         total: dict[Powers, int] = {}
         for left, a in self.parts:
