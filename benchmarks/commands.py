@@ -69,10 +69,10 @@ def formats(bench: Bench) -> Iterator[Row]:
     # The settings of the checkout must not decide where the output goes.
     source = bench.write(GAUSS_MARKOV.name, GAUSS_MARKOV.read_text(encoding="utf-8"))
     printings = (derive(source, *options) for options in _PRINTINGS.values())
-    tex, *timings = bench.side_by_side(derive(source), *printings, allowance=25)
+    tex, *timings = bench.side_by_side(derive(source), *printings, allowance=18)
     for what, timing in zip(_PRINTINGS, timings, strict=True):
         yield ratio(f"Gauss–Markov, {what}", timing, tex, 1.3, "`.tex`")
-    tex, pdf = bench.side_by_side(derive(source), derive(source, "-o", "page.pdf"), allowance=6)
+    tex, pdf = bench.side_by_side(derive(source), derive(source, "-o", "page.pdf"), allowance=4)
     yield ratio("Gauss–Markov, `.pdf`", pdf, tex, of="`.tex`")
 
 
@@ -83,7 +83,7 @@ def reports(bench: Bench) -> Iterator[Row]:
     }
     yield from _against_import(bench, checks)
     slips = derive("check", "--json", bench.write("slips.py", handouts.SLIPS))
-    base, failing = bench.side_by_side(IMPORT_SYMPY, slips, allowance=6, statuses=(0, 1))
+    base, failing = bench.side_by_side(IMPORT_SYMPY, slips, allowance=4, statuses=(0, 1))
     yield ratio("five slips, with examples and repairs", failing, base, note=tally(failing.output))
 
 

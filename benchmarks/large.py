@@ -13,7 +13,7 @@ from benchmarks.table import Row, memory, ratio, tally, verdicts
 def steps(bench: Bench) -> Iterator[Row]:
     counts = (1, 50, 500) if bench.quick else (1, 100, 1000)
     builds = (derive(bench.write(f"steps_{count}.py", handouts.generated(count))) for count in counts)
-    base, least, short, long = bench.side_by_side(IMPORT_SYMPY, *builds, allowance=20)
+    base, least, short, long = bench.side_by_side(IMPORT_SYMPY, *builds, allowance=15)
     yield ratio("a handout of one step, which is the start-up", least, base)
     yield ratio(f"{counts[1]} steps", short, base)
     net_short, net_long = (each._replace(seconds=each.seconds - least.seconds) for each in (short, long))
@@ -51,7 +51,7 @@ def notes(bench: Bench) -> Iterator[Row]:
 def limits(bench: Bench) -> Iterator[Row]:
     for what, source in handouts.LIMITS.items():
         command = derive("check", "--json", bench.write("limit.py", source))
-        (timing,) = bench.side_by_side(command, allowance=2, statuses=(0, 1))
+        (timing,) = bench.side_by_side(command, allowance=1, statuses=(0, 1))
         last = json.loads(timing.output.splitlines()[-1])
         if "derive itself failed" in last["message"]:
             raise Unmeasured(last["message"])

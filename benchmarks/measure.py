@@ -56,7 +56,7 @@ class Bench:
 
     @property
     def rounds(self) -> int:
-        return 1 if self.quick else 7
+        return 1 if self.quick else 5
 
     def write(self, name: str, text: str) -> Path:
         path = self.folder / name
@@ -102,7 +102,7 @@ class Bench:
         peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         return Timing(usage.ru_utime + usage.ru_stime if self.cpu else elapsed, peak / 1e6, output)
 
-    def side_by_side(self, *commands: Command, allowance: float = 12, statuses: Sequence[int] = (0,)) -> list[Timing]:
+    def side_by_side(self, *commands: Command, allowance: float = 9, statuses: Sequence[int] = (0,)) -> list[Timing]:
         """Each command's median time and highest peak, over rounds that run them all in turn.
 
         No round starts that would end after `allowance` seconds, except the first.
