@@ -1,0 +1,89 @@
+"""Every call in the kernel that checks a side condition, found in the source, and a way to switch one off."""
+
+import ast
+import sys
+from contextlib import contextmanager
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+import pytest
+
+from derive.kernel import facts
+from derive.kernel.context import Context
+from derive.kernel.lowering import _Lowering
+from tests.kernel.bench import KERNEL, MODULES
+
+FUNCTIONS = ("require", "read", "subject")
+METHODS = {Context: ("need", "need_equal", "need_at_least"), _Lowering: ("condition", "size_condition")}
+_NAMES = {*FUNCTIONS, *(name for names in METHODS.values() for name in names)}
+
+
+class Site(NamedTuple):
+    key: tuple[str, int, int]  # the file, and where the call ends
+    title: str
+    own_fact: bool  # it reads a fact that the function made itself, so only to rest on it
+
+
+def _called(expression):
+    if isinstance(expression, ast.IfExp):
+        return _called(expression.body) | _called(expression.orelse)
+    return {getattr(expression, "id", None) or getattr(expression, "attr", None)}
+
+
+def all_sites():
+    found = {}
+    for path in MODULES:
+        for function in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if not isinstance(function, ast.FunctionDef):
+                continue
+            nodes = list(ast.walk(function))
+            results = [node for node in nodes if isinstance(node, ast.Assign | ast.NamedExpr)]
+            targets = [name for node in results for name in getattr(node, "targets", None) or [node.target]]
+            local = {name.id for name in targets if isinstance(name, ast.Name)}
+            for call in nodes:
+                if isinstance(call, ast.Call) and _called(call.func) & _NAMES:
+                    first, key = call.args[0], (str(path), call.end_lineno, call.end_col_offset)
+                    own = isinstance(first, ast.Call) or getattr(first, "id", None) in local
+                    found[key] = Site(key, f"{path.relative_to(KERNEL)}:{call.lineno} {ast.unparse(call)}", own)
+    return list(found.values())
+
+
+@cache
+def _key(code, offset):
+    _, line, _, column = next(islice(code.co_positions(), offset // 2, None))
+    return code.co_filename, line, column
+
+
+class Switchboard:
+    def __init__(self):
+        self.off = None
+        self.reached = set()
+
+    def guarded(self, name, check):
+        def guard(*args, **keywords):
+            caller = sys._getframe(1)
+            key = _key(caller.f_code, caller.f_lasti)
+            self.reached.add(key)
+            if self.off is None or key != self.off.key:
+                return check(*args, **keywords)
+            if name not in ("read", "subject"):
+                return None
+            fact = args[0]
+            return facts.aside(check, *args) if self.off.own_fact else check(fact, fact.kind)
+
+        return guard
+
+
+@contextmanager
+def switchboard():
+    board = Switchboard()
+    guards = {name: board.guarded(name, getattr(facts, name)) for name in FUNCTIONS}
+    with pytest.MonkeyPatch.context() as patch:
+        for module in MODULES.values():
+            for name in guards.keys() & vars(module).keys():
+                patch.setattr(module, name, guards[name])
+        for owner, names in METHODS.items():
+            for name in names:
+                patch.setattr(owner, name, board.guarded(name, getattr(owner, name)))
+        yield board

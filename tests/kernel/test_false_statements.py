@@ -1,0 +1,81 @@
+"""Statements that are nearly true, put to the kernel with no refuter to catch them first."""
+
+from pathlib import Path
+
+import pytest
+
+from derive.document.scope import Scope
+from derive.terms.errors import UsageError
+from derive.terms.statements import where
+from tests.kernel.bench import language
+
+BUDGET = 15_000
+TABLE = Path(__file__).with_name("false_statements.txt").read_text(encoding="utf-8")
+
+
+def last_claim_is_proved(line):
+    scope, proved = Scope(), []
+
+    def limited(statement, condition):
+        return statement if condition is None else where(statement, condition)
+
+    def assume(*statements, where=None):
+        for statement in statements:
+            scope.assume(limited(statement, where))
+
+    def claim(statement, where=None):
+        assert statement.fault is None
+        proved.append(scope.proves(limited(statement, where), keep=True, budget=BUDGET))
+
+    try:
+        exec(line, language() | {"assume": assume, "claim": claim})
+    except UsageError as refusal:
+        assert "ForAll" in str(refusal) or "conditional" in str(refusal)
+        return False
+    return proved[-1]
+
+
+@pytest.mark.parametrize("line", [line for line in TABLE.splitlines() if line and not line.startswith("#")])
+def test_is_not_proved(line):
+    assert not last_claim_is_proved(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "assume(Independent(e, v)); claim(Independent(Sum(e[i]**3, i), v))",
+        "assume(Dist(u, StudentT(3)), Dist(v, StudentT(2)), Independent(u, v)); claim(Eq(E(u * v), 0))",
+        "assume(Dist(u, N)); claim(Eq(hessian(E((u - b)**2), b), 2))",
+        "assume(Dist(w, N), Independent(w, u)); claim(Dist(b * u + w, Normal(b * u, 1), given=b * u))",
+        "claim(Eq(Sum(I(n), k), (n - 1) * I(n)))",
+    ],
+)
+def test_its_true_neighbour_is_proved(line):
+    assert last_claim_is_proved(line)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        """
+        with doc.theorem("A size is not negative") as lemma:
+            q = doc.dims("q")
+            Z = doc.matrix("Z", q, q)
+            doc.state(Ge(q, 0))
+            doc.claim(Ge(rank(Z), 0))
+            doc.claim(Le(rank(Z), q))
+        doc.apply(lemma, q=doc.dims("n") - 5)
+        """,
+        """
+        n, p = doc.dims("n p")
+        X, c = doc.matrix("X", n, p), doc.vector("c", n)
+        beta, l = doc.vector("beta l", p)
+        Y = doc.random("Y", n)
+        doc.assume(ForAll(beta, Eq(E(c.T @ Y), l.T @ beta)), Eq(E(Y), X @ beta))
+        doc.claim(Eq(l, 0))
+        """,
+    ],
+    ids=["a theorem's own symbol at a size below 1", "a tie assumed after the ForAll"],
+)
+def test_file_is_not_proved(workspace, body):
+    assert {row["verdict"] for row in workspace.check(body)} - {"proved"}
