@@ -77,7 +77,8 @@ with doc.lemma("The two forms of the update", label="forms") as forms:
     doc.state(Eq(K, V_1 @ X.T / sigma**2), Eq(V_1, V_0 - K @ X @ V_0), Eq(m_1, m_0 + K @ (Y - X @ m_0)))
     doc.text("Multiplying out shows that")
     doc.chain(inv(V_1) @ V_0 @ X.T).eq(X.T + X.T @ X @ V_0 @ X.T / sigma**2).eq(X.T @ S / sigma**2)
-    doc.text("Multiply by", V_1, "on the left and by", inv(S), "on the right to get the first claim. Then")
+    doc.text("Multiply by", V_1, "on the left and by", inv(S), "on the right to get", Eq(K, V_1 @ X.T / sigma**2),
+             ". Then")
     (doc.chain(K @ X)
         .eq(V_1 @ X.T @ X / sigma**2)
         .eq(V_1 @ (inv(V_1) - inv(V_0)), why=("by", ref("precision")))

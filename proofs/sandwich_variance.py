@@ -133,5 +133,5 @@ with doc.theorem("Correcting for leverage", label="corrected"):
         .eq(sigma**2 * B @ bracket(Sum(x @ x.T, i)) @ B, why=("by", ref("shrunk")))
         .eq(Var(beta_hat), why=("by", ref("sum"))))
 
-doc.text("When the variances differ, neither estimator is exactly unbiased, but by", ref("square"), "the bias of both"
+doc.text("When the variances differ, neither estimator need be unbiased, but by", ref("square"), "the bias of both"
          " fades as the leverages become small. Neither allows for correlation between the errors.")
