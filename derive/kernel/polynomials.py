@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from contextvars import ContextVar
 from fractions import Fraction
 from itertools import count
+from operator import attrgetter
 from typing import Any
 
 from derive.terms.nodes import Symbol
@@ -22,8 +23,10 @@ Key = tuple[Word, Word]  # a sorted monomial, and a word
 MAX_DEGREE = 300
 MAX_PRODUCTS = 20_000
 HEAVY = 1 << 60  # weights only steer the search: a matrix letter outweighs any product of plain numbers
-_serials = count()
+_serials = count(2, 2)  # never 0, which is false; a transpose takes the odd number after its base
+_weight = attrgetter("weight")
 _UNIT = 1
+_ONE = {((), ()): 1}
 _NONE: frozenset[Any] = frozenset()
 
 
@@ -41,13 +44,11 @@ class Letter(int):
     T: Letter
     base: Letter  # itself, or the letter that it is the transpose of
     weight: int
+    spelling: frozenset[Letter]  # its base, and for a trace the base letters of its word
     inside: frozenset[Letter]  # its base, and every base letter within it at any depth
     random: frozenset[Letter]  # the random symbols that it is a function of
     points: frozenset[Symbol]  # the free index values that it depends on
     tame: bool  # whether all its moments are finite
-
-    def __bool__(self) -> bool:
-        return True
 
     @property
     def poly(self) -> Poly:
@@ -76,11 +77,12 @@ alphabet: ContextVar[Alphabet] = ContextVar("alphabet", default=Alphabet())  # n
 def new_letter(key: Any, kind: str, shape: Shape, within: Iterable[Letter], *, symmetric: bool) -> Letter:
     """A letter that depends on those within it. The caller fills in the rest, then calls `mirror`."""
     letters = alphabet.get().letters
-    letter = letters[key] = Letter(2 * next(_serials))
+    letter = letters[key] = Letter(next(_serials))
     letter.kind, letter.shape, letter.args, letter.data, letter.base = kind, shape, (), None, letter
     letter.T = letter if symmetric or shape == SCALAR else Letter(letter + 1)
     letter.weight = HEAVY + (len(letters) << 30)
     letter.inside, letter.random, letter.points, letter.tame = frozenset({letter}), _NONE, _NONE, True
+    letter.spelling = letter.inside
     for part in within:
         letter.inside |= part.inside
         letter.random |= part.random
@@ -112,6 +114,7 @@ def trace_letter(word: Word) -> Letter:
     if least not in letters:
         letter = new_letter(least, "trace", SCALAR, least, symmetric=True)
         letter.data, letter.weight = least, sum(part.weight for part in least)
+        letter.spelling |= {part.base for part in least}
     found = letters[word] = letters[least]
     return found
 
@@ -179,13 +182,19 @@ class Poly:
                 return self
             return Poly(self.shape, {key: _plain(c * other) for key, c in self.terms.items()} if other else {})
         if self.shape == SCALAR or other.shape == SCALAR:
+            if self.terms == _ONE and self.shape == SCALAR:
+                return other
+            if other.terms == _ONE and other.shape == SCALAR:
+                return self
             shape = other.shape if self.shape == SCALAR else self.shape
         else:
             require(self.shape[1] is other.shape[0], "a product needs equal inner sizes")
             shape = (self.shape[0], other.shape[1])
         state = alphabet.get()
         products = len(self.terms) * len(other.terms)
-        state.spend(2 + products if products <= MAX_PRODUCTS else state.budget + 1)
+        state.budget -= 2 + products
+        if state.budget < 0 or products > MAX_PRODUCTS:
+            raise Exhausted
         terms: dict[Key, Rational] = {}
         for (left_mono, left), a in self.terms.items():
             for (right_mono, right), b in other.terms.items():
@@ -247,8 +256,7 @@ class Poly:
     def letters(self) -> frozenset[Letter]:
         """The base letters that it is a polynomial in, with traces and the letters of their words."""
         if self._letters is None:
-            found = {letter.base for mono, word in self.terms for letter in mono + word}
-            self._letters = frozenset(found).union(*[[x.base for x in t.data] for t in found if t.kind == "trace"])
+            self._letters = _NONE.union(*[letter.spelling for mono, word in self.terms for letter in mono + word])
         return self._letters
 
     @property
@@ -320,7 +328,7 @@ def without(mono: Word, part: Word) -> Word | None:
 
 def heft(key: Key) -> tuple[int, Word, Word]:
     """The order of terms."""
-    return sum([letter.weight for letter in key[0] + key[1]]), key[1], key[0]
+    return sum(map(_weight, key[0] + key[1])), key[1], key[0]
 
 
 def factored(poly: Poly) -> tuple[Poly, Poly]:

@@ -36,7 +36,7 @@ def heavy_symbols(assumptions: Iterable[Statement]) -> frozenset[Symbol]:
             random = {s for s in node.symbols if s.kind == "random"}
             if node.op in ("dist", "iid") and node.args[1].op in ("t", "f"):
                 heavy |= random
-            elif node.random and node.op not in ("all", "independent"):
+            elif node.op not in ("all", "independent"):
                 linked.append(random)
     while more := {s for group in linked if group & heavy for s in group} - heavy:
         heavy |= more

@@ -105,7 +105,9 @@ def _restated(s: Knowledge, zero: Fact, *, plain: bool) -> list[Equation]:
         for side in (zero, transposed(zero)):
             heaviest = max(side.poly.terms, key=heft)
             if found := partition_of(s, Poly(side.poly.shape, {heaviest: 1})):
-                return [Equation(multiple(piece.T, side)) for piece in found.pieces]
+                blocks = [s.reduced_fact(multiple(piece.T, side)) for piece in found.pieces]
+                if any(block.poly for block in blocks) or s.expanding:
+                    return list(map(Equation, blocks))
     if solved is None and any(atom in s.units for atom in max(poly.terms, key=heft)[0]):
         return [Equation(quotients.without_denominators(s, zero), AS_IT_IS)]
     return []
@@ -214,10 +216,11 @@ def _insert(s: Knowledge, rule: Rule, origin: Equation) -> None:
         elif overlaps or (old.owner is None and not stale.isdisjoint(old.letters)):
             s.rules.remove(old)
             s.queue.append(Equation(old.fact, old.lead if old.forced else None, mirrored=True, owner=old.owner))
+    removed = sum(map(len, s.rules.index.values())) < len(rules)
     for letter in stale:
         del s.studied[letter]
     s.rules.add(rule)
-    s.rules.changed()
+    s.rules.changed(rule, removed)
     if not origin.mirrored and not rule.fact.poly.is_scalar:
         lead = (rule.lead[0], flipped(rule.lead[1])) if rule.forced else None
         s.queue.appendleft(Equation(transposed(rule.fact), lead, mirrored=True, owner=rule.owner))

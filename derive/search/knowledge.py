@@ -91,8 +91,7 @@ class Knowledge:
         """A copy to experiment in. Its facts hold here too."""
         return cast(Knowledge, self.k.branch().search)
 
-    def excess(self, poly: Poly) -> Fact | None:
-        return rewriting.excess(self, poly)
+    excess = rewriting.excess
 
     def reduced(self, poly: Poly) -> Poly:
         zero = rewriting.excess(self, poly)
@@ -123,6 +122,8 @@ class Knowledge:
         return self.add(zero, next(iter(letter.poly.terms)))
 
     def study(self, poly: Poly) -> None:
+        if self.studied.keys() >= poly.letters:
+            return
         for letter in sorted(poly.letters.difference(self.studied)):
             if letter not in self.studied:
                 self.studied[letter] = None

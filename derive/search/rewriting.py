@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from copy import copy
 from fractions import Fraction
 from heapq import heappop, heappush
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from derive.kernel.facts import Fact, Use, combination
 from derive.kernel.polynomials import (
@@ -29,6 +29,7 @@ from derive.terms.sizes import ONE, Shape
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
+MAX_SIFTED = 400  # beyond this, finding the steps again is quicker than sifting them
 Step = tuple[Use, Poly]  # a use of a rule, and its value
 Index = Mapping[Letter, tuple["Rule", ...]]
 
@@ -110,9 +111,20 @@ class Rules:
     def remove(self, rule: Rule) -> None:
         self.index[rule.head] = tuple(other for other in self.index[rule.head] if other is not rule)
 
-    def changed(self) -> None:
-        self.steps, self.excesses = {}, {}
+    def changed(self, added: Rule | None = None, removed: bool = True) -> None:
+        """Forget the steps that may no longer be the right ones."""
+        if added is None or removed or len(self.steps) > MAX_SIFTED:
+            self.steps = {}
+        else:
+            head = added.head.base
+            self.steps = {key: step for key, step in self.steps.items() if step or not _has(key, head)}
+        self.excesses = {}
         self.version += 1
+
+
+def _has(entry: Any, letter: Letter) -> bool:
+    mono, word = entry
+    return any([letter in part.spelling for part in (mono + word if type(word) is tuple else mono)])  # noqa: C419
 
 
 def step_on(s: Knowledge, key: Key, shape: Shape) -> Step | None:
@@ -146,16 +158,22 @@ def _first_step(key: Key, shape: Shape, index: Index) -> Step | None:
 
 def excess(s: Knowledge, poly: Poly) -> Fact | None:
     """A known zero that leaves the polynomial reduced when it is taken away; None if it is reduced."""
+    s.study(poly)
+    steps, size = s.rules.steps, poly.shape[0]
+    for key in poly.terms:
+        if steps.get(key if key[1] else (key[0], size), True) is not None:
+            break
+    else:
+        return None
     if poly in s.rules.excesses:
         return s.rules.excesses[poly]
-    s.study(poly)
     shape, terms, uses = poly.shape, dict(poly.terms), []
     spend, version = alphabet.get().spend, -1
     while version != s.rules.version:
         if version >= 0:
             s.study(Poly(shape, dict(terms)))
         version = s.rules.version
-        waiting = sorted((-heft(key)[0], key) for key in list(terms) if step_on(s, key, shape))
+        waiting = sorted([(-heft(key)[0], key) for key in terms if step_on(s, key, shape)])
         while waiting:
             key = heappop(waiting)[1]
             if key not in terms or (step := step_on(s, key, shape)) is None:

@@ -78,7 +78,7 @@ def _tied_values(
     while more := {y for y, _, by in ties if any(moving & term.symbols for term in by)} - moving:
         moving |= more
 
-    _refuse_loose_ties(variable, statement, assumptions, moving)
+    _refuse_loose_ties(statement, assumptions, moving)
 
     def moved(term: Term, pending: frozenset[Symbol]) -> Term:
         # Through new symbols, so that the values are put in all at once.
@@ -108,21 +108,22 @@ def _tied_values(
     return {s: value(s, frozenset()) for s in sorted(moving & (statement.symbols | {variable}), key=lambda s: s.serial)}
 
 
-def _refuse_loose_ties(
-    variable: Symbol, statement: Statement, assumptions: Sequence[Statement], moving: set[Symbol]
+def _refuse_loose_ties(statement: Statement, assumptions: Sequence[Statement], moving: set[Symbol]
 ) -> None:
-    """A mean that is tied to the variable in some other way would silently stay where it is."""
+    """A mean that is tied to a moving symbol in some other way would silently stay where it is."""
     averaged = {s for node in walk(statement, unfold=True) if node.op in ("mean", "dist") for s in node.symbols}
-    for part in _flattened(assumptions):
-        if part.op in ("eq", "dist", "iid") and variable in part.symbols:
-            randoms = {s for s in part.symbols if s.kind == "random"}
-            of_spread = any(node.op in ("var", "cov") for node in part.args)
-            in_mean = part.op == "eq" or variable in (part.args[0].symbols | part.args[1].args[0].symbols)
-            if randoms & averaged and randoms.isdisjoint(moving) and in_mean and not of_spread:
-                raise UsageError(
-                    f"ForAll cannot unfold the assumption {part}: "
-                    "write it for a whole random symbol, as Eq(Y, term), Eq(E(Y), term) or Dist(Y, law)"
-                )
+    for part in (each.args[0] if each.op == "where" else each for each in _flattened(assumptions)):
+        if part.op not in ("eq", "dist", "iid") or any(side.op in ("var", "cov") for side in part.args):
+            continue
+        means = part.symbols if part.op == "eq" else part.args[0].symbols | part.args[1].args[0].symbols
+        tie = _tie(part)
+        is_unfolded = tie is not None and tie[0] in moving and any(moving & term.symbols for term in tie[2])
+        stays = any(s.kind == "random" and s in averaged and s not in moving for s in part.symbols)
+        if stays and not moving.isdisjoint(means) and not is_unfolded:
+            raise UsageError(
+                f"ForAll cannot unfold the assumption {part}: "
+                "write it for a whole random symbol, as Eq(Y, term), Eq(E(Y), term) or Dist(Y, law)"
+            )
 
 
 def moving_symbols(statement: Statement) -> list[Symbol]:
