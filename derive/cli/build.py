@@ -17,14 +17,17 @@ from derive.terms.errors import UsageError
 class Build:
     """One source, checked, with the options that the command line and the course's settings give it."""
 
-    def __init__(self, options: Namespace) -> None:
+    def __init__(self, options: Namespace, *, shared: bool = False) -> None:
         self.name, self.draft = options.source, options.draft
         self.settings = settings = settings_for(Path(options.source))
         self.template: str | None = options.template or settings.template
         self.seed: int = settings.seed if options.seed is None else options.seed
+        if options.title and not Path(options.source).is_dir():
+            raise UsageError("--title is for a book; a single file has its title in Handout(...)")
+        self.title: str | None = options.title or settings.title
         self.output = self._output(options.output)
         self.notation = load_notation(options.notation or settings.notation)
-        self.source = checked_source(options.source, settings)
+        self.source = checked_source(options.source, settings, shared=shared)
         self.rows = [row for chapter in self.source.chapters for row in rows_of(chapter)]
         verdicts = {row.verdict for row in self.rows}
         self.proved = verdicts == {"proved"}
@@ -46,17 +49,17 @@ class Build:
         return report.text_report(self.rows) + report.summary(self.name, self.rows)
 
     def write(self) -> None:
-        write(self.source.handouts, self.output, self.notation, self.template, self.draft, self.seed)
+        write(self.source.handouts, self.output, self.notation, self.template, self.draft, self.seed, self.title)
 
     def preview(self) -> str:
         """A whole page of HTML. The user's own template is for one format only."""
         own = self.template not in TEMPLATES and self.output.suffix != ".html"
         template = None if own or self.template == "fragment" else self.template
-        return render(self.source.handouts, ".html", self.notation, template, self.draft, self.seed)
+        return render(self.source.handouts, ".html", self.notation, template, self.draft, self.seed, self.title)
 
 
 def build(options: Namespace) -> int:
-    job = Build(options)
+    job = Build(options, shared=True)
     report.show(job.report())
     if job.printable:
         job.write()

@@ -1,5 +1,6 @@
 """The arguments. Each command imports what it needs only once it has been chosen."""
 
+import atexit
 import gc
 import io
 import os
@@ -30,6 +31,7 @@ def _output_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--template", metavar="NAME", help="such as slides, fragment, worksheet, solutions, or a .j2 file"
     )
+    parser.add_argument("--title", metavar="WORDS", help="of a book (the name of its folder)")
     parser.add_argument("--seed", type=int, metavar="N", help="picks the blanks and mistakes of a worksheet")
     parser.add_argument("--draft", action="store_true", help="print despite undecided steps, to FILE.draft.tex")
 
@@ -90,7 +92,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # Checking makes many small objects and few cycles, so frequent collections only cost time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(2_000_000 if command == "build" else 100_000)
+    atexit.register(gc.freeze)  # nor is a last collection of any use
     from derive.terms.errors import UsageError
 
     try:

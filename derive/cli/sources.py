@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
+from functools import partial
 from os.path import relpath
 from pathlib import Path
 
@@ -38,7 +39,7 @@ class Source:
         return [finding for chapter in self.chapters for finding in chapter.findings]
 
 
-def checked_source(given: str, settings: Settings, *, need_steps: bool = True) -> Source:
+def checked_source(given: str, settings: Settings, *, need_steps: bool = True, shared: bool = False) -> Source:
     path = Path(given)
     listed = [chapter for chapter in settings.chapters if chapter.parent.resolve() == path.resolve()]
     files = _chapter_files(path, listed, settings) if path.is_dir() else [_proof_file(given)]
@@ -51,6 +52,11 @@ def checked_source(given: str, settings: Settings, *, need_steps: bool = True) -
     # A file that goes on with another's handout, or fails because another does, adds nothing to report.
     chapters = list({c.findings[0].place if c.findings else c.handout: c for c in chapters}.values())
     with Progress() as progress:
+        if shared and len(chapters) > 1 and not any(chapter.findings for chapter in chapters):
+            from derive.document.parallel import check_shared
+
+            named = {chapter.handout: chapter.file for chapter in chapters if chapter.handout}
+            check_shared(list(named), lambda handout: handout.check(partial(progress.show, named[handout])))
         for chapter in chapters:
             _check(chapter, progress, need_steps)
     data = [file for chapter in chapters if chapter.handout for file in chapter.handout.namespace.files]
@@ -85,7 +91,7 @@ def _check(chapter: Chapter, progress: Progress, need_steps: bool) -> None:
     handout, cut_short = chapter.handout, chapter.findings
     if handout is None:
         return
-    found = handout.check(lambda done, total: progress.show(chapter.file, done, total))
+    found = handout.check(partial(progress.show, chapter.file))
     # In a file that was cut short, a label may simply not have been reached.
     chapter.findings = [*(handout.checked().findings if cut_short else found), *cut_short]
     if need_steps and not chapter.findings:

@@ -42,6 +42,8 @@ def apply(
         raise UsageError(f"part= picks one of this theorem's conclusions, from 1 to {len(conclusions)}")
     chosen = conclusions if part is None else [conclusions[part - 1]]
     instance = Instance({_symbol(theorem.names, name): value for name, value in values.items()}, chosen, record)
+    if theorem.handout.namespace is not record:
+        record.needs_checker = theorem.handout.namespace.needs_checker = True
     reason = ("by", ref(theorem)) if why is None else why
     printed = list(map(instance, chosen)) if shows is None else [shows]
     steps = [new_step(each, record, reason, None if k else label) for k, each in enumerate(printed)]

@@ -43,6 +43,7 @@ class Handout(Illustrations):
             raise UsageError(f"first_section is a whole number, 0 or more, not {first_section!r}")
         self.namespace, self.place = Record(first_section), here()
         self.title = as_prose(title, self.namespace, self.place)
+        self.found_elsewhere: Findings | None = None  # by another process, for a chapter of a book
         self._checker: Checker | None = None
         self._done = 0
         check_prose(self.title, self.namespace, self.place)
@@ -57,6 +58,8 @@ class Handout(Illustrations):
         if record.open:
             raise UsageError("a section cannot start inside a theorem")
         prose = as_prose(title, record, place)
+        if not prose:
+            raise UsageError("doc.section takes a title")
         record.add(Section(prose, 0, record.label(label, place)))
         check_prose(prose, record, place)
 
@@ -76,6 +79,7 @@ class Handout(Illustrations):
             raise UsageError("a proof cannot add a hypothesis: put doc.assume before doc.state, or use doc.given")
         assumed = self._statements("assume", statements, where)
         record.add(Assumption(assumed, place, record.label(label, place)))
+        record.assumptions += assumed
         # A ForAll unfolds the other assumptions, so it is taken after them.
         for statement in sorted(assumed, key=lambda each: any(node.op == "forall" for node in walk(each))):
             record.later(place, partial(_assume, statement, place))
@@ -87,6 +91,7 @@ class Handout(Illustrations):
         if not credit:
             raise UsageError("source= says where the result is proved, and cannot be empty")
         record.add(Assumption(cited, place, record.label(label, place), credit))
+        record.assumptions += cited
         for statement in cited:
             record.later(place, partial(_cite, statement, place))
         check_prose(credit, record, place)
@@ -99,14 +104,19 @@ class Handout(Illustrations):
     # Steps
 
     def claim(
-        self, statement: Any, why: Any = None, *, where: Any = None, label: str | None = None, blank: bool = False
+        self,
+        statement: Any,
+        *reason: Any,
+        why: Any = None,
+        where: Any = None,
+        label: str | None = None,
+        blank: bool = False,
     ) -> Recorded:
         """One step."""
         record = self.namespace
-        if isinstance(why, Statement):
-            raise UsageError(
-                "doc.claim takes one statement: join several with All(...), or give a reason as why=(...,)"
-            )
+        if any(isinstance(each, Statement) for each in reason) or len(reason) + (why is not None) > 1:
+            raise UsageError("doc.claim takes one statement: join several with All(...), or give a reason as why=")
+        why = reason[0] if reason else why
         step = new_step(statement_of(statement, record, where), record, why, label, blank)
         record.add(Claim(step))
         check_later(step, record)
@@ -184,10 +194,12 @@ class Handout(Illustrations):
         from derive.document.checker import Checker
 
         record = self.namespace
+        if self.found_elsewhere is not None:
+            return self.found_elsewhere
         if record.stale or self._checker is None:
             self._checker, self._done, record.stale = Checker(), 0, False
         checker = self._checker
-        tasks = [task for part in record.parts.values() for task in part.tasks]
+        tasks = record.tasks
         while self._done < len(tasks):
             self._done += 1
             checker.perform(tasks[self._done - 1])
@@ -200,10 +212,12 @@ class Handout(Illustrations):
             for label, place in part.references
             if not record.labelled(label)
         ]
-        return Findings(checker.findings + unknown)
+        unfinished = [error(*call) for part in record.parts.values() for call in part.unfinished.values()]
+        return Findings(checker.findings + unknown + unfinished)
 
     def checked(self) -> Checker:
         """The checker, with nothing left to check."""
+        self.found_elsewhere = None
         self.check()
         assert self._checker is not None
         return self._checker

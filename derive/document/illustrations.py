@@ -53,7 +53,7 @@ class Illustrations(Declarations):
             raise UsageError("doc.values takes one or more terms, after doc.data has given the numbers")
         if type(digits) is not int or not 1 <= digits <= MAX_DIGITS:
             raise UsageError(f"digits= is a whole number from 1 to {MAX_DIGITS}")
-        item = Values([], place, digits)
+        item, record.needs_checker = Values([], place, digits), True
         record.add(item)
         record.later(place, partial(_evaluate, item, written, record.data))
 

@@ -8,13 +8,13 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from derive.document.items import Item, Place, Section, Theorem
+from derive.document.items import Item, Place, Section, Step, Theorem
 from derive.document.notebook import running_cell
 from derive.document.places import here
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Node, Symbol, size_term
-from derive.terms.statements import Ge
+from derive.terms.statements import Ge, Statement
 
 if TYPE_CHECKING:
     from derive.document.checker import Checker
@@ -38,6 +38,7 @@ class Part:
     declared: list[Named] = field(default_factory=list)
     labels: dict[str, Place] = field(default_factory=dict)
     references: list[tuple[str, Place]] = field(default_factory=list)
+    unfinished: dict[object, tuple[Place, str]] = field(default_factory=dict)  # calls that still lack their other half
 
 
 @dataclass
@@ -54,13 +55,21 @@ class Record(Namespace):
         self.parts: dict[Hashable, Part] = {}
         self.open: list[OpenTheorem] = []
         self.places: dict[Named, Place] = {}
+        self.sized_after: dict[Symbol, Item | None] = {}  # the item before each declaration that assumes a size
         self.replaced: dict[str, Named] = {}  # what the running cell declared when it last ran
         self.data: dict[Symbol, list[list[Fraction]]] = {}
         self.files: list[Path] = []  # the data files that it has read
         self.stale = False  # tasks that may have been done have since been replaced
         self.on_next_entry: Callable[[], None] | None = None  # lets a chain learn that it has ended
+        self.steps: list[Step] = []
+        self.assumptions: list[Statement] = []  # with citations, and what declarations assume of sizes
+        self.needs_checker = False  # whether more comes of checking it than verdicts, such as values
         self._in_scope: set[Node] = set()
         active.set(self)
+
+    @property
+    def tasks(self) -> list[Task]:
+        return [task for part in self.parts.values() for task in part.tasks]
 
     def resume(self) -> Part:
         """Make this the handout that SymPy symbols belong to, and give the part being written.
@@ -137,10 +146,12 @@ class Record(Namespace):
     def _assume_size(self, symbol: Symbol, size: Node, place: Place) -> None:
         condition = Ge(size, 1)
         self.end_chain()
+        self.sized_after[symbol] = next(reversed(self.resume().items), None)
         if any(block.stated for block in self.open):
             reason = f"{symbol} needs {condition}, and a proof cannot add to its theorem's hypotheses."
             self.later(place, lambda checker: checker.require(condition, place, reason))
         else:
+            self.assumptions.append(condition)
             self.later(place, lambda checker: checker.assume(condition, place))
 
     def close_theorem(self) -> None:

@@ -32,27 +32,17 @@ class Scope:
         self.facts: list[Statement] = []  # proved and kept, in order
         self.varying: set[tuple[Term, Term]] = set()  # functions already found not to be constant in a variable
         self._written: dict[Statement, Statement] = {}
-        self._in_reserve: list[Statement] = []
 
     def fork(self) -> Scope:
-        self._use_reserve()
         inner = copy(self)
-        inner._in_reserve = []
         inner.prover, inner.facts, inner._written = self.prover.fork(), self.facts.copy(), self._written.copy()
         return inner
 
-    def reserve(self, consequence: Statement) -> None:
-        """Make a fact of what follows from the facts. Equalities are seldom needed, so their proofs wait."""
+    def conclude(self, consequence: Statement) -> None:
+        """Make a fact of what follows for a chain's two ends. Equalities compose as rules, with no more said."""
         self.facts.append(consequence)
-        self._in_reserve.append(self.meant(consequence))
-        if consequence.op != "eq":
-            self._use_reserve()
-
-    def _use_reserve(self) -> bool:
-        waiting, self._in_reserve = self._in_reserve, []
-        for consequence in waiting:
-            self._kernel(consequence, keep=True)
-        return bool(waiting)
+        if consequence.op in ("ge", "gt", "le", "lt"):
+            self._kernel(self.meant(consequence), keep=True)
 
     def meant(self, statement: Statement) -> Statement:
         """The form that the prover and the refuter take."""
@@ -116,7 +106,7 @@ class Scope:
 
     def _without_facts(self) -> Scope:
         bare = copy(self)
-        bare.prover, bare._in_reserve = new_prover(), []
+        bare.prover = new_prover()
         for assumption in self.stage.assumptions:
             bare.prover.assume(assumption)
         return bare
@@ -163,8 +153,6 @@ class Scope:
         except TOO_LARGE as problem:
             return Outcome("undecided", f"Not checked: {refusal(problem)}.")
         if not attempt.proved:
-            if budget > FIRST_TRY and self._use_reserve():
-                return self._kernel(subject, keep, budget)
             return Outcome("undecided", attempt.left)
         used = set(attempt.rests_on)
         rests_on = tuple(self._written[each] for each in self.stage.assumptions if each in used)

@@ -30,11 +30,13 @@ def statement_of(value: Any, record: Record, condition: Any = None) -> Statement
 
 def new_step(statement: Statement, record: Record, why: Any, label: str | None, blank: bool = False) -> Step:
     place = here()
-    return Step(statement, place, as_prose(why, record, place), record.label(label, place), blank=bool(blank))
+    step = Step(statement, place, as_prose(why, record, place), record.label(label, place), blank=bool(blank))
+    record.steps.append(step)
+    return step
 
 
-def check_later(step: Step, record: Record) -> None:
-    record.later(step.place, lambda checker: checker.step(step))
+def check_later(step: Step, record: Record, after: Step | None = None) -> None:
+    record.later(step.place, lambda checker: checker.step(step, after=after))
     check_prose(step.why, record, step.place)
 
 
@@ -70,6 +72,11 @@ class Recorded:
 class _Links(Recorded):
     _item: Chain | Argument | None = None
 
+    def __init__(self, handout: Handout, lacking: str) -> None:
+        super().__init__(handout)
+        self._unfinished = handout.namespace.resume().unfinished
+        self._unfinished[self] = here(), lacking
+
     def _new_item(self, start: Any) -> Chain | Argument:
         raise NotImplementedError
 
@@ -82,8 +89,9 @@ class _Links(Recorded):
             self._item = self._new_item(statement.args[0])
             record.add(self._item)
         self._item.steps.append(step)
+        check_later(step, record, self.steps[-1] if self.steps else None)
         self.steps.append(step)
-        check_later(step, record)
+        self._unfinished.pop(self, None)
         record.on_next_entry = self._end
         return self
 
@@ -95,14 +103,14 @@ class _Links(Recorded):
 
 def _keep(checker: Checker, steps: list[Step], result: Statement) -> None:
     if all(step.outcome and step.outcome.verdict == "proved" for step in steps):
-        checker.scope.reserve(result)
+        checker.scope.conclude(result)
 
 
 class TermChain(_Links):
     """Each link is a step between the term before it and its own."""
 
     def __init__(self, handout: Handout, start: Term) -> None:
-        super().__init__(handout)
+        super().__init__(handout, "this chain has no link: go on with .eq(...), with the whole chain in brackets")
         self._last = start
 
     def _new_item(self, start: Term) -> Chain:
@@ -154,7 +162,7 @@ class StatementChain(_Links):
     """Each link is a step from the statement before it to its own. None of the statements is assumed."""
 
     def __init__(self, handout: Handout, start: Statement) -> None:
-        super().__init__(handout)
+        super().__init__(handout, "doc.given assumes nothing: go on with .implies(...), or write doc.assume")
         self._last = start
 
     def _new_item(self, start: Statement) -> Argument:

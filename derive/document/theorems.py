@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from derive.document.items import Argument, Assumption, Chain, Claim, Item, Step, Theorem
+from derive.document.items import Argument, Assumption, Chain, Claim, Item, Projection, Step, Text, Theorem
 from derive.document.outcome import Outcome
 from derive.document.places import here
 from derive.document.prose import as_prose, check_prose
@@ -21,8 +22,15 @@ if TYPE_CHECKING:
     from derive.document.handout import Handout
 
 
+def theorem_block(handout: Handout, kind: str, title: Any, label: str | None) -> AbstractContextManager[Theorem]:
+    unfinished, call = handout.namespace.resume().unfinished, object()
+    unfinished[call] = here(), f"a {kind} is a block: write `with doc.{kind}(...):` and indent what belongs to it"
+    return _block(handout, kind, title, label, partial(unfinished.pop, call))
+
+
 @contextmanager
-def theorem_block(handout: Handout, kind: str, title: Any, label: str | None) -> Iterator[Theorem]:
+def _block(handout: Handout, kind: str, title: Any, label: str | None, entered: Callable[[], Any]) -> Iterator[Theorem]:
+    entered()
     record, place = handout.namespace, here()
     theorem = Theorem(as_prose(title, record, place), place, kind, record.label(label, place), handout=handout)
     record.add(theorem)
@@ -32,6 +40,8 @@ def theorem_block(handout: Handout, kind: str, title: Any, label: str | None) ->
     try:
         yield theorem
         record.end_chain()
+        if not block.stated and not any(map(_asserts, block.items)):
+            raise UsageError(f"nothing in this {kind} is checked: give its conclusion with doc.state")
         if block.stated:
             theorem.proof = block.items
             for step in theorem.conclusions:
@@ -67,6 +77,15 @@ def steps_of(item: Item) -> list[Step]:
     return item.steps if isinstance(item, Chain | Argument) else []
 
 
+def _asserts(item: Item) -> bool:
+    """Whether it says something that is checked, or marked as cited."""
+    if isinstance(item, Text):
+        return any(isinstance(piece, Statement) for piece in item.prose)
+    if isinstance(item, Assumption):
+        return item.source is not None
+    return isinstance(item, Theorem | Projection) or bool(steps_of(item))
+
+
 def results(theorem: Theorem) -> list[Statement]:
     """What the theorem says: its conclusions, or else what its last display shows."""
     if theorem.conclusions:
@@ -95,4 +114,5 @@ def _conclude_later(theorem: Theorem, result: Statement, record: Record) -> None
         outcome: Outcome = checker.scope.attempt(result, refute=False, diagnose=False)
         theorem.conclusions = [Step(result, theorem.place, outcome=outcome)] if outcome.verdict == "proved" else []
 
+    record.needs_checker = True
     record.later(theorem.place, conclude)

@@ -3,7 +3,7 @@
 from derive.kernel.context import Context, Unproved
 from derive.kernel.facts import aside
 from derive.kernel.letters import made, probe, trace
-from derive.kernel.polynomials import Letter, Poly, added, monomial, require
+from derive.kernel.polynomials import Letter, Poly, added, alphabet, monomial, require
 from derive.kernel.slopes import closed, jacobian, occurrences, opened, spread, trimmed
 from derive.kernel.sums import BINDING, reopened
 
@@ -32,6 +32,13 @@ def _term_mean(k: Context, term: Poly) -> Poly:
     (key,) = term.terms
     random = [letter for letter in spread(*key) if letter.random]
     sources = sorted(term.random)
+    if len(random) <= 2 and _reducible(k, random) and all(letter.tame for letter in random):
+        # These need no hypothesis, and the same few cores come up again and again.
+        left, core, right = trimmed(term, lambda letter: letter.random)
+        known = alphabet.get().means
+        if core not in known:
+            known[core] = mean(k, _one_fewer(core, sources))
+        return left * known[core] * right
     if all(letter.tame for letter in random):
         if sums := [letter for letter in random if letter.kind in BINDING]:
             scalar, left, right = closed(term, [])
@@ -51,10 +58,10 @@ def _term_mean(k: Context, term: Poly) -> Poly:
     left, core, right = trimmed(term, lambda letter: letter.random)
     if all(letter.tame for letter in random):
         return left * made("mean", core.shape, core, symmetric=core == core.T).poly * right
-    known = aside(k.search.mean_of, core)
-    if known is None:
+    fact = aside(k.search.mean_of, core)
+    if fact is None:
         raise Unproved("mean", core)
-    found, value = k.admitted(known, "mean")
+    found, value = k.admitted(fact, "mean")
     require(found == core and not value.random, "the mean found must be of the term asked about")
     result: Poly = left * value * right
     return result

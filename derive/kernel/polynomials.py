@@ -63,6 +63,7 @@ class Alphabet:
         self.joins: dict[tuple[Word, Word], tuple[Word, Word]] = {}
         self.points: dict[tuple[Size, int], Symbol] = {}
         self.sizes: dict[Size, Poly] = {}
+        self.means: dict[Poly, Poly] = {}
         self.budget = 10**6
 
     def spend(self, work: int) -> None:

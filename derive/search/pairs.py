@@ -17,10 +17,13 @@ if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
 STRUCTURED = frozenset({"selector", "ones", "others", "diagonal", "kron", "vec"})
+_PAIRED = STRUCTURED | {"exp"}
 
 
 def add_rules_for(s: Knowledge, key: Key) -> bool:
     mono, word = key
+    if not s.expanding and not any(x.kind in _PAIRED for letter in mono + word for x in letter.spelling):
+        return False
     stretches: list[Word] = list(pairwise(word))
     for atom in mono:
         if atom.kind == "trace" and len(atom.data) == 1:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple, TypeVar, cast
 
 from derive.kernel import statements
@@ -116,10 +116,8 @@ class Prover:
             fact.uses <= set(map(Assumed, self.assumptions)), "a proof must rest on the handout's assumptions alone"
         )
         used = {cast(Assumed, token).statement for token in fact.uses}
-        rules = tuple(
-            name for j, rule in enumerate(LEMMAS) if fact.lemmas >> j & 1 and _is_named(name := rule.__name__)
-        )
-        return Attempt(True, tuple(each for each in self.assumptions if each in used), rules)
+
+        return Attempt(True, tuple(each for each in self.assumptions if each in used), _names(fact.lemmas))
 
     def exists(self, term: Term) -> Attempt:
         return self.prove(Eq(term, term), keep=False)
@@ -191,9 +189,11 @@ def _keep(s: Knowledge, fact: Fact) -> None:
         s.keeping = False
 
 
-def _is_named(lemma: str) -> bool:
-    """Whether a reader would care that it was used."""
-    return not lemma.startswith("_") and lemma not in _BOOKKEEPING
+@cache
+def _names(lemmas: int) -> tuple[str, ...]:
+    """Those of these lemmas that a reader would care about."""
+    names = (rule.__name__ for j, rule in enumerate(LEMMAS) if lemmas >> j & 1)
+    return tuple(name for name in names if not name.startswith("_") and name not in _BOOKKEEPING)
 
 
 def _clash(s: Knowledge) -> Fact | None:

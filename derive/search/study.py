@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from derive.kernel.lemmas import laws, matrices, order
 from derive.kernel.lemmas.blocks import deleted_row, kron_of_selector
 from derive.kernel.letters import kron_sides, ones, place
-from derive.kernel.moments import mean
-from derive.kernel.polynomials import Letter, constant, heft
+from derive.kernel.polynomials import Letter, heft
 from derive.search import determinants, inverses, pairs, powers, ranks
 from derive.search.equations import OPAQUE
 from derive.search.inverses import common_start
@@ -71,9 +70,9 @@ def _pi(s: Knowledge, letter: Letter) -> None:
 def _covariance(s: Knowledge, letter: Letter) -> bool:
     left, right = letter.args
     if left != right:
-        return s.define(letter, s.attempt(laws.independent_are_uncorrelated, s.k, left, right)) if s.laws else False
-    centred = left - mean(s.k, left)
-    s.record(s.attempt(order.monotone_mean, s.k, order.sandwich(order.evident(constant(1)), centred.T)))
+        with s.at_effort(0):
+            return s.define(letter, s.attempt(laws.independent_are_uncorrelated, s.k, left, right))
+    s.record(order.sign_of_letter(letter))
     return True
 
 

@@ -28,11 +28,12 @@ def evident(poly: Poly) -> Claim:
 
 @lemma
 def sign_of_letter(letter: Letter) -> Claim:
-    """A symbol declared positive and an exponential are positive; roots and ranks are ⪰ 0; sizes are at least 1."""
+    """A positive symbol and an exponential are > 0; roots, ranks and variances are ⪰ 0; sizes are at least 1."""
     if letter.kind == "size":
         return "semidefinite", letter.poly - 1
     strict = letter.kind == "exp" or (letter.kind == "symbol" and letter.data[0].positive)
-    require(strict or letter.kind in ("root", "rank"), "the letter must have a sign")
+    is_variance = letter.kind == "covariance" and letter.args[0] == letter.args[1]
+    require(strict or is_variance or letter.kind in ("root", "rank"), "the letter must have a sign")
     return _sign(strict), letter.poly
 
 
