@@ -66,7 +66,8 @@ def read(reader: Reader, factors: tuple[Syntax, ...]) -> Options:
     name, core = stem(head), stem(following)
     if name.kind != "name":
         return []
-    if core.kind == "group" and (whole := reader.known(flat(head) + flat(core), ahead=True)):
+    labelled = core.kind == "group" and all(stem(each).kind == "name" for each in arguments(core))
+    if labelled and (whole := reader.known(flat(head) + flat(core), ahead=True)):
         return [(_scripted(reader, whole, following), 2)]
     operator, key = OPERATORS.get(name.text), flat(head)
     if operator and (name.upright or len(name.text) > 1) and not _symbols(reader, key):

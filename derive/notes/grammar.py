@@ -288,6 +288,8 @@ def _accented(accent: str, under: Syntax) -> Syntax:
 
 def flat(syntax: Syntax) -> str:
     """The text that two spellings of one name have in common."""
+    if syntax.kind == "group":
+        return f"({','.join(map(flat, syntax.args[0].items))})"
     kind, parts = syntax.kind, [flat(arg) for arg in syntax.args]
     match kind:
         case "sub" | "sup":
@@ -301,6 +303,4 @@ def flat(syntax: Syntax) -> str:
             return f"-{parts[0]}"
         case "given":
             return "|".join(parts)
-        case "group":
-            return f"({','.join(map(flat, syntax.args[0].items))})"
     return f"{kind}{syntax.text}({','.join(parts)})" if parts else syntax.text or kind

@@ -64,8 +64,10 @@ def constrains(claim: Claim, statement: Statement, context: Context) -> bool:
     symbol = subject(claim)
     if statement.op == "ne" or (symbol is not None and symbol.kind != "defined"):
         return True
+    if not mentioned(statement):
+        return context.can_hold((statement,))
     if is_constant(left) or is_constant(right):
-        return undefined or symbol is not None or has_derivative(claim) or not mentioned(statement)
+        return undefined or symbol is not None or has_derivative(claim)
     lone = (written(left) - right.symbols) | (written(right) - left.symbols)
     return any(map(context.is_free, lone))
 

@@ -14,11 +14,12 @@ from derive.notes.grammar import Syntax
 from derive.notes.names import Names, shown
 from derive.notes.tokens import Unread
 from derive.terms import operators as op
-from derive.terms.errors import UsageError
+from derive.terms.errors import LimitError, UsageError
 from derive.terms.nodes import Function, Node, Symbol, Term, fitted, number, size_term
 from derive.terms.sizes import ONE
 
 MAX_READINGS = 24
+MAX_READS = 20_000  # of parts of one side: nested ambiguities multiply
 MAX_DIGITS = 100
 _Node = TypeVar("_Node", bound=Node)
 
@@ -35,7 +36,7 @@ class Reader:
         self.names, self.bound = names, dict(bound or {})
         self.doubt: str | None = None
         self.dotted = False  # among dots, a number in a subscript is surely a position
-        self.bare_function: Function | None = None
+        self._reads = 0
 
     def side(self, syntax: Syntax, doubt: str | None = None) -> Reading:
         self.doubt, self.dotted = doubt, self.dotted or any(part.kind == "dots" for part in syntax.walk())
@@ -68,7 +69,9 @@ class Reader:
             self.bound = outer
 
     def read(self, syntax: Syntax) -> list[Term]:
-        args = syntax.args
+        args, self._reads = syntax.args, self._reads + 1
+        if self._reads > MAX_READS:
+            raise LimitError("it can be read in too many ways")
         match syntax.kind:
             case "name":
                 return self.name(syntax)
@@ -108,8 +111,7 @@ class Reader:
                 self.suspect(self.names.doubts.get(meaning))
                 terms.append(meaning)
             elif isinstance(meaning, Function):
-                if meaning is not self.bare_function:
-                    self.suspect(f"{meaning.name} is a function, and is given no argument")
+                self.suspect(f"{meaning.name} is a function, and is given no argument")
                 terms.append(meaning(meaning.parameter))
         return terms
 
@@ -143,9 +145,9 @@ class Reader:
     def number(self, syntax: Syntax) -> list[Term]:
         if len(syntax.text) > MAX_DIGITS:
             raise Unread(f"a number has more than {MAX_DIGITS} digits")
-        if "." in syntax.text and len(syntax.text.strip("0.")) > 2:
-            self.suspect(f"{syntax.text} may be rounded")
         plain = number(Fraction(syntax.text))
+        if plain.data.denominator > 4:
+            self.suspect(f"{syntax.text} may be rounded")
         return [*self.sized(op.ones), plain] if syntax.bold and syntax.text == "1" else [plain]
 
     def bars(self, term: Term) -> list[Term]:

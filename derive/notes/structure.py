@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 from derive.notes.expansion import FENCE, Notes
 
+MAX_NESTED_DOLLARS = 12  # inside the braces of an inline formula; past that, a brace was left open
+
 _DISPLAYS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray)\*?"
 _RESULTS = "theorem|lemma|corollary|proposition|example|exercise"
 _SHARED = (
@@ -111,7 +113,7 @@ def _formula(text: str, opening: re.Match[str], markdown: bool) -> tuple[Formula
         start = columns.end()
     closer = _CLOSERS.get(opener) or opener.replace("begin", "end")
     display = opener not in ("$", "\\(", "\\\\(", "\\begin{math}")
-    depth, stop, fallback = 0, len(text), None
+    depth, nested, stop, fallback = 0, 0, len(text), None
     for match in _INSIDE.finditer(text, start):
         item = match[0]
         depth += (item == "{") - (item == "}")
@@ -122,7 +124,9 @@ def _formula(text: str, opening: re.Match[str], markdown: bool) -> tuple[Formula
             closed = Formula(start, end, display, ""), end + len(closer)
             if depth <= 0 or closer != "$":
                 return closed
-            fallback = fallback or closed
+            fallback, nested = fallback or closed, nested + 1
+            if nested > MAX_NESTED_DOLLARS:
+                break
         elif item == opener or (item[0] == "\n" and not (markdown and display and _runs_on(text, match.end()))):
             stop = match.start()
             break

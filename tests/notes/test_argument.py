@@ -144,3 +144,8 @@ def test_a_rule_in_its_own_letters_is_proved_there_and_defines_nothing(verdicts)
     assert verdicts(rule % r"A \Sigma A^T") == ["assumed", "assumed", "proved", "proved"]
     assert verdicts(rule % r"A^T \Sigma A") == ["unread", "unread", "unread", "proved"]
     assert verdicts(r"$tr(ABC) = tr(BCA)$, $AB = BA$, $Ay = yA$, $E(UZ) = E(U)E(Z)$") == ["proved"] + ["unread"] * 3
+
+
+def test_arithmetic_is_a_hypothesis_only_if_it_can_hold(verdicts):
+    assert verdicts(r"\[ n - (p + 1) = n - p + 1 \]") == ["refuted"]
+    assert verdicts(r"\[ 2p + 1 = n \] \[ 1/3 = 0.33 \]") == ["assumed", "unread"]

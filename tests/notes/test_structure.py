@@ -63,6 +63,7 @@ def test_input_is_followed(check, tmp_path):
     [
         (r"\[ X = {X \]", "braces are unbalanced"), (r"\[ X = (X \]", "brackets are unbalanced"),
         (r"\[ X = X", "never closed"), ("$X = X", "never closed"), (r"\[ X = \int X \]", r"\int"),
+        ("$y = " + "E(y + " * 30 + "y" + ")^2" * 30 + "$", "too many ways"),
         (r"\[ X'X \]", "no relation"), ("$X = " + "(" * 5000 + "X" + ")" * 5000 + "$", "nested"),
         ("$X = " + "{" * 5000 + "X" + "}" * 5000 + "$", "nested"), ("$X = X" + " + X" * 5000 + "$", "nested"),
     ],
