@@ -198,7 +198,8 @@ def _with_lists(split: list[tuple[Clause, str]]) -> list[Clause]:
     joined: list[Clause] = []
     after_comma = False
     for clause, ending in {id(clause): (clause, ending) for clause, ending in split}.values():
-        last = joined[-1] if joined and after_comma and not clause.before and not clause.arrow else None
+        apart = clause.before or clause.arrow or (clause.starts_row and clause.relations)
+        last = joined[-1] if joined and after_comma and not apart else None
         after_comma = ending == ","
         if last and clause.sides[0].tokens and (not last.relations or _extends(last.sides[-1], clause)):
             last.sides[-1].tokens += [Token(",", "", clause.at), *clause.sides[0].tokens]
