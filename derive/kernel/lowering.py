@@ -270,7 +270,6 @@ class _Lowering:
         if k.at_least(-index.count):
             return Poly(term.shape, {})
         # The range may be empty: add one value to it, and take that term away again.
-        k.need_at_least(index.count)
         found = k._supposing(
             ("semidefinite", sized(index.count - 1)),
             lambda inner: _general_term(_Lowering(inner, self.grant), term, values),

@@ -2,10 +2,11 @@
 
 from derive.kernel.context import Context, Unproved
 from derive.kernel.facts import aside
-from derive.kernel.letters import made, probe, trace
+from derive.kernel.letters import kron_sides, made, probe, trace, vec
 from derive.kernel.polynomials import Letter, Poly, added, alphabet, monomial, require
 from derive.kernel.slopes import closed, jacobian, occurrences, opened, spread, trimmed
 from derive.kernel.sums import BINDING, reopened
+from derive.terms.sizes import ONE
 
 
 def mean(k: Context, poly: Poly) -> Poly:
@@ -56,6 +57,9 @@ def _term_mean(k: Context, term: Poly) -> Poly:
                 mean(k, left * probe(core.shape, [term]).poly * right)  # it must exist even if the first mean is 0
                 return mean(k, left * mean(k, core) * right)
     left, core, right = trimmed(term, lambda letter: letter.random)
+    if (letter := core.letter) and letter.kind == "kron" and core.shape[1] is ONE:
+        first, second = kron_sides(letter)
+        return left * vec(mean(k, second * first.T)) * right
     if all(letter.tame for letter in random):
         return left * made("mean", core.shape, core, symmetric=core == core.T).poly * right
     fact = aside(k.search.mean_of, core)

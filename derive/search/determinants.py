@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from derive.kernel.facts import Fact
 from derive.kernel.lemmas import entries, scalars
 from derive.kernel.letters import determinant, inverse, ones
-from derive.kernel.polynomials import Letter, Poly, added, factored, identity, monomial, spelled
+from derive.kernel.polynomials import Letter, Poly, factored, identity, spelled
 from derive.search.inverses import (
     general_place,
     is_diagonal,
@@ -17,10 +17,11 @@ from derive.search.inverses import (
     square_factors,
     two_factors,
 )
-from derive.search.partitions import quarters, small_count
+from derive.search.partitions import Quarters, quarters, small_count
+from derive.search.quotients import coefficient
 from derive.search.writing import products
 from derive.search.zeros import joined, multiple
-from derive.terms.sizes import ONE, SCALAR, Size
+from derive.terms.sizes import ONE, Size
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
@@ -50,7 +51,7 @@ def _values(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     scale, core = factored(poly)
     if scale.number not in (1, -1) or core.number == 1 or (scale.number == -1 and len(core.terms) == 1):
         yield _product(s, poly, scale, core)
-    diagonal = added(SCALAR, (monomial(mono, c) for (mono, word), c in poly.terms.items() if not word))
+    diagonal = coefficient(poly, ())
     if diagonal.number is None and s.find(("injective", diagonal), 1):
         yield _product(
             s, poly, diagonal, identity(size) + s.reduced(inverse(diagonal) * (poly - diagonal * identity(size)))
@@ -129,7 +130,18 @@ def hints(s: Knowledge, letter: Letter) -> Iterator[Fact | None]:
         if len(word) > 1 and rule.fact.poly.shape == poly.shape and not rule.letters.isdisjoint(poly.letters):
             whole = spelled(word, ONE)
             yield from (_product(s, s.reduced(whole), left, right) for left, right in square_factors(whole))
-    if quarters(s, poly):
+    if q := quarters(s, poly):
         yield _by_blocks(s, poly, swap=True)
+        yield from _sheared(s, poly, q)
     for other in (ones(poly.shape[0]), *(x for x in s.injectives if x.shape[0] is poly.shape[1])):
         yield s.attempt(scalars.singular_determinant, s.k, poly, other)
+
+
+def _sheared(s: Knowledge, poly: Poly, q: Quarters) -> Iterator[Fact | None]:
+    """Add one row of blocks to the other and take one column from the other, if that leaves a block of zeros."""
+    for sign in (1, -1) if q.a.shape == q.d.shape else ():
+        shear = q.second * q.first.T * sign
+        forth, back = identity(poly.shape[0]) + shear, identity(poly.shape[0]) - shear
+        if not s.reduced(q.second.T * forth * poly * back * q.first):
+            yield _product(s, forth * poly * back, forth, poly * back)
+            yield _product(s, poly, poly * back, forth)

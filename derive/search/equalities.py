@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from derive.kernel.facts import Fact, Use, combination, transposed
+from derive.kernel.facts import Fact, Use, combination, rewritten, transposed
 from derive.kernel.lemmas import entries, matrices, order, scalars
-from derive.kernel.letters import exponential, logarithm
+from derive.kernel.letters import exponential, logarithm, trace
 from derive.kernel.polynomials import Poly, constant, identity
 from derive.kernel.slopes import gradient, is_polynomial_in, spread
 from derive.kernel.sums import BINDING
-from derive.search.gram import vanishes
+from derive.search.gram import vanishes, weights
 from derive.search.inverses import common_start, general_place
 from derive.search.partitions import partition_of
 from derive.search.quotients import by_powers, cleared, restored
@@ -52,6 +52,12 @@ def _ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     if ONE not in poly.shape and poly != poly.T:
         yield (fact := _by_squaring(s, poly.T)) and transposed(fact)
     yield _either_way(s, poly, _by_factor)
+    yield _by_trace(s, poly)
+    if len(poly.terms) == 1 and s.effort > 3 and (square := s.find(("zero", poly.T * poly), 3)):
+        s.proved["semidefinite", -trace(square.poly)] = rewritten(
+            order.evident(constant(0)), 0, multiple(None, square, traced=True)
+        )
+        yield vanishes(s, order.evident(identity(poly.shape[0])), poly)
     if poly.random and len(poly.terms) < 6:
         with s.at_effort(1):
             fact = s.attempt(order.vanishing_mean_square, s.k, poly)
@@ -62,6 +68,24 @@ def _either_way(s: Knowledge, poly: Poly, way: Callable[[Knowledge, Poly], Fact 
     if (fact := way(s, poly)) or poly == poly.T:
         return fact
     return (fact := way(s, poly.T)) and transposed(fact)
+
+
+def _by_trace(s: Knowledge, poly: Poly) -> Fact | None:
+    """A semidefinite matrix is 0 if its trace is. So is one with RZR = R and tr RZ = 0, whose rank that trace is."""
+    if not poly.is_square or poly.is_scalar or len(poly.terms) > 8:
+        return None
+    whole = identity(poly.shape[0])
+    for side in (poly, -poly):
+        if not s.reduced(trace(side)) and (sign := s.find(("semidefinite", side), 1)):
+            return (fact := vanishes(s, sign, whole)) and multiple(None if side is poly else MINUS, fact)
+        for other in [whole, *(fact.poly for fact in weights(s, poly))]:
+            if not s.reduced(trace(side * other)) and not s.reduced(s.reduced(side * other) * side - side):
+                work = s.scratch()
+                work.add(work.attempt(matrices.rank_as_trace, work.k, side, other))
+                return (fact := work.attempt(matrices.rank_zero, work.k, side)) and multiple(
+                    None if side is poly else MINUS, fact
+                )
+    return None
 
 
 def _by_factor(s: Knowledge, poly: Poly) -> Fact | None:

@@ -160,9 +160,9 @@ def _lead(zero: Fact) -> Key | None:
     """The heaviest term; but the longest word, if no other term has it inside a scalar."""
     poly = zero.poly
     heaviest = max(poly.terms, key=heft)
-    longest = max(poly.terms, key=lambda key: (len(key[1]), heft(key)))
+    longest = max(poly.terms, key=lambda key: (len(key[1]), not key[0], heft(key)))
     fits = poly.is_scalar or bool(heaviest[1])
-    if longest != heaviest and not (longest[0] and fits):
+    if longest != heaviest and longest[1] and not (longest[0] and fits):
         index = {longest[1][0]: (Rule(zero, longest, forced=True),)}
         if not any(next(uses_on(key, poly.shape, index), None) for key in poly.terms if key != longest):
             return longest

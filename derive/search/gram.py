@@ -93,3 +93,12 @@ def vanishing_parts(s: Knowledge, sign: Fact, zero: Fact) -> None:
             found.append(vanishes(work, s.find(("definite", part.centre.poly), 1) or part.centre, part.outer))
     for fact in found:
         s.add(fact)
+
+
+def weights(s: Knowledge, poly: Poly) -> list[Fact]:
+    """Semidefinite matrices of this shape that it is built from, and their inverses."""
+    inside = poly.inside
+    found = [fact for fact, within in s.signs.values() if fact.poly.shape == poly.shape and within <= inside]
+    inverted = [x.args[0] for x in sorted(inside) if x.kind == "inverse" and x.shape == poly.shape]
+    found += filter(None, (s.find(("definite", matrix), 0) for matrix in inverted if matrix not in s.signs))
+    return [*found, *(order.sign_of_inverse(fact) for fact in found if fact.kind == "definite")][:6]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact
 from derive.kernel.lemmas import entries, order, scalars
-from derive.kernel.letters import exponential, inverse, logarithm, place
+from derive.kernel.letters import exponential, inverse, is_generic, logarithm, place
 from derive.kernel.moments import mean
 from derive.kernel.polynomials import Letter, Poly, constant, identity
 from derive.search import determinants, ranks
@@ -18,7 +18,7 @@ from derive.search.partitions import partition
 from derive.search.writing import values_of
 from derive.search.zeros import is_unit
 from derive.terms.nodes import MOMENTS
-from derive.terms.sizes import ONE
+from derive.terms.sizes import ONE, SCALAR
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
@@ -37,6 +37,7 @@ def add_for(s: Knowledge, poly: Poly, done: set[object]) -> None:
         chain.from_iterable(determinants.hints(s, letter) for letter in by_kind["det"]),
         ranks.hints(s, by_kind["rank"], poly),
         _sums(s, poly, letters),
+        _nested_projections(s, letters),
     )
     with s.at_effort(3), s.share(0.5):
         for fact in found:
@@ -66,7 +67,9 @@ def _monotone(s: Knowledge, by_kind: dict[str, list[Letter]]) -> Iterator[Fact |
                 fact = s.attempt(lemma, s.k, a, b)
                 size = s.find(("definite", b)) if fact and kind == "log" else None
             yield order.times(order.sign_of_inverse(size), fact) if size and fact else fact
-    matrices = [letter.args[0] for letter in by_kind["det"][:MAX_PAIRED]]
+    matrices = [letter.args[0] for letter in by_kind["det"]]
+    written = _written(s, ("det",), frozenset(by_kind["det"])) if matrices else []
+    matrices = [*dict.fromkeys(written + matrices)][:MAX_PAIRED]
     for a, b in permutations([*matrices, *dict.fromkeys(identity(poly.shape[0]) for poly in matrices)], 2):
         lemmas = [order.monotone_determinant] + [scalars.tangent_to_log_det] * bool(by_kind["log"])
         with s.at_effort(2):
@@ -74,8 +77,21 @@ def _monotone(s: Knowledge, by_kind: dict[str, list[Letter]]) -> Iterator[Fact |
         yield from facts
 
 
+def _nested_projections(s: Knowledge, letters: list[Letter]) -> Iterator[Fact | None]:
+    """Of two projections, one of which is known to be below the other, the larger absorbs the smaller."""
+    projections = [
+        x.poly for x in letters if x.T is x and x.shape != SCALAR and not s.reduced(x.poly * x.poly - x.poly)
+    ]
+    for larger, smaller in permutations(projections[:MAX_PAIRED], 2):
+        if larger.shape == smaller.shape and larger - smaller in s.signs:
+            yield s.find(("zero", larger * smaller - smaller))
+
+
 def _sums(s: Knowledge, poly: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
     """Each sum in the one form that taking it outside gives, and each term beside a δ at its diagonal."""
+    for sign in [fact for fact, within in s.signs.values() if fact.poly.points and within <= poly.inside]:
+        for point in sorted(filter(is_generic, sign.poly.points & poly.points), key=lambda point: point.serial):
+            yield s.attempt(entries.term_below_sum, s.k, sign, point)
     for atom in (letter for letter in letters if letter.kind == "trace"):
         for inner in (x for x in atom.data if x.kind in ("diagonal", "sum")):
             yield s.attempt(entries.sum_outside, s.k, atom.poly, inner.base)
@@ -95,7 +111,7 @@ def _written(s: Knowledge, ops: Container[str], about: frozenset[Letter] | None 
     """The arguments that these operators were lately written with, latest first."""
     found: list[Poly] = []
     for poly, origins in list(s.origins.items())[:-MAX_RECENT:-1]:
-        for term, values in origins if about is None or not about.isdisjoint(poly.letters) else ():
+        for term, values in origins if about is None or not about.isdisjoint(poly.inside) else ():
             found += (values_of(s, list(term.args), values) or []) if term.op in ops else []
     return found
 

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact
 from derive.kernel.lemmas import order, scalars
-from derive.kernel.letters import ones, power
+from derive.kernel.letters import inverse, ones, power
 from derive.kernel.polynomials import Key, Poly, Rational, Word, alphabet, constant, monomial, multiplied, without
-from derive.search.gram import Square, squares
+from derive.search.gram import Square, of_trace, squares
 from derive.search.quotients import Factors, by_powers, factors
 from derive.search.rewriting import quotient
 from derive.search.simplex import nonnegative_combination
+from derive.search.squares import by_stripping
 from derive.terms.sizes import ONE, SCALAR, Size
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ CONSTANT: Key = ((), ())
 
 def ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
     yield s.recast(_by_exponentiating(s, poly, kind), poly)
-    yield by_linear_arithmetic(s, poly, kind, [*_cauchy_schwarz(s, poly), *_products(s, poly)])
+    yield by_linear_arithmetic(s, poly, kind, [*_cauchy_schwarz(s, poly), *_products(s, poly), *_traces(s, poly)])
     yield _beyond_known(s, poly, kind)
     yield s.recast(_by_squaring(s, poly, kind), poly)
 
@@ -146,6 +147,16 @@ def _products(s: Knowledge, poly: Poly) -> Iterator[Fact]:
             yield order.times(left, right)
 
 
+def _traces(s: Knowledge, poly: Poly) -> Iterator[Fact]:
+    """tr AB ≥ 0 for the known signs of matrices, if the goal has a trace."""
+    if any(letter.kind == "trace" and letter.data[0].shape[0] is not ONE for letter in poly.letters):
+        known = [f for f, _ in s.signs.values() if not f.poly.is_scalar and f.poly.letters <= poly.letters][-5:]
+        yield from map(of_trace, known)
+        for left, right in combinations_with_replacement(known, 2):
+            if left.poly.shape == right.poly.shape:
+                yield order.sign_of_trace(left, right)
+
+
 def _monomial_sign(s: Knowledge, mono: Word) -> Fact | None:
     poly = monomial(mono)
     if any(atom.kind == "log" and mono.count(atom) % 2 for atom in mono):
@@ -223,6 +234,17 @@ def _cauchy_schwarz(s: Knowledge, poly: Poly) -> Iterator[Fact]:
         return
     atoms = [atom.poly for atom in sorted(poly.letters) if atom.kind == "trace"]
     written = [other for other in list(s.origins)[-80:] if other.is_scalar and 1 < len(other.terms) < len(poly.terms)]
+    columns = [x.poly for x in sorted(poly.letters) if x.shape[1] is ONE and x.shape[0] is not ONE][:4]
+    for letter in [x for x in s.studied if x.kind == "diagonal" and x.args[0].inside & poly.inside][:3]:
+        if sign := s.find(("definite", letter.poly), 1):
+            first = ones(letter.shape[0])
+            others = [s.reduced(inverse(letter.poly)) * first, *(x for x in columns if x.shape == first.shape)]
+            yield from (order.cauchy_schwarz(sign, first, other) for other in others)
+    for piece in written[-6:]:
+        stripped = by_stripping(s, piece) if piece.letters - s.units.keys() <= poly.letters else None
+        if stripped and stripped.lemma == "sandwich":
+            sign, first = stripped.given[:2]
+            yield from (order.cauchy_schwarz(sign, first, x) for x in columns if x.shape == first.shape and x != first)
     found: dict[tuple[Poly, Poly], Square] = {}
     for piece in atoms + [other for other in written if {x for x in other.letters if x not in s.units} <= poly.letters]:
         if (sign := s.find(("semidefinite", piece), 1)) and len(parts := squares(sign)) == 1:

@@ -12,6 +12,7 @@ from derive.kernel.polynomials import Letter, Poly, added, constant, factored, h
 from derive.kernel.sums import total
 from derive.search.equations import AS_IT_IS
 from derive.search.partitions import quarters
+from derive.search.quotients import coefficient, divided
 from derive.search.writing import written_as
 from derive.search.zeros import multiple
 from derive.terms.nodes import Symbol
@@ -91,6 +92,20 @@ def general_place(s: Knowledge, poly: Poly) -> tuple[Symbol, Poly]:
     point = generic_point(poly.shape[0], poly.points)
     s.notice_subscript(place(point))
     return point, unit(point.count, place(point))
+
+
+def beside_projection(s: Knowledge, poly: Poly) -> tuple[Poly, Poly, Poly] | None:
+    """Scalars a and b and an idempotent Q, with poly = a(I − Q) + bQ."""
+    level = coefficient(poly, ())
+    if not level or not (rest := poly - level * identity(poly.shape[0])) or len(rest.terms) > 8:
+        return None
+    lead = max(rest.terms, key=heft)[1]
+    scale = coefficient(rest, lead)
+    core = divided(rest, scale)
+    ratio = core and coefficient(s.reduced(core * core), lead)
+    if core and ratio and not s.reduced(core * core - ratio * core) and s.find(("injective", ratio), 1):
+        return level, s.reduced(level + scale * ratio), s.reduced(core * inverse(ratio))
+    return None
 
 
 def is_diagonal(poly: Poly) -> bool:

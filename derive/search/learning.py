@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from math import gcd, lcm
 from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.lemmas import entries, matrices, order, scalars
 from derive.kernel.lemmas.laws import degree
 from derive.kernel.letters import inverse, is_generic, place, probe, unit
-from derive.kernel.polynomials import Poly, Word, factored, flipped, heft, identity, monomial
+from derive.kernel.polynomials import Poly, Word, constant, factored, flipped, heft, identity, monomial
 from derive.kernel.slopes import closed, gradient, jacobian
 from derive.search import laws, schemas
 from derive.search.equations import Equation, settle
@@ -113,7 +114,11 @@ def record(s: Knowledge, fact: Fact) -> None:
             record(s, order.times(order.sign_of_inverse(size), fact))
     if fact.kind == "definite":
         record(s, order.definite_is_invertible(fact))
-        if poly.is_scalar and (rounded := s.attempt(order.whole_number, fact)):
+    if fact.kind != "injective" and poly.is_scalar and all(x.kind in ("size", "rank") for x in poly.letters):
+        coefficients = [c for key, c in poly.terms.items() if key[0]]
+        unit_size = Fraction(lcm(*(c.denominator for c in coefficients)), gcd(*(c.numerator for c in coefficients)))
+        rounded = order.whole_number(fact if unit_size == 1 else order.times(order.evident(constant(unit_size)), fact))
+        if rounded.poly != poly:
             record(s, rounded)
     elif fact.kind == "injective":
         scale, core = factored(poly)
@@ -202,17 +207,19 @@ def learn_moments(s: Knowledge) -> None:
 
 
 def _learn_one_sided(s: Knowledge, zero: Fact) -> None:
-    """From AB = I with B square, B is invertible."""
+    """From AB = I B has full column rank, and if it is square, BA = I."""
     for poly in (zero.poly, zero.poly.T):
         rest = poly - identity(poly.shape[0]) * poly.terms[(), ()]
         ends = {word[-1] if word else None for _, word in rest.terms}
-        if len(ends) == 1 and (end := ends.pop()) and end.shape == poly.shape:
-            left = Poly(poly.shape, {(mono, word[:-1]): c for (mono, word), c in rest.terms.items()})
+        if len(ends) == 1 and (end := ends.pop()) and end.shape[0] is not ONE:
+            left = Poly(end.shape[::-1], {(mono, word[:-1]): c for (mono, word), c in rest.terms.items()})
             witness = left * inverse(monomial((), -poly.terms[(), ()]))
             if end.poly not in s.injectives and (fact := s.attempt(matrices.left_inverse, s.k, witness, end.poly)):
                 record(s, fact)
-                s.study(inverse(end.poly))
-                s.add(s.attempt(matrices.inverse_is_unique, s.k, end.T.poly, witness.T))
+                record(s, matrices.tall(fact))
+                if end.poly.is_square:
+                    s.study(inverse(end.poly))
+                    s.add(s.attempt(matrices.inverse_is_unique, s.k, end.T.poly, witness.T))
 
 
 def _compare_coefficients(s: Knowledge, zero: Fact) -> None:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from derive.kernel.facts import Use, combination, transposed
 from derive.kernel.lemmas import matrices, order, scalars
 from derive.kernel.letters import exponential, inverse, kron, power, root
-from derive.kernel.polynomials import Letter, Poly, constant, factored, heft, monomial, multiplied
+from derive.kernel.polynomials import Letter, Poly, constant, factored, heft, identity, monomial, multiplied
 from derive.kernel.sums import total
-from derive.search.inverses import general_place, is_diagonal, kron_factors
+from derive.search.inverses import beside_projection, general_place, is_diagonal, kron_factors
 from derive.search.quotients import Factors, factors, primes
 from derive.search.zeros import MINUS, difference, multiple
 from derive.terms.sizes import Size
@@ -98,6 +98,9 @@ def _roots(s: Knowledge, poly: Poly) -> Iterator[Poly]:
         if is_diagonal(poly):
             point, column = general_place(s, poly)
             yield total(s.k, point, s.reduced(root(s.reduced(column.T * poly * column))) * column * column.T)
+        if split := beside_projection(s, poly):
+            level, high, part = split
+            yield root(level) * (identity(poly.shape[0]) - part) + root(high) * part
         yield from (kron(root(left), root(right)) for left, right in kron_factors(s, poly) if left.is_square)
         if not s.reduced(poly * poly - poly):
             yield poly

@@ -13,6 +13,7 @@ from derive.kernel.context import Context, Unproved
 from derive.kernel.facts import LEMMAS, Fact
 from derive.kernel.lemmas import order
 from derive.kernel.lemmas.scalars import determinant_is_nonzero
+from derive.kernel.letters import ones
 from derive.kernel.lowering import value
 from derive.kernel.polynomials import Alphabet, Exhausted, Poly, Rejected, alphabet, constant, require
 from derive.kernel.statements import Assumed
@@ -21,7 +22,7 @@ from derive.search.completion import resolve_short_overlaps
 from derive.search.gram import of_trace
 from derive.search.knowledge import FULL_EFFORT, Knowledge
 from derive.search.learning import learn_moments
-from derive.search.reading import term_of
+from derive.search.reading import terms_of
 from derive.search.zeros import multiple
 from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Eq, Statement
@@ -101,7 +102,7 @@ class Prover:
             fact = self._run(lambda: statements.proof(self.k, statement, {}), budget)
             attempt = self._run(lambda: self._accepted(fact))
         except Unproved as missing:
-            return Attempt(False, left=self._left(missing))
+            return Attempt(False, left=self._left(missing, statement))
         except Exhausted:
             return Attempt(False, left="The search used up its budget. Try smaller steps.")
         except Rejected as reason:
@@ -122,13 +123,13 @@ class Prover:
     def exists(self, term: Term) -> Attempt:
         return self.prove(Eq(term, term), keep=False)
 
-    def _term(self, poly: Poly) -> Term:
+    def _terms(self, polys: list[Poly], written: Statement | Term) -> list[Term]:
         s = self.knowledge
-        poly = s.reduced(poly)
-        inverses = [x for x in sorted(poly.inside) if x.kind == "inverse" and x.poly.is_square]
-        return term_of(poly, frozenset(x for x in inverses if s.find(("injective", x.args[0]), 1)))
+        polys = list(map(s.reduced, polys))
+        inverses = [x for poly in polys for x in sorted(poly.inside) if x.kind == "inverse" and x.poly.is_square]
+        return terms_of(polys, frozenset(x for x in inverses if s.find(("injective", x.args[0]), 1)), written)
 
-    def _left(self, missing: Unproved) -> str:
+    def _left(self, missing: Unproved, statement: Statement) -> str:
         kind, *args = missing.args
         if kind == "independent":
             return "It is left to show that the terms are independent."
@@ -137,7 +138,7 @@ class Prover:
         if sum(len(poly.terms) for poly in args) > 20 * MAX_SHOWN_TERMS:
             return "What is left after reduction is too long to show."
         try:
-            terms = self._run(lambda: [self._term(poly) for poly in args], BUDGET // 40)
+            terms = self._run(lambda: self._terms(args, statement), BUDGET // 40)
         except Exhausted:
             return "What is left after reduction is too long to show."
         form = _OF_SCALARS.get(kind) if args[0].is_scalar else None
@@ -145,7 +146,7 @@ class Prover:
 
     def simplest(self, term: Term, budget: int = BUDGET) -> Term:
         try:
-            return self._run(lambda: self._term(value(self.k, term, {})), budget)
+            return self._run(lambda: self._terms([value(self.k, term, {})], term)[0], budget)
         except (Unproved, Exhausted, Rejected):
             return term
 
@@ -205,10 +206,11 @@ def _clash(s: Knowledge) -> Fact | None:
                 s.record(determinant_is_nonzero(fact))
             learn_moments(s)
             hints.joint_moments(s, [letter.poly for letter in s.studied if letter in letter.random])
-    for fact in [fact for fact, _ in s.signs.values()]:
+    known = [fact for fact, _ in s.signs.values()]
+    forms = [order.sandwich(fact, ones(fact.poly.shape[0])) for fact in known if not fact.poly.is_scalar]
+    for fact in [*map(of_trace, known), *forms]:
         if s.clash is not None:
             break
-        fact = of_trace(fact)
         with s.share(0.2):
             kind = "semidefinite" if fact.kind == "definite" else "definite"
             if opposite := s.find((kind, -fact.poly), 3):

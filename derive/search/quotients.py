@@ -9,6 +9,7 @@ from derive.kernel.facts import Fact, Use, combination
 from derive.kernel.lemmas.matrices import inverse_cancels
 from derive.kernel.polynomials import Key, Letter, Poly, Rational, added, factored, heft, monomial, without
 from derive.search.zeros import cancelled, difference, joined, multiple
+from derive.terms.sizes import SCALAR
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
@@ -24,6 +25,10 @@ def by_powers(poly: Poly, atom: Letter) -> dict[int, Poly]:
     for (mono, word), c in poly.terms.items():
         found.setdefault(mono.count(atom), {})[tuple(x for x in mono if x is not atom), word] = c
     return {times: Poly(poly.shape, terms) for times, terms in found.items()}
+
+
+def coefficient(poly: Poly, word: tuple[Letter, ...]) -> Poly:
+    return added(SCALAR, (monomial(mono, c) for (mono, own), c in poly.terms.items() if own == word))
 
 
 def clearing(s: Knowledge, poly: Poly) -> tuple[Letter, int, Poly, Fact] | None:

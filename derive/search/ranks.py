@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from derive.kernel.facts import Fact
 from derive.kernel.lemmas import matrices, order
 from derive.kernel.letters import inverse, kron
-from derive.kernel.polynomials import Letter, Poly, factored, identity
+from derive.kernel.polynomials import Letter, Poly, added, factored, identity
 from derive.search.inverses import by_schur_complement, kron_factors, two_factors
 from derive.search.partitions import partition_of
 from derive.search.writing import products, written_as
@@ -42,6 +42,12 @@ def _generalised_inverses(s: Knowledge, poly: Poly) -> Iterator[Poly]:
         yield from (known for known in list(s.signs) if known.shape == poly.shape)
     if any(x.kind == "inverse" and x.args[0] in (poly, poly.T) for x in s.studied):
         yield inverse(poly)
+    rows, columns = partition_of(s, poly), partition_of(s, poly.T)
+    if rows and columns and len(rows.pieces) == len(columns.pieces):
+        pairs = list(zip(rows.pieces, columns.pieces, strict=True))
+        blocks = [s.reduced(u.T * poly * v) for u, v in pairs]
+        if not s.reduced(poly - added(poly.shape, (u * b * v.T for (u, v), b in zip(pairs, blocks, strict=True)))):
+            yield added(poly.shape[::-1], (v * inverse(b) * u.T for (u, v), b in zip(pairs, blocks, strict=True)))
     if s.find(("injective", poly), 2) or s.find(("injective", poly.T), 2):
         yield inverse(poly)
 
@@ -87,6 +93,9 @@ def hints(s: Knowledge, letters: list[Letter], goal: Poly) -> Iterator[Fact | No
                     for small, large in ((side, left), (left, side), (side.T, right.T), (right.T, side.T)):
                         yield _within(s, small, large)
     for poly in polys:
+        for side in (poly, poly.T):
+            if (gram := s.reduced(side.T * side)) and inverse(gram).letters & goal.inside:
+                yield s.attempt(matrices.rank_as_trace, s.k, side, inverse(gram) * side.T)
         if schur := by_schur_complement(s, poly):
             yield _by_trace(s, poly, schur[0])
         for left, right in kron_factors(s, poly):

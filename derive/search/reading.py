@@ -2,25 +2,43 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 from operator import mul
 
-from derive.kernel.polynomials import Key, Letter, Poly, Rational, factored, heft
+from derive.kernel.letters import is_generic, place, size_at, unit
+from derive.kernel.polynomials import Key, Letter, Poly, Rational, factored, flipped, heft, spelled
 from derive.terms.namespace import home_of
-from derive.terms.nodes import Symbol, Term, number, size_term
+from derive.terms.nodes import Node, Symbol, Term, number, size_term, walk
 from derive.terms.operators import Cov, E, I, Sum, Var, diag, dots, inv, ones, pi, pinv, tr, without_row, zeros
 from derive.terms.sizes import ONE, Size
 
 
-def term_of(poly: Poly, invertible: frozenset[Letter] = frozenset()) -> Term:
-    """`invertible` holds the inverse letters whose arguments are known to have an inverse."""
-    return _Reader(invertible).poly(poly)
+def terms_of(polys: Sequence[Poly], invertible: frozenset[Letter], written: Node) -> list[Term]:
+    """In the indices of `written`. `invertible` holds the inverse letters whose arguments have an inverse."""
+    return list(map(_Reader(invertible, written).poly, polys))
 
 
 class _Reader:
-    def __init__(self, invertible: frozenset[Letter]) -> None:
-        self.invertible = invertible
+    def __init__(self, invertible: frozenset[Letter], written: Node) -> None:
+        self.invertible, self.written = invertible, written
+        self.indices: dict[Symbol, Symbol] = {}
+
+    def index(self, point: Symbol) -> Symbol:
+        """The author's index for one of the kernel's points, which it hands out to the free indices first."""
+        if point not in self.indices:
+            known = (*self.written.indices, *walk(self.written, unfold=True), *home_of(self.written).names.values())
+            alike = [s for s in dict.fromkeys(known) if isinstance(s, Symbol) and s.kind == "index"]
+            alike = [index for index in alike if index.count is point.count]
+            own = alike["ijklm".find(point.name) :] if is_generic(point) else [s for s in alike if s.name == point.name]
+            self.indices[point] = next((s for s in (*own, *alike) if s not in self.indices.values()), point)
+        return self.indices[point]
+
+    def size(self, size: Size) -> Term:
+        points = sorted((symbol for symbol in size.symbols if symbol.kind == "index"), key=lambda point: point.serial)
+        indices = zip(points, map(self.index, points), strict=True)
+        return size_term(size_at(size, {point: place(i) - (i.high.size or 0) + i.count for point, i in indices}))
 
     def poly(self, poly: Poly) -> Term:
         if not poly:
@@ -56,6 +74,8 @@ class _Reader:
 
     def word(self, word: tuple[Letter, ...]) -> list[Term]:
         """The factors of a word, with a unit vector at either end read as a subscript."""
+        if word[0].shape[0] is ONE and word[0].kind != "selector" and word[-1].kind == "selector":
+            word = flipped(word) if word[-1].shape[1] is ONE else word  # an entry of v, rather than of v′
         ends = [end.kind == "selector" and end.base.shape[1] is ONE for end in (word[0], word[-1])]
         starts, stops = ends[0] and word[0].shape[0] is ONE, ends[1] and word[-1].shape[1] is ONE
         inner = [self.letter(letter) for letter in word[starts : len(word) - stops]]
@@ -65,10 +85,9 @@ class _Reader:
         picks = [(axis, end.base) for axis, end, is_pick in ((0, word[0], starts), (1, word[-1], stops)) if is_pick]
         return [self.entry(whole, picks)]
 
-    @staticmethod
-    def entry(whole: Term, picks: list[tuple[int, Letter]]) -> Term:
-        origins = [home_of(whole).origins.get(unit.shape[0], 1) for _, unit in picks]
-        positions = [size_term(unit.data + origin) for (_, unit), origin in zip(picks, origins, strict=True)]
+    def entry(self, whole: Term, picks: list[tuple[int, Letter]]) -> Term:
+        origins = [home_of(whole).origins.get(pick.shape[0], 1) for _, pick in picks]
+        positions = [self.size(pick.data + origin) for (_, pick), origin in zip(picks, origins, strict=True)]
         return Term("entry", (whole, *positions), tuple(zip((axis for axis, _ in picks), origins, strict=True)))
 
     def letter(self, letter: Letter) -> Term:
@@ -80,8 +99,10 @@ class _Reader:
                 symbol: Term = letter.data[0]
                 return symbol
             case "size":
-                return size_term(letter.data)
+                return self.size(letter.data)
             case "trace":
+                if (summed := self.summed(letter.data)) is not None:
+                    return summed
                 product = reduce(mul, self.word(letter.data))
                 return product if letter.data[0].shape[0] is ONE else tr(product)
             case "inverse":
@@ -93,24 +114,41 @@ class _Reader:
             case "covariance":
                 return Var(args[0]) if args[0] is args[1] else Cov(*args)
             case "power":
-                return args[0] ** size_term(letter.data)
+                return args[0] ** self.size(letter.data)
             case "pi":
                 return pi
             case "ones":
                 return ones(rows)
             case "diagonal":
-                return diag(dots(args[0], letter.data))
+                index, entry = self.index(letter.data), args[0]
+                whole = entry.op == "entry" and entry.args[1:] == (index,) and entry.args[0].shape == (index.count, ONE)
+                return diag(entry.args[0] if whole and index not in entry.args[0].symbols else dots(entry, index))
             case "sum":
-                return Sum(args[0], letter.data)
+                return Sum(args[0], self.index(letter.data))
             case "solution":
                 return pinv(args[0]) * args[1]
             case "others":
-                return without_row(I(rows), size_term(letter.data)).T
+                return without_row(I(rows), self.size(letter.data)).T
             case "selector":
                 return self.selector(letter, rows, columns)
             case "probe" | "null":
                 return Symbol("t", "constant", letter.shape)
         return Term({"root": "sqrt"}.get(letter.kind, letter.kind), tuple(args))
+
+    def summed(self, word: tuple[Letter, ...]) -> Term | None:
+        """The trace of a word with a diagonal matrix in it, as the sum over entries that it came from."""
+        diagonals = [k for k, letter in enumerate(word) if letter.kind == "diagonal"]
+        if len(diagonals) != 1 or any(word[diagonals[0]].data in letter.points for letter in word):
+            return None
+        before, diagonal, after = word[: diagonals[0]], word[diagonals[0]], word[diagonals[0] + 1 :]
+        point, summand = diagonal.data, diagonal.args[0]
+        column = unit(point.count, place(point))
+        if word[0].shape[0] is not ONE:
+            summand *= column.T * spelled(after + before, point.count) * column if after or before else 1
+        for side in (flipped(before), after) if word[0].shape[0] is ONE else ():
+            if [letter.kind for letter in side] != ["ones"]:
+                summand *= column.T * spelled(side, point.count)
+        return Sum(self.poly(summand), self.index(point))
 
     def selector(self, letter: Letter, rows: Term, columns: Term) -> Term:
         if letter.shape[1] is ONE:

@@ -14,6 +14,7 @@ from derive.kernel.polynomials import Letter, Poly, constant, factored, flipped,
 from derive.search import inequalities, squares
 from derive.search.gram import of_trace, strictly
 from derive.search.inverses import general_place, is_diagonal, kron_factors
+from derive.search.quotients import coefficient
 from derive.search.writing import general_terms, products, summands, written_as
 from derive.terms.sizes import ONE
 
@@ -130,7 +131,7 @@ def _term_by_term(s: Knowledge, poly: Poly) -> Fact | None:
         facts = _all(s, "semidefinite", sorted(poly.summands(), key=lambda term: min(term.terms.values()) > 0), 1)
         return reduce(order.plus, facts) if facts else None
     words = dict.fromkeys(word for _, word in poly.terms)
-    weights = _all(s, "semidefinite", (squares.coefficient(poly, word) for word in words), 1)
+    weights = _all(s, "semidefinite", (coefficient(poly, word) for word in words), 1)
     facts = weights and _all(s, "semidefinite", (spelled(word, poly.shape[0]) for word in words), 1)
     return reduce(order.plus, map(order.times, weights, facts)) if weights and facts else None
 

@@ -24,10 +24,10 @@ from derive.kernel.polynomials import (
     without,
 )
 from derive.kernel.slopes import gradient, is_polynomial_in, jacobian, spread
-from derive.search.gram import Square, of_trace, squares
-from derive.search.inverses import common_start
+from derive.search.gram import Square, of_trace, squares, weights
+from derive.search.inverses import beside_projection, common_start
 from derive.search.partitions import quarters
-from derive.search.quotients import by_powers, divided
+from derive.search.quotients import by_powers, coefficient, divided
 from derive.search.rewriting import quotient
 from derive.search.zeros import is_unit
 from derive.terms.sizes import ONE, SCALAR, Size
@@ -56,7 +56,7 @@ def ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     """Take one square away, and try the rest with less effort."""
     if len(poly.terms) > MAX_TERMS:
         return
-    for source in (_known_squares, _completed_squares, _differences):
+    for source in (_known_squares, _completed_squares, _differences, _spare_terms):
         for square in filter(None, source(s, poly)):
             if rest := s.find(("semidefinite", poly - square.poly), s.effort - 1):
                 yield order.plus(square, rest)
@@ -171,26 +171,16 @@ def _made_homogeneous(s: Knowledge, poly: Poly) -> Iterator[Fact]:
 def _beside_identity(s: Knowledge, poly: Poly) -> Fact | None:
     """cI + N, where N is a multiple of a projection, or −N is semidefinite with a trace of at most c."""
     whole = identity(poly.shape[0])
-    level = added(SCALAR, (monomial(mono, c) for (mono, word), c in poly.terms.items() if not word))
+    level = coefficient(poly, ())
     rest = poly - level * whole
     if not level or not rest or len(rest.terms) > 8 or not (low := s.find(("semidefinite", level), 1)):
         return None
-    lead = max(rest.terms, key=heft)[1]
-    scale = coefficient(rest, lead)
-    core = divided(rest, scale)
-    ratio = core and coefficient(s.reduced(core * core), lead)
-    if core and ratio and not s.reduced(core * core - ratio * core) and s.find(("injective", ratio), 1):
-        part, unit_sign = s.reduced(core * inverse(ratio)), order.evident(whole)
-        if high := s.find(("semidefinite", level + scale * ratio), 1):
-            outside = order.times(low, order.sandwich(unit_sign, whole - part))
-            return order.plus(outside, order.times(high, order.sandwich(unit_sign, part)))
+    if (split := beside_projection(s, poly)) and (high := s.find(("semidefinite", split[1]), 1)):
+        outside, inside = (order.sandwich(order.evident(whole), part) for part in (whole - split[2], split[2]))
+        return order.plus(order.times(low, outside), order.times(high, inside))
     if (sign := s.find(("semidefinite", -rest), 1)) and (room := s.find(("semidefinite", level + trace(rest)), 0)):
-        return order.plus(order.trace_bounds(sign), order.times(room, order.evident(whole)))
+        return order.plus(order.trace_bounds(sign, order.evident(whole)), order.times(room, order.evident(whole)))
     return None
-
-
-def coefficient(poly: Poly, word: tuple[Letter, ...]) -> Poly:
-    return added(SCALAR, (monomial(mono, c) for (mono, own), c in poly.terms.items() if own == word))
 
 
 def _under_trace(s: Knowledge, poly: Poly) -> Iterator[Fact]:
@@ -227,10 +217,8 @@ def _as_projection(s: Knowledge, poly: Poly) -> Fact | None:
     """P is semidefinite if PZP = cP with Z semidefinite and c > 0."""
     if len(poly.terms) > 24:
         return None
-    known = [fact for fact, _ in s.signs.values() if fact.poly.shape == poly.shape and fact.poly.letters <= poly.inside]
-    known += [order.sign_of_inverse(fact) for fact in known if fact.kind == "definite"]
     lead = max(poly.terms, key=heft)
-    for centre in [order.evident(identity(poly.shape[0])), *known[: 6 * (s.effort > 1)]]:
+    for centre in [order.evident(identity(poly.shape[0])), *(weights(s, poly) if s.effort > 1 else ())]:
         square = s.reduced(s.reduced(poly * centre.poly) * poly)
         scale, own = coefficient(square, lead[1]), coefficient(poly, lead[1])
         ratio = divided(scale, own) if scale else None
@@ -311,8 +299,8 @@ def _differences(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     below: list[Square] = []
     for term in poly.summands():
         for parts, side in ((above, term), (below, -term)):
-            if (sign := s.find(("semidefinite", side), 1)) and len(found := squares(sign)) == 1:
-                parts.append(_without_centre(s, found[0]))
+            if (sign := s.find(("semidefinite", side), 1)) and len(found := squares(sign)) <= 3:
+                parts += [_without_centre(s, square) for square in found]
     for big in above:
         if big.traced and big.outer.is_square and big.centre.poly.number == 1:
             weight = order.times(order.evident(constant(HALF)), big.weight)
@@ -338,6 +326,16 @@ def _differences(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
                     square = big._replace(weight=weight, outer=s.reduced(big.outer + vector * turn)).sign()
                     if len(s.reduced(poly - square.poly).terms) < len(poly.terms):
                         yield square
+
+
+def _spare_terms(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
+    """A term that the rest may do without; or B − A, less what the trace of B⁻¹A shows to be at most B."""
+    if poly.is_scalar or len(poly.terms) > 4:
+        return
+    above = [sign for term in poly.summands() if (sign := s.find(("semidefinite", term), 1))]
+    yield from sorted(above, key=lambda sign: heft(next(iter(sign.poly.terms))), reverse=True)[: len(above) > 1]
+    if len(above) == 1 and (top := s.find(("definite", above[0].poly), 1)):
+        yield (sign := s.find(("semidefinite", top.poly - poly), 1)) and order.trace_bounds(sign, top)
 
 
 def _by_clearing(s: Knowledge, poly: Poly) -> Fact | None:

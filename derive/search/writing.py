@@ -12,7 +12,8 @@ from derive.kernel.differentials import unwrapped
 from derive.kernel.letters import generic_point, place
 from derive.kernel.lowering import points_of, size_of, value
 from derive.kernel.polynomials import Poly
-from derive.terms.nodes import Symbol, Term
+from derive.terms.nodes import Symbol, Term, number
+from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
@@ -68,18 +69,27 @@ def summands(s: Knowledge, poly: Poly) -> Iterator[list[Poly]]:
 
 
 def general_terms(s: Knowledge, poly: Poly) -> Iterator[tuple[Symbol, Poly]]:
-    """The point and the general term, each time that the polynomial was written as sums over one index."""
+    """The point and the general term, each time that the polynomial was written as sums over one range."""
     for term, values in s.origins.get(poly, ()):
-        sums = [
-            (sign, inner) for sign, part in _signed(term, 1) if (inner := unwrapped(part)).op != "number" or inner.data
-        ]
-        index = sums[0][1].args[1] if sums and all(part.op == "sum" for _, part in sums) else None
-        if (
-            isinstance(index, Symbol)
-            and all(part.args[1] is index for _, part in sums)
-            and s.k.at_least(index.count, 1)
-        ):
+        parts = [(sign, inner) for sign, part in _signed(term, 1) if (inner := unwrapped(part)) is not number(0)]
+        index = next((part.args[1] for _, part in parts if part.op == "sum"), None)
+        if not isinstance(index, Symbol) or not s.k.at_least(index.count, 1):
+            continue
+        entries = [_general_term(part, index) for _, part in parts]
+        if all(entries):
             point = generic_point(index.count, points_of(values))
-            whole = reduce(add, (part.args[0] if sign > 0 else -part.args[0] for sign, part in sums))
+            whole = reduce(add, (e if sign > 0 else -e for (sign, _), e in zip(parts, entries, strict=True) if e))
             if body := values_of(s, [whole], {**values, index: place(point) + size_of(index.low, {}) - 1}):
                 yield point, body[0]
+
+
+def _general_term(term: Term, index: Symbol) -> Term | None:
+    """Of a sum over the index, or of a squared length along its range."""
+    if term.op == "sum":
+        return term.args[0] if term.args[1] is index else None
+    column = term.args[1] if term.op == "mul" and term.args[0] is term.args[1].T else None
+    if term.op == "power" and term.args[1] is number(2) and term.args[0].op == "norm":
+        column = term.args[0].args[0]
+    if column is None or column.shape != (index.count, ONE) or index in column.symbols:
+        return None
+    return Term("entry", (column, index - index.low + 1), ((0, 1),)) ** 2

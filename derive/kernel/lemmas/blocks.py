@@ -18,8 +18,7 @@ def stretch(k: Context, letter: Letter) -> tuple[Size, Size, Size]:
 @lemma
 def selectors_meet(k: Context, left: Letter, right: Letter) -> Claim:
     """J'K = 0 if the selectors are disjoint, and is a selector if K lies within J."""
-    (size, start, width), (other_size, offset, part) = stretch(k, left), stretch(k, right)
-    require(size is other_size, "the selectors must be on one axis")
+    (_, start, width), (_, offset, part) = stretch(k, left), stretch(k, right)
     product = left.T.poly * right.poly
     if k.fits(width, offset - start, part):
         return "zero", product - selector(width, offset - start, part)
@@ -33,8 +32,7 @@ def selectors_meet(k: Context, left: Letter, right: Letter) -> Claim:
 @lemma
 def selectors_compose(k: Context, outer: Letter, inner: Letter) -> Claim:
     """A selector of a selector is a selector."""
-    (size, start, width), (axis, offset, part) = stretch(k, outer), stretch(k, inner)
-    require(axis is width, "the inner selector must be on the outer one's columns")
+    (size, start, _), (_, offset, part) = stretch(k, outer), stretch(k, inner)
     return "zero", outer.poly * inner.poly - selector(size, start + offset, part)
 
 
@@ -108,5 +106,4 @@ def vec_of_product(a: Poly, b: Poly, x: Poly) -> Claim:
 @lemma
 def vec_inner_product(left: Poly, right: Poly) -> Claim:
     """(vec A)' vec B = tr A'B."""
-    require(left.shape == right.shape, "the matrices must have one shape")
     return "zero", vec(left).T * vec(right) - trace(left.T * right)

@@ -28,6 +28,14 @@ def at_position(k: Context, fact: Fact, point: Symbol, position: Size) -> Claim:
 
 
 @lemma
+def term_below_sum(k: Context, sign: Fact, point: Symbol) -> Claim:
+    """If P(i) ⪰ 0 at every i, then each P(i) ⪯ Σ P(i)."""
+    require(is_generic(point), "the point must be arbitrary")
+    poly = subject(sign, "semidefinite", "definite")
+    return "semidefinite", total(k, point, poly) - poly
+
+
+@lemma
 def entrywise(k: Context, poly: Poly, point: Symbol) -> Claim:
     """A matrix is 0 if each of its rows is."""
     require(is_generic(point) and point not in poly.points, "the point must be arbitrary, and new")

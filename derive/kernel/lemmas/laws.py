@@ -168,7 +168,6 @@ def _need_central(k: Context, poly: Poly, degrees: Poly) -> None:
 @lemma
 def student_ratio(k: Context, normal: Poly, square: Poly, degrees: Poly) -> Claim:
     """If Z is standard normal and independent of V ~ χ²(k), then Z/√(V/k) ~ t(k)."""
-    require(normal.is_scalar, "Z must be a scalar")
     k.need("gaussian", normal)
     k.need("zero", mean(k, normal))
     k.need_equal(covariance(k, normal, normal), constant(1))

@@ -157,6 +157,13 @@ def rank_as_trace(k: Context, poly: Poly, other: Poly) -> Claim:
 
 
 @lemma
+def rank_zero(k: Context, poly: Poly) -> Claim:
+    """A matrix of rank 0 is 0."""
+    k.need("semidefinite", -rank(poly))
+    return "zero", poly
+
+
+@lemma
 def rank_bound(poly: Poly, axis: int) -> Claim:
     """The rank is at most the number of rows, and of columns."""
     return "semidefinite", sized(poly.shape[axis]) - rank(poly)

@@ -1,12 +1,13 @@
 """The Loewner order, which on 1×1 matrices is the order of numbers."""
 
 from fractions import Fraction
+from math import ceil, floor
 
 from derive.kernel.context import Context
 from derive.kernel.facts import Claim, Fact, lemma, read, subject
 from derive.kernel.letters import determinant, inverse, kron, root, sized, trace
 from derive.kernel.moments import mean
-from derive.kernel.polynomials import Letter, Poly, identity, require
+from derive.kernel.polynomials import Letter, Poly, require
 
 SIGNS = ("semidefinite", "definite")
 
@@ -54,14 +55,13 @@ def end_of_range(k: Context, letter: Letter) -> Claim:
 
 
 @lemma
-def whole_number(positive: Fact) -> Claim:
-    """A positive whole number is at least 1."""
-    poly = subject(positive, "definite")
-    whole = all(x.kind in ("size", "rank") for x in poly.letters) and all(
-        c.denominator == 1 for c in poly.terms.values()
-    )
-    require(poly.is_scalar and whole, "it must be a polynomial in sizes and ranks, with whole coefficients")
-    return "semidefinite", poly - 1
+def whole_number(sign: Fact) -> Claim:
+    """A whole number that is at least c is at least ⌈c⌉, and one that is above c is at least ⌊c⌋ + 1."""
+    poly = subject(sign, *SIGNS)
+    require(poly.is_scalar and all(x.kind in ("size", "rank") for x in poly.letters), "it must be in sizes and ranks")
+    whole = poly - (shift := poly.terms.get(((), ()), 0))
+    require(all(c.denominator == 1 for c in whole.terms.values()), "its coefficients must be whole")
+    return "semidefinite", whole + (ceil(shift) - 1 if is_strict(sign) else floor(shift))
 
 
 @lemma
@@ -132,10 +132,10 @@ def vanishing_mean_square(k: Context, poly: Poly) -> Claim:
 
 
 @lemma
-def trace_bounds(sign: Fact) -> Claim:
-    """If A ⪰ 0, then A ⪯ (tr A) I."""
-    poly = subject(sign, *SIGNS)
-    return "semidefinite", trace(poly) * identity(poly.shape[0]) - poly
+def trace_bounds(sign: Fact, definite: Fact) -> Claim:
+    """If A ⪰ 0 and B ≻ 0, then A ⪯ (tr B⁻¹A) B."""
+    poly, other = subject(sign, *SIGNS), subject(definite, "definite")
+    return "semidefinite", trace(inverse(other) * poly) * other - poly
 
 
 @lemma
@@ -186,10 +186,10 @@ def by_squares(larger: Fact, smaller: Poly, gap: Fact) -> Claim:
 
 @lemma
 def monotone_determinant(k: Context, larger: Poly, smaller: Poly) -> Claim:
-    """If A ⪰ B ⪰ 0, then det A ≥ det B."""
+    """If A ⪰ B ⪰ 0, then det A ≥ det B; strictly if A ≻ B."""
     k.need("semidefinite", smaller)
     k.need("semidefinite", larger - smaller)
-    return "semidefinite", determinant(larger) - determinant(smaller)
+    return _sign(k.ask("definite", larger - smaller)), determinant(larger) - determinant(smaller)
 
 
 @lemma

@@ -149,6 +149,5 @@ def singular_determinant(k: Context, poly: Poly, other: Poly) -> Claim:
 @lemma
 def deficient_determinant(k: Context, left: Poly, right: Poly) -> Claim:
     """det UV = 0 if the inner size is less than the outer."""
-    require(left.shape == right.shape[::-1], "V must have the shape of U'")
     k.need_at_least(left.shape[0] - left.shape[1], 1)
     return "zero", determinant(left * right)
