@@ -12,7 +12,8 @@ from derive.document.items import Place, Step, Theorem
 from derive.document.limits import TOO_LARGE, refusal
 from derive.document.outcome import Outcome
 from derive.document.record import Task
-from derive.document.scope import Scope
+from derive.document.scope import FIRST_TRY, Scope
+from derive.document.steps import ends
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol
 from derive.terms.statements import Statement
@@ -116,18 +117,30 @@ class Checker:
         if outcome.verdict != "proved":
             self._fault(place, "definition", statement, outcome, reason)
 
-    def step(self, step: Step, *, keep: bool = True) -> Outcome:
+    def step(self, step: Step, *, keep: bool = True, after: Step | None = None) -> Outcome:
+        """`after` is the link before it in a chain."""
         scope = self.scope
         step.outcome = Outcome("undecided")
-        outcome = step.outcome = scope.attempt(step.statement, keep=keep)
+        slip = after if after and self._skips_a_slip(after, step) else None
+        outcome = step.outcome = scope.attempt(step.statement, keep=keep, diagnose=slip is None)
         if outcome.verdict == "proved":
             outcome.warnings += warnings_on_step(scope, step.statement, self._vanishing)
+        elif slip:
+            same = f"The same slip as on line {slip.place.line}: without that link, this one is proved."
+            outcome.message = f"{same}\n{outcome.message}"
         self.findings.append(Finding(step.place, "step", outcome, step.statement))
         self.stages[step] = scope.stage
         self._unjudged.append((scope, scope.stage, outcome))
         for block in self._open:
             block.steps.append(step)
         return outcome
+
+    def _skips_a_slip(self, before: Step, step: Step) -> bool:
+        """Whether only what lies between these two links is wrong."""
+        if not before.outcome or before.outcome.verdict not in ("refuted", "invalid"):
+            return False
+        bridge = ends([before, step])
+        return bridge is not None and self.scope.proves(bridge, budget=FIRST_TRY)
 
     def remark(self, step: Step, keep: bool) -> None:
         """A statement inside prose: an assumption in force, or else one more step."""

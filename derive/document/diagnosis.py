@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from derive.document.degenerate import warnings_on_step
 from derive.document.limits import within_limits
-from derive.document.slips import slips
+from derive.document.slips import Slip, slips
 from derive.refute.attack import Counterexample, attack, witness
 from derive.refute.judge import holds
 from derive.refute.logic import allowance
@@ -40,14 +40,13 @@ def advice(scope: Scope, statement: Statement, found: Counterexample | None) -> 
 
 def _advice(scope: Scope, statement: Statement, found: Counterexample | None) -> Iterator[str]:
     exists = not statement.fault and not (found and found.verdict == "invalid")
-    simple = _simplest_left_side(scope, statement) if exists else None
+    # An undecided step has said what is left, and may well be true as it stands: a repair would mislead.
+    simple = _simplest_left_side(scope, statement) if exists and found else None
     if simple is not None:
         yield f"The left side equals {simple}."
-    # An undecided step may well be true as it stands, and then a repair would mislead.
-    if (found or statement.fault) and (repair := _slip(scope, statement, found)):
-        description, repaired = repair
-        if simple is None or str(repaired.args[-1]) != str(simple):
-            yield f"With {description}, it is proved: {repaired}."
+    repair = _slip(scope, statement, found) if found or statement.fault else None
+    if repair and (simple is None or str(repair.statement.args[-1]) != str(simple)):
+        yield f"With {repair}, it is proved: {repair.statement}."
     if found and (hypothesis := _missing_hypothesis(scope, statement, found)) is not None:
         yield f"It is proved if you also assume: {hypothesis}."
     if exists:
@@ -70,21 +69,19 @@ def _holds_at(found: Counterexample, statement: Statement) -> bool | None:
     return None
 
 
-def _slip(scope: Scope, statement: Statement, found: Counterexample | None) -> tuple[str, Statement] | None:
+def _slip(scope: Scope, statement: Statement, found: Counterexample | None) -> Slip | None:
     candidates = (
-        (description, slipped, scope.meant(slipped))
-        for description, slipped in islice(slips(statement), MAX_SLIPS)
-        if len(slipped.args) != 2 or slipped.args[0] is not slipped.args[1]
+        (slip, scope.meant(slip.statement))
+        for slip in islice(slips(statement), MAX_SLIPS)
+        if len(sides := slip.statement.args) != 2 or sides[0] is not sides[1]
     )
-    likely = (each for each in candidates if not found or _holds_at(found, each[2]) is not False)
+    likely = ((slip, meant) for slip, meant in candidates if not found or _holds_at(found, meant) is not False)
     unbroken = (
-        (description, slipped)
-        for description, slipped, meant in islice(likely, MAX_SLIPS_ATTACKED)
+        slip
+        for slip, meant in islice(likely, MAX_SLIPS_ATTACKED)
         if not attack(scope.stage.assumptions, meant, _QUICK_ATTACK)
     )
-    return next(
-        (each for each in islice(unbroken, MAX_SLIPS_PROVED) if scope.proves(each[1], budget=_QUICK_PROOF)), None
-    )
+    return next((s for s in islice(unbroken, MAX_SLIPS_PROVED) if scope.proves(s.statement, budget=_QUICK_PROOF)), None)
 
 
 def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexample) -> Statement | None:

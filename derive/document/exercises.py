@@ -2,42 +2,69 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import islice, takewhile
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from derive.document.items import Step
+from derive.document.items import Assumption, Item, Step, Theorem
 from derive.document.limits import within_limits
+from derive.document.record import in_order_taken, size_conditions
 from derive.document.slips import slips
-from derive.refute.attack import attack
+from derive.document.theorems import steps_of
+from derive.refute.attack import glance
 from derive.terms.meaning import meaning
+from derive.terms.nodes import Node, walk
 from derive.terms.statements import Statement
 
 if TYPE_CHECKING:
     from derive.document.handout import Handout
 
-MAX_TRIES = 6
+MAX_SLIPS = 12
+MAX_TRIES = 5
+_BUDGET = 3_000  # a slip that takes a large example to show would be no exercise
 
 
 class Mistake(NamedTuple):
     statement: Statement
-    description: str
     message: str  # the counterexample
 
 
 def mistake(handout: Handout, step: Step, seed: int = 0) -> Mistake | None:
     """The step with one slip that the refuter shows to be false, in its right side if it has two."""
-    stage = handout.checked().stages.get(step)
-    if stage is None:
+    given = _assumed_at(step, handout.items, size_conditions(handout.namespace.names.values()))
+    if given is None:
         return None
+    assumptions: tuple[Statement, ...] = ()
+    for statement in dict.fromkeys(given):
+        assumptions += (meaning(statement, assumptions),)
     written = step.statement
-    candidates = [
-        (description, slipped)
-        for description, slipped in slips(written)
-        if slipped.op == written.op and slipped.args[:-1] == written.args[:-1]
-    ]
+    same_relation = (slip.statement for slip in slips(written) if slip.statement.op == written.op)
+    same_left = takewhile(lambda each: each.args[:-1] == written.args[:-1], same_relation)
+    safe = _conditions(written)
+    candidates = list(islice((each for each in same_left if _conditions(each) <= safe), MAX_SLIPS))
     Random(f"{seed} {written}").shuffle(candidates)
-    for description, slipped in candidates[:MAX_TRIES]:
-        found = within_limits(attack, stage.assumptions, meaning(slipped, stage.assumptions))
+    for slipped in candidates[:MAX_TRIES]:
+        found = within_limits(glance, assumptions, meaning(slipped, assumptions), _BUDGET)
         if found and found.verdict == "refuted":
-            return Mistake(slipped, description, found.message)
+            return Mistake(slipped, found.message)
+    return None
+
+
+def _conditions(statement: Statement) -> set[Node]:
+    """The terms that it inverts, or takes a root or logarithm of. With a new one, a slip might not exist at all."""
+    return {node.args[-1] for node in walk(statement) if node.op in ("inv", "div", "sqrt", "log")}
+
+
+def _assumed_at(step: Step, items: Sequence[Item], given: list[Statement]) -> list[Statement] | None:
+    """Read off the page, since another process may have done the checking."""
+    for item in items:
+        if step in steps_of(item):
+            return given
+        if isinstance(item, Assumption):
+            given = given + in_order_taken(item.statements)
+        elif isinstance(item, Theorem):
+            inside = _assumed_at(step, item.opening + item.proof, given + size_conditions(item.declared))
+            if inside is not None:
+                return inside
     return None

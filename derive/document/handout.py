@@ -13,7 +13,7 @@ from derive.document.illustrations import Illustrations
 from derive.document.items import Assumption, Claim, Item, Place, Section, Step, Text, Theorem
 from derive.document.places import here
 from derive.document.prose import as_prose, check_prose
-from derive.document.record import Named, Record
+from derive.document.record import Named, Record, in_order_taken
 from derive.document.steps import (
     Recorded,
     StatementChain,
@@ -24,7 +24,7 @@ from derive.document.steps import (
     statement_of,
 )
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Term, walk
+from derive.terms.nodes import Term
 from derive.terms.statements import Statement
 
 if TYPE_CHECKING:
@@ -80,8 +80,7 @@ class Handout(Illustrations):
         assumed = self._statements("assume", statements, where)
         record.add(Assumption(assumed, place, record.label(label, place)))
         record.assumptions += assumed
-        # A ForAll unfolds the other assumptions, so it is taken after them.
-        for statement in sorted(assumed, key=lambda each: any(node.op == "forall" for node in walk(each))):
+        for statement in in_order_taken(assumed):
             record.later(place, partial(_assume, statement, place))
 
     def cite(self, *statements: Any, source: Any, where: Any = None, label: str | None = None) -> None:

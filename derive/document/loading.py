@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,13 +9,13 @@ from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from os import PathLike, fspath
 from pathlib import Path
 from traceback import walk_tb
-from types import CodeType, FrameType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from derive.document import handout as handouts
 from derive.document.handout import Handout
 from derive.document.items import Place
-from derive.document.limits import TOO_LARGE, refusal
+from derive.document.near_misses import explained, sympy_hint
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace, active
 
@@ -109,13 +108,13 @@ class Folder:
         frames = list(walk_tb(problem.__traceback__))
         own = [(frame, line) for frame, line in frames if frame.f_code.co_filename in self.files]
         if isinstance(problem, SyntaxError) and problem.filename in self.files:
-            return Place(problem.filename, problem.lineno or 0), f"{type(problem).__name__}: {problem.msg}"
+            return Place(problem.filename, problem.lineno or 0), explained(problem)
         if not own and isinstance(problem, OSError):
             return Place(file, 0), f"cannot read this file: {problem.strerror}"
         if not own:
-            return Place(file, 0), _message(problem)
+            return Place(file, 0), explained(problem)
         frame, line = own[-1]
-        return Place(frame.f_code.co_filename, line), _message(problem) + _sympy_hint(frame, frames[-1][0])
+        return Place(frame.f_code.co_filename, line), explained(problem) + sympy_hint(frame, frames[-1][0])
 
 
 class _Loader(SourceFileLoader):
@@ -132,28 +131,3 @@ class _Loader(SourceFileLoader):
 
 def _compiled(file: str) -> CodeType:
     return compile(Path(file).read_bytes(), file, "exec", dont_inherit=True)
-
-
-def _message(problem: BaseException) -> str:
-    if isinstance(problem, TOO_LARGE):
-        return refusal(problem)
-    if isinstance(problem, UsageError):
-        return str(problem)
-    if isinstance(problem, SystemExit):
-        return "the file called exit() before its end"
-    if isinstance(problem, TypeError) and re.search(r"real number, not '?(Term|Symbol)", str(problem)):
-        return "a term has no numerical value: use derive's own sqrt, log and exp"
-    return f"{type(problem).__name__}: {problem}"
-
-
-def _sympy_hint(author: FrameType, raiser: FrameType) -> str:
-    """Both libraries have an Eq, an I, an E and a sqrt, and the later import wins."""
-    if "sympy" not in sys.modules:
-        return ""
-    sympy, ours = sys.modules["sympy"], getattr(sys.modules["derive"], "__all__", ())
-    used = [name for name in author.f_code.co_names if name in ours and name in author.f_globals]
-    if taken := [name for name in used if author.f_globals[name] is getattr(sympy, name, None)]:
-        return f"\nHere {', '.join(taken)} came from SymPy: put `from derive import *` after the import from sympy."
-    if str(raiser.f_globals.get("__name__")).startswith("sympy."):
-        return "\nSymPy raised this. Its functions do not take derive's terms: use derive's own, or pass term.sympy."
-    return ""

@@ -89,7 +89,7 @@ class _RememberingProver(Prover):
         other._key, other._owed = _Keys(self._memory.numbers, self._key), self._owed.copy()
         return other
 
-    def assume(self, statement: Statement) -> None:
+    def assume(self, statement: Statement, budget: int = BUDGET) -> None:
         self._given += (statement,)
         self._given_key = (self._given_key, self._key(statement))
         if not self._recall:

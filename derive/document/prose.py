@@ -67,6 +67,7 @@ def check_prose(prose: Prose, record: Record, place: Place, *, keep: bool = Fals
 def _check(piece: Node, record: Record, place: Place, keep: bool) -> None:
     if isinstance(piece, Statement):
         step = Step(piece, place)
+        record.steps.append(step)
         record.later(place, lambda checker: checker.remark(step, keep))
     elif piece.fault:
         record.later(place, lambda checker: checker.fits(piece, place, "prose"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
@@ -13,13 +13,25 @@ from derive.document.notebook import running_cell
 from derive.document.places import here
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace, active
-from derive.terms.nodes import Function, Node, Symbol, size_term
+from derive.terms.nodes import Function, Node, Symbol, size_term, walk
 from derive.terms.statements import Ge, Statement
 
 if TYPE_CHECKING:
     from derive.document.checker import Checker
 
 Named = Symbol | Function
+
+
+def size_conditions(declared: Iterable[Named]) -> list[Statement]:
+    """What declaring these names assumes of their sizes."""
+    symbols = (each for each in declared if isinstance(each, Symbol) and each.kind != "defined")
+    sizes = dict.fromkeys(size for symbol in symbols for size in symbol.shape if not size.at_least(1))
+    return [Ge(size_term(size), 1) for size in sizes]
+
+
+def in_order_taken(hypotheses: Iterable[Statement]) -> list[Statement]:
+    """A ForAll unfolds the other assumptions, so it is taken after them."""
+    return sorted(hypotheses, key=lambda each: any(node.op == "forall" for node in walk(each)))
 
 
 @dataclass
@@ -135,16 +147,14 @@ class Record(Namespace):
         part.declared.append(subject)
         if self.open:
             self.open[-1].theorem.declared.append(subject)
-        if isinstance(subject, Symbol) and subject.kind != "defined":
-            for size in dict.fromkeys(subject.shape):
-                if not size.at_least(1):
-                    self._assume_size(subject, size_term(size), place)
+        if isinstance(subject, Symbol):
+            for condition in size_conditions([subject]):
+                self._assume_size(subject, condition, place)
 
     def adopt(self, symbol: Symbol) -> None:
         self.declare(symbol)
 
-    def _assume_size(self, symbol: Symbol, size: Node, place: Place) -> None:
-        condition = Ge(size, 1)
+    def _assume_size(self, symbol: Symbol, condition: Statement, place: Place) -> None:
         self.end_chain()
         self.sized_after[symbol] = next(reversed(self.resume().items), None)
         if any(block.stated for block in self.open):

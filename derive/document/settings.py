@@ -13,6 +13,7 @@ _TYPES: dict[str, type[Any]] = {
     "build": str,
     "seed": int,
     "given": str,
+    "title": str,
     "chapters": list,
 }
 _PATH_ENDINGS = {"notation": ".toml", "template": ".j2", "build": "", "given": ""}
@@ -29,6 +30,7 @@ class Settings:
     build: str = "build"
     seed: int = 0
     given: str | None = None
+    title: str | None = None
     chapters: list[Path] = field(default_factory=list)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import reduce
 from operator import mul
+from typing import NamedTuple
 
 from derive.terms.nodes import Node, Symbol, Term, number, size_term
 from derive.terms.operators import inv
@@ -17,14 +18,23 @@ _OTHER_RELATIONS = {"ge": ("le",), "le": ("ge",), "gt": ("ge", "lt"), "lt": ("le
 _Change = tuple[Node, Node, Node]  # the whole after it, the part before, the part after
 
 
-def slips(statement: Statement) -> Iterator[tuple[str, Statement]]:
-    """Each well-shaped statement one slip away, with the slip in words: the last side first, and small parts first."""
+class Slip(NamedTuple):
+    statement: Statement
+    before: Node
+    after: Node
+
+    def __str__(self) -> str:
+        return "another relation" if isinstance(self.after, Statement) else f"{self.after} in place of {self.before}"
+
+
+def slips(statement: Statement) -> Iterator[Slip]:
+    """Each well-shaped statement one slip away: the last side first, and small parts first."""
     sizes = [size for s in sorted(statement.symbols, key=lambda s: s.serial) for size in s.shape if size.symbols]
     seen = {statement}
     for whole, before, after in _changes(statement, list(dict.fromkeys(sizes)), None):
         if isinstance(whole, Statement) and not whole.fault and whole not in seen:
             seen.add(whole)
-            yield "another relation" if isinstance(after, Statement) else f"{after} in place of {before}", whole
+            yield Slip(whole, before, after)
 
 
 def _changes(node: Node, sizes: list[Size], parent: Node | None) -> Iterator[_Change]:

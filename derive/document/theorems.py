@@ -41,7 +41,7 @@ def _block(handout: Handout, kind: str, title: Any, label: str | None, entered: 
         yield theorem
         record.end_chain()
         if not block.stated and not any(map(_asserts, block.items)):
-            raise UsageError(f"nothing in this {kind} is checked: give its conclusion with doc.state")
+            record.resume().unfinished[theorem] = place, f"nothing in this {kind} is checked: add doc.state(...)"
         if block.stated:
             theorem.proof = block.items
             for step in theorem.conclusions:

@@ -37,7 +37,7 @@ class Exercises:
             step = random.choice(steps[:-1] or steps)
             if len(self.mistakes) < wanted and not step.label and (slip := mistake(handout, step, seed)):
                 self.mistakes[step] = slip
-        self.blanks = {step for step in handout.steps if step.blank}
+        self.blanks = {step for step in handout.namespace.steps if step.blank}
         if not self.blanks:
             rest = [steps for steps in displays if not any(step in self.mistakes for step in steps)]
             inner = [step for steps in rest for step in steps[:-1][len(steps) > 2 and random.randrange(2) :: 2]]

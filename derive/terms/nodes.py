@@ -210,7 +210,7 @@ class Term(Node):
     __gt__ = _near_miss("write Gt(a, b), or .gt(b) in a chain, for a > b")
     __ge__ = _near_miss("write Ge(a, b), or .ge(b) in a chain, for a >= b")
     __iter__ = _near_miss("a term is not a list: declare several names as 'a b', and add entries with Sum(v[i], i)")
-    __call__ = _near_miss("a term is not a function: write a * (b + c) for a product, or declare it with doc.function")
+    __call__ = _near_miss("a term is not a function: write a * (b + c) or A.T, or declare it with doc.function")
 
 
 class Symbol(Term):
@@ -298,6 +298,8 @@ def as_term(value: Any) -> Term:
         from derive.terms.from_sympy import from_sympy
 
         return from_sympy(value)
+    if isinstance(value, Size):
+        return size_term(value)
     if isinstance(value, Function):
         raise UsageError(f"{value.name} is a function: write {value.name}({value.parameter.name})")
     if isinstance(value, Node):

@@ -28,6 +28,7 @@ PROPERTIES = {
     "row_rank": "has full row rank",
 }
 _CALLS = {"mean": "E", "var": "Var", "cov": "Cov", "normal": "N", "chi2": "χ²", "f": "F"}
+_WORDS = ("tr", "det", "rank", "log", "exp", "diag", "vec", "mean", "var", "cov", "apply", "sum", "product")
 _MARKS = {"transpose": "′", "inv": "⁻¹", "pinv": "⁺"}
 _RAISED = dict(zip("0123456789+−nikmpt", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵏᵐᵖᵗ", strict=True))
 _LOWERED = dict(zip("0123456789+−aehijklmnoprstuvx,·", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ,.", strict=True))
@@ -144,6 +145,9 @@ class _Line:
                 return whole + _joined_subscript(places)
             case "sum" | "product":
                 return f"{'Σ' if node.op == 'sum' else 'Π'}{self._subscript(args[1])} {self._arg(node)}"
+            case "diag" if args[0].op == "stack":
+                entry, index = args[0].args
+                return f"diag({self.of(entry)}, {self.of(index)} = {self.of(index.low)}, …, {self.of(index.high)})"
             case "stack":
                 return f"[{self.of(args[0])}, a {('row', 'column')[node.data]} for each {self.of(args[1])}]"
             case "block":
@@ -193,18 +197,4 @@ def _is_word(term: Node) -> bool:
     if isinstance(term, Symbol):
         base = spelling(term.name).base
         return len(base) > 1 and base not in GREEK
-    return term.op in (
-        "tr",
-        "det",
-        "rank",
-        "log",
-        "exp",
-        "diag",
-        "vec",
-        "mean",
-        "var",
-        "cov",
-        "apply",
-        "sum",
-        "product",
-    )
+    return term.op in _WORDS

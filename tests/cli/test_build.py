@@ -105,3 +105,20 @@ def test_init_drafts_a_model_that_can_be_used(workspace):
     assert workspace.run("init", "notes.md").returncode == 0
     assert [row["verdict"] for row in workspace.rows("notes.md", "--given", "notes_model.py")] == ["proved"]
     assert workspace.run("init", "notes.md").returncode == 2
+
+
+def test_a_book_takes_its_title_from_the_call_or_the_settings_or_its_folder(course):
+    def page(*options):
+        assert course.run("course", "-o", "book.md", *options).returncode == 0
+        return (course.path / "book.md").read_text()
+
+    assert page().startswith("# Course\n")
+    course.write("pyproject.toml", '[tool.derive]\ntitle = "STAT 501"')
+    assert page().startswith("# STAT 501\n")
+    assert page("--title", "Q & A").startswith("# Q \\& A\n")
+    assert course.run("course/zeta.py", "--title", "Alone").returncode == 2
+
+
+def test_symbols_that_would_print_alike_are_reported_at_their_line(workspace):
+    result = workspace.run(workspace.proof(GOOD + 'doc.matrix("B", n, n, tex="A")'))
+    assert "proof.py:6: A and B would both print as" in result.stderr

@@ -82,7 +82,7 @@ def test_a_degenerate_step_gets_a_warning(names, step, warning):
 
 def test_slips_are_distinct_and_well_shaped(names):
     statement = eval("Eq(E(norm(Y - model.H @ Y)**2), (n - p) * sigma**2)", names)
-    slipped = [each for _, each in slips(statement)]
+    slipped = [each.statement for each in slips(statement)]
     assert len({statement, *slipped}) == len(slipped) + 1
     assert not any(each.fault for each in slipped)
     right_sides = {each.args[1] for each in slipped}
@@ -98,3 +98,50 @@ def test_an_exercise_has_a_refuted_slip_that_its_seed_fixes(names):
     for exercise in exercises:
         assert exercise.statement.args[0] is step.statement.args[0]
         assert doc.scope.decide(exercise.statement).verdict == "refuted"
+
+
+def test_an_exercise_is_false_under_the_hypotheses_of_its_theorem(names):
+    doc, A, B = names["doc"], names["A"], names["B"]
+    with doc.theorem() as theorem:
+        doc.assume(Symmetric(A), Symmetric(B))
+        (step,) = doc.claim(Eq((A @ B).T, B @ A)).steps
+    doc.check()
+    for seed in range(6):
+        assert theorem.scope.decide(mistake(doc, step, seed).statement).verdict == "refuted"
+
+
+@pytest.mark.parametrize(("end", "same"), [("2 * A", True), ("4 * A", False)])
+def test_a_wrong_middle_term_is_one_slip(names, end, same):
+    A = names["A"]
+    names["doc"].chain(A + A).eq(3 * A).eq(eval(end, names))
+    first, second = names["doc"].check()
+    assert (first.verdict, second.verdict) == ("refuted", "refuted")
+    assert second.message.startswith(f"The same slip as on line {first.place.line}") == same
+    assert " fails at " in second.message
+
+
+def test_an_undecided_step_says_only_what_is_left(names):
+    doc, x = names["doc"], names["x"]
+    outcome = doc.scope.attempt(Ge(names["Y"].T @ x * (x.T @ x), 0), refute=False)
+    assert outcome.message.startswith("It is left to show")
+    assert "\n" not in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("step", "left"),
+    [
+        ("Eq(v[0], 0)", "v₀ = 0"),
+        ("Eq(v[k], 0)", "vₖ = 0"),
+        ("Eq(A[r, s], 0)", "Aᵣₛ = 0"),
+        ("Eq(A[s, r], 0)", "Aₛᵣ = 0"),
+        ("Eq(Sum(x[s]**3, s), 0)", "Σₛ xₛ³ = 0"),
+        ("Eq(tr(A @ diag(x)), 0)", "Σᵣ "),
+        ("Eq(A @ diag(x), 0)", "A diag(x) = 0"),
+        ("Eq(diag(x) @ diag(x), 0)", "diag(xᵣ², r = 1, …, n) = 0"),
+    ],
+)
+def test_what_is_left_is_in_the_authors_indices(names, step, left):
+    doc, p = names["doc"], names["p"]
+    names["r"], names["s"] = doc.index("r s", 1, names["n"])
+    names["k"], names["v"] = doc.index("k", 0, p), doc.vector("v", p + 1)
+    assert f"show that {left}" in doc.scope.attempt(eval(step, names), refute=False).message
