@@ -62,8 +62,9 @@ class Composer:
     def chapter(self) -> Chapter:
         handout, flow = self.handout, Flow()
         parts, shared = handout.items, list(handout.namespace.names.values())
-        self.names.need_distinct(shared)
-        self._compose(parts, flow, introductions.by_section(parts, introductions.worth_introducing(shared)))
+        self.names.need_distinct(shared, handout.namespace.places)
+        symbols = introductions.worth_introducing(shared)
+        self._compose(parts, flow, introductions.by_section(parts, symbols, handout.namespace.sized_after))
         title, anchor = self.rows.prose(handout.title), self.references.prefixes[self.number]
         return Chapter(title, self.number + 1, anchor, flow.finished(self.measure), self.names.respelt())
 
@@ -166,14 +167,14 @@ class Composer:
 
     def _theorem(self, item: items.Theorem) -> Theorem:
         self._theorems += 1
-        self.names.need_distinct((item.names or {}).values())
+        self.names.need_distinct((item.names or {}).values(), self.handout.namespace.places)
         target = self.references.numbered(self.number, item.kind, item.label)
         theorem = Theorem(self.rows.prose(item.title), target, self._theorems)
         statement, proof = Flow(compact=True), Flow()
         inner = {s for part in (*item.opening, *item.proof) if isinstance(part, items.Theorem) for s in part.declared}
         local = [symbol for symbol in introductions.worth_introducing(item.declared) if symbol not in inner]
         stated = introductions.used([*item.opening, *map(items.Claim, item.conclusions)]) if local else set()
-        if early := [s for s in local if s in stated or wording.size_conditions([s])]:
+        if early := [s for s in local if s in stated or s in self.handout.namespace.sized_after]:
             statement.say(wording.declarations(self.inline, early, "Let"), "declaration")
         self._compose(item.opening, statement, {})
         if item.conclusions:

@@ -38,15 +38,20 @@ _MATH_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0301": 
 # One character that TeX would not show as it is, with the accents on it; or the first half of a ligature.
 _SPECIAL = re.compile(r".[\u0300-\u036f]+|[^A-Za-z0-9 .,;:!?'()/+=*@-]|([-,])(?=\1)", re.DOTALL)
 _LONG_WORD = re.compile(rf"(\S{{{LONGEST_WORD}}})(?=[^\s\u0300-\u036f]{{4}})")
+_PLAIN = re.compile(rf"(?:[A-Za-z0-9.;:!?'()]{{0,{LONGEST_WORD - 1}}}+,? )*+[A-Za-z0-9.;:!?'()]{{0,{LONGEST_WORD}}}")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
 
 
 def tidy(text: str) -> str:
     """On one line, without the characters that no page can show."""
+    if text.isprintable() and "  " not in text:
+        return text
     return re.sub(r"[^\S\u00a0]+", " ", _CONTROL.sub("", text))
 
 
 def latex_text(text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return text
     text = re.sub(r'(?<![^\s(\[])"(?=\S)', "“", text)
     pieces = _LONG_WORD.sub("\\1\0", text).split("\0")
     return r"\allowbreak{}".join(_SPECIAL.sub(lambda found: _character(found[0]), piece) for piece in pieces)
@@ -71,10 +76,16 @@ def _character(character: str) -> str:
         return latex_text(character[0])
     simpler = unicodedata.normalize("NFKC", character)
     if simpler == character:
-        return rf"{{[}}U+{ord(character):04X}{{]}}"  # pdflatex has no font for it
+        return character  # the preamble must bring a font for it
     form = unicodedata.decomposition(character).split()[0]
     command = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}.get(form, "")
     return f"{command}{{{latex_text(simpler.replace('⁄', '/'))}}}"
+
+
+def without_font(source: str) -> str | None:
+    """The first word of this LaTeX in a script that our preambles have no font for."""
+    found = None if source.isascii() else re.search(r"(?m)^(?!%).*?([^\x00-\x7f]+)", source)
+    return found[1] if found else None
 
 
 def math_characters(tex: str) -> str:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from derive.document import items
 from derive.document.theorems import steps_of
-from derive.render.wording import size_conditions
 from derive.terms.nodes import Function, Node, Symbol
 from derive.terms.statements import Statement
 
@@ -51,25 +50,29 @@ def worth_introducing(declared: Sequence[Symbol | Function]) -> list[Symbol]:
     return [s for s in declared if isinstance(s, Symbol) and s.kind in ("constant", "random")]
 
 
-def by_section(parts: Sequence[items.Item], symbols: list[Symbol]) -> dict[items.Item, list[Symbol]]:
-    """The symbols to introduce before each item. A table of symbols that comes first does it instead."""
+def by_section(
+    parts: Sequence[items.Item], symbols: list[Symbol], sized_after: Mapping[Symbol, items.Item | None]
+) -> dict[items.Item, list[Symbol]]:
+    """The symbols to introduce before each item. A table of symbols in the same section does it instead."""
     sections: list[list[items.Item]] = [[]]
     for item in parts:
         if isinstance(item, items.Section):
             sections.append([])
         else:
             sections[-1].append(item)
-    # Declaring a size such as n − p assumes something, whether or not the symbol is ever used.
-    unused = {symbol for symbol in symbols if size_conditions([symbol])}
-    unused -= used(parts) if unused else set()
+    position: dict[items.Item | None, int] = {item: k for k, item in enumerate(parts)}
+
+    def needed(item: items.Item) -> set[Symbol]:
+        # Declaring a size such as n − p assumes something from there on, wherever the symbol is first used.
+        return used([item]) | {s for s, last in sized_after.items() if position.get(last, -1) < position[item]}
+
     waiting, before = list(symbols), {}
-    for section in filter(None, sections):
+    for section in sections:
         listed = {s for item in section if isinstance(item, items.SymbolTable) for s in item.symbols}
-        waiting = [symbol for symbol in waiting if symbol not in listed or size_conditions([symbol])]
+        waiting = [symbol for symbol in waiting if symbol not in listed or symbol in sized_after]
         for is_formal, run in groupby(section, _is_formal):
-            formal = list(run)
-            here = used(formal) | unused if is_formal and waiting else set()
-            if new := [symbol for symbol in waiting if symbol in here]:
-                before[next((item for item in formal if not used([item]).isdisjoint(new)), formal[0])] = new
-                waiting = [symbol for symbol in waiting if symbol not in here]
+            needs = {item: needed(item) for item in run} if is_formal and waiting else {}
+            if new := [symbol for symbol in waiting if any(symbol in each for each in needs.values())]:
+                before[next(item for item in needs if not needs[item].isdisjoint(new))] = new
+                waiting = [symbol for symbol in waiting if symbol not in new]
     return before

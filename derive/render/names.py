@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from derive.document.items import Place
 from derive.render.boxes import NOTHING, Box, listed
 from derive.render.glyphs import Glyph, glyph_of_latex, glyph_of_name
 from derive.render.notation import Notation, latex_fault
@@ -25,7 +26,8 @@ class Names:
             glyph = glyph_of_latex(tex)
             if glyph.core not in used or glyph[2:] != ((), NOTHING, NOTHING):
                 self._renamed.setdefault(name, tex)
-        self.taken = {look(self.box(subject)): subject for subject in self.declared}
+        self._looks = {subject: look(self.box(subject)) for subject in self.declared}
+        self.taken = {seen: subject for subject, seen in self._looks.items()}
 
     def box(self, subject: Named, *, entry: bool = False) -> Box:
         """With `entry`, as it is spelt in one of its entries."""
@@ -42,13 +44,14 @@ class Names:
         """The names whose letters the notation changes."""
         return {str(s.name): self.box(s) for s in self.declared if self._glyphs[s] != _own_glyph(s)}
 
-    def need_distinct(self, scope: Iterable[Named]) -> None:
+    def need_distinct(self, scope: Iterable[Named], places: Mapping[Named, Place]) -> None:
         seen: dict[str, Named] = {}
         for subject in scope:
-            other = seen.setdefault(look(self.box(subject)), subject)
+            other = seen.setdefault(self._looks[subject], subject)
             if other.name != subject.name:
+                file, line = places[subject]
                 raise UsageError(
-                    f"{other.name} and {subject.name} would both print as {self.box(subject).tex}: "
+                    f"{file}:{line}: {other.name} and {subject.name} would both print as {self.box(subject).tex}: "
                     "give one of them another letter, with tex= or under [symbols]"
                 )
 

@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING
 
 from derive.document.resources import shipped
 from derive.render.composer import Composer
+from derive.render.escaping import without_font
 from derive.render.exercises import Exercises
 from derive.render.notation import Notation
-from derive.render.page import Block, Figure, Measure, Prose, Theorem
+from derive.render.page import Block, Figure, Measure, Theorem
 from derive.render.references import References
 from derive.render.slides import frames
+from derive.render.wording import spaced
 from derive.terms.errors import UsageError
 
 if TYPE_CHECKING:
@@ -31,6 +33,10 @@ _NO_TEX = (
     "Ubuntu, apt install texlive-latex-recommended texlive-pictures texlive-fonts-recommended lmodern. "
     "The LaTeX is in {}, which Overleaf can compile."
 )
+_NO_FONT = (
+    "{}the LaTeX templates have no font for {!r}. Write .html or .md, or bring a preamble that has one, "
+    "with --template fragment or a template of your own."
+)
 
 
 def write(
@@ -40,13 +46,14 @@ def write(
     template: str | PathLike[str] | None = None,
     draft: bool = False,
     seed: int = 0,
+    title: str | None = None,
 ) -> None:
     """Several handouts make a book. Whatever fails, an earlier file at this path stays whole."""
     path = Path(path)
     extension = path.suffix.lower()
     if extension not in FORMATS:
         raise UsageError(f"{path}: the extension picks the format, and is one of {', '.join(FORMATS)}")
-    text = render(handouts, extension, notation, template, draft, seed)
+    text = render(handouts, extension, notation, template, draft, seed, title)
     if extension != ".pdf":
         _replace(path, text.encode())
         return
@@ -67,6 +74,7 @@ def render(
     template: str | PathLike[str] | None = None,
     draft: bool = False,
     seed: int = 0,
+    title: str | None = None,
 ) -> str:
     """The text of the file; for a PDF, the LaTeX to compile."""
     from derive.render.templating import rendered
@@ -85,7 +93,7 @@ def render(
     references.need_all_found()
     book = len(chapters) > 1
     variables = {
-        "title": _book_title(handouts) if book else chapters[0].title,
+        "title": spaced([title or _folder_title(handouts[0])]) if book else chapters[0].title,
         "subtitle": {"worksheet": "Worksheet", "solutions": "Solutions"}.get(name, ""),
         "chapters": chapters,
         "book": book,
@@ -94,7 +102,20 @@ def render(
         "has_figures": any(_has_figure(chapter.blocks) for chapter in chapters),
         "frames": lambda chapter: frames(chapter, _MEASURES["slides"]),
     }
-    return rendered(file, extension, variables, links=layout != "slides")
+    text = rendered(file, extension, variables, links=layout != "slides")
+    our_preamble = extension == ".tex" and name in TEMPLATES and (standalone or name != "fragment")
+    if our_preamble and (word := without_font(text)):
+        raise UsageError(_NO_FONT.format(_place_of(word, handouts), word))
+    return text
+
+
+def _place_of(word: str, handouts: Sequence[Handout]) -> str:
+    files = [Path(handout.place.file) for handout in handouts]
+    for file in filter(Path.is_file, files):
+        before, found, _ = file.read_bytes().partition(word.encode())
+        if found:
+            return f"{file}:{len((before + found).splitlines())}: "
+    return ""
 
 
 def _template(name: str, extension: str) -> tuple[Path, str]:
@@ -113,11 +134,11 @@ def _has_figure(blocks: list[Block]) -> bool:
     return any(_has_figure(b.statement + b.proof) if isinstance(b, Theorem) else isinstance(b, Figure) for b in blocks)
 
 
-def _book_title(handouts: Sequence[Handout]) -> Prose:
-    """The name of the folder that holds them, unless that says nothing."""
-    folder = Path(handouts[0].place.file).resolve().parent.name
+def _folder_title(handout: Handout) -> str:
+    """The name of the folder that holds it, unless that says nothing."""
+    folder = Path(handout.place.file).resolve().parent.name
     words = folder.replace("_", " ").replace("-", " ").strip()
-    return Prose([words[:1].upper() + words[1:] if words and folder != "proofs" else "Course notes"])
+    return words[:1].upper() + words[1:] if words and folder != "proofs" else "Course notes"
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from derive.render.references import References
 
 NOT_PROVED = Mark("not proved")
+_USES_CITATION = Mark("uses a cited result")
 _BLANK_WIDTH = 12
 _WIDEST_SHARED_ROW = 26
 
@@ -35,16 +36,20 @@ class Rows:
     ) -> None:
         self.chapter, self.printer, self.references, self.exercises = chapter, printer, references, exercises
         self.inline = printer.variant(inline=True)
-        doubtful = [finding for finding in handout.check() if finding.verdict != "proved"]
+        findings = handout.check()
+        doubtful = [finding for finding in findings if finding.verdict != "proved"]
         self.doubtful_places = {finding.place for finding in doubtful if finding.kind == "definition"}
         self._doubtful = {finding.subject for finding in doubtful}
+        self._on_trust = {finding.subject for finding in findings if finding.outcome.cited}
         self._ranged: set[Symbol] = set()
         self._hypotheses: dict[Statement, Box] = {}
 
     def prose(self, prose: items.Prose, ranged: Iterable[Symbol] = ()) -> Prose:
         """An index comes with its range unless the reader has had that, or it is among those `ranged`."""
+        if not prose:
+            return Prose()
         pieces: list[Piece] = []
-        told = set(ranged)
+        told = set(ranged) if any(isinstance(piece, Statement) for piece in prose) else set()
         for piece in prose:
             if isinstance(piece, str):
                 pieces.append(str(piece))
@@ -53,7 +58,7 @@ class Rows:
             elif isinstance(piece, Statement):
                 fresh = [index for index in free_indices(piece) if index not in told]
                 pieces.append(row(*sides(self.inline, piece), self._ranges(self.inline, fresh, again=False)))
-                pieces += [NOT_PROVED] * (piece in self._doubtful)
+                pieces += [NOT_PROVED] if piece in self._doubtful else [_USES_CITATION] * (piece in self._on_trust)
             else:
                 pieces.append(formula(self.inline, piece))
         return spaced(pieces)
@@ -134,7 +139,7 @@ class Rows:
     def _marks(self, step: items.Step) -> list[Mark]:
         if step.outcome is None or step.outcome.verdict != "proved":
             return [NOT_PROVED]
-        return [Mark("uses a cited result")] if step.outcome.cited else []
+        return [_USES_CITATION] if step.outcome.cited else []
 
     def _evidence(self, step: items.Step) -> Evidence | None:
         outcome = step.outcome

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 
+from derive.document.record import size_conditions
 from derive.render.boxes import Box, fence, joined, operation
 from derive.render.escaping import tidy
 from derive.render.page import Mark, Prose, Target
@@ -13,12 +14,17 @@ from derive.render.printer import Printer
 from derive.render.statements import formula, index_range
 from derive.terms.nodes import Function, Symbol, size_term
 from derive.terms.plain import PROPERTIES
-from derive.terms.sizes import ONE, SCALAR, Shape, Size
-from derive.terms.statements import Ge, Statement
+from derive.terms.sizes import ONE, SCALAR, Shape
+from derive.terms.statements import Statement
 
 Piece = str | Box | Target
 _CLOSES = (*",.;:!?)]}’”–—/-", "'s")
 _OPENS = tuple("([{‘“–—/-")
+# "If we expand, we get" and "Let us expand:" announce a result, and so does "By assumption,".
+_ANNOUNCEMENT = re.compile(
+    r"(?i)\b(assum(e|ing)|suppos(e|ing)|requir(e|ing)|provided|let\b(?! us\b|['’]s)|if\W*$"
+    r"|(assumption|hypothes[ie]|requirement)s? (is|are|that)\b)"
+)
 
 
 def spaced(pieces: Iterable[Piece]) -> Prose:
@@ -58,7 +64,7 @@ def is_continuation(prose: Prose) -> bool:
 
 def announces_assumption(prose: Prose) -> bool:
     sentence = re.split(r"[.!?] ", " ".join(piece for piece in prose if isinstance(piece, str)))[-1]
-    return re.search(r"(?i)\b(assum|suppos|hypothes|requir|provided|let\b|if\b)", sentence) is not None
+    return _ANNOUNCEMENT.search(sentence) is not None
 
 
 def series(items: Sequence[Sequence[Piece]], last: str = "and", between: str = ",") -> list[Piece]:
@@ -85,7 +91,7 @@ def declarations(printer: Printer, symbols: Sequence[Symbol], opening: str) -> P
         )
     sentence = [opening, *series(clauses, ", and" if len(clauses) > 2 else "and")]
     if needed := size_conditions(symbols):
-        sentence += [", with", *series([[formula(printer, Ge(size_term(size), 1))] for size in needed])]
+        sentence += [", with", *series([[formula(printer, condition)] for condition in needed])]
     return spaced([*sentence, "."])
 
 
@@ -103,11 +109,6 @@ def in_words(printer: Printer, statements: Sequence[Statement], *, after_that: b
     if any(statement.op in ("independent", "forall", "all", "where") for statement in statements):
         return series(clauses, ", and that", ", that") if after_that else series(clauses, "; and", ";")
     return series(clauses, ", and" if any("and" in clause for clause in clauses) else "and")
-
-
-def size_conditions(symbols: Iterable[Symbol]) -> list[Size]:
-    """The sizes that declaring these symbols assumes to be at least 1."""
-    return list(dict.fromkeys(size for symbol in symbols for size in symbol.shape if not size.at_least(1)))
 
 
 def _described(printer: Printer, symbol: Symbol, *, many: bool) -> list[Piece]:

@@ -60,8 +60,8 @@ def typeset():
     """Compile with pdflatex, fail on whatever a reader would see as a fault, and give the text of the pages."""
 
     def run(file, passes=2):
-        for _ in range(passes):
-            command = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", file.name]
+        for mode in [["-draftmode"]] * (passes - 1) + [[]]:
+            command = ["pdflatex", *mode, "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", file.name]
             done = subprocess.run(command, cwd=file.parent, capture_output=True, timeout=600)
             log = file.with_suffix(".log").read_text(errors="replace")
             assert done.returncode == 0, log[-1500:]

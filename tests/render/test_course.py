@@ -1,26 +1,34 @@
 """Every shipped proof file, in every format, template and preset. They go through together, as the book."""
 
 import re
-from functools import cache
+from pathlib import Path
 
 import pytest
 
-from derive.document import exercises
-from derive.document.loading import Folder
+from derive.cli.sources import checked_source
+from derive.document.items import Theorem
+from derive.document.settings import settings_for
+from derive.render.exercises import Exercises
 from derive.render.notation import presets
 from derive.render.output import TEMPLATES
 
 
 @pytest.fixture(scope="module")
 def course(repository):
-    files = sorted((repository / "proofs").glob("[!_]*.py"))
-    with Folder(repository / "proofs").imports() as folder:
-        handouts = [folder.load(str(file)) for file in files]
-    assert len(handouts) >= 3
-    # Each worksheet and each set of solutions would look for the same slips again.
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(exercises, "mistake", cache(exercises.mistake))
-        yield handouts
+    folder = repository / "proofs"
+    return checked_source(str(folder), settings_for(folder)).handouts
+
+
+def test_the_book_holds_every_file_and_is_proved_whole(course, repository):
+    assert {Path(handout.place.file) for handout in course} == set(repository.glob("proofs/[!_]*.py"))
+    findings = [finding for handout in course for finding in handout.check()]
+    assert [(each.place, each.message) for each in findings if each.verdict != "proved" or each.outcome.cited] == []
+    assert len(findings) >= 500
+    assert sum(isinstance(item, Theorem) for handout in course for item in handout.items) >= 60
+
+
+def test_every_chapter_has_a_mistake_to_find(course):
+    assert [handout.title for handout in course if not Exercises(handout, 0, solved=False).mistakes] == []
 
 
 @pytest.mark.parametrize(
@@ -31,9 +39,10 @@ def test_tex_sets_the_course(course, printed, typeset, template, preset):
     file = printed(course, template=template, notation=preset)
     if template == "fragment":
         file.write_text(in_own_document(file.read_text()))
-    text = typeset(file, passes=1 if template == "slides" else 2)
-    assert "Theorem" in text
-    assert "[U+" not in text
+    if template == "slides":
+        # A frame is laid out alike at every click, so one page of each shows any overflow.
+        file.write_text(r"\PassOptionsToClass{handout}{beamer}" + file.read_text())
+    assert "Theorem" in typeset(file, passes=1 if template == "slides" else 2)
 
 
 def in_own_document(fragment):

@@ -60,10 +60,21 @@ def test_hostile_text_stays_text_in_markdown(hostile, printed, pandoc, name):
 def test_unicode_compiles(printed, typeset):
     doc = Handout("Cramér–Rao and Šidák")
     doc.section("The χ² law of β̂")
-    doc.text("Erdős, Łęski, Gauß: “x ≤ y” ⇒ ½ ∈ ℝ, xᵢ⁻¹ × X′X — « oui » … 統 🙂 a\u200bb\x00", doc.scalar("é_λ"))
+    doc.text("Erdős, Łęski, Gauß: “x ≤ y” ⇒ ½ ∈ ℝ, xᵢ⁻¹ × X′X — « oui » … a\u200bb\x00", doc.scalar("é_λ"))
     text = typeset(printed(doc))
     assert "Cramér–Rao and Šidák" in text
-    assert "[U+7D71]" in text
+
+
+def test_another_script_is_refused_unless_the_preamble_is_the_authors(workspace):
+    file = workspace.proof('a = doc.scalar("a")\ndoc.claim(Eq(a, a), why="см. выше")')
+    result = workspace.run(file)
+    assert result.returncode == 2
+    assert "proof.py:4: the LaTeX templates have no font for 'см'" in result.stderr
+    assert not (workspace.path / "build").exists()
+    own = workspace.write("own.j2", '{% extends "handout.tex.j2" %}')
+    for options in (["-o", "a.html"], ["-o", "a.tex", "--template", "fragment"], ["-o", "b.tex", "--template", own]):
+        assert workspace.run(file, *options).returncode == 0
+        assert "см. выше" in (workspace.path / options[1]).read_text()
 
 
 @pytest.mark.parametrize("template", ["handout", "slides", "fragment"])

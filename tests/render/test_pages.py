@@ -164,3 +164,39 @@ def test_the_middle_of_a_large_value_is_left_out(doc, printed, typeset, template
     doc.data(X=[[Fraction(-r, c + 3) for c in range(30)] for r in range(60)])
     doc.values(X, X.T)
     assert "19.67" in typeset(printed(doc, template=template))
+
+
+def test_a_size_that_a_declaration_assumes_is_told_before_it_is_relied_on(doc, printed):
+    n, p = doc.dims("n p")
+    doc.claim(Ge(n, 1))
+    doc.section("Early")
+    v = doc.vector("v", n - p)
+    doc.claim(Gt(n, p))
+    doc.section("Late")
+    doc.claim(Ge(v.T @ v, 0))
+    assert r"■ \section{Early} Let v be a vector of length n - p, with n - p \ge 1." in sentences(printed(doc))
+
+
+@pytest.mark.parametrize(
+    ("lead", "marked"),
+    [
+        ("If we multiply out, we find", True),
+        ("Let us expand:", True),
+        ("By assumption, it follows that", True),
+        ("Our assumptions are", False),
+        ("This holds if", False),
+        ("Let the scale satisfy", False),
+    ],
+)
+def test_a_hypothesis_never_passes_for_a_result(doc, printed, lead, marked):
+    doc.text(lead)
+    doc.assume(Gt(doc.scalar("a"), 0))
+    assert ("(assumed)" in sentences(printed(doc))) == marked
+
+
+def test_a_statement_in_prose_that_rests_on_a_citation_says_so(doc, printed):
+    a, b = doc.scalar("a b")
+    doc.assume(Eq(a, 2))
+    doc.cite(Ge(exp(a) * b**2, 7 * b**2), source="Tables")
+    doc.text("Hence", Ge(exp(a) * b**2 + 1, 7 * b**2), ".")
+    assert "[uses a cited result]" in sentences(printed(doc))
