@@ -1,6 +1,7 @@
 """Where a claim is most likely to break: extra assumptions that steer an instance there."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import lru_cache
 
 from derive.refute.evaluate import bare
@@ -9,9 +10,10 @@ from derive.refute.values.ring import Scalar
 from derive.terms.nodes import MAX_DEPTH, MOMENTS, Node, Symbol, Term, number, size_term, walk
 from derive.terms.operators import det, ones
 from derive.terms.sizes import Size
-from derive.terms.statements import RELATIONS, Eq, Gt, Law, Lt, Statement
+from derive.terms.statements import RELATIONS, Eq, Gt, Law, Lt, Ne, Statement
 
 _MAX_AIMS = 9
+_RUNGS = (9, 17, 40, 100, 1000, 10**6)
 _MAY_NOT_EXIST = {"sqrt", "log", "delete", "stack"}
 
 
@@ -21,6 +23,7 @@ def risks(claim: Node, assumptions: tuple[Statement, ...]) -> list[Node]:
     facts = flattened(assumptions)
     heavy = any(s.op in ("dist", "iid") and s.args[1].op in ("t", "f") for s in map(core, facts))
     ops = {part.op for part in parts}
+    heavy |= any(part.op == "exp" and part.random for part in parts)
     kinked = "norm" in ops and not ops.isdisjoint(("grad", "hessian", "jacobian"))
     regular = {bare(s.args[0]) for s in facts if s.op in ("definite", "invertible")}
     regular |= {bare(s.args[0]) for s in facts if s.op in ("gt", "ne") and s.args[1] is number(0)}
@@ -107,6 +110,32 @@ def _tight(claim: Statement) -> Iterator[Statement]:
             yield Eq(*claim.args)
         if claim.op != "ne" and claim.args[0].is_scalar and not claim.random:
             yield (Lt if claim.op[0] == "g" else Gt)(*claim.args)
+
+
+def opposite(claim: Node, assumptions: tuple[Statement, ...]) -> Statement | None:
+    """The denial of an equation, where others that are not linear leave few values, and most of them trivial."""
+    if claim.random or claim.indices or claim.op not in ("eq", "symmetric", "idempotent"):
+        return None
+    constants = set(in_order(claim.symbols, "constant"))
+
+    def is_curved(node: Node) -> bool:
+        shared = node.args[0].symbols & node.args[1].symbols if node.op == "mul" else node.symbols
+        return node.op in ("mul", "power", "rank", "det", "norm") and not constants.isdisjoint(shared)
+
+    equations = (s for s in flattened(assumptions) if s.op == "eq" and not s.random)
+    if not any(is_curved(node) for equation in equations for node in walk(equation)):
+        return None
+    first = claim.args[0]
+    if first.depth >= MAX_DEPTH - 4:
+        return None
+    return Ne(first, claim.args[1] if claim.op == "eq" else first.T if claim.op == "symmetric" else first * first)
+
+
+def large_sizes(marks: tuple[Scalar, ...], *, far: bool) -> list[int]:
+    """Sizes at the numbers that are mentioned, or their reciprocals; if `far`, also well past them."""
+    near = {int(max(mark, 1 / Fraction(mark))) for mark in marks} - {1, 2, 3}
+    beyond = {size for mark in near for size in (mark + 1, 2 * mark, mark * mark + 1)} | {*_RUNGS}
+    return sorted({_RUNGS[0], *near, *(beyond if far else ())})
 
 
 def landmarks(*nodes: Node) -> tuple[Scalar, ...]:

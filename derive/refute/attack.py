@@ -13,6 +13,7 @@ from derive.refute.describe import show_scalar
 from derive.refute.instances.builder import Builder, Instance, Trial
 from derive.refute.instances.noise import STILL, TWISTS
 from derive.refute.instances.proposals import Style
+from derive.refute.instances.reading import in_order
 from derive.refute.judge import Failure, exists, holds, judge
 from derive.refute.logic import USUAL_DIGITS, Undefined, allowance
 from derive.refute.values.polynomials import Poly
@@ -25,6 +26,8 @@ _ONE_STEP = 50_000  # for building one instance, or judging a claim on it
 _FIRST_STEP = 400_000  # the same for the smallest instance, which is large only if the assumptions say so
 _WORTH_STARTING = 500
 _INSTANCES = 100
+_LARGEST_DENSE = 10
+_GLANCED = 4
 _UNLIMITED = 10**9  # for wording a message, which repeats work that is known to be small
 _FINE_DIGITS = 300
 _STYLES: tuple[Style, ...] = ("plain", "corner", "shaped", "sparse", "wide")
@@ -164,10 +167,35 @@ class _Attack:
             share = budget // 2 if premise else budget // 4 // len(targets)
             if not self.settled:
                 self.run(self.series(map(_trial, range(20 if premise else 8)), aim), share, 20 if premise else 3)
-        if not self.found and any(symbol.kind == "size" for symbol in claim.symbols):
-            # Sizes past every number in the claim.
-            skips = sorted({8, *(int(mark) - 1 for mark in self.marks if mark > 3)})
-            self.run(self.series([Trial("plain", skip, skip) for skip in skips]), budget // 10, len(skips))
+        if not self.found and (denial := aims.opposite(claim, assumptions)) is not None:
+            degrees = [size for size in aims.large_sizes(self.marks, far=False) if size < _LARGEST_DENSE - 1]
+            trials = [Trial("plain", size - 1, size - 1) for size in (2, 3, *degrees)]
+            trials += [Trial(style, skip, skip) for skip in (1, 2) for style in _STYLES]
+            self.run(self.series(trials, denial), budget // 3, 3)
+        if not self.found:
+            self._climb(budget)
+
+    def _climb(self, budget: int) -> None:
+        """A bound by a fixed number may give way only at a large size, which need not be near that number."""
+        bounded = aims.tight_spots(self.claim) or any(risk.op in ("log", "sqrt") for risk in self.risks)
+        far = bool(self.marks and bounded)
+        symbols = in_order(self.claim.symbols, "size")
+        if far and not symbols:
+            symbols = in_order({s for assumption in self.assumptions for s in assumption.symbols}, "size")
+        trials = []
+        for size in aims.large_sizes(self.marks, far=far) if symbols else ():
+            trials += [Trial("unit", size - 1, size - 1, STILL, only=symbol) for symbol in symbols if far]
+            trials += [Trial("plain", size - 1, size - 1)] if not far or size < _LARGEST_DENSE else []
+        self.run(self.series(trials), budget if far else budget // 10, len(trials))
+
+    def report(self) -> Counterexample | None:
+        if self.found is not None:
+            fault, instance = self.found.fault, self.found.instance
+            with allowance(_UNLIMITED, self.found.digits):
+                if isinstance(fault, Undefined):
+                    return Counterexample("invalid", messages.missing(fault), instance)
+                return Counterexample("refuted", messages.broken(self.claim, fault, self.assumptions), instance)
+        return None
 
     def shrink(self, budget: int) -> None:
         assert self.found is not None
@@ -189,12 +217,16 @@ def attack(assumptions: Sequence[Statement], claim: Statement | Term, budget: in
     if search.found is None:
         return None
     search.shrink(budget // 16)
-    fault, instance = search.found.fault, search.found.instance
-    with allowance(_UNLIMITED, search.found.digits):
-        if isinstance(fault, Undefined):
-            return Counterexample("invalid", messages.missing(fault), instance)
-        return Counterexample("refuted", messages.broken(claim, fault, search.assumptions), instance)
-    return None
+    return search.report()
+
+
+def glance(assumptions: Sequence[Statement], claim: Statement, budget: int) -> Counterexample | None:
+    """The first of a few small instances that breaks the claim, for a caller with other claims to try."""
+    search = _Attack(tuple(assumptions), claim)
+    search.risks = []
+    others = claim.symbols.difference(*(statement.symbols for statement in assumptions))
+    search.run(_series(search.assumptions, others, ()), budget, _GLANCED)
+    return search.report()
 
 
 _witnesses: dict[tuple[Statement, ...], Instance | None] = {}

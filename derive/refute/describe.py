@@ -72,8 +72,18 @@ def show_matrix(matrix: Matrix, plain: bool = False, names: Names | None = None)
     if plain:
         return show_scalar(matrix[0][0], names)
     if len(matrix) * len(matrix[0]) > _MAX_ENTRIES:
-        return f"a {len(matrix)}×{len(matrix[0])} matrix that starts with {show_scalar(matrix[0][0], names)}"
+        return _abridged(matrix, names)
     return "[" + "; ".join(", ".join(show_scalar(x, names) for x in row) for row in matrix) + "]"
+
+
+def _abridged(matrix: Matrix, names: Names | None) -> str:
+    first = matrix[0][0]
+    start, shown = f"a {len(matrix)}×{len(matrix[0])} matrix", show_scalar(first, names)
+    if all(x == first for row in matrix for x in row):
+        return f"{start} with every entry {shown}"
+    if all(x == (first if r == c else 0) for r, row in enumerate(matrix) for c, x in enumerate(row)):
+        return f"{start} with {shown} on its diagonal and 0 elsewhere"
+    return f"{start} that starts with {shown}"
 
 
 def atom_names(values: Iterable[Matrix], taken: Iterable[Symbol]) -> dict[Atom, str]:

@@ -122,7 +122,10 @@ def anything(variable: Symbol, env: Environment) -> Matrix:
 def moved(statement: Statement, env: Environment, value: Matrix) -> Environment:
     """Where the body of `every` is read, for this value of its variable."""
     outer = env.given({statement.args[0]: value})
-    return outer.given({symbol: outer.value(term) for symbol, term in statement.data})
+    try:
+        return outer.given({symbol: outer.value(term) for symbol, term in statement.data})
+    except Undefined:
+        raise Unknown from None  # these terms only carry a law along, and are no part of what the author wrote
 
 
 def _every(statement: Statement, env: Environment, conditions: Conditions) -> Verdict:

@@ -45,6 +45,11 @@ def test_a_missing_term_comes_before_a_false_claim(language):
     assert attack(*language.case("Eq(inv(A), 2 * inv(A))")).verdict == "invalid"
 
 
+@pytest.mark.parametrize("ratio", ["Dist(u / v, StudentT(1))", "Dist(u / v, FDist(n, 2))"])
+def test_the_parts_of_a_heavy_tailed_ratio_keep_their_moments(language, ratio):
+    assert attack(*language.case(f"{ratio} => Eq(E(u), E(u))")) is None
+
+
 def test_a_witness_is_kept_while_it_still_fits(language):
     first = witness(language.assumptions("Rank(U); Gt(n, p)"))
     assert witness(language.assumptions("Rank(U); Gt(n, p); PD(U.T @ U)")) is first
@@ -62,6 +67,7 @@ def test_a_witness_is_kept_while_it_still_fits(language):
         ("inv(A)", "A⁻¹ does not exist at n = 1, A = [0]: A is singular."),
         ("Eq(log(sigma + tau / 10**90), log(sigma))", "and they differ by ≈"),
         ("Dist(u, N(0, 4)) => Dist(u, N(0, 1))", "u = z₁, where z₁ ~ N(0, 4): its variance is 4, not 1."),
+        ("Orthogonal(A) => Le(tr(A), 9)", "at n = 10, A = a 10×10 matrix with 1 on its diagonal and 0 elsewhere"),
         ("Eq(a, log(3)) => Eq(a, 1)", "at a = log(3): the left side is ≈1.09861, the right side 1."),
         ("Implies(Eq(a**2, 1), Eq(a, 1))", "It is true that a² = 1 at a = −1, but not that a = 1"),
     ],

@@ -5,9 +5,11 @@ from fractions import Fraction
 from itertools import combinations
 from math import prod
 
+from derive.refute.chance.atoms import normal
 from derive.refute.chance.gaussian import Quadratic, as_chi_squared, directions, is_gaussian, orthogonal
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.values import matrices, reals, scalars
+from derive.refute.values.elimination import squares
 from derive.refute.values.polynomials import Atom, Monomial, Poly, collect, outcomes, substitute, terms_of, total
 from derive.refute.values.ring import FREE, RANDOM, SURD, Matrix, Scalar, level
 from derive.refute.values.signs import zero
@@ -92,6 +94,8 @@ def _weighted(factor: Scalar, functions: Monomial) -> Scalar:
         raise Unknown
     if all(atom.kind == "exp" and is_gaussian(atom.arg, 1) for atom, _ in functions):
         return _tilted(factor, total([atom.arg * k for atom, k in functions]))
+    if all(atom.kind == "exp" and is_gaussian(atom.arg, 2) for atom, _ in functions):
+        return _squeezed(factor, total([atom.arg * k for atom, k in functions]))
     if any(atom.kind != "base" for atom, _ in functions) or zero(factor) is not False:
         raise Unknown
     spans = [directions([part]) for part in (factor, *(atom.arg for atom, _ in functions))]
@@ -130,6 +134,24 @@ def _tilted(factor: Scalar, exponent: Scalar) -> Scalar:
     shifts = {atom: atom.poly + c * atom.variance for atom, c in linear.items()}
     cumulant = expectation(exponent) + covariance(exponent, exponent) * scalars.HALF
     return scalars.exp(cumulant) * expectation(substitute(factor, shifts) if level(factor) == RANDOM else factor)
+
+
+def _squeezed(factor: Scalar, exponent: Scalar) -> Scalar:
+    """The mean of factor·exp(exponent): a quadratic exponent changes the precision of the normal atoms as well."""
+    form = Quadratic.of(exponent)
+    if form is None or max(map(level, exponent.terms.values())) > SURD:
+        raise Unknown
+    precision = matrices.subtract(matrices.inverse(form.d), matrices.scale(form.a, 2))
+    parts = squares(precision)
+    if parts is None or len(parts) < len(precision):
+        raise _Diverges(0) if zero(factor) is False else Unknown
+    variance = matrices.inverse(precision)
+    centre = matrices.product(variance, matrices.scale(form.b, 2))
+    noise = [(normal(spread), column) for _, spread, column in squares(variance) or ()]
+    moved = {a: total([centre[r][0], *(z * column[r] for z, column in noise)]) for r, a in enumerate(form.atoms)}
+    height = scalars.exp(form.c + matrices.product(matrices.transpose(form.b), centre)[0][0])
+    volume = reals.power(matrices.determinant(matrices.product(form.d, precision)), -scalars.HALF)
+    return height * volume * expectation(substitute(factor, moved) if level(factor) == RANDOM else factor)
 
 
 def _power_mean(base: Poly, exponent: Scalar) -> Scalar:

@@ -49,6 +49,7 @@ class Trial:
     most: int
     twist: Twist | None = None
     ceiling: Mapping[Symbol, int] | None = None  # no size is larger than this
+    only: Symbol | None = None  # the other sizes skip nothing
 
 
 class Builder:
@@ -75,6 +76,8 @@ class Builder:
         )
 
         def skip(symbol: Symbol) -> int:
+            if trial.only:
+                return trial.least if symbol is trial.only else 0
             return self.rng.randint(trial.least, trial.most) + roomy.get(symbol, 0)
 
         sizes = choose_sizes(symbols, self.bounds + caps, skip, self.rng)
@@ -125,6 +128,7 @@ class Builder:
 
     def _assign(self, order: list[Symbol | None], start: Environment, trial: Trial) -> Environment | None:
         draw = self.draw.restyled(trial.style)
+        draw.small = self.failures % 4 == 0  # an early symbol may have left no room for a later one
         place = {symbol: k for k, symbol in enumerate(order)}
         stages: dict[int, list[Constraint]] = {}
         for constraint in self.reading.constraints:

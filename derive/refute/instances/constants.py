@@ -29,6 +29,8 @@ def candidates(
         proposal = _proposal(symbol, wanted, env, draw, attempt, unusual=bool(solver and solver.curved))
         yield proposal
         try:
+            if attempt == 0 and not wanted.traits and draw.style in ("plain", "shaped"):
+                yield from (value for statement in ready for value in _companion(symbol, statement, env, draw))
             solver = solver or _Solver(symbol, ready, env, draw)
             if not solver.system.consistent:
                 return
@@ -153,6 +155,22 @@ class _Solver:
         for equation in equations.coefficients(equations.vanishing(found), {factor})[:1]:
             for root in equations.positive_roots(equation):
                 yield [[substitute(x, {factor: root}) for x in row] for row in line]
+
+
+def _companion(symbol: Symbol, statement: Statement, env: Environment, draw: Proposer) -> Iterator[Matrix]:
+    """For a polynomial equation in a square matrix: copies of the companion matrix, which meets no simpler one."""
+    (size, columns), unknown = env.shape(symbol), Atom("free")
+    if statement.op != "eq" or not size == columns > 1 or in_order(statement.symbols, "constant", "random") != [symbol]:
+        return
+    if statement.args[0].shape != symbol.shape or not _may_be_linear(statement, symbol):
+        return
+    found = equations.wishes(statement, env.given({symbol: matrices.diagonal([unknown.poly] * size)}), draw)
+    for equation in equations.coefficients(equations.vanishing(found), {unknown})[:1]:
+        by_power = equations.powers_of(equation)
+        if (degree := max(by_power, default=0)) > 1 and size % degree == 0:
+            scale = -scalars.reciprocal(by_power[degree])
+            last = [by_power.get(k, 0) * scale for k in range(degree)]
+            yield matrices.kron(matrices.identity(size // degree), [*matrices.identity(degree)[1:], last])
 
 
 def _cholesky(matrix: Matrix) -> Matrix | None:

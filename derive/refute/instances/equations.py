@@ -15,7 +15,7 @@ from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.values import matrices, reals
 from derive.refute.values.elimination import cleared, squares
 from derive.refute.values.polynomials import Atom, Monomial, Poly, collect, substitute, terms_of, total
-from derive.refute.values.ring import FREE, RANDOM, SURD, Matrix, Scalar, level
+from derive.refute.values.ring import CLOSED, FREE, RANDOM, SURD, Matrix, Scalar, level
 from derive.refute.values.signs import quadratic
 from derive.terms.nodes import Term
 from derive.terms.statements import Statement
@@ -170,14 +170,18 @@ class System:
         return values
 
 
+def powers_of(equation: Scalar) -> dict[Scalar, Scalar]:
+    """The coefficients of a polynomial in one atom, by exponent. Empty unless they are exact."""
+    if not isinstance(equation, Poly) or not equation.is_plain or max(map(level, equation.terms.values())) > SURD:
+        return {}
+    return {monomial[0][1] if monomial else 0: c for monomial, c in equation.terms.items()}
+
+
 def positive_roots(equation: Scalar) -> list[Scalar]:
     """Of a polynomial in one positive atom, if it has two terms or is a quadratic times a power."""
-    if not isinstance(equation, Poly) or not equation.is_plain:
+    if not (by_power := powers_of(equation)):
         return []
-    by_power = {monomial[0][1] if monomial else 0: c for monomial, c in equation.terms.items()}
     low, high = min(by_power), max(by_power)
-    if any(level(c) > SURD for c in by_power.values()):
-        return []
     c, scale = by_power[low], -reals.reciprocal(by_power[high])
     if len(by_power) == 2:
         found = [reals.power(c * scale, reals.reciprocal(high - low))] if reals.sign(c * scale) == 1 else []
@@ -189,4 +193,4 @@ def positive_roots(equation: Scalar) -> list[Scalar]:
         )
     else:
         found = []
-    return [x for x in found if level(x) <= SURD and reals.sign(x) == 1]
+    return [x for x in found if level(x) <= CLOSED and reals.sign(x) == 1]

@@ -25,7 +25,11 @@ TWISTS = (
     ("skewed", "square"),
     ("skewed", "product"),
     ("normal", "repeat"),
+    ("normal to order five", None),
+    ("signs", "disjoint"),
+    ("normal", "fold"),
 )
+_KURTOSES = {"half zero": 2, "normal to order five": 3}
 Twist = tuple[str, str | None]
 STILL: Twist = ("signs", "none")  # no noise beyond what the assumptions ask for
 
@@ -60,8 +64,8 @@ def _one(slot: Slot, law: str, draw: Proposer) -> Scalar:
         return _sign() * scalars.root(slot.variance)
     if law == "skewed":
         return _two_points(slot.variance, draw.rng.choice((1, 1, 2, -1, -2)))
-    if law == "half zero":
-        return _three_points(slot.variance, scalars.root(2 * slot.variance))
+    if law in _KURTOSES:
+        return _three_points(slot.variance, scalars.root(_KURTOSES[law] * slot.variance))
     above, root = isqrt(int(slot.variance)) + 1, scalars.root(slot.variance)
     if law == "signs":
         return _two_points(slot.variance, above if isinstance(root, Element) else root)
@@ -90,6 +94,13 @@ def noises(slots: list[Slot], plan: Twist | None, draw: Proposer) -> list[Scalar
     if twist == "scale" and loose:
         common = finite((0, Fraction(3, 4)), (2, Fraction(1, 4)))
         return [x * common if k in loose else x for k, x in enumerate(found)]
+    if twist == "disjoint" and len(loose) > 1:
+        # A coin decides whether the last is 0, or all the others are.
+        coin = finite((0, _HALF), (1, _HALF))
+        for k in loose:
+            found[k] *= (coin if k == loose[-1] else 1 - coin) * scalars.root(2)
+    if twist == "fold" and slots and slots[0].normal:
+        found[0] = scalars.length(found[:1])  # its mean is no longer 0, but its square keeps its law
     if twist == "square" and loose and loose[-1] > 0 and covariance(found[0] * found[0], found[0] * found[0]):
         found[loose[-1]] = _scaled(found[0] * found[0], slots[loose[-1]].variance)
     if twist == "product" and len(slots) > 2:

@@ -10,13 +10,16 @@ from typing import Literal, NamedTuple
 
 from derive.refute.logic import spend
 from derive.refute.values import matrices
+from derive.refute.values.elimination import cleared
 from derive.refute.values.ring import Matrix, Scalar, ratio
 
 # plain: small numbers in general position. corner: zeros, ties and singular matrices.
 # shaped: projections, rotations and the like, often with shared eigenvectors. wide: fractions, and large numbers.
-Style = Literal["ones", "plain", "corner", "sparse", "shaped", "wide"]
+# unit: identity matrices and columns of ones, on which traces, ranks and lengths grow with the size.
+Style = Literal["ones", "unit", "plain", "corner", "sparse", "shaped", "wide"]
 _NUMBERS: dict[Style, tuple[Scalar, ...]] = {
     "ones": (1,),
+    "unit": (1,),
     "plain": (1, 2, 3, 1, 2, -1, -2),
     "corner": (0, 0, 1, 1, -1),
     "sparse": (0, 0, 1),
@@ -35,6 +38,7 @@ class Proposer:
     def __init__(self, rng: Random, style: Style, landmarks: tuple[Scalar, ...] = ()) -> None:
         """`landmarks` are numbers that the statements mention."""
         self.rng, self.style, self.landmarks = rng, style, landmarks
+        self.small = False  # matrices are scaled until two of them add up to less than I
         self.kinds_left: dict[int, list[int]] = {}
         self._bases: dict[int, Matrix] = {}
 
@@ -50,6 +54,8 @@ class Proposer:
         return self.rng.choice(_NUMBERS[self.style])
 
     def positive(self) -> Scalar:
+        if self.style == "unit":
+            return 1
         if self.style in ("ones", "plain"):
             return 2 if self.style == "ones" else self.rng.choice((2, 2, 3))
         if self.style == "wide":
@@ -71,6 +77,8 @@ class Proposer:
         """A matrix that is likely to have these traits."""
         traits, rank = wanted
         spend(rows * columns // 2)
+        if self.style == "unit" and rank is None:
+            return matrices.filled(rows, 1, 1) if columns == 1 else _leading_ones(rows, columns)
         if "idempotent" in traits:
             upright = traits & {"symmetric", "definite", "semidefinite"} or self.chance(0.15)
             return self.projection(rows, rank) if upright else self.oblique(rows, rank)
@@ -96,13 +104,15 @@ class Proposer:
         return self._rescaled(value)
 
     def _rescaled(self, value: Matrix) -> Matrix:
+        if self.small and cleared(value):
+            return matrices.scale(value, Fraction(1, 2 * int(sum(map(abs, matrices.entries(value)))) + 2))
         return matrices.scale(value, self.rng.choice(_SCALES)) if self.style == "wide" else value
 
     def _unusual(self, rows: int, columns: int) -> Matrix:
         kinds: list[Callable[[], Matrix]] = [
             lambda: matrices.filled(rows, columns),
             lambda: matrices.filled(rows, columns, self.number() or 1),
-            lambda: [[int(r == c) for c in range(columns)] for r in range(rows)],
+            lambda: _leading_ones(rows, columns),
             lambda: self.of_rank(rows, columns, self.rng.randint(1, min(rows, columns))),
             lambda: self.of_rank(rows, columns, max(1, min(rows, columns) - 1)),
             lambda: self.orthonormal(rows, columns),
@@ -194,6 +204,10 @@ class Proposer:
         if strictly and matrices.rank(value) < size:
             return matrices.add(value, matrices.diagonal([self.positive()] * size))
         return value
+
+
+def _leading_ones(rows: int, columns: int) -> Matrix:
+    return [[int(r == c) for c in range(columns)] for r in range(rows)]
 
 
 def projection_on(columns: Matrix) -> Matrix:

@@ -50,7 +50,8 @@ class JointLaw:
         for tied, group in reversed(self.ties.items()):
             if tied in self.normal:
                 self.normal.update(s for c in group for s in c.randoms)
-        self.heavy = {s for c in ready if _law(c) in ("t", "f") for s in c.randoms}
+        # The parts of a ratio with a t or an F law are not themselves given one, so they keep their moments.
+        self.heavy = {c.randoms[0] for c in ready if _law(c) in ("t", "f") and len(c.randoms) == 1}
         loose = [s for s in symbols if not any(_formula(s, c) for c in self.ties.get(s, ()))]
         # Normal symbols come first, so that no other noise enters them.
         loose.sort(key=lambda s: (s in self.ties, s not in self.normal))
