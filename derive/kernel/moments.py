@@ -11,7 +11,12 @@ from derive.terms.sizes import ONE
 
 def mean(k: Context, poly: Poly) -> Poly:
     """The expectation. It is returned only if it exists."""
-    return added(poly.shape, (_term_mean(k, term) if term.random else term for term in poly.summands()))
+    try:
+        return added(poly.shape, (_term_mean(k, term) if term.random else term for term in poly.summands()))
+    except Unproved:
+        if len(poly.terms) == 1:
+            raise
+        return _found_mean(k, poly)
 
 
 def covariance(k: Context, left: Poly, right: Poly) -> Poly:
@@ -62,12 +67,16 @@ def _term_mean(k: Context, term: Poly) -> Poly:
         return left * vec(mean(k, second * first.T)) * right
     if all(letter.tame for letter in random):
         return left * made("mean", core.shape, core, symmetric=core == core.T).poly * right
-    fact = aside(k.search.mean_of, core)
+    return left * _found_mean(k, core) * right
+
+
+def _found_mean(k: Context, poly: Poly) -> Poly:
+    fact = aside(k.search.mean_of, poly)
     if fact is None:
-        raise Unproved("mean", core)
+        raise Unproved("mean", poly)
     found, value = k.admitted(fact, "mean")
-    require(found == core and not value.random, "the mean found must be of the term asked about")
-    result: Poly = left * value * right
+    require(found == poly and not value.random, "the mean found must be of the term asked about")
+    result: Poly = value
     return result
 
 

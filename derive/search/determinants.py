@@ -117,6 +117,12 @@ def _updates(poly: Poly) -> Iterator[tuple[Poly, Poly, Poly]]:
         yield part, identity(poly.shape[0]), poly - part
 
 
+def of_partitioned(s: Knowledge) -> Iterator[Fact | None]:
+    """The determinant of a partitioned matrix by either corner, which relates its two Schur complements."""
+    for poly in [poly for poly in s.injectives if poly.is_square and quarters(s, poly)][:3]:
+        yield from (_by_blocks(s, poly, swap=swap) for swap in (False, True))
+
+
 def hints(s: Knowledge, letter: Letter) -> Iterator[Fact | None]:
     """Equations that may help, though neither side is plainly the simpler."""
     poly = letter.args[0]

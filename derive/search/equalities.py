@@ -39,9 +39,11 @@ def _ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     if s.effort < 2:
         return
     yield from (s.recast(fact, poly) for fact in _by_uniqueness(s, poly))
-    if any(x.kind in BINDING and x.data.count in poly.shape for x in poly.letters):
+    by_entries = any(x.kind in BINDING and x.data.count in poly.shape for x in poly.letters)
+    if by_entries or (not poly.is_scalar and any(known.points and poly.letters <= known.letters for known in s.signs)):
         yield _row_by_row(s, poly) if poly.shape[0] is not ONE else _either_way(s, poly, _row_by_row)
-        return
+        if by_entries:
+            return
     if s.effort < 3:
         return
     if poly.is_scalar:

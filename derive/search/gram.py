@@ -31,27 +31,31 @@ def of_trace(sign: Fact) -> Fact:
     return order.sign_of_trace(sign, order.evident(identity(sign.poly.shape[0])))
 
 
-def squares(fact: Fact) -> list[Square]:
+def squares(fact: Fact, depth: int = 99) -> list[Square]:
+    """`depth` is how many sandwiches to open."""
     given = fact.given
-    match fact.lemma:
+    match fact.lemma if depth else "":
         case "plus":
-            return squares(given[0]) + squares(given[1])
+            return squares(given[0], depth) + squares(given[1], depth)
         case "times":
-            return [part._replace(weight=order.times(given[0], part.weight)) for part in squares(given[1])]
+            return [part._replace(weight=order.times(given[0], part.weight)) for part in squares(given[1], depth)]
         case "rewritten" | "weakened" | "sharpened":
-            return squares(given[0])
+            return squares(given[0], depth)
         case "sandwich" if given[1].shape[0] is given[0].poly.shape[0] or given[1].is_scalar:
-            parts = squares(given[0])
+            parts = squares(given[0], depth - (not given[1].is_scalar))
             if given[1].is_scalar or not any(part.traced for part in parts):
                 return [part._replace(outer=part.outer * given[1]) for part in parts]
         case "sign_of_trace" if given[1].poly.number == 1:
-            return [part._replace(traced=True) for part in squares(given[0])]
+            return [part._replace(traced=True) for part in squares(given[0], depth)]
     return [Square(order.evident(constant(1)), fact, identity(fact.poly.shape[0]))] if fact.poly else []
 
 
 def strictly(s: Knowledge, sign: Fact) -> Fact | None:
     """The same matrix is definite, if one of its squares is."""
-    parts = squares(sign)
+    return _by_one_square(s, sign, squares(sign, 1)) or _by_one_square(s, sign, squares(sign))
+
+
+def _by_one_square(s: Knowledge, sign: Fact, parts: list[Square]) -> Fact | None:
     for j, part in enumerate(parts if len(parts) < 12 else ()):
         if part.centre.poly == sign.poly or (part.outer.number == 1 and len(parts) == 1 and part.weight.poly.number):
             continue

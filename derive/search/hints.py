@@ -37,7 +37,7 @@ def add_for(s: Knowledge, poly: Poly, done: set[object]) -> None:
         chain.from_iterable(determinants.hints(s, letter) for letter in by_kind["det"]),
         ranks.hints(s, by_kind["rank"], poly),
         _sums(s, poly, letters),
-        _nested_projections(s, letters),
+        _from_order(s, letters),
     )
     with s.at_effort(3), s.share(0.5):
         for fact in found:
@@ -77,20 +77,32 @@ def _monotone(s: Knowledge, by_kind: dict[str, list[Letter]]) -> Iterator[Fact |
         yield from facts
 
 
-def _nested_projections(s: Knowledge, letters: list[Letter]) -> Iterator[Fact | None]:
-    """Of two projections, one of which is known to be below the other, the larger absorbs the smaller."""
+def _from_order(s: Knowledge, letters: list[Letter]) -> Iterator[Fact | None]:
+    """What a known order of two squares says of their roots, and of two projections, that the larger absorbs."""
     projections = [
         x.poly for x in letters if x.T is x and x.shape != SCALAR and not s.reduced(x.poly * x.poly - x.poly)
     ]
+    for known in [
+        poly for poly in s.signs if len(poly.terms) == 2 and not poly.is_scalar and poly.letters <= set(letters)
+    ]:
+        top, bottom = sorted(known.summands(), key=lambda term: min(term.terms.values()) < 0)
+        if all(len(word) == 2 and word[0] is word[1] for _, word in known.terms):
+            yield s.attempt(order.monotone_root, s.k, top, -bottom)
     for larger, smaller in permutations(projections[:MAX_PAIRED], 2):
         if larger.shape == smaller.shape and larger - smaller in s.signs:
             yield s.find(("zero", larger * smaller - smaller))
 
 
+def _symbols(poly: Poly) -> set[Letter]:
+    return {letter for letter in poly.inside if letter.kind == "symbol"}
+
+
 def _sums(s: Knowledge, poly: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
     """Each sum in the one form that taking it outside gives, and each term beside a δ at its diagonal."""
-    for sign in [fact for fact, within in s.signs.values() if fact.poly.points and within <= poly.inside]:
-        for point in sorted(filter(is_generic, sign.poly.points & poly.points), key=lambda point: point.serial):
+    for sign in [fact for fact, _ in s.signs.values() if fact.poly.points and _symbols(fact.poly) <= poly.inside]:
+        for point in (
+            sorted(filter(is_generic, sign.poly.points), key=lambda point: point.serial) if _symbols(sign.poly) else ()
+        ):
             yield s.attempt(entries.term_below_sum, s.k, sign, point)
     for atom in (letter for letter in letters if letter.kind == "trace"):
         for inner in (x for x in atom.data if x.kind in ("diagonal", "sum")):

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 def study(s: Knowledge, letter: Letter) -> bool:
     poly = letter.args[0]
-    injective = s.find(("injective", poly), 2) if poly.is_square else None
+    injective = s.find(("injective", poly), 2 + poly.is_scalar) if poly.is_square else None
     if injective is None:
         _study_pseudo_inverse(s, letter)
         return False

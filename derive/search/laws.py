@@ -14,7 +14,7 @@ from derive.kernel.moments import mean
 from derive.kernel.polynomials import Letter, Poly, added, constant, multiplied
 from derive.kernel.slopes import gradient, jacobian, replaced
 from derive.search.partitions import partition
-from derive.search.quotients import by_powers, cleared, divided
+from derive.search.quotients import by_powers, cleared, clearing, divided
 from derive.search.writing import written_as
 from derive.terms.sizes import ONE
 
@@ -195,3 +195,7 @@ def _means(s: Knowledge, core: Poly) -> Iterator[Fact | None]:
         if len(law.poly.terms) == 1 and (known := s.attempt(laws.moment_of_law, s.k, law, order)):
             yield laws.scaled_mean(known, inverse(constant(*known.poly.terms.values())))
     yield from _known(s, "mean")
+    if letter and core.is_scalar:
+        yield s.attempt(laws.dominated, s.k, core, constant(1))
+    elif (step := clearing(s, core)) and step[0].random and step[1] == 1 and degree(step[2]) is not None:
+        yield s.attempt(laws.mean_of_product, s.k, step[2], step[0].poly)

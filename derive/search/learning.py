@@ -17,7 +17,8 @@ from derive.search.equations import Equation, settle
 from derive.search.gram import vanishing_parts
 from derive.search.inverses import square_factors
 from derive.search.partitions import quarters
-from derive.search.zeros import MINUS, difference, multiple
+from derive.search.quotients import coefficient
+from derive.search.zeros import MINUS, cancelled, difference, multiple
 from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE, SCALAR
 
@@ -55,12 +56,6 @@ def _learn_rank(s: Knowledge, fact: Fact) -> None:
         _learn_sign(s, order.sandwich(order.evident(identity(poly.shape[0])), poly, fact))
     elif not poly.is_scalar:
         s.study(inverse(s.reduced(poly)))
-    elif rules := [rule for rule in s.rules if not rule.forced and s.reduced(poly).letter in rule.lead[0]]:
-        for rule in rules:  # the factor can now be divided out
-            s.rules.remove(rule)
-            s.queue.append(Equation(rule.fact))
-        s.rules.changed()
-        settle(s)
     elif (letter := s.reduced(poly).letter) and letter.kind == "det":
         s.proved["injective", letter.poly] = s.reduced_fact(fact)
         if invertible := s.attempt(scalars.nonzero_determinant, s.k, letter.args[0]):
@@ -108,9 +103,9 @@ def record(s: Knowledge, fact: Fact) -> None:
     if poly in known and known[poly][0].kind in (fact.kind, "definite"):
         return
     known[poly] = (fact, poly.inside)
-    if fact.kind != "injective" and len(poly.terms) > 1:
-        common = monomial(next(iter(factored(poly)[0].terms))[0])
-        if common.number is None and (size := s.find(("definite", common), 0)):
+    if fact.kind != "injective" and not poly.letter:
+        common = monomial(tuple(x for x in next(iter(factored(poly)[0].terms))[0] if x.poly in s.injectives))
+        if common.number is None and common != poly and (size := s.find(("definite", common), 0)):
             record(s, order.times(order.sign_of_inverse(size), fact))
     if fact.kind == "definite":
         record(s, order.definite_is_invertible(fact))
@@ -177,11 +172,13 @@ def _learn_squares(s: Knowledge, zero: Fact) -> None:
     poly = zero.poly
     mono, word = lead = max(poly.terms, key=heft)
     parts = [atom.data for atom in mono if atom.kind == "trace"] or [word or mono[-2:]]
-    if not poly.is_square or not any(_may_be_square(s, part) for part in parts):
+    is_likely = any(_may_be_square(s, part) for part in parts)
+    if not poly.is_square or not (is_likely or (poly.is_scalar and poly in s.origins)):
         return
     zero = zero if poly.terms[lead] > 0 else multiple(MINUS, zero)
     opposite = multiple(MINUS, zero)
-    for side, effort in ((zero, 0), (opposite, 0), (zero, 1), (opposite, 1), (zero, 2 * poly.is_scalar)):
+    tries = ((zero, 0), (opposite, 0), (zero, 1), (opposite, 1), (zero, 2 * poly.is_scalar))
+    for side, effort in tries if is_likely else tries[:2]:
         with s.share(0.1):
             if sign := s.find(("semidefinite", side.poly), effort):
                 vanishing_parts(s, sign, side)
@@ -192,6 +189,29 @@ def _may_be_square(s: Knowledge, word: Word) -> bool:
     if len(word) == 1:
         return word[0].poly in s.signs and not word[0].poly.is_scalar and word[0].kind != "covariance"
     return bool(word) and sorted(word) == sorted(flipped(word)) and (word[0].shape != SCALAR or word[0] is word[1])
+
+
+def cancel_again(s: Knowledge) -> None:
+    """Divide out of the rules what has since been shown not to be 0, scalars and columns alike."""
+    scaled = [rule for rule in s.rules if rule.lead[0] and rule.owner is None]
+    for rule in scaled:
+        s.rules.remove(rule)
+        s.queue.append(Equation(rule.fact))
+    if scaled:
+        s.rules.changed()
+        settle(s)
+    for fact in [fact for fact, _ in s.injectives.values() if fact.poly.shape[1] is ONE and fact.poly.letter]:
+        column = fact.poly
+        for rule in [rule for rule in s.rules if rule.fact.poly.shape[0] is column.shape[0] is not ONE]:
+            if column.letter and column.letter in rule.fact.poly.letters and rule.owner is None:
+                scale = coefficient(rule.fact.poly, (column.letter,))
+                s.add(
+                    cancelled(rule.fact, fact, scale)
+                    if rule.fact.poly == column * scale
+                    else multiple(column.T, rule.fact)
+                )
+        for sign in [sign for sign, _ in s.signs.values() if sign.poly.shape[0] is column.shape[0] is not ONE]:
+            record(s, order.sandwich(sign, column, fact))
 
 
 def learn_moments(s: Knowledge) -> None:

@@ -8,17 +8,17 @@ from derive.kernel.facts import Claim, Fact
 from derive.kernel.lemmas import order
 from derive.kernel.polynomials import Letter, Poly
 from derive.kernel.statements import Assumed, by_cases
-from derive.search import hints, ranks, schemas
+from derive.search import determinants, hints, ranks, schemas
 from derive.search.completion import complete, resolve_short_overlaps
 from derive.search.equations import Equation, settle
-from derive.search.learning import learn_moments
+from derive.search.learning import cancel_again, learn_moments
 from derive.search.partitions import small_count
 from derive.search.quotients import cleared
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
-MAX_CASES = 3
+MAX_CASES = 8
 _NEED_LEMMAS = ("log", "exp", "det", "rank")  # a long search without lemmas about these is wasted
 ROUNDS = (6, 20, 60)  # how many equations completion adds between tries
 
@@ -85,7 +85,12 @@ def _with_hints(s: Knowledge, claim: Claim, polys: list[Poly], about: frozenset[
     known = () if needs_lemmas else (s.rules.version, len(s.signs), len(s.injectives), len(s.laws))
     schemas.use_conditionals(s, about)
     learn_moments(s)
+    cancel_again(s)
     ranks.as_traces(s)
+    if any(letter.kind == "det" for letter in about):
+        with s.share(0.3), s.at_effort(3):
+            if any(list(map(s.add, determinants.of_partitioned(s)))) and (fact := _again(s, claim)):
+                return fact
     done: set[object] = set()
     for _ in range(3):
         for poly in polys:
@@ -142,7 +147,8 @@ def _size_by_size(s: Knowledge, claim: Claim, polys: list[Poly], about: frozense
     """Split on a size that the assumptions hold to a few values."""
     for size in dict.fromkeys(size for letter in sorted(about) for size in letter.shape if size.number is None):
         with s.at_effort(1):
-            most = next((n for n in range(2, MAX_CASES + 1) if s.k.at_least(-size + n)), None)
+            bounded = s.k.at_least(-size + MAX_CASES)
+            most = next(n for n in range(1, MAX_CASES + 1) if s.k.at_least(-size + n)) if bounded else None
         if most and not small_count(s, size):
             s.open, s.expanding = [], False
             return s.attempt(by_cases, s.k, size, most, claim)

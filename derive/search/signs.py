@@ -11,11 +11,14 @@ from derive.kernel.lemmas import entries, laws, order
 from derive.kernel.letters import place, unit
 from derive.kernel.moments import mean
 from derive.kernel.polynomials import Letter, Poly, constant, factored, flipped, identity, multiplied, spelled
+from derive.kernel.sums import BINDING, total
 from derive.search import inequalities, squares
 from derive.search.gram import of_trace, strictly
+from derive.search.gram import squares as squares_in
 from derive.search.inverses import general_place, is_diagonal, kron_factors
 from derive.search.quotients import coefficient
 from derive.search.writing import general_terms, products, summands, written_as
+from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:
@@ -205,7 +208,23 @@ def _as_written(s: Knowledge, poly: Poly, kind: str, lower: int) -> Iterator[Fac
                 order.monotone_mean, s.k, order.sandwich(order.evident(constant(1)), s.reduced(parts[0] - centre).T)
             )
     for point, body in general_terms(s, poly) if kind == "semidefinite" or not poly.random else ():
-        yield (sign := s.find((kind, body), lower)) and s.attempt(entries.summed, s.k, sign, point)
+        if sign := s.find((kind, body), lower):
+            yield _as_squared_length(s, sign, point)
+            yield s.attempt(entries.summed, s.k, sign, point)
+
+
+def _as_squared_length(s: Knowledge, sign: Fact, point: Symbol) -> Fact | None:
+    """Σ tᵢ² as t't, which can be read back as a square."""
+    if len(parts := squares_in(sign)) != 1:
+        return None
+    if (part := parts[0]).centre.poly != constant(1) or point in part.weight.poly.points:
+        return None
+    column = (
+        s.attempt(total, s.k, point, unit(point.count, place(point)) * part.outer) if part.outer.is_scalar else None
+    )
+    if column is None or any(letter.kind in BINDING for letter in column.letters):
+        return None
+    return order.times(part.weight, order.sandwich(order.evident(identity(point.count)), column))
 
 
 def _of_product(s: Knowledge, parts: list[Poly], kind: str, effort: int) -> Fact | None:

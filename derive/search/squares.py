@@ -321,6 +321,12 @@ def _differences(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
                 weight = big.weight
                 if small.centre.poly != inverse(sized(size)):
                     vector = ones(size) * small.outer
+            if (
+                centre != big.centre.poly
+                and centre.shape == big.centre.poly.shape
+                and s.reduced(centre * big.centre.poly).number == 1
+            ):
+                centre, vector = big.centre.poly, centre * vector
             if centre == big.centre.poly and vector.shape == big.outer.shape and big.traced == small.traced:
                 for turn in (-1, 1):
                     square = big._replace(weight=weight, outer=s.reduced(big.outer + vector * turn)).sign()

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from derive.kernel.context import Context
 from derive.kernel.facts import Claim, Fact, lemma, read
-from derive.kernel.letters import exponential, inverse, probe, root, trace
+from derive.kernel.letters import exponential, inverse, made, probe, root, trace
 from derive.kernel.moments import covariance, covariance_letter, is_source, mean
 from derive.kernel.polynomials import Letter, Poly, Word, added, constant, require
 from derive.kernel.slopes import closed, gradient, replaced, spread
@@ -224,6 +224,22 @@ def moment_generating_function(k: Context, poly: Poly) -> Claim:
     """If u is a normal scalar, then E exp u = exp(E u + Var u / 2)."""
     k.need("gaussian", poly)
     return "mean", exponential(poly), exponential(k.tidy(mean(k, poly) + covariance(k, poly, poly) * Fraction(1, 2)))
+
+
+@lemma
+def dominated(k: Context, poly: Poly, bound: Poly) -> Claim:
+    """If 0 ⪯ A ⪯ B and B has a mean, so has A."""
+    k.need("semidefinite", poly)
+    k.need("semidefinite", bound - poly)
+    mean(k, bound)
+    return "mean", poly, made("mean", poly.shape, poly, symmetric=poly == poly.T).poly
+
+
+@lemma
+def mean_of_product(k: Context, left: Poly, right: Poly) -> Claim:
+    """If U and V are independent and have means, then E UV = E U E V."""
+    k.need("independent", (left,), (right,))
+    return "mean", left * right, mean(k, left) * mean(k, right)
 
 
 @lemma
