@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from derive.kernel.facts import Use, combination
 from derive.kernel.letters import trace
 from derive.kernel.polynomials import HEAVY, Key, Letter, Poly, Word, alphabet, constant, monomial, spelled, without
-from derive.search.rewriting import Rule, quotient, uses_on
+from derive.search.rules import Rule, quotient, uses_on
 from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:

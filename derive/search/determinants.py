@@ -9,14 +9,7 @@ from derive.kernel.facts import Fact
 from derive.kernel.lemmas import entries, scalars
 from derive.kernel.letters import determinant, inverse, ones
 from derive.kernel.polynomials import Letter, Poly, factored, identity, spelled
-from derive.search.inverses import (
-    general_place,
-    is_diagonal,
-    kron_factors,
-    rank_one_update,
-    square_factors,
-    two_factors,
-)
+from derive.search.forms import general_place, is_diagonal, kron_factors, rank_one_update, square_factors, two_factors
 from derive.search.partitions import Quarters, quarters, small_count
 from derive.search.quotients import coefficient
 from derive.search.writing import products

@@ -11,11 +11,11 @@ from derive.kernel.letters import exponential, logarithm, trace
 from derive.kernel.polynomials import Poly, constant, identity
 from derive.kernel.slopes import gradient, is_polynomial_in, spread
 from derive.kernel.sums import BINDING
+from derive.search.forms import common_start, general_place
 from derive.search.gram import vanishes, weights
-from derive.search.inverses import common_start, general_place
 from derive.search.partitions import partition_of
 from derive.search.quotients import by_powers, cleared, restored
-from derive.search.rewriting import quotient
+from derive.search.rules import quotient
 from derive.search.zeros import MINUS, cancelled, difference, joined, multiple, nothing
 from derive.terms.sizes import ONE
 

@@ -22,7 +22,8 @@ from derive.kernel.polynomials import (
 )
 from derive.search import quotients
 from derive.search.partitions import partition_of
-from derive.search.rewriting import Index, Rule, quotient, step_on, uses_on
+from derive.search.rewriting import step_on
+from derive.search.rules import Index, Rule, quotient, uses_on
 from derive.search.zeros import cancelled, difference, multiple
 
 if TYPE_CHECKING:

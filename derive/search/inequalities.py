@@ -1,8 +1,8 @@
-"""Signs of scalars: products of signed factors, linear arithmetic, Cauchy–Schwarz, squaring away a root."""
+"""Signs of scalars: products of signed factors, Cauchy–Schwarz, squaring away a root."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 from itertools import combinations, combinations_with_replacement, takewhile
@@ -12,21 +12,18 @@ from typing import TYPE_CHECKING
 from derive.kernel.facts import Fact
 from derive.kernel.lemmas import order, scalars
 from derive.kernel.letters import inverse, ones, power
-from derive.kernel.polynomials import Key, Poly, Rational, Word, alphabet, constant, monomial, multiplied, without
+from derive.kernel.polynomials import Poly, Rational, constant, monomial, multiplied, without
+from derive.search.arithmetic import by_linear_arithmetic, linked
 from derive.search.gram import Square, of_trace, squares
+from derive.search.pivots import by_stripping
 from derive.search.quotients import Factors, by_powers, factors
-from derive.search.rewriting import quotient
-from derive.search.simplex import nonnegative_combination
-from derive.search.squares import by_stripping
+from derive.search.rules import quotient
 from derive.terms.sizes import ONE, SCALAR, Size
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
-MAX_FACTS = 60
 MAX_LINKS = 8
-MAX_MULTIPLIED = 40
-CONSTANT: Key = ((), ())
 
 
 def ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
@@ -39,7 +36,7 @@ def ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
 def _beyond_known(s: Knowledge, poly: Poly, kind: str) -> Fact | None:
     """Take away a known inequality that has the goal's logarithms, and show that the rest is a square."""
     logs = [key for key in poly.terms if any(atom.kind in ("log", "exp") for atom in key[0])]
-    for known in _known(s, poly) if logs else ():
+    for known in linked(s, poly) if logs else ():
         for own, c in known.poly.terms.items():
             factor = without(logs[0][0], own[0]) if any(atom.kind in ("log", "exp") for atom in own[0]) else None
             weight = factor is not None and s.find(
@@ -129,19 +126,8 @@ def _of_factors(s: Knowledge, number: Rational, found: Factors, kind: str) -> Fa
     return order.times(reduce(order.times, odd, order.evident(constant(number))), fact)
 
 
-def _known(s: Knowledge, poly: Poly) -> list[Fact]:
-    """The known scalar signs that are linked with the goal by their letters."""
-    facts = [fact for fact, _ in s.signs.values() if fact.poly.is_scalar]
-    letters, chosen = set(poly.letters), []
-    for _ in range(3):
-        near = [fact for fact in facts if not letters.isdisjoint(fact.poly.letters) or not poly.letters]
-        chosen = near if len(near) <= MAX_FACTS else near[: MAX_FACTS // 3] + near[-2 * MAX_FACTS // 3 :]
-        letters = letters.union(*(fact.poly.letters for fact in chosen))
-    return chosen
-
-
 def _products(s: Knowledge, poly: Poly) -> Iterator[Fact]:
-    known = [fact for fact in _known(s, poly) if fact.poly.letters <= poly.letters][:8]
+    known = [fact for fact in linked(s, poly) if fact.poly.letters <= poly.letters][:8]
     for left, right in combinations_with_replacement(known, 2):
         if len(left.poly.terms) > 1 and len(right.poly.terms) > 1:
             yield order.times(left, right)
@@ -155,78 +141,6 @@ def _traces(s: Knowledge, poly: Poly) -> Iterator[Fact]:
         for left, right in combinations_with_replacement(known, 2):
             if left.poly.shape == right.poly.shape:
                 yield order.sign_of_trace(left, right)
-
-
-def _monomial_sign(s: Knowledge, mono: Word) -> Fact | None:
-    poly = monomial(mono)
-    if any(atom.kind == "log" and mono.count(atom) % 2 for atom in mono):
-        return None
-    return s.find(("definite", poly), 0) or s.find(("semidefinite", poly), 1)
-
-
-def by_linear_arithmetic(s: Knowledge, poly: Poly, kind: str, extra: list[Fact] | None = None) -> Fact | None:
-    """The goal as a nonnegative combination of known signs, their multiples, and signs of monomials."""
-    if not s.effort and len(poly.terms) > 4 and any(letter.kind != "size" for letter in poly.letters):
-        return None
-    known = _known(s, poly) + [s.reduced_fact(fact) for fact in extra or ()]
-    if extra == [] or (not known and len(poly.terms) == 1):
-        return None
-    facts = list(known)
-    if 1 < len(poly.terms) <= MAX_MULTIPLIED and s.effort:
-        for fact in (fact for fact in known if len(fact.poly.terms) > 1):
-            found = (without(goal, own) for goal, _ in poly.terms for own, _ in fact.poly.terms if own)
-            for factor in dict.fromkeys(filter(None, found)):
-                if len(facts) < 2 * MAX_FACTS and (sign := _monomial_sign(s, factor)):
-                    facts.append(s.reduced_fact(order.times(sign, fact)))
-    below = {key for fact in facts for key, c in fact.poly.terms.items() if c < 0}
-    if any(c < 0 and key not in below for key, c in poly.terms.items()):
-        return None
-    if len(poly.terms) > 1 or s.effort:
-        covered = {key for fact in facts if len(fact.poly.terms) == 1 for key in fact.poly.terms}
-        for mono, word in dict.fromkeys([*(key for key, c in poly.terms.items() if c > 0), *sorted(below)]):
-            plain = len(mono) == 1 and mono[0].kind in ("size", "symbol", "pi")
-            is_new = mono and not plain and (mono, word) not in covered and poly.terms.keys() != {(mono, word)}
-            if is_new and (sign := _monomial_sign(s, mono)):
-                facts.append(sign)
-    return _combined(poly, [order.evident(constant(1)), *facts], strict=kind == "definite")
-
-
-def _signed_terms(poly: Poly) -> set[tuple[Key, bool]]:
-    return {(key, c > 0) for key, c in poly.terms.items()}
-
-
-def _usable(poly: Poly, facts: list[Fact]) -> list[Fact]:
-    """Without the facts that have a term which neither the goal has nor another fact can cancel."""
-    signed = {fact.poly: (fact, _signed_terms(fact.poly)) for fact in sorted(facts, key=order.is_strict)}
-    alphabet.get().spend(sum(len(terms) for _, terms in signed.values()))
-    entries = list(signed.values())
-    while True:
-        allowed = _signed_terms(poly) | {(key, not up) for _, terms in entries for key, up in terms}
-        left = [entry for entry in entries if entry[1] <= allowed]
-        if len(left) == len(entries):
-            return [fact for fact, _ in left]
-        entries = left
-
-
-def _combined(poly: Poly, facts: list[Fact], *, strict: bool) -> Fact | None:
-    facts = _usable(poly, facts)
-    if not _signed_terms(poly) <= {entry for fact in facts for entry in _signed_terms(fact.poly)}:
-        return None
-    vectors: list[dict[Hashable, Rational]] = [dict(fact.poly.terms.items()) for fact in facts]
-    target: dict[Hashable, Rational] = dict(poly.terms.items())
-    if strict:
-        # The strict facts get multipliers that add up to 1, and the goal is scaled to match.
-        for vector, fact in zip(vectors, facts, strict=True):
-            vector.update({"strict": 1} if fact.kind == "definite" else {})
-        vectors.append({key: -c for key, c in target.items()})
-        target = {"strict": 1}
-    found = nonnegative_combination(target, vectors, alphabet.get().spend)
-    scale = found.pop(len(facts), Fraction(0)) if found and strict else 1
-    if not found or not scale:
-        return None
-    return reduce(
-        order.plus, (order.times(order.evident(constant(c / scale)), facts[j]) for j, c in sorted(found.items()))
-    )
 
 
 def _cauchy_schwarz(s: Knowledge, poly: Poly) -> Iterator[Fact]:

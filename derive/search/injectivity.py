@@ -13,8 +13,9 @@ from derive.kernel.polynomials import Letter, Poly, factored, identity
 from derive.kernel.sums import total
 from derive.search.completion import complete
 from derive.search.equations import AS_IT_IS
+from derive.search.forms import kron_factors, two_factors
 from derive.search.gram import strictly, vanishing_parts
-from derive.search.inverses import closed_forms, kron_factors, two_factors
+from derive.search.inverses import closed_forms
 from derive.search.quotients import factors
 from derive.search.writing import products, written_as
 from derive.search.zeros import multiple

@@ -15,7 +15,8 @@ from derive.kernel.polynomials import Exhausted, Key, Letter, Poly, Rejected, Wo
 from derive.search import equalities, injectivity, laws, learning, persistence, rewriting, schemas, signs, study
 from derive.search.equations import Equation, settle
 from derive.search.partitions import Partition, partition
-from derive.search.zeros import MINUS, difference, multiple
+from derive.search.rules import Rule, Rules
+from derive.search.zeros import MINUS, difference, multiple, polys_of
 from derive.terms.nodes import Symbol, Term, number
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import Size
@@ -41,14 +42,10 @@ _FINDERS: dict[str, Callable[..., Fact | None]] = {
 }
 
 
-def polys_of(claim: Claim) -> list[Poly]:
-    return [poly for arg in claim[1:] for poly in (arg if isinstance(arg, tuple) else (arg,))]
-
-
 class Knowledge:
     def __init__(self, k: Context) -> None:
         self.k = k
-        self.rules = rewriting.Rules()
+        self.rules = Rules()
         self.queue: deque[Equation | Fact] = deque()  # to take in, or to record again
         self.studying: Letter | None = None
         self.incidental: set[Poly] = set()  # ranks that were found on the way, and can be found again
@@ -68,7 +65,7 @@ class Knowledge:
         self.origins: dict[Poly, tuple[tuple[Term, Values], ...]] = {}  # how each value was written
         self.multiples: dict[Poly, tuple[Poly, ...]] = {}  # for a factor, the written scalars that it is the core of
         self.cores: dict[Poly, Poly] = {}
-        self.paired: set[rewriting.Rule] = set()  # the rules whose short overlaps have been resolved
+        self.paired: set[Rule] = set()  # the rules whose short overlaps have been resolved
         self.proved: dict[Claim, Fact] = {}
         self.failed: dict[Claim, int] = {}
         self.open: list[Claim] = []
@@ -230,7 +227,7 @@ class Knowledge:
             return arg - zero.poly if (zero := next(changes)) else arg
 
         simple = (claim[0], *map(put, claim[1:]))
-        if claim[1] in self.origins:
+        if len(claim) == 2 and claim[1] in self.origins:
             self.origins.setdefault(simple[1], self.origins[claim[1]])
         fact = self.proved.get(simple) or _FINDERS[claim[0]](self, *simple[1:])
         for j, zero in enumerate(zeros):

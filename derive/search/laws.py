@@ -16,6 +16,7 @@ from derive.kernel.slopes import gradient, jacobian, replaced
 from derive.search.partitions import partition
 from derive.search.quotients import by_powers, cleared, clearing, divided
 from derive.search.writing import written_as
+from derive.search.zeros import polys_of
 from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:
@@ -41,8 +42,6 @@ def learn(s: Knowledge, fact: Fact) -> None:
 
 def _in_sources(s: Knowledge, fact: Fact) -> Fact:
     """The fact, with each of its terms that is not a random symbol given a name that is one."""
-    from derive.search.knowledge import polys_of
-
     fact = s.reduced_fact(fact)
     for poly in polys_of((fact.kind, *fact.args)):
         if (poly := s.reduced(poly)).random and source_of(poly) is None and poly.shape[1] is ONE:

@@ -14,8 +14,8 @@ from derive.kernel.polynomials import Poly, Word, constant, factored, flipped, h
 from derive.kernel.slopes import closed, gradient, jacobian
 from derive.search import laws, schemas
 from derive.search.equations import Equation, settle
+from derive.search.forms import square_factors
 from derive.search.gram import vanishing_parts
-from derive.search.inverses import square_factors
 from derive.search.partitions import quarters
 from derive.search.quotients import coefficient
 from derive.search.zeros import MINUS, cancelled, difference, multiple

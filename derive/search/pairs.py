@@ -10,6 +10,7 @@ from derive.kernel.lemmas import blocks, entries, scalars
 from derive.kernel.letters import kron_sides, ones
 from derive.kernel.polynomials import Key, Letter, Poly, Word, constant
 from derive.search.partitions import entry_by_entry
+from derive.search.rules import Rule
 from derive.search.zeros import is_unit, multiple
 from derive.terms.sizes import ONE, SCALAR
 
@@ -41,8 +42,6 @@ def add_rules_for(s: Knowledge, key: Key) -> bool:
 
 
 def add_rule(s: Knowledge, stretch: Word) -> bool:
-    from derive.search.rewriting import Rule
-
     if stretch in s.met:
         return False
     s.met.add(stretch)

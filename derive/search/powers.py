@@ -11,7 +11,7 @@ from derive.kernel.lemmas import matrices, order, scalars
 from derive.kernel.letters import exponential, inverse, kron, power, root
 from derive.kernel.polynomials import Letter, Poly, constant, factored, heft, identity, monomial, multiplied
 from derive.kernel.sums import total
-from derive.search.inverses import beside_projection, general_place, is_diagonal, kron_factors
+from derive.search.forms import beside_projection, general_place, is_diagonal, kron_factors
 from derive.search.quotients import Factors, factors, primes
 from derive.search.zeros import MINUS, difference, multiple
 from derive.terms.sizes import Size

@@ -12,18 +12,14 @@ from derive.kernel import statements
 from derive.kernel.context import Context, Unproved
 from derive.kernel.facts import LEMMAS, Fact
 from derive.kernel.lemmas import order
-from derive.kernel.lemmas.scalars import determinant_is_nonzero
-from derive.kernel.letters import ones
 from derive.kernel.lowering import value
-from derive.kernel.polynomials import Alphabet, Exhausted, Poly, Rejected, alphabet, constant, require
+from derive.kernel.polynomials import Alphabet, Exhausted, Poly, Rejected, alphabet, require
 from derive.kernel.statements import Assumed
-from derive.search import hints, schemas
+from derive.search import schemas
+from derive.search.clashes import find_clash
 from derive.search.completion import resolve_short_overlaps
-from derive.search.gram import of_trace
 from derive.search.knowledge import FULL_EFFORT, Knowledge
-from derive.search.learning import learn_moments
 from derive.search.reading import terms_of
-from derive.search.zeros import multiple
 from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Eq, Statement
 
@@ -154,7 +150,7 @@ class Prover:
         """Assumptions that the kernel shows to clash."""
         work = self.fork()
         try:
-            fact = work._run(lambda: _clash(work.knowledge), BUDGET // 4)
+            fact = work._run(lambda: find_clash(work.knowledge), BUDGET // 4)
             return self._accepted(order.absurd(self.k, fact)).rests_on if fact else None
         except (Exhausted, Rejected, Unproved):
             return None
@@ -195,27 +191,3 @@ def _names(lemmas: int) -> tuple[str, ...]:
     """Those of these lemmas that a reader would care about."""
     names = (rule.__name__ for j, rule in enumerate(LEMMAS) if lemmas >> j & 1)
     return tuple(name for name in names if not name.startswith("_") and name not in _BOOKKEEPING)
-
-
-def _clash(s: Knowledge) -> Fact | None:
-    if s.clash is None:
-        with s.share(0.3), s.at_effort(3):
-            for rule in [rule for rule in s.rules if rule.fact.poly.is_square and not rule.fact.poly.is_scalar]:
-                s.add(multiple(None, rule.fact, traced=True))
-            for fact in [fact for fact, _ in s.injectives.values() if fact.poly.is_square]:
-                s.record(determinant_is_nonzero(fact))
-            learn_moments(s)
-            hints.joint_moments(s, [letter.poly for letter in s.studied if letter in letter.random])
-    known = [fact for fact, _ in s.signs.values()]
-    forms = [order.sandwich(fact, ones(fact.poly.shape[0])) for fact in known if not fact.poly.is_scalar]
-    for fact in [*map(of_trace, known), *forms]:
-        if s.clash is not None:
-            break
-        with s.share(0.2):
-            kind = "semidefinite" if fact.kind == "definite" else "definite"
-            if opposite := s.find((kind, -fact.poly), 3):
-                return order.plus(fact, opposite)
-    if s.clash is None:
-        with s.share(0.5):
-            s.find(("zero", constant(1)))
-    return s.clash

@@ -9,7 +9,8 @@ from derive.kernel.facts import Fact
 from derive.kernel.lemmas import matrices, order
 from derive.kernel.letters import inverse, kron
 from derive.kernel.polynomials import Letter, Poly, added, factored, identity
-from derive.search.inverses import by_schur_complement, kron_factors, two_factors
+from derive.search.forms import kron_factors, two_factors
+from derive.search.inverses import by_schur_complement
 from derive.search.partitions import partition_of
 from derive.search.writing import products, written_as
 from derive.search.zeros import cancelled

@@ -13,9 +13,11 @@ from derive.kernel.moments import mean
 from derive.kernel.polynomials import Letter, Poly, constant, factored, flipped, identity, multiplied, spelled
 from derive.kernel.sums import BINDING, total
 from derive.search import inequalities, squares
+from derive.search.arithmetic import by_linear_arithmetic
+from derive.search.forms import general_place, is_diagonal, kron_factors
 from derive.search.gram import of_trace, strictly
 from derive.search.gram import squares as squares_in
-from derive.search.inverses import general_place, is_diagonal, kron_factors
+from derive.search.pivots import by_stripping
 from derive.search.quotients import coefficient
 from derive.search.writing import general_terms, products, summands, written_as
 from derive.terms.nodes import Symbol
@@ -81,11 +83,11 @@ def _ways(s: Knowledge, poly: Poly, kind: str) -> Iterator[Fact | None]:
             if scale.number is None and s.find(("injective", scale), 0):
                 return
     if poly.is_scalar:
-        yield inequalities.by_linear_arithmetic(s, poly, kind)
+        yield by_linear_arithmetic(s, poly, kind)
         if all(letter.kind == "size" for letter in poly.letters):
             return
     if len(poly.terms) == 1 and not poly.is_scalar:
-        yield squares.by_stripping(s, poly)
+        yield by_stripping(s, poly)
     if not s.effort:
         return
     if len(poly.terms) > 1:
@@ -159,7 +161,7 @@ def _of_letter(s: Knowledge, letter: Letter, kind: str) -> Iterator[Fact | None]
             term = order.sandwich(sign, row) if letter.kind == "diagonal" else sign
             yield s.attempt(entries.summed, k, term, letter.data)
         case "trace" if letter.data[0].shape[0] is ONE:
-            yield squares.by_stripping(s, letter.poly)
+            yield by_stripping(s, letter.poly)
         case "trace":
             yield from _of_trace(s, letter.data, kind)
     for law in s.laws if letter.random else ():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import chain, combinations, islice
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,6 @@ from derive.kernel.polynomials import (
     Poly,
     added,
     constant,
-    factored,
     flipped,
     heft,
     identity,
@@ -23,21 +21,17 @@ from derive.kernel.polynomials import (
     spelled,
     without,
 )
-from derive.kernel.slopes import gradient, is_polynomial_in, jacobian, spread
+from derive.search.forms import beside_projection, common_start
 from derive.search.gram import Square, of_trace, squares, weights
-from derive.search.inverses import beside_projection, common_start
-from derive.search.partitions import quarters
-from derive.search.quotients import by_powers, coefficient, divided
-from derive.search.rewriting import quotient
-from derive.search.zeros import is_unit
-from derive.terms.sizes import ONE, SCALAR, Size
+from derive.search.pivots import HALF, by_stripping, completed_squares, made_homogeneous
+from derive.search.quotients import coefficient, divided
+from derive.search.rules import quotient
+from derive.terms.sizes import ONE, Size
 
 if TYPE_CHECKING:
     from derive.search.knowledge import Knowledge
 
-HALF = Fraction(1, 2)
 MAX_TERMS = 80
-Pivot = tuple[Poly, Poly, Poly]  # w, K and B, for a matrix w'Kw + w'B + B'w + the rest
 
 
 def direct_ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
@@ -45,7 +39,7 @@ def direct_ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
         return
     yield by_stripping(s, poly)
     if poly.is_scalar:
-        yield from (s.recast(fact, poly) for fact in chain(_under_trace(s, poly), _made_homogeneous(s, poly)))
+        yield from (s.recast(fact, poly) for fact in chain(_under_trace(s, poly), made_homogeneous(s, poly)))
     else:
         yield _as_projection(s, poly)
         yield s.recast(_beside_identity(s, poly), poly)
@@ -56,116 +50,11 @@ def ways(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
     """Take one square away, and try the rest with less effort."""
     if len(poly.terms) > MAX_TERMS:
         return
-    for source in (_known_squares, _completed_squares, _differences, _spare_terms):
+    for source in (_known_squares, completed_squares, _differences, _spare_terms):
         for square in filter(None, source(s, poly)):
             if rest := s.find(("semidefinite", poly - square.poly), s.effort - 1):
                 yield order.plus(square, rest)
     yield _by_clearing(s, poly)
-
-
-def _pivots(poly: Poly, *, whole: bool = False) -> Iterator[Pivot]:
-    """Each outermost letter in which the form is quadratic; with `whole`, in every term."""
-    if not poly.is_scalar:
-        for end in sorted({word[-1] for _, word in poly.terms if word}, reverse=True):
-            size = end.shape[0]
-            starting = {(m, w[1:]): c for (m, w), c in poly.terms.items() if w and w[0] is end.T}
-            both = {(m, w[:-1]): c for (m, w), c in starting.items() if w and w[-1] is end}
-            cross = {(m, w): c for (m, w), c in starting.items() if w and w[-1] is not end}
-            if end.T is not end or len(both) + len(cross) == len(starting):
-                cross |= {(m, w): c for (m, w), c in starting.items() if not w}
-            if both:
-                yield end.poly, Poly((size, size), both), Poly((size, poly.shape[1]), cross)
-        return
-    spreads = {key: spread(*key) for key in poly.terms}
-    for letter in sorted(poly.letters, reverse=True):
-        if whole and any(letters.count(letter) != 2 for letters in spreads.values()):
-            continue
-        if letter.shape == SCALAR:
-            is_plain = letter.kind not in ("size", "inverse") and (letter.kind != "trace" or len(poly.terms) < 7)
-            if is_plain and max(parts := by_powers(poly, letter)) == 2:
-                yield letter.poly, parts[2], parts.get(1, constant(0)) * HALF
-        elif ONE in letter.shape and (column := letter if letter.shape[1] is ONE else None):
-            degrees = {key: letters.count(letter) for key, letters in spreads.items()}
-            parts = {n: Poly(poly.shape, {k: c for k, c in poly.terms.items() if degrees[k] == n}) for n in (1, 2)}
-            if parts[2] and all(is_polynomial_in(part, letter) for part in parts.values()):
-                yield (
-                    column.poly,
-                    jacobian(gradient(parts[2], column), column) * HALF,
-                    gradient(parts[1], column) * HALF,
-                )
-
-
-def by_stripping(s: Knowledge, poly: Poly) -> Fact | None:
-    """w'Kw is semidefinite if K is."""
-    for outer, inner, cross in _pivots(poly, whole=True):
-        if not cross and outer.T * inner * outer == poly and (sign := s.find(("semidefinite", inner))):
-            return order.sandwich(sign, outer)
-    if poly.is_scalar and poly.letter and poly.letter.kind == "trace" and (word := poly.letter.data) == flipped(word):
-        outer = word[-1].poly
-        sign = s.find(("semidefinite", spelled(word[1:-1], outer.shape[0]))) if len(word) > 1 else None
-        return s.recast(sign and order.sandwich(sign, outer), poly)
-    return None
-
-
-def _deeper(pivot: Pivot) -> Iterator[Pivot]:
-    """The pivot, then those with more of K moved into w."""
-    yield pivot
-    outer, inner, cross = pivot
-    for further, centre, other in _pivots(inner) if not inner.is_scalar else ():
-        rest = next((right for left, right in common_start(cross) if left == further.T), None)
-        if not other and further.T * centre * further == inner and rest is not None:
-            yield from _deeper((further * outer, centre, rest))
-
-
-def _completed_squares(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
-    pivots = list(_pivots(poly))[:4]
-    if q := quarters(s, poly):
-        pivots = [(part.first.T, part.a, part.b * part.second.T) for part in (q, q.swapped())]
-    for pivot in pivots:
-        for outer, inner, cross in _deeper(pivot):
-            if not (inner := s.reduced(inner)) or not (sign := s.find(("semidefinite", inner), min(s.effort - 1, 2))):
-                continue
-            if (shift := _solution(s, inner, cross)) is not None:
-                yield order.sandwich(sign, s.reduced(outer + shift))
-                break
-
-
-def _solution(s: Knowledge, matrix: Poly, target: Poly) -> Poly | None:
-    """Some Z with KZ = B."""
-    if not target:
-        return target
-    scale, core = factored(matrix)
-    plain = divided(target, matrix if matrix.is_scalar else scale)
-    if plain is not None and (matrix.is_scalar or not s.reduced(core * plain - plain)):
-        return plain
-    if plain is not None and (found := _by_tails(s, core, plain)) is not None:
-        return found
-    return inverse(matrix) * target if s.find(("injective", matrix), 2) else None
-
-
-def _by_tails(s: Knowledge, matrix: Poly, target: Poly) -> Poly | None:
-    """Z with KZ = B, built from what follows K in the terms of B and in the leads of rules."""
-    start = max(matrix.terms, key=heft)[1]
-    words = [word for _, word in target.terms] + [rule.lead[1] for rule in s.rules]
-    found = Poly(target.shape, {})
-    for word in dict.fromkeys(word for word in words if start and word[: len(start)] == start):
-        tail = spelled(word[len(start) :], matrix.shape[0])
-        image = s.reduced(matrix * tail) if tail.shape == target.shape else None
-        if image and target:
-            lead = max(image.terms, key=heft)[1]
-            if ratio := divided(coefficient(target, lead), coefficient(image, lead)):
-                found, target = found + ratio * tail, s.reduced(target - ratio * image)
-    return None if target else found
-
-
-def _made_homogeneous(s: Knowledge, poly: Poly) -> Iterator[Fact]:
-    """A form in a unit vector plus a constant c, with c written as c e'e."""
-    for outer, inner, cross in _pivots(poly) if any(map(is_unit, poly.letters)) else ():
-        if outer.letter and is_unit(outer.letter) and not cross:
-            rest = poly - outer.T * inner * outer
-            if rest and outer.letter not in rest.inside:
-                sign = s.find(("semidefinite", inner + rest * identity(outer.shape[0])))
-                yield from [order.sandwich(sign, outer)] if sign else []
 
 
 def _beside_identity(s: Knowledge, poly: Poly) -> Fact | None:

@@ -12,7 +12,7 @@ from derive.kernel.letters import kron_sides, ones, place
 from derive.kernel.polynomials import Letter, heft
 from derive.search import determinants, inverses, pairs, powers, ranks
 from derive.search.equations import OPAQUE
-from derive.search.inverses import common_start
+from derive.search.forms import common_start
 from derive.search.partitions import complete_partition
 from derive.search.rewriting import step_on
 
@@ -87,11 +87,10 @@ def _mean(s: Knowledge, letter: Letter) -> bool:
 def _others(s: Knowledge, letter: Letter) -> None:
     for which in range(4):
         if zero := s.attempt(deleted_row, s.k, letter.shape[0], letter.data, which):
-            s.add(zero, max((key for key in zero.poly.terms if letter in _bases(key)), key=heft))
-
-
-def _bases(key: tuple[tuple[Letter, ...], tuple[Letter, ...]]) -> set[Letter]:
-    return {inner for letter in key[0] + key[1] for inner in letter.inside}
+            s.add(
+                zero,
+                max((key for key in zero.poly.terms if any(letter in x.spelling for x in key[0] + key[1])), key=heft),
+            )
 
 
 def _diagonal(s: Knowledge, letter: Letter) -> None:

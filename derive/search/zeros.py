@@ -1,6 +1,6 @@
-"""Small steps from known zeros to others."""
+"""Small steps from known zeros to others, and small questions about claims and letters."""
 
-from derive.kernel.facts import Fact, Use, combination
+from derive.kernel.facts import Claim, Fact, Use, combination
 from derive.kernel.lemmas.matrices import inverse_cancels
 from derive.kernel.letters import inverse
 from derive.kernel.polynomials import Letter, Poly, constant
@@ -33,3 +33,7 @@ def cancelled(zero: Fact, injective: Fact, rest: Poly) -> Fact:
 
 def is_unit(letter: Letter) -> bool:
     return letter.kind == "selector" and letter.base.shape[1] is ONE
+
+
+def polys_of(claim: Claim) -> list[Poly]:
+    return [poly for arg in claim[1:] for poly in (arg if isinstance(arg, tuple) else (arg,))]

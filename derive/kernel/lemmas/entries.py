@@ -19,15 +19,6 @@ def summed(k: Context, fact: Fact, point: Symbol) -> Claim:
 
 
 @lemma
-def at_position(k: Context, fact: Fact, point: Symbol, position: Size) -> Claim:
-    """What holds at every point of a range holds at any position in it."""
-    require(is_generic(point), "the point must be arbitrary")
-    k.need_at_least(position, 1)
-    k.need_at_least(point.count - position)
-    return fact.kind, moved(k, subject(fact, "zero", "injective", "semidefinite", "definite"), point, position)
-
-
-@lemma
 def term_below_sum(k: Context, sign: Fact, point: Symbol) -> Claim:
     """If P(i) ⪰ 0 at every i, then each P(i) ⪯ Σ P(i)."""
     require(is_generic(point), "the point must be arbitrary")
