@@ -69,15 +69,20 @@ def _records(path: Path, headings: set[str]) -> list[dict[str, Fraction]]:
     for delimiter in ",;\t":
         reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
         rows = [(reader.line_num, cells) for row in reader if any(cells := [cell.strip() for cell in row])]
-        for start, (_, header) in enumerate(rows):
+        for start, (_, cells) in enumerate(rows):
+            header = _matched(cells, headings)
             if headings <= set(header):
                 if twice := sorted(heading for heading in headings if header.count(heading) > 1):
                     raise UsageError(f"{path} has more than one column called {twice[0]!r}")
-                return [
-                    _record(f"{path}:{line}", header, cells, headings, delimiter) for line, cells in rows[start + 1 :]
-                ]
+                return [_record(f"{path}:{line}", header, row, headings, delimiter) for line, row in rows[start + 1 :]]
     wanted, start_of_file = ", ".join(map(repr, sorted(headings))), text.strip().partition("\n")[0][:80]
-    raise UsageError(f"{path} has no row with the headings {wanted}, in these capitals; it starts {start_of_file!r}")
+    raise UsageError(f"{path} has no row with the headings {wanted}; it starts {start_of_file!r}")
+
+
+def _matched(header: list[str], headings: set[str]) -> list[str]:
+    """Capitals count only where they tell two columns apart."""
+    missing = {heading.casefold(): heading for heading in sorted(headings - set(header))}
+    return [cell if cell in headings else missing.get(cell.casefold(), cell) for cell in header]
 
 
 def _record(where: str, header: list[str], cells: list[str], headings: set[str], delimiter: str) -> dict[str, Fraction]:

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from derive.document.limits import within_limits
 from derive.document.memory import recalling
 from derive.document.scope import Scope
-from derive.terms.nodes import Symbol, Term, number, walk
+from derive.terms.nodes import DERIVATIVES, Symbol, Term, number, walk
 from derive.terms.operators import at
 from derive.terms.statements import Eq, Statement
 
 _BUDGET = 2_000  # these questions are asked of steps that are fine, so they must cost next to nothing
-_DERIVATIVES = ("grad", "hessian", "jacobian")
 
 
 def warnings_on_definition(scope: Scope, symbol: Symbol) -> Iterator[str]:
@@ -40,7 +39,7 @@ def warnings_on_step(scope: Scope, statement: Statement, vanishing: dict[Symbol,
 
 def constant_function(scope: Scope, node: Term) -> str | None:
     """Why this derivative is 0, or this function constant, if it is so because the variable drops out."""
-    if node.op in _DERIVATIVES:
+    if node.op in DERIVATIVES:
         function, variable = node.args
     elif node.op == "apply":
         function, variable = node.data.body, node.data.parameter

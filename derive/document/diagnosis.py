@@ -120,7 +120,8 @@ def _usual_hypotheses(statement: Statement, assumptions: Sequence[Statement]) ->
     yield from (statements.Gt(*map(size_term, matrix.shape)) for matrix in oblong)
     yield from (statements.Independent(u, v) for u, v in combinations(random, 2))
     yield from (statements.Ne(t.args[1], 0) for t in terms if t.op == "div" and t.args[1].symbols)
-    yield from (statements.Invertible(t.args[0]) for t in terms if t.op == "inv")
+    inverted = [term.args[0] for term in terms if term.op == "inv"]
+    yield from (statements.Ne(each, 0) if each.is_scalar else statements.Invertible(each) for each in inverted)
     yield from (statements.Gt(a, 0) for a in fixed if a.is_scalar and (partial or statement.op != "eq"))
     yield from map(statements.PositiveDefinite, squares)
     yield from map(statements.FullRowRank, oblong)

@@ -44,11 +44,8 @@ def mistake(handout: Handout, step: Step, seed: int = 0) -> Mistake | None:
     safe = _conditions(written)
     candidates = list(islice((each for each in same_left if _conditions(each) <= safe), MAX_SLIPS))
     Random(f"{seed} {written}").shuffle(candidates)
-    for slipped in candidates[:MAX_TRIES]:
-        found = within_limits(glance, assumptions, meaning(slipped, assumptions), _BUDGET)
-        if found and found.verdict == "refuted":
-            return Mistake(slipped, found.message)
-    return None
+    found = within_limits(glance, assumptions, [meaning(each, assumptions) for each in candidates[:MAX_TRIES]], _BUDGET)
+    return Mistake(candidates[found[0]], found[1].message) if found else None
 
 
 def _conditions(statement: Statement) -> set[Node]:

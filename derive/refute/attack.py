@@ -27,11 +27,12 @@ _FIRST_STEP = 400_000  # the same for the smallest instance, which is large only
 _WORTH_STARTING = 500
 _INSTANCES = 100
 _LARGEST_DENSE = 10
-_GLANCED = 4
 _UNLIMITED = 10**9  # for wording a message, which repeats work that is known to be small
 _FINE_DIGITS = 300
 _STYLES: tuple[Style, ...] = ("plain", "corner", "shaped", "sparse", "wide")
 _SKIPS = ((0, 1), (0, 0), (1, 1), (0, 2), (2, 2), (1, 2), (1, 1))
+# Those in which least varies come first, since they are the easiest to read.
+_GLANCED = (Trial("plain", 0, 0, STILL), Trial("plain", 1, 1, STILL), Trial("plain", 0, 1), Trial("plain", 1, 1))
 _OPENING = (
     Trial("plain", 0, 0),
     Trial("corner", 0, 0),
@@ -220,13 +221,18 @@ def attack(assumptions: Sequence[Statement], claim: Statement | Term, budget: in
     return search.report()
 
 
-def glance(assumptions: Sequence[Statement], claim: Statement, budget: int) -> Counterexample | None:
-    """The first of a few small instances that breaks the claim, for a caller with other claims to try."""
-    search = _Attack(tuple(assumptions), claim)
-    search.risks = []
-    others = claim.symbols.difference(*(statement.symbols for statement in assumptions))
-    search.run(_series(search.assumptions, others, ()), budget, _GLANCED)
-    return search.report()
+def glance(
+    assumptions: Sequence[Statement], claims: Sequence[Statement], budget: int
+) -> tuple[int, Counterexample] | None:
+    """The position of the first of these claims that one of a few small instances makes false, and how."""
+    series = _Series(Builder(assumptions, frozenset().union(*(claim.symbols for claim in claims))), _GLANCED)
+    for position, claim in enumerate(claims):
+        search = _Attack(tuple(assumptions), claim)
+        search.risks = []
+        search.run(series, budget, len(_GLANCED))
+        if (found := search.report()) and found.verdict == "refuted":
+            return position, found
+    return None
 
 
 _witnesses: dict[tuple[Statement, ...], Instance | None] = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from derive.render import boxes
 from derive.render.boxes import NOTHING, Box
@@ -80,6 +80,27 @@ def glyph_of_latex(tex: str) -> Glyph:
     if glyph is not None and not tokens:
         return glyph
     return Glyph(f"{{{tex}}}" if re.search(r"[_^']", tex) else tex, "snippet")
+
+
+@cache
+def looks_like(tex: str) -> Literal["letter", "product", "sum"]:
+    """How loosely LaTeX that the author wrote holds together, as X'X and I - H do not. A quotient counts as a sum."""
+    tokens = _TOKEN.findall(tex)
+    while tokens and tokens[0] in ("{", r"\boldsymbol"):
+        rest = tokens[tokens[0] != "{" :]
+        inner = _argument(rest) if rest[:1] == ["{"] else tokens
+        if rest or inner is tokens:
+            break
+        tokens = inner
+    letters, depth, script = 0, 0, False
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
+        if not depth and not script:
+            if token in ("+", "-", "/", r"\otimes"):
+                return "sum"
+            letters += token not in ("_", "^", "'") and not (following == "{" and token[0] == "\\")
+        script = not depth and token in ("_", "^")
+        depth += (token in ("{", "(", "[")) - (token in ("}", ")", "]"))
+    return "product" if letters > 1 else "letter"
 
 
 def box_of_latex(tex: str) -> Box:

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from derive.document.items import Place
+from derive.document.record import Named
 from derive.render.boxes import NOTHING, Box, listed
 from derive.render.glyphs import Glyph, glyph_of_latex, glyph_of_name
 from derive.render.notation import Notation, latex_fault
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Function, Symbol
+from derive.terms.nodes import Symbol
 from derive.terms.sizes import SCALAR
 from derive.terms.spelling import spelling
-
-Named = Symbol | Function
 
 
 class Names:

@@ -149,7 +149,8 @@ def _replace(path: Path, content: bytes) -> None:
         partial.write_bytes(content)
         partial.replace(target)
     except OSError as problem:
-        raise UsageError(f"{path}: cannot write this file: {problem.strerror}") from None
+        reason = f"{problem.filename} is not a folder" if isinstance(problem, FileExistsError) else problem.strerror
+        raise UsageError(f"{path}: cannot write this file: {reason}") from None
     finally:
         with suppress(OSError):
             partial.unlink()

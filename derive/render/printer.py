@@ -28,18 +28,17 @@ from derive.render.boxes import (
     space,
     word,
 )
-from derive.render.glyphs import box_of_latex, glyph_of_latex
+from derive.render.glyphs import box_of_latex, glyph_of_latex, looks_like
 from derive.render.names import Names, look
 from derive.render.subscripts import indexed, lowered
 from derive.terms.brackets import needs_brackets, needs_dot
 from derive.terms.errors import LimitError, UsageError
-from derive.terms.nodes import Function, Node, Symbol, Term, number
+from derive.terms.nodes import DERIVATIVES, Function, Node, Symbol, Term, number
 from derive.terms.sizes import ONE
 
 MAX_BITS = 3000
 _OPERATIONS = {"add": "+", "sub": "-", "kron": r"\otimes"}
 _NAMED = {"mean": "expectation", "var": "variance", "cov": "covariance", "tr": "trace", "det": "determinant"}
-_DERIVATIVES = ("grad", "hessian", "jacobian")
 _SHAPED_LIKE_ARGUMENTS = ("add", "sub", "mul", "div", "neg", "transpose", "inv", "pinv", "power", "sqrt", "bracket")
 
 
@@ -78,7 +77,9 @@ class Printer:
 
     def _arg(self, node: Any, position: int = 0) -> Box:
         child = node.args[position]
-        nabla = child.op in _DERIVATIVES and self.notation.derivatives == "nabla"
+        if isinstance(child, Symbol):
+            return _kept_together(self(child), node.op, position)
+        nabla = child.op in DERIVATIVES and self.notation.derivatives == "nabla"
         return fence(self(child)) if needs_brackets(node, position, slash=self.inline or nabla) else self(child)
 
     def _small(self, term: Term) -> Box:
@@ -119,6 +120,9 @@ class Printer:
                 return fraction(self._small(node.args[0]), self._small(node.args[1]))
             case "bracket":
                 return fence(self(node.args[0]), node.data)
+            case "norm" if node.args[0].op == "det" and self.notation.determinant == "||":
+                matrix = node.args[0].args[0]  # two pairs of bars would be its norm
+                return fence(call(word("det", "operatorname"), fence(self.alone(matrix)(matrix))), "||")
             case "norm":
                 return fence(self.alone(*node.args)(node.args[0]), "||" if node.args[0].is_scalar else "‖‖")
         return None
@@ -182,7 +186,7 @@ class Printer:
                 return self._entry(node)
             case "delete":
                 position = self._small(-args[1])
-                return lowered(self.names, self(args[0]) if not args[0].args else self._arg(node), [fence(position)])
+                return lowered(self.names, self._arg(node), [fence(position)])
             case "placed":
                 at = dict(zip(node.data, args[1:], strict=True))
                 name = self.name(args[0] if isinstance(args[0], Symbol) else args[0].data, at)
@@ -208,7 +212,8 @@ class Printer:
         if len(places) == 1 and whole.shape[1 - node.data[0][0]] is not ONE:
             places.insert(1 - node.data[0][0], mark(r"\cdot"))
         if isinstance(whole, Symbol) and not dots.hidden_indices(whole):
-            return lowered(self.names, self.names.box(whole, entry=node.is_scalar), places)
+            name = self.names.box(whole, entry=node.is_scalar)
+            return lowered(self.names, _kept_together(name, "entry", 0), places)
         return lowered(self.names, self.alone(whole)._arg(node) if whole.args else fence(self(whole)), places)
 
     def _series(self, node: Any) -> Box:
@@ -234,7 +239,7 @@ class Printer:
 
     def _applied(self, node: Any) -> Box:
         op, args, notation = node.op, node.args, self.notation
-        if op in _DERIVATIVES:
+        if op in DERIVATIVES:
             return self._derivative(node)
         if op == "apply":
             return self._at_point(node)
@@ -262,7 +267,7 @@ class Printer:
         if function.name:
             return call(self.name(function, {index: index for index in dots.hidden_indices(node)}), fence(self(point)))
         body = self(function.body)
-        if function.body.args and function.body.op not in (*_DERIVATIVES, "bracket"):
+        if function.body.args and function.body.op not in (*DERIVATIVES, "bracket"):
             body = fence(body)
         return scripted(fence(body, ".|"), row(self(function.parameter), relation("="), self._small(point)))
 
@@ -275,6 +280,14 @@ class Printer:
         above = row(scripted(partial, above=second) if second.tex else partial, self.variant(inline=True)._arg(node))
         below = row(partial, variable, space(r"\,"), partial, last) if second.tex else row(partial, last)
         return self._quotient(above, below)
+
+
+def _kept_together(name: Box, op: str, position: int) -> Box:
+    """A name that is spelt as a whole term, such as X'X, in the brackets that such a term would need."""
+    shape = looks_like(name.tex) if name.kind == "snippet" else "letter"
+    beside = op in ("add", "sub", "mul", "neg", "sum") or (op, position) == ("div", 0)
+    loose = (shape == "sum" and op != "add" and (op, position) != ("sub", 0)) or (shape == "product" and not beside)
+    return fence(name) if loose else name
 
 
 def _edge(box: Box, side: int) -> Box:

@@ -3,11 +3,10 @@
 `slash` says that quotients are printed on the line, as a/b, rather than stacked.
 """
 
-from derive.terms.nodes import Node, Term
+from derive.terms.nodes import DERIVATIVES, Node, Term
 from derive.terms.sizes import ONE
 
 _SUMS = ("add", "sub")
-_DERIVATIVES = ("grad", "hessian", "jacobian")
 _SUPERSCRIPTS = ("transpose", "inv", "pinv", "power")
 _SUBSCRIPTS = ("entry", "delete")
 _COMPOUND_STATEMENTS = ("all", "implies", "iff", "where", "forall", "every")
@@ -57,7 +56,7 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
         return not _is_tight(child) or child.op in (*_SUPERSCRIPTS, "sqrt", "log", "exp")
     if op in _SUBSCRIPTS:
         return child.op not in ("bracket", "block", "stack")
-    return op in _DERIVATIVES and not _is_tight(child)
+    return op in DERIVATIVES and not _is_tight(child)
 
 
 def needs_dot(product: Term, *, slash: bool) -> bool:
@@ -81,7 +80,7 @@ def _is_dotted_product(term: Term) -> bool:
 
 
 def _is_quotient(term: Term) -> bool:
-    return term.op in ("div", *_DERIVATIVES) or (term.op == "number" and term.data.denominator != 1)
+    return term.op in ("div", *DERIVATIVES) or (term.op == "number" and term.data.denominator != 1)
 
 
 def _is_evaluation(term: Term) -> bool:

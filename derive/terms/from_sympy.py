@@ -88,6 +88,8 @@ def _symbol(value: Any, kind: Kind, shape: Shape, **more: Any) -> Symbol:
     name, home = name_from_sympy(value), active.get()
     known = home.names.get(name)
     if known is None:
+        if kind == "constant" and not more.get("positive"):
+            _need_unrestricted(value)
         known = Symbol(name, kind, shape, home=home, **more)
         home.adopt(known)
     if not isinstance(known, Symbol):
@@ -95,6 +97,14 @@ def _symbol(value: Any, kind: Kind, shape: Shape, **more: Any) -> Symbol:
     if known.shape != shape:
         raise UsageError(f"{name} is {dimensions(known.shape)} in this handout, and {dimensions(shape)} in SymPy")
     return known
+
+
+def _need_unrestricted(symbol: Any) -> None:
+    """Dropping what SymPy knows of a symbol would have true steps refuted."""
+    for restriction in ("integer", "negative", "nonnegative", "nonpositive", "nonzero"):
+        if isinstance(symbol, sympy.Symbol) and getattr(symbol, f"is_{restriction}"):
+            declare = "doc.dims" if restriction == "integer" else "doc.scalar, and say so with doc.assume"
+            raise UsageError(f"{symbol} is {restriction} in SymPy: declare it first with {declare}")
 
 
 def _term(value: Any) -> Term:

@@ -21,6 +21,7 @@ sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * MAX_DEPTH))
 
 Kind = Literal["size", "constant", "random", "index", "defined"]
 BINDERS = frozenset({"sum", "product", "stack"})  # the second argument is an index that they bind
+DERIVATIVES = frozenset({"grad", "hessian", "jacobian"})
 MOMENTS = frozenset({"mean", "var", "cov"})
 
 _made: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()

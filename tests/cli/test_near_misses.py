@@ -35,3 +35,9 @@ def test_the_right_spelling_is_named(workspace, line, advice):
 @pytest.mark.parametrize("line", ["doc.claim(Eq(I(A.shape[0]), I(n)))", "doc.claim(Eq(u, u), why=Eq(A.T.T, A))"])
 def test_what_can_only_mean_one_thing_is_accepted(workspace, line):
     assert {row["verdict"] for row in workspace.check(NAMES + line)} == {"proved"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_file_in_another_encoding_is_told_to_be_utf_8(workspace, encoding):
+    (workspace.path / "proof.py").write_text('from derive import *\ndoc = Handout("Cramér")\n', encoding=encoding)
+    assert "Save the file as UTF-8" in workspace.rows("proof.py")[0]["message"]

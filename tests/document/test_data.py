@@ -29,6 +29,8 @@ def test_values_are_exact(kind):
         "x,y\n1,1\n2,2.5\n-1,-2\n",
         "\ufeffx,y\r\n1,1\r\n2,2.5\r\n-1,-2",
         'A title\n\nname, y, x\n"a, b", 1, 1\n,,\nc, 2.5, 2\nd, −2, −1\n',
+        "X,Y\n1,1\n2,2.5\n-1,-2\n",
+        "X,x,y\n9,1,1\n8,2,2.5\n7,-1,-2\n",
         "x;y\n1;1\n2;2,5\n-1;-2\n",
         "x\ty\n1\t1\n2\t25e-1\n-1\t-2\n",
     ],

@@ -100,3 +100,12 @@ def test_a_late_star_import_from_sympy_is_explained(workspace, step, advice):
     (row,) = workspace.check(f'n = doc.dims("n"); A = doc.matrix("A", n, n)\nfrom sympy import *\n{step}')
     assert (row["verdict"], row["line"]) == ("error", 5)
     assert advice in row["message"]
+
+
+@pytest.mark.parametrize("restriction", ["nonnegative", "nonzero", "negative", "integer"])
+def test_what_sympy_assumes_of_a_symbol_is_not_dropped(doc, restriction):
+    x = sympy.Symbol("x", **{restriction: True})
+    with pytest.raises(UsageError, match=f"x is {restriction} in SymPy"):
+        doc.claim(Ge(x, 0))
+    declared = doc.scalar("x")
+    assert as_term(x) is declared

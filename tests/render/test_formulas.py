@@ -182,3 +182,27 @@ def test_a_huge_shared_tree_is_cut_short_in_messages_and_refused_on_the_page(ter
     assert str(term("a + 10**5000")) == "a + (about 10⁵⁰⁰⁰)"
     with pytest.raises(LimitError, match=r"doc\.define"):
         latex(huge, plain)
+
+
+@pytest.mark.parametrize(
+    ("tex", "written", "expected"),
+    [
+        ("X'X", "inv(G)", "({X'X})^{-1}"),
+        ("X'X", "G[1, 1]", "({X'X})_{11}"),
+        ("X'X", "G @ G - G", "{X'X} {X'X} - {X'X}"),
+        ("I - H", "G @ G", "(I - H) (I - H)"),
+        ("I - H", "G - G.T - G", "I - H - (I - H)' - (I - H)"),
+        (r"\mathfrak{G}_{a-b}", "inv(G) @ G", r"{\mathfrak{G}_{a-b}}^{-1} {\mathfrak{G}_{a-b}}"),
+    ],
+)
+def test_a_name_spelt_as_a_term_gets_that_terms_brackets(tex, written, expected):
+    doc = Handout("Spellings")
+    G = doc.matrix("G", 2, 2, tex=tex)
+    term = eval(written, globals(), {"G": G})
+    assert latex(term, load_notation("statproofbook")).replace(r"^{\mathrm{T}}", "'") == expected
+    assert latex(term, load_notation()).count("(") == expected.count("(")
+
+
+def test_the_absolute_value_of_a_determinant_is_not_a_norm():
+    A = Handout("Bars").matrix("A", 2, 2)
+    assert latex(abs(det(A)), load_notation("statproofbook")) == r"\left| \det(A) \right|"
