@@ -11,7 +11,7 @@ from derive.document.memory import new_prover
 from derive.document.outcome import Outcome
 from derive.search.prover import BUDGET
 from derive.terms.errors import UsageError
-from derive.terms.meaning import meaning, moving_symbols
+from derive.terms.meaning import meaning, moving_symbols, unfolded_in
 from derive.terms.nodes import Term
 from derive.terms.statements import Eq, Statement
 
@@ -154,7 +154,8 @@ class Scope:
             return Outcome("undecided", f"Not checked: {refusal(problem)}.")
         if not attempt.proved:
             return Outcome("undecided", attempt.left)
-        used = set(attempt.rests_on)
+        meant = [*attempt.rests_on, *([subject] if isinstance(subject, Statement) else [])]
+        used = {*attempt.rests_on, *unfolded_in(meant, self.stage.assumptions)}
         rests_on = tuple(self._written[each] for each in self.stage.assumptions if each in used)
         cited = tuple(each for each in rests_on if each in self.citations)
         return Outcome("proved", "", rests_on, attempt.rules, cited=cited)

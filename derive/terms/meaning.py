@@ -23,7 +23,9 @@ def meaning(statement: Statement, assumptions: Sequence[Statement]) -> Statement
     if op in _COMPOUND:
         # The parts of a conjunction tie symbols for each other, and a premise for its conclusion.
         beside = {"all": [args] * len(args), "implies": [(), args[:1]]}.get(op, [(), ()])
-        return statement.with_args(tuple(meaning(x, [*assumptions, *more]) for x, more in zip(args, beside, strict=True)))
+        return statement.with_args(
+            tuple(meaning(x, [*assumptions, *more]) for x, more in zip(args, beside, strict=True))
+        )
     if op == "forall":
         other = args[0].twin()
         values = _tied_values(args[0], other, args[1], assumptions)
@@ -108,18 +110,15 @@ def _tied_values(
     return {s: value(s, frozenset()) for s in sorted(moving & (statement.symbols | {variable}), key=lambda s: s.serial)}
 
 
-def _refuse_loose_ties(statement: Statement, assumptions: Sequence[Statement], moving: set[Symbol]
-) -> None:
+def _refuse_loose_ties(statement: Statement, assumptions: Sequence[Statement], moving: set[Symbol]) -> None:
     """A mean that is tied to a moving symbol in some other way would silently stay where it is."""
     averaged = {s for node in walk(statement, unfold=True) if node.op in ("mean", "dist") for s in node.symbols}
     for part in (each.args[0] if each.op == "where" else each for each in _flattened(assumptions)):
         if part.op not in ("eq", "dist", "iid") or any(side.op in ("var", "cov") for side in part.args):
             continue
         means = part.symbols if part.op == "eq" else part.args[0].symbols | part.args[1].args[0].symbols
-        tie = _tie(part)
-        is_unfolded = tie is not None and tie[0] in moving and any(moving & term.symbols for term in tie[2])
         stays = any(s.kind == "random" and s in averaged and s not in moving for s in part.symbols)
-        if stays and not moving.isdisjoint(means) and not is_unfolded:
+        if stays and not moving.isdisjoint(means) and not _is_unfolded(part, moving):
             raise UsageError(
                 f"ForAll cannot unfold the assumption {part}: "
                 "write it for a whole random symbol, as Eq(Y, term), Eq(E(Y), term) or Dist(Y, law)"
@@ -128,7 +127,19 @@ def _refuse_loose_ties(statement: Statement, assumptions: Sequence[Statement], m
 
 def moving_symbols(statement: Statement) -> list[Symbol]:
     """The symbols that the ForAlls in a meant statement give new values."""
-    return [symbol for node in walk(statement) if node.op == "every" for symbol, _ in node.data]
+    own = [symbol for symbol, _ in statement.data] if statement.op == "every" else []
+    return own + [symbol for part in statement.args if isinstance(part, Statement) for symbol in moving_symbols(part)]
+
+
+def unfolded_in(statements: Sequence[Statement], assumptions: Sequence[Statement]) -> list[Statement]:
+    """The assumptions that tie a random symbol which these meant statements move."""
+    moving = {symbol for statement in statements for symbol in moving_symbols(statement)}
+    return [each for each in assumptions if moving and any(_is_unfolded(part, moving) for part in _flattened([each]))]
+
+
+def _is_unfolded(assumption: Statement, moving: set[Symbol]) -> bool:
+    tie = _tie(assumption)
+    return tie is not None and tie[0] in moving and any(moving & term.symbols for term in tie[2])
 
 
 def _flattened(statements: Sequence[Statement]) -> list[Statement]:
