@@ -130,7 +130,9 @@ def _solved_for(s: Knowledge, poly: Poly) -> Key | None:
         mono, word = key
         for letter in word if len(word) == 1 else mono if poly.is_scalar else ():
             base, factor = letter.base, [atom for atom in mono if atom is not letter]
-            if len(factor) + 1 < len(mono) or any(atom.weight >= HEAVY or base in atom.inside for atom in factor):
+            if len(factor) + 1 < len(mono) or any(base in atom.inside for atom in factor):
+                continue
+            if any(atom.weight >= HEAVY and not atom.kind == base.kind == "det" for atom in factor):
                 continue
             rest = Poly(poly.shape, {other: c for other, c in poly.terms.items() if other != key})
             if (urge := _urge_to_eliminate(s, base, rest)) and all(s.find(("injective", a.poly), 0) for a in factor):
