@@ -191,7 +191,7 @@ doc.data(X=[[1, 1], [1, 2], [1, 3], [1, 4], [1, 5]], Y=[3, 4, 8, 9, 11])
 doc.values(X, Y, X.T @ X, X.T @ Y)
 doc.text("Solving the normal equations gives the intercept and the slope, and from them the fit.")
 doc.values(beta_hat, Y_hat, e)
-doc.text("The residuals add up to zero, since", Eq(X.T @ e, 0), ". Three degrees of freedom are left.")
+doc.text("The column of ones forces", Eq(Sum(e[i], i), 0), ". Three degrees of freedom are left.")
 doc.values(SSR, MSE, V_hat)
 
 doc.section("Symbols")

@@ -90,10 +90,12 @@ doc.text(
     "under the hypothesis that every response has the same mean.")
 
 with doc.theorem("Testing the whole regression") as overall_test:
-    doc.assume(Dist(eps, Normal(0, sigma**2 * I(n))), model.more_rows_than_columns, Eq(X @ beta, beta[0] * one))
+    k = doc.index("k", 1, p)
+    doc.assume(Dist(eps, Normal(0, sigma**2 * I(n))), model.more_rows_than_columns, Eq(beta[k], 0))
     doc.state(Dist((ESS / p) / (SSR / (n - p - 1)), FDist(p, n - p - 1)))
     doc.text(
-        "The projections", H - J, "and", I(n) - H, "both remove a constant mean, so", ref(quadratic_forms),
+        "With every slope zero the mean is constant:", Eq(X @ beta, beta[0] * one), ".",
+        "The projections", H - J, "and", I(n) - H, "both remove it, so", ref(quadratic_forms),
         "leaves quadratic forms in the errors. Their degrees of freedom are the traces:")
     doc.chain(ESS / sigma**2).eq(eps.T @ (H - J) @ eps / sigma**2).dist(ChiSquared(p))
     doc.chain(SSR / sigma**2).eq(eps.T @ (I(n) - H) @ eps / sigma**2).dist(ChiSquared(n - p - 1))
