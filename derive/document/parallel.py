@@ -24,42 +24,32 @@ _book: Sequence[Handout] = ()  # forked workers inherit it, with the same ids
 
 
 def check_shared(handouts: Sequence[Handout], check_here: Callable[[Handout], object]) -> None:
-    """Other processes take a share, and report only the chapters that they prove whole. The rest is left to check."""
+    """Other processes take chapters too, and report those that they prove whole. The rest is left to check."""
     global _book
-    mine, *others = _shares(handouts)
-    if others:
-        _book = handouts
-        with ProcessPoolExecutor(len(others), multiprocessing.get_context("fork")) as pool:
-            reports = pool.map(_prove, others)
-            for position in mine:
-                check_here(handouts[position])
-            for report in reports:
-                for position, steps in report.items():
-                    _take(handouts[position], steps)
-        _book = ()
-
-
-def _shares(handouts: Sequence[Handout]) -> list[list[int]]:
     work = [len(handout.namespace.tasks) for handout in handouts]
+    free = sorted((j for j, each in enumerate(handouts) if not each.namespace.needs_checker), key=lambda j: -work[j])
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1  # only there is forking safe
-    shares: list[list[int]] = [[] for _ in range(max(1, min(cores, len(handouts), sum(work) // MIN_TASKS)))]
-    stays = [handout.namespace.needs_checker for handout in handouts]
-    for position in sorted(range(len(handouts)), key=lambda j: (not stays[j], -work[j])):
-        least = min(shares, key=lambda share: sum(work[j] for j in share))
-        (shares[0] if stays[position] else least).append(position)
-    return [shares[0], *filter(None, shares[1:])]
+    workers = min(cores - 1, len(free), sum(work) // MIN_TASKS - 1)
+    if workers < 1:
+        return
+    _book = handouts
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        jobs = {position: pool.submit(_prove, position) for position in free}
+        # This process does the chapters that must stay, then takes back from the end those not yet begun.
+        for position in [*(j for j in range(len(handouts)) if j not in jobs), *reversed(free[workers:])]:
+            if position not in jobs or jobs[position].cancel():
+                check_here(handouts[position])
+        for position, job in jobs.items():
+            if not job.cancelled() and (proved := job.result()) is not None:
+                _take(handouts[position], proved)
+    _book = ()
 
 
-def _prove(positions: list[int]) -> dict[int, list[Proved]]:
-    report = {}
-    for position in positions:
-        handout = _book[position]
-        if (findings := handout.check()).proved:
-            numbers = {id(step.outcome): j for j, step in enumerate(handout.namespace.steps)}
-            report[position] = [
-                (numbers.get(id(each.outcome)), each.place, _with_assumptions(each.outcome, id)) for each in findings
-            ]
-    return report
+def _prove(position: int) -> list[Proved] | None:
+    findings = _book[position].check()
+    numbers = {id(step.outcome): j for j, step in enumerate(_book[position].namespace.steps)}
+    proved = [(numbers.get(id(each.outcome)), each.place, _with_assumptions(each.outcome, id)) for each in findings]
+    return proved if findings.proved else None
 
 
 def _take(handout: Handout, proved: list[Proved]) -> None:

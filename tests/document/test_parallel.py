@@ -41,7 +41,8 @@ def test_the_book_is_the_same(workspace, build, arguments):
     expected = output.read_bytes()
     output.unlink()
     shared, some = build(3, *arguments)
-    assert (none, some) == (0, 2)
+    assert none == 0
+    assert some >= 2
     assert (shared.returncode, shared.stdout, output.read_bytes()) == (0, alone.stdout, expected)
     assert "not random" in shared.stdout
 
