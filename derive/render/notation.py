@@ -114,7 +114,7 @@ def _fault(key: str, value: Any, known: dict[str, Any]) -> tuple[str, str] | Non
         if not isinstance(value, dict):
             return key, f"{key} is a table: write [{key}], and below it lines such as H = 'P'"
         for name, tex in value.items():
-            if name in known and not isinstance(tex, str):
+            if name in known or name == "extends":
                 return name, f"{name} is read as a symbol here: move it above [{key}]"
             if fault := latex_fault(tex):
                 return name, f"{name} {fault}"

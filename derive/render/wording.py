@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import compress, groupby, pairwise
 
 from derive.document.record import size_conditions
 from derive.render.boxes import Box, fence, joined, operation
@@ -117,10 +117,14 @@ def _described(printer: Printer, symbol: Symbol, *, many: bool) -> list[Piece]:
     if symbol.shape == SCALAR:
         noun = "random variable" if symbol.random else "positive number" if symbol.positive else "real number"
         return [article, noun + plural]
+    from_zero = [symbol.home.origins.get(size) == 0 for size in symbol.shape]
     if columns is ONE:
-        return [article, "random" * symbol.random, f"vector{plural} of length", printer(size_term(rows))]
+        noun = f"vector{plural} of length"
+        return [article, "random" * symbol.random, noun, printer(size_term(rows)), "(numbered from 0)" * from_zero[0]]
+    axes = " and ".join(compress(("rows", "columns"), from_zero))
     vowel = rows.number in (8, 11, 18) or (len(rows.parts) == 1 and str(rows)[0] in "aefhilmnorsxAEFHILMNORSX")
-    return [article and article + "n" * vowel, dimensions(printer, symbol.shape), "matrices" if many else "matrix"]
+    noun, numbering = "matrices" if many else "matrix", axes and f"({axes} numbered from 0)"
+    return [article and article + "n" * vowel, dimensions(printer, symbol.shape), noun, numbering]
 
 
 def dimensions(printer: Printer, shape: Shape) -> Box:

@@ -1,6 +1,7 @@
 """What a declared name says about how it prints."""
 
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 _SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma sigma tau"
@@ -20,6 +21,7 @@ class Spelling(NamedTuple):
     subscripts: tuple[str, ...]
 
 
+@lru_cache(maxsize=1024)
 def spelling(name: str) -> Spelling:
     """`beta_hat_1` is the base `beta` with one accent and one subscript. `β` is spelt `beta`."""
     base, *rest = (_NAME_OF.get(part, part) for part in unicodedata.normalize("NFKC", name).split("_") if part)

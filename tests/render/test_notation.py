@@ -107,3 +107,8 @@ def test_a_preset_gives_up_a_letter_that_the_handout_uses(doc, printed):
 @pytest.mark.parametrize("preset", presets())
 def test_every_kind_of_item_is_set_under_every_preset(sampler, printed, typeset, preset):
     assert "With (6), Theorem 2 and Lemma 1 in hand" in typeset(printed(sampler, notation=preset))
+
+
+def test_a_key_below_the_table_of_symbols_is_not_ignored(notation_file):
+    with pytest.raises(UsageError, match=r":3: transpose is read as a symbol here"):
+        load_notation(notation_file("[symbols]\nH = 'P'\ntranspose = 'T'"))

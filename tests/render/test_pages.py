@@ -200,3 +200,12 @@ def test_a_statement_in_prose_that_rests_on_a_citation_says_so(doc, printed):
     doc.cite(Ge(exp(a) * b**2, 7 * b**2), source="Tables")
     doc.text("Hence", Ge(exp(a) * b**2 + 1, 7 * b**2), ".")
     assert "[uses a cited result]" in sentences(printed(doc))
+
+
+def test_an_axis_that_is_numbered_from_0_says_so(doc, printed):
+    n, p = doc.dims("n p")
+    doc.index("j", 0, p)
+    X, b = doc.matrix("X", n, p + 1), doc.vector("b", p + 1)
+    doc.claim(Eq((X @ b)[1], X[1, :] @ b))
+    told = "matrix (columns numbered from 0) and b a vector of length p + 1 (numbered from 0)."
+    assert told in sentences(printed(doc))
