@@ -12,8 +12,9 @@ from derive.notes import cues
 from derive.notes.claims import Claim, claims
 from derive.notes.clauses import Clause
 from derive.notes.context import Context, Line, granted, mentioned
-from derive.notes.definitions import Definitions
+from derive.notes.definitions import Definitions, is_name
 from derive.notes.expansion import Notes
+from derive.notes.hints import hints_in
 from derive.notes.judge import Judge
 from derive.notes.lemmas import in_own_letters
 from derive.notes.names import Names
@@ -62,9 +63,11 @@ class Argument:
 
     def follow(self, passage: Passage) -> None:
         formula = passage.formula
-        if passage.in_words and not self.announced:
+        if (passage.in_words and not self.announced) or cues.renames(formula.before):
             line = self.notes.spot(formula.start).line
             self.context.distrust([None], f"the words before line {line} make an assumption that was not read")
+        for hint in hints_in(formula.before):
+            self.context.hints.setdefault(hint, self.notes.spot(formula.start).line)
         if passage.skipped:
             return
         try:
@@ -133,7 +136,8 @@ class Argument:
             if clause not in stances:
                 stances[clause] = _stance(passage, clause)
                 self._chain = self._chain if clause.resumed else []
-            premise = arrows and not any(other.clause.arrow for other in found[: k + 1])
+            leading = arrows and not any(other.clause.arrow for other in found[: k + 1])
+            premise = leading and not _develops(claim, above, found)
             cited = "a statement with ⇒ may be in letters of its own" if arrows and _is_cited(found) else None
             beside = above if claim.head and (clause.starts_row or clause.arrow) else None
             setting = Setting(
@@ -202,6 +206,14 @@ def _stance(passage: Passage, clause: Clause) -> cues.Stance:
     if _CONDITION.search(clause.before) and not clause.aside:
         return stance._replace(imposed=True, supposed=stance.supposed or not stance.binding, binding=True)
     return stance
+
+
+def _develops(claim: Claim, above: Row | None, found: list[Claim]) -> bool:
+    """Whether it is the next form of a proved equation, with the arrow only on a later row."""
+    if not (above and above.verdict == "proved" and claim.clause.starts_row):
+        return False
+    later = all(other.clause.starts_row for other in found if other.clause.arrow)
+    return later and above.claim.sign == claim.sign == "eq" and above.claim.left == claim.left and is_name(claim.left)
 
 
 def _is_cited(found: list[Claim]) -> bool:

@@ -71,6 +71,9 @@ class _Run:
                 argument.definitions.collect(
                     number, piece.clauses, stance.supposed or not piece.formula.display, stance.binding
                 )
+        argument.context.states_null = any(
+            clause.label == "H" for piece in found if isinstance(piece, Passage) for clause in piece.clauses
+        )
         for number, piece in enumerate(found):
             argument.definitions.move_to(number)
             if isinstance(piece, Heading):
@@ -148,6 +151,8 @@ class _Run:
         self.argument.context = inner = Context(scope)
         if not words:
             inner.hypotheses, inner.unsure = copy(context.hypotheses), copy(context.unsure)
+            inner.reused, inner.unsure_laws = copy(context.reused), copy(context.unsure_laws)
+            inner.hints = copy(context.hints)
 
 
 def _theorems(items: Sequence[Item]) -> Iterator[Theorem]:

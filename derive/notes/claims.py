@@ -162,6 +162,12 @@ class _Chain:
             case "independent":
                 items = (claim.left, claim.right) if clause.relations else self.subjects()
                 return [Independent(*(reader.read(item)[0] for item in items))]
+            case "perp":
+                pairs = [(one, other) for one in reader.read(claim.left) for other in reader.read(claim.right)]
+                # Between random terms it may mean independence.
+                if all(u.shape[1] is v.shape[1] is ONE and not (u.random and v.random) for u, v in pairs):
+                    reader.suspect("⊥ may be meant in another inner product")
+                    return reader.best(relation("eq", one.T * other, 0) for one, other in pairs)
             case "minimises" | "maximises":
                 following = self.neighbours[self.neighbours.index(clause) + 1 :]
                 return laws.optimum(reader, claim.left, following[0].sides[0].syntax if following else BLANK, sign)

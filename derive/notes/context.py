@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from derive.document.degenerate import warnings_on_step
 from derive.document.outcome import Outcome
 from derive.document.scope import Scope
 from derive.notes.existence import conditions
+from derive.notes.hints import meanings
 from derive.terms.nodes import MOMENTS, Node, Symbol, walk
 from derive.terms.statements import All, Statement
 
@@ -54,6 +56,10 @@ class Context:
         self.slips: list[Slip] = []
         self.faults: dict[str, int] = {}
         self.unsure: dict[Symbol | None, str] = {}  # symbols of which something went unread; None for all of them
+        self.reused: dict[Symbol, str] = {}  # those of them that may now mean something of another shape
+        self.unsure_laws: dict[Symbol, str] = {}  # symbols of which only the law is in doubt
+        self.hints: dict[str, int] = {}  # conditions that the prose mentions, each with its line
+        self.states_null = False  # the notes write out a null hypothesis
         self._long_searches = 0
         self._restart()
 
@@ -66,6 +72,7 @@ class Context:
     def new_section(self) -> None:
         self.lapse([line for line in self.hypotheses if line.supposed])
         self.hypotheses, self.slips, self.faults, self.unsure = [], [], {}, {}
+        self.reused, self.unsure_laws, self.hints = {}, {}, {}
         self._found.clear()
         self._long_searches = 0
         if len(self.scope.facts) > len(self.firm.facts):
@@ -99,6 +106,21 @@ class Context:
         joint = lines and len(together) > 1 and self.can_hold(together)
         return lines[-1] if joint and not self.fails(statement, together) else None
 
+    def hinted(self, statement: Statement, premises: list[Statement]) -> int | None:
+        """The line of a condition in words under which, in some meaning of them, the statement does not fail."""
+        symbols = sorted(self.reach(statement), key=lambda symbol: symbol.serial) if self.hints else []
+        for hint, number in self.hints.items():
+            for meaning in islice(meanings(hint, symbols), MAX_REMEMBERED):
+                if self.can_hold((meaning,)) and not self.fails(statement, [*premises, meaning]):
+                    return number
+        return None
+
+    def size_fixed(self) -> Line | None:
+        """A case such as n = 1, in which shapes fit that in general do not. "n = m or n ≠ m" is no such case."""
+        lines = [line for line in (*self.hypotheses, *self.lapsed) if not mentioned(line.statement)]
+        denied = [line.statement.args for line in lines if line.statement.op == "ne"]
+        return next((line for line in lines if line.statement.op == "eq" and line.statement.args not in denied), None)
+
     def can_hold(self, statements: tuple[Statement, ...]) -> bool:
         stage = self.granting(statements).stage
         stage.settle()
@@ -107,6 +129,10 @@ class Context:
     def distrust(self, symbols: Iterable[Symbol | None], cause: str) -> None:
         for symbol in symbols:
             self.unsure.setdefault(symbol, cause)
+
+    def reuse(self, symbol: Symbol, cause: str) -> None:
+        self.distrust([symbol], cause)
+        self.reused.setdefault(symbol, cause)
 
     def reach(self, statement: Statement, *, laws: bool = True) -> set[Symbol]:
         """Its symbols, and those that the model ties to its random ones."""
@@ -119,8 +145,9 @@ class Context:
         return found
 
     def doubt(self, statement: Statement) -> str | None:
-        reach = self.reach(statement) if self.unsure else set()
-        return next((cause for symbol, cause in self.unsure.items() if symbol is None or symbol in reach), None)
+        causes = [*self.unsure.items(), *(self.unsure_laws.items() if is_about_chance(statement) else ())]
+        reach = self.reach(statement) if causes else set()
+        return next((cause for symbol, cause in causes if symbol is None or symbol in reach), None)
 
     def bearing(self, lines: Sequence[Line], statement: Statement) -> list[Line]:
         reach = self.reach(statement) if lines else set()

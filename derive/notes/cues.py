@@ -23,13 +23,13 @@ _MAIN_CLAUSE = re.compile(
 _SUPPOSING = (
     r"assum(?:e|es|ed|ing)|suppos(?:e|es|ing)|if|iff|when|whenever|provided|unless|under|as long as|"
     r"(?:for|consider) the (?:\w+ )?case|in (?:the|this|that) (?:\w+ )?case|in case|"
-    r"null hypothesis|alternative hypothesis"
+    r"null hypothesis|alternative hypothesis|in the absence of|treating|pretend(?:ing)?"
 )
 _SUPPOSES = _words(_SUPPOSING)
 _IMPOSES = _words(
     rf"{_SUPPOSING}|set|setting|put|putting|impos\w+|requir\w+|constrain\w+|restrict\w+|subject to|conditions?|"
     r"satisf\w+|solves?|solving|solutions? (?:of|to)|equating|choose|choosing|must|needs?|want|hypothes[ie]s|"
-    r"first-order|normal equations?|s\.t"
+    r"fulfill?s?|(?:determined|characteri[sz]ed) by|first-order|normal equations?|s\.t|let(?=[\s:]*$)"
 )
 _SOLVES = re.compile(
     r"\b(?:set\w*|equat\w+|put\w*)\b.{0,120}\b(?:zero|0|§)|first.order cond|vanish|stationary", re.I | re.S
@@ -38,10 +38,15 @@ _BINDS = _words(
     r"defin(?:e|es|ed|ing)|let|letting|where|with|denot\w+|writ(?:e|ing)|introduc\w+|call|consider|"
     r"take|taking|using|another|instead|alternative"
 )
+_ANOTHER = re.compile(
+    r"^\W*an? [^¶]*\bis\b|\b(?:of|for|in) (?:this|that|the new|the \w+ed|the null) model\b|"
+    r"\b(?:unbiased|whitened|transformed|adjusted|corrected|modified|rescaled|reduced|restricted)\b[^¶]*\b(?:is|are)\b",
+    re.I,
+)
 _PLACES = _words(r"for|at|given|such that|so that|plug\w*|substitut\w+|insert\w+|either|or|whether|case|e\.g|example")
 _DENIES = _words(
     r"not|cannot|never|wrong\w*|false|incorrect\w*|mistake\w*|would|were|contradict\w+|"
-    r"tempt\w+|approximate\w*|asymptotic\w*|up to"
+    r"tempt\w+|approximate\w*|asymptotic\w*|up to|(?:ignor|neglect|omitt?|dropp?|discard)(?:ing|e|s)?"
 )
 _AFTERWARDS = re.compile(
     rf"[\s,(]*(?:(?:which |this )?(?:holds|is true|is valid),? )?(?:only |exactly |precisely |even )?"
@@ -53,9 +58,13 @@ _NARROWS = re.compile(
     r"\b(?:for|with|of) (?:\w+ed|equal|zero|balanced|orthogonal) "
     r"(?:data|errors|designs?|regressors?|predictors?|variances?|means?|covariates?)\b"
     r"|\bfor (?!the |all |each |every |any )(?:[a-z-]+ ){1,3}(?:§|matrices|vectors|variables)"
-    r"|\bat (?:the|this|an?) (?:minim|maxim|optim|solution|estimate)",
+    r"|\bat (?:the|this|an?) (?:minim|maxim|optim|solution|estimate)"
+    r"|^\s*for the (?:standard|simple|special|null|reduced|restricted)\b"
+    r"|\b(?:because|since|as|for|only) then\b|\bin (?:which|such an?) case\b|\b(?:only (?:be )?|be only )"
+    r"(?:holds?|true|possible|fulfilled|satisfied|met)\b|\b(?:without loss of generality|w\.?l\.?o\.?g)\b",
     re.I,
 )
+_REDEFINES = re.compile(rf"\bdefin\w+\b.*{STATEMENT}.*\b(?:given by|defined as)[\s:]*$", re.I | re.S)
 _REASONS = re.compile(
     r"symmetr|idempoten|orthog|orthonorm|diagonal|definite|commut|independen|uncorrelated|cent(?:e?re|er)", re.I
 )
@@ -68,11 +77,14 @@ class Stance(NamedTuple):
     supposed: bool = False  # more than that: it opens a case
     solving: bool = False  # a derivative is set to zero
     binding: bool = False  # it may give a letter a new meaning
+    another: bool = False  # the words bring in a new thing, which may take over an old letter
     placed: bool = False  # it may only say where something else is looked at
     several: bool = False  # the rows may be separate equations
     estimated: bool = False  # it may set a parameter equal to its estimate
     reasoned: bool = False  # the words appeal to a property, such as symmetry
+    residual: bool = False  # the words speak of residuals, which some write with the letter of the errors
     hedged: str | None = None  # why its failure would show nothing
+    null: bool = False  # the only condition on it is the null hypothesis
 
 
 def continued(sentence: str, words: str) -> tuple[str, list[str]]:
@@ -96,16 +108,22 @@ def stance(sentence: str, after: str = "") -> Stance:
         hedged = "the words after it put a condition on it"
     elif _DENIES.search(sentence):
         hedged = "the sentence may not be asserting it"
+    elif _REDEFINES.search(sentence):
+        hedged = "the sentence may be giving it another definition"
+    conditions = {word.lower() for word in _SUPPOSES.findall(f"{sentence} {_END.split(after)[0]}")}
     return Stance(
         imposed=bool(_IMPOSES.search(own)),
         supposed=bool(_SUPPOSES.search(own)),
         solving=bool(_SOLVES.search(sentence)),
         binding=bool(_BINDS.search(own)),
+        another=bool(_ANOTHER.search(sentence.rpartition(STATEMENT)[2])),
         placed=bool(_PLACES.search(own)),
         several=bool(_SEVERAL.search(sentence)),
         estimated="estimat" in sentence,
         reasoned=bool(_REASONS.search(sentence)),
+        residual="residual" in sentence.lower(),
         hedged=hedged,
+        null=conditions == {"under", "null hypothesis"},
     )
 
 
@@ -114,9 +132,15 @@ def assumes_in_words(sentence: str) -> bool:
     return TERM not in sentence and STATEMENT not in sentence and bool(_ASSUMES.search(sentence))
 
 
+def renames(words: str) -> bool:
+    """Whether the words say that letters no longer mean what they did."""
+    return bool(_RENAMES.search(words))
+
+
 _ASSUMES = _words(
     r"assume|assuming|suppose|(?:in|for|consider|to) (?:the|a|this) special case|from now on|in the case|restrict"
 )
+_RENAMES = _words(r"abus\w+ (?:of |the )?notation|(?:keep|reuse|retain)\w* the (?:same )?(?:symbol|letter|name)s?")
 _PROPERTIES = {
     r"positive semi-?\s?definite|non-?negative definite": "semidefinite", r"positive[- ]definite": "definite",
     "symmetric": "symmetric", "idempotent": "idempotent", r"orthogonal(?! to| proj)": "orthogonal",

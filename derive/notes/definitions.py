@@ -60,6 +60,7 @@ class Definitions:
         self._sites: dict[int, tuple[str, str]] = {}  # each sign that made a definition, with its key and its name
         self.now = 0
         self._candidates: dict[str, list[Candidate]] = defaultdict(list)
+        self._solutions: dict[str, list[Candidate]] = defaultdict(list)  # the ends of chains of ⇔
         self._pending: list[str] = []
         self._failed: set[str] = set()
 
@@ -69,12 +70,17 @@ class Definitions:
 
     def collect(self, formula: int, found: list[Clause], passing: bool, binding: bool) -> None:
         """`passing` says that the formula may only name a case, such as `k = 0`."""
-        arrows = any(clause.arrow for clause in found)
+        arrows = {clause.arrow.text for clause in found if clause.arrow}
         for clause in found:
             signs = [sign.text in EQUALITIES for sign in clause.relations]
             for at, side in enumerate(clause.sides if any(signs) and not clause.label else []):
-                if not (keys := self._keys(side.syntax)) or (arrows and ":" not in keys[0]):
+                if not (keys := self._keys(side.syntax)):
                     continue
+                table = self._candidates
+                if arrows and ":" not in keys[0]:
+                    if arrows != {"iff"} or clause is not found[-1] or at:
+                        continue
+                    table = self._solutions
                 last = next((k for k in range(at, len(signs)) if not signs[k]), len(signs))
                 first = next((k + 1 for k in reversed(range(at)) if not signs[k]), 0)
                 order = [*range(at + 1, last + 1), *reversed(range(first, at))]
@@ -83,7 +89,7 @@ class Definitions:
                 ]
                 bodies = [body for body in bodies if not (passing and body[0].syntax.kind == "number")]
                 for key in keys if bodies else []:
-                    insort(self._candidates[key], Candidate(formula, binding, side.syntax, bodies), key=_FORMULA)
+                    insort(table[key], Candidate(formula, binding, side.syntax, bodies), key=_FORMULA)
 
     def made_at(self, sign: int) -> str | None:
         """The name that this sign defined, if any. The reader has now reached its definition."""
@@ -128,7 +134,7 @@ class Definitions:
                         yield Eq(old.terms[0], new.terms[0])
 
     def upcoming(self, key: str) -> None:
-        candidates = self._candidates.get(key)
+        candidates = self._candidates.get(key) or self._solutions.get(key)
         if not candidates or key in self._failed or key in self._pending or len(self._pending) >= MAX_PENDING:
             return
         start = bisect_left(candidates, self.now, key=_FORMULA)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from derive.document.scope import Scope
+from derive.notes.calls import DENSITIES
 from derive.notes.claims import EQUALITIES, Claim
 from derive.notes.context import Context, Slip, is_about_chance, mentioned
 from derive.notes.cues import Stance
@@ -14,7 +15,7 @@ from derive.notes.grammar import flat
 from derive.notes.names import Names
 from derive.notes.readings import Reader
 from derive.notes.rows import Row, Setting
-from derive.notes.scripts import is_transpose
+from derive.notes.scripts import is_transpose, stem
 from derive.notes.spellings import OPERATORS
 from derive.notes.tokens import Unread
 from derive.terms.nodes import MOMENTS, Symbol, Term, walk
@@ -48,6 +49,27 @@ def has_derivative(claim: Claim) -> bool:
     return any(token.text in ("partial", "nabla") or (token.text == "d" and token.kind == "name") for token in signs)
 
 
+def names_something_new(claim: Claim, names: Names) -> bool:
+    """Whether one equation only gives a value to an unknown name, and so says nothing of the symbols in that value."""
+    left = claim.left
+    head = left.factors[0] if is_call(left) else left
+    if claim.sign not in EQUALITIES or len(claim.clause.relations) > 1 or not is_name(head):
+        return False
+    letter = stem(head)
+    if is_call(left):
+        density = letter.text in DENSITIES and not (letter.upright and letter.text.islower())
+        return not density and letter.text not in OPERATORS and not names.find(letter.text)
+    known = any(names.find(key) for key in (flat(left), letter.text, letter.text.upper(), letter.text.capitalize()))
+    return claim.sides[0] is None and not known and any(part.kind == "name" for part in claim.right.walk())
+
+
+def adds_noise(claim: Claim, symbol: Symbol, names: Names) -> bool:
+    """Whether a random symbol is said to be something plus an undeclared error, which any value of it is."""
+    last = claim.right.args[-1] if claim.right.kind == "sum" else claim.right
+    noise = stem(last).text in ("epsilon", "varepsilon") and not names.find(stem(last).text)
+    return claim.sign in EQUALITIES and symbol.random and noise and last is not claim.right
+
+
 def constrains(claim: Claim, statement: Statement, context: Context) -> bool:
     """Whether it looks like a condition on something that the model leaves open, rather than an identity."""
     while statement.op in ("where", "forall"):
@@ -79,7 +101,8 @@ def _symbols(statement: Statement) -> set[Symbol]:
 def rearranges(claim: Claim, statement: Statement, setting: Setting, context: Context) -> bool:
     """Whether it is the equation before it in another form, and so imposes nothing of its own."""
     above, stance, previous = setting.above, setting.stance, setting.previous
-    if not above and previous and previous.solved and not (stance.imposed or stance.solving or setting.inline):
+    apart = stance.imposed or stance.solving or setting.inline or getattr(subject(claim), "kind", "") == "random"
+    if not above and previous and previous.solved and not apart:
         above = previous
     if not (claim.head and above) or (before := above.claim.statement) is None:
         return False
@@ -144,6 +167,24 @@ def said_in_words(claim: Claim, statement: Statement, stance: Stance, context: C
     return None
 
 
+def means_residuals(claim: Claim, statement: Statement, names: Names, context: Context) -> bool:
+    """Whether it holds once the errors that it shows are taken for the residuals: at the estimates."""
+    letters = {part.text for side in (claim.left, claim.right) for part in side.walk() if part.kind == "name"}
+    if is_about_chance(statement) or not letters & {"epsilon", "varepsilon"}:
+        return False
+    pairs = [
+        (symbol, estimate)
+        for symbol in names.declared
+        if isinstance(symbol, Symbol) and symbol.kind == "constant"
+        for estimate in names.find(f"hat:{symbol.name}")
+        if isinstance(estimate, Symbol) and estimate.shape == symbol.shape
+    ]
+    errors = [each for each in names.find("epsilon") if isinstance(each, Symbol) and each.kind == "random"]
+    at_estimates = [Eq(*pair) for pair in pairs]
+    models = [each for each in context.firm.assumptions if each.op == "eq" and set(errors) & each.symbols]
+    return bool(pairs and models) and context.follows([*models, *at_estimates], statement)
+
+
 def is_reused(claim: Claim, statement: Statement, context: Context) -> bool:
     """Whether a name is set equal to something made of other symbols than its definition is."""
     if not claim.head or claim.sign not in EQUALITIES or not (subject(claim) or is_call(claim.left)):
@@ -168,7 +209,7 @@ def restates_a_law(statement: Statement, context: Context) -> bool:
     return first in others
 
 
-def is_lemma(claim: Claim, names: Names) -> bool:
+def is_lemma(claim: Claim, names: Names, stance: Stance) -> bool:
     """Whether it is a true rule about any letters, such as tr(AB) = tr(BA), whose letters happen to be declared."""
     parts = [part for side in (claim.left, claim.right) for part in side.walk()]
     letters = {
@@ -183,20 +224,25 @@ def is_lemma(claim: Claim, names: Names) -> bool:
         or any(":" in key or key in OPERATORS for key in symbols)
     ):
         return False
-    lemmas = islice(_lemmas(claim, names, symbols), MAX_LEMMAS)
+    of_moments = any(OPERATORS.get(part.text) in ("mean", "var", "cov") for part in parts)
+    lemmas = list(islice(_lemmas(claim, names, symbols, scalars=False), MAX_LEMMAS))
+    if of_moments and not any(part.kind == "sup" and is_transpose(part.args[1]) for part in parts):
+        # A rule for numbers, such as Var(aX) = a² Var(X). The words may give it a condition.
+        for_numbers = list(islice(_lemmas(claim, names, symbols, scalars=True), MAX_LEMMAS))
+        if for_numbers and claim.misfit and (stance.hedged or stance.reasoned):
+            return True
+        lemmas = for_numbers if claim.misfit else lemmas + for_numbers
     return not all(Context(Scope()).fails(statement) for statement in lemmas)
 
 
-def _lemmas(claim: Claim, names: Names, symbols: dict[str, Symbol]) -> Iterator[Statement]:
+def _lemmas(claim: Claim, names: Names, symbols: dict[str, Symbol], scalars: bool) -> Iterator[Statement]:
     length = Symbol("n", "size", home=names.home).size or Size.of(2)
     kinds = {
         True: [("constant", SCALAR), ("random", SCALAR)],
         False: [("constant", (length, length)), ("constant", (length, ONE)), ("random", (length, ONE))],
     }
-    parts = [part for side in (claim.left, claim.right) for part in side.walk()]
-    of_moments = any(OPERATORS.get(part.text) in ("mean", "var", "cov") for part in parts)
-    if claim.misfit and of_moments and not any(part.kind == "sup" and is_transpose(part.args[1]) for part in parts):
-        kinds[False] = kinds[True]  # a rule for numbers, such as Var(aX) = a² Var(X)
+    if scalars:
+        kinds[False] = kinds[True]
     choices = [
         [Symbol(symbol.name, kind, shape, home=names.home) for kind, shape in kinds[symbol.is_scalar]]  # type: ignore[arg-type]
         for symbol in symbols.values()

@@ -114,9 +114,12 @@ class Judge:
         )
 
     def imposed(self, statement: Statement) -> Ruling:
-        if self.claim.doubt:
-            self.context.distrust(mentioned(statement), f"line {self.setting.line} was not read beyond doubt")
         symbol = habits.subject(self.claim)
+        if self.claim.doubt:
+            cause = f"line {self.setting.line} was not read beyond doubt"
+            self.context.distrust(mentioned(statement), cause)
+            if symbol is not None:
+                self.context.reuse(symbol, cause)
         remodels = statement.random and (self.stance.supposed or (symbol is not None and symbol.random))
         clashes = remodels and not self.context.can_hold((statement,))
         if clashes:
@@ -136,7 +139,7 @@ class Judge:
             return None
         if old.shape == new.shape and habits.is_constant(new):
             return None  # a special case, in which the old definition still holds
-        self.context.distrust([old], f"line {self.setting.line} reuses {old}, which other names were defined by")
+        self.context.reuse(old, f"line {self.setting.line} reuses {old}, which other names were defined by")
         symbol = self.names.define(key_of(claim.left), new, right.doubt)
         self.rebound = True
         return Ruling("assumed", f"Defines {symbol} anew.")
@@ -162,16 +165,26 @@ class Judge:
     def lose_track(self, whole: bool, only_random: bool = False) -> None:
         """Something was said here that was not understood."""
         claim, cause = self.claim, f"line {self.setting.line} says something of its symbols that was not read"
-        if not whole and (symbol := habits.subject(claim)) is not None:
-            if claim.readings or self.stance.binding or symbol.kind != "defined":
-                self.context.distrust([symbol], cause)
+        symbol = habits.subject(claim)
+        if habits.names_something_new(claim, self.names) and not self.stance.supposed:
+            return
+        if symbol is not None and habits.adds_noise(claim, symbol, self.names):
+            self.context.unsure_laws.setdefault(symbol, cause)
+            return
+        if symbol is not None and (whole or claim.readings or self.stance.binding or symbol.kind != "defined"):
+            self.context.reuse(symbol, cause)
+        if symbol is not None and not whole:
             return
         sides = [claim.left] if claim.sign in ("sim", "iid") else [claim.left, claim.right]
         keys = [flat(part) for side in sides for part in side.walk() if is_name(part)]
         keys += [token.text for side in claim.clause.sides if side.syntax.kind == "unreadable" for token in side.tokens]
         symbols = (each for key in keys for each in self.names.find(key) if isinstance(each, Symbol))
         chosen = (each for each in symbols if (each.kind == "random" if only_random else each.size is None))
-        self.context.distrust(chosen if whole else [], cause)
+        for each in chosen if whole else ():
+            # A letter among unknown ones may have been taken over with them.
+            if symbol is None and claim.trouble and claim.trouble.unknown and self.stance.binding:
+                self.context.reuse(each, cause)
+            self.context.distrust([each], cause)
 
     def failing(self, readings: list[Statement], unproved: Outcome) -> Ruling:
         claim, context, setting, stance = self.claim, self.context, self.setting, self.stance
@@ -187,7 +200,7 @@ class Judge:
         moot = claim.doubt and not habits.constrains(claim, first, context) and not habits.subject(claim)
         if moot or not all(map(context.fails, readings)):
             return Ruling("unread", f"It was not proved as it was read, and {claim.doubt}.") if claim.doubt else left
-        if stance.binding and (ruling := self.redefined()):
+        if (stance.binding or (stance.another and not setting.above)) and (ruling := self.redefined()):
             return ruling
         above = setting.above if claim.head else None
         if self.may_be_imposed(first):
@@ -196,17 +209,21 @@ class Judge:
             return self.excused(f"it may follow from line {above.line}")
         if habits.is_reused(claim, first, context) or habits.restates_a_law(first, context):
             self.lose_track(whole=False)
-            context.distrust(
-                [first.args[0]] if isinstance(first.args[0], Symbol) else [], f"line {setting.line} reuses a letter"
-            )
+            letter = first.args[0].args[0] if first.args[0].op == "entry" else first.args[0]
+            if isinstance(letter, Symbol):
+                context.reuse(letter, f"line {setting.line} reuses a letter")
             return self.excused("its left side may have another meaning here than before")
         if cause := habits.said_in_words(claim, first, stance, context):
             return self.excused(cause)
+        if stance.residual and habits.means_residuals(claim, first, self.names, context):
+            return self.excused("the letter of the errors may stand for the residuals")
         if first.op in ("dist", "iid", "conditional") and not context.has_law(first):
             return self.excused("the model gives its symbols no law")
         premises = [line.statement for line in context.bearing(context.hypotheses, first)]
         if line := context.excusing(first, premises):
             return self.excused(f"it may hold under the hypothesis on line {line.number}")
+        if number := context.hinted(first, premises):
+            return self.excused(f"it may hold under a condition that the words before line {number} mention")
         if above and above.slip and above.claim.statement is not None:
             premises.append(above.claim.statement)
         if premises and not all(context.fails(each, premises) for each in readings):
@@ -249,18 +266,22 @@ class Judge:
         terms = [side.terms[0] for side in claim.sides if side]
         about = statement if statement is not None else (claim.readings or [Eq(terms[0], terms[0])])[0]
         if statement is not None and self.stance.hedged:
-            context.distrust(mentioned(statement), f"it may rest on what the words around line {setting.line} assume")
+            if not (self.stance.null and context.states_null):  # then `tested` takes note of what is assumed
+                cause = f"it may rest on what the words around line {setting.line} assume"
+                context.distrust(mentioned(statement), cause)
             return self.excused(self.stance.hedged)
         whole = claim.head or claim.sign in ("sim", "iid") or claim.clause.arrow or setting.premise
         foreign = setting.foreign if whole else None
-        if cause := (statement is not None and claim.doubt) or foreign or self.distrusted(about, statement is None):
-            return self.excused(str(cause))
-        if claim.head and not setting.above and habits.is_lemma(claim, self.names):
+        if doubt := (statement is not None and claim.doubt) or foreign or self.distrusted(about, statement is None):
+            return self.excused(str(doubt))
+        if claim.head and not setting.above and habits.is_lemma(claim, self.names, self.stance):
             return self.excused("it is a true rule if its letters are its own")
         for restated in (each for side in (claim.left, claim.right) for each in self.definitions.restated_next(side)):
             if restated.fault or context.fails(restated):
                 return self.excused(f"{restated.args[0]} is about to be given another meaning")
         if statement is None:
+            if case := context.size_fixed():
+                return self.excused(f"its shapes may fit in the case of line {case.number}")
             if (line := context.faults.setdefault(message, setting.line)) != setting.line:
                 return self.inherited(line)
         elif not setting.announced:
@@ -275,5 +296,4 @@ class Judge:
         """An unread hypothesis cannot mend a shape, but an unread definition can."""
         if not shapes_only:
             return self.context.doubt(statement)
-        causes = (self.context.unsure.get(symbol, "") for symbol in mentioned(statement))
-        return next((cause for cause in causes if "not read" in cause or "reuses" in cause), None)
+        return next(filter(None, map(self.context.reused.get, mentioned(statement))), None)

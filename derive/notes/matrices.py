@@ -22,13 +22,16 @@ MAX_COMBINATIONS = 64
 def group(reader: Reader, syntax: Syntax) -> list[Term]:
     inner = syntax.args[0]
     if syntax.text == "⟨":
+        if inner.kind != "list" and (terms := reader.read(inner))[0].random:
+            reader.suspect("angle brackets may be a mean under another law than the model's")
+            return reader.best(map(op.E, terms))
         if len(inner.items) != 2:
             raise Unread("angle brackets are read as the inner product of two columns")
         left, right = map(reader.read, inner.items)
         return reader.best(one.T * other for one in left for other in right)
     if inner.kind != "list":
         return reader.read(inner)
-    if syntax.text == "\\{":
+    if syntax.text == "\\{" and not any(map(is_dots, inner.args)):
         raise Unread("a set is not a term")
     across, down = row_of(inner.args), column_of(inner.args)
     if syntax.text == "[" and inner.text == "," and not any(map(is_dots, inner.args)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from typing import TYPE_CHECKING
@@ -53,9 +54,27 @@ def read(reader: Reader, syntax: Syntax) -> list[Term]:
     except Unread as problem:
         if terms := reader.known(key, ahead=True):
             return terms
+        if syntax.kind == "sub" and (terms := _by_custom(reader, base, script)):
+            return terms
         if syntax.kind == "sub" and (problem.unknown or base.kind == "name"):
             raise Unread(f"{shown(key)} is not declared", unknown=key) from None
         raise
+
+
+def _by_custom(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
+    """An undeclared `x_ij` is a part of the matrix X, and an undeclared `σ_Y` is the standard deviation of Y."""
+    doubt, terms = reader.doubt, []
+    with suppress(Unread):
+        if base.text == "sigma" and (inner := reader.read(script)[0]).random and inner.is_scalar:
+            terms = [op.sqrt(op.Var(inner))]
+    with suppress(Unread):
+        if not terms and base.text.islower() and (len(places(script)) == 2 or base.text != "sigma"):
+            wholes = [whole for whole in reader.known(base.text.capitalize()) if ONE not in whole.shape]
+            terms = reader.best(part for whole in wholes for part in _parts_of(reader, whole, script))
+    reader.doubt = doubt
+    if terms:
+        reader.suspect(f"{shown(flat(base))} with this subscript is not declared, and was taken for {terms[0]}")
+    return terms
 
 
 def is_transpose(script: Syntax) -> bool:
@@ -113,6 +132,10 @@ def subscripted(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
         if flat(script) != "F" and (flat(script) != "2" or ONE not in terms[0].args[0].shape):
             raise Unread("only the Euclidean and Frobenius norms are read")
         return terms
+    if base.kind == "group" and base.text == "⟨" and base.args[0].kind != "list":
+        if script.factors[0].text != "p" or any(part.kind == "given" for part in script.walk()):
+            raise Unread("a mean under another law is not something that derive reads")
+        return reader.read(base)
     if base.kind == "number" or (base.text in ("I", "bb:I") and not reader.known(base.text)):
         return _constant(reader, base.text, script)
     parts = places(script)

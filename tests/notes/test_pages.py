@@ -32,6 +32,8 @@ def test_a_correct_page_raises_no_alarm(check_page, page):
     [
         ("weighted.whitening.md", r"(WX)^\mathrm{T} Wy", r"(WX)^\mathrm{T} y"),
         ("weighted.whitening.md", r"y + 2 X^\mathrm{T} V", r"y + X^\mathrm{T} V"),
+        ("weighted.residuals.md", r"X^\mathrm{T} W W y", r"X^\mathrm{T} W y"),
+        ("line.blocks.md", r"\sum_{i=1}^n \bar{x}^2", r"\sum_{i=1}^n \bar{x}"),
         ("regression.matrices.md", "I_n - 2 P + P^2", "I_n - 2 P - P^2"),
         ("regression.matrices.md", r"\chi^2(n-p)", r"\chi^2(n)"),
         ("regression.likelihood.md", r"{2\sigma^4}", r"{\sigma^4}"),

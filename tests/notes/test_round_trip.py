@@ -40,3 +40,13 @@ def test_a_slip_typed_into_a_printed_handout_is_refuted(tmp_path):
     page.write_text(before + r"\sigma" + after)
     flagged = [step.line for step in check_notes(page, handout) if step.verdict == "refuted"]
     assert flagged == [before.count("\n") + 1]
+
+
+def test_the_command_line_passes_a_printed_handout_strictly_and_fails_an_unread_addition(workspace):
+    proof = next(path for path in PROOFS if path.stem == "gauss_markov")
+    assert workspace.run(proof, "-o", "page.tex").returncode == 0
+    assert workspace.spawn("check", "page.tex", "--given", str(proof), "--strict").returncode == 0
+    page = workspace.path / "page.tex"
+    page.write_text(page.read_text().replace(r"\end{document}", r"\[ \int f = 1 \] \end{document}"))
+    assert workspace.run("check", "page.tex", "--given", proof).returncode == 0
+    assert workspace.run("check", "page.tex", "--given", proof, "--strict").returncode == 1
