@@ -49,9 +49,17 @@ def _in_sources(s: Knowledge, fact: Fact) -> Fact:
     return s.reduced_fact(fact)
 
 
+def _follows_from_another(s: Knowledge, fact: Fact) -> bool:
+    """Whether a later equation has made a normal vector an affine image of another. A name would hide that."""
+    polys = [s.reduced(poly) for poly in fact.args]
+    if all(source_of(poly) for poly in polys):
+        return False
+    return any(s.attempt(laws.affine_image, other, *polys) for other in s.laws if other is not fact)
+
+
 def _known(s: Knowledge, kind: str) -> Iterator[Fact]:
     for j, fact in enumerate(s.laws):
-        if fact.kind == kind:
+        if fact.kind == kind and not (kind == "gaussian" and _follows_from_another(s, fact)):
             s.laws[j] = _in_sources(s, fact) if kind in ("gaussian", "independent") else s.reduced_fact(fact)
             yield s.laws[j]
 
