@@ -38,12 +38,11 @@ _premises: ContextVar[list[Fact]] = ContextVar("premises")
 
 
 class Fact:
-    __slots__ = ("args", "given", "kind", "lemma", "lemmas", "premises", "uses")
+    __slots__ = ("args", "given", "kind", "lemma", "lemmas", "uses")
     kind: str
     args: tuple[Any, ...]
     lemma: str
     given: tuple[Any, ...]  # what the lemma was called with
-    premises: tuple[Fact, ...]
     uses: frozenset[object]  # the hypotheses that it rests on
     lemmas: int  # a bit for each of LEMMAS that it rests on
 
@@ -79,7 +78,7 @@ def lemma(rule: Callable[Arguments, Claim]) -> Callable[Arguments, Fact]:
         for premise in premises:
             uses = premise.uses if uses <= premise.uses else uses | premise.uses
             lemmas |= premise.lemmas
-        return Fact(_SEAL, claim[1:], args, claim[0], rule.__name__, lemmas, tuple(premises), uses)
+        return Fact(_SEAL, claim[1:], args, claim[0], rule.__name__, lemmas, uses)
 
     return checked
 
@@ -98,12 +97,12 @@ def subject(fact: Fact, *kinds: str) -> Poly:
 
 def _hypothesis(claim: Claim, token: object) -> Fact:
     """The claim, resting on itself. It counts only in a context that holds the token."""
-    return Fact(_SEAL, claim[1:], (), claim[0], "hypothesis", 0, (), frozenset({token}))
+    return Fact(_SEAL, claim[1:], (), claim[0], "hypothesis", 0, frozenset({token}))
 
 
 def _discharged(fact: Fact, token: object) -> None:
     """Record a fact from a branch as a premise, without the branch's own hypothesis."""
-    _premises.get().append(Fact(_SEAL, (), (), "branch", "branch", fact.lemmas, (), fact.uses - {token}))
+    _premises.get().append(Fact(_SEAL, (), (), "branch", "branch", fact.lemmas, fact.uses - {token}))
 
 
 def aside(work: Callable[..., Result], *args: Any) -> Result:
