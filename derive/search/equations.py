@@ -56,6 +56,15 @@ def settle(s: Knowledge) -> None:
             raise
 
 
+def take_again(s: Knowledge, rules: list[Rule]) -> None:
+    """Turn these rules back into equations, and orient them afresh."""
+    for rule in rules:
+        s.rules.remove(rule)
+        s.queue.append(Equation(rule.fact))
+    s.rules.changed()
+    settle(s)
+
+
 def _take(s: Knowledge, equation: Equation) -> None:
     zero, lead = equation[:2]
     shape = zero.poly.shape

@@ -13,7 +13,7 @@ from derive.kernel.letters import inverse, is_generic, place, probe, unit
 from derive.kernel.polynomials import Poly, Word, constant, factored, flipped, heft, identity, monomial
 from derive.kernel.slopes import closed, gradient, jacobian
 from derive.search import laws, schemas
-from derive.search.equations import Equation, settle
+from derive.search.equations import take_again
 from derive.search.forms import square_factors
 from derive.search.gram import vanishing_parts
 from derive.search.partitions import quarters
@@ -193,13 +193,8 @@ def _may_be_square(s: Knowledge, word: Word) -> bool:
 
 def cancel_again(s: Knowledge) -> None:
     """Divide out of the rules what has since been shown not to be 0, scalars and columns alike."""
-    scaled = [rule for rule in s.rules if rule.lead[0] and rule.owner is None]
-    for rule in scaled:
-        s.rules.remove(rule)
-        s.queue.append(Equation(rule.fact))
-    if scaled:
-        s.rules.changed()
-        settle(s)
+    if scaled := [rule for rule in s.rules if rule.lead[0] and rule.owner is None]:
+        take_again(s, scaled)
     for fact in [fact for fact, _ in s.injectives.values() if fact.poly.shape[1] is ONE and fact.poly.letter]:
         column = fact.poly
         for rule in [rule for rule in s.rules if rule.fact.poly.shape[0] is column.shape[0] is not ONE]:

@@ -10,7 +10,7 @@ from derive.kernel.polynomials import Letter, Poly
 from derive.kernel.statements import Assumed, by_cases
 from derive.search import determinants, hints, ranks, schemas
 from derive.search.completion import complete, resolve_short_overlaps
-from derive.search.equations import Equation, settle
+from derive.search.equations import take_again
 from derive.search.learning import cancel_again, learn_moments
 from derive.search.partitions import small_count
 from derive.search.quotients import cleared
@@ -142,12 +142,8 @@ def _entry_by_entry(s: Knowledge, goal: Goal) -> Fact | None:
         if fact := _again(s, goal.claim):
             return fact
     old = [rule for rule in s.rules if any(small_count(s, size) for letter in rule.letters for size in letter.shape)]
-    for rule in old:
-        if len(rule.lead[1]) != 1 and not all(x.kind in ("selector", "trace") for x in rule.letters):
-            s.rules.remove(rule)
-            s.queue.append(Equation(rule.fact))
-    s.rules.changed()
-    settle(s)
+    longer = [rule for rule in old if len(rule.lead[1]) != 1]
+    take_again(s, [rule for rule in longer if not all(x.kind in ("selector", "trace") for x in rule.letters)])
     s.restudy(goal.about)
     return _again(s, goal.claim) or _with_hints(s, goal) or _with_completion(s, goal)
 
