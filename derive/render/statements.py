@@ -19,6 +19,7 @@ from derive.terms.statements import RELATIONS, Statement
 _SIGNS = {"eq": "=", "ne": r"\ne", "ge": r"\ge", "gt": ">", "le": r"\le", "lt": "<", "dist": r"\sim"}
 _SIGNS |= {"iid": r"\overset{\text{iid}}{\sim}", "implies": r"\Longrightarrow", "iff": r"\Longleftrightarrow"}
 _LOEWNER = {"ge": r"\succeq", "gt": r"\succ", "le": r"\preceq", "lt": r"\prec"}
+_QUALIFIED = {"where": 0, "almost_surely": 0, "forall": 1, "every": 1}  # the position of the statement in each
 
 
 def formula(printer: Printer, node: Node | Function) -> Box:
@@ -52,13 +53,8 @@ def sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
             return row(listed(map(printer, args[:-1])), words(" and "), printer(args[-1])), words(" are independent")
         case "minimises" | "maximises":
             return printer(args[0].args[0]), row(words(f" {op} "), formula(printer, args[0].data))
-        case "where":
-            left, right = sides(printer, args[0]) if _is_simple(args[0]) else (NOTHING, _enclosed(printer, args[0]))
-            return left, row(right, mark(","), space(r"\quad"), row(*sides(printer.variant(inline=True), args[1])))
-        case "forall" | "every":
-            left, right = sides(printer, args[1]) if _is_simple(args[1]) else (NOTHING, _enclosed(printer, args[1]))
-            lead = [words(" for all ")] if printer.inline else [space(r"\quad"), words("for all ")]
-            return left, row(right, *lead, printer(args[0]))
+        case "where" | "forall" | "every" | "almost_surely":
+            return _qualified(printer, statement)
         case "all":
             first, *rest = (part(printer, statement, k) for k in range(len(args)))
             gap = space(r"\quad") if not printer.inline else NOTHING
@@ -69,6 +65,22 @@ def sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
     )
 
 
+def _qualified(printer: Printer, statement: Any) -> tuple[Box, Box]:
+    """A statement, and after it the words that say where it holds."""
+    op, args = statement.op, statement.args
+    position = _QUALIFIED[op]
+    if needs_brackets(statement, position, slash=False):
+        left, right = NOTHING, fence(row(*sides(printer, args[position])))
+    else:
+        left, right = sides(printer, args[position])
+    if op == "where":
+        return left, row(right, mark(","), space(r"\quad"), row(*sides(printer.variant(inline=True), args[1])))
+    if op == "almost_surely":
+        return left, row(right, mark(","), words(" almost surely"))
+    lead = [words(" for all ")] if printer.inline else [space(r"\quad"), words("for all ")]
+    return left, row(right, *lead, printer(args[0]))
+
+
 def part(printer: Printer, statement: Statement, position: int) -> Box:
     """One of the statements that a compound one joins. Each has its own indices."""
     inner = statement.args[position]
@@ -77,19 +89,11 @@ def part(printer: Printer, statement: Statement, position: int) -> Box:
     return formula(printer, inner)
 
 
-def _is_simple(statement: Statement) -> bool:
-    return statement.op not in ("all", "implies", "iff")
-
-
-def _enclosed(printer: Printer, statement: Statement) -> Box:
-    return fence(formula(printer, statement))
-
-
 def free_indices(statement: Statement) -> list[Symbol]:
     """Those whose ranges are printed after the whole statement."""
-    if statement.op in ("forall", "every"):
-        return free_indices(statement.args[1])
-    return statement.indices if _is_simple(statement) else []
+    if statement.op in ("forall", "every", "almost_surely"):
+        return free_indices(statement.args[_QUALIFIED[statement.op]])
+    return [] if statement.op in ("all", "implies", "iff") else statement.indices
 
 
 def index_ranges(printer: Printer, indices: Sequence[Symbol]) -> Box:

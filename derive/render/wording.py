@@ -106,7 +106,7 @@ def in_words(printer: Printer, statements: Sequence[Statement], *, after_that: b
         said[1:] = [new.removeprefix("is ") if old.startswith("is ") else new for old, new in pairwise(said)]
         clauses.append([printer.alone(subject)(subject), *series([[words] for words in said])])
     # A list inside a clause must not run into the list of clauses.
-    if any(statement.op in ("independent", "forall", "all", "where") for statement in statements):
+    if any(statement.op in ("independent", "forall", "all", "where", "almost_surely") for statement in statements):
         return series(clauses, ", and that", ", that") if after_that else series(clauses, "; and", ";")
     return series(clauses, ", and" if any("and" in clause for clause in clauses) else "and")
 

@@ -9,14 +9,14 @@ from derive.terms.sizes import ONE
 _SUMS = ("add", "sub")
 _SUPERSCRIPTS = ("transpose", "inv", "pinv", "power")
 _SUBSCRIPTS = ("entry", "delete")
-_COMPOUND_STATEMENTS = ("all", "implies", "iff", "where", "forall", "every")
+_COMPOUND_STATEMENTS = ("all", "implies", "iff", "where", "forall", "every", "almost_surely")
 
 
 def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
     """Whether the argument at this position must be enclosed. An operator's own, as in tr(A), do not count."""
     op, child = parent.op, parent.args[position]
     if not isinstance(child, Term):
-        return child.op in _COMPOUND_STATEMENTS and op in ("all", "implies", "iff")
+        return _is_loose_statement(child, op)
     if not child.args and child.op != "number":
         return False
     if op in _SUMS:
@@ -69,6 +69,13 @@ def needs_dot(product: Term, *, slash: bool) -> bool:
     while left.op == "neg" or (left.op == "mul" and not needs_brackets(left, 1, slash=slash)):
         left = left.args[-1]
     return right.op == "number" or (left.op == "number" and right.op in ("div", "ones", "zeros"))
+
+
+def _is_loose_statement(statement: Node, within: str) -> bool:
+    """Words that follow a statement, such as "almost surely", must plainly take in all of it and no more."""
+    if within in ("where", "forall", "every"):
+        return statement.op in ("all", "implies", "iff", "almost_surely")
+    return statement.op in _COMPOUND_STATEMENTS
 
 
 def _is_sum(term: Term) -> bool:

@@ -170,9 +170,11 @@ class _Line:
             case "all":
                 return " and ".join(self._arg(node, position) for position in range(min(len(args), MAX_PIECES)))
             case "where":
-                return f"{self.of(args[0])} where {self.of(args[1])}"
+                return f"{self._arg(node)} where {self.of(args[1])}"
+            case "almost_surely":
+                return f"{self._arg(node)}, almost surely"
             case "forall" | "every":
-                return f"{self.of(args[1])} for every {self.of(args[0])}"
+                return f"{self._arg(node, 1)} for every {self.of(args[0])}"
             case "minimises" | "maximises":
                 return f"{self.of(args[0].args[0])} {op} {show_name(args[0].data)}"
         return None

@@ -10,7 +10,11 @@ from derive.render.latex import latex
 from derive.render.notation import load_notation
 from derive.terms.errors import LimitError
 from derive.terms.meaning import meaning
-from derive.terms.statements import where
+from derive.terms.statements import Statement, where
+
+
+def surely(statement):
+    return Statement("almost_surely", (statement,))
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +37,9 @@ def term():
     doc.define("m", y[i] ** 2, tex=r"\hat m_{(i)}")
     doc.function("f", x, x.T @ x)
     names = vars(derive) | {name: getattr(derive, name) for name in derive.__all__}
-    return lambda source: eval(source, names | {"Fraction": Fraction, "where": where}, dict(doc.namespace.names))
+    return lambda source: eval(
+        source, names | {"Fraction": Fraction, "where": where, "surely": surely}, dict(doc.namespace.names)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +119,26 @@ def squeezed(tex):
             "Implies(Eq(x[i], 0), ForAll(y, Eq(x.T @ y, 0)))",
             "xᵢ = 0 ⇒ (x′y = 0 for every y)",
             r"(x_{i} = 0, \quad i = 1, \dots, n) \; \Longrightarrow \; (x'y = 0 \quad \text{for all} y)",
+        ),
+        (
+            "Iff(Eq(Var(u), 0), surely(Eq(u, E(u))))",
+            "Var(u) = 0 ⇔ (u = E(u), almost surely)",
+            r"{Var}(u) = 0 \; \Longleftrightarrow \; (u = {E}(u), \text{almost surely})",
+        ),
+        (
+            "surely(Implies(Eq(u, 0), Eq(v, 0)))",
+            "(u = 0 ⇒ v = 0), almost surely",
+            r"(u = 0 \; \Longrightarrow \; v = 0), \text{almost surely}",
+        ),
+        (
+            "ForAll(a, surely(Ne(u[i], a)))",
+            "(uᵢ ≠ a, almost surely) for every a",
+            r"(u_{i} \ne a, \text{almost surely}) \quad \text{for all} a, \quad i = 1, \dots, n",
+        ),
+        (
+            "surely(ForAll(a, Ne(u[1], a)))",
+            "(u₁ ≠ a for every a), almost surely",
+            r"(u_{1} \ne a \quad \text{for all} a), \text{almost surely}",
         ),
     ],
 )
