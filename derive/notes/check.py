@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 
 from derive.document.items import Item, Theorem
 from derive.document.scope import Scope
-from derive.notes import cues
-from derive.notes.argument import Argument, NoteStep
-from derive.notes.clauses import clauses
-from derive.notes.context import Context
-from derive.notes.declarations import declare
-from derive.notes.expansion import Notes
-from derive.notes.names import Meaning, Names
-from derive.notes.passages import Passage, learn_words, passages
-from derive.notes.rows import Ruling
-from derive.notes.structure import Directive, Formula, Heading, pieces
-from derive.notes.tokens import Unread, tokens
+from derive.notes.argument import cues
+from derive.notes.argument.context import Context
+from derive.notes.argument.following import Argument, NoteStep
+from derive.notes.argument.passages import Passage, learn_words, passages
+from derive.notes.argument.rows import Ruling
+from derive.notes.inference.declarations import declare
+from derive.notes.inference.names import Meaning, Names
+from derive.notes.source.expansion import Notes
+from derive.notes.source.structure import Directive, Formula, Heading, pieces
+from derive.notes.syntax.clauses import clauses
+from derive.notes.syntax.tokens import Unread, tokens
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Symbol

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from os import PathLike, fspath
 from pathlib import Path
 
-from derive.notes.claims import claims
-from derive.notes.clauses import Clause
-from derive.notes.declarations import declare
-from derive.notes.expansion import Notes
-from derive.notes.guesses import Guesses
-from derive.notes.names import Names, shown
-from derive.notes.passages import Passage, learn_words, passages
-from derive.notes.structure import pieces
+from derive.notes.argument.passages import Passage, learn_words, passages
+from derive.notes.inference.claims import claims
+from derive.notes.inference.declarations import declare
+from derive.notes.inference.guesses import Guesses
+from derive.notes.inference.names import Names, shown
+from derive.notes.source.expansion import Notes
+from derive.notes.source.structure import pieces
+from derive.notes.syntax.clauses import Clause
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace
 from derive.terms.nodes import Node, Symbol, size_term

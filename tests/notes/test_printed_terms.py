@@ -5,10 +5,10 @@ import random
 import pytest
 
 from derive import *
-from derive.notes.grammar import parse
-from derive.notes.names import Names
-from derive.notes.readings import Reader
-from derive.notes.tokens import tokens
+from derive.notes.inference.names import Names
+from derive.notes.inference.readings import SideReader
+from derive.notes.syntax.grammar import parse
+from derive.notes.syntax.tokens import tokens
 from derive.render.latex import latex
 from derive.render.names import Names as PrintedNames
 from derive.render.notation import load_notation
@@ -104,7 +104,7 @@ def test_a_printed_term_is_read_back(preset):
         names.declare(terms.doc.declared)
         tex = latex(term, notation)
         try:
-            readings = Reader(names).side(parse(tokens(tex, 0, len(tex), names.words))).terms
+            readings = SideReader(names).side(parse(tokens(tex, 0, len(tex), names.words))).terms
         except Exception as problem:
             lost.append(f"{tex}  {problem!r}")
             continue

@@ -2,7 +2,7 @@
 
 import pytest
 
-from derive.notes import files
+from derive.notes.source import files
 from derive.terms.errors import UsageError
 
 TRUE, FALSE = "(X'X)' = X'X", "(X'X)' = 2X'X"

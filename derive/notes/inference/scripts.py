@@ -6,19 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
-from typing import TYPE_CHECKING
 
-from derive.notes.ellipses import places
-from derive.notes.grammar import Syntax, flat
-from derive.notes.names import Family, shown
-from derive.notes.tokens import Unread
+from derive.notes.inference.names import Family, shown
+from derive.notes.inference.reader import Reader
+from derive.notes.syntax.ellipses import places
+from derive.notes.syntax.grammar import Syntax, flat
+from derive.notes.syntax.tokens import Unread
 from derive.terms import operators as op
 from derive.terms.nodes import Symbol, Term, number
 from derive.terms.sizes import ONE, Size
 from derive.terms.substitute import substitute
-
-if TYPE_CHECKING:
-    from derive.notes.readings import Reader
 
 _WHOLE_AXIS = ("·", "•", ":", ".", "*")
 LARGEST_MATRIX_POWER = 9  # Σ^{12} is a block of the inverse

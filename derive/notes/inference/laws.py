@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import product as combinations
 
-from derive.notes import calls, matrices
-from derive.notes.ellipses import places
-from derive.notes.grammar import Syntax, flat, product
-from derive.notes.readings import Reader
-from derive.notes.scripts import scripts_on, stem
-from derive.notes.spellings import LAWS
-from derive.notes.tokens import Unread
+from derive.notes.inference import calls, matrices
+from derive.notes.inference.reader import Reader
+from derive.notes.inference.scripts import scripts_on, stem
+from derive.notes.syntax.ellipses import places
+from derive.notes.syntax.grammar import Syntax, flat, product
+from derive.notes.syntax.spellings import LAWS
+from derive.notes.syntax.tokens import Unread
 from derive.terms.nodes import Term, size_term
 from derive.terms.operators import I, ones
 from derive.terms.sizes import ONE

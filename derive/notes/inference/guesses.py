@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from derive.notes import laws
-from derive.notes.claims import EQUALITIES
-from derive.notes.clauses import Clause
-from derive.notes.definitions import is_call, is_name
-from derive.notes.ellipses import places
-from derive.notes.grammar import Syntax, flat
-from derive.notes.names import Names
-from derive.notes.scripts import is_transpose, stem
-from derive.notes.spellings import LAWS, OPERATORS
+from derive.notes.inference import laws
+from derive.notes.inference.claims import EQUALITIES
+from derive.notes.inference.definitions import is_call, is_name
+from derive.notes.inference.names import Names
+from derive.notes.inference.scripts import is_transpose, stem
+from derive.notes.syntax.clauses import Clause
+from derive.notes.syntax.ellipses import places
+from derive.notes.syntax.grammar import Syntax, flat
+from derive.notes.syntax.spellings import LAWS, OPERATORS
 from derive.terms.nodes import Symbol
 from derive.terms.spelling import ACCENTS
 

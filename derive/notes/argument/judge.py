@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derive.document.outcome import Outcome
-from derive.notes import habits
-from derive.notes.claims import EQUALITIES, Claim, joined
-from derive.notes.context import Context, Line, Slip, granted, mentioned
-from derive.notes.definitions import Definitions, is_name
-from derive.notes.grammar import flat
-from derive.notes.names import key_of
-from derive.notes.rows import Ruling, Setting
+from derive.notes.argument import habits
+from derive.notes.argument.context import Context, Line, Slip, granted, mentioned
+from derive.notes.argument.rows import Ruling, Setting
+from derive.notes.inference.claims import EQUALITIES, Claim, joined
+from derive.notes.inference.definitions import Definitions, is_name
+from derive.notes.inference.names import key_of
+from derive.notes.syntax.grammar import flat
 from derive.terms.nodes import Symbol
 from derive.terms.statements import All, Eq, Statement
 

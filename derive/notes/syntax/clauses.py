@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from derive.notes.grammar import Syntax, parse
-from derive.notes.tokens import Token, Unread
+from derive.notes.syntax.grammar import Syntax, parse
+from derive.notes.syntax.tokens import Token, Unread
 
 OPENERS = frozenset(("(", "[", "\\{", "{", "⟨", "begin", "(‖"))
 CLOSERS = frozenset((")", "]", "\\}", "}", "⟩", "end", "‖)"))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from derive.notes.grammar import DOTS, Syntax
-from derive.notes.tokens import Unread
+from derive.notes.syntax.grammar import DOTS, Syntax
+from derive.notes.syntax.tokens import Unread
 
 MAX_WRITTEN = 12  # entries before the dots that are searched for a pattern
 

@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Container
 from typing import NamedTuple
 
-from derive.notes import spellings as table
-from derive.notes.expansion import FENCE, closing_brace
+from derive.notes.source.expansion import FENCE, closing_brace
+from derive.notes.syntax import spellings as table
 
 MAX_NESTING = 100
 MAX_FORMULA = 100_000  # characters

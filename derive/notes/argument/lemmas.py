@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from derive.document.scope import Scope
-from derive.notes.claims import claims
-from derive.notes.clauses import Clause
-from derive.notes.context import SIDE_BUDGET, Context, granted
-from derive.notes.declarations import declare
-from derive.notes.definitions import Definitions
-from derive.notes.guesses import Guesses
-from derive.notes.names import Names
-from derive.notes.rows import Ruling
+from derive.notes.argument.context import SIDE_BUDGET, Context, granted
+from derive.notes.argument.rows import Ruling
+from derive.notes.inference.claims import claims
+from derive.notes.inference.declarations import declare
+from derive.notes.inference.definitions import Definitions
+from derive.notes.inference.guesses import Guesses
+from derive.notes.inference.names import Names
+from derive.notes.syntax.clauses import Clause
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace
 from derive.terms.nodes import Symbol

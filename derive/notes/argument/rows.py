@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from derive.notes.claims import Claim
-from derive.notes.cues import Stance
+from derive.notes.argument.cues import Stance
+from derive.notes.inference.claims import Claim
 
 
 class Ruling(NamedTuple):

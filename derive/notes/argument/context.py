@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from derive.document.degenerate import warnings_on_step
 from derive.document.outcome import Outcome
 from derive.document.scope import Scope
-from derive.notes.existence import conditions
-from derive.notes.hints import meanings
+from derive.notes.argument.existence import conditions
+from derive.notes.argument.hints import meanings
 from derive.terms.nodes import MOMENTS, Node, Symbol, walk
 from derive.terms.statements import All, Statement
 

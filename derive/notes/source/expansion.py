@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from derive.notes.files import MAX_BYTES, File, Files, Spot
+from derive.notes.source.files import MAX_BYTES, File, Files, Spot
 from derive.terms.errors import LimitError, UsageError
 
 MAX_NESTING = 50  # of macros in macros, and files in files

@@ -22,8 +22,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from derive.notes.spellings import MATRICES
-from derive.notes.tokens import MAX_NESTING, Token, Unread
+from derive.notes.syntax.spellings import MATRICES
+from derive.notes.syntax.tokens import MAX_NESTING, Token, Unread
 
 _CLOSER = {"(": ")", "[": "]", "\\{": "\\}", "⟨": "⟩", "(|": "|)", "(‖": "‖)", "|": "|", "‖": "‖"}
 _STARTS = frozenset(("name", "number", "accent", "frac", "sqrt", "begin", "…", "sum", "product", "unknown", *_CLOSER))

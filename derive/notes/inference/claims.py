@@ -6,13 +6,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from derive.notes import cues, laws
-from derive.notes.clauses import Clause, Side, clauses
-from derive.notes.grammar import BLANK, Syntax, flat
-from derive.notes.names import Names
-from derive.notes.qualifiers import Qualifiers, main_clauses
-from derive.notes.readings import Reader, Reading
-from derive.notes.tokens import Unread
+from derive.notes.inference import laws
+from derive.notes.inference.names import Names
+from derive.notes.inference.qualifiers import Qualifiers, main_clauses
+from derive.notes.inference.reader import Reader, Reading
+from derive.notes.inference.readings import SideReader
+from derive.notes.syntax.clauses import Clause, Side, clauses
+from derive.notes.syntax.grammar import BLANK, Syntax, flat
+from derive.notes.syntax.properties import properties
+from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Term
 from derive.terms.sizes import ONE
@@ -87,7 +89,7 @@ class _Chain:
         return {letter.text: functions[0].parameter} if misfits else {}
 
     def reader(self) -> Reader:
-        reader = Reader(self.names, self.bound)
+        reader = SideReader(self.names, self.bound)
         reader.dotted = self.dotted
         return reader
 
@@ -120,7 +122,7 @@ class _Chain:
     def verb(self) -> str | None:
         """What a clause with no relation says: in the words after it, or in brackets of its own."""
         words, tokens = self.clause.after, self.clause.sides[0].tokens
-        if cues.properties(words):
+        if properties(words):
             return "property"
         if re.match(r"\s*(?:are )?(?:mutually )?ind(?:ependent|\.)", words):
             return "independent"
@@ -155,7 +157,7 @@ class _Chain:
                 reader.doubt = left.doubt or right.doubt
                 return laws.read(reader, claim.left, claim.right, sign == "iid")
             case "property":
-                found = cues.properties(clause.after)
+                found = properties(clause.after)
                 groups = [[reader.read(item)[0] for item in self.subjects()]]
                 groups = [[term] for term in reader.read(claim.left)] if len(groups[0]) == 1 else groups
                 return reader.best(All(*(Statement(p, (term,)) for term in group for p in found)) for group in groups)

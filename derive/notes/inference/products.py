@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from derive.notes import calls, derivatives
-from derive.notes.ellipses import collapsed
-from derive.notes.grammar import BLANK, DOTS, Syntax, flat, product
-from derive.notes.scripts import stem
-from derive.notes.tokens import Unread
+from derive.notes.inference import calls, derivatives
+from derive.notes.inference.reader import Reader
+from derive.notes.inference.scripts import stem
+from derive.notes.syntax.ellipses import collapsed
+from derive.notes.syntax.grammar import BLANK, DOTS, Syntax, flat, product
+from derive.notes.syntax.tokens import Unread
 from derive.terms import operators as op
 from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.sizes import ONE
-
-if TYPE_CHECKING:
-    from derive.notes.readings import Reader
 
 Factors = tuple[Syntax, ...]
 Operands = Iterator[tuple[list[Term], int]]  # readings, and how many factors they take up

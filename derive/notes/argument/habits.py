@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from derive.document.scope import Scope
-from derive.notes.calls import DENSITIES
-from derive.notes.claims import EQUALITIES, Claim
-from derive.notes.context import Context, Slip, is_about_chance, mentioned
-from derive.notes.cues import Stance
-from derive.notes.definitions import is_call, is_name
-from derive.notes.grammar import flat
-from derive.notes.names import Names
-from derive.notes.readings import Reader
-from derive.notes.rows import Row, Setting
-from derive.notes.scripts import is_transpose, stem
-from derive.notes.spellings import OPERATORS
-from derive.notes.tokens import Unread
+from derive.notes.argument.context import Context, Slip, is_about_chance, mentioned
+from derive.notes.argument.cues import Stance
+from derive.notes.argument.rows import Row, Setting
+from derive.notes.inference.calls import DENSITIES
+from derive.notes.inference.claims import EQUALITIES, Claim
+from derive.notes.inference.definitions import is_call, is_name
+from derive.notes.inference.names import Names
+from derive.notes.inference.readings import SideReader
+from derive.notes.inference.scripts import is_transpose, stem
+from derive.notes.syntax.grammar import flat
+from derive.notes.syntax.spellings import OPERATORS
+from derive.notes.syntax.tokens import Unread
 from derive.terms.nodes import MOMENTS, Symbol, Term, walk
 from derive.terms.sizes import ONE, SCALAR, Size
 from derive.terms.statements import Eq, Statement
@@ -248,7 +248,7 @@ def _lemmas(claim: Claim, names: Names, symbols: dict[str, Symbol], scalars: boo
         for symbol in symbols.values()
     ]
     for chosen in product(*choices):
-        reader = Reader(names, dict(zip(symbols, chosen, strict=True)))
+        reader = SideReader(names, dict(zip(symbols, chosen, strict=True)))
         try:
             left, right = reader.side(claim.left), reader.side(claim.right)
         except Unread:

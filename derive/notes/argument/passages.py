@@ -6,12 +6,12 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
-from derive.notes import cues
-from derive.notes.clauses import Clause, Side, clauses
-from derive.notes.expansion import Notes
-from derive.notes.names import Names
-from derive.notes.structure import Directive, Formula, Heading, Piece
-from derive.notes.tokens import Unread, tokens
+from derive.notes.argument import cues
+from derive.notes.inference.names import Names
+from derive.notes.source.expansion import Notes
+from derive.notes.source.structure import Directive, Formula, Heading, Piece
+from derive.notes.syntax.clauses import Clause, Side, clauses
+from derive.notes.syntax.tokens import Unread, tokens
 
 _UPRIGHT_WORD = re.compile(r"\\(?:mathrm|mbox|text|textrm|operatorname|mathit)\s*\{\s*([A-Z]{2,6})\s*\}")
 _LEFT_SIDE = re.compile(r"(?<![\\A-Za-z_^])([A-Z]{1,5})\}?(?:_\w|_\{[^{}]*\})?(\([^()]{1,30}\))?\s*&?\s*:?=")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from derive.notes.clauses import Clause
-from derive.notes.grammar import DOTS, Syntax
-from derive.notes.names import Names
-from derive.notes.readings import Reader
-from derive.notes.tokens import Unread
+from derive.notes.inference.names import Names
+from derive.notes.inference.readings import SideReader
+from derive.notes.syntax.clauses import Clause
+from derive.notes.syntax.grammar import DOTS, Syntax
+from derive.notes.syntax.tokens import Unread
 from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.statements import RELATIONS, ForAll, Statement, relation, where
 
@@ -29,7 +29,7 @@ class Qualifiers:
             return statement
         free = {index.name: index for index in statement.indices}
         for clause in self.conditions:
-            reader = Reader(self.names, {**self.ranges, **free})
+            reader = SideReader(self.names, {**self.ranges, **free})
             sides = [reader.side(side.syntax).terms[0] for side in clause.sides]
             for sign, left, right in zip(clause.relations, sides, sides[1:], strict=False):
                 if {*left.indices, *right.indices} & {*statement.indices}:
@@ -79,7 +79,7 @@ def _variables(names: Names, clause: Clause) -> list[Symbol]:
     if not _FOR_ALL.fullmatch(clause.before) or any(sign.text != "in" for sign in clause.relations):
         return []
     try:
-        terms = [Reader(names).side(item).terms[0] for item in clause.sides[0].syntax.items]
+        terms = [SideReader(names).side(item).terms[0] for item in clause.sides[0].syntax.items]
     except Unread:
         return []
     return [term for term in terms if isinstance(term, Symbol) and term.kind in ("constant", "random")]
@@ -116,5 +116,5 @@ def _ranges(names: Names, clause: Clause) -> dict[str, Term] | None:
         low, letters, high = sides
     else:
         return None
-    reader = Reader(names)
+    reader = SideReader(names)
     return {letter.text: names.index(letter.text, reader.size(low), reader.size(high)) for letter in letters.items}

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from derive.notes.grammar import parse
-from derive.notes.names import Names
-from derive.notes.readings import Reader
-from derive.notes.tokens import Unread, tokens
+from derive.notes.inference.names import Names
+from derive.notes.inference.readings import SideReader
+from derive.notes.syntax.grammar import parse
+from derive.notes.syntax.tokens import Unread, tokens
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Kind, Symbol, Term, size_term
 from derive.terms.sizes import ONE, Size
@@ -61,7 +61,9 @@ def _sizes(names: Names, text: str) -> list[Term]:
     text = re.sub(r"×|\\times\b| x | by ", ",", text)
     try:
         return (
-            [Reader(names).size(item) for item in parse(tokens(text, 0, len(text), names.words)).items] if text else []
+            [SideReader(names).size(item) for item in parse(tokens(text, 0, len(text), names.words)).items]
+            if text
+            else []
         )
     except Unread as problem:
         raise UsageError(f"the sizes {text!r} cannot be read: {problem}") from None

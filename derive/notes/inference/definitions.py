@@ -9,16 +9,17 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
 
-from derive.notes import calls
-from derive.notes.claims import EQUALITIES
-from derive.notes.clauses import Clause, Side
-from derive.notes.ellipses import places
-from derive.notes.grammar import Syntax, flat
-from derive.notes.names import Family, Mapping, Names, key_of, shown
-from derive.notes.readings import Reader, Reading
-from derive.notes.scripts import is_transpose, stem
-from derive.notes.spellings import LAWS, OPERATORS
-from derive.notes.tokens import Unread
+from derive.notes.inference import calls
+from derive.notes.inference.claims import EQUALITIES
+from derive.notes.inference.names import Family, Mapping, Names, key_of, shown
+from derive.notes.inference.reader import Reading
+from derive.notes.inference.readings import SideReader
+from derive.notes.inference.scripts import is_transpose, stem
+from derive.notes.syntax.clauses import Clause, Side
+from derive.notes.syntax.ellipses import places
+from derive.notes.syntax.grammar import Syntax, flat
+from derive.notes.syntax.spellings import LAWS, OPERATORS
+from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol
 from derive.terms.statements import Eq, Statement
@@ -191,7 +192,7 @@ class Definitions:
 
     def _reading(self, syntax: Syntax, doubt: str | None = None) -> Reading | None:
         try:
-            reading = Reader(self.names).side(syntax, doubt)
+            reading = SideReader(self.names).side(syntax, doubt)
         except (Unread, UsageError):
             return None
         return None if reading.terms[0].fault else reading

@@ -8,20 +8,21 @@ from dataclasses import dataclass, field
 
 from derive.document.limits import TOO_LARGE, refusal
 from derive.document.scope import Scope
-from derive.notes import cues
-from derive.notes.claims import Claim, claims
-from derive.notes.clauses import Clause
-from derive.notes.context import Context, Line, granted, mentioned
-from derive.notes.definitions import Definitions, is_name
-from derive.notes.expansion import Notes
-from derive.notes.hints import hints_in
-from derive.notes.judge import Judge
-from derive.notes.lemmas import in_own_letters
-from derive.notes.names import Names
-from derive.notes.passages import Passage
-from derive.notes.readings import Reader
-from derive.notes.rows import Row, Ruling, Setting
-from derive.notes.tokens import Unread
+from derive.notes.argument import cues
+from derive.notes.argument.context import Context, Line, granted, mentioned
+from derive.notes.argument.hints import hints_in
+from derive.notes.argument.judge import Judge
+from derive.notes.argument.lemmas import in_own_letters
+from derive.notes.argument.passages import Passage
+from derive.notes.argument.rows import Row, Ruling, Setting
+from derive.notes.inference.claims import Claim, claims
+from derive.notes.inference.definitions import Definitions, is_name
+from derive.notes.inference.names import Names
+from derive.notes.inference.readings import SideReader
+from derive.notes.source.expansion import Notes
+from derive.notes.syntax.clauses import Clause
+from derive.notes.syntax.properties import properties
+from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError
 from derive.terms.statements import All, Statement
 
@@ -94,16 +95,16 @@ class Argument:
         """A term in prose matters only where the words say or assume something of it."""
         stance, after = cues.stance(passage.sentence), passage.formula.after
         letting = bool(re.search(r"\b[Ll]et\s*$", passage.sentence))
-        properties = [] if cues.ends_in_preposition(passage.sentence) else cues.properties(after)
-        if len(passage.clauses) != 1 or not (stance.supposed or letting or properties):
+        stated = [] if cues.ends_in_preposition(passage.sentence) else properties(after)
+        if len(passage.clauses) != 1 or not (stance.supposed or letting or stated):
             return
         try:
-            terms = Reader(self.names).side(passage.clauses[0].sides[0].syntax).terms
+            terms = SideReader(self.names).side(passage.clauses[0].sides[0].syntax).terms
         except Unread:
             return
         at, term = passage.formula.start, terms[0]
         line = self.notes.spot(at).line
-        statements = (All(*(Statement(name, (each,)) for name in properties)) for each in terms if properties)
+        statements = (All(*(Statement(name, (each,)) for name in stated)) for each in terms if stated)
         if (statement := next((each for each in statements if not each.fault), None)) is not None:
             outcome = self.context.prove(statement)
             if outcome.verdict == "proved":

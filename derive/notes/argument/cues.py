@@ -141,13 +141,6 @@ _ASSUMES = _words(
     r"assume|assuming|suppose|(?:in|for|consider|to) (?:the|a|this) special case|from now on|in the case|restrict"
 )
 _RENAMES = _words(r"abus\w+ (?:of |the )?notation|(?:keep|reuse|retain)\w* the (?:same )?(?:symbol|letter|name)s?")
-_PROPERTIES = {
-    r"positive semi-?\s?definite|non-?negative definite": "semidefinite", r"positive[- ]definite": "definite",
-    "symmetric": "symmetric", "idempotent": "idempotent", r"orthogonal(?! to| proj)": "orthogonal",
-    r"invertible|non-?singular": "invertible", r"full row rank": "row_rank", r"full (?:column )?rank": "column_rank",
-}  # fmt: skip
-_PROPERTY = re.compile(r"[\s,]*(?:and |of |also |an? )*(?:" + "|".join(f"({each})" for each in _PROPERTIES) + ")")
-_VERB = re.compile(r"\s*(?:is|are|be|has|have)\b")
 
 
 def ends_in_preposition(sentence: str) -> bool:
@@ -158,11 +151,3 @@ def ends_in_preposition(sentence: str) -> bool:
 def describes(words: str) -> bool:
     """Whether the words go on to say something of the term before them."""
     return bool(re.match(r"\s*(?:is|are|was|were|has|have|\w+s (?:an?|the|no|only)|and §|to be)\b", words))
-
-
-def properties(words: str) -> list[str]:
-    """The statements in "is symmetric and idempotent"."""
-    found, match = [], _VERB.match(words)
-    while match := match and _PROPERTY.match(words, match.end()):
-        found.append(list(_PROPERTIES.values())[(match.lastindex or 1) - 1])
-    return found

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from derive.notes.expansion import FENCE, Notes
+from derive.notes.source.expansion import FENCE, Notes
 
 MAX_NESTED_DOLLARS = 12  # inside the braces of an inline formula; past that, a brace was left open
 

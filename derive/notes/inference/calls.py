@@ -5,20 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import product as combinations
-from typing import TYPE_CHECKING
 
-from derive.notes import matrices
-from derive.notes.grammar import Syntax, flat, product
-from derive.notes.names import Mapping, shown
-from derive.notes.scripts import stem, subscripted, superscripted
-from derive.notes.spellings import LAWS, OPERATORS
-from derive.notes.tokens import Unread
+from derive.notes.inference import matrices
+from derive.notes.inference.names import Mapping, shown
+from derive.notes.inference.reader import Reader
+from derive.notes.inference.scripts import stem, subscripted, superscripted
+from derive.notes.syntax.grammar import Syntax, flat, product
+from derive.notes.syntax.spellings import LAWS, OPERATORS
+from derive.notes.syntax.tokens import Unread
 from derive.terms import operators as op
 from derive.terms.nodes import Function, Symbol, Term, fitted, size_term
 from derive.terms.sizes import ONE
-
-if TYPE_CHECKING:
-    from derive.notes.readings import Reader
 
 Options = list[tuple[list[Term], int]]  # readings, and how many factors they take up
 

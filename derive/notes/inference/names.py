@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from derive.notes import spellings as table
-from derive.notes.grammar import Syntax, flat, parse
-from derive.notes.tokens import Unread, tokens
+from derive.notes.syntax import spellings as table
+from derive.notes.syntax.grammar import Syntax, flat, parse
+from derive.notes.syntax.tokens import Unread, tokens
 from derive.terms.namespace import Namespace
 from derive.terms.nodes import Function, Symbol, Term, size_term
 from derive.terms.sizes import ONE, Size

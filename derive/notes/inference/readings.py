@@ -2,71 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import islice
-from typing import NamedTuple, TypeVar
 
-from derive.notes import matrices, products, scripts
-from derive.notes.ellipses import collapsed
-from derive.notes.grammar import Syntax
-from derive.notes.names import Names, shown
-from derive.notes.tokens import Unread
+from derive.notes.inference import matrices, products, scripts
+from derive.notes.inference.names import shown
+from derive.notes.inference.reader import Reader
+from derive.notes.syntax.ellipses import collapsed
+from derive.notes.syntax.grammar import Syntax
+from derive.notes.syntax.tokens import Unread
 from derive.terms import operators as op
-from derive.terms.errors import LimitError, UsageError
-from derive.terms.nodes import Function, Node, Symbol, Term, fitted, number, size_term
+from derive.terms.errors import LimitError
+from derive.terms.nodes import Symbol, Term, fitted, number, size_term
 from derive.terms.sizes import ONE
 
-MAX_READINGS = 24
 MAX_READS = 20_000  # of parts of one side: nested ambiguities multiply
 MAX_DIGITS = 100
-_Node = TypeVar("_Node", bound=Node)
 
 
-class Reading(NamedTuple):
-    terms: list[Term]
-    doubt: str | None  # why the writer may have meant none of them
-
-
-class Reader:
-    """Reads one side."""
-
-    def __init__(self, names: Names, bound: dict[str, Term] | None = None) -> None:
-        self.names, self.bound = names, dict(bound or {})
-        self.doubt: str | None = None
-        self.dotted = False  # among dots, a number in a subscript is surely a position
-        self._reads = 0
-
-    def side(self, syntax: Syntax, doubt: str | None = None) -> Reading:
-        self.doubt, self.dotted = doubt, self.dotted or any(part.kind == "dots" for part in syntax.walk())
-        try:
-            terms = self.read(syntax)
-        except UsageError as problem:
-            raise Unread(str(problem)) from None
-        return Reading(terms, self.doubt)
-
-    def suspect(self, doubt: str | None) -> None:
-        self.doubt = self.doubt or doubt
-
-    def best(self, nodes: Iterable[_Node]) -> list[_Node]:
-        """Those whose shapes fit, or else the first."""
-        every = list(dict.fromkeys(islice(nodes, MAX_READINGS**2)))
-        fitting = [node for node in every if not node.fault]
-        if len(fitting) > MAX_READINGS:
-            self.suspect("it can be read in too many ways")
-        return fitting[:MAX_READINGS] or every[:1]
-
-    def each(self, syntax: Syntax, build: Callable[[Term], Term]) -> list[Term]:
-        return self.best(map(build, self.read(syntax)))
-
-    @contextmanager
-    def binding(self, key: str, term: Term) -> Iterator[None]:
-        outer, self.bound = self.bound, {**self.bound, key: term}
-        try:
-            yield
-        finally:
-            self.bound = outer
+class SideReader(Reader):
+    """Reads one side, handing each kind of syntax to the module that knows it."""
 
     def read(self, syntax: Syntax) -> list[Term]:
         args, self._reads = syntax.args, self._reads + 1
@@ -101,20 +56,6 @@ class Reader:
                 raise Unread("conditioning is read only in a law")
         raise Unread(f"{_KINDS.get(syntax.kind, 'this')} is not a term")
 
-    def known(self, key: str, bold: bool = False, *, ahead: bool = False) -> list[Term]:
-        """The terms that a whole spelling names."""
-        if key in self.bound:
-            return [self.bound[key]]
-        terms: list[Term] = []
-        for meaning in self.names.find(key, bold) or (self.names.find_ahead(key) if ahead else []):
-            if isinstance(meaning, Symbol):
-                self.suspect(self.names.doubts.get(meaning))
-                terms.append(meaning)
-            elif isinstance(meaning, Function):
-                self.suspect(f"{meaning.name} is a function, and is given no argument")
-                terms.append(meaning(meaning.parameter))
-        return terms
-
     def name(self, syntax: Syntax) -> list[Term]:
         key = syntax.text
         if terms := self.known(key, syntax.bold):
@@ -137,10 +78,6 @@ class Reader:
         self.suspect(f"{shown(key)} is not declared, and was taken for the average of the entries")
         index = self.names.index_over("i", column.shape[0])
         return op.Sum(column[index], index) / size_term(column.shape[0])
-
-    def sized(self, build: Callable[[Term], Term]) -> list[Term]:
-        """Something written without its size, at each size that the model has."""
-        return [build(size_term(size)) for size in self.names.sizes or [ONE]]
 
     def number(self, syntax: Syntax) -> list[Term]:
         if len(syntax.text) > MAX_DIGITS:
@@ -177,26 +114,6 @@ class Reader:
             else:
                 totals = [-term for term in terms] if negative else terms
         return totals
-
-    def counter(self) -> str:
-        return f"#{len(self.bound)}"
-
-    def run(self, run: Syntax, build: Callable[[Term, Symbol], Term]) -> list[Term]:
-        """What dots stand for, given the operator that lays out or adds the general entry."""
-        general, first, last = run.args
-        low, high = self.size(first), self.size(last)
-        taken = {part.text for part in general.walk()} | {getattr(term, "name", "") for term in self.bound.values()}
-        free = [letter for letter in "ijklmrst" if letter not in taken] or [run.text]
-        declared = (i for letter in free if (i := self.names.declared_index(letter)) and i.high.size is high.size)
-        index = self.names.index(next((i.name for i in declared), free[0]), low, high)
-        with self.binding(run.text, index):
-            return self.each(general, lambda term: build(term, index))
-
-    def size(self, syntax: Syntax) -> Term:
-        term = self.read(syntax)[0]
-        if term.size is None or term.indices:
-            raise Unread(f"{term} is not a size")
-        return term
 
     def evaluated(self, body: Syntax, point: Syntax) -> list[Term]:
         if point.kind != "relation" or point.text != "eq":

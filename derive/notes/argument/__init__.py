@@ -1,0 +1,1 @@
+"""The role of each claim in the argument, and its verdict."""

@@ -1,0 +1,1 @@
+"""From a formula to chains of syntax trees. Nothing here knows the model."""
