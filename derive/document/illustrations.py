@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from derive.document.declarations import Declarations
-from derive.document.items import Projection, SymbolTable, Values
+from derive.document.items import Projection, SymbolTable, Text, Values
 from derive.document.notebook import running_cell
 from derive.document.places import here
 from derive.document.prose import as_prose, check_prose
@@ -20,30 +21,58 @@ from derive.terms.statements import Eq, InColumnSpace
 
 if TYPE_CHECKING:
     from derive.document.checker import Checker
-    from derive.document.data import Rows
+    from derive.document.data.arrays import Rows
 
 MAX_DIGITS = 15
 
 
 class Illustrations(Declarations):
-    def data(self, file: str | PathLike[str] | None = None, /, **values: Any) -> None:
+    def data(
+        self,
+        file: str | PathLike[str] | None = None,
+        /,
+        *,
+        missing: str | None = None,
+        decimal: str | None = None,
+        base_levels: Mapping[str, Any] | None = None,
+        summary_rows: Collection[int] | None = None,
+        **values: Any,
+    ) -> None:
         """Numbers for declared symbols, by name. With a CSV file, each value lists columns of that file."""
-        from derive.document.data import as_rows, read_columns
-
         record = self.namespace
         record.resume()
         if not values or not isinstance(file, str | PathLike | None):
             raise UsageError("write doc.data(X=[[1, 2], [1, 3]], Y=[4, 5]), or doc.data('file.csv', X=[1, 'x'], Y='y')")
-        if file is not None:
-            folder = Path(here().file).parent if running_cell()[0] is None else Path()
-            record.files.append(folder / file)
-            values = read_columns(folder / file, values)
-        record.data = {}
-        for name, value in values.items():
-            symbol = record.names.get(name) or record.names.get(name.removesuffix("_"))
-            if not isinstance(symbol, Symbol) or symbol.kind in ("defined", "index"):
-                raise UsageError(f"data are for declared symbols, and {name} is not one")
-            record.data[symbol] = as_rows(symbol, value)
+        _check_options(missing, decimal, base_levels, summary_rows)
+        record.data = {}  # if these data are refused, no later value may come from earlier ones
+        wanted = {self._declared(name): value for name, value in values.items()}
+        if file is None:
+            from derive.document.data.arrays import from_arrays
+
+            if (decimal, base_levels, summary_rows) != (None, None, None):
+                raise UsageError("decimal=, base_levels= and summary_rows= are for data from a file")
+            record.data, sentences = from_arrays(wanted, drop=missing == "drop")
+        else:
+            from derive.document.data.columns import from_file
+
+            path = (Path(here().file).parent if running_cell()[0] is None else Path()) / file
+            record.files.append(path)
+            record.data, sentences = from_file(
+                path,
+                wanted,
+                drop=missing == "drop",
+                decimal=decimal,
+                base_levels=base_levels or {},
+                summary_rows=summary_rows,
+            )
+        if sentences:
+            record.add(Text((" ".join(sentences),)))
+
+    def _declared(self, name: str) -> Symbol:
+        symbol = self.namespace.names.get(name) or self.namespace.names.get(name.removesuffix("_"))
+        if not isinstance(symbol, Symbol) or symbol.kind in ("defined", "index"):
+            raise UsageError(f"data are for declared symbols, and {name} is not one")
+        return symbol
 
     def values(self, *terms: Any, digits: int = 4) -> None:
         """The terms with their values on the latest data, which must meet the assumptions in force."""
@@ -73,6 +102,18 @@ class Illustrations(Declarations):
     def symbols(self) -> None:
         """A table of the names in scope here, with their shapes and meanings."""
         self.namespace.add(SymbolTable(list(self.namespace.names.values())))
+
+
+def _check_options(missing: object, decimal: object, base_levels: object, summary_rows: object) -> None:
+    if not (missing is None or (isinstance(missing, str) and missing == "drop")):
+        raise UsageError("write missing='drop'; data for a symbol of that name are given as missing_=")
+    if not (decimal is None or (isinstance(decimal, str) and decimal in (".", ","))):
+        raise UsageError("write decimal='.' or decimal=','; data for a symbol of that name are given as decimal_=")
+    if not isinstance(base_levels, Mapping | None):
+        raise UsageError("base_levels= gives a level for a heading, as in base_levels={'region': 'north'}")
+    lines = () if summary_rows is None else summary_rows
+    if not isinstance(lines, list | tuple | set | range) or any(type(line) is not int for line in lines):
+        raise UsageError("summary_rows= lists lines of the file by their numbers, as in summary_rows=[52, 53]")
 
 
 def _evaluate(item: Values, terms: list[Term], data: dict[Symbol, Rows], checker: Checker) -> None:

@@ -4,37 +4,55 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from derive.refute import messages
+from derive.refute.data_environment import DataEnvironment, refuse_too_many_cases
 from derive.refute.evaluate import Environment, Unbound
 from derive.refute.instances.reading import flattened, in_order
-from derive.refute.judge import Failure, judge
-from derive.refute.logic import Undefined, Unknown, allowance
+from derive.refute.judge import Failure, Verdict, judge
+from derive.refute.logic import USUAL_DIGITS, Undefined, Unknown, allowance
 from derive.refute.values.intervals import enclose
-from derive.refute.values.ring import Element, Matrix, Scalar, ratio
+from derive.refute.values.low_rank import NoShortcut
+from derive.refute.values.ring import Element, Matrix, Scalar
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.nodes import MOMENTS, Node, Symbol, Term, walk
 from derive.terms.shapes import dimensions
 from derive.terms.sizes import Size
 from derive.terms.statements import Statement
 
-Rows = Sequence[Sequence[Fraction]]
+Rows = Sequence[Sequence[Fraction | int]]
 Value = list[list[Fraction | float]]
-_BUDGET = 20_000_000
+_BUDGET, _BUDGET_PER_NUMBER = 20_000_000, 1000
+_MAX_FLOAT_EXPONENT, _MAX_EXPONENT = 300, 100_000
 _ABOUT_LAWS = MOMENTS | {"dist", "iid", "independent"}
 
 
 def values_on(data: Mapping[Symbol, Rows], assumptions: Sequence[Statement], terms: Sequence[Term]) -> list[Value]:
     """Random symbols are bound to observed values, so nothing about laws or moments is checked or computed."""
-    values = {s: [[ratio(x.numerator, x.denominator) for x in row] for row in rows] for s, rows in data.items()}
-    env = Environment(_sizes(values), {s: value for s, value in values.items() if s.kind != "size"})
-    for symbol, value in env.values.items():
+    values = {s: [[x.numerator if x.denominator == 1 else x for x in row] for row in rows] for s, rows in data.items()}
+    sizes = _sizes(values)
+    values = {symbol: value for symbol, value in values.items() if symbol.kind != "size"}
+    for symbol, value in values.items():
         if symbol.positive and value[0][0] <= 0:
             raise UsageError(f"{symbol} is declared positive, and the data give it the value {value[0][0]}")
-    with allowance(_BUDGET):
+    try:
+        return _checked_values(DataEnvironment(sizes, values), assumptions, terms, USUAL_DIGITS)
+    except _UnreliableError:
+        return _checked_values(DataEnvironment(sizes, values), assumptions, terms, 5 * USUAL_DIGITS)
+
+
+class _UnreliableError(UsageError):
+    """Rounding has left too few digits."""
+
+
+def _checked_values(
+    env: DataEnvironment, assumptions: Sequence[Statement], terms: Sequence[Term], digits: int
+) -> list[Value]:
+    numbers = sum(len(value) * len(value[0]) for value in env.values.values())
+    with allowance(_BUDGET + _BUDGET_PER_NUMBER * numbers, digits):
         for assumption in flattened(assumptions):
             if not _lacking(assumption, env) and not _is_about_laws(assumption):
                 _check(assumption, env)
         return [_value(term, env) for term in terms]
-    raise LimitError("these data are too large to work with exactly: bind fewer rows, or round them")
+    raise LimitError("these terms take too much arithmetic on these data: bind fewer rows, or round them")
 
 
 def _sizes(values: Mapping[Symbol, Matrix]) -> dict[Symbol, int]:
@@ -90,13 +108,24 @@ def _lacking(node: Node, env: Environment) -> list[Symbol]:
     return in_order(lacking, "size", "constant", "random")
 
 
-def _check(assumption: Statement, env: Environment) -> None:
+def _check(assumption: Statement, env: DataEnvironment) -> None:
+    refuse_too_many_cases(walk(assumption, unfold=True), env)
     try:
-        verdict = judge(assumption, env)
+        verdict = _verdict(assumption, env)
     except Undefined as fault:
         raise UsageError(f"the data break the assumption {assumption}: {messages.missing(fault)}") from None
     if isinstance(verdict, Failure):
         raise UsageError(f"the data break the assumption {assumption}: {messages.reason(verdict)}")
+
+
+def _verdict(assumption: Statement, env: DataEnvironment) -> Verdict:
+    try:
+        answer = env.test(assumption)
+    except (NoShortcut, Unknown):
+        return judge(assumption, env)
+    if answer is False:
+        raise UsageError(f"the data break the assumption {assumption}")
+    return answer
 
 
 def _value(term: Term, env: Environment) -> Value:
@@ -108,6 +137,7 @@ def _value(term: Term, env: Environment) -> Value:
         raise UsageError(f"{term} needs data for {', '.join(map(str, unbound))}")
     if term.indices:
         raise UsageError(f"{term} has the free index {term.indices[0]}: write a number in its place")
+    refuse_too_many_cases(walk(term, unfold=True), env)
     try:
         return [[_number(x) for x in row] for row in env.value(term)]
     except Undefined as fault:
@@ -115,11 +145,16 @@ def _value(term: Term, env: Environment) -> Value:
     except Unbound as fault:
         raise UsageError(f"{term} needs data for {fault.symbol}") from None
     except Unknown:
-        raise UsageError(f"{term} cannot be computed reliably from these data") from None
+        raise _UnreliableError(f"{term} cannot be computed reliably from these data") from None
 
 
 def _number(x: Scalar) -> Fraction | float:
     if not isinstance(x, Element):
         return Fraction(x)
     near = enclose(x)
-    return 0.0 if near.low <= 0 <= near.high else (float(near.low) + float(near.high)) / 2
+    width, middle = near.high - near.low, (near.low + near.high) / 2
+    if near.low <= 0 <= near.high and width < 1e-25:
+        return 0.0
+    if width.scaleb(17) > abs(middle) or abs(middle.adjusted()) > _MAX_EXPONENT:
+        raise Unknown
+    return float(middle) if abs(middle.adjusted()) < _MAX_FLOAT_EXPONENT else Fraction(middle)

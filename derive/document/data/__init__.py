@@ -1,0 +1,1 @@
+"""Data sets, from Python sequences and CSV files, as exact fractions."""
