@@ -2,54 +2,97 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+import pickle
+import signal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from itertools import chain
+from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 
 from derive.document.findings import Finding, Findings
 from derive.document.items import Place
 from derive.document.outcome import Outcome
+from derive.document.signals import HeldSignals
 
 if TYPE_CHECKING:
     from derive.document.handout import Handout
 
 MIN_TASKS = 200  # a share smaller than this is done sooner than a process is started for it
+MAX_QUEUED = 2048  # chapters, at two bytes each in the smallest pipe
 
 # A step's position in `Record.steps`, if it is on the page, its place, and its outcome with each assumption as its id.
+# A forked worker has the same ids.
 Proved = tuple[int | None, Place, Any]
-_book: Sequence[Handout] = ()  # forked workers inherit it, with the same ids
 
 
 def check_shared(handouts: Sequence[Handout], check_here: Callable[[Handout], object]) -> None:
     """Other processes take chapters too, and report those that they prove whole. The rest is left to check."""
-    global _book
     work = [len(handout.namespace.tasks) for handout in handouts]
     free = sorted((j for j, each in enumerate(handouts) if not each.namespace.needs_checker), key=lambda j: -work[j])
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1  # only there is forking safe
     workers = min(cores - 1, len(free), sum(work) // MIN_TASKS - 1)
     if workers < 1:
         return
-    _book = handouts
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-        jobs = {position: pool.submit(_prove, position) for position in free}
-        # This process does the chapters that must stay, then takes back from the end those not yet begun.
-        for position in [*(j for j in range(len(handouts)) if j not in jobs), *reversed(free[workers:])]:
-            if position not in jobs or jobs[position].cancel():
+    with HeldSignals() as signals, ExitStack() as clearing:
+        queue = _queue(free[workers:], clearing)
+        reports = [_start(handouts, chain([first], queue), signals, clearing) for first in free[:workers]]
+        with signals.interruptible():
+            for position in chain((j for j in range(len(handouts)) if j not in free), queue):
                 check_here(handouts[position])
-        for position, job in jobs.items():
-            if not job.cancelled() and (proved := job.result()) is not None:
-                _take(handouts[position], proved)
-    _book = ()
+            for report in reports:
+                for position, proved in _received(report).items():
+                    _take(handouts[position], proved)
 
 
-def _prove(position: int) -> list[Proved] | None:
-    findings = _book[position].check()
-    numbers = {id(step.outcome): j for j, step in enumerate(_book[position].namespace.steps)}
-    proved = [(numbers.get(id(each.outcome)), each.place, _with_assumptions(each.outcome, id)) for each in findings]
-    return proved if findings.proved else None
+def _queue(positions: list[int], clearing: ExitStack) -> Iterator[int]:
+    """Each position goes to whichever process asks next. A pipe needs no lock, which a dead worker could hold."""
+    reader, writer = os.pipe()
+    clearing.callback(os.close, reader)
+    os.write(writer, b"".join(position.to_bytes(2) for position in positions[:MAX_QUEUED]))
+    os.close(writer)
+    return map(int.from_bytes, iter(lambda: os.read(reader, 2), b""))
+
+
+def _start(handouts: Sequence[Handout], share: Iterable[int], signals: HeldSignals, clearing: ExitStack) -> BinaryIO:
+    """Fork a worker, which `clearing` will end. Gives the stream of its report."""
+    parent, (reader, writer) = os.getpid(), os.pipe()
+    worker = os.fork()
+    if worker == 0:
+        signals.make_fatal()
+        os.close(reader)
+        _work(handouts, share, writer, parent)
+    os.close(writer)
+    clearing.callback(os.waitpid, worker, 0)
+    clearing.callback(os.kill, worker, signal.SIGKILL)
+    return clearing.enter_context(open(reader, "rb"))
+
+
+def _work(handouts: Sequence[Handout], share: Iterable[int], writer: int, parent: int) -> NoReturn:
+    def end_if_orphaned(*_: int) -> None:
+        if os.getppid() != parent:
+            os._exit(1)
+
+    try:
+        checked = {position: handouts[position].check(end_if_orphaned) for position in share}
+        with open(writer, "wb") as report:
+            pickle.dump({j: _portable(handouts[j], found) for j, found in checked.items() if found.proved}, report)
+    finally:
+        os._exit(0)
+
+
+def _received(report: BinaryIO) -> dict[int, list[Proved]]:
+    """Nothing, from a worker that died."""
+    proved: dict[int, list[Proved]] = {}
+    with suppress(EOFError, pickle.UnpicklingError):
+        proved = pickle.load(report)
+    return proved
+
+
+def _portable(handout: Handout, findings: Findings) -> list[Proved]:
+    numbers = {id(step.outcome): j for j, step in enumerate(handout.namespace.steps)}
+    return [(numbers.get(id(each.outcome)), each.place, _with_assumptions(each.outcome, id)) for each in findings]
 
 
 def _take(handout: Handout, proved: list[Proved]) -> None:

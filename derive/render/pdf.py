@@ -2,14 +2,18 @@
 
 import os
 import re
+import signal
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from derive.document.signals import HeldSignals
 from derive.terms.errors import UsageError
 
 MAX_RUNS = 4
 MAX_SECONDS = 600  # a template of the user's own can loop for ever
+_COMMAND = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", "./handout.tex"]
 _READ_BACK = (".aux", ".toc", ".out", ".nav")
 
 
@@ -18,31 +22,46 @@ def compiled(source: str, inputs: Path | None = None) -> bytes:
     environment = os.environ | {"SOURCE_DATE_EPOCH": os.environ.get("SOURCE_DATE_EPOCH", "0"), "max_print_line": "1000"}
     if inputs:
         environment["TEXINPUTS"] = f"{inputs.resolve()}{os.pathsep}{os.environ.get('TEXINPUTS', '')}"
-    command = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", "./handout.tex"]
-    with TemporaryDirectory() as folder:
+    with HeldSignals() as signals, TemporaryDirectory() as folder:
+        environment["TMPDIR"] = folder  # for the scripts that make fonts
         file = Path(folder, "handout.tex")
         file.write_text(source, encoding="utf-8")
         before = None
         for _ in range(MAX_RUNS):
-            try:
-                run = subprocess.run(
-                    command,
-                    cwd=folder,
-                    env=environment,
-                    input=b"",
-                    capture_output=True,
-                    timeout=MAX_SECONDS,
-                    check=False,
-                )
-            except subprocess.TimeoutExpired:
-                raise UsageError(f"pdflatex had not finished after {MAX_SECONDS} seconds") from None
-            if run.returncode or not file.with_suffix(".pdf").exists():
+            if _run(folder, environment, signals) or not file.with_suffix(".pdf").exists():
                 raise UsageError(_failure(file.with_suffix(".log")))
             state = [path.read_bytes() for path in map(file.with_suffix, _READ_BACK) if path.exists()]
             if state == before:
                 break
             before = state
         return file.with_suffix(".pdf").read_bytes()
+
+
+def _run(folder: str, environment: dict[str, str], signals: HeldSignals) -> int:
+    """One pass, in a process group of its own, so that whatever it starts can be ended with it."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        _COMMAND, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+    ) as process:
+        try:
+            with signals.interruptible():
+                process.communicate(timeout=MAX_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise UsageError(f"pdflatex had not finished after {MAX_SECONDS} seconds") from None
+        finally:
+            if process.returncode is None:
+                _end(process)
+    if process.returncode < 0:
+        raise UsageError(f"pdflatex was ended by a signal: {signal.strsignal(-process.returncode)}")
+    return process.returncode
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    if hasattr(os, "killpg"):
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()
 
 
 def _failure(log: Path) -> str:
