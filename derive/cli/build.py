@@ -48,8 +48,9 @@ class Build:
     def report(self) -> list[report.Line]:
         return report.text_report(self.rows) + report.summary(self.name, self.rows)
 
-    def write(self) -> None:
-        write(self.source.handouts, self.output, self.notation, self.template, self.draft, self.seed, self.title)
+    def write(self, force: bool) -> None:
+        printing = self.notation, self.template, self.draft, self.seed, self.title
+        write(self.source.handouts, self.output, *printing, source=Path(self.name), force=force)
 
     def preview(self) -> str:
         """A whole page of HTML. The user's own template is for one format only."""
@@ -62,6 +63,6 @@ def build(options: Namespace) -> int:
     job = Build(options, shared=True)
     report.show(job.report())
     if job.printable:
-        job.write()
+        job.write(options.force)
         report.show([(f"wrote {job.output}", "green")])
     return int(not job.proved)

@@ -1,9 +1,11 @@
 """`derive new` and `derive init`: first files, which never replace one that exists."""
 
+import os
 from pathlib import Path
 from shlex import quote
 
 from derive.document.resources import shipped
+from derive.document.signals import HeldSignals
 from derive.terms.errors import UsageError
 
 
@@ -29,11 +31,21 @@ def init(notes: str, output: str | None) -> int:
 
 
 def _create(path: Path, text: str) -> None:
-    if path.exists():
+    if os.path.lexists(path):
         raise UsageError(f"{path} exists already, and was left as it is")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
+        with HeldSignals():
+            _write_whole(path, text)
     except OSError as problem:
         raise UsageError(f"cannot write {path}: {problem.strerror}") from problem
+
+
+def _write_whole(path: Path, text: str) -> None:
+    """Half a file would stand in the way of the next try."""
+    path.touch(exist_ok=False)
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError:
+        path.unlink()
+        raise

@@ -125,7 +125,8 @@ def _rebuild(options: Namespace, preview: Preview) -> list[Path]:
         inputs = [*job.source.files, *job.notation.files, *filter(Path.is_file, named)]
         preview.publish(job.preview() if job.printable else None, "" if job.proved else _text(lines))
         if job.printable:
-            job.write()
+            job.write(options.force)
+            options.force = False  # it was given for the file that was there, and not for edits still to come
             lines.append((f"wrote {job.output}", "green"))
     except UsageError as problem:
         lines.append((f"derive: {problem}", "bold red"))

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +14,7 @@ from derive.render.exercises import Exercises
 from derive.render.notation import Notation
 from derive.render.page import Block, Figure, Measure, Theorem
 from derive.render.references import References
+from derive.render.saving import Protected, save
 from derive.render.slides import frames
 from derive.render.wording import spaced
 from derive.terms.errors import UsageError
@@ -30,8 +29,7 @@ _MEASURES = {"handout": Measure(40), "fragment": Measure(32, 36), "slides": Meas
 _PHONE_WIDTH = 17
 _NO_TEX = (
     "a PDF needs pdflatex, and it is not installed. Get TeX Live (tug.org/texlive), MacTeX or MiKTeX; on Debian or "
-    "Ubuntu, apt install texlive-latex-recommended texlive-pictures texlive-fonts-recommended lmodern. "
-    "The LaTeX is in {}, which Overleaf can compile."
+    "Ubuntu, apt install texlive-latex-recommended texlive-pictures texlive-fonts-recommended lmodern."
 )
 _NO_FONT = (
     "{}the LaTeX templates have no font for {!r}. Write .html or .md, or bring a preamble that has one, "
@@ -47,24 +45,38 @@ def write(
     draft: bool = False,
     seed: int = 0,
     title: str | None = None,
+    *,
+    source: Path | None = None,
+    force: bool = False,
 ) -> None:
-    """Several handouts make a book. Whatever fails, an earlier file at this path stays whole."""
+    """Several handouts make a book. Whatever fails, an earlier file at this path stays whole.
+
+    Without `force`, only an unchanged output of the same `source`, a proof file or a folder, is replaced.
+    """
     path = Path(path)
     extension = path.suffix.lower()
     if extension not in FORMATS:
         raise UsageError(f"{path}: the extension picks the format, and is one of {', '.join(FORMATS)}")
     text = render(handouts, extension, notation, template, draft, seed, title)
     if extension != ".pdf":
-        _replace(path, text.encode())
+        save(path, text.encode(), source, force)
         return
     from shutil import which
 
     from derive.render.pdf import compiled
 
     if which("pdflatex") is None:
-        _replace(path.with_suffix(".tex"), text.encode())
-        raise UsageError(_NO_TEX.format(path.with_suffix(".tex")))
-    _replace(path, compiled(text, None if template in (None, *TEMPLATES) else Path(template or "").parent))
+        raise UsageError(f"{_NO_TEX} {_latex_instead(path.with_suffix('.tex'), text, source)}")
+    save(path, compiled(text, None if template in (None, *TEMPLATES) else Path(template or "").parent), source, force)
+
+
+def _latex_instead(path: Path, text: str, source: Path | None) -> str:
+    """Nobody named this file, so it is never forced."""
+    try:
+        save(path, text.encode(), source)
+    except Protected as refusal:
+        return f"{path} {refusal.reason}, and was left as it is: for LaTeX to compile elsewhere, give -o NAME.tex."
+    return f"The LaTeX is in {path}, which Overleaf can compile."
 
 
 def render(
@@ -139,18 +151,3 @@ def _folder_title(handout: Handout) -> str:
     folder = Path(handout.place.file).resolve().parent.name
     words = folder.replace("_", " ").replace("-", " ").strip()
     return words[:1].upper() + words[1:] if words and folder != "proofs" else "Course notes"
-
-
-def _replace(path: Path, content: bytes) -> None:
-    target = Path(os.path.realpath(path))
-    partial = target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content)
-        partial.replace(target)
-    except OSError as problem:
-        reason = f"{problem.filename} is not a folder" if isinstance(problem, FileExistsError) else problem.strerror
-        raise UsageError(f"{path}: cannot write this file: {reason}") from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()
