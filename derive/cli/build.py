@@ -8,6 +8,7 @@ from pathlib import Path
 from derive.cli import report
 from derive.cli.rows import rows_of
 from derive.cli.sources import checked_source
+from derive.document.report import Line, summary, text_report
 from derive.document.settings import settings_for
 from derive.render.notation import load_notation
 from derive.render.output import FORMATS, TEMPLATES, render, write
@@ -45,8 +46,8 @@ class Build:
             raise UsageError(f"{path}: the output must end in {', '.join(FORMATS)}")
         return path.with_suffix(f".draft{path.suffix}") if self.draft and not path.stem.endswith(".draft") else path
 
-    def report(self) -> list[report.Line]:
-        return report.text_report(self.rows) + report.summary(self.name, self.rows)
+    def report(self) -> list[Line]:
+        return text_report(self.rows) + summary(self.name, self.rows)
 
     def write(self, force: bool) -> None:
         printing = self.notation, self.template, self.draft, self.seed, self.title

@@ -9,8 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from derive.cli import report
-from derive.cli.rows import Row, rows_of
+from derive.cli.rows import rows_of
 from derive.cli.sources import Chapter, checked_source
+from derive.document.report import Row, summary, text_report
 from derive.document.settings import Settings, settings_for
 from derive.terms.errors import UsageError
 
@@ -37,9 +38,9 @@ def check(options: Namespace) -> int:
             print(report.json_lines(rows), end="", flush=True)
         elif options.github:
             print(report.github_annotations(rows, failing), end="")
-            report.show(report.summary(file, rows, notes))
+            report.show(summary(file, rows, notes))
         else:
-            report.show(report.text_report(rows, options.explain) + report.summary(file, rows, notes))
+            report.show(text_report(rows, options.explain) + summary(file, rows, notes))
     return status
 
 

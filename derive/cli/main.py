@@ -107,3 +107,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+    except OSError as problem:  # such as a working folder that has been deleted
+        print(f"derive: {problem}", file=sys.stderr)
+        return WRONG_CALL

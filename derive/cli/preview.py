@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 from html import escape
 from http import HTTPStatus
@@ -12,11 +13,26 @@ from urllib.parse import urlsplit
 from derive.terms.errors import UsageError
 
 _EMPTY = '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>derive</title></head><body></body></html>'
-_BANNER = (
-    '<pre role="alert" style="position:fixed;inset:auto 0 0;max-height:50vh;overflow:auto;margin:0;padding:1em;'
-    'white-space:pre-wrap;background:#fff0f0;color:#600;border-top:3px solid #c00">{}</pre>'
+_BANNER_STYLE = (
+    "position:fixed;inset:auto 0 0;max-height:50vh;overflow:auto;margin:0;padding:1em;white-space:pre-wrap;"
+    "color:#300;border-top:3px solid;"
 )
-_RELOAD = '<script>new EventSource("/events").onmessage = e => e.data == "{}" || location.reload()</script>'
+_FAULTS = f'<pre role="alert" style="{_BANNER_STYLE}background:#fff0f0;border-color:#c00">{{}}</pre>'
+# Warnings can stay for good, so they follow the page where faults cover it.
+_WARNINGS = f'<pre role="status" style="{_BANNER_STYLE}background:#fff8dc;border-color:#c90;position:sticky">{{}}</pre>'
+# It connects again by itself, since not every browser goes on trying a port that is closed.
+_SCRIPT = """<script>{
+const notice = document.createElement("pre");
+notice.setAttribute("role", "alert");
+notice.style.cssText = "%sinset:0 0 auto;background:#fff0f0;border:none";
+notice.textContent = "derive watch has stopped, so this page no longer follows your files.";
+const connect = () => {
+  const events = new EventSource("/events");
+  events.onmessage = event => event.data == "%s" ? notice.remove() : location.reload();
+  events.onerror = () => { events.close(); document.body.append(notice); setTimeout(connect, 500); };
+};
+connect();
+}</script>"""
 _HEARTBEAT_SECONDS = 15  # writing is the only way to learn that a browser has gone
 
 
@@ -28,21 +44,23 @@ class Preview(ThreadingHTTPServer):
             raise UsageError(f"cannot serve the preview on port {port}: {problem}") from problem
         self.url = f"http://127.0.0.1:{self.server_port}/"
         self.changed = Condition()
-        self.version, self.page = 0, b""
-        self._handout, self._problems = _EMPTY, ""
-        self.publish(None, "")
+        self.version, self.page, self.warnings = "", b"", ""
+        self._handout, self._banner = _EMPTY, ""
+        self.publish(None)
         Thread(target=self.serve_forever, daemon=True).start()
 
-    def publish(self, handout: str | None, problems: str) -> None:
-        """Show this handout, or else the last one, with the problems below it."""
-        if self.version and (handout or self._handout, problems) == (self._handout, self._problems):
+    def publish(self, handout: str | None, *, faults: str = "", warnings: str = "") -> None:
+        """Show this handout, or else the last one, with the report below it."""
+        banner = _FAULTS.format(escape(faults)) if faults else _WARNINGS.format(escape(warnings)) if warnings else ""
+        if self.version and (handout or self._handout, banner) == (self._handout, self._banner):
             return
-        self._handout, self._problems = handout or self._handout, problems
+        self._handout, self._banner, self.warnings = handout or self._handout, banner, warnings
         body, end, tail = self._handout.rpartition("</body>")
+        version = os.urandom(8).hex()  # a count would come round again after a restart
+        extra = banner + _SCRIPT % (_BANNER_STYLE, version)
         with self.changed:
-            self.version += 1
-            extra = (_BANNER.format(escape(problems)) if problems else "") + _RELOAD.format(self.version)
             self.page = (body + extra + end + tail if end else tail + extra).encode()
+            self.version = version
             self.changed.notify_all()
 
 

@@ -28,7 +28,7 @@ class Chapter:
 @dataclass
 class Source:
     chapters: list[Chapter]
-    files: list[Path]  # all that were read
+    sought: list[Path]  # data files and modules, which may not have been there to read
 
     @property
     def handouts(self) -> list[Handout]:
@@ -60,7 +60,7 @@ def checked_source(given: str, settings: Settings, *, need_steps: bool = True, s
         for chapter in chapters:
             _check(chapter, progress, need_steps)
     data = [file for chapter in chapters if chapter.handout for file in chapter.handout.namespace.files]
-    return Source(chapters, [*map(Path, folder.files), *data])
+    return Source(chapters, [*folder.importer.missing, *data])
 
 
 def _proof_file(given: str) -> str:

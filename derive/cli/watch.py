@@ -12,19 +12,20 @@ from pathlib import Path
 from threading import Event
 
 import watchfiles
+from jinja2 import TemplateNotFound
 
 from derive.cli import report
 from derive.cli.build import Build
+from derive.cli.inputs import Inputs
 from derive.cli.preview import Preview
 from derive.document.memory import Memory
-from derive.document.resources import shipped
+from derive.document.report import Line
+from derive.document.settings import settings_files, settings_for
 from derive.terms.errors import UsageError
 
-_INPUTS = (".py", ".toml", ".j2", ".csv")
 _QUIET_MILLISECONDS = 5  # how long after one change to wait for the next of the same save
+_POLL_MILLISECONDS = 500  # for what no watcher reports: a save before it had started, a folder that is new
 _SECONDS_TO_SERVE = 0.05  # the server's thread is slow while this one computes
-
-Stamps = dict[Path, tuple[int, int]]
 
 
 class _SavedAgain(BaseException):
@@ -35,25 +36,19 @@ def watch(options: Namespace) -> int:
     source = Path(options.source)
     if not source.exists():
         raise UsageError(f"{source}: no such file")
-    named = [Path(each) for each in (options.notation, options.template) if each and each.endswith(_INPUTS)]
-    inputs = {source / "any.py" if source.is_dir() else source, *named, *shipped("templates").rglob("*.j2")}
     with Preview(options.port) as preview:
-        report.show([(f"preview at {preview.url} (Ctrl-C stops)", "bold")])
-        built: Stamps | None = None
-        memory, stop = None, _on_interrupt()
+        inputs, memory, stop = Inputs(), None, _on_interrupt()
         with suppress(KeyboardInterrupt):
-            for _ in _wakings(inputs, stop):
-                if (now := _stamps(inputs)) == built:
-                    continue
+            report.show([(f"preview at {preview.url} (Ctrl-C stops)", "bold")])
+            for _ in _changes(inputs, stop):
                 fresh = Memory()
                 if memory:
                     with memory.in_use(recall=True):
                         _refresh_early(options, preview)
-                    fresh.before_search = partial(_need_unchanged, inputs, now)
-                with suppress(_SavedAgain), fresh.in_use(recall=False):
-                    inputs.update(_rebuild(options, preview))
+                    fresh.before_search = partial(_need_unchanged, inputs)
+                with suppress(_SavedAgain), fresh.in_use(recall=False), inputs.recording():
+                    _rebuild(options, preview, inputs)
                     memory, fresh.before_search = fresh, lambda: None
-                built = _stamps(inputs) | now  # as they were before the build, in case one was saved during it
         preview.shutdown()
     return 0
 
@@ -70,39 +65,31 @@ def _on_interrupt() -> Event:
     return stop
 
 
-def _folders(inputs: set[Path]) -> list[Path]:
-    return sorted(folder for folder in {path.absolute().parent for path in inputs} if folder.is_dir())
-
-
-def _stamps(inputs: set[Path]) -> Stamps:
-    """Of every file that could be an input, in the folders of these: a sibling that is missing may yet appear."""
-    stamps, named = {}, {path.absolute() for path in inputs}
-    for path in (file for folder in _folders(inputs) for file in folder.iterdir()):
-        if (path.suffix in _INPUTS or path in named) and not path.name.startswith("."):
-            with suppress(OSError):
-                status = path.stat()
-                stamps[path] = status.st_mtime_ns, status.st_size
-    return stamps
-
-
-def _need_unchanged(inputs: set[Path], before: Stamps) -> None:
-    if _stamps(inputs) != before:
+def _need_unchanged(inputs: Inputs) -> None:
+    if inputs.saved_during_build():
         raise _SavedAgain
 
 
-def _wakings(inputs: set[Path], stop: Event) -> Iterator[None]:
-    """Yields at once, then whenever something may have changed. Editors save by renaming, so folders are watched."""
+def _changes(inputs: Inputs, stop: Event) -> Iterator[None]:
+    """Yields at once, and then whenever an input is not as the last build found it."""
     yield
     while not stop.is_set():
-        folders = _folders(inputs)
-        # The timeout catches a save made before this watcher had started.
-        for _ in watchfiles.watch(
-            *folders, watch_filter=None, recursive=False, step=_QUIET_MILLISECONDS, debounce=100,
-            rust_timeout=500, yield_on_timeout=True, stop_event=stop,
-        ):  # fmt: skip
-            yield
-            if _folders(inputs) != folders:
+        folders = inputs.folders()
+        for _ in _wakings(folders, stop):
+            while inputs.changed() and not stop.is_set():
+                yield
+            if inputs.folders() != folders:
                 break
+
+
+def _wakings(folders: list[str], stop: Event) -> Iterator[object]:
+    yield None
+    with suppress(OSError):  # a folder has gone, or the system has no watcher to spare
+        yield from watchfiles.watch(
+            *folders, watch_filter=None, recursive=False, step=_QUIET_MILLISECONDS, debounce=100,
+            rust_timeout=_POLL_MILLISECONDS, yield_on_timeout=True, stop_event=stop,
+        )  # fmt: skip
+    stop.wait(_POLL_MILLISECONDS / 1000)
 
 
 def _refresh_early(options: Namespace, preview: Preview) -> None:
@@ -110,30 +97,50 @@ def _refresh_early(options: Namespace, preview: Preview) -> None:
     with suppress(UsageError):
         job = Build(options)
         if job.proved:
-            preview.publish(job.preview(), "")
+            preview.publish(job.preview(), warnings=preview.warnings)
             time.sleep(_SECONDS_TO_SERVE)
 
 
-def _rebuild(options: Namespace, preview: Preview) -> list[Path]:
-    """Check every step afresh, then write the output. Gives the files that were read."""
-    lines: list[report.Line] = []
-    inputs: list[Path] = []
+def _rebuild(options: Namespace, preview: Preview, inputs: Inputs) -> None:
+    """Check every step afresh, then write the output."""
+    lines: list[Line] = []
+    source, template = Path(options.source), None
     try:
+        inputs.add([source, *settings_files(source)])
+        settings = settings_for(source)
+        template = options.template or settings.template
+        inputs.add(filter(None, [template, options.notation or settings.notation, *settings.chapters]))
         job = Build(options)
-        settings, lines = job.settings, job.report()
-        named = [Path(each) for each in (settings.file, settings.notation, settings.template) if each]
-        inputs = [*job.source.files, *job.notation.files, *filter(Path.is_file, named)]
-        preview.publish(job.preview() if job.printable else None, "" if job.proved else _text(lines))
+        inputs.add(job.source.sought)
+        lines = job.report()
+        if job.proved:
+            preview.publish(job.preview(), warnings=_text(lines[:-1]))
+        else:
+            preview.publish(job.preview() if job.printable else None, faults=_text(lines))
         if job.printable:
-            job.write(options.force)
-            options.force = False  # it was given for the file that was there, and not for edits still to come
+            _write(job, options, inputs)
             lines.append((f"wrote {job.output}", "green"))
     except UsageError as problem:
+        inputs.add(_sought(problem.__context__, template))
         lines.append((f"derive: {problem}", "bold red"))
-        preview.publish(None, _text(lines))
+        preview.publish(None, faults=_text(lines))
     report.show(lines)
-    return inputs
 
 
-def _text(lines: list[report.Line]) -> str:
+def _write(job: Build, options: Namespace, inputs: Inputs) -> None:
+    """A file that is in the way is an input until it has gone."""
+    inputs.add([job.output])
+    job.write(options.force)
+    inputs.discard(job.output)
+    options.force = False  # it was given for the file that was there, and not for edits still to come
+
+
+def _sought(cause: BaseException | None, template: str | None) -> list[Path]:
+    """The file whose absence was the cause."""
+    if isinstance(cause, TemplateNotFound):
+        return [Path(template or "").parent / str(cause.name)]
+    return [Path(cause.filename)] if isinstance(cause, FileNotFoundError) and cause.filename else []
+
+
+def _text(lines: list[Line]) -> str:
     return "\n".join(text for text, _ in lines)

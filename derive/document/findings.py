@@ -27,6 +27,10 @@ class Finding:
     def message(self) -> str:
         return self.outcome.message
 
+    @property
+    def is_notable(self) -> bool:
+        return self.verdict != "proved" or bool(self.outcome.warnings or self.outcome.cited)
+
 
 def error(place: Place, message: str) -> Finding:
     return Finding(place, "error", Outcome("invalid", message))

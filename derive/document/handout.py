@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from derive.document import theorems
-from derive.document.findings import Findings, error
+from derive.document.checking import Checking
+from derive.document.findings import Findings
 from derive.document.illustrations import Illustrations
 from derive.document.items import Assumption, Claim, Item, Place, Section, Step, Text, Theorem
-from derive.document.places import here
+from derive.document.notebook import ipython
+from derive.document.places import author_takes_result, here
 from derive.document.prose import as_prose, check_prose
 from derive.document.record import Named, Record, in_order_taken
 from derive.document.steps import (
@@ -44,11 +47,9 @@ class Handout(Illustrations):
         self.namespace, self.place = Record(first_section), here()
         self.title = as_prose(title, self.namespace, self.place)
         self.found_elsewhere: Findings | None = None  # by another process, for a chapter of a book
-        self._checker: Checker | None = None
-        self._done = 0
+        self.checking = Checking(self.namespace)
         check_prose(self.title, self.namespace, self.place)
-        for listener in listeners[-1:]:
-            listener(self)
+        (listeners[-1] if listeners else _follow)(self)
 
     # Words
 
@@ -168,6 +169,8 @@ class Handout(Illustrations):
         """A theorem's conclusions, with these terms for its symbols. Its hypotheses are checked here."""
         from derive.document.applying import apply
 
+        if isinstance(theorem, Theorem):
+            self.namespace.need_standing(theorem)
         terms = {name: self.term(value) for name, value in values.items()}
         printed = None if shows is None else statement_of(shows, self.namespace)
         return Recorded(self, apply(self.namespace, theorem, terms, part, printed, why, label))
@@ -190,38 +193,20 @@ class Handout(Illustrations):
 
     def check(self, progress: Callable[[int, int], None] | None = None) -> Findings:
         """Check whatever has been recorded since the last call, and give all the findings so far."""
-        from derive.document.checker import Checker
-
-        record = self.namespace
         if self.found_elsewhere is not None:
             return self.found_elsewhere
-        if record.stale or self._checker is None:
-            self._checker, self._done, record.stale = Checker(), 0, False
-        checker = self._checker
-        tasks = record.tasks
-        while self._done < len(tasks):
-            self._done += 1
-            checker.perform(tasks[self._done - 1])
-            if progress:
-                progress(self._done, len(tasks))
-        checker.settle()
-        unknown = [
-            error(place, f"nothing has the label {label!r}")
-            for part in record.parts.values()
-            for label, place in part.references
-            if not record.labelled(label)
-        ]
-        unfinished = [error(*call) for part in record.parts.values() for call in part.unfinished.values()]
-        return Findings(checker.findings + unknown + unfinished)
+        findings = self.checking.findings(progress)
+        if author_takes_result(sys._getframe(1)):
+            self.checking.mark_told()
+        return findings
 
     def checked(self) -> Checker:
-        """The checker, with nothing left to check."""
+        """The checker, with nothing left to check up to the line that is running."""
         self.found_elsewhere = None
-        self.check()
-        assert self._checker is not None
-        return self._checker
+        return self.checking.checker()
 
     def _repr_markdown_(self) -> str:
+        self.checking.mark_told()
         return self.check()._repr_markdown_()
 
     @property
@@ -231,18 +216,30 @@ class Handout(Illustrations):
     @property
     def declared(self) -> list[Named]:
         """Every name, in order, those local to theorems too."""
-        return [subject for part in self.namespace.parts.values() for subject in part.declared]
+        return [subject for part in self.namespace.standing for subject in part.declared]
 
     @property
     def steps(self) -> list[Step]:
         """Every step, checked, in the order of checking."""
-        return list(self.checked().stages)
+        return list(self.checking.whole_checker().stages)
 
     @property
     def scope(self) -> Scope:
         """The assumptions and facts outside all theorems."""
         self.namespace.end_chain()
         return self.checked().top
+
+
+def _follow(handout: Handout) -> None:
+    """No command of ours is running, so a fault must reach the author in another way."""
+    if ipython():
+        from derive.document import cell_reports
+
+        cell_reports.follow(handout.checking, handout)
+    else:
+        from derive.document import script
+
+        script.follow(handout.checking)
 
 
 def _assume(statement: Statement, place: Place, checker: Checker) -> None:

@@ -97,6 +97,7 @@ class Theorem:
     declared: list[Symbol | Function] = field(default_factory=list)  # the names that end with it
     names: dict[str, Symbol | Function] | None = None  # all those in scope at its end, once it has ended
     scope: Any = None  # the `Scope` at its end, set by `Handout.check`
+    withdrawn: bool = False  # its cell, in a notebook, no longer counts
 
 
 @dataclass(eq=False)

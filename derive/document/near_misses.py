@@ -27,6 +27,9 @@ _ADVICE = {
     r"(scalar|vector|matrix|random)\(\) got an unexpected keyword": "state a property with doc.assume(...)",
     r"(Sum|Product)\(\) takes": "an index has its range: declare i = doc.index('i', 1, n), and write Sum(term, i)",
     r"null bytes|'utf-8' codec can't decode": "save the file as UTF-8",
+    r"^No module named": (
+        "imports are found beside the proof file, as by `python FILE`: add any other folder to PYTHONPATH or sys.path"
+    ),
     r"invalid decimal literal": "write 2 * a for a product",
     r"invalid character '[−–]'": "write - for a minus",
     r"invalid character '[′’ᵀ]'": "write A.T for a transpose",

@@ -9,17 +9,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from derive.document.items import Item, Place, Section, Step, Theorem
-from derive.document.notebook import running_cell
+from derive.document.notebook import Cell, running_cell
+from derive.document.parts import Named, Part, Task, out_of_date
 from derive.document.places import here
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Node, Symbol, size_term, walk
+from derive.terms.sizes import Size
 from derive.terms.statements import Ge, Statement
 
 if TYPE_CHECKING:
     from derive.document.checker import Checker
 
-Named = Symbol | Function
+__all__ = ["Named", "OpenTheorem", "Record", "Task", "in_order_taken", "size_conditions"]
 
 
 def size_conditions(declared: Iterable[Named]) -> list[Statement]:
@@ -32,25 +34,6 @@ def size_conditions(declared: Iterable[Named]) -> list[Statement]:
 def in_order_taken(hypotheses: Iterable[Statement]) -> list[Statement]:
     """A ForAll unfolds the other assumptions, so it is taken after them."""
     return sorted(hypotheses, key=lambda each: any(node.op == "forall" for node in walk(each)))
-
-
-@dataclass
-class Task:
-    place: Place
-    run: Callable[[Checker], object]
-
-
-@dataclass
-class Part:
-    """What one notebook cell added. A proof file is a single part."""
-
-    run: int = 0
-    items: list[Item] = field(default_factory=list)
-    tasks: list[Task] = field(default_factory=list)
-    declared: list[Named] = field(default_factory=list)
-    labels: dict[str, Place] = field(default_factory=dict)
-    references: list[tuple[str, Place]] = field(default_factory=list)
-    unfinished: dict[object, tuple[Place, str]] = field(default_factory=dict)  # calls that still lack their other half
 
 
 @dataclass
@@ -68,40 +51,121 @@ class Record(Namespace):
         self.open: list[OpenTheorem] = []
         self.places: dict[Named, Place] = {}
         self.sized_after: dict[Symbol, Item | None] = {}  # the item before each declaration that assumes a size
-        self.replaced: dict[str, Named] = {}  # what the running cell declared when it last ran
-        self.data: dict[Symbol, list[list[Fraction]]] = {}
+        self.replaced: dict[str, Named] = {}  # what cells declared before they ran again or were deleted
         self.files: list[Path] = []  # the data files that it has read
-        self.stale = False  # tasks that may have been done have since been replaced
         self.on_next_entry: Callable[[], None] | None = None  # lets a chain learn that it has ended
         self.steps: list[Step] = []
         self.assumptions: list[Statement] = []  # with citations, and what declarations assume of sizes
         self.needs_checker = False  # whether more comes of checking it than verdicts, such as values
-        self._in_scope: set[Node] = set()
+        self._in_scope: set[Node] = set()  # for the part being written
+        self._cell = Cell()
         active.set(self)
+
+    # The parts
+
+    @property
+    def standing(self) -> list[Part]:
+        """The parts that count, in order."""
+        stale = out_of_date(self.parts.values(), self.origins)
+        return [part for part in self.parts.values() if part not in stale]
+
+    @property
+    def running(self) -> Part | None:
+        """The part of the running cell, if it has one."""
+        return self.parts.get(self.follow_notebook().id)
+
+    def resume(self) -> Part:
+        """Make this the handout that SymPy symbols belong to, and give the part being written."""
+        active.set(self)
+        return self._part()
+
+    def _part(self) -> Part:
+        cell = self.follow_notebook()
+        return self.parts.get(cell.id) or self.parts.setdefault(cell.id, Part(cell))
+
+    def follow_notebook(self) -> Cell:
+        """A cell that runs again starts its part afresh, in the same position, and a deleted one loses it."""
+        cell = running_cell()
+        if cell.id is not None and cell.run != self._cell.run:
+            self._cell, self.on_next_entry = cell, None
+            for deleted in self.parts.keys() & cell.deleted:
+                self._withdraw(self.parts.pop(deleted))
+            if cell.id in self.parts:
+                self._empty(cell)
+            self.refresh_names()
+        return cell
+
+    def fail_cell(self) -> None:
+        """The running cell raised an error, so none of it counts."""
+        if self.running:
+            part = self._empty(self._cell)
+            # A cell with no id is another cell once it is corrected, so nothing could clear this error.
+            if part.follows_content and part.cell.id != part.cell.text:
+                self.add_errors([(Place("", 0), f"{part.cell} stopped with an error, so nothing in it counts")])
+
+    def _empty(self, cell: Cell) -> Part:
+        old = self.parts[cell.id]
+        self._withdraw(old)
+        self.parts[cell.id] = Part(cell, follows_content=old.follows_content or old.has_content)
+        return self.parts[cell.id]
+
+    def _withdraw(self, part: Part) -> None:
+        self.on_next_entry = None
+        self.replaced |= {str(old.name): old for old in part.declared} | part.names
+        for theorem in part.theorems:
+            theorem.withdrawn = True
+        for length in part.axes:
+            del self.origins[length]
+
+    def reorder(self, parts: list[Part]) -> None:
+        self.parts = {part.cell.id: part for part in parts}
+
+    def refresh_names(self) -> None:
+        """Between cells, leave in scope only what the parts that count have declared."""
+        if self.open:
+            return
+        standing = self.standing
+        self.names = {name: subject for part in standing for name, subject in part.names.items()}
+        self._in_scope.clear()
+        for part in self.parts.values():
+            for theorem in part.theorems:
+                theorem.withdrawn = part not in standing
+
+    # What they hold
 
     @property
     def tasks(self) -> list[Task]:
-        return [task for part in self.parts.values() for task in part.tasks]
+        return [task for part in self.standing for task in part.tasks]
 
-    def resume(self) -> Part:
-        """Make this the handout that SymPy symbols belong to, and give the part being written.
+    @property
+    def data(self) -> dict[Symbol, list[list[Fraction]]]:
+        """The latest, at the part being written."""
+        parts, own = self.standing, self._part()
+        latest_first = [own, *reversed(parts[: parts.index(own)] if own in parts else []), *reversed(parts)]
+        return next((part.data for part in latest_first if part.data is not None), {})
 
-        A cell that runs again starts its part afresh, in the same position.
-        """
-        active.set(self)
-        cell, run = running_cell()
-        part = self.parts.get(cell)
-        if part is None or part.run != run:
-            self.on_next_entry = None
-            self._forget(part.declared if part else [])
-            self.replaced = {str(old.name): old for old in part.declared} if part else {}
-            self.stale |= part is not None
-            part = self.parts[cell] = Part(run)
-        return part
+    @data.setter
+    def data(self, values: dict[Symbol, list[list[Fraction]]]) -> None:
+        self._part().data = values
+
+    def origin(self, length: Size) -> int:
+        self._note_axis(length)
+        return super().origin(length)
+
+    def number_from_zero(self, length: Size) -> None:
+        self._note_axis(length)
+        super().number_from_zero(length)
+
+    def _note_axis(self, length: Size) -> None:
+        if length not in self.origins:
+            self._part().axes.append(length)
+
+    def add_errors(self, errors: Iterable[tuple[Place, str]]) -> None:
+        self._part().errors.update((each, each) for each in errors)
 
     @property
     def items(self) -> list[Item]:
-        items = [item for part in self.parts.values() for item in part.items]
+        items = [item for part in self.standing for item in part.items]
         for number, section in enumerate((i for i in items if isinstance(i, Section)), self.first_section):
             section.number = number
         return items
@@ -121,9 +185,7 @@ class Record(Namespace):
         items.append(item)
 
     def later(self, place: Place, run: Callable[[Checker], object]) -> None:
-        part = self.resume()
-        self.stale |= part is not next(reversed(self.parts.values()))
-        part.tasks.append(Task(place, run))
+        self.resume().tasks.append(Task(place, run))
 
     def label(self, label: str | None, place: Place) -> str | None:
         if label is None:
@@ -137,7 +199,9 @@ class Record(Namespace):
         return label
 
     def labelled(self, label: str) -> Place | None:
-        return next((part.labels[label] for part in self.parts.values() if label in part.labels), None)
+        places = [part.labels[label] for part in self.parts.values() if label in part.labels]
+        places += [theorem.place for part in self.parts.values() for theorem in part.theorems if theorem.label == label]
+        return next(iter(places), None)
 
     def declare(self, subject: Named) -> None:
         part, name, place = self.resume(), str(subject.name), here()
@@ -167,6 +231,7 @@ class Record(Namespace):
     def close_theorem(self) -> None:
         theorem = self.open.pop().theorem
         theorem.names = dict(self.names)
+        self._part().theorems.append(theorem)
         self._forget(theorem.declared)
 
     def _forget(self, subjects: list[Named]) -> None:
@@ -180,18 +245,33 @@ class Record(Namespace):
         if isinstance(node, Symbol) or (isinstance(node, Function) and node.name):
             if self.names.get(str(node.name)) is not node:
                 raise UsageError(self._why_not_in_scope(node))
+            self._part().uses[node] = None
         elif isinstance(node, Function):
             self.need_in_scope(node.body)
         elif node not in self._in_scope:
             for part in (*node.args, *([node.data] if node.op == "apply" else [])):
                 self.need_in_scope(part)
+            if node.op == "entry":
+                self._part().numberings.update((node.args[0].shape[axis], origin) for axis, origin in node.data)
             self._in_scope.add(node)
+
+    def need_standing(self, theorem: Theorem) -> None:
+        part = self.resume()
+        if theorem.withdrawn:
+            raise UsageError(f"the cell of this {theorem.kind} has changed since it was made: run that cell again")
+        if theorem.handout.namespace is self:
+            part.uses[theorem] = None
+        else:
+            part.borrows.append(theorem)
 
     def _why_not_in_scope(self, subject: Named) -> str:
         if subject not in self.places:
             return (
                 f"{subject.name} belongs to another handout: declare it here, and use that one's results with doc.apply"
             )
-        if not any(subject in part.declared for part in self.parts.values()):
-            return f"{subject.name} has been declared anew since this term was made: run the cells that use it again"
+        if not any(subject in part.declared for part in self.standing):
+            what = (
+                "been declared anew since this term was made" if subject.name in self.names else "lost its declaration"
+            )
+            return f"{subject.name} has {what}: run the cells that declare and use it again"
         return f"{subject.name} was declared inside a theorem, on line {self.places[subject].line}, and ended with it"

@@ -34,15 +34,24 @@ class Settings:
     chapters: list[Path] = field(default_factory=list)
 
 
-def settings_for(path: Path) -> Settings:
+def settings_files(path: Path) -> list[Path]:
+    """Where its settings may be, nearest first."""
     start = path.resolve()
-    file = next((each for folder in (start, *start.parents) if (each := folder / "pyproject.toml").is_file()), None)
-    if file is None or b"tool.derive" not in file.read_bytes():
+    return [folder / "pyproject.toml" for folder in (start, *start.parents)]
+
+
+def settings_for(path: Path) -> Settings:
+    file = next(filter(Path.is_file, settings_files(path)), None)
+    try:
+        content = file.read_bytes() if file else b""
+    except OSError as problem:
+        raise UsageError(f"{file}: cannot read these settings: {problem.strerror}") from problem
+    if file is None or b"tool.derive" not in content:
         return Settings(file)
     import tomllib
 
     try:
-        table = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("tool", {}).get("derive", {})
+        table = tomllib.loads(content.decode("utf-8-sig")).get("tool", {}).get("derive", {})
     except ValueError as problem:
         raise UsageError(f"{file}: {problem}") from problem
     for key, value in table.items():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+from derive.document.findings import Finding
 from derive.document.items import Argument, Chain, Step
 from derive.document.places import here
 from derive.document.prose import as_prose, check_prose
@@ -57,7 +58,7 @@ def ends(steps: Sequence[Step]) -> Statement | None:
 
 
 class Recorded:
-    """Steps that a notebook shows, with their verdicts, when they end a cell."""
+    """Steps that a notebook shows when they end a cell, with their verdicts and all the others of that cell."""
 
     def __init__(self, handout: Handout, steps: Sequence[Step] = ()) -> None:
         self._handout, self.steps = handout, list(steps)
@@ -65,8 +66,19 @@ class Recorded:
     def _repr_markdown_(self) -> str:
         from derive.document.display import steps_as_markdown
 
-        self._handout.check()
-        return steps_as_markdown(self.steps)
+        return steps_as_markdown(self._findings())
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        from derive.document.display import steps_as_text
+
+        printer.text(steps_as_text(self._findings()))
+
+    def _findings(self) -> list[Finding]:
+        checking, running = self._handout.checking, self._handout.namespace.running
+        found, outcomes = checking.by_part(), {id(step.outcome) for step in self.steps}
+        checking.mark_told([running] if running else [])
+        in_cell = running if running and running.cell.id is not None else None
+        return [each for part, own in found.items() for each in own if part is in_cell or id(each.outcome) in outcomes]
 
 
 class _Links(Recorded):
@@ -74,7 +86,7 @@ class _Links(Recorded):
 
     def __init__(self, handout: Handout, lacking: str) -> None:
         super().__init__(handout)
-        self._unfinished = handout.namespace.resume().unfinished
+        self._unfinished = handout.namespace.resume().errors
         self._unfinished[self] = here(), lacking
 
     def _new_item(self, start: Any) -> Chain | Argument:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def theorem_block(handout: Handout, kind: str, title: Any, label: str | None) -> AbstractContextManager[Theorem]:
-    unfinished, call = handout.namespace.resume().unfinished, object()
+    unfinished, call = handout.namespace.resume().errors, object()
     unfinished[call] = here(), f"a {kind} is a block: write `with doc.{kind}(...):` and indent what belongs to it"
     return _block(handout, kind, title, label, partial(unfinished.pop, call))
 
@@ -41,7 +41,7 @@ def _block(handout: Handout, kind: str, title: Any, label: str | None, entered: 
         yield theorem
         record.end_chain()
         if not block.stated and not any(map(_asserts, block.items)):
-            record.resume().unfinished[theorem] = place, f"nothing in this {kind} is checked: add doc.state(...)"
+            record.resume().errors[theorem] = place, f"nothing in this {kind} is checked: add doc.state(...)"
         if block.stated:
             theorem.proof = block.items
             for step in theorem.conclusions:

@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +14,7 @@ from derive.terms.errors import UsageError
 
 MAX_RUNS = 4
 MAX_SECONDS = 600  # a template of the user's own can loop for ever
-_COMMAND = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", "./handout.tex"]
+_COMMAND = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", "-recorder", "./handout.tex"]
 _READ_BACK = (".aux", ".toc", ".out", ".nav")
 
 
@@ -28,8 +29,11 @@ def compiled(source: str, inputs: Path | None = None) -> bytes:
         file.write_text(source, encoding="utf-8")
         before = None
         for _ in range(MAX_RUNS):
-            if _run(folder, environment, signals) or not file.with_suffix(".pdf").exists():
-                raise UsageError(_failure(file.with_suffix(".log")))
+            failed = _run(folder, environment, signals) or not file.with_suffix(".pdf").exists()
+            log = _text(file.with_suffix(".log"))
+            _announce_inputs(_text(file.with_suffix(".fls")), log, inputs)
+            if failed:
+                raise UsageError(_failure(log))
             state = [path.read_bytes() for path in map(file.with_suffix, _READ_BACK) if path.exists()]
             if state == before:
                 break
@@ -64,8 +68,19 @@ def _end(process: subprocess.Popen[bytes]) -> None:
     process.wait()
 
 
-def _failure(log: Path) -> str:
-    text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+def _text(file: Path) -> str:
+    return file.read_text(encoding="utf-8", errors="replace") if file.exists() else ""
+
+
+def _announce_inputs(recorded: str, log: str, folder: Path | None) -> None:
+    """Tell whoever watches the build of the author's files that TeX read, or could not find."""
+    read = [Path(name) for name in re.findall(r"^INPUT (.*)", recorded, re.MULTILINE) if "texmf" not in name]
+    missing = [folder / name for name in re.findall(r"File `(.*?)' not found", log)] if folder else []
+    for file in {*filter(Path.is_absolute, read), *missing}:
+        sys.audit("derive.read", file)
+
+
+def _failure(text: str) -> str:
     error, line = re.search(r"^! (.*)", text, re.MULTILINE), re.search(r"^l\.\d+ (.*)", text, re.MULTILINE)
     if error is None:
         return "pdflatex wrote no pages; write a .tex file and compile that to see why"
