@@ -1,5 +1,11 @@
-"""SymPy expressions as terms. Their symbols are the active handout's, by name; a new one is adopted."""
+"""SymPy expressions as terms. Their symbols are the active handout's, by name; a new one is adopted.
 
+A class is matched exactly, never by descent: a subclass, such as a random matrix or a sum of vectors, means more.
+"""
+
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from functools import reduce
 from itertools import count
 from operator import mul
@@ -7,33 +13,25 @@ from typing import Any
 
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from derive.terms import operators
 from derive.terms.errors import UsageError
+from derive.terms.literals import SHORT_DECIMAL_DIGITS
 from derive.terms.namespace import active, home_of
-from derive.terms.nodes import Kind, Symbol, Term, as_term, number
-from derive.terms.shapes import dimensions
-from derive.terms.sizes import SCALAR, Shape, Size
+from derive.terms.nodes import Symbol, Term, as_term, number
+from derive.terms.sizes import ONE, Shape, Size
 from derive.terms.statements import All, Statement, relation
+from derive.terms.sympy_derivatives import MatrixDerivative
+from derive.terms.sympy_symbols import Role, name_of, namesakes, need_range_declared, symbol_from_sympy
 
-_RELATIONS = {"==": "eq", "!=": "ne", ">=": "ge", ">": "gt", "<=": "le", "<": "lt"}
-_DIRECT = {
-    sympy.Transpose: "transpose",
-    sympy.Adjoint: "transpose",  # every matrix is real
-    sympy.Trace: "tr",
-    sympy.Determinant: "det",
-    sympy.DiagMatrix: "diag",
-    sympy.log: "log",
-    sympy.exp: "exp",
-    sympy.Abs: "norm",
-}
+_RELATIONS = {sympy.Eq: "eq", sympy.Ne: "ne", sympy.Ge: "ge", sympy.Gt: "gt", sympy.Le: "le", sympy.Lt: "lt"}
+_MAX_EXPONENT = 1000  # of ten, in a Float
 
 
 def from_sympy(value: Any) -> Term:
-    if not isinstance(value, sympy.Expr | sympy.MatrixBase):
-        raise UsageError(f"a term is needed here, and SymPy's {value} is not one")
     _adopt_sizes(value)
-    return _term(value)
+    return _operand(value)
 
 
 def statement_from_sympy(value: Any) -> Statement:
@@ -43,98 +41,61 @@ def statement_from_sympy(value: Any) -> Statement:
         raise UsageError(
             f"SymPy has already turned this statement into {value}: write it with derive's own Eq, Ge or Le"
         )
-    if not isinstance(value, sympy.Rel):
+    if type(value) not in _RELATIONS:
         raise UsageError(f"a statement is needed here, such as Eq(a, b), and SymPy's {value} is not one")
-    _adopt_sizes(value)
-    return relation(_RELATIONS[value.rel_op], _term(value.lhs), _term(value.rhs))
+    _adopt_sizes(*value.args)
+    return relation(_RELATIONS[type(value)], _operand(value.lhs), _operand(value.rhs))
 
 
-def size_from_sympy(value: Any) -> Term:
+def size_from_sympy(value: Any, role: Role = "size") -> Term:
     """As `from_sympy`, where any new symbol is a size."""
     for symbol in sorted(getattr(value, "free_symbols", ()), key=str):
         if isinstance(symbol, sympy.Symbol):
-            _symbol(symbol, "size", SCALAR)
+            symbol_from_sympy(symbol, role)
     return from_sympy(value)
 
 
-def shape_from_sympy(matrix: Any) -> Shape:
-    rows, columns = map(_size, matrix.shape)
-    return rows, columns
+def _operand(value: Any) -> Term:
+    term = name_of(value) or _term(value)
+    need_range_declared(value)
+    return term
 
 
-def name_from_sympy(symbol: Any) -> str:
-    name = str(symbol.name).removeprefix("\\")
-    if not (name[:1].isalpha() and name.isidentifier()):
-        raise UsageError(f"{symbol.name!r} cannot be a name: use letters, digits and _, as in beta_hat")
-    return name
+def _shape(matrix: Any) -> Shape:
+    role: Role = "shape" if isinstance(matrix, sympy.MatrixSymbol) else "size"
+    return _size(matrix.rows, role), _size(matrix.cols, role)
 
 
-def _size(value: Any) -> Size:
-    term = size_from_sympy(sympy.sympify(value))
+def _size(value: Any, role: Role) -> Size:
+    term = size_from_sympy(sympy.sympify(value), role)
     if term.size is None or term.indices or (term.size.number is not None and term.size.number < 1):
         raise UsageError(f"{value} is not a size: declare its symbols with doc.dims before they are used as numbers")
     return term.size
 
 
-def _adopt_sizes(value: Any) -> None:
+def _adopt_sizes(*values: Any) -> None:
     """Shapes come first, so that the n of n·A is known to be a size."""
-    for matrix in sorted(value.atoms(sympy.MatrixSymbol, sympy.Identity, sympy.ZeroMatrix, sympy.OneMatrix), key=str):
-        shape_from_sympy(matrix)
-
-
-def _symbol(value: Any, kind: Kind, shape: Shape, **more: Any) -> Symbol:
-    if isinstance(value, sympy.Dummy) or (isinstance(value, sympy.Symbol) and not value.is_commutative):
-        raise UsageError(f"SymPy's {value} is a dummy or does not commute: use a plain Symbol, or a MatrixSymbol")
-    name, home = name_from_sympy(value), active.get()
-    known = home.names.get(name)
-    if known is None:
-        if kind == "constant" and not more.get("positive"):
-            _need_unrestricted(value)
-        known = Symbol(name, kind, shape, home=home, **more)
-        home.adopt(known)
-    if not isinstance(known, Symbol):
-        raise UsageError(f"{name} is a function in this handout, and a symbol in this SymPy expression")
-    if known.shape != shape:
-        raise UsageError(f"{name} is {dimensions(known.shape)} in this handout, and {dimensions(shape)} in SymPy")
-    return known
-
-
-def _need_unrestricted(symbol: Any) -> None:
-    """Dropping what SymPy knows of a symbol would have true steps refuted."""
-    for restriction in ("integer", "negative", "nonnegative", "nonpositive", "nonzero"):
-        if isinstance(symbol, sympy.Symbol) and getattr(symbol, f"is_{restriction}"):
-            declare = "doc.dims" if restriction == "integer" else "doc.scalar, and say so with doc.assume"
-            raise UsageError(f"{symbol} is {restriction} in SymPy: declare it first with {declare}")
+    for value in values:
+        if not isinstance(value, sympy.Expr | sympy.MatrixBase):
+            raise UsageError(f"a term is needed here, and SymPy's {value} is not one")
+    found = {each for value in values for each in value.atoms(sympy.MatrixExpr)}
+    symbols = [each for each in found if isinstance(each, sympy.MatrixSymbol)]
+    constants = [each for each in found if type(each) in (sympy.Identity, sympy.ZeroMatrix, sympy.OneMatrix)]
+    for matrix in (*sorted(symbols, key=str), *sorted(constants, key=str)):
+        _shape(matrix)
 
 
 def _term(value: Any) -> Term:
-    match value:
-        case sympy.MatrixSymbol():
-            return _symbol(value, "constant", shape_from_sympy(value))
-        case sympy.Symbol() if value.is_integer and value.is_positive:
-            return _symbol(value, "size", SCALAR)
-        case sympy.Symbol():
-            return _symbol(value, "constant", SCALAR, positive=bool(value.is_positive))
-        case sympy.Rational():
-            return number(value.p) if value.q == 1 else number(value.p) / value.q
-        case sympy.Float():
-            return as_term(float(value))
-        case sympy.Add() | sympy.MatAdd():
-            return _sum(value.args if value.is_Matrix else value.as_ordered_terms())
-        case sympy.Mul() | sympy.MatMul():
-            return _product(value)
-        case sympy.Pow() | sympy.MatPow():
-            return _power(value)
-        case sympy.Sum() | sympy.Product():
-            return _over_indices(value)
-        case MatrixElement():
-            return _entry(value)
-        case sympy.MatrixExpr() | sympy.MatrixBase() if type(value) not in _DIRECT:
-            return _matrix(value)
-    if type(value) in _DIRECT and len(value.args) == 1:
-        return Term(_DIRECT[type(value)], (_term(value.args[0]),))
-    if value is sympy.pi or value is sympy.E:
-        return operators.pi if value is sympy.pi else operators.exp(1)
+    if convert := _BY_CLASS.get(type(value)):
+        return convert(value)
+    if isinstance(value, sympy.Rational):
+        return number(value.p) if value.q == 1 else number(value.p) / value.q
+    if isinstance(value, sympy.MatrixBase):
+        return _grid(value)
+    if type(value).__module__.startswith("sympy.stats."):
+        return _random(value)
+    if isinstance(value, sympy.Symbol | sympy.MatrixSymbol):
+        return _symbol(value)
     raise _unknown(value)
 
 
@@ -145,23 +106,23 @@ def _unknown(value: Any) -> UsageError:
     )
 
 
-def _matrix(value: Any) -> Term:
-    rows, columns = (size_from_sympy(sympy.sympify(size)) for size in value.shape)
-    match value:
-        case sympy.Identity():
-            return operators.I(rows)
-        case sympy.ZeroMatrix():
-            return operators.zeros(rows, columns)
-        case sympy.OneMatrix():
-            column = operators.ones(rows)
-            return column if value.cols == 1 else column * operators.ones(columns).T
-        case sympy.KroneckerProduct():
-            return reduce(operators.kron, map(_term, value.args))
-        case sympy.BlockMatrix() | sympy.MatrixBase():
-            cells = value.blocks if isinstance(value, sympy.BlockMatrix) else value
-            grid = [[_term(cell) for cell in row] for row in cells.tolist()]
-            return grid[0][0] if cells.shape == (1, 1) else operators.block(grid)
-    raise _unknown(value)
+def _symbol(value: Any) -> Term:
+    return symbol_from_sympy(value, shape=_shape(value)) if value.is_Matrix else symbol_from_sympy(value)
+
+
+def _float(value: Any) -> Term:
+    """One that a Python float cannot hold is the decimal that it prints as."""
+    if sympy.Float(float(value)) == value:
+        return as_term(float(value))
+    decimal = Decimal(str(value))
+    if len("".join(map(str, decimal.as_tuple().digits)).rstrip("0")) > SHORT_DECIMAL_DIGITS:
+        raise UsageError(f"{value} is a rounded number: write it exactly, as a fraction or with sqrt, log, exp or pi")
+    if abs(decimal.adjusted()) > _MAX_EXPONENT:
+        raise UsageError(f"{value} is too far from 1 to write out: write it as a power of 10")
+    return number(Fraction(decimal))
+
+
+# Arithmetic
 
 
 def _is_negative(value: Any) -> bool:
@@ -192,6 +153,9 @@ def _product(value: Any, *, drop_sign: bool = False) -> Term:
             below.append(_term(sympy.Pow(factor.base, -factor.exp, evaluate=factor.exp == -1)))
         else:
             above.append(_term(factor))
+    # SymPy takes a gradient for a scalar, and moves it about in a product.
+    if (misplaced := [x for x in above if not x.is_scalar]) and len(misplaced) + len(matrices) > 1:
+        raise UsageError(f"SymPy does not keep the place of {misplaced[0]} in a product: write it with derive's terms")
     first, *rest = [*above, *matrices] or [number(1)]
     product: Term = reduce(mul, rest, -first if negative and not drop_sign else first)
     return product / reduce(mul, below) if below else product
@@ -205,18 +169,62 @@ def _power(value: Any) -> Term:
         return operators.sqrt(base)
     if value.exp == -sympy.S.Half:
         return operators.inv(operators.sqrt(base)) if value.is_Matrix else 1 / operators.sqrt(base)
+    if value.is_Matrix and value.exp.is_Rational and value.exp.q == 2:
+        return operators.sqrt(base) ** int(value.exp.p)
     return base ** _term(value.exp)
 
 
+def _of_one(op: str) -> Callable[[Any], Term]:
+    def convert(value: Any) -> Term:
+        if len(value.args) != 1:
+            raise _unknown(value)
+        return Term(op, (_term(value.args[0]),))
+
+    return convert
+
+
+def _absolute(value: Any) -> Term:
+    return abs(_term(value.args[0]))
+
+
+# Matrices
+
+
+def _column(value: Any) -> Term:
+    """Where SymPy takes a row as it would a column."""
+    vector = _term(value)
+    return vector.T if vector.shape[0] is ONE and not vector.is_scalar else vector
+
+
+def _ones(value: Any) -> Term:
+    column = operators.ones(_term(value.rows))
+    return column if value.cols == 1 else column * operators.ones(_term(value.cols)).T
+
+
+def _grid(cells: Any) -> Term:
+    grid = [[_term(cell) for cell in row] for row in cells.tolist()]
+    return grid[0][0] if cells.shape == (1, 1) else operators.block(grid)
+
+
 def _entry(value: Any) -> Term:
-    """SymPy numbers every axis from 0."""
+    """SymPy numbers every axis from 0, and from its end with negative numbers."""
     whole = _term(value.parent)
-    home = home_of(whole)
-    picks = [
-        slice(None) if length is SCALAR[0] and position == 0 else _term(position + home.origin(length))
-        for position, length in zip((value.i, value.j), whole.shape, strict=True)
-    ]
+    picks: list[Any] = []
+    for position, length, count_in_sympy in zip(value.indices, whole.shape, value.parent.shape, strict=True):
+        place = position + count_in_sympy if position.is_negative else position
+        picks.append(slice(None) if length is ONE and place == 0 else _term(place + home_of(whole).origin(length)))
     return whole[tuple(picks)]
+
+
+# Sums, derivatives and moments
+
+
+def _need_one_of_its_name(variable: Any, value: Any) -> None:
+    """SymPy holds a namesake of the variable fixed, and on the page it would vary."""
+    name = str(variable.name).removeprefix("\\")
+    for other in value.free_symbols - {variable}:
+        if str(getattr(other, "name", "")).removeprefix("\\") == name and not variable.is_Dummy:
+            raise namesakes(variable, other)
 
 
 def _runs(index: object, low: Term, high: Term) -> bool:
@@ -227,25 +235,109 @@ def _runs(index: object, low: Term, high: Term) -> bool:
     )
 
 
-def _spare_index(value: Any, low: Term, high: Term) -> Any:
+def _spare_index(dummy: Any, value: Any, low: Term, high: Term) -> Any:
     """A letter for an index that SymPy made up, as it does for an entry of a product."""
     names, used = active.get().names, {symbol.name for symbol in value.atoms(sympy.Symbol, sympy.MatrixSymbol)}
     letters = (name for name in map("k_{}".format, count(1)) if name not in used)
-    return sympy.Symbol(next(name for name in letters if name not in names or _runs(names[name], low, high)))
+    name = next(name for name in letters if name not in names or _runs(names[name], low, high))
+    return sympy.Symbol(name, **dummy.assumptions0)
+
+
+def _bounds(first: Any, last: Any) -> tuple[Term, Term]:
+    may_be_empty = type(last) is sympy.Max and len(last.args) == 2 and first - 1 in last.args
+    if may_be_empty:
+        (last,) = set(last.args) - {first - 1}
+    low, high = size_from_sympy(first), size_from_sympy(last)
+    if low.size is None or high.size is None or low.indices or high.indices:
+        raise UsageError(f"the limits of a sum are whole numbers and sizes, not {first} and {last}")
+    if not may_be_empty and not (high.size - low.size + 1).at_least(0):
+        raise UsageError(f"SymPy counts backwards if {last} is below {first}: use doc.index and derive's own Sum")
+    return low, high
 
 
 def _over_indices(value: Any) -> Term:
     indices = []
     for variable, first, last in value.limits:
-        low, high = size_from_sympy(first), size_from_sympy(last)
-        if low.size is None or high.size is None or low.indices or high.indices:
-            raise UsageError(f"the limits of a sum are whole numbers and sizes, not {first} and {last}")
-        if not (high.size - low.size + 1).at_least(0):
-            raise UsageError(f"SymPy counts backwards if {last} is below {first}: use doc.index and derive's own Sum")
-        if isinstance(variable, sympy.Dummy):
-            return _over_indices(value.xreplace({variable: _spare_index(value, low, high)}))
-        index = _symbol(variable, "index", SCALAR, bounds=(low, high))
+        low, high = _bounds(first, last)
+        if type(variable) is sympy.Dummy:
+            return _over_indices(value.xreplace({variable: _spare_index(variable, value, low, high)}))
+        index = symbol_from_sympy(variable, "index", bounds=(low, high))
+        _need_one_of_its_name(variable, value.function)
         if not _runs(index, low, high):
             raise UsageError(f"{index} is not an index from {low} to {high} in this handout: use another letter")
         indices.append(index)
     return reduce(operators.Sum if isinstance(value, sympy.Sum) else operators.Product, indices, _term(value.function))
+
+
+def _derivative(value: Any) -> Term:
+    """SymPy gives the derivative of a column a row for each entry of the variable, and a Jacobian has a column."""
+    term = _term(value.expr)
+    for symbol, order in value.variable_count:
+        variable = operators.as_variable(_term(symbol))
+        _need_one_of_its_name(symbol, value.expr)
+        if not order.is_Integer:
+            raise UsageError(f"the order of a derivative is a whole number, not {order}")
+        if order > 1 and term.is_scalar:
+            term, order = operators.hessian(term, variable), order - 2
+        for _ in range(order):
+            if term.is_scalar:
+                term = operators.grad(term, variable)
+            else:
+                term = (
+                    operators.jacobian(term, variable) if variable.is_scalar else operators.jacobian(term, variable).T
+                )
+    return term
+
+
+def _transpose(value: Any) -> Term:
+    term = _term(value.arg)
+    is_jacobian = type(value.arg) is MatrixDerivative and term.op == "transpose"
+    return term.args[0] if is_jacobian else term.T
+
+
+def _random(value: Any) -> Term:
+    """Anything from `sympy.stats`, which is imported by now."""
+    from sympy import stats
+    from sympy.stats.rv import RandomSymbol
+
+    if isinstance(value, RandomSymbol):
+        return _symbol(value)
+    moments: dict[type, tuple[Callable[..., Term], int]] = {
+        **dict.fromkeys((stats.Expectation, stats.ExpectationMatrix), (operators.E, 1)),
+        **dict.fromkeys((stats.Variance, stats.VarianceMatrix), (operators.Var, 1)),
+        **dict.fromkeys((stats.Covariance, stats.CrossCovarianceMatrix), (operators.Cov, 2)),
+    }
+    if type(value) not in moments:
+        raise _unknown(value)
+    moment, arguments = moments[type(value)]
+    if len(value.args) > arguments:
+        raise UsageError(f"SymPy's {value} has a condition, and a moment in a step has none")
+    return moment(*map(_column if moment is operators.Var else _term, value.args))
+
+
+_BY_CLASS: dict[type, Callable[[Any], Term]] = {
+    type(sympy.pi): lambda _: operators.pi,
+    type(sympy.E): lambda _: operators.exp(1),
+    sympy.Float: _float,
+    sympy.UnevaluatedExpr: lambda value: _term(value.args[0]),
+    sympy.Add: lambda value: _sum(value.as_ordered_terms()),
+    sympy.MatAdd: lambda value: _sum(value.args),
+    **dict.fromkeys((sympy.Mul, sympy.MatMul), _product),
+    **dict.fromkeys((sympy.Pow, sympy.MatPow, sympy.Inverse), _power),
+    **dict.fromkeys((sympy.Transpose, sympy.Adjoint), _transpose),  # every matrix is real
+    sympy.log: _of_one("log"),
+    sympy.exp: _of_one("exp"),
+    sympy.Abs: _absolute,
+    sympy.Trace: _of_one("tr"),
+    sympy.Determinant: _of_one("det"),
+    sympy.Identity: lambda value: operators.I(_term(value.rows)),
+    sympy.ZeroMatrix: lambda value: operators.zeros(*map(_term, value.shape)),
+    sympy.OneMatrix: _ones,
+    sympy.DiagMatrix: lambda value: operators.diag(_column(value.args[0])),
+    sympy.KroneckerProduct: lambda value: reduce(operators.kron, map(_term, value.args)),
+    **dict.fromkeys((sympy.BlockMatrix, sympy.BlockDiagMatrix), lambda value: _grid(value.blocks)),
+    MatrixElement: _entry,
+    **dict.fromkeys((sympy.Sum, sympy.Product), _over_indices),
+    **dict.fromkeys((sympy.Derivative, ArrayDerivative), _derivative),
+    MatrixDerivative: lambda value: _term(value.derivative),
+}

@@ -1,108 +1,233 @@
-"""Terms as SymPy expressions, for taking a result back. SymPy evaluates as it goes, so the written form is lost."""
+"""Terms as SymPy expressions, for taking a result back. SymPy evaluates as it goes, so the written form is lost.
 
+Definitions are written out and random symbols stay random, so that SymPy's derivatives and moments see them.
+"""
+
+from collections.abc import Callable
+from operator import add, mul, sub
 from typing import Any
 
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Symbol, Term, size_term
+from derive.terms.nodes import BINDERS, DERIVATIVES, MOMENTS, Node, Symbol, Term, size_term, walk
 from derive.terms.shapes import block_rows
-from derive.terms.sizes import Size
+from derive.terms.substitute import Substitution, substitute
+from derive.terms.sympy_derivatives import MatrixDerivative
+from derive.terms.sympy_symbols import named, symbol_to_sympy
+
+# SymPy's matrix operators call `doit` on their operands, which works these out, and can lose a mean.
+_LEFT_AS_THEY_ARE = MOMENTS | DERIVATIVES | BINDERS | {"entry"}
 
 
 def to_sympy(term: Term) -> Any:
     if term.fault:
         raise UsageError(term.fault)
-    if isinstance(term, Symbol):
-        return _symbol(term)
-    if term.op == "number":
-        return sympy.Rational(term.data.numerator, term.data.denominator)
-    if term.op == "pi":
-        return sympy.pi
-    if term.op == "apply":
-        from derive.terms.substitute import substitute
-
-        return to_sympy(substitute(term.data.body, {term.data.parameter: term.args[0]}))
-    return _operation(term, [to_sympy(arg) for arg in term.args])
+    value = _Export()(term)
+    if isinstance(value, MatrixDerivative):
+        value = value.derivative if value.sympy_can_take_it else sympy.MatMul(value)
+    return named(term, value) if isinstance(term, Symbol) and term.kind == "defined" else value
 
 
-def _size(size: Size) -> Any:
-    return to_sympy(size_term(size))
+class _Export:
+    def __init__(self) -> None:
+        self._done: dict[Term, Any] = {}
+        self._symbols: dict[str, Symbol] = {}
+        self._unevaluated: set[Term] = set()
+
+    def __call__(self, term: Term) -> Any:
+        if term not in self._done:
+            self._done[term] = self._convert(term)
+        return self._done[term]
+
+    def _convert(self, term: Term) -> Any:
+        if isinstance(term, Symbol) and term.kind != "defined":
+            if self._symbols.setdefault(term.name, term) is not term:
+                raise UsageError(f"two different symbols are called {term.name}, and SymPy would take them for one")
+            return symbol_to_sympy(term, *(self(size_term(size)) for size in term.shape))
+        parts = (term.body,) if isinstance(term, Symbol) else (_applied(term),) if term.op == "apply" else term.args
+        args = [self(part) for part in parts]
+        if term.op in _LEFT_AS_THEY_ARE or not self._unevaluated.isdisjoint(parts):
+            self._unevaluated.add(term)
+        if term.op in ("symbol", "apply", "bracket"):
+            return args[0]
+        if term.op in ("sum", "product"):
+            return self._over_index(term, *args)
+        if term.op not in _OPERATIONS:
+            raise _no_form(term)
+        if term.op in _OF_MATRICES and term in self._unevaluated and any(arg.is_Matrix for arg in args):
+            return _OF_MATRICES[term.op](*args)
+        try:
+            return _OPERATIONS[term.op](term, *args)
+        except (ValueError, IndexError) as problem:
+            raise UsageError(f"SymPy cannot form {term}: {' '.join(str(problem).split())}") from None
+
+    def _over_index(self, term: Term, body: Any, variable: Any) -> Any:
+        index = term.args[1]
+        assert isinstance(index, Symbol)
+        if not term.is_scalar:
+            raise _no_form(term)
+        low, high = self(index.low), self(index.high)
+        if not index.count.at_least(0):  # SymPy would count backwards where our range is empty
+            high = sympy.Max(high, low - 1)
+        return (sympy.Sum if term.op == "sum" else sympy.Product)(_as_number(body), (variable, low, high))
 
 
-def _symbol(symbol: Symbol) -> Any:
-    if not symbol.is_scalar:
-        return sympy.MatrixSymbol(symbol.name, *map(_size, symbol.shape))
-    if symbol.kind == "size":
-        return sympy.Symbol(symbol.name, integer=True, positive=True)
-    if symbol.size is not None:
-        return sympy.Symbol(symbol.name, integer=True)
-    return sympy.Symbol(symbol.name, positive=True) if symbol.positive else sympy.Symbol(symbol.name, real=True)
+def _no_form(term: Term) -> UsageError:
+    return UsageError(f"SymPy's matrix expressions have no form for {term}: try doc.simplest on it first")
+
+
+def _applied(term: Term) -> Term:
+    """The function's body at its argument, unless a sum, a derivative or a moment in it would take hold of that."""
+    parameter, argument, body = term.data.parameter, term.args[0], _Applications({})(term.data.body)
+    if argument is parameter:
+        return body  # type: ignore[no-any-return]
+    for node in walk(body, unfold=True):
+        variable = node.args[1] if node.op in BINDERS | DERIVATIVES else None
+        held = variable in argument.symbols or (node.op in MOMENTS and (argument.random or parameter.random))
+        if variable is parameter or (held and parameter in node.symbols):
+            raise _no_form(term)
+    return substitute(body, {parameter: argument})  # type: ignore[no-any-return]
+
+
+class _Applications(Substitution):
+    """Writes out every use of a function, innermost first."""
+
+    def _above(self, node: Node) -> Node:
+        if isinstance(node, Term) and node.op == "apply":
+            return _applied(node.with_args((self(node.args[0]),)))
+        return super()._above(node)
 
 
 # SymPy tells a number from a 1×1 matrix, and we do not.
 def _as_number(value: Any) -> Any:
     if not (value.is_Matrix and value.shape == (1, 1)):
         return value
-    return sympy.Trace(value) if isinstance(value, sympy.MatrixExpr) else value[0, 0]
+    return value[0, 0] if isinstance(value, sympy.MatrixBase) else sympy.Trace(value)
 
 
 def _as_matrix(value: Any) -> Any:
     return value if value.is_Matrix else sympy.ImmutableMatrix([[value]])
 
 
-def _operation(term: Term, args: list[Any]) -> Any:
-    first, last = args[0], args[-1]
-    if term.op in ("add", "sub") and first.is_Matrix != last.is_Matrix:
-        first, last = _as_number(first), _as_number(last)
-    match term.op:
-        case "add":
-            return first + last
-        case "sub":
-            return first - last
-        case "neg":
-            return -first
-        case "bracket":
-            return first
-        case "mul" if first.is_Matrix and last.is_Matrix and first.cols == last.rows:
-            return first * last
-        case "mul":
-            return _as_number(first) * _as_number(last)
-        case "div":
-            return first / _as_number(last)
-        case "power":
-            return _as_number(first) ** _as_number(last)
-        case "transpose":
-            return first.T if first.is_Matrix else first
-        case "inv":
-            return first**-1
-        case "sqrt":
-            return _as_number(first) ** sympy.S.Half
-        case "log" | "exp":
-            return getattr(sympy, term.op)(_as_number(first))
-        case "tr" | "det":
-            return (sympy.Trace if term.op == "tr" else sympy.Determinant)(first) if first.is_Matrix else first
-        case "norm":
-            return sympy.sqrt(sympy.Trace(first.T * first)) if first.is_Matrix else abs(first)
-        case "identity":
-            return sympy.Identity(first)
-        case "ones":
-            return sympy.OneMatrix(first, 1)
-        case "zeros":
-            return sympy.ZeroMatrix(first, last)
-        case "diag":
-            return sympy.DiagMatrix(_as_matrix(first))
-        case "kron":
-            return sympy.KroneckerProduct(_as_matrix(first), _as_matrix(last))
-        case "block" if all(cell.is_scalar for cell in term.args) and len(set(term.data)) == 1:
-            return sympy.ImmutableMatrix(len(term.data), term.data[0], list(map(_as_number, args)))
-        case "block":
-            return sympy.BlockMatrix([[_as_matrix(to_sympy(cell)) for cell in row] for row in block_rows(term)])
-        case "entry" if term.is_scalar:
-            picks = {axis: position - origin for (axis, origin), position in zip(term.data, args[1:], strict=True)}
-            return MatrixElement(_as_matrix(first), picks.get(0, 0), picks.get(1, 0))
-        case "sum" | "product" if isinstance(index := term.args[1], Symbol) and term.is_scalar:
-            limits = (last, to_sympy(index.low), to_sympy(index.high))
-            return (sympy.Sum if term.op == "sum" else sympy.Product)(_as_number(first), limits)
-    raise UsageError(f"SymPy's matrix expressions have no form for {term}: try doc.simplest on it first")
+def _alike(left: Any, right: Any) -> tuple[Any, Any]:
+    return (left, right) if left.is_Matrix == right.is_Matrix else (_as_number(left), _as_number(right))
+
+
+def _factors(left: Any, right: Any) -> tuple[Any, Any]:
+    fit = left.is_Matrix and right.is_Matrix and left.cols == right.rows
+    return (left, right) if fit else (_as_number(left), _as_number(right))
+
+
+def _unevaluated_sum(left: Any, right: Any) -> Any:
+    left, right = _alike(left, right)
+    if not left.is_Matrix:
+        return left + right
+    return sympy.MatAdd(*sympy.MatAdd.make_args(left), *sympy.MatAdd.make_args(right))
+
+
+def _unevaluated_product(left: Any, right: Any) -> Any:
+    factors = [f for side in _factors(left, right) for f in sympy.MatMul.make_args(side)]
+    number, matrices = sympy.Mul(*(f for f in factors if not f.is_Matrix)), [f for f in factors if f.is_Matrix]
+    if not matrices:
+        return number
+    factors = matrices if number == 1 else [*sympy.Mul.make_args(number), *matrices]
+    return sympy.MatMul(*factors) if len(factors) > 1 else factors[0]
+
+
+def _unevaluated_power(base: Any, exponent: Any) -> Any:
+    base, exponent = _as_number(base), _as_number(exponent)
+    return sympy.MatPow(base, exponent) if base.is_Matrix else base**exponent
+
+
+def _root(term: Term, value: Any) -> Any:
+    power = value.exp if isinstance(value, sympy.MatPow) else sympy.S.One
+    if not term.is_scalar and (power.is_even or not power.is_Rational):
+        raise UsageError(f"SymPy would take {term} for a power of its matrix, which is wrong unless that is definite")
+    return _unevaluated_power(value, sympy.S.Half)
+
+
+def _norm(_: Term, value: Any) -> Any:
+    return sympy.sqrt(sympy.Trace(sympy.MatMul(sympy.Transpose(value), value))) if value.is_Matrix else abs(value)
+
+
+def _block(term: Term, *cells: Any) -> Any:
+    if all(cell.is_scalar for cell in term.args):
+        return sympy.ImmutableMatrix(len(term.data), term.data[0], list(map(_as_number, cells)))
+    blocks = map(_as_matrix, cells)
+    return sympy.BlockMatrix([[next(blocks) for _ in row] for row in block_rows(term)])
+
+
+def _entry(term: Term, whole: Any, *positions: Any) -> Any:
+    picks = {axis: position - origin for (axis, origin), position in zip(term.data, positions, strict=True)}
+    if not term.is_scalar:
+        raise _no_form(term)
+    if any(position.is_negative for position in picks.values()):
+        raise UsageError(f"{term} does not exist, and SymPy would count it from the end")
+    return MatrixElement(_as_matrix(whole), picks.get(0, 0), picks.get(1, 0))
+
+
+def _moment(term: Term, *args: Any) -> Any:
+    from sympy.stats import Covariance, Expectation, Variance
+
+    if len(args) == 1:
+        return Expectation(args[0]) if term.op == "mean" else Variance(args[0])
+    return Covariance(*(map(_as_matrix, args) if any(arg.is_Matrix for arg in args) else args))
+
+
+def _derivative(term: Term, function: Any, variable: Any) -> Any:
+    """SymPy gives the derivative of a column a row for each entry of the variable, and a Jacobian has a column."""
+    function, order = _as_number(function), 2 if term.op == "hessian" else 1
+    earlier = function.variable_count if isinstance(function, sympy.Derivative) else ()
+    function = function.expr if earlier else function  # or SymPy would evaluate it
+    # ArrayDerivative is what `diff` makes of matrices; but it evaluates to 0 on a scalar that is not a trace.
+    of_matrices = variable.is_Matrix and (function.is_Matrix or isinstance(function, sympy.Trace))
+    kind = ArrayDerivative if of_matrices else sympy.Derivative
+    derivative = kind(function, *earlier, (variable, order), evaluate=False)
+    if term.is_scalar:
+        return derivative
+    rows, columns = (to_sympy(size_term(size)) for size in term.shape)
+    if term.op == "jacobian" and not term.args[1].is_scalar:
+        return sympy.Transpose(MatrixDerivative(derivative, columns, rows))
+    return MatrixDerivative(derivative, rows, columns)
+
+
+_OF_MATRICES: dict[str, Callable[..., Any]] = {
+    "add": _unevaluated_sum,
+    "sub": lambda a, b: _unevaluated_sum(a, _unevaluated_product(sympy.S.NegativeOne, b)),
+    "neg": lambda a: _unevaluated_product(sympy.S.NegativeOne, a),
+    "mul": _unevaluated_product,
+    "div": lambda a, b: _unevaluated_product(a, 1 / _as_number(b)),
+    "power": _unevaluated_power,
+    "transpose": sympy.Transpose,
+    "inv": sympy.Inverse,
+}
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "number": lambda term: sympy.Rational(term.data.numerator, term.data.denominator),
+    "pi": lambda _: sympy.pi,
+    "add": lambda _, a, b: add(*_alike(a, b)),
+    "sub": lambda _, a, b: sub(*_alike(a, b)),
+    "neg": lambda _, a: -a,
+    "mul": lambda _, a, b: mul(*_factors(a, b)),
+    "div": lambda _, a, b: a / _as_number(b),
+    "power": lambda _, a, b: _as_number(a) ** _as_number(b),
+    "transpose": lambda _, a: a.T if a.is_Matrix else a,
+    "inv": lambda _, a: a**-1,
+    "sqrt": _root,
+    "log": lambda _, a: sympy.log(_as_number(a)),
+    "exp": lambda _, a: sympy.exp(_as_number(a)),
+    "tr": lambda _, a: sympy.Trace(a) if a.is_Matrix else a,
+    "det": lambda _, a: sympy.Determinant(a) if a.is_Matrix else a,
+    "norm": _norm,
+    "identity": lambda _, n: sympy.Identity(n),
+    "ones": lambda _, n: sympy.OneMatrix(n, 1),
+    "zeros": lambda _, n, m: sympy.ZeroMatrix(n, m),
+    "diag": lambda _, a: sympy.DiagMatrix(_as_matrix(a)),
+    "kron": lambda _, a, b: sympy.KroneckerProduct(_as_matrix(a), _as_matrix(b)),
+    "block": _block,
+    "entry": _entry,
+    **dict.fromkeys(MOMENTS, _moment),
+    **dict.fromkeys(DERIVATIVES, _derivative),
+}
