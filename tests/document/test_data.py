@@ -123,6 +123,7 @@ def test_a_number_is_read_by_the_files_decimal_mark(read, text, options, y):
         ('"x"\t"y"\t"z"\n"a"\t1\t2\t\n"b"\t3\t4\t\n', "give that column a heading"),
         ('x,y,z\n1,2,a\n3,4,"b\n5,6,c\n', "d.csv:3: a quote"),
         ('x,y,z\n1,2,"a\n3,4,b"\n5,6,c\n', "d.csv:2: a quote"),
+        ('x,y,z\n1,2,"a\n3,4\n', "d.csv:2: a quote"),
         ('z,x,y\n"a,1,2\nb",3,4\n', "d.csv:2: a quote"),
         pytest.param('x,y,z\n1,2,"a\n' + "3,4,b\n" * 30_000, "d.csv:2: a quote", id="a long open quote"),
         ("x,y\n1,2\nx,y\n3,4\n", "d.csv:3: the headings come again"),

@@ -5,6 +5,8 @@ import pytest
 
 from derive import *
 from derive.refute.data import values_on
+from derive.refute.values.intervals import around
+from derive.refute.values.rounding import product
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.nodes import Symbol
 
@@ -164,3 +166,9 @@ def test_digits_that_rounding_would_lose_are_recovered(compute):
 def test_a_value_may_be_too_small_for_a_float(compute):
     [[value]] = compute("exp(-sigma)", sigma=[[1000]])
     assert float(value * 10**435) == pytest.approx(5.0759589)
+
+
+def test_a_long_product_of_intervals_holds_every_possible_value():
+    [[total]] = product([[around(2, 1)] * 300], [[around(-4, 1)]] * 300)
+    assert total.low <= 300 * 3 * -5
+    assert total.high >= 300 * 1 * -3
