@@ -11,9 +11,9 @@ from derive.terms.operators import (
     norm, ones, pi, pinv, rank, sqrt, tr, vec, without_row, zeros,
 )  # fmt: skip
 from derive.terms.statements import (
-    IID, All, ChiSquared, Dist, Eq, FDist, ForAll, FullColumnRank, FullRowRank, Ge, Gt, Idempotent, Iff, Implies,
-    InColumnSpace, Independent, Invertible, Le, Lt, Maximises, Minimises, Ne, Normal, Orthogonal, PositiveDefinite,
-    PositiveSemidefinite, StudentT, Symmetric,
+    IID, All, AlmostSurely, ChiSquared, Dist, Eq, FDist, ForAll, FullColumnRank, FullRowRank, Ge, Gt, Idempotent, Iff,
+    Implies, InColumnSpace, Independent, Invertible, Le, Lt, Maximises, Minimises, Ne, Normal, Orthogonal,
+    PositiveDefinite, PositiveSemidefinite, StudentT, Symmetric,
 )  # fmt: skip
 
 __all__ = [
@@ -22,7 +22,7 @@ __all__ = [
     "inv", "jacobian", "kron", "log", "norm", "ones", "pi", "pinv", "rank", "sqrt", "tr", "vec", "without_row", "zeros",
     "All", "Dist", "Eq", "ForAll", "FullColumnRank", "FullRowRank", "Ge", "Gt", "IID", "Idempotent", "Iff", "Implies",
     "InColumnSpace", "Independent", "Invertible", "Le", "Lt", "Maximises", "Minimises", "Ne", "Orthogonal",
-    "PositiveDefinite", "PositiveSemidefinite", "Symmetric",
+    "PositiveDefinite", "PositiveSemidefinite", "Symmetric", "AlmostSurely",
     "ChiSquared", "FDist", "Normal", "StudentT",
 ]  # fmt: skip
 

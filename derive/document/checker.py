@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass, field
 
-from derive.document.consistency import Stage
+from derive.document.consistency import Stage, Vouched
 from derive.document.degenerate import warnings_on_definition, warnings_on_step
 from derive.document.findings import Finding, Kind, error
 from derive.document.items import Place, Step, Theorem
-from derive.document.limits import TOO_LARGE, refusal
+from derive.document.limits import TOO_LARGE, refusal, within_limits
 from derive.document.outcome import Outcome
 from derive.document.record import Task
 from derive.document.scope import FIRST_TRY, Scope
@@ -50,6 +50,7 @@ class Checker:
         self.stages: dict[Step, Stage] = {}  # where each step was checked
         self._open: list[Block] = []
         self._unjudged: list[tuple[Scope, Stage, Outcome]] = []
+        self._conditional: list[tuple[Stage, Outcome, Statement, Statement]] = []  # steps, as written and as meant
         self._vanishing: dict[Symbol, str] = {}  # warnings on definitions, waiting for the first step to use them
 
     @property
@@ -76,6 +77,9 @@ class Checker:
         while self._unjudged:
             scope, stage, outcome = self._unjudged.pop()
             stage.judge(outcome, scope.as_written)
+        conditional, self._conditional = self._conditional, []
+        for stage, outcome, written, meant in conditional:
+            stage.judge_premises(outcome, written, meant)
 
     def enter(self) -> None:
         self._open.append(Block(self.scope.fork(), len(self.scope.facts), len(self.scope.assumptions)))
@@ -95,6 +99,20 @@ class Checker:
             self._fault(place, "citation", statement, Outcome(found.verdict, found.message))
         else:
             self.scope.assume(statement, cited=True)
+
+    def consistent(self, hints: tuple[Statement, ...], source: str, place: Place) -> None:
+        from derive.refute.attack import witness
+
+        if not all(self.fits(hint, place, "assumption") for hint in hints):
+            return
+        stage, meant = self.scope.stage, tuple(map(self.scope.meant, hints))
+        if source:
+            stage.vouched.append(Vouched(hints, source))
+        elif within_limits(witness, (*stage.assumptions, *meant)) is None:
+            raise UsageError("no example of the assumptions was found with these values: check them, or give more")
+        else:
+            stage.hints.append(meant)
+            stage.mark_satisfiable()
 
     def fits(self, node: Node, place: Place, kind: Kind) -> bool:
         if node.fault:
@@ -125,6 +143,7 @@ class Checker:
         outcome = step.outcome = scope.attempt(step.statement, keep=keep, diagnose=slip is None)
         if outcome.verdict == "proved":
             outcome.warnings += warnings_on_step(scope, step.statement, self._vanishing)
+            self._conditional.append((scope.stage, outcome, step.statement, scope.meant(step.statement)))
         elif slip:
             same = f"The same slip as on line {slip.place.line}: without that link, this one is proved."
             outcome.message = f"{same}\n{outcome.message}"

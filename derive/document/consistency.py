@@ -1,20 +1,26 @@
-"""Whether a set of assumptions can hold at all. Anything follows from a contradiction, so every proof needs this."""
+"""Whether assumptions and premises can hold at all. Anything follows from a contradiction, so a proof needs this."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from derive.document.limits import within_limits
-from derive.document.outcome import Outcome
-from derive.terms.statements import Statement
+from derive.document.outcome import Outcome, Verdict
+from derive.search.prover import BUDGET, Prover
+from derive.terms.nodes import Node, walk
+from derive.terms.premises import vacuities
+from derive.terms.statements import Statement, conjuncts
 
-if TYPE_CHECKING:
-    from derive.search.prover import Prover
+_HOW = "Give an example, or cite a source, with doc.consistent."
+NO_EXAMPLE = f"It follows from the assumptions in force, but no example of them was found. {_HOW}"
 
-UNSETTLED = (
-    "No example of the assumptions in force was found, nor a contradiction among them: check that they can hold."
-)
+
+class Vouched(NamedTuple):
+    """The word of a source that the assumptions, with these statements, can hold."""
+
+    statements: tuple[Statement, ...]
+    source: str
 
 
 class Stage:
@@ -25,24 +31,36 @@ class Stage:
         self.satisfiable = not assumptions
         self.settled = self.satisfiable
         self.clash: tuple[Statement, ...] | None = None
+        self.collapse: str | None = None
         self.prover: Prover | None = None  # one that knows these assumptions and no more, once a step has used them
+        self.hints: list[tuple[Statement, ...]] = list(parent.hints) if parent else []  # the author's examples
+        self.vouched: list[Vouched] = []
+        self._exemplified: set[Statement] = set()  # premises, as they were written
 
     def mark_satisfiable(self) -> None:
         """An instance of these assumptions is one of every earlier stage too."""
         stage: Stage | None = self
         while stage and not stage.satisfiable:
-            stage.satisfiable = stage.settled = True
+            stage.satisfiable = True
             stage = stage.parent
 
     def settle(self) -> None:
         if self.settled:
             return
+        self.settled = True
+        paired = any(len(part.indices) > 1 for part in conjuncts(self.assumptions, almost_sure=True))
+        if self.satisfiable and not paired:
+            return
         from derive.refute.attack import witness
 
-        self.settled = True
-        if within_limits(witness, self.assumptions) is not None:
+        examples = (within_limits(witness, (*self.assumptions, *hint)) for hint in (*self.hints[::-1], ()))
+        if example := next(filter(None, examples), None):
             self.mark_satisfiable()
-        elif self.prover:
+        if paired:
+            from derive.document.collapse import collapse
+
+            self.collapse = collapse(self.assumptions, example)
+        if self.prover and not (self.satisfiable or self.collapse):
             self.clash = within_limits(self.prover.contradiction)
 
     def judge(self, outcome: Outcome, as_written: Callable[[Statement], Statement]) -> None:
@@ -50,11 +68,84 @@ class Stage:
         if outcome.verdict not in ("proved", "undecided"):
             return
         self.settle()
-        if self.clash is not None:
+        if self.collapse:
+            _withdraw(outcome, "invalid", self.collapse)
+        elif self.clash is not None:
             clash = tuple(map(as_written, self.clash))
             subject = "These assumptions contradict each other" if len(clash) > 1 else "This assumption cannot hold"
-            outcome.verdict, outcome.rests_on, outcome.rules, outcome.cited = "invalid", clash, (), ()
-            outcome.message = f"{subject}: {'; '.join(map(str, clash))}."
-            outcome.warnings.clear()
-        elif not self.satisfiable:
-            outcome.warnings.append(UNSETTLED)
+            _withdraw(outcome, "invalid", f"{subject}: {'; '.join(map(str, clash))}.{_on_indices(self.clash)}")
+            outcome.rests_on = clash
+        elif outcome.verdict == "proved" and not self.satisfiable:
+            self._need_vouched(outcome, (), NO_EXAMPLE)
+
+    def judge_premises(self, outcome: Outcome, written: Statement, meant: Statement) -> None:
+        """Change a proof of an implication, or of a statement over indices, that may never apply."""
+        sides = written.args[: {"implies": 1, "iff": 2}.get(written.op, 0)]
+        nested = any(vacuities(side) for side in _implication(meant).args[1:2]) if sides else True
+        if nested or self._exemplified.isdisjoint(sides):
+            for vacuity in vacuities(meant):
+                if outcome.verdict == "proved" and not self._has_example(vacuity):
+                    self._unexemplified(outcome, vacuity, written)
+        if sides and outcome.verdict == "proved" and not outcome.warnings:
+            self._exemplified.update(written.args)
+
+    def _has_example(self, vacuity: Statement) -> bool:
+        from derive.refute.attack import is_false_somewhere
+
+        tries = ((*self.assumptions, *hint) for hint in (*self.hints[::-1], ()))
+        return any(within_limits(is_false_somewhere, assumptions, vacuity) for assumptions in tries)
+
+    def _unexemplified(self, outcome: Outcome, vacuity: Statement, written: Statement) -> None:
+        premises = tuple(_premises(vacuity))
+        if premises:
+            subject = f"its premise, {' and '.join(map(str, premises))},"
+        else:
+            subject = f"the condition on {' and '.join(map(str, vacuity.indices)) or 'its indices'}"
+        if self._is_provably(vacuity):
+            _withdraw(outcome, "invalid", f"This says nothing: {subject} cannot hold under the assumptions in force.")
+        else:
+            stated = tuple(node.args[0] for node in walk(written) if node.op in ("implies", "iff"))
+            self._need_vouched(outcome, stated or (written,), f"It follows, but {subject} has no known example. {_HOW}")
+
+    def _is_provably(self, vacuity: Statement) -> bool:
+        assert self.prover is not None
+        attempt = within_limits(self.prover.prove, vacuity, False, BUDGET // 4)
+        if attempt and attempt.proved:
+            return True
+        if vacuity.op != "implies":
+            return False
+        supposing = self.prover.fork()
+        supposing.assume(vacuity.args[0])
+        return within_limits(supposing.contradiction) is not None
+
+    def _need_vouched(self, outcome: Outcome, premises: tuple[Statement, ...], otherwise: str) -> None:
+        wanted = set(conjuncts(premises))
+        word = next((each for each in self.vouched if wanted <= set(conjuncts(each.statements))), None)
+        if word is None:
+            _withdraw(outcome, "undecided", otherwise)
+        else:
+            outcome.warnings.append(f"That its hypotheses can hold is cited, not checked: {word.source}.")
+
+
+def _implication(statement: Statement) -> Statement:
+    inner: Statement = statement.args[0] if statement.op == "outcomes" else statement
+    return inner
+
+
+def _premises(vacuity: Statement) -> Iterator[Node]:
+    if vacuity.op == "implies":
+        yield vacuity.args[0]
+    if vacuity.op in ("implies", "every", "outcomes", "all"):
+        yield from _premises(vacuity.args[vacuity.op in ("implies", "every")])
+
+
+def _on_indices(clash: tuple[Statement, ...]) -> str:
+    from derive.document.collapse import overlaps
+
+    overlap = next(overlaps(clash), None)
+    return f" One of them holds at equal indices too. {overlap.advice}" if overlap else ""
+
+
+def _withdraw(outcome: Outcome, verdict: Verdict, message: str) -> None:
+    outcome.verdict, outcome.message, outcome.rests_on, outcome.rules, outcome.cited = verdict, message, (), (), ()
+    outcome.warnings.clear()

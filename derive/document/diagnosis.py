@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
 from derive.document.degenerate import warnings_on_step
 from derive.document.limits import within_limits
 from derive.document.slips import Slip, slips
-from derive.refute.attack import Counterexample, attack, witness
+from derive.refute.attack import Counterexample, attack, is_false_somewhere, witness
 from derive.refute.judge import holds
 from derive.refute.logic import allowance
 from derive.terms import statements
+from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term, size_term, walk
 from derive.terms.operators import E, Var
+from derive.terms.premises import vacuities
 from derive.terms.statements import RELATIONS, Statement
 
 if TYPE_CHECKING:
@@ -69,11 +72,19 @@ def _holds_at(found: Counterexample, statement: Statement) -> bool | None:
     return None
 
 
+def _meant(scope: Scope, guess: Statement) -> Statement | None:
+    try:
+        return scope.meant(guess)
+    except UsageError:
+        return None
+
+
 def _slip(scope: Scope, statement: Statement, found: Counterexample | None) -> Slip | None:
     candidates = (
-        (slip, scope.meant(slip.statement))
+        (slip, meant)
         for slip in islice(slips(statement), MAX_SLIPS)
         if len(sides := slip.statement.args) != 2 or sides[0] is not sides[1]
+        if (meant := _meant(scope, slip.statement)) is not None
     )
     likely = ((slip, meant) for slip, meant in candidates if not found or _holds_at(found, meant) is not False)
     unbroken = (
@@ -81,7 +92,14 @@ def _slip(scope: Scope, statement: Statement, found: Counterexample | None) -> S
         for slip, meant in islice(likely, MAX_SLIPS_ATTACKED)
         if not attack(scope.stage.assumptions, meant, _QUICK_ATTACK)
     )
-    return next((s for s in islice(unbroken, MAX_SLIPS_PROVED) if scope.proves(s.statement, budget=_QUICK_PROOF)), None)
+    return next((s for s in islice(unbroken, MAX_SLIPS_PROVED) if _repairs(scope, s.statement)), None)
+
+
+def _repairs(scope: Scope, statement: Statement) -> bool:
+    """A premise that has become impossible is no repair."""
+    return scope.proves(statement, budget=_QUICK_PROOF) and all(
+        is_false_somewhere(scope.stage.assumptions, vacuity) for vacuity in vacuities(scope.meant(statement))
+    )
 
 
 def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexample) -> Statement | None:
@@ -93,9 +111,10 @@ def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexampl
     )
     for hypothesis in islice(candidates, MAX_HYPOTHESES):
         trial = scope.fork()
-        trial.assume(hypothesis)
-        if trial.proves(statement, budget=_QUICK_PROOF) and witness(trial.stage.assumptions) is not None:
-            return hypothesis
+        with suppress(UsageError):
+            trial.assume(hypothesis)
+            if _repairs(trial, statement) and witness(trial.stage.assumptions) is not None:
+                return hypothesis
     return None
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from derive.document import theorems
 from derive.document.checking import Checking
+from derive.document.examples import Examples
 from derive.document.findings import Findings
 from derive.document.illustrations import Illustrations
 from derive.document.items import Assumption, Claim, Item, Place, Section, Step, Text, Theorem
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 listeners: list[Callable[[Handout], None]] = []
 
 
-class Handout(Illustrations):
+class Handout(Illustrations, Examples):
     """Steps are recorded as the file runs, and checked by `check`."""
 
     def __init__(self, title: Any, *, first_section: int = 1) -> None:

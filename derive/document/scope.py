@@ -6,14 +6,16 @@ from copy import copy
 from typing import TYPE_CHECKING
 
 from derive.document.consistency import Stage
+from derive.document.following import need_followed
 from derive.document.limits import TOO_LARGE, refusal, within_limits
 from derive.document.memory import new_prover
 from derive.document.outcome import Outcome
 from derive.search.prover import BUDGET
 from derive.terms.errors import UsageError
-from derive.terms.meaning import meaning, moving_symbols, unfolded_in
-from derive.terms.nodes import Term
-from derive.terms.statements import Eq, Statement
+from derive.terms.meaning import Quantifier, Reader
+from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.outcomes import linked, varies
+from derive.terms.statements import All, Eq, Statement, conjuncts
 
 if TYPE_CHECKING:
     from derive.refute.attack import Counterexample
@@ -32,6 +34,8 @@ class Scope:
         self.facts: list[Statement] = []  # proved and kept, in order
         self.varying: set[tuple[Term, Term]] = set()  # functions already found not to be constant in a variable
         self._written: dict[Statement, Statement] = {}
+        self._meanings: dict[tuple[Statement, bool], tuple[Statement, list[Quantifier]]] = {}
+        self._quantified: dict[Statement, list[Quantifier]] = {}  # the assumptions that hold a ForAll
 
     def fork(self) -> Scope:
         inner = copy(self)
@@ -46,7 +50,16 @@ class Scope:
 
     def meant(self, statement: Statement) -> Statement:
         """The form that the prover and the refuter take."""
-        return meaning(statement, self.stage.assumptions)
+        return self._read(statement, granted=False)[0]
+
+    def _read(self, statement: Statement, *, granted: bool) -> tuple[Statement, list[Quantifier]]:
+        if (statement, granted) not in self._meanings:
+            reader = Reader(self.assumptions, granted)
+            meant = reader.meaning(statement)
+            for quantifier in reader.quantifiers:
+                need_followed(quantifier, self.prover, self.assumptions)
+            self._meanings[statement, granted] = meant, reader.quantifiers
+        return self._meanings[statement, granted]
 
     def as_written(self, assumption: Statement) -> Statement:
         return self._written.get(assumption, assumption)
@@ -56,11 +69,7 @@ class Scope:
             raise UsageError(statement.fault)
         if statement in self.assumptions:
             return
-        meant = self.meant(statement)
-        for earlier, written in self._written.items():
-            again = meaning(written, (*self.stage.assumptions, meant)) if earlier is not written else earlier
-            if again is not earlier and moving_symbols(again) != moving_symbols(earlier):
-                raise UsageError(f"this changes what the earlier assumption {written} says: assume it before that one")
+        meant, quantifiers = self._read(statement, granted=True)
         if self.prover is self.stage.prover:
             self.stage.prover = self.prover.fork()
         self.prover.assume(meant)
@@ -68,11 +77,26 @@ class Scope:
         self._written[meant] = statement
         self.assumptions += (statement,)
         self.citations += (statement,) * cited
+        self._meanings = {}
+        for written, before in self._quantified.items():
+            if linked(written, self.assumptions)[-1:] == [statement] or not statement.symbols.isdisjoint(
+                symbol for each in before for symbol in each.move.followed
+            ):
+                self._need_unchanged(written, before)
+        if quantifiers:
+            self._quantified = {**self._quantified, statement: quantifiers}
+
+    def _need_unchanged(self, written: Statement, before: list[Quantifier]) -> None:
+        after = self._read(written, granted=True)[1]
+        if _followed(before, written) != _followed(after, written):
+            raise UsageError(f"this changes what the earlier assumption {written} says: assume it before that one")
 
     def decide(self, statement: Statement, refute: bool = True, keep: bool = True, diagnose: bool = True) -> Outcome:
         """Shapes, then the kernel, then the refuter; and whether the assumptions can hold."""
         outcome = self.attempt(statement, refute, keep, diagnose)
         self.stage.judge(outcome, self.as_written)
+        if outcome.verdict == "proved":
+            self.stage.judge_premises(outcome, statement, self.meant(statement))
         return outcome
 
     def attempt(self, statement: Statement, refute: bool = True, keep: bool = True, diagnose: bool = True) -> Outcome:
@@ -83,6 +107,7 @@ class Scope:
             outcome, found = self._contest(self.meant(statement), refute, keep)
         if outcome.verdict == "proved":
             self.facts += [statement] * keep
+            self._add_ties(outcome, statement)
         elif diagnose:
             from derive.document.diagnosis import advice
 
@@ -154,11 +179,34 @@ class Scope:
             return Outcome("undecided", f"Not checked: {refusal(problem)}.")
         if not attempt.proved:
             return Outcome("undecided", attempt.left)
-        meant = [*attempt.rests_on, *([subject] if isinstance(subject, Statement) else [])]
-        used = {*attempt.rests_on, *unfolded_in(meant, self.stage.assumptions)}
-        rests_on = tuple(self._written[each] for each in self.stage.assumptions if each in used)
-        cited = tuple(each for each in rests_on if each in self.citations)
-        return Outcome("proved", "", rests_on, attempt.rules, cited=cited)
+        used = set(attempt.rests_on)
+        return self._proved({self._written[each] for each in used}, attempt.rules)
+
+    def _proved(self, used: set[Statement], rules: tuple[str, ...]) -> Outcome:
+        rests_on = tuple(each for each in self.assumptions if each in used)
+        return Outcome("proved", "", rests_on, rules, cited=tuple(each for each in rests_on if each in self.citations))
+
+    def _add_ties(self, outcome: Outcome, statement: Statement) -> None:
+        """A proof also rests on the assumptions that went into what its statements mean."""
+        meant, quantifiers = self._read(statement, granted=False)
+        quantifiers = quantifiers + [q for each in outcome.rests_on for q in self._quantified.get(each, ())]
+        sources = {source for _, _, source in _followed(quantifiers, All(statement, *outcome.rests_on))}
+        if any(node.op == "outcomes" for node in walk(meant)):
+            sources.update(filter(varies, linked(statement, conjuncts(self.assumptions))))
+        if sources:
+            used = {each for each in self.assumptions if not sources.isdisjoint(conjuncts([each], almost_sure=True))}
+            whole = self._proved(used.union(outcome.rests_on), outcome.rules)
+            outcome.rests_on, outcome.cited = whole.rests_on, whole.cited
+
+
+def _followed(quantifiers: list[Quantifier], statement: Statement) -> set[tuple[Symbol, str, Statement]]:
+    """The ties that bear on the statement."""
+    symbols, found = set(statement.symbols), set()
+    ties = [tie for each in quantifiers for ties in each.move.followed.values() for tie in ties]
+    while more := [tie for tie in ties if tie.symbol in symbols and (tie.symbol, tie.aspect, tie.source) not in found]:
+        found.update((tie.symbol, tie.aspect, tie.source) for tie in more)
+        symbols.update(*(tie.term.symbols for tie in more))
+    return found
 
 
 def _misfit(fault: str) -> Outcome:

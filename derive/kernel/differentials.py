@@ -123,7 +123,9 @@ def differential(whole: Term, variable: Symbol, step: Term, *, through_moments: 
         if whole_number and whole_number % 2 == 0 and unwrapped(base).op == "norm":
             return d(squared_norm(unwrapped(base).args[0]) ** (whole_number // 2))
         if base.is_scalar:
-            along_base = exponent * base ** (exponent - 1) * d(base)
+            # At 0 a power that is not whole has only one side.
+            lower = term / base if exponent.size is None else base ** (exponent - 1)
+            along_base = exponent * lower * d(base)
             return along_base + term * log(base) * d(exponent) if variable in exponent.symbols else along_base
         if whole_number is None or abs(whole_number) > MAX_MATRIX_POWER:
             raise Unproved(f"the derivative of {term}")

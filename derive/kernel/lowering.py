@@ -11,9 +11,9 @@ from derive.kernel.facts import Claim, Fact, aside, lemma, read, subject
 from derive.kernel.letters import generic_point, inverse, made, place, probe, selector, size_at, sized, unit
 from derive.kernel.moments import covariance, mean
 from derive.kernel.polynomials import Letter, Poly, added, constant, identity, require
-from derive.kernel.slopes import closed, gradient, is_polynomial_in, opened
-from derive.kernel.sums import BINDING, moved, reopened, total
-from derive.terms.nodes import Node, Symbol, Term, walk
+from derive.kernel.slopes import closed, gradient, is_polynomial_in, opened, replaced
+from derive.kernel.sums import BINDING, moved, rebuilt, reopened, total
+from derive.terms.nodes import MOMENTS, Node, Symbol, Term, walk
 from derive.terms.operators import sqrt
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import ONE, SCALAR, Size
@@ -37,6 +37,10 @@ def points_of(values: Values) -> set[Symbol]:
 
 def _relevant(term: Term, values: Values) -> Values:
     return {symbol: value for symbol, value in values.items() if symbol in term.symbols}
+
+
+def _is_held(symbol: Symbol, bound: Poly | Size) -> bool:
+    return not symbol.random and isinstance(bound, Poly) and bool(bound.random)
 
 
 def value(k: Context, term: Term, values: Values) -> Poly:
@@ -92,6 +96,8 @@ class _Lowering:
         if special := getattr(self, f"of_{term.op}", None):
             result: Poly = special(term, values)
             return result
+        if term.op in MOMENTS and (held := [s for s, v in values.items() if _is_held(s, v)]):
+            return self.at_each_outcome(term, held, values)
         args = [self.value(arg, values) for arg in term.args]
         first, last = args[0], args[-1]
         match term.op:
@@ -131,6 +137,22 @@ class _Lowering:
                 aside(self.k.search.notice_subscript, place(point))
                 return total(self.k, point, self.k.tidy(column.T * first) * column * column.T)
         return _TOTAL_FUNCTIONS[term.op](*args)  # type: ignore[operator, no-any-return]
+
+    def at_each_outcome(self, moment: Term, held: list[Symbol], values: Values) -> Poly:
+        """The moment at any fixed values of these symbols, and only then at their random ones."""
+        spare: dict[Letter, Poly] = {}
+        for symbol in held:
+            letter = probe(symbol.shape, [*spare.values(), *(v for v in values.values() if isinstance(v, Poly))])
+            spare[letter], values = values[symbol], {**values, symbol: letter.poly}
+
+        def put(letter: Letter) -> Poly | None:
+            if letter in spare or letter.inside.isdisjoint(spare):
+                return spare.get(letter)
+            if letter.kind in ("mean", "covariance", *BINDING):
+                raise Unproved(f"{moment} at a random point")
+            return rebuilt(self.k, letter, [replaced(arg, put) for arg in letter.args], letter.data)
+
+        return replaced(value(self.k, moment, values), put)
 
     def of_symbol(self, symbol: Symbol, values: Values) -> Poly:
         if symbol.kind == "defined":
@@ -196,9 +218,19 @@ class _Lowering:
             if not k.at_least(size_of(exponent, values)):
                 k.need("injective", poly)
             return letters.power(poly, size_of(exponent, values))
+        return self.real_power(poly, raised)
+
+    def real_power(self, base: Poly, exponent: Poly) -> Poly:
+        k, number = self.k, exponent.number
         # An exponent that may be whole lets the power exist at other bases too, so nothing is granted.
-        (k.need if raised.number is None else self.condition)("definite", poly)
-        return letters.exponential(k.tidy(raised * k.tidy(letters.logarithm(poly))))
+        condition = k.need if number is None else self.condition
+        if k.ask("definite", base) or not k.ask("definite", exponent):
+            condition("definite", base)
+            return letters.exponential(k.tidy(exponent * k.tidy(letters.logarithm(base))))
+        condition("semidefinite", base)
+        if number is not None and number.denominator == 2:
+            return letters.root(base) ** number.numerator
+        return base * inverse(base) * letters.exponential(k.tidy(exponent * k.tidy(letters.logarithm(base))))
 
     def expectation(self, poly: Poly) -> Poly:
         if self.grant is not None and len(poly.terms) == 1 and not all(x.tame for x in poly.letters):

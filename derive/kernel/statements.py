@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from derive.kernel.context import Context, Unproved, Values
-from derive.kernel.differentials import unwrapped
+from derive.kernel.differentials import rough_operands, unwrapped
 from derive.kernel.facts import Claim, Fact, lemma, read
 from derive.kernel.letters import declared, generic_point, is_generic, place, private_point, sized, trace, unit
 from derive.kernel.lowering import _Lowering, points_of, size_of, value
 from derive.kernel.polynomials import Poly, constant, identity, require
-from derive.terms.nodes import Symbol, Term, walk
-from derive.terms.operators import E, Sum, Var, diag, dots
+from derive.terms.nodes import Symbol, Term, size_term, walk
+from derive.terms.operators import E, I, Sum, Var, diag, dots, kron, ones, vec
+from derive.terms.outcomes import is_closed
 from derive.terms.sizes import ONE, Size
-from derive.terms.statements import All, ChiSquared, Dist, Eq, Normal, Statement
+from derive.terms.statements import All, ChiSquared, Dist, Eq, Law, Normal, Statement
 
-COMPOUND = ("all", "implies", "iff", "every")
+COMPOUND = ("all", "implies", "iff", "every", "almost_surely", "outcomes")
 _ORDER = {"ge": "semidefinite", "gt": "definite", "le": "semidefinite", "lt": "definite"}
 
 
@@ -36,7 +39,7 @@ def heavy_symbols(assumptions: Iterable[Statement]) -> frozenset[Symbol]:
             random = {s for s in node.symbols if s.kind == "random"}
             if node.op in ("dist", "iid") and node.args[1].op in ("t", "f"):
                 heavy |= random
-            elif node.op not in ("all", "independent"):
+            elif node.op not in ("all", "almost_surely", "independent"):
                 linked.append(random)
     while more := {s for group in linked if group & heavy for s in group} - heavy:
         heavy |= more
@@ -111,17 +114,31 @@ def _law_claims(lowering: _Lowering, term: Term, law: str, args: tuple[Term, ...
 def _from_iid(k: Context, statement: Statement, *, granted: bool) -> Statement:
     """What IID says of the whole column: all of it for a normal law, and otherwise some of what follows."""
     entry, law = statement.args
-    if len(statement.indices) != 1 or not (granted or law.op == "normal"):
+    if not (granted or law.op == "normal"):
         raise Unproved("this form of IID")
-    (index,) = statement.indices
-    k.need_at_least(index.count, 1)
-    column = dots(entry, index)
+    for index in statement.indices:
+        k.need_at_least(index.count, 1)
     if law.op == "normal":
-        return Dist(column, Normal(dots(law.args[0], index), diag(dots(law.args[1], index))))
+        return _normal_sample(entry, law, statement.indices)
+    if len(statement.indices) > 1:
+        return Dist(entry, law)
+    (index,) = statement.indices
+    column = dots(entry, index)
     if law.op != "chi2":
         return Dist(entry, law)
     summed = Dist(Sum(entry, index), ChiSquared(*(Sum(arg, index) for arg in law.args)))
     return All(Dist(entry, law), Eq(Var(column), diag(dots(Var(entry), index))), summed)
+
+
+def _normal_sample(entry: Term, law: Law, indices: list[Symbol]) -> Statement:
+    mean, variance = law.args
+    for index in indices:
+        count = size_term(index.count)
+        if entry.is_scalar:
+            entry, mean, variance = dots(entry, index), dots(mean, index), diag(dots(variance, index))
+        else:
+            entry, mean, variance = vec(dots(entry, columns=index)), kron(ones(count), mean), kron(I(count), variance)
+    return Dist(entry, Normal(mean, variance))
 
 
 def unbound(statement: Statement, values: Values) -> list[Symbol]:
@@ -136,9 +153,12 @@ def _bound(k: Context, every: Statement, values: Values, poly: Poly) -> Values:
 
 def _arbitrary(k: Context, every: Statement, values: Values) -> Poly:
     """An arbitrary value for the variable: the declared symbol if nothing ties it, so that earlier steps apply."""
+    if every.args[0].random:
+        return declared(every.args[0].twin(), tame=False)
     symbol = every.args[0].original
     free = all(isinstance(token, Assumed) and symbol not in token.statement.symbols for token in k.hypotheses)
-    return declared(symbol if free and not values and symbol not in every.symbols else symbol.twin())
+    usable = free and not values and symbol not in every.symbols and not symbol.random
+    return declared(symbol if usable else every.args[0].twin())
 
 
 @lemma
@@ -146,9 +166,11 @@ def proof(k: Context, statement: Statement, values: Values) -> Claim:
     """A statement holds if its terms exist and its claims hold, at arbitrary values of its indices and variables."""
     require(statement.fault is None, "the shapes in a statement must fit")
     op, args = statement.op, statement.args
-    if op == "all":
+    if op in ("all", "almost_surely"):
         for part in args:
             read(proof(k, part, values), "holds")
+    elif op == "outcomes":
+        _prove_at_outcomes(k, statement, values)
     elif op == "iid":
         read(proof(k, _from_iid(k, statement, granted=False), values), "holds")
     elif op == "every":
@@ -173,9 +195,10 @@ def existence(k: Context, statement: Statement, values: Values) -> Claim:
     """A statement's terms exist if they do at arbitrary values of its indices and variables."""
     op, args = statement.op, statement.args
     if op == "every":
-        read(existence(k, args[1], _bound(k, statement, values, declared(args[0].twin()))), "value")
+        anywhere = declared(args[0].twin(), tame=False)
+        read(existence(k, args[1], _bound(k, statement, values, anywhere)), "value")
     elif op in (*COMPOUND, "where"):
-        for part in args:
+        for part in args[:1] if op == "outcomes" else args:
             read(existence(k, part, values), "value")
     else:
         terms = [term for arg in args for term in ([arg] if isinstance(arg, Term) else arg.args)]
@@ -206,12 +229,61 @@ def _prove_for_indices(k: Context, statement: Statement, indices: list[Symbol], 
 
 
 def _prove_supposing(k: Context, premise: Statement, conclusion: Statement, values: Values) -> None:
+    _under_premise(k, premise, values, lambda inner: proof(inner, conclusion, values))
+
+
+def _under_premise(k: Context, premise: Statement, values: Values, work: Callable[[Context], Fact]) -> None:
     polys = [v for v in values.values() if isinstance(v, Poly)]
     fixes_probe = any(letter.kind == "probe" for poly in polys for letter in poly.inside)
     require(not fixes_probe and not any(map(is_generic, points_of(values))), "no premise may fix what is arbitrary")
     if heavy_symbols([premise]) - k.heavy:
         raise Unproved("a t or F law as a premise")
-    k._supposing(("holds", premise, values), lambda inner: proof(inner, conclusion, values), accept)
+    k._supposing(("holds", premise, values), work, accept)
+
+
+def _prove_at_outcomes(k: Context, statement: Statement, values: Values) -> None:
+    almost_sure, fixed, *relations = statement.args
+    for side in range(1 + (fixed.op == "iff")):
+        read(existence(k, almost_sure.args[side], values), "value")
+        shown = partial(_at_outcome, whole=almost_sure.args[1 - side], fixed=fixed.args[1 - side], values=values)
+        _under_premise(k, All(*relations, fixed.args[side]), values, shown)
+
+
+@lemma
+def _at_outcome(k: Context, whole: Statement, fixed: Statement, values: Values) -> Claim:
+    """Terms that exist almost surely are taken to exist at the outcome in hand."""
+    pairs = list(zip(_parts(whole), _parts(fixed), strict=True))
+    present = []
+    for part, there in pairs:
+        if part is not there and part.op not in (*COMPOUND, "where") and any(t.random for _, t in rough_operands(part)):
+            with suppress(Unproved):
+                read(existence(k, part, values), "value")
+                present += [Eq(term, term) for term in there.args]
+    if present:
+        _under_premise(k, All(*present), values, lambda inner: _each_at_outcome(inner, pairs, values))
+    else:
+        read(_each_at_outcome(k, pairs, values), "holds")
+    return "holds", fixed, values
+
+
+@lemma
+def _each_at_outcome(k: Context, pairs: list[tuple[Statement, Statement]], values: Values) -> Claim:
+    """A closed condition that holds almost surely holds at every value that the random symbols can take."""
+    for part, there in pairs:
+        try:
+            read(proof(k, there, values), "holds")
+        except Unproved as missing:
+            if part is there or not is_closed(part) or any(isinstance(v, Poly) for v in values.values()):
+                raise
+            try:
+                read(proof(k, part, values), "holds")
+            except Unproved:
+                raise missing from None
+    return "holds", All(*(there for _, there in pairs)), values
+
+
+def _parts(statement: Statement) -> list[Statement]:
+    return [part for each in statement.args for part in _parts(each)] if statement.op == "all" else [statement]
 
 
 @lemma
@@ -251,8 +323,8 @@ def accept(k: Context, known: Fact) -> None:
     """Hand the search what a true statement says. What has no rule is passed over."""
     statement, values = k.admitted(known, "holds")
     try:
-        if statement.op == "all":
-            for part in statement.args:
+        if statement.op in ("all", "almost_surely", "outcomes"):
+            for part in statement.args[:1] if statement.op == "outcomes" else statement.args:
                 accept(k, _consequence(known, None, ("holds", part, values)))
         elif statement.op == "iid":
             accept(k, _whole_column(k, known))

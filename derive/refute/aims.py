@@ -9,6 +9,7 @@ from derive.refute.instances.reading import core, declared, flattened, in_order
 from derive.refute.values.ring import Scalar
 from derive.terms.nodes import MAX_DEPTH, MOMENTS, Node, Symbol, Term, number, size_term, walk
 from derive.terms.operators import det, ones
+from derive.terms.outcomes import varies
 from derive.terms.sizes import Size
 from derive.terms.statements import RELATIONS, Eq, Gt, Law, Lt, Ne, Statement
 
@@ -95,17 +96,29 @@ def singular_corners(claim: Node, risky: list[Node]) -> list[Statement]:
     return list(dict.fromkeys(found))[-_MAX_AIMS:]
 
 
+def premises(claim: Node) -> list[tuple[tuple[Statement, ...], bool]]:
+    """For each implication in it: what to assume to meet its premise, and whether an outcome is then to be found."""
+    found: list[tuple[tuple[Statement, ...], bool]] = []
+    for part in flattened([claim]) if isinstance(claim, Statement) else ():
+        implication = part.args[0] if part.op == "outcomes" else part
+        for premise in implication.args[: {"implies": 1, "iff": 2}.get(implication.op, 0)]:
+            inner = [more for more, _ in premises(implication.args[1])] if implication.op == "implies" else []
+            wanted = flattened([premise, *(inner[0] if inner else ())])
+            if part.op == "outcomes":
+                found.append((tuple(each for each in wanted if not varies(each)), True))
+            found.append((tuple(wanted), False))
+    return list(dict.fromkeys(found))[:_MAX_AIMS]
+
+
 def tight_spots(claim: Node) -> list[Statement]:
-    """Premises, the boundary of an inequality, and its other side."""
+    """The boundary of an inequality, and its other side."""
     if not isinstance(claim, Statement):
         return []
     return list(dict.fromkeys(aim for part in flattened([claim]) for aim in _tight(part)))[:_MAX_AIMS]
 
 
 def _tight(claim: Statement) -> Iterator[Statement]:
-    if claim.op in ("implies", "iff"):
-        yield from claim.args[: 1 if claim.op == "implies" else 2]
-    elif claim.op in RELATIONS and claim.op != "eq":
+    if claim.op in RELATIONS and claim.op != "eq":
         if claim.op in ("ne", "gt", "lt"):
             yield Eq(*claim.args)
         if claim.op != "ne" and claim.args[0].is_scalar and not claim.random:

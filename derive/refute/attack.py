@@ -18,8 +18,9 @@ from derive.refute.judge import Failure, exists, holds, judge
 from derive.refute.logic import USUAL_DIGITS, Undefined, allowance
 from derive.refute.values.polynomials import Poly
 from derive.refute.values.ring import Scalar
-from derive.terms.nodes import Symbol, Term
+from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.statements import Statement
+from derive.terms.substitute import substitute
 
 BUDGET = 100_000  # units of work for one attack
 _ONE_STEP = 50_000  # for building one instance, or judging a claim on it
@@ -33,6 +34,7 @@ _STYLES: tuple[Style, ...] = ("plain", "corner", "shaped", "sparse", "wide")
 _SKIPS = ((0, 1), (0, 0), (1, 1), (0, 2), (2, 2), (1, 2), (1, 1))
 # Those in which least varies come first, since they are the easiest to read.
 _GLANCED = (Trial("plain", 0, 0, STILL), Trial("plain", 1, 1, STILL), Trial("plain", 0, 1), Trial("plain", 1, 1))
+_NORMAL = (("normal", None), None)
 _OPENING = (
     Trial("plain", 0, 0),
     Trial("corner", 0, 0),
@@ -99,9 +101,16 @@ class _Break:
         return isinstance(self.fault, Failure), sum(sizes.values()), length
 
 
+def _opened(claim: Statement | Term) -> Statement | Term:
+    """A ForAll over an implication, with its variable left free, so that the premise can be solved for it."""
+    if claim.op != "every" or len(claim.data) != 1 or not any(n.op in ("implies", "iff") for n in walk(claim)):
+        return claim
+    return _opened(substitute(claim.args[1], dict(claim.data)))
+
+
 class _Attack:
     def __init__(self, assumptions: tuple[Statement, ...], claim: Statement | Term) -> None:
-        self.assumptions, self.claim = assumptions, claim
+        self.assumptions, self.claim = assumptions, (claim := _opened(claim))
         self.marks = aims.landmarks(claim, *assumptions)
         self.risks = aims.risks(claim, assumptions)
         self.found: _Break | None = None
@@ -152,7 +161,9 @@ class _Attack:
     def search(self, budget: int) -> None:
         claim, assumptions = self.claim, self.assumptions
         others = claim.symbols.difference(*(statement.symbols for statement in assumptions))
-        self.run(_series(assumptions, others, self.marks), budget * 3 // 5, _INSTANCES)
+        self._meet_premises(budget)
+        if not self.settled:
+            self.run(_series(assumptions, others, self.marks), budget * 3 // 5, _INSTANCES)
         if not self.settled and aims.may_depend(claim, assumptions):
             twisted = [Trial("plain", skip, skip, twist) for skip in (0, 1) for twist in TWISTS]
             twisted.sort(key=lambda trial: TWISTS.index(trial.twist) // 3)
@@ -164,10 +175,8 @@ class _Attack:
             else aims.singular_corners(claim, self.risks) + ([] if self.found else aims.tight_spots(claim))
         )
         for aim in targets:
-            premise = claim.op in ("implies", "iff") and aim in claim.args
-            share = budget // 2 if premise else budget // 4 // len(targets)
             if not self.settled:
-                self.run(self.series(map(_trial, range(20 if premise else 8)), aim), share, 20 if premise else 3)
+                self.run(self.series(map(_trial, range(8)), aim), budget // 4 // len(targets), 3)
         if not self.found and (denial := aims.opposite(claim, assumptions)) is not None:
             degrees = [size for size in aims.large_sizes(self.marks, far=False) if size < _LARGEST_DENSE - 1]
             trials = [Trial("plain", size - 1, size - 1) for size in (2, 3, *degrees)]
@@ -175,6 +184,14 @@ class _Attack:
             self.run(self.series(trials, denial), budget // 3, 3)
         if not self.found:
             self._climb(budget)
+
+    def _meet_premises(self, budget: int) -> None:
+        for wanted, at_outcome in aims.premises(self.claim):
+            # Normal noise can take any value, so an outcome that meets an equation can be solved for.
+            trials = [Trial("plain", skip, skip, twist) for skip in (0, 1) for twist in _NORMAL if at_outcome]
+            trials += map(_trial, range(8 if at_outcome else 20))
+            if not self.settled:
+                self.run(self.series(trials, *wanted), budget // 2, len(trials))
 
     def _climb(self, budget: int) -> None:
         """A bound by a fixed number may give way only at a large size, which need not be near that number."""
@@ -219,6 +236,14 @@ def attack(assumptions: Sequence[Statement], claim: Statement | Term, budget: in
         return None
     search.shrink(budget // 16)
     return search.report()
+
+
+def is_false_somewhere(assumptions: Sequence[Statement], claim: Statement) -> bool:
+    """As `attack`, where the first counterexample will do, and needs no words."""
+    search = _Attack(tuple(assumptions), claim)
+    search.risks = []
+    search.search(BUDGET)
+    return search.found is not None and isinstance(search.found.fault, Failure)
 
 
 def glance(

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Mapping
 from derive.refute.chance.moments import covariances, expectation
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.values import matrices, reals, scalars
-from derive.refute.values.polynomials import total
-from derive.refute.values.ring import RANDOM, Matrix, Scalar, level
+from derive.refute.values.polynomials import Atom, substitute, total
+from derive.refute.values.ring import DUAL, RANDOM, Matrix, Scalar, level
 from derive.refute.values.roots import matrix_root
 from derive.refute.values.signs import zero
-from derive.terms.nodes import MOMENTS, Node, Symbol, Term, walk
+from derive.terms.nodes import MOMENTS, Symbol, Term
 from derive.terms.shapes import block_rows
 
 _DEEP = 8  # below this depth, numbers cannot have grown without bound
@@ -99,10 +99,15 @@ def bare(term: Term) -> Term:
     return term
 
 
-def is_averaged(symbol: Symbol, node: Node) -> bool:
-    """Whether the symbol occurs under a moment or in a statement about laws."""
-    laws = MOMENTS | {"dist", "iid", "independent"}
-    return any(part.op in laws and symbol in part.symbols for part in walk(node, unfold=True))
+def anything(variable: Symbol, env: Environment) -> Matrix:
+    """A value whose entries are free variables."""
+    return _free(variable, env, variable.positive)
+
+
+def _free(variable: Symbol, env: Environment, positive: bool = False) -> Matrix:
+    rows, columns = env.shape(variable)
+    spend(8 * rows * columns)
+    return [[Atom("free", positive).poly for _ in range(columns)] for _ in range(rows)]
 
 
 def _compute(term: Term, env: Environment) -> Matrix:
@@ -111,7 +116,7 @@ def _compute(term: Term, env: Environment) -> Matrix:
     if special := _SPECIAL.get(term.op):
         return special(term, env)
     value = _PLAIN[term.op](*env.all_values(term.args))
-    return matrices.modest(value) if term.depth > _DEEP and term.op in ("det", "kron", "div", "var", "cov") else value
+    return matrices.modest(value) if term.depth > _DEEP and term.op in ("det", "kron", "div") else value
 
 
 def _symbol(term: Term, env: Environment) -> Matrix:
@@ -215,11 +220,29 @@ def _block(term: Term, env: Environment) -> Matrix:
 
 
 def _apply(term: Term, env: Environment) -> Matrix:
-    parameter, body, argument = term.data.parameter, term.data.body, env.value(term.args[0])
-    is_random = any(level(scalars.primal(x)) == RANDOM for x in matrices.entries(argument))
-    if is_random and parameter.kind != "random" and is_averaged(parameter, body):
-        raise Unknown  # the language does not say whether the moment also averages over the argument
-    return env.given({parameter: argument}).value(body)
+    return env.given({term.data.parameter: env.value(term.args[0])}).value(term.data.body)
+
+
+def _moment(term: Term, env: Environment) -> Matrix:
+    """A fixed symbol that has been given a random value is not averaged over: it takes that value afterwards."""
+    fixed = (s for s in term.symbols if s.kind == "constant" and s in env.values)
+    held = [s for s in fixed if any(level(scalars.primal(x)) == RANDOM for x in matrices.entries(env.values[s]))]
+    if not held:
+        values = env.all_values(term.args)
+        if term.op == "mean":
+            return [[expectation(x) for x in row] for row in values[0]]
+        value = covariances(matrices.entries(values[0]), matrices.entries(values[-1]))
+        return matrices.modest(value) if term.depth > _DEEP else value
+    spare = {symbol: _free(symbol, env) for symbol in held}
+    pairs = (zip(*map(matrices.entries, (spare[s], env.values[s])), strict=True) for s in held)
+    point = {free.atoms[0]: x for pair in pairs for free, x in pair}
+    try:
+        value = env.given(spare).value(term)
+    except Undefined:
+        raise Unknown from None
+    if any(level(x) >= DUAL for x in (*point.values(), *matrices.entries(value))):
+        raise Unknown
+    return [[substitute(x, point) for x in row] for row in value]
 
 
 def _slopes(env: Environment, variable: Symbol, function: Callable[[Environment], Matrix]) -> list[list[Scalar]]:
@@ -259,8 +282,6 @@ def _derivative(term: Term, env: Environment) -> Matrix:
     function, variable = term.args
     assert isinstance(variable, Symbol)
     env.value(function)
-    if variable.kind == "random" and is_averaged(variable, function):
-        raise Unknown
 
     def slopes(inner: Environment) -> Matrix:
         return _slopes(inner, variable, lambda moved: moved.value(function))
@@ -274,10 +295,6 @@ def _derivative(term: Term, env: Environment) -> Matrix:
     return matrices.transpose(first if term.op == "jacobian" else _slopes(env, variable, slopes))
 
 
-def _covariance(left: Matrix, right: Matrix | None = None) -> Matrix:
-    return covariances(matrices.entries(left), matrices.entries(right or left))
-
-
 _SPECIAL: dict[str, Callable[[Term, Environment], Matrix]] = {
     "number": lambda term, _: [[term.data]],
     "symbol": _symbol,
@@ -288,6 +305,7 @@ _SPECIAL: dict[str, Callable[[Term, Environment], Matrix]] = {
     "delete": _delete,
     "block": _block,
     "apply": _apply,
+    **dict.fromkeys(MOMENTS, _moment),
     **dict.fromkeys(("tr", "rank"), _trace),
     **dict.fromkeys(("identity", "ones", "zeros"), _constant),
     **dict.fromkeys(("sum", "product", "stack"), _over_index),
@@ -311,7 +329,4 @@ _PLAIN: dict[str, Callable[..., Matrix]] = {
     "norm": lambda a: [[scalars.length(matrices.entries(a))]],
     "log": lambda a: [[scalars.log(a[0][0])]],
     "exp": lambda a: [[scalars.exp(a[0][0])]],
-    "mean": lambda a: [[expectation(x) for x in row] for row in a],
-    "var": _covariance,
-    "cov": _covariance,
 }

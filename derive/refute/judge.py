@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
+from derive.refute import outcomes
 from derive.refute.chance.independence import independent
 from derive.refute.chance.laws import check_parameters, has_law
-from derive.refute.evaluate import Environment, is_averaged
-from derive.refute.logic import Truth, Undefined, Unknown, spend
+from derive.refute.evaluate import Environment, anything
+from derive.refute.logic import Truth, Undefined, Unknown
 from derive.refute.values import matrices, scalars
-from derive.refute.values.polynomials import Atom
-from derive.refute.values.ring import Matrix
+from derive.refute.values.polynomials import random_roots, substitute
+from derive.refute.values.ring import Matrix, Scalar
 from derive.refute.values.signs import nonzero
-from derive.terms.nodes import Node, Symbol, Term
-from derive.terms.statements import Statement
+from derive.terms.nodes import Node, Symbol, Term, walk
+from derive.terms.statements import Statement, conjuncts
 
 Conditions = tuple[Statement, ...]  # from `where`
+_MAX_EDGES = 4
 _TRIED = (1, 2, -1, 3, -2, Fraction(1, 2), -3)
 
 
@@ -30,6 +33,7 @@ class Failure:
     env: Environment
     reason: Callable[[], str] | None = None
     whole: bool = True  # every term of the statement that was asked about is known to exist
+    negligible: bool = False  # it fails at an outcome that may have probability 0
 
 
 Verdict = bool | None | Failure  # never False
@@ -48,6 +52,11 @@ def judge(statement: Statement, env: Environment, conditions: Conditions = ()) -
     op, args = statement.op, statement.args
     if op == "all":
         return _together(partial(judge, part, env, conditions) for part in args)
+    if op == "almost_surely":
+        found = judge(args[0], env, conditions)
+        return None if isinstance(found, Failure) and found.negligible else found
+    if op == "outcomes":
+        return None if conditions else _at_every_outcome(statement, env)
     if op == "where":
         return judge(args[0], env, (*conditions, args[1]))
     if op == "every":
@@ -112,11 +121,59 @@ def _iff(left: Statement, right: Statement, env: Environment) -> Verdict:
     return second if first is True else first
 
 
-def anything(variable: Symbol, env: Environment) -> Matrix:
-    """A value whose entries are free variables."""
-    rows, columns = env.shape(variable)
-    spend(8 * rows * columns)
-    return [[Atom("free", variable.positive).poly for _ in range(columns)] for _ in range(rows)]
+def _at_every_outcome(statement: Statement, env: Environment) -> Verdict:
+    almost_sure, fixed, *relations = statement.args
+    for premise in almost_sure.args[: 1 + (almost_sure.op == "iff")]:
+        judge(premise, env)  # its terms must exist
+    laws = {outcome: env.value(symbol) for symbol, outcome in statement.data}
+    atoms = random_roots([x for law in laws.values() for x in matrices.entries(law)])
+    certain = outcomes.is_exhaustive(atoms)
+    for point in outcomes.aimed(atoms, _aims(almost_sure, env)):
+        try:
+            there = env.given({s: [[substitute(x, point) for x in row] for row in law] for s, law in laws.items()})
+            admitted = _together(partial(judge, relation, there) for relation in relations) is True
+        except (Undefined, Unknown):
+            admitted = False
+        found = _at_outcome(statement, there) if admitted else None
+        if isinstance(found, Failure):
+            found.negligible = any(atom.kind != "finite" for atom in atoms)
+            return found
+        certain = certain and found is True
+    if not certain and fixed.op == "implies":
+        return holds(fixed.args[1], env.given({outcome: anything(outcome, env) for outcome in laws})) or None
+    return certain or None
+
+
+def _at_outcome(statement: Statement, there: Environment) -> Verdict:
+    """An outcome at which a term does not exist is passed over, if the term exists almost surely."""
+    almost_sure, fixed = statement.args[:2]
+    try:
+        return _together([partial(judge, fixed, there)])
+    except Undefined as fault:
+        if fixed.op == "implies" and holds(fixed.args[0], there):
+            try:
+                judge(almost_sure.args[1], there)
+            except Undefined:
+                raise fault from None
+        return None
+
+
+def _aims(implication: Statement, env: Environment) -> list[list[Scalar]]:
+    """The equations of each premise; and with them, the edge of each inequality on either side."""
+
+    def gaps(statement: Statement, ops: tuple[str, ...]) -> list[list[Scalar]]:
+        found = []
+        for part in conjuncts([statement]):
+            if part.op in ops and part.random:
+                with suppress(Undefined, Unknown):
+                    sides = (inner.all_values(part.args) for inner in cases(part, env))
+                    found.append([x for pair in sides for x in matrices.entries(matrices.subtract(*pair))])
+        return found
+
+    edges = [[], *(gap for side in implication.args for gap in gaps(side, ("ge", "gt", "le", "lt", "ne")))]
+    premises = implication.args[: 1 + (implication.op == "iff")]
+    equations = [[x for gap in gaps(premise, ("eq",)) for x in gap] for premise in premises]
+    return [[*needed, *edge] for edge in edges[:_MAX_EDGES] for needed in equations]
 
 
 def moved(statement: Statement, env: Environment, value: Matrix) -> Environment:
@@ -130,8 +187,6 @@ def moved(statement: Statement, env: Environment, value: Matrix) -> Environment:
 
 def _every(statement: Statement, env: Environment, conditions: Conditions) -> Verdict:
     variable, body = statement.args
-    if variable.kind == "random" and any(is_averaged(s, body) for s in (variable, *dict(statement.data))):
-        return None
 
     def at(value: Matrix) -> Verdict:
         return judge(body, moved(statement, env, value), conditions)
@@ -165,6 +220,11 @@ def _particular(statement: Statement, env: Environment) -> Iterator[Matrix]:
                 tried += [matrices.add(env.value(centre), step) for step in steps]
             except Unknown:
                 continue
+    if variable.random:
+        alike = (n for n in walk(statement.args[1], unfold=True) if isinstance(n, Term) and n.shape == variable.shape)
+        for term in [t for t in alike if t.random and t.symbols <= statement.symbols and not t.indices][:_MAX_EDGES]:
+            with suppress(Undefined, Unknown):
+                tried.append(env.value(term))
     return (value for value in tried if not variable.positive or matrices.is_definite(value, strictly=True))
 
 

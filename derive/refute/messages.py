@@ -52,6 +52,8 @@ def missing(fault: Undefined) -> str:
 
 def broken(claim: Node, failure: Failure, assumptions: Sequence[Statement]) -> str:
     statement, env = failure.statement, failure.env
+    while claim.op in ("outcomes", "almost_surely"):
+        claim = claim.args[claim.op == "outcomes"]
     compound = claim.op in ("implies", "iff")
     shown = claim.symbols | statement.symbols if compound else relevant(statement, env, assumptions)
     setting, names = _setting(shown, env)

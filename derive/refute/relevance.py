@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from derive.refute.chance.atoms import normal
 from derive.refute.chance.moments import covariances, expectation
-from derive.refute.evaluate import Environment, bare
+from derive.refute.evaluate import Environment, anything, bare
 from derive.refute.instances.reading import core, declared, flattened, in_order
-from derive.refute.judge import anything
 from derive.refute.logic import Undefined, Unknown, allowance
 from derive.refute.values import matrices
 from derive.refute.values.elimination import squares

@@ -121,6 +121,10 @@ class Term(Node):
         if self.fault is None:
             try:
                 self.shape = shapes.shape_of(self)
+                if self.op == "apply":
+                    need_free_to_vary(self.data.parameter, self.data.body)
+                elif self.op in DERIVATIVES:
+                    need_free_to_vary(self.args[1], self.args[0])
             except shapes.Misfit as misfit:
                 self.fault = str(misfit)
             else:
@@ -266,12 +270,11 @@ class Symbol(Term):
         assert self.high.size is not None
         return self.high.size - self.low.size + 1
 
-    def twin(self) -> Symbol:
-        """A new symbol with the same declaration, of which nothing is assumed."""
+    def twin(self, kind: Kind | None = None) -> Symbol:
+        """A new symbol with the same declaration, or one of another kind, of which nothing is assumed."""
         bounds = (self.low, self.high) if self.kind == "index" else None
-        twin = Symbol(
-            self.name, self.kind, self.shape, positive=self.positive, bounds=bounds, tex=self.tex, home=self.home
-        )
+        kind = kind or self.kind
+        twin = Symbol(self.name, kind, self.shape, positive=self.positive, bounds=bounds, tex=self.tex, home=self.home)
         twin.original = self
         return twin
 
@@ -328,6 +331,14 @@ def fitted(term: Term, shape: Shape) -> Term:
     if term.op == "number" and term.data == 0 and shape != SCALAR:
         return Term("zeros", (size_term(shape[0]), size_term(shape[1])))
     return term
+
+
+def need_free_to_vary(variable: Term, within: Node) -> None:
+    """Under a moment or a law, a random symbol stands for all its values at once."""
+    if variable.random:
+        for node in walk(within, unfold=True):
+            if node.op in MOMENTS | {"dist", "iid", "independent", "conditional"} and variable in node.symbols:
+                raise shapes.Misfit(f"{variable} cannot vary, since it is random in {node}: use a fixed symbol")
 
 
 def walk(node: Node, *, unfold: bool = False) -> Iterator[Node]:

@@ -10,20 +10,22 @@
     all                                             statements, each with its own free indices
     implies, iff                                    two statements, each with its own free indices
     where                                           a statement, a comparison of its indices
+    almost_surely                                   a statement
     forall                                          a symbol, a statement
     minimises, maximises                            a function applied to the best point
     conditional                                     a term, a normal law, the terms that are given
 
-`meaning.py` reduces the last three rows to the others and to `every`, before anything is checked.
+`meaning.py` reduces the last three rows to the others, `every` and `outcomes`, before anything is checked.
 The laws are normal(mean, variance), chi2(k) or chi2(k, noncentrality), t(k) and f(k, m).
 """
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Function, Node, Term, as_term, fitted
+from derive.terms.nodes import Function, Node, Term, as_term, fitted, need_free_to_vary
 from derive.terms.operators import as_variable
 from derive.terms.shapes import Misfit, described, need_column, need_scalar, need_square
 
@@ -43,6 +45,8 @@ class Statement(Node):
         if self.op == "every":
             bound = {self.args[0], *(symbol for symbol, _ in self.data)}
             self.symbols = (self.symbols - bound).union(*(value.symbols for _, value in self.data)) - {self.args[0]}
+        elif self.op == "outcomes":
+            self.symbols = (self.symbols | dict(self.data).keys()) - {value for _, value in self.data}
         if self.fault is None:
             try:
                 _check_shapes(self.op, self.args)
@@ -65,13 +69,15 @@ def _check_shapes(op: str, args: tuple[Any, ...]) -> None:
         raise Misfit(f"the columns differ in length: {described(args[0])} and {described(args[1])}")
     elif op in ("dist", "iid", "conditional"):
         _check_law(op, args[0], args[1])
+    elif op == "forall":
+        need_free_to_vary(args[0], args[1])
 
 
 def _check_law(op: str, subject: Term, law: Law) -> None:
     if random := [p for p in law.args[op == "conditional" :] if p.random]:
         raise Misfit(f"the parameters of a law cannot be random, and {random[0]} is")
-    if op == "iid":
-        need_scalar(subject, "the general entry in IID")
+    if op == "iid" and law.indices:
+        raise Misfit(f"identical laws cannot depend on {law.indices[0]}, and {law} does")
     if law.op != "normal":
         for term in (subject, *law.args):
             need_scalar(term, "a term with this law, and each parameter,")
@@ -226,7 +232,7 @@ def Dist(term: Any, law: Any, *, given: Any = None) -> Statement:
 
 
 def IID(entry: Any, law: Any) -> Statement:
-    """The entries are mutually independent, each with this law."""
+    """Over its free indices the terms are mutually independent, each with this law."""
     statement = _with_law("iid", entry, law)
     if not statement.args[0].indices:
         raise UsageError("IID takes a general entry, as in IID(eps[i], law); for a whole column write Dist")
@@ -247,8 +253,20 @@ def All(*statements: Any) -> Statement:
     )
 
 
+def conjuncts(statements: Sequence[Statement], *, almost_sure: bool = False) -> list[Statement]:
+    """The statements with each `All` opened, and with `almost_sure` each `AlmostSurely` too."""
+    opened = ("all", "almost_surely") if almost_sure else ("all",)
+    nested = (conjuncts(s.args, almost_sure=almost_sure) if s.op in opened else [s] for s in statements)
+    return list(dict.fromkeys(part for parts in nested for part in parts))
+
+
+def AlmostSurely(statement: Any) -> Statement:
+    """The statement holds with probability 1, which is true at every outcome or at none."""
+    return Statement("almost_surely", (as_statement(statement),))
+
+
 def Implies(premise: Any, conclusion: Any) -> Statement:
-    """Whenever the premise holds, the conclusion's terms exist and it holds."""
+    """At each outcome where the premise holds, the conclusion's terms exist and it holds."""
     return Statement("implies", (as_statement(premise), as_statement(conclusion)))
 
 

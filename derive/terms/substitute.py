@@ -1,4 +1,4 @@
-"""Putting terms in place of symbols. Nothing trusts the result: it is a new term, to be checked like any other."""
+"""Putting terms in place of symbols. The caller sees to it that no bound symbol captures one of theirs."""
 
 from collections.abc import Mapping
 from typing import Any, TypeVar
@@ -56,6 +56,8 @@ class Substitution:
             if node.data not in self._functions:
                 self._functions[node.data] = self.function(node.data)
             return Term("apply", args, self._functions[node.data])
+        if node.op == "every":
+            return type(node)("every", args, tuple((self(symbol), self(term)) for symbol, term in node.data))
         if node.op in ("entry", "delete") and not args[0].fault:
             return _renumbered(node, args)
         return node.with_args(args)

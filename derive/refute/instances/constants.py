@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from derive.refute.evaluate import Environment
-from derive.refute.instances import equations
+from derive.refute.instances import equations, systems
 from derive.refute.instances.proposals import Proposer, Wanted, projection_on
 from derive.refute.instances.reading import core, declared, in_order
 from derive.refute.logic import Undefined, Unknown, spend
@@ -66,12 +66,12 @@ class _Solver:
         self.unknowns = set(matrices.entries(self.atoms))
         self.wishes, self.curved = [], []
         inner = env.given({symbol: [[atom.poly for atom in row] for row in self.atoms]})
-        self.system = equations.System(draw.rng)
+        self.system = systems.System(draw.rng)
         others = []
         for statement in ready:
             found = equations.wishes(statement, inner, draw) if _may_be_linear(statement, symbol) else []
-            needed = equations.coefficients(equations.vanishing(found), self.unknowns)
-            rows_found = equations.linear(needed, self.unknowns)
+            needed = systems.coefficients(equations.vanishing(found), self.unknowns)
+            rows_found = systems.linear(needed, self.unknowns)
             self.system.add(rows_found)
             self.wishes += [wish for wish in found if wish[0] not in ("zero", "symmetric")]
             if core(statement).op == "idempotent" and not declared(core(statement).args[0]):
@@ -81,9 +81,9 @@ class _Solver:
                 others += needed
         for equation in others[:_MAX_SQUARES]:
             self.system.add_sum_of_squares(equation, self.unknowns)
-        self.system.consistent |= any(s.op in ("implies", "iff", "in_span") for s in ready)
+        self.system.consistent |= any(s.op in ("implies", "iff", "outcomes", "in_span") for s in ready)
 
-    def _solved(self, system: equations.System, proposal: Matrix) -> Matrix:
+    def _solved(self, system: systems.System, proposal: Matrix) -> Matrix:
         values = system.solution(dict(zip(matrices.entries(self.atoms), matrices.entries(proposal), strict=True)))
         return [[values[atom] for atom in row] for row in self.atoms]
 
@@ -98,13 +98,13 @@ class _Solver:
             elif wanted.traits & {"definite", "semidefinite"}:
                 yield matrices.gram(value)
         if self.wishes:
-            aimed = equations.System(self.draw.rng, self.system)
+            aimed = systems.System(self.draw.rng, self.system)
             for trait, matrix in self.draw.rng.sample(self.wishes, len(self.wishes)):
                 target = self.draw.matrix(len(matrix), len(matrix), Wanted({trait}))
                 if trait in ("definite", "semidefinite"):
                     target = matrices.scale(target, self.draw.rng.choice(_MARGINS))
-                gaps = equations.coefficients(matrices.entries(matrices.subtract(matrix, target)), self.unknowns)
-                aimed.add(equations.linear(gaps, self.unknowns))
+                gaps = systems.coefficients(matrices.entries(matrices.subtract(matrix, target)), self.unknowns)
+                aimed.add(systems.linear(gaps, self.unknowns))
             if len(aimed.pivots) > len(self.system.pivots):
                 yield self._solved(aimed, proposal)
         if self.curved:
@@ -152,8 +152,8 @@ class _Solver:
         line = matrices.scale(value, factor.poly)
         line = line[:1] + value[1:] if attempt % 2 else line
         found = equations.wishes(self.curved[0], self.env.given({self.symbol: line}), self.draw)
-        for equation in equations.coefficients(equations.vanishing(found), {factor})[:1]:
-            for root in equations.positive_roots(equation):
+        for equation in systems.coefficients(equations.vanishing(found), {factor})[:1]:
+            for root in systems.positive_roots(equation):
                 yield [[substitute(x, {factor: root}) for x in row] for row in line]
 
 
@@ -165,8 +165,8 @@ def _companion(symbol: Symbol, statement: Statement, env: Environment, draw: Pro
     if statement.args[0].shape != symbol.shape or not _may_be_linear(statement, symbol):
         return
     found = equations.wishes(statement, env.given({symbol: matrices.diagonal([unknown.poly] * size)}), draw)
-    for equation in equations.coefficients(equations.vanishing(found), {unknown})[:1]:
-        by_power = equations.powers_of(equation)
+    for equation in systems.coefficients(equations.vanishing(found), {unknown})[:1]:
+        by_power = systems.powers_of(equation)
         if (degree := max(by_power, default=0)) > 1 and size % degree == 0:
             scale = -scalars.reciprocal(by_power[degree])
             last = [by_power.get(k, 0) * scale for k in range(degree)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from derive.refute.evaluate import Environment, bare
-from derive.refute.instances import equations
+from derive.refute.instances import equations, systems
 from derive.refute.instances.noise import STILL, Normals, Slot, Twist, noises
 from derive.refute.instances.proposals import Proposer
 from derive.refute.instances.reading import Constraint, core, declared
@@ -104,8 +104,8 @@ class JointLaw:
                     residuals.append(place.value(subject)[0][0] - drawn)
             else:
                 residuals += equations.vanishing(equations.wishes(tie.statement, inner, self.draw))
-        rows = equations.linear(residuals, defaults.keys())
-        return _shaped(list(equations.System(self.draw.rng).add(rows).solution(defaults).values()), width)
+        rows = systems.linear(residuals, defaults.keys())
+        return _shaped(list(systems.System(self.draw.rng).add(rows).solution(defaults).values()), width)
 
     def candidates(self, twist: Twist | None) -> Iterator[Environment]:
         size = len(self.owners)
@@ -119,14 +119,14 @@ class JointLaw:
             found = [w for c in self.descriptions for w in equations.wishes(c.statement, formal, self.draw)]
         except (Undefined, Unknown):
             found = []
-        needed = [x for x in equations.coefficients(equations.vanishing(found), unknowns) if isinstance(x, Poly)]
+        needed = [x for x in systems.coefficients(equations.vanishing(found), unknowns) if isinstance(x, Poly)]
         of_means = [x for x in needed if x.roots[-1] <= means[-1]]
-        centres = equations.System(self.draw.rng).add(equations.linear(of_means, set(means)))
+        centres = systems.System(self.draw.rng).add(systems.linear(of_means, set(means)))
         for attempt in range(0 if not centres.consistent else 2 if twist else _ATTEMPTS):
             centre = centres.solution({m: self._mean(attempt, twist) for m in means})
             try:
                 rest = [substitute(x, centre) for x in needed if x.roots[-1] > means[-1]]
-                spreads = equations.System(self.draw.rng).add(equations.linear(rest, unknowns))
+                spreads = systems.System(self.draw.rng).add(systems.linear(rest, unknowns))
                 env = self._realise(list(centre.values()), spreads, table, attempt, twist)
             except (Undefined, Unknown):
                 continue
@@ -155,7 +155,7 @@ class JointLaw:
         return draw.semidefinite(size, strictly=attempt > 0 or draw.style == "plain")
 
     def _realise(
-        self, means: list[Scalar], spreads: equations.System, table: Matrix, attempt: int, twist: Twist | None
+        self, means: list[Scalar], spreads: systems.System, table: Matrix, attempt: int, twist: Twist | None
     ) -> Environment | None:
         size = len(means)
         proposal = self._proposal(size, attempt, twist) if size else []

@@ -8,7 +8,7 @@ from derive.refute.evaluate import bare
 from derive.terms.nodes import MOMENTS, Node, Symbol, Term, number, walk
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import Size
-from derive.terms.statements import RELATIONS, Statement
+from derive.terms.statements import RELATIONS, Statement, conjuncts
 
 DEFINITE = ("definite", "semidefinite")
 _TRAITS = (*DEFINITE, "symmetric", "idempotent", "orthogonal", "column_rank", "row_rank", "invertible")
@@ -19,7 +19,7 @@ def in_order(symbols: frozenset[Symbol] | set[Symbol], *kinds: str) -> list[Symb
 
 
 def flattened(statements: Sequence[Statement]) -> list[Statement]:
-    return [part for s in statements for part in (flattened(s.args) if s.op == "all" else [s])]
+    return conjuncts(statements, almost_sure=True)
 
 
 def core(statement: Statement) -> Statement:
@@ -155,7 +155,7 @@ def _consequences(statement: Statement) -> Iterator[Statement]:
             found += [(op, row[k]) for k, row in enumerate(rows)]
     elif op == "column_rank" and bare(args[0]).op == "block" and len(bare(args[0]).data) == 1:
         found += [(op, cell) for cell in bare(args[0]).args]
-    if op not in ("implies", "iff", "every"):
+    if op not in ("implies", "iff", "every", "outcomes"):
         needs = {"sqrt": "semidefinite", "log": "definite", "inv": "invertible"}
         found += [(needs[n.op], n.args[0]) for n in walk(statement) if n.op in needs and declared(n.args[0])]
     for trait, term in found:

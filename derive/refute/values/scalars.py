@@ -130,9 +130,24 @@ def power(x: Scalar, exponent: Scalar) -> Scalar:
         return natural_power(x if exponent >= 0 else reciprocal(x), abs(int(exponent)))
     certainly_fractional = not isinstance(exponent, Element) or isinstance(exponent, Surd)
     above_zero = positive(primal(x))
+    if not above_zero and positive(primal(exponent)) is not False and nonnegative(primal(x)) is not False:
+        return _power_near_zero(x, exponent)
     require(above_zero if certainly_fractional else above_zero or None, "{} is not positive")
     if isinstance(exponent, Element):
         return exp(log(x) * exponent)
     if isinstance(x, Dual):
         return x.chained(power(x.value, exponent), power(x.value, exponent - 1) * exponent)
     return raised(x, exponent, True)
+
+
+def _power_near_zero(x: Scalar, exponent: Scalar) -> Scalar:
+    """A positive power of 0 is 0."""
+    if isinstance(x, Dual) and exponent == HALF:
+        return root(x)
+    if isinstance(x, Dual) or isinstance(exponent, Dual) or not (positive(exponent) and nonnegative(x)):
+        raise Unknown
+    if zero(x):
+        return 0
+    if isinstance(exponent, Element):
+        raise Unknown
+    return raised(x, exponent, False)

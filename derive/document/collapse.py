@@ -1,0 +1,99 @@
+"""Assumptions over two indices that say more than was meant when the two are equal, as Cov(uᵢ, uⱼ) = 0 does."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+from derive.document.limits import within_limits
+from derive.refute.instances.builder import Instance
+from derive.refute.judge import holds
+from derive.refute.logic import allowance
+from derive.search.prover import Prover
+from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.operators import Var, vec
+from derive.terms.statements import Eq, Ne, Statement, conjuncts, where
+from derive.terms.substitute import substitute
+
+_BUDGET = 25_000
+
+
+class Overlap(NamedTuple):
+    assumption: Statement
+    first: Symbol
+    second: Symbol
+
+    @property
+    def diagonal(self) -> Statement:
+        return substitute(self.assumption, {self.first: self.second})
+
+    @property
+    def advice(self) -> str:
+        return f"If it is meant for {self.first} ≠ {self.second}, add where=Ne({self.first.name}, {self.second.name})."
+
+
+def overlaps(assumptions: Sequence[Statement]) -> Iterator[Overlap]:
+    for part in conjuncts(assumptions, almost_sure=True):
+        if part.op in ("iid", "implies", "iff", "every", "outcomes"):
+            continue
+        tests = [set(node.args) for node in walk(part) if node.op in ("ne", "lt", "gt") and node is not part]
+        for first, second in permutations(part.indices, 2):
+            alike = (first.low, first.high) == (second.low, second.high)
+            if (
+                _contains(first, second)
+                and {first, second} not in tests
+                and not (alike and first.serial < second.serial)
+            ):
+                yield Overlap(part, first, second)
+
+
+def _contains(outer: Symbol, inner: Symbol) -> bool:
+    gaps = (inner.low - outer.low).size, (outer.high - inner.high).size
+    return all(gap is not None and gap.at_least(0) for gap in gaps)
+
+
+def collapse(assumptions: Sequence[Statement], example: Instance | None) -> str | None:
+    """What the case of equal indices alone forces to 0, in words. What is not 0 in the example is not forced."""
+    parts = conjuncts(assumptions, almost_sure=True)
+    for overlap in overlaps(assumptions):
+        suspects = [Eq(term, 0) for term in _may_vanish(overlap, parts)]
+        if not (suspects := [each for each in suspects if example is None or _holds_in(example, each)]):
+            continue
+        others = [part for part in parts if part is not overlap.assumption]
+        equal = _knowing([*others, overlap.diagonal])
+        unequal = _knowing([*others, where(overlap.assumption, Ne(overlap.first, overlap.second))])
+        for vanishing in suspects:
+            if _proves(equal, vanishing) and not _proves(unequal, vanishing):
+                return (
+                    f"The assumption {overlap.assumption} also holds at {overlap.first} = {overlap.second}, "
+                    f"where it forces {vanishing}. {overlap.advice}"
+                )
+    return None
+
+
+def _may_vanish(overlap: Overlap, assumptions: Sequence[Statement]) -> list[Term]:
+    """The variances in it, and its symbols with those that share an assumption with them."""
+    diagonal = overlap.diagonal
+    own = {symbol for symbol in diagonal.symbols if symbol.kind in ("constant", "random")}
+    near = own.union(*(each.symbols for each in assumptions if not own.isdisjoint(each.symbols)))
+    symbols = sorted((s for s in near if s.kind in ("constant", "random")), key=lambda symbol: symbol.serial)
+    paired = [arg for node in walk(diagonal) if node.op in ("cov", "independent") for arg in node.args]
+    random = [term for term in (*paired, *symbols) if term.random]
+    return list(dict.fromkeys([*(Var(term if term.shape[1].number == 1 else vec(term)) for term in random), *symbols]))
+
+
+def _holds_in(example: Instance, statement: Statement) -> bool:
+    with allowance(_BUDGET):
+        return holds(statement, example.environment())
+    return True
+
+
+def _knowing(assumptions: Sequence[Statement]) -> Prover:
+    prover = Prover()
+    for assumption in assumptions:
+        prover.assume(assumption)
+    return prover
+
+
+def _proves(prover: Prover, statement: Statement) -> bool:
+    attempt = within_limits(prover.prove, statement, False, _BUDGET)
+    return attempt is not None and attempt.proved

@@ -1,0 +1,103 @@
+"""Implications between statements about random terms, which are read outcome by outcome.
+
+`outcomes` has args (implication, the same at one outcome, *relations) and data ((random symbol, its value), ...).
+Each value is a new fixed symbol, which stands wherever the random one is not under a moment or a law. It says: at all
+values that the random symbols can take together, and at which the relations hold and the terms exist, the second
+argument holds.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from derive.terms.nodes import Function, Node, Symbol, Term, walk
+from derive.terms.statements import Ge, Statement, conjuncts
+
+# These are true at every outcome or at none.
+_OF_LAWS = ("dist", "iid", "independent", "conditional", "almost_surely", "outcomes")
+_NOT_RELATIONS = ("forall", "every", "minimises", "maximises", "conditional", "almost_surely")
+_CONTINUOUS = {
+    "symbol", "add", "sub", "mul", "neg", "transpose", "bracket", "tr", "det", "norm", "exp", "kron", "vec", "diag",
+    "entry", "delete", "block", "sum", "product", "stack",
+}  # fmt: skip
+
+
+def varies(statement: Statement) -> bool:
+    """Whether it may be true at one outcome and false at another."""
+    if statement.op in _OF_LAWS:
+        return False
+    parts = [part for part in statement.args if isinstance(part, Statement)]
+    return any(map(varies, parts)) if parts else statement.random
+
+
+def is_closed(statement: Statement) -> bool:
+    """Whether the values at which it holds form a closed set. Then if it is almost sure, it holds at all outcomes."""
+    weak = ("eq", "ge", "le", "symmetric", "idempotent", "orthogonal", "semidefinite")
+    return statement.op in weak and all(map(_is_continuous, statement.args))
+
+
+def _is_continuous(term: Term) -> bool:
+    def is_tame(node: Node) -> bool:
+        if node.op == "power":
+            return node.args[1].size is not None and node.args[1].size.at_least(0)
+        return node.op in _CONTINUOUS or (node.op == "div" and not node.args[1].random)
+
+    return all(is_tame(node) for node in walk(term, unfold=True) if node.random)
+
+
+class _AtOutcome:
+    """Puts its value at one outcome for each random symbol."""
+
+    def __init__(self) -> None:
+        self.values: dict[Symbol, Symbol] = {}
+        self._done: dict[Node | Function, Any] = {}
+
+    def __call__(self, node: Any) -> Any:
+        if node not in self._done:
+            self._done[node] = self._fixed(node)
+        return self._done[node]
+
+    def _fixed(self, node: Any) -> Any:
+        if isinstance(node, Function):
+            return Function(node.name, self(node.parameter), self(node.body), node.tex)
+        if not (varies(node) if isinstance(node, Statement) else node.random):
+            return node
+        if isinstance(node, Symbol) and node.kind == "defined":
+            return Symbol(node.name, "defined", body=self(node.body), tex=node.tex, home=node.home)
+        if isinstance(node, Symbol):
+            return self.values.setdefault(node, node.twin("constant"))
+        args = tuple(map(self, node.args))
+        if node.op == "apply":
+            return Term("apply", args, self(node.data))
+        if node.op == "every":
+            self.values.pop(node.args[0], None)
+            moved = tuple((self(symbol), self(term)) for symbol, term in node.data if symbol.random)
+            return Statement("every", args, node.data + moved)
+        return node.with_args(args)
+
+
+def _relations(assumptions: Sequence[Statement]) -> Iterator[Statement]:
+    """What these say of every outcome."""
+    for part in conjuncts(assumptions):
+        if part.op in ("dist", "iid") and part.args[1].op in ("chi2", "f") and _is_continuous(part.args[0]):
+            yield Ge(part.args[0], 0)
+        elif varies(part) and not any(node.op in _NOT_RELATIONS for node in walk(part)):
+            yield part
+
+
+def linked(statement: Statement, others: Sequence[Statement]) -> list[Statement]:
+    """Those of the others that share a random symbol with the statement, or with one that does."""
+    random = {symbol for symbol in statement.symbols if symbol.random}
+    while True:
+        found = [other for other in others if not random.isdisjoint(other.symbols)]
+        if not (more := {symbol for other in found for symbol in other.symbols if symbol.random} - random):
+            return found
+        random |= more
+
+
+def outcome_by_outcome(implication: Statement, assumptions: Sequence[Statement]) -> Statement:
+    if not varies(implication):
+        return implication
+    fixed = _AtOutcome()
+    relations = linked(implication, list(_relations(assumptions)))
+    args = (implication, fixed(implication), *map(fixed, relations))
+    return Statement("outcomes", args, tuple(fixed.values.items()))

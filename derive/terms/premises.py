@@ -1,0 +1,38 @@
+"""The conditions under which a statement says anything. One whose conditions never hold is true, and says nothing."""
+
+from functools import reduce
+from operator import add
+
+from derive.terms.statements import All, Eq, Implies, Lt, Statement
+
+_NEVER = Eq(0, 1)
+
+
+def vacuities(statement: Statement) -> list[Statement]:
+    """For each premise of a statement as it is meant, one that says that it never holds.
+
+    A counterexample to that is an example of the premise. A range of indices, with its `where`, is a premise too.
+    """
+    op, args = statement.op, statement.args
+    match op:
+        case "all" | "almost_surely":
+            return [each for part in args for each in vacuities(part)]
+        case "every":
+            return [statement.with_args((args[0], each)) for each in vacuities(args[1])]
+        case "implies" | "iff":
+            return [Implies(args[0], All(each, args[1])) for each in vacuities(args[1]) or [_NEVER]]
+        case "outcomes":
+            pairs = zip(vacuities(args[0]), vacuities(args[1]), strict=True)
+            return [statement.with_args((*pair, *args[2:])) for pair in pairs]
+    if op == "where" or not all(index.count.at_least(1) for index in statement.indices):
+        return [_never_at_indices(statement)]
+    return []
+
+
+def _never_at_indices(statement: Statement) -> Statement:
+    if statement.op == "where":
+        return statement.with_args((_never_at_indices(statement.args[0]), statement.args[1]))
+    if not statement.indices:
+        return _NEVER
+    total = reduce(add, statement.indices)  # type: ignore[arg-type]
+    return Lt(total, total)
