@@ -25,7 +25,5 @@ def test_verdict(workspace, source, truth, is_open):
     worst = min(workspace.check(source), key=lambda row: WORST_FIRST.index(row["verdict"]))
     if not is_open:
         assert worst["verdict"] in RIGHT[truth], worst["message"]
-    elif truth == "vacuous" and worst["verdict"] == "proved":
-        assert "No example of the assumptions" in " ".join(worst["warnings"])
     else:
         assert worst["verdict"] == "undecided"

@@ -143,11 +143,12 @@ class Checker:
         outcome = step.outcome = scope.attempt(step.statement, keep=keep, diagnose=slip is None)
         if outcome.verdict == "proved":
             outcome.warnings += warnings_on_step(scope, step.statement, self._vanishing)
-            self._conditional.append((scope.stage, outcome, step.statement, scope.meant(step.statement)))
         elif slip:
             same = f"The same slip as on line {slip.place.line}: without that link, this one is proved."
             outcome.message = f"{same}\n{outcome.message}"
         self.findings.append(Finding(step.place, "step", outcome, step.statement))
+        if outcome.verdict in ("proved", "undecided"):
+            self._conditional.append((scope.stage, outcome, step.statement, scope.meant(step.statement)))
         self.stages[step] = scope.stage
         self._unjudged.append((scope, scope.stage, outcome))
         for block in self._open:

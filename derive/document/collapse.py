@@ -37,12 +37,8 @@ def overlaps(assumptions: Sequence[Statement]) -> Iterator[Overlap]:
             continue
         tests = [set(node.args) for node in walk(part) if node.op in ("ne", "lt", "gt") and node is not part]
         for first, second in permutations(part.indices, 2):
-            alike = (first.low, first.high) == (second.low, second.high)
-            if (
-                _contains(first, second)
-                and {first, second} not in tests
-                and not (alike and first.serial < second.serial)
-            ):
+            seen = first.serial > second.serial and _contains(second, first)
+            if _contains(first, second) and {first, second} not in tests and not seen:
                 yield Overlap(part, first, second)
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from derive.document.limits import within_limits
 from derive.document.outcome import Outcome, Verdict
 from derive.search.prover import BUDGET, Prover
-from derive.terms.nodes import Node, walk
-from derive.terms.premises import vacuities
+from derive.terms.nodes import walk
+from derive.terms.premises import premises, vacuities
 from derive.terms.statements import Statement, conjuncts
 
 _HOW = "Give an example, or cite a source, with doc.consistent."
@@ -79,12 +79,12 @@ class Stage:
             self._need_vouched(outcome, (), NO_EXAMPLE)
 
     def judge_premises(self, outcome: Outcome, written: Statement, meant: Statement) -> None:
-        """Change a proof of an implication, or of a statement over indices, that may never apply."""
+        """Change the outcome of an implication, or of a statement over indices, that may never apply."""
         sides = written.args[: {"implies": 1, "iff": 2}.get(written.op, 0)]
         nested = any(vacuities(side) for side in _implication(meant).args[1:2]) if sides else True
         if nested or self._exemplified.isdisjoint(sides):
             for vacuity in vacuities(meant):
-                if outcome.verdict == "proved" and not self._has_example(vacuity):
+                if outcome.verdict in ("proved", "undecided") and not self._has_example(vacuity):
                     self._unexemplified(outcome, vacuity, written)
         if sides and outcome.verdict == "proved" and not outcome.warnings:
             self._exemplified.update(written.args)
@@ -96,30 +96,25 @@ class Stage:
         return any(within_limits(is_false_somewhere, assumptions, vacuity) for assumptions in tries)
 
     def _unexemplified(self, outcome: Outcome, vacuity: Statement, written: Statement) -> None:
-        premises = tuple(_premises(vacuity))
-        if premises:
-            subject = f"its premise, {' and '.join(map(str, premises))},"
-        else:
-            subject = f"the condition on {' and '.join(map(str, vacuity.indices)) or 'its indices'}"
+        stated = tuple(node.args[0] for node in walk(written) if node.op in ("implies", "iff"))
+        subject = f"its premise, {' and '.join(map(str, stated[::-1]))}," if stated else "the condition on its indices"
         if self._is_provably(vacuity):
             _withdraw(outcome, "invalid", f"This says nothing: {subject} cannot hold under the assumptions in force.")
-        else:
-            stated = tuple(node.args[0] for node in walk(written) if node.op in ("implies", "iff"))
+        elif outcome.verdict == "proved":
             self._need_vouched(outcome, stated or (written,), f"It follows, but {subject} has no known example. {_HOW}")
 
     def _is_provably(self, vacuity: Statement) -> bool:
         assert self.prover is not None
-        attempt = within_limits(self.prover.prove, vacuity, False, BUDGET // 4)
+        attempt = within_limits(self.prover.prove, vacuity, False, BUDGET // 8)
         if attempt and attempt.proved:
             return True
-        if vacuity.op != "implies":
-            return False
         supposing = self.prover.fork()
-        supposing.assume(vacuity.args[0])
+        for premise in premises(vacuity):
+            supposing.assume(premise)
         return within_limits(supposing.contradiction) is not None
 
-    def _need_vouched(self, outcome: Outcome, premises: tuple[Statement, ...], otherwise: str) -> None:
-        wanted = set(conjuncts(premises))
+    def _need_vouched(self, outcome: Outcome, stated: tuple[Statement, ...], otherwise: str) -> None:
+        wanted = set(conjuncts(stated))
         word = next((each for each in self.vouched if wanted <= set(conjuncts(each.statements))), None)
         if word is None:
             _withdraw(outcome, "undecided", otherwise)
@@ -130,13 +125,6 @@ class Stage:
 def _implication(statement: Statement) -> Statement:
     inner: Statement = statement.args[0] if statement.op == "outcomes" else statement
     return inner
-
-
-def _premises(vacuity: Statement) -> Iterator[Node]:
-    if vacuity.op == "implies":
-        yield vacuity.args[0]
-    if vacuity.op in ("implies", "every", "outcomes", "all"):
-        yield from _premises(vacuity.args[vacuity.op in ("implies", "every")])
 
 
 def _on_indices(clash: tuple[Statement, ...]) -> str:

@@ -112,7 +112,7 @@ def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexampl
     for hypothesis in islice(candidates, MAX_HYPOTHESES):
         trial = scope.fork()
         with suppress(UsageError):
-            trial.assume(hypothesis)
+            trial.assume(hypothesis, budget=_QUICK_PROOF)
             if _repairs(trial, statement) and witness(trial.stage.assumptions) is not None:
                 return hypothesis
     return None

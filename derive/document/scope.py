@@ -64,7 +64,7 @@ class Scope:
     def as_written(self, assumption: Statement) -> Statement:
         return self._written.get(assumption, assumption)
 
-    def assume(self, statement: Statement, *, cited: bool = False) -> None:
+    def assume(self, statement: Statement, *, cited: bool = False, budget: int = BUDGET) -> None:
         if statement.fault:
             raise UsageError(statement.fault)
         if statement in self.assumptions:
@@ -72,7 +72,7 @@ class Scope:
         meant, quantifiers = self._read(statement, granted=True)
         if self.prover is self.stage.prover:
             self.stage.prover = self.prover.fork()
-        self.prover.assume(meant)
+        self.prover.assume(meant, budget)
         self.stage = Stage((*self.stage.assumptions, meant), self.stage)
         self._written[meant] = statement
         self.assumptions += (statement,)
@@ -95,7 +95,7 @@ class Scope:
         """Shapes, then the kernel, then the refuter; and whether the assumptions can hold."""
         outcome = self.attempt(statement, refute, keep, diagnose)
         self.stage.judge(outcome, self.as_written)
-        if outcome.verdict == "proved":
+        if outcome.verdict in ("proved", "undecided"):
             self.stage.judge_premises(outcome, statement, self.meant(statement))
         return outcome
 
@@ -201,7 +201,7 @@ class Scope:
 
 def _followed(quantifiers: list[Quantifier], statement: Statement) -> set[tuple[Symbol, str, Statement]]:
     """The ties that bear on the statement."""
-    symbols, found = set(statement.symbols), set()
+    symbols, found = set(statement.symbols), set[tuple[Symbol, str, Statement]]()
     ties = [tie for each in quantifiers for ties in each.move.followed.values() for tie in ties]
     while more := [tie for tie in ties if tie.symbol in symbols and (tie.symbol, tie.aspect, tie.source) not in found]:
         found.update((tie.symbol, tie.aspect, tie.source) for tie in more)

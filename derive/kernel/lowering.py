@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from derive.kernel import letters
+from derive.kernel import arithmetic, letters
 from derive.kernel.context import Context, Unproved, Values
 from derive.kernel.differentials import differential, direction, moments_in, rough_operands, squared_norm, unwrapped
 from derive.kernel.facts import Claim, Fact, aside, lemma, read, subject
@@ -102,7 +102,9 @@ class _Lowering:
         first, last = args[0], args[-1]
         match term.op:
             case "mul":
-                return first * last
+                return arithmetic.product(first, last)
+            case "pinv" | "rank" | "det" if (known := arithmetic.worked_out(term.op, first)) is not None:
+                return known
             case "add":
                 return first + last
             case "sub":
@@ -195,7 +197,8 @@ class _Lowering:
         if term.op == "power" and term.is_scalar and (size := term.args[1].size) and (size.number or 0) > 0:
             return letters.power(self.reciprocal(term.args[0], values), size)
         self.condition("injective", poly)
-        return inverse(self.k.tidy(poly))
+        poly = self.k.tidy(poly)
+        return arithmetic.worked_out("pinv", poly) or inverse(poly)
 
     def of_power(self, term: Term, values: Values) -> Poly:
         k, (base, exponent) = self.k, term.args
@@ -209,7 +212,7 @@ class _Lowering:
                 return factor ** abs(times)
             result = identity(factor.shape[0])
             for _ in range(abs(times)):
-                result = k.tidy(result * factor)
+                result = k.tidy(arithmetic.product(result, factor))
             return result
         poly = self.value(base, values)
         if not poly.is_scalar:

@@ -25,6 +25,7 @@ MAX_PRODUCTS = 20_000
 HEAVY = 1 << 60  # weights only steer the search: a matrix letter outweighs any product of plain numbers
 _serials = count(2, 2)  # never 0, which is false; a transpose takes the odd number after its base
 _weight = attrgetter("weight")
+_SHORT_NUMBER = 600  # bits
 _UNIT = 1
 _ONE = {((), ()): 1}
 _NONE: frozenset[Any] = frozenset()
@@ -131,9 +132,12 @@ def _join(left: Word, right: Word) -> tuple[Word, Word]:
     return (trace_letter(left[start:] + right[: end + 1]),), left[:start] + right[end + 1 :]
 
 
-def _plain(value: Rational) -> Rational:
-    """Whole numbers are far quicker than fractions."""
-    return value.numerator if value.denominator == 1 else value
+def weighed(value: Rational) -> Rational:
+    """The number, as a whole one if it is, which is far quicker. Long numbers cost the square of their length."""
+    top, bottom = value.numerator, value.denominator
+    if (length := top.bit_length() + bottom.bit_length()) > _SHORT_NUMBER:
+        alphabet.get().spend((length // _SHORT_NUMBER) ** 2)
+    return top if bottom == 1 else value
 
 
 class Rejected(Exception):  # noqa: N818
@@ -181,7 +185,7 @@ class Poly:
         if not isinstance(other, Poly):
             if other == 1:
                 return self
-            return Poly(self.shape, {key: _plain(c * other) for key, c in self.terms.items()} if other else {})
+            return Poly(self.shape, {key: weighed(c * other) for key, c in self.terms.items()} if other else {})
         if self.shape == SCALAR or other.shape == SCALAR:
             if self.terms == _ONE and self.shape == SCALAR:
                 return other
@@ -209,7 +213,7 @@ class Poly:
                 if len(mono) > 1:
                     state.budget -= len(mono) >> 3
                     mono = tuple(sorted(mono))
-                key, c = (mono, word), b if a is _UNIT else a if b is _UNIT else _plain(a * b)
+                key, c = (mono, word), b if a is _UNIT else a if b is _UNIT else weighed(a * b)
                 if key not in terms:
                     terms[key] = c
                 elif total := terms[key] + c:
@@ -301,7 +305,7 @@ def multiplied(parts: Iterable[Poly]) -> Poly:
 
 
 def constant(value: Rational) -> Poly:
-    return Poly(SCALAR, {((), ()): _plain(value)} if value else {})
+    return Poly(SCALAR, {((), ()): weighed(value)} if value else {})
 
 
 def identity(size: Size) -> Poly:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from derive.kernel.arithmetic import product
 from derive.kernel.context import Context, Unproved, Values
 from derive.kernel.differentials import rough_operands, unwrapped
 from derive.kernel.facts import Claim, Fact, lemma, read
@@ -14,7 +15,7 @@ from derive.kernel.letters import declared, generic_point, is_generic, place, pr
 from derive.kernel.lowering import _Lowering, points_of, size_of, value
 from derive.kernel.polynomials import Poly, constant, identity, require
 from derive.terms.nodes import Symbol, Term, size_term, walk
-from derive.terms.operators import E, I, Sum, Var, diag, dots, kron, ones, vec
+from derive.terms.operators import Cov, E, I, Sum, Var, diag, dots, kron, ones, vec
 from derive.terms.outcomes import is_closed
 from derive.terms.sizes import ONE, Size
 from derive.terms.statements import All, ChiSquared, Dist, Eq, Law, Normal, Statement
@@ -75,15 +76,15 @@ def _claims(lowering: _Lowering, statement: Statement, values: Values) -> Iterat
             case "eq":
                 yield "zero", poly
             case "ne":
-                yield "injective", poly if poly.shape[1] is ONE else trace(poly.T * poly)
+                yield "injective", poly if poly.shape[1] is ONE else trace(product(poly.T, poly))
             case "symmetric":
                 yield "zero", poly.T - poly
             case "idempotent":
-                yield "zero", poly * poly - poly
+                yield "zero", product(poly, poly) - poly
             case "orthogonal":
-                yield "zero", poly.T * poly - identity(poly.shape[0])
+                yield "zero", product(poly.T, poly) - identity(poly.shape[0])
                 if lowering.grant:
-                    yield "zero", poly * poly.T - identity(poly.shape[0])
+                    yield "zero", product(poly, poly.T) - identity(poly.shape[0])
             case "invertible" | "column_rank":
                 yield "injective", poly
             case "row_rank":
@@ -119,7 +120,8 @@ def _from_iid(k: Context, statement: Statement, *, granted: bool) -> Statement:
     for index in statement.indices:
         k.need_at_least(index.count, 1)
     if law.op == "normal":
-        return _normal_sample(entry, law, statement.indices)
+        whole = _normal_sample(entry, law, statement.indices)
+        return All(Dist(entry, law), whole) if granted and not entry.is_scalar else whole
     if len(statement.indices) > 1:
         return Dist(entry, law)
     (index,) = statement.indices
@@ -330,11 +332,15 @@ def accept(k: Context, known: Fact) -> None:
             accept(k, _whole_column(k, known))
         elif statement.op in (*COMPOUND, "where") or unbound(statement, values):
             k.search.learn(known)
+            if (statement.args[0] if statement.op == "where" else statement).op == "independent":
+                accept(k, _uncorrelated(k, known))
         else:
             claims, sofar = _claims(_Lowering(k, known), statement, values), known
             while (step := _next_claim(claims)).args[0] is not None:
                 sofar = _consequence(sofar, step, ("holds", statement, values))
                 k.search.learn(_consequence(sofar, None, step.args[0]))
+            if statement.op == "independent" and statement.args[0] is statement.args[1]:
+                accept(k, _uncorrelated(k, known))
     except Unproved:
         pass
 
@@ -344,6 +350,18 @@ def _whole_column(k: Context, known: Fact) -> Claim:
     """Independent normal entries make a normal column; independent χ² entries are uncorrelated, and add up to a χ²."""
     statement, values = read(known, "holds")
     return "holds", _from_iid(k, statement, granted=True), values
+
+
+@lemma
+def _uncorrelated(k: Context, known: Fact) -> Claim:
+    """Independent columns that have variances are uncorrelated, at the same values of their indices."""
+    statement, values = read(known, "holds")
+    plain = statement.args[0] if statement.op == "where" else statement
+    pair = Eq(Cov(*plain.args), 0) if len(plain.args) == 2 else plain
+    if pair is plain or pair.fault:
+        raise Unproved("the covariance of these terms")
+    read(existence(k, pair, values), "value")
+    return "holds", pair if plain is statement else statement.with_args((pair, statement.args[1])), values
 
 
 @lemma

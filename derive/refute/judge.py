@@ -191,16 +191,19 @@ def _every(statement: Statement, env: Environment, conditions: Conditions) -> Ve
     def at(value: Matrix) -> Verdict:
         return judge(body, moved(statement, env, value), conditions)
 
-    try:
-        if at(anything(variable, env)) is True:
-            return True
-    except (Undefined, Unknown):
-        pass  # a particular value shows it better
+    def everywhere() -> bool:
+        with suppress(Undefined, Unknown):  # a particular value shows it better
+            return at(anything(variable, env)) is True
+        return False
+
+    # Free variables do not stand for random values, so those are tried first.
+    if not variable.random and everywhere():
+        return True
     found = _together(partial(at, value) for value in _particular(statement, env))
     if isinstance(found, Failure):
         found.whole = False
         return found
-    return None
+    return (variable.random and everywhere()) or None
 
 
 def _particular(statement: Statement, env: Environment) -> Iterator[Matrix]:

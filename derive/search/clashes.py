@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from derive.kernel.facts import Fact
-from derive.kernel.lemmas import order
+from derive.kernel.lemmas import laws, order
 from derive.kernel.lemmas.scalars import determinant_is_nonzero
 from derive.kernel.letters import ones
 from derive.kernel.polynomials import constant
@@ -12,6 +12,8 @@ from derive.search.gram import of_trace
 from derive.search.knowledge import Knowledge
 from derive.search.learning import learn_moments
 from derive.search.zeros import multiple
+
+MAX_SQUARED = 8
 
 
 def find_clash(s: Knowledge) -> Fact | None:
@@ -23,6 +25,9 @@ def find_clash(s: Knowledge) -> Fact | None:
                 s.record(determinant_is_nonzero(fact))
             learn_moments(s)
             hints.joint_moments(s, [letter.poly for letter in s.studied if letter in letter.random])
+    if s.clash is None and s.laws:
+        with s.share(0.3), s.at_effort(2):
+            _against_laws(s)
     known = [fact for fact, _ in s.signs.values()]
     forms = [order.sandwich(fact, ones(fact.poly.shape[0])) for fact in known if not fact.poly.is_scalar]
     for fact in [*map(of_trace, known), *forms]:
@@ -36,3 +41,14 @@ def find_clash(s: Knowledge) -> Fact | None:
         with s.share(0.5):
             s.find(("zero", constant(1)))
     return s.clash
+
+
+def _against_laws(s: Knowledge) -> None:
+    """A law rules out equations, bounds and moments."""
+    for law in [law for law in s.laws if law.kind in ("t", "f")]:
+        for degree in range(1, 5):
+            s.record(s.attempt(laws.heavy_tail, s.k, law, degree))
+    for sign in [sign for sign, _ in s.signs.values() if sign.poly.random and sign.poly.is_scalar]:
+        s.add(s.attempt(laws.bounded_normal, s.k, sign.poly))
+    for zero in [rule.fact for rule in s.rules if rule.fact.poly.random and len(rule.fact.poly.terms) < MAX_SQUARED]:
+        s.add(s.attempt(order.monotone_mean, s.k, multiple(zero.poly.T, zero)))

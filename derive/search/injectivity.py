@@ -18,7 +18,7 @@ from derive.search.gram import strictly, vanishing_parts
 from derive.search.inverses import closed_forms
 from derive.search.quotients import factors
 from derive.search.writing import products, written_as
-from derive.search.zeros import multiple
+from derive.search.zeros import cancelled, multiple
 from derive.terms.sizes import ONE, Size
 
 if TYPE_CHECKING:
@@ -105,6 +105,14 @@ def _of_scalar(s: Knowledge, poly: Poly) -> Iterator[Fact | None]:
         for law in s.laws:
             if law.kind == "t" and law.poly == poly:
                 yield laws.related_law(law, 2)
+    if s.effort >= 4 and _nonzero_columns(s, poly) and (weak := s.find(("semidefinite", poly), 3)):
+        yield _with_null_space(s, poly, null(poly), weak, matrices.trivial_null_space, poly)
+
+
+def _nonzero_columns(s: Knowledge, poly: Poly) -> list[Fact]:
+    """Those that are known not to be 0, and share a letter with the polynomial."""
+    columns = (fact for fact, _ in s.injectives.values() if fact.poly.shape[1] is ONE and not fact.poly.is_scalar)
+    return [fact for fact in columns if not fact.poly.letters.isdisjoint(poly.letters)]
 
 
 def _alike(s: Knowledge, poly: Poly) -> Iterator[Fact]:
@@ -193,6 +201,9 @@ def _with_null_space(
         steps = complete(work, poly.inside | goal.inside | projection.inside, MAX_EQUATIONS, projection.letter)
         while True:
             work.failed.clear()
+            for column in _nonzero_columns(s, poly) if projection.is_scalar else ():
+                if vanishing := work.find(("zero", column.poly * projection), 0):
+                    work.add(cancelled(vanishing, column, projection))
             if work.find(("zero", goal), 1) or next(steps, False) is False:
                 break
         work.failed.clear()

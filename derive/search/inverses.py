@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact, transposed
-from derive.kernel.lemmas import matrices
+from derive.kernel.lemmas import matrices, order
 from derive.kernel.letters import inverse, kron, kron_sides
 from derive.kernel.polynomials import Letter, Poly, constant, factored, heft, identity
 from derive.kernel.sums import total
@@ -17,7 +17,9 @@ from derive.search.forms import (
     kron_factors,
     rank_one_update,
     square_factors,
+    two_factors,
 )
+from derive.search.gram import vanishes
 from derive.search.partitions import quarters
 from derive.search.zeros import multiple
 
@@ -64,6 +66,11 @@ def _study_pseudo_inverse(s: Knowledge, letter: Letter) -> None:
     if not any(s.define(letter, _unique(s, matrices.pseudo_inverse_is_unique, poly, c)) for c in candidates):
         for which in range(4):
             s.add(matrices.penrose_equation(poly, which))
+        for left, right in two_factors(poly) if len(poly.terms) == 1 else ():
+            if right.number is None and factored(left)[1] == right.T:
+                # X(X′X)⁺X′X = X, since the difference has a Gram matrix of 0.
+                gap = right * letter.poly * poly - right
+                s.add(vanishes(s, order.evident(identity(right.shape[0])), gap))
 
 
 def closed_forms(s: Knowledge, poly: Poly, injective: Fact | None = None) -> Iterator[Poly]:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from copy import copy
 from typing import Any, TypeVar, cast
 
+from derive.kernel import arithmetic
 from derive.kernel.context import Context, Unproved, Values
 from derive.kernel.differentials import unwrapped
 from derive.kernel.facts import Claim, Fact, rewritten
@@ -200,6 +201,8 @@ class Knowledge:
         if self.failed.get(claim, -1) >= effort or claim in self.open or len(self.open) > MAX_NESTING:
             return None
         alphabet.get().spend(10)
+        if (true := arithmetic.is_true(claim)) is not None:
+            return arithmetic.by_arithmetic(claim) if true else None
         before, self.effort = self.effort, effort
         self.open.append(claim)
         try:

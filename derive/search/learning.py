@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import gcd, lcm
 from typing import TYPE_CHECKING
 
+from derive.kernel.arithmetic import is_true
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.lemmas import entries, matrices, order, scalars
 from derive.kernel.lemmas.laws import degree
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 
 
 def learn(s: Knowledge, fact: Fact) -> None:
+    if fact.kind in ("injective", *order.SIGNS) and is_true((fact.kind, fact.poly)):
+        return
     s.failed.clear()
     with s.at_effort(3):
         if s.keeping and fact.kind in ("injective", *order.SIGNS):

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from derive.kernel import arithmetic
 from derive.kernel.facts import Use, combination, transposed
 from derive.kernel.lemmas import matrices, order, scalars
 from derive.kernel.letters import exponential, inverse, kron, power, root
 from derive.kernel.polynomials import Letter, Poly, constant, factored, heft, identity, monomial, multiplied
 from derive.kernel.sums import total
 from derive.search.forms import beside_projection, general_place, is_diagonal, kron_factors
-from derive.search.quotients import Factors, factors, primes
+from derive.search.quotients import Factors, factors, primes, square_root
 from derive.search.zeros import MINUS, difference, multiple
 from derive.terms.sizes import Size
 
@@ -58,7 +59,10 @@ def study_root(s: Knowledge, letter: Letter) -> bool:
     square = matrices.root_squares(sign)
     s.add(square, next(iter((letter.poly * letter.poly).terms)))
     if poly.is_scalar:
+        _bound_by_modulus(s, letter)
         return True
+    if arithmetic.array(poly) is not None:
+        return True  # to commute it with each entry would take long, and lead nowhere
     commutes = difference(multiple(None, square, letter.poly), multiple(letter.poly, square))
     s.add(commutes, max((letter.poly * poly).terms, key=heft))
     if (regular := s.find(("injective", poly), 1)) is None:
@@ -71,6 +75,14 @@ def study_root(s: Knowledge, letter: Letter) -> bool:
         Use(other * letter.poly, transposed(cancels)),
     ]
     return s.add(combination(poly.shape, uses), max((letter.poly * other).terms, key=heft))
+
+
+def _bound_by_modulus(s: Knowledge, letter: Letter) -> None:
+    """|a| ≥ a and |a| ≥ −a."""
+    if (inner := square_root(letter.args[0])) is not None:
+        for side in (inner, -inner):
+            gap = s.recast(order.evident(constant(0)), letter.poly * letter.poly - side * side, effort=0)
+            s.record(gap and order.by_squares(order.sign_of_letter(letter), side, gap))
 
 
 def _roots(s: Knowledge, poly: Poly) -> Iterator[Poly]:
@@ -102,7 +114,7 @@ def _roots(s: Knowledge, poly: Poly) -> Iterator[Poly]:
             level, high, part = split
             yield root(level) * (identity(poly.shape[0]) - part) + root(high) * part
         yield from (kron(root(left), root(right)) for left, right in kron_factors(s, poly) if left.is_square)
-        if not s.reduced(poly * poly - poly):
+        if not s.reduced(arithmetic.product(poly, poly) - poly):
             yield poly
         word = next(iter(poly.terms))[1]
         if len(poly.terms) == 1 and len(word) == 2 and word[0] is word[1]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from math import isqrt
 from typing import TYPE_CHECKING
 
 from derive.kernel.facts import Fact, Use, combination
@@ -84,6 +85,22 @@ def divided(poly: Poly, divisor: Poly) -> Poly | None:
         parts.append(Poly(poly.shape, {(rest, word): Fraction(poly.terms[key]) / divisor.terms[lead]}))
         poly = poly - divisor * parts[-1]
     return added(poly.shape, parts)
+
+
+def square_root(poly: Poly) -> Poly | None:
+    """A scalar polynomial whose square is exactly this one."""
+    mono, _ = lead = max(poly.terms, key=heft)
+    c = Fraction(poly.terms[lead])
+    first = monomial(mono[::2], Fraction(isqrt(max(c.numerator, 1)), isqrt(c.denominator)))
+    found = first
+    for _ in range(len(poly.terms) + 1):
+        if not (rest := poly - found * found):
+            return found
+        key = max(rest.terms, key=heft)
+        if (more := divided(Poly(SCALAR, {key: rest.terms[key]}), first * 2)) is None:
+            break
+        found += more
+    return None
 
 
 def _divisors(s: Knowledge, poly: Poly) -> list[Poly]:

@@ -43,6 +43,11 @@ def _generalised_inverses(s: Knowledge, poly: Poly) -> Iterator[Poly]:
         yield from (known for known in list(s.signs) if known.shape == poly.shape)
     if any(x.kind == "inverse" and x.args[0] in (poly, poly.T) for x in s.studied):
         yield inverse(poly)
+    for gram in (x for x in list(s.studied) if x.kind == "inverse" and poly.letters <= x.inside):
+        if gram.args[0] == poly.T * poly:
+            yield gram.poly * poly.T
+        elif gram.args[0] == poly * poly.T:
+            yield poly.T * gram.poly
     rows, columns = partition_of(s, poly), partition_of(s, poly.T)
     if rows and columns and len(rows.pieces) == len(columns.pieces):
         pairs = list(zip(rows.pieces, columns.pieces, strict=True))

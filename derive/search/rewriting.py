@@ -12,6 +12,7 @@ from derive.kernel.polynomials import (
     alphabet,
     constant,
     heft,
+    weighed,
 )
 from derive.search import pairs
 from derive.search.rules import Index, Step, quotient, uses_on
@@ -74,7 +75,7 @@ def excess(s: Knowledge, poly: Poly) -> Fact | None:
                 continue
             use, value = step
             spend(5 + len(value.terms))
-            times = quotient(terms[key], value.terms[key])
+            times = weighed(quotient(terms[key], value.terms[key]))
             uses.append(use if times == 1 else Use((use.left or constant(1)) * times, *use[1:]))
             for other, c in value.terms.items():
                 is_new = other not in terms

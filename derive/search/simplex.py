@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 
+from derive.kernel.polynomials import weighed
+
 Vector = Mapping[Hashable, int | Fraction]
 
 
@@ -40,6 +42,6 @@ def nonnegative_combination(
 def _subtract(row: dict[int, Fraction], other: dict[int, Fraction], times: Fraction) -> None:
     for j, c in other.items():
         if left := row.get(j, 0) - c * times:
-            row[j] = left
+            row[j] = Fraction(weighed(left)) if left.denominator >> 256 else left
         else:
             del row[j]

@@ -3,7 +3,9 @@
 from functools import reduce
 from operator import add
 
-from derive.terms.statements import All, Eq, Implies, Lt, Statement
+from derive.terms.nodes import size_term
+from derive.terms.statements import All, Eq, Ge, Implies, Lt, Statement
+from derive.terms.substitute import substitute
 
 _NEVER = Eq(0, 1)
 
@@ -29,10 +31,22 @@ def vacuities(statement: Statement) -> list[Statement]:
     return []
 
 
+def premises(vacuity: Statement) -> list[Statement]:
+    """What a statement from `vacuities` says never holds together, if that can be said without a quantifier."""
+    op, args = vacuity.op, vacuity.args
+    if op == "implies":
+        return [args[0], *premises(args[1].args[0])]
+    if op == "outcomes":
+        return [*args[2:], *premises(args[1])]
+    if op == "every" and len(vacuity.data) == 1:
+        return premises(substitute(args[1], dict(vacuity.data)))
+    return [] if op == "every" else [Ge(size_term(index.count), 1) for index in vacuity.indices]
+
+
 def _never_at_indices(statement: Statement) -> Statement:
     if statement.op == "where":
         return statement.with_args((_never_at_indices(statement.args[0]), statement.args[1]))
     if not statement.indices:
         return _NEVER
-    total = reduce(add, statement.indices)  # type: ignore[arg-type]
+    total = reduce(add, statement.indices)
     return Lt(total, total)

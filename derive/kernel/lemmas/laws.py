@@ -125,6 +125,24 @@ def polynomial_of_normal(k: Context, poly: Poly, *, by_square: bool) -> Claim:
 
 
 @lemma
+def bounded_normal(k: Context, poly: Poly) -> Claim:
+    """A normal scalar that is never negative has variance 0."""
+    require(poly.is_scalar, "it must be a scalar")
+    k.need("gaussian", poly)
+    k.need("semidefinite", poly)
+    return "zero", covariance(k, poly, poly)
+
+
+@lemma
+def heavy_tail(k: Context, law: Fact, order: int) -> Claim:
+    """If a t(k) term has a moment of order r, then k > r; if an F(k, m) term has, then m > 2r."""
+    poly, *degrees = read(law, "t", "f")
+    require(order > 0, "the order must be positive")
+    mean(k, poly**order)
+    return "definite", degrees[-1] - order * len(degrees)
+
+
+@lemma
 def quadratic_form(k: Context, column: Poly, matrix: Poly, linear: Poly) -> Claim:
     """Let w be normal with mean 0 and variance Σ, A symmetric, ΣAΣAΣ = ΣAΣ and ΣAΣb = Σb.
 
