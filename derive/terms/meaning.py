@@ -12,7 +12,7 @@ from typing import NamedTuple
 from derive.terms.errors import UsageError
 from derive.terms.nodes import BINDERS, DERIVATIVES, Symbol, Term
 from derive.terms.operators import block, vec
-from derive.terms.outcomes import outcome_by_outcome, varies
+from derive.terms.outcomes import linked, outcome_by_outcome, varies
 from derive.terms.statements import All, Dist, Ge, Gt, Independent, Le, Normal, Statement, conjuncts
 from derive.terms.ties import Move
 
@@ -35,6 +35,7 @@ class Reader:
     granted: bool = False
     quantifiers: list[Quantifier] = field(default_factory=list)
     beside: tuple[Statement, ...] = ()
+    passing: tuple[Statement, ...] = ()  # premises that hold at one outcome, and so tie no law
     at_one_outcome: bool = False
 
     def meaning(self, statement: Statement) -> Statement:
@@ -61,8 +62,10 @@ class Reader:
         return statement
 
     def _knowing(self, statements: Sequence[Statement]) -> "Reader":
-        more = (part for part in conjuncts(statements) if not (self.at_one_outcome and varies(part)))
-        return replace(self, beside=(*self.beside, *more))
+        parts = conjuncts(statements)
+        passing = [part for part in parts if self.at_one_outcome and varies(part)]
+        lasting = (part for part in parts if part not in passing)
+        return replace(self, beside=(*self.beside, *lasting), passing=(*self.passing, *passing))
 
     def _implication(self, statement: Statement) -> Statement:
         premise, conclusion = statement.args
@@ -79,6 +82,12 @@ class Reader:
         other, meant = variable.twin("constant"), self.meaning(body)
         known = tuple(conjuncts([*self.assumptions, *self.beside], almost_sure=True))
         move = Move(variable, other, body, known)
+        for premise in linked(body, self.passing):
+            if premise.op == "eq" and not move.followed.keys().isdisjoint(premise.symbols):
+                raise UsageError(
+                    f"ForAll cannot follow {variable} through {premise}, which as a premise holds at one outcome: "
+                    "assume it, or write AlmostSurely around it"
+                )
         self.quantifiers.append(Quantifier(move, other, known, self.beside, self.granted))
         return Statement("every", (other, meant), move.values(meant.symbols))
 

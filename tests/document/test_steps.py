@@ -1,7 +1,7 @@
 import pytest
 
 from derive import *
-from derive.document.consistency import UNSETTLED
+from derive.document.consistency import NO_EXAMPLE
 from derive.document.items import Assumption, Chain, Claim, Text
 from derive.document.steps import ends
 from derive.refute import attack
@@ -158,12 +158,12 @@ def test_nothing_is_proved_from_a_contradiction(doc):
     assert after.outcome.rests_on == (Gt(a, 1), Lt(a, 0))
 
 
-def test_assumptions_with_no_example_get_a_warning(doc, monkeypatch):
+def test_assumptions_with_no_example_prove_nothing(doc, monkeypatch):
     monkeypatch.setattr(attack, "witness", lambda assumptions: None)
     a = doc.scalar("a")
     doc.assume(Gt(a, 1))
     doc.claim(Gt(a, 0))
-    assert [(finding.verdict, finding.outcome.warnings) for finding in doc.check()] == [("proved", [UNSETTLED])]
+    assert [(finding.verdict, finding.message) for finding in doc.check()] == [("undecided", NO_EXAMPLE)]
 
 
 def test_one_example_serves_all_earlier_assumptions(doc, monkeypatch):

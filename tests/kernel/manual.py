@@ -8,7 +8,7 @@ from tests.kernel.bench import KERNEL, MODULES
 
 PAGE = Path(__file__).parents[2] / "docs/kernel.md"
 MARK = "<!-- Everything below is written by `python -m tests.kernel.manual`. -->"
-TRUSTED_TERMS = ("meaning", "nodes", "operators", "shapes", "sizes", "statements")
+TRUSTED_TERMS = ("meaning", "nodes", "operators", "outcomes", "premises", "shapes", "sizes", "statements", "ties")
 
 
 def _cell(text):
