@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from derive.document.items import Item, Place, Section, Step, Theorem
+from derive.document.items import Assumption, Item, Place, Section, Step, Theorem
 from derive.document.notebook import Cell, running_cell
 from derive.document.parts import Named, Part, Task, out_of_date
 from derive.document.places import here
@@ -214,6 +214,10 @@ class Record(Namespace):
         if isinstance(subject, Symbol):
             for condition in size_conditions([subject]):
                 self._assume_size(subject, condition, place)
+
+    def hypotheses(self) -> list[Node]:
+        items = [*self.items, *(item for block in self.open for item in (*block.theorem.opening, *block.items))]
+        return [statement for item in items if isinstance(item, Assumption) for statement in item.statements]
 
     def adopt(self, symbol: Symbol) -> None:
         self.declare(symbol)

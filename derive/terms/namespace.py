@@ -25,6 +25,10 @@ class Namespace:
         if self.origins.setdefault(length, 0):
             raise UsageError(f"an index from 0 must come before any entry on an axis of length {length}")
 
+    def hypotheses(self) -> list[Node]:
+        """The assumptions on the page so far, but for those of theorems that have ended."""
+        return []
+
     def adopt(self, symbol: Symbol) -> None:
         """Take in a symbol that first appeared inside a SymPy expression."""
         self.names[symbol.name] = symbol

@@ -298,7 +298,7 @@ def number(value: int | Fraction) -> Term:
 def as_term(value: Any) -> Term:
     if isinstance(value, Term):
         return value
-    if type(value).__module__.startswith("sympy."):
+    if any(kind.__module__.startswith("sympy.") for kind in type(value).__mro__):
         from derive.terms.from_sympy import from_sympy
 
         return from_sympy(value)

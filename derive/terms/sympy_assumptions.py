@@ -11,8 +11,7 @@ import sympy
 from sympy.assumptions import global_assumptions
 
 from derive.terms.errors import UsageError
-from derive.terms.namespace import Namespace
-from derive.terms.nodes import Node, Symbol
+from derive.terms.nodes import Symbol
 
 Signs = frozenset[int]
 ANY_SIGN, POSITIVE = frozenset({-1, 0, 1}), frozenset({1})
@@ -98,7 +97,7 @@ def need_agreement(theirs: Domain, symbol: Symbol) -> None:
 
 def _assumed_signs(symbol: Symbol) -> Iterator[Signs]:
     """What each assumption in force that compares the symbol with a number leaves possible."""
-    statements = _in_force(symbol.home)
+    statements = symbol.home.hypotheses()
     while statements:
         statement = statements.pop()
         if statement.op == "all":
@@ -113,11 +112,3 @@ def _assumed_signs(symbol: Symbol) -> Iterator[Signs]:
                 yield _SIGNS_BY_RELATION[op]
             elif op != "ne" and other.data * side > 0:
                 yield frozenset({side})
-
-
-def _in_force(home: Namespace) -> list[Node]:
-    """The assumptions on a handout's page so far, but for those of theorems that have ended."""
-    items = list(getattr(home, "items", ()))
-    for block in getattr(home, "open", ()):
-        items += [*block.theorem.opening, *block.items]
-    return [statement for item in items for statement in getattr(item, "statements", ())]

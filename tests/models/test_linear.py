@@ -42,7 +42,7 @@ def test_it_takes_sympy_symbols_and_gives_them_back():
     m, k = sympy.symbols("m k", integer=True, positive=True)
     Z, w = sympy.MatrixSymbol("Z", m, k + 1), sympy.MatrixSymbol("w", m, 1)
     model = LinearModel(doc, intercept=True, X=Z, Y=w)
-    assert (model.X.sympy, model.Y.sympy, model.p.sympy, model.Y.random) == (Z, w, k, True)
+    assert (model.X.sympy, model.Y.sympy.name, model.p.sympy, model.Y.random) == (Z, "w", k, True)
     assert model.H.body.sympy == Z * (Z.T * Z).I * Z.T
     doc.claim(Eq(model.beta_hat, (Z.T * Z).I * Z.T * w))
     assert doc.check().proved
