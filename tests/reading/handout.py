@@ -280,5 +280,5 @@ def no_step(*arguments, **options):
 
 
 public("doc.section")(text)
-for name in ("ref", "doc.data", "doc.values", "doc.symbols"):
+for name in ("ref", "doc.consistent", "doc.data", "doc.values", "doc.symbols"):
     public(name)(no_step)

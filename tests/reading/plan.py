@@ -29,6 +29,7 @@ class Plan:
     def __init__(self, symbols, assumptions, premises, rng):
         self.assumptions = assumptions
         self.ties = {}
+        self.on_the_right = set()  # what was tied from the right side of its equation
         self.constraints = [Gt(symbol, 0) for symbol in symbols if symbol.positive]
         self.moments = {}  # (symbol, "mean" or "variance") -> term
         self.laws = {}  # symbol -> how many standard normal variables it takes, and how it is built from them

@@ -35,6 +35,7 @@ CASES = [
     # ForAll follows ties; derivatives and optima do not.
     (TIED, "ForAll(b, Eq(E(u), 2 * b))", TRUE),
     (TIED, "ForAll(s, Eq(E(u**2), s + a**2))", TRUE),
+    (NUMBERS + "doc.assume(Eq(2 * b, a))", "ForAll(b, Eq(2 * b, a))", FALSE),
     (NUMBERS + "doc.assume(Gt(a, 0))", "ForAll(a, Gt(a, 0))", FALSE),
     (NUMBERS + "doc.assume(Eq(E(u**3), a**3))", "ForAll(a, Eq(E(u**3), a**3))", UNDECIDED),
     (MODEL + "doc.assume(ForAll(beta, Eq(E(c.T @ Y), 0)))", "Eq(c.T @ X, 0)", TRUE),

@@ -98,14 +98,14 @@ class World:
         for k in range(self.whole(index.first), self.whole(index.last) + 1):
             yield from self.child({index: np.full((1, 1), float(k))}).each(*others)
 
-    def moved(self, symbol, value, depth):
-        """The world in which the symbol has this value, and all that is tied to it has followed."""
+    def moved(self, changes, depth):
+        """The world in which some symbols have new values, and all that is tied to them has followed."""
         chain, world = [], self
         while world:
             chain.append(world.values)
             world = world.parent
         values = {key: each for layer in reversed(chain) for key, each in layer.items()}
-        moved = World(self.plan, values | {symbol: value}, depth=depth, strict=self.strict, seed=self.seed)
+        moved = World(self.plan, values | changes, depth=depth, strict=self.strict, seed=self.seed)
         moved.doubts = self.doubts
         return moved
 

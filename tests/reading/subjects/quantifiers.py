@@ -29,8 +29,9 @@ def move(world, variable, value, depth, statement):
         parts = [each for each in statement.walk() if isinstance(each, Statement) and not each.random]
         if variable in world.plan.reach(averaged_symbols(statement).union(*(each.symbols for each in parts))):
             raise Beyond("ForAll over a random symbol whose law matters")
-        return world.moved(variable, value, depth)
-    moved = world.moved(variable, value, depth)
+        return world.moved({variable: value}, depth)
+    staying = {each: world(each) for each in world.plan.on_the_right & statement.symbols if not each.random}
+    moved = world.moved(staying | {variable: value}, depth)
     if world.strict and not all(still_holds(tie, moved) for tie in ties(world.plan, variable, statement)):
         raise Beyond("a tie that ForAll cannot follow")
     return moved

@@ -63,7 +63,10 @@ class Eq(Relation):
     def construct(self, plan):
         # In Var(u) = Σ it is the random symbol that follows the parameter.
         sides = sorted([self.parts, self.parts[::-1]], key=lambda pair: isinstance(pair[0], Symbol))
-        return any(side.tie(plan, other) for side, other in sides)
+        tied = next((side for side, other in sides if side.tie(plan, other)), None)
+        if tied is self.right:
+            plan.on_the_right.add(tied)
+        return tied is not None
 
 
 @public()
