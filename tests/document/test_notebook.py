@@ -183,6 +183,21 @@ def test_a_theorem_that_has_changed_must_be_applied_again(run):
     assert "run that cell again" in run("apply", "doc.apply(lemma, M=A)", deleted=["lemma"])
 
 
+def test_so_must_a_theorem_of_another_handout(run):
+    run("other", 'other = Handout("Lemmas")')
+    run("lemma", 'with other.lemma() as lemma:\n    other.state(Ge(other.scalar("a")**2, 0))')
+    assert run("apply", "doc.apply(lemma, a=2)").startswith("- **proved**")
+    assert run.tally(deleted=["lemma"]) == "0 proved, 1 error"
+
+
+def test_a_name_that_was_taken_while_its_cell_did_not_count_is_not_declared_twice(run):
+    run("size", 'm = doc.dims("m")')
+    run("old", 'w = doc.vector("w", m)')
+    run("size", "pass")
+    run("new", 'w = doc.scalar("w"); doc.claim(Ge(w**2, 0))')
+    assert "declares w" in run("size", 'm = doc.dims("m")')
+
+
 def test_the_model_follows_its_cell(run):
     run("start", 'doc = Handout("Model")')
     run("model", "model = LinearModel(doc)")
@@ -225,6 +240,15 @@ def test_it_reaches_a_definition_that_other_cells_use(run):
     run("assume", "doc.assume(Invertible(A))")
     assert run("define", 'G = doc.define("G", inv(A))') == ""
     assert (run.tally(), run.order()) == ("1 proved", "Assumption Definition Claim")
+
+
+def test_a_cell_that_moves_keeps_its_own_assumptions_before_the_steps_after_it(run):
+    cell = f"doc.assume(Symmetric(B))\n{CLAIM}"
+    run("both", cell)
+    run("later", "doc.claim(Eq(B.T, B))")
+    run("assume", ASSUME)
+    run("both", cell)
+    assert run.tally() == "2 proved"
 
 
 def test_a_cell_that_runs_again_can_use_a_new_name(run):
