@@ -197,14 +197,19 @@ class Handout(Illustrations, Examples):
         if self.found_elsewhere is not None:
             return self.found_elsewhere
         findings = self.checking.findings(progress)
-        if author_takes_result(sys._getframe(1)):
-            self.checking.mark_told()
+        self._note_reader()
         return findings
 
     def checked(self) -> Checker:
         """The checker, with nothing left to check up to the line that is running."""
         self.found_elsewhere = None
+        self._note_reader()
         return self.checking.checker()
+
+    def _note_reader(self) -> None:
+        """Verdicts that the author's own code takes are not reported again when the cell or the script ends."""
+        if author_takes_result(sys._getframe(2)):
+            self.checking.mark_told()
 
     def _repr_markdown_(self) -> str:
         self.checking.mark_told()
@@ -222,6 +227,7 @@ class Handout(Illustrations, Examples):
     @property
     def steps(self) -> list[Step]:
         """Every step, checked, in the order of checking."""
+        self._note_reader()
         return list(self.checking.whole_checker().stages)
 
     @property

@@ -50,8 +50,11 @@ def test_a_handout_in_a_function_of_a_module_run_by_name_is_reported(workspace):
     assert python("-m", "week").returncode == 1
 
 
-def test_a_program_that_reads_the_verdicts_decides_for_itself(workspace):
-    result = python(workspace.proof(NAMES + FALSE + "print(doc.check().proved)"))
+@pytest.mark.parametrize(
+    "reading", ["doc.check().proved", "doc.steps[1].outcome.verdict == 'proved'", "not doc.checked().findings"]
+)
+def test_a_program_that_reads_the_verdicts_decides_for_itself(workspace, reading):
+    result = python(workspace.proof(NAMES + FALSE + f"print({reading})"))
     assert (result.returncode, result.stdout, result.stderr) == (0, "False\n", "")
 
 
