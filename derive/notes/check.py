@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
 from derive.document.items import Item, Theorem
 from derive.document.scope import Scope
-from derive.notes.argument import cues
 from derive.notes.argument.context import Context
+from derive.notes.argument.extents import with_proofs_inside
 from derive.notes.argument.following import Argument, NoteStep
 from derive.notes.argument.passages import Passage, learn_words, passages
-from derive.notes.argument.rows import Ruling
 from derive.notes.inference.declarations import declare
 from derive.notes.inference.names import Meaning, Names
-from derive.notes.source.expansion import Notes
-from derive.notes.source.structure import Directive, Formula, Heading, pieces
+from derive.notes.source.notes import Notes
+from derive.notes.source.structure import Directive, Formula, pieces
 from derive.notes.syntax.clauses import clauses
 from derive.notes.syntax.tokens import Unread, tokens
 from derive.terms.errors import UsageError
@@ -53,7 +51,7 @@ class _Run:
         self.names.declare(home.names.values())
         outcome = self.argument.context.firm.decide(Eq(0, 0), refute=False, keep=False, diagnose=False)
         if outcome.verdict == "invalid":
-            raise UsageError(f"{notes.spot(0).file}: not checked, because of the model. {outcome.message}")
+            raise UsageError(f"{notes.path}: not checked, because of the model. {outcome.message}")
 
     def steps(self) -> list[NoteStep]:
         argument, layout = self.argument, pieces(self.notes)
@@ -63,27 +61,15 @@ class _Run:
         for subject in self.model:
             self.names.learn_words(subject)
         self.names.declare(self.names.declared)
-        learn_words(self.notes, self.names)
-        found = passages(self.notes, layout, self.names.words)
-        for number, piece in enumerate(found):
-            if isinstance(piece, Passage) and piece.states and not piece.skipped:
-                stance = cues.stance(piece.sentence)
-                argument.definitions.collect(
-                    number, piece.clauses, stance.supposed or not piece.formula.display, stance.binding
-                )
-        argument.context.states_null = any(
-            clause.label == "H" for piece in found if isinstance(piece, Passage) for clause in piece.clauses
-        )
-        for number, piece in enumerate(found):
-            argument.definitions.move_to(number)
-            if isinstance(piece, Heading):
-                argument.heading(piece.kind)
-            elif isinstance(piece, Directive):
-                self.obey(piece, early=False)
+        learn_words(layout, self.names)
+        parts = with_proofs_inside(passages(self.notes.text, layout, self.names.words))
+        argument.look_ahead(parts)
+        for number, part in enumerate(parts):
+            argument.definitions.move_to(argument.numbers[number])
+            if isinstance(part, Directive):
+                self.obey(part, early=False)
             else:
-                argument.follow(piece)
-        for at, name in self.notes.missing:
-            argument.report(at, Ruling("unread", f"Not read: there is no file {name}."))
+                argument.follow(part)
         return argument.steps
 
     def obey(self, directive: Directive, early: bool) -> None:
@@ -122,14 +108,14 @@ class _Run:
     def assume(self, at: int, words: str) -> None:
         text = f"\\text{{{words}}}" if "$" in words or "\\(" in words else words
         try:
-            found = clauses([token._replace(at=at) for token in tokens(text, 0, len(text), self.names.words)])
+            found = clauses([token._replace(at=at) for token in tokens(text, self.names.words)])
         except Unread as problem:
             raise UsageError(f"{words!r} cannot be read: {problem}") from None
         for clause in found:
             clause.aside = False
-        passage = Passage(Formula(at, at, True, ""), found, marks=[(at, at, "assume")])
+        passage = Passage(Formula(at, "", True), found, marks=[(at, at, "assume")])
         self.argument.definitions.offer(found)
-        self.argument.follow(passage)
+        self.argument.formula(passage)
 
     def begin(self, words: str) -> None:
         context = self.argument.context
@@ -150,9 +136,7 @@ class _Run:
             self.names.declare(theorem.names.values())
         self.argument.context = inner = Context(scope)
         if not words:
-            inner.hypotheses, inner.unsure = copy(context.hypotheses), copy(context.unsure)
-            inner.reused, inner.unsure_laws = copy(context.reused), copy(context.unsure_laws)
-            inner.hints = copy(context.hints)
+            inner.inherit(context)
 
 
 def _theorems(items: Sequence[Item]) -> Iterator[Theorem]:

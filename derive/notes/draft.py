@@ -13,7 +13,7 @@ from derive.notes.inference.claims import claims
 from derive.notes.inference.declarations import declare
 from derive.notes.inference.guesses import Guesses
 from derive.notes.inference.names import Names, shown
-from derive.notes.source.expansion import Notes
+from derive.notes.source.notes import Notes
 from derive.notes.source.structure import pieces
 from derive.notes.syntax.clauses import Clause
 from derive.terms.errors import UsageError
@@ -31,8 +31,9 @@ _TAKEN = frozenset(("doc", "E", "I", "pi", "Eq", "Var", "Cov", "Sum", "at", "tr"
 
 def draft_model(path: str | PathLike[str]) -> str:
     notes, names = Notes(fspath(path)), Names(Namespace())
-    learn_words(notes, names)
-    found = [each.clauses for each in passages(notes, pieces(notes), names.words) if isinstance(each, Passage)]
+    layout = pieces(notes)
+    learn_words(layout, names)
+    found = [each.clauses for each in passages(notes.text, layout, names.words) if isinstance(each, Passage)]
     formulas = [formula for formula in found if not any(clause.arrow for clause in formula)]
     guesses = Guesses([clause for formula in formulas for clause in formula])
     lines = ["from derive import *", "", "# Drafted from the notes. Each shape and hypothesis is a guess: correct it."]

@@ -104,7 +104,7 @@ def test_a_printed_term_is_read_back(preset):
         names.declare(terms.doc.declared)
         tex = latex(term, notation)
         try:
-            readings = SideReader(names).side(parse(tokens(tex, 0, len(tex), names.words))).terms
+            readings = SideReader(names).side(parse(tokens(tex, names.words))).terms
         except Exception as problem:
             lost.append(f"{tex}  {problem!r}")
             continue

@@ -83,7 +83,7 @@ def test_no_formula_vanishes(check, text, cause):
         (r"\def\a{\b}\def\b{\a} $\a$", "expands without end"),
         (r"\newcommand{\a}[1]{\a{#1#1}} $\a x$", "expands without end"),
         (r"\newcommand{\a}{x", "never closed"),
-        (b"\n\xe9", r"notes.tex:2: this is not UTF-8"),
+        (b"\n\0", r"notes.tex:2: .* NUL"),
         ("% derive: asume", "not a directive"),
         ("% derive: end", "has no `derive: begin`"),
         ("% derive: theorem 3", "no theorem 3"),

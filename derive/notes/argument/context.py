@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from derive.document.degenerate import warnings_on_step
 from derive.document.outcome import Outcome
@@ -25,12 +25,26 @@ SIDE_BUDGET = 60_000  # for showing that an inverse exists, which can otherwise 
 _LAWS = ("dist", "iid", "conditional")
 
 
+class Extent(NamedTuple):
+    """Where something is supposed, and how the words put it."""
+
+    depth: int = 0  # of blocks
+    level: int = -9  # of the heading above it
+    thought: int = 0
+    passing: bool = False  # only for its sentence
+    incidental: bool = False  # no word asks the reader to keep it
+    standing: bool = False  # for the rest of the notes
+    inline: bool = False
+
+
 class Line(NamedTuple):
     """A statement of the notes that later steps may lean on."""
 
     statement: Statement
     number: int
     supposed: bool = False
+    extent: Extent = Extent()
+    displaces: frozenset[Symbol] = frozenset()  # it replaces what the model assumes of these
 
 
 class Slip(NamedTuple):
@@ -59,9 +73,22 @@ class Context:
         self.reused: dict[Symbol, str] = {}  # those of them that may now mean something of another shape
         self.unsure_laws: dict[Symbol, str] = {}  # symbols of which only the law is in doubt
         self.hints: dict[str, int] = {}  # conditions that the prose mentions, each with its line
+        self.relaxed: dict[Symbol, str] = {}  # errors of which the prose drops what the model assumes
+        self.random: dict[Symbol, str] = {}  # fixed in the model, and random in the notes
+        self.superseded: dict[Symbol, str] = {}  # defined names that may have been defined anew, in a way not read
         self.states_null = False  # the notes write out a null hypothesis
         self._long_searches = 0
         self._restart()
+
+    @property
+    def doubts(self) -> list[dict[Any, Any]]:
+        """Those that end with the block in which they arise."""
+        return [self.unsure, self.reused, self.unsure_laws, self.hints, self.relaxed, self.random]
+
+    def inherit(self, outer: Context) -> None:
+        self.hypotheses, self.superseded = list(outer.hypotheses), dict(outer.superseded)
+        for own, table in zip(self.doubts, outer.doubts, strict=True):
+            own.update(table)
 
     def _restart(self) -> None:
         self.scope = self.firm.fork()
@@ -72,7 +99,7 @@ class Context:
     def new_section(self) -> None:
         self.lapse([line for line in self.hypotheses if line.supposed])
         self.hypotheses, self.slips, self.faults, self.unsure = [], [], {}, {}
-        self.reused, self.unsure_laws, self.hints = {}, {}, {}
+        self.reused, self.unsure_laws, self.hints, self.relaxed = {}, {}, {}, {}
         self._found.clear()
         self._long_searches = 0
         if len(self.scope.facts) > len(self.firm.facts):
@@ -96,6 +123,16 @@ class Context:
         """Nothing more is proved from these hypotheses, but each can still excuse a step."""
         self.lapsed = [*self.lapsed, *lines][-2 * MAX_REMEMBERED :]
         self.hypotheses = [line for line in self.hypotheses if line not in lines]
+
+    def forget(self, lines: list[Line]) -> None:
+        self.lapsed = [line for line in self.lapsed if line not in lines]
+
+    def move_out(self, depth: int) -> None:
+        """What outlives a block belongs to the one around it."""
+        for lines in (self.hypotheses, self.lapsed):
+            lines[:] = [
+                line._replace(extent=line.extent._replace(depth=min(line.extent.depth, depth - 1))) for line in lines
+            ]
 
     def excusing(self, statement: Statement, premises: list[Statement]) -> Line | None:
         """A lapsed hypothesis under which the statement does not fail: alone, or with the others where they agree."""
@@ -191,12 +228,12 @@ class Context:
 
     def needed(self, statement: Statement) -> tuple[Statement, ...]:
         """What must be so for its terms to exist, and does not follow from the model."""
-        needed: tuple[Statement, ...] = ()
-        for condition in conditions(statement):
-            if condition not in self._evident:
-                self._evident[condition] = self.granting(()).proves(condition, budget=SIDE_BUDGET)
-            needed += (condition,) * (not self._evident[condition])
-        return needed
+        return tuple(condition for condition in conditions(statement) if not self.is_evident(condition))
+
+    def is_evident(self, statement: Statement) -> bool:
+        if statement not in self._evident:
+            self._evident[statement] = self.granting(()).proves(statement, budget=SIDE_BUDGET)
+        return self._evident[statement]
 
     def granting(self, extra: tuple[Statement, ...], data: frozenset[Symbol] | None = None) -> Scope:
         """With `data`, those random symbols are taken as observed: laws and other noise are left out."""
@@ -223,6 +260,12 @@ class Context:
     def follows(self, premises: Sequence[Statement], statement: Statement) -> bool:
         """Whether the kernel gets it from the premises, and not because they clash."""
         scope = self._supposing(premises, statement)
+        return self._attempt(scope, statement, keep=False).verdict == "proved" and not scope.contradiction()
+
+    def follows_alone(self, kept: Sequence[Statement], statement: Statement) -> bool:
+        """Whether it follows from only this much of the model, and the hypotheses that bear on it."""
+        premises = [line.statement for line in self.bearing(self.hypotheses, statement)]
+        scope = _with(Scope(), (*kept, *conditions(All(*premises, statement)), *premises))
         return self._attempt(scope, statement, keep=False).verdict == "proved" and not scope.contradiction()
 
     def fails(self, statement: Statement, premises: Sequence[Statement] = ()) -> bool:

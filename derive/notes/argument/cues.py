@@ -32,7 +32,8 @@ _IMPOSES = _words(
     r"fulfill?s?|(?:determined|characteri[sz]ed) by|first-order|normal equations?|s\.t|let(?=[\s:]*$)"
 )
 _SOLVES = re.compile(
-    r"\b(?:set\w*|equat\w+|put\w*)\b.{0,120}\b(?:zero|0|§)|first.order cond|vanish|stationary", re.I | re.S
+    r"\b(?:set\w*|equat\w+|put\w*)\b.{0,120}\b(?:zero|0|§)|first.order cond|vanish|stationary|normal equation",
+    re.I | re.S,
 )
 _BINDS = _words(
     r"defin(?:e|es|ed|ing)|let|letting|where|with|denot\w+|writ(?:e|ing)|introduc\w+|call|consider|"
@@ -70,6 +71,24 @@ _REASONS = re.compile(
 )
 _SEVERAL = _words(r"derivatives|equations|system|conditions|constraints|both")
 _GENERAL = re.compile(r"\b(?:let|given|consider)\b", re.I)
+_DRAWS = _words(
+    r"thus|hence|therefore|so|gives?|giving|yield\w*|implies|leads|solutions?|solving|get|obtain|find|equivalently|i\.e"
+)
+_PASSING = _words(
+    r"if|iff|when|whenever|provided|unless|as long as|in case|for (?:the (?:\w+ )?case|example|instance)|e\.g|"
+    r"such as|either|whether"
+)
+_LASTING = _words(r"assum\w+|suppos\w+|let|set|put|take|fix|choose|consider|restrict|impos\w+|requir\w+")
+_STANDING = _words(
+    r"throughout|from now on|henceforth|in what follows|(?:rest|remainder) of|always|maintain\w*|assumptions?|"
+    r"we (?:will|shall) assume"
+)
+_RELEASES = re.compile(
+    r"(?:^|[.:!?]\s|\n)\s*(?:But |However, )?(?:[Ii]n general|Otherwise|More generally|Conversely|Case \w+[:.])|"
+    r"\b(?:[Dd]rop|[Rr]elax|[Rr]emov|[Ww]ithout)\w* (?:\w+ ){1,3}(?:assumption|hypothes|restriction|condition)|"
+    r"\b(?:the general case|no longer (?:assume|suppose))"
+)
+_GOES_ON = re.compile(r"\W*(?:then|in (?:this|that|which|such an?) case|under (?:this|that|these))\b", re.I)
 
 
 class Stance(NamedTuple):
@@ -85,6 +104,10 @@ class Stance(NamedTuple):
     residual: bool = False  # the words speak of residuals, which some write with the letter of the errors
     hedged: str | None = None  # why its failure would show nothing
     null: bool = False  # the only condition on it is the null hypothesis
+    drawn: bool = False  # the words lead to it from the statement before
+    passing: bool = False  # what it supposes is for its sentence alone
+    lasting: bool = False  # the reader is asked to keep it
+    standing: bool = False  # and to do so in later sections
 
 
 def continued(sentence: str, words: str) -> tuple[str, list[str]]:
@@ -99,6 +122,7 @@ def stance(sentence: str, after: str = "") -> Stance:
     rest = own.rpartition(STATEMENT)[2]
     own = own if len(rest.split()) <= 4 else rest
     in_words = [part for part in earlier if STATEMENT not in part]
+    since = sentence.rpartition(STATEMENT)[2]
     hedged = None
     if any(_SUPPOSES.search(part) or (_GENERAL.search(part) and TERM in part) for part in in_words):
         hedged = "the sentence makes an assumption in words"
@@ -116,7 +140,7 @@ def stance(sentence: str, after: str = "") -> Stance:
         supposed=bool(_SUPPOSES.search(own)),
         solving=bool(_SOLVES.search(sentence)),
         binding=bool(_BINDS.search(own)),
-        another=bool(_ANOTHER.search(sentence.rpartition(STATEMENT)[2])),
+        another=bool(_ANOTHER.search(since)),
         placed=bool(_PLACES.search(own)),
         several=bool(_SEVERAL.search(sentence)),
         estimated="estimat" in sentence,
@@ -124,7 +148,70 @@ def stance(sentence: str, after: str = "") -> Stance:
         residual="residual" in sentence.lower(),
         hedged=hedged,
         null=conditions == {"under", "null hypothesis"},
+        drawn=bool(_DRAWS.search(since)) and not _SUPPOSES.search(since),
+        passing=bool(_PASSING.search(own)) and not _LASTING.search(own),
+        lasting=bool(_LASTING.search(sentence)),
+        standing=bool(_STANDING.search(sentence)),
     )
+
+
+def goes_on(sentence: str) -> bool:
+    """Whether it draws the consequence of the sentence before."""
+    return bool(_GOES_ON.match(sentence))
+
+
+def releases(words: str) -> bool:
+    """Whether the words leave the case that was supposed."""
+    return bool(_RELEASES.search(words))
+
+
+def heads_assumptions(title: str) -> bool:
+    return bool(re.search(r"assumption|set-?up|setting|notation|\bmodel\W*$", title, re.I))
+
+
+def calls_random(sentence: str, after: str) -> bool | None:
+    """Whether the words around a term call it random, or fixed; None if they do neither."""
+    said = _CALLED.match(after) or _INTRODUCED.search(sentence)
+    return None if said is None else said["word"].lower() not in _FIXED and not said["no"]
+
+
+def has_random_design(sentence: str) -> bool:
+    return any(not said["no"] and said["word"].lower() not in _FIXED for said in _designs(sentence))
+
+
+def has_fixed_design(sentence: str) -> bool:
+    return any(not said["no"] and said["word"].lower() in _FIXED for said in _designs(sentence))
+
+
+def _designs(sentence: str) -> list[re.Match[str]]:
+    return [said for pattern in _DESIGNS for said in pattern.finditer(sentence)]
+
+
+def relaxes_the_errors(sentence: str) -> bool:
+    return bool(_RELAXES.search(sentence))
+
+
+_FIXED = ("fixed", "deterministic")
+_CHANCE = r"(?P<no>non-? ?|not |no longer )?(?P<word>random|stochastic|drawn|sampled|i\.?i\.?d|fixed|deterministic)\b"
+_CALLED = re.compile(
+    rf"[\s,]*(?:(?:and |, )*§[\s,]*)*(?:which |itself |now |also )*"
+    r"(?:is|are|be|as|being|to be|becomes|will be|denotes?)\s+"
+    rf"(?:(?:an?|the|now|also|itself|both|all|treated|regarded|assumed|taken|as|to|be|§|\w+ly)[\s-]+)*{_CHANCE}"
+)
+_INTRODUCED = re.compile(
+    rf"\b{_CHANCE}(?: §)?(?: (?:design|regressor|data|matri|vector|variable|covariate|predictor)\w*)*\s*$", re.I
+)
+_REGRESSORS = r"(?:design|regressor|covariate|predictor|explanatory variable)s?"
+_DESIGNS = (
+    re.compile(rf"\b{_CHANCE}[- ]{_REGRESSORS}", re.I),
+    re.compile(rf"{_REGRESSORS}(?: matrix)? (?:is|are|be|as|to be) (?:(?:now|also|treated|as|\w+ly) )*{_CHANCE}", re.I),
+)
+_RELAXES = re.compile(
+    r"\b(?:suppose|assume|now|allow|let|under|with|are|is)\b(?:(?!\bno\b|\bnot\b|\bnor\b|n't).)*"
+    r"\b(?:heteros[ck]edastic|(?:auto|serially )correlat|correlated (?:errors|disturbances)|"
+    r"(?:errors|disturbances) (?:are|be) correlated|unequal variances)",
+    re.I | re.S,
+)
 
 
 def assumes_in_words(sentence: str) -> bool:

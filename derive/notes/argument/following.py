@@ -8,22 +8,28 @@ from dataclasses import dataclass, field
 
 from derive.document.limits import TOO_LARGE, refusal
 from derive.document.scope import Scope
-from derive.notes.argument import cues
+from derive.notes.argument import cues, departures
 from derive.notes.argument.context import Context, Line, granted, mentioned
+from derive.notes.argument.extents import ILLUSTRATIONS, Extents
 from derive.notes.argument.hints import hints_in
 from derive.notes.argument.judge import Judge
 from derive.notes.argument.lemmas import in_own_letters
-from derive.notes.argument.passages import Passage
+from derive.notes.argument.passages import Part, Passage, Remark
 from derive.notes.argument.rows import Row, Ruling, Setting
 from derive.notes.inference.claims import Claim, claims
 from derive.notes.inference.definitions import Definitions, is_name
 from derive.notes.inference.names import Names
 from derive.notes.inference.readings import SideReader
-from derive.notes.source.expansion import Notes
+from derive.notes.inference.scripts import stem
+from derive.notes.source.blocks import ASIDE
+from derive.notes.source.notes import Notes
+from derive.notes.source.structure import Begin, End, Gap, Heading
 from derive.notes.syntax.clauses import Clause
+from derive.notes.syntax.grammar import Syntax, flat
 from derive.notes.syntax.properties import properties
 from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError
+from derive.terms.nodes import Symbol
 from derive.terms.statements import All, Statement
 
 _CONDITION = re.compile(r"\b(?:if|when|for|with|where|given|provided|assuming|subject to|s\.t\.)\s*$")
@@ -44,10 +50,12 @@ class Argument:
         self.notes, self.names = notes, names
         self.context = Context(scope)
         self.definitions = Definitions(names)
-        self.announced = False
+        self.extents = Extents(names)
+        self.numbers: list[int] = []  # for each part of the notes, how many formulas come before it
         self._steps: list[tuple[int, NoteStep]] = []
         self._chain: list[Row] = []
         self._previous: Row | None = None
+        self._interrupted: list[Row | None] = []  # the equation before each open block
 
     @property
     def steps(self) -> list[NoteStep]:
@@ -57,21 +65,64 @@ class Argument:
         file, line, column = self.notes.spot(at)
         self._steps.append((at, NoteStep(file, line, column, ruling.verdict, ruling.message, [*ruling.warnings])))
 
-    def heading(self, kind: str) -> None:
-        self.announced, self._previous = kind == "result", None
-        if kind == "section":
-            self.context.new_section()
+    def look_ahead(self, parts: list[Part]) -> None:
+        """Collect the definitions, so that a name can be used before its own; but not one of a later example."""
+        number, starts = 0, [0]
+        for part in parts:
+            self.numbers.append(number)
+            if isinstance(part, Begin):
+                starts.append(number if part.kind in ILLUSTRATIONS else starts[-1])
+            elif isinstance(part, End):
+                starts.pop()
+            elif isinstance(part, Passage):
+                if part.states and not part.skipped:
+                    stance = cues.stance(part.sentence)
+                    passing = stance.supposed or not part.formula.display
+                    self.definitions.collect(number, part.clauses, passing, stance.binding, starts[-1])
+                self.context.states_null |= any(clause.label == "H" for clause in part.clauses)
+                number += 1
 
-    def follow(self, passage: Passage) -> None:
-        formula = passage.formula
-        if (passage.in_words and not self.announced) or cues.renames(formula.before):
-            line = self.notes.spot(formula.start).line
+    def follow(self, part: Part) -> None:
+        match part:
+            case Passage():
+                self.extents.move_to(part.thought, self.context)
+                self._listen(part.formula.before, part.finished, part.formula.start)
+                self.formula(part)
+            case Remark():
+                self._listen(part.prose.words, part.finished, part.prose.at)
+            case Gap():
+                self.report(part.at, Ruling("unread", f"Not read: {part.cause}."))
+            case Heading():
+                self._previous = None
+                self.extents.heading(part, self.context)
+                self.definitions.new_part()
+            case Begin():
+                self._interrupted.append(self._previous)
+                self._previous = self._previous if part.kind == ASIDE else None
+                self.extents.begin(part, self.context)
+            case End():
+                before = self._interrupted.pop()
+                self._previous = {ASIDE: self._previous, "caption": before}.get(part.kind)
+                self.extents.end(self.context)
+
+    def _listen(self, words: str, sentences: list[str], at: int) -> None:
+        if not words.strip():
+            return
+        line = self.notes.spot(at).line
+        if (any(map(cues.assumes_in_words, sentences)) and not self.extents.announced) or cues.renames(words):
             self.context.distrust([None], f"the words before line {line} make an assumption that was not read")
-        for hint in hints_in(formula.before):
-            self.context.hints.setdefault(hint, self.notes.spot(formula.start).line)
+        if cues.releases(words):
+            self.extents.release(self.context)
+        for hint in hints_in(words):
+            self.context.hints.setdefault(hint, line)
+        departures.hear(words, line, self.names, self.context)
+
+    def formula(self, passage: Passage) -> None:
+        formula = passage.formula
         if passage.skipped:
             return
         try:
+            self._note_chance(passage)
             found = claims(self.names, passage.clauses) if passage.states else []
             if found:
                 self._claims(passage, found)
@@ -90,6 +141,23 @@ class Argument:
             self.report(
                 formula.start, Ruling("unread", f"derive itself failed here ({fault}); DERIVE_TRACEBACK=1 shows where.")
             )
+
+    def _note_chance(self, passage: Passage) -> None:
+        """The words may call a symbol random, or a formula give it a law, that the model holds fixed."""
+        said = cues.calls_random(passage.sentence, passage.formula.onward)
+        line = self.notes.spot(passage.formula.start).line
+        for clause in passage.clauses:
+            signs = [sign.text for sign in clause.relations]
+            lawful = signs[:1] in (["sim"], ["iid"]) and not any(other.arrow for other in passage.clauses)
+            if not lawful and (said is None or signs not in ([], ["in"])):
+                continue
+            subject = clause.sides[0].syntax
+            for item in (subject.args[0] if subject.kind == "given" else subject).items:
+                for symbol in _named_by(item, self.names):
+                    if lawful or said:
+                        departures.made_random(symbol, line, self.context)
+                    else:
+                        self.context.random.pop(symbol, None)
 
     def _term(self, passage: Passage) -> None:
         """A term in prose matters only where the words say or assume something of it."""
@@ -110,12 +178,12 @@ class Argument:
             if outcome.verdict == "proved":
                 self.report(at, Ruling("proved", "", outcome.warnings))
             elif stance.supposed or letting or stance.binding or getattr(term, "kind", "") == "constant":
-                self.context.suppose(Line(statement, line, supposed=True))
+                self.context.suppose(Line(statement, line, True, self.extents.here(stance, inline=True)))
                 self.report(at, Ruling("assumed", f"Taken as a hypothesis: {statement}."))
             else:
                 self.report(at, Ruling("unread", f"It was not proved that {statement}, and words are never refuted."))
         elif (letting and term.args) or (
-            stance.supposed and (cues.describes(after) or term.args or not self.announced)
+            stance.supposed and (cues.describes(after) or term.args or not self.extents.announced)
         ):
             self.context.distrust(mentioned(term), f"the words on line {line} assume something of {term}")
 
@@ -135,19 +203,22 @@ class Argument:
             claim = found[k]
             clause, line = claim.clause, self.notes.spot(claim.at).line
             if clause not in stances:
-                stances[clause] = _stance(passage, clause)
+                stances[clause] = _stance(passage, clause, self.extents.in_assumption)
                 self._chain = self._chain if clause.resumed else []
             leading = arrows and not any(other.clause.arrow for other in found[: k + 1])
             premise = leading and not _develops(claim, above, found)
             cited = "a statement with ⇒ may be in letters of its own" if arrows and _is_cited(found) else None
             beside = above if claim.head and (clause.starts_row or clause.arrow) else None
+            beside = beside or (
+                self._previous if claim.head and passage.clauses[0] is clause and clause.arrow else None
+            )
             setting = Setting(
                 line,
                 stances[clause],
-                not passage.formula.display,
+                self.extents.here(stances[clause], not passage.formula.display),
                 foreign or cited,
                 premise,
-                self.announced,
+                self.extents.announced,
                 beside,
                 self._previous,
                 self._chain,
@@ -169,7 +240,9 @@ class Argument:
         mark = passage.mark(claim.at)
         if mark == "skip":
             return None
-        if (name := self.definitions.made_at(claim.at)) is not None:
+        if made := self.definitions.made_at(claim.at):
+            key, name = made
+            self.extents.defined(key, judge.stance, judge.setting.inline)
             needed = self.context.needed(claim.statement) if claim.statement is not None else ()
             return Ruling("assumed", f"Defines {name}.", granted(needed))
         try:
@@ -196,16 +269,28 @@ class Argument:
         return Ruling("assumed", f"Taken as a hypothesis: {statement}.", outcome.warnings)
 
 
-def _stance(passage: Passage, clause: Clause) -> cues.Stance:
+def _named_by(syntax: Syntax, names: Names) -> list[Symbol]:
+    """The symbol that it is, or is an entry or a row of."""
+    letter = stem(syntax)
+    if letter.kind != "name" or not is_name(syntax):
+        return []
+    found = names.find(flat(syntax)) or names.find(letter.text)
+    found = found or (names.find(letter.text.upper()) if syntax.kind == "sub" else [])
+    return [each for each in found if isinstance(each, Symbol)]
+
+
+def _stance(passage: Passage, clause: Clause, assumed: bool) -> cues.Stance:
     sentence = passage.sentence
     if clause.before.strip() not in ("", "and"):
         sentence += f"{cues.STATEMENT * (clause is not passage.clauses[0])} {clause.before}"
     following = clause.after if clause is passage.clauses[-1] else ""
     stance = cues.stance(sentence, following or passage.formula.after)
-    if clause.label:
+    if clause.label or assumed:
         return stance._replace(imposed=True, supposed=True)
     if _CONDITION.search(clause.before) and not clause.aside:
-        return stance._replace(imposed=True, supposed=stance.supposed or not stance.binding, binding=True)
+        return stance._replace(imposed=True, supposed=stance.supposed or not stance.binding, binding=True)._replace(
+            passing=stance.passing or bool(re.search(r"\b(?:if|when|provided)\s*$", clause.before))
+        )
     return stance
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from derive.document.scope import Scope
-from derive.notes.argument.context import Context, Slip, is_about_chance, mentioned
+from derive.notes.argument.context import SIDE_BUDGET, Context, Slip, is_about_chance, mentioned
 from derive.notes.argument.cues import Stance
 from derive.notes.argument.rows import Row, Setting
 from derive.notes.inference.calls import DENSITIES
@@ -18,9 +18,10 @@ from derive.notes.inference.scripts import is_transpose, stem
 from derive.notes.syntax.grammar import flat
 from derive.notes.syntax.spellings import OPERATORS
 from derive.notes.syntax.tokens import Unread
-from derive.terms.nodes import MOMENTS, Symbol, Term, walk
+from derive.terms.nodes import MOMENTS, Symbol, Term, fitted, number, walk
 from derive.terms.sizes import ONE, SCALAR, Size
 from derive.terms.statements import Eq, Statement
+from derive.terms.substitute import substitute
 
 MAX_LETTERS = 5
 MAX_LEMMAS = 12
@@ -70,6 +71,18 @@ def adds_noise(claim: Claim, symbol: Symbol, names: Names) -> bool:
     return claim.sign in EQUALITIES and symbol.random and noise and last is not claim.right
 
 
+def described(claim: Claim, names: Names) -> list[Symbol]:
+    """The random symbol whose structure, law or moment it states."""
+    left = claim.sides[0].terms[0] if claim.sides[0] else None
+    found = [left.args[0] if left.op in MOMENTS else left] if left is not None else []
+    named = names.find(stem(claim.left).text) if claim.sign in ("sim", "iid") else found
+    return [
+        each
+        for each in named
+        if isinstance(each, Symbol) and each.kind == "random" and not adds_noise(claim, each, names)
+    ]
+
+
 def constrains(claim: Claim, statement: Statement, context: Context) -> bool:
     """Whether it looks like a condition on something that the model leaves open, rather than an identity."""
     while statement.op in ("where", "forall"):
@@ -83,23 +96,46 @@ def constrains(claim: Claim, statement: Statement, context: Context) -> bool:
     undefined = any(symbol.kind != "defined" for symbol in written(left) | written(right))
     if not claim.head:
         return right.op in ("number", "zeros") and (has_derivative(claim) or undefined)
-    symbol = subject(claim)
+    symbol, lone = subject(claim), (written(left) - right.symbols) | (written(right) - left.symbols)
+    if written(left) & written(right) and _has_one_stray_letter(statement, lone):
+        return False
     if statement.op == "ne" or (symbol is not None and symbol.kind != "defined"):
         return True
     if not mentioned(statement):
         return context.can_hold((statement,))
     if is_constant(left) or is_constant(right):
         return undefined or symbol is not None or has_derivative(claim)
-    lone = (written(left) - right.symbols) | (written(right) - left.symbols)
     return any(map(context.is_free, lone))
+
+
+def _has_one_stray_letter(statement: Statement, lone: set[Symbol]) -> bool:
+    """Whether it only says that a letter is 1, or 0, or the letter beside it, as `AB = BB` does. That is a slip."""
+    left, right = statement.args
+    if statement.op != "eq" or len(lone) != 1:
+        return False
+    (letter,) = lone
+    values: list[Term] = [each for each in written(left) & written(right) if each.shape == letter.shape]
+    values += [fitted(number(0), letter.shape), *[number(1)] * letter.is_scalar]
+    mended = (substitute(statement, {letter: value}) for value in values)
+    return any(not each.fault and Scope().proves(each, budget=SIDE_BUDGET) for each in mended)
 
 
 def _symbols(statement: Statement) -> set[Symbol]:
     return {symbol for symbol in statement.symbols if symbol.size is None}
 
 
+def is_drawn(claim: Claim, statement: Statement, setting: Setting, context: Context) -> bool:
+    """Whether the words draw it from the equation to solve before it."""
+    previous = setting.previous
+    before = previous.claim.statement if previous and previous.solved and setting.stance.drawn else None
+    same = before is not None and before.op == statement.op == "eq" and _symbols(before) == _symbols(statement)
+    return same and claim.head and not is_another_equation(claim, statement, setting, context)
+
+
 def rearranges(claim: Claim, statement: Statement, setting: Setting, context: Context) -> bool:
     """Whether it is the equation before it in another form, and so imposes nothing of its own."""
+    if is_drawn(claim, statement, setting, context):
+        return True
     above, stance, previous = setting.above, setting.stance, setting.previous
     apart = stance.imposed or stance.solving or setting.inline or getattr(subject(claim), "kind", "") == "random"
     if not above and previous and previous.solved and not apart:

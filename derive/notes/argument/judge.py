@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derive.document.outcome import Outcome
-from derive.notes.argument import habits
+from derive.notes.argument import departures, habits
 from derive.notes.argument.context import Context, Line, Slip, granted, mentioned
 from derive.notes.argument.rows import Ruling, Setting
 from derive.notes.inference.claims import EQUALITIES, Claim, joined
 from derive.notes.inference.definitions import Definitions, is_name
 from derive.notes.inference.names import key_of
 from derive.notes.syntax.grammar import flat
+from derive.notes.syntax.spellings import COMMAND_WORDS
 from derive.terms.nodes import Symbol
 from derive.terms.statements import All, Eq, Statement
+
+_OPTIMA = ("argmin", "argmax")
 
 
 class Judge:
@@ -25,6 +28,20 @@ class Judge:
         self.rebound = self.solved = False
 
     def ruling(self) -> Ruling:
+        ruling, statement = self.by_the_model(), self.claim.statement
+        if statement is None or ruling.verdict not in ("proved", "refuted"):
+            return ruling
+        symbol = habits.subject(self.claim)
+        if ruling.verdict == "proved" and self.claim.sign in EQUALITIES and symbol is not None:
+            self.context.superseded.pop(symbol, None)  # it has its old meaning after all
+        if cause := departures.objection(statement, self.context):
+            self.slip = None
+            return Ruling(
+                "unread", f"It {'holds' if ruling.verdict == 'proved' else 'fails'} in the model, but {cause}."
+            )
+        return ruling
+
+    def by_the_model(self) -> Ruling:
         claim, context = self.claim, self.context
         if claim.clause.label == "H":
             return self.tested()
@@ -49,7 +66,7 @@ class Judge:
         if statement is None or self.claim.doubt:
             self.context.distrust([None], f"it may hold under the hypothesis on line {self.setting.line}")
         else:
-            self.context.lapse([Line(statement, self.setting.line)])
+            self.context.lapse([Line(statement, self.setting.line, extent=self.setting.extent)])
         return Ruling("assumed", "A hypothesis under test is not a claim.")
 
     def by_arrow(self, readings: list[Statement]) -> Ruling | None:
@@ -82,7 +99,8 @@ class Judge:
     def as_hypothesis(self, statement: Statement) -> Ruling | None:
         """The words or the signs around it say that it is imposed."""
         claim, setting, stance = self.claim, self.setting, self.stance
-        derived = (setting.above is not None and not stance.several) or claim.clause.arrow
+        derived = (setting.above is not None and not stance.several) or claim.clause.arrow is not None
+        derived = derived or habits.is_drawn(claim, statement, setting, self.context)
         first = claim.head and not derived
         if claim.sign == "define" and (ruling := self.redefined()):
             return ruling
@@ -92,9 +110,19 @@ class Judge:
             return self.imposed(statement)
         if self.is_solved(statement):
             return None
+        if stance.passing and stance.supposed and (line := self.restated_condition(statement)):
+            self.imposed(statement)
+            return Ruling("proved", f"As a condition, it follows from that of line {line.number}.")
         if (stance.supposed and not derived) or (first and (stance.imposed or stance.solving)):
             return self.imposed(statement) if not habits.subject(claim) or stance.supposed else None
         return None
+
+    def restated_condition(self, statement: Statement) -> Line | None:
+        """The condition of the sentence before, which "..., that is, when B" puts in another way."""
+        context, thought = self.context, self.setting.extent.thought
+        lines = [line for line in context.lapsed if line.extent.passing and line.extent.thought == thought - 1]
+        last = context.bearing(lines, statement)[-1:]
+        return last[0] if last and context.follows([last[0].statement], statement) else None
 
     def is_solved(self, statement: Statement) -> bool:
         solving = self.stance.solving and not self.stance.supposed
@@ -103,6 +131,8 @@ class Judge:
     def may_be_imposed(self, statement: Statement) -> bool:
         """No word says so, but it has the look of a condition."""
         claim, setting, context = self.claim, self.setting, self.context
+        if claim.clause.arrow and setting.above and setting.above.solved:
+            return False  # it says that it follows
         return not self.is_solved(statement) and (
             habits.follows_a_derivative(claim, statement, setting.previous)
             or habits.is_another_equation(claim, statement, setting, context)
@@ -124,8 +154,13 @@ class Judge:
         clashes = remodels and not self.context.can_hold((statement,))
         if clashes:
             self.context.distrust(mentioned(statement), f"line {self.setting.line} changes the model")
-        self.solved = not self.stance.supposed
-        self.context.suppose(Line(statement, self.setting.line, self.stance.supposed))
+        extent = self.setting.extent
+        # A value that is given with no word to keep it, as in "the plot has n = 5", is for its sentence.
+        valued = statement.op == "eq" and (not mentioned(statement) or (self.stance.placed and symbol is not None))
+        extent = extent._replace(passing=extent.passing or (extent.incidental and valued))
+        self.solved = not (self.stance.supposed or (extent.passing and valued))
+        displaces = departures.displaced_by(statement, self.context) if self.stance.supposed else frozenset()
+        self.context.suppose(Line(statement, self.setting.line, self.stance.supposed, extent, displaces))
         return Ruling(
             "assumed", f"Taken as a hypothesis: {statement}.", ["No instance of the model meets it."] * clashes
         )
@@ -152,6 +187,7 @@ class Judge:
         own = any(side and side.terms[0].fault for side in claim.sides)
         if claim.misfit and (own or not habits.subject(claim) or not claim.head):
             return self.flagged(None, "invalid", f"Ill-formed: {claim.misfit}.")
+        self.may_depart()
         cued = stance.imposed or stance.binding or stance.solving or habits.subject(claim)
         if claim.head and cued and not (self.setting.premise or claim.clause.arrow):
             self.lose_track(whole=stance.imposed or stance.solving)
@@ -161,6 +197,26 @@ class Judge:
         if not cause and not claim.head and self.setting.chain and self.setting.chain[-1].slip:
             return self.after_slip() or self.inherited(self.setting.chain[-1].slip)
         return Ruling("unread", f"Not read: {cause or claim.readings[0].fault}.")
+
+    def restated_name(self) -> Symbol | None:
+        """The defined name that this sets equal to something, as the first thing that its formula does."""
+        claim, symbol = self.claim, habits.subject(self.claim)
+        first = claim.head and claim.sign in EQUALITIES and not self.setting.above and not claim.clause.arrow
+        defined = symbol is not None and symbol.kind == "defined" and not self.definitions.is_ahead(symbol)
+        return symbol if first and defined else None
+
+    def may_depart(self) -> None:
+        """It was not read, and may define a name anew, or change what the model says of a random symbol."""
+        claim, stance, line, symbol = self.claim, self.stance, self.setting.line, self.restated_name()
+        unknown = claim.trouble.unknown if claim.trouble else None
+        new_letter = unknown is not None and unknown not in COMMAND_WORDS and unknown.lower() not in _OPTIMA
+        if symbol is not None and (
+            symbol in self.definitions.earlier or stance.binding or stance.another or new_letter
+        ):
+            self.context.superseded.setdefault(symbol, f"line {line} may give {symbol} another meaning")
+        if stance.supposed and claim.head and new_letter and not self.setting.premise:
+            for term in habits.described(claim, self.names):
+                self.context.relaxed.setdefault(term, f"line {line} may change what the model assumes of {term}")
 
     def lose_track(self, whole: bool, only_random: bool = False) -> None:
         """Something was said here that was not understood."""
@@ -187,7 +243,7 @@ class Judge:
             self.context.distrust([each], cause)
 
     def failing(self, readings: list[Statement], unproved: Outcome) -> Ruling:
-        claim, context, setting, stance = self.claim, self.context, self.setting, self.stance
+        claim, context, setting = self.claim, self.context, self.setting
         if ruling := self.after_slip():
             return ruling
         message = (
@@ -200,25 +256,9 @@ class Judge:
         moot = claim.doubt and not habits.constrains(claim, first, context) and not habits.subject(claim)
         if moot or not all(map(context.fails, readings)):
             return Ruling("unread", f"It was not proved as it was read, and {claim.doubt}.") if claim.doubt else left
-        if (stance.binding or (stance.another and not setting.above)) and (ruling := self.redefined()):
-            return ruling
         above = setting.above if claim.head else None
-        if self.may_be_imposed(first):
-            return self.imposed(first)
-        if above and above.verdict == "unread":
-            return self.excused(f"it may follow from line {above.line}")
-        if habits.is_reused(claim, first, context) or habits.restates_a_law(first, context):
-            self.lose_track(whole=False)
-            letter = first.args[0].args[0] if first.args[0].op == "entry" else first.args[0]
-            if isinstance(letter, Symbol):
-                context.reuse(letter, f"line {setting.line} reuses a letter")
-            return self.excused("its left side may have another meaning here than before")
-        if cause := habits.said_in_words(claim, first, stance, context):
-            return self.excused(cause)
-        if stance.residual and habits.means_residuals(claim, first, self.names, context):
-            return self.excused("the letter of the errors may stand for the residuals")
-        if first.op in ("dist", "iid", "conditional") and not context.has_law(first):
-            return self.excused("the model gives its symbols no law")
+        if ruling := self.in_another_role(first):
+            return ruling
         premises = [line.statement for line in context.bearing(context.hypotheses, first)]
         if line := context.excusing(first, premises):
             return self.excused(f"it may hold under the hypothesis on line {line.number}")
@@ -234,6 +274,35 @@ class Judge:
             ):
                 return self.inherited(slip.number)
         return self.flagged(first, "refuted", "", premises)
+
+    def in_another_role(self, statement: Statement) -> Ruling | None:
+        """It fails as an identity, and may be a definition, a condition, or about something else."""
+        claim, context, setting, stance = self.claim, self.context, self.setting, self.stance
+        reused = habits.is_reused(claim, statement, context)
+        anew = reused and self.restated_name() in self.definitions.earlier and not stance.supposed
+        if (anew or stance.binding or (stance.another and not setting.above)) and (ruling := self.redefined()):
+            return ruling
+        symbol = habits.subject(claim)
+        renamed = reused and symbol is not None and not habits.is_constant(statement.args[-1])
+        if not renamed and self.may_be_imposed(statement):
+            return self.imposed(statement)
+        if claim.head and setting.above and setting.above.verdict == "unread":
+            return self.excused(f"it may follow from line {setting.above.line}")
+        if reused or habits.restates_a_law(statement, context):
+            self.lose_track(whole=False)
+            letter = statement.args[0].args[0] if statement.args[0].op == "entry" else statement.args[0]
+            if isinstance(letter, Symbol):
+                context.reuse(letter, f"line {setting.line} reuses a letter")
+            if renamed and symbol is not None:
+                context.superseded.setdefault(symbol, f"line {setting.line} may give {symbol} another meaning")
+            return self.excused("its left side may have another meaning here than before")
+        if cause := habits.said_in_words(claim, statement, stance, context):
+            return self.excused(cause)
+        if stance.residual and habits.means_residuals(claim, statement, self.names, context):
+            return self.excused("the letter of the errors may stand for the residuals")
+        if statement.op in ("dist", "iid", "conditional") and not context.has_law(statement):
+            return self.excused("the model gives its symbols no law")
+        return None
 
     def after_slip(self) -> Ruling | None:
         """A chain that is right again after a slip, or wrong in the same way, has not slipped a second time."""

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 from derive.notes.argument import cues
 from derive.notes.inference.names import Names
-from derive.notes.source.expansion import Notes
-from derive.notes.source.structure import Directive, Formula, Heading, Piece
-from derive.notes.syntax.clauses import Clause, Side, clauses
+from derive.notes.source.blocks import ASIDE
+from derive.notes.source.structure import Begin, Directive, End, Formula, Gap, Heading, Piece, Prose
+from derive.notes.syntax.clauses import Clause, Side, clauses, hidden_relation
 from derive.notes.syntax.tokens import Unread, tokens
 
 _UPRIGHT_WORD = re.compile(r"\\(?:mathrm|mbox|text|textrm|operatorname|mathit)\s*\{\s*([A-Z]{2,6})\s*\}")
@@ -23,12 +23,13 @@ class Passage:
     formula: Formula
     clauses: list[Clause] = field(default_factory=list)
     sentence: str = ""  # up to the formula
-    in_words: bool = False  # a sentence since the last formula made an assumption with no formula in it
+    finished: list[str] = field(default_factory=list)  # the sentences that ended since the last formula
+    thought: int = 0  # counts sentences, but not those that go on with "then" or "in this case"
     marks: list[tuple[int, int, str]] = field(default_factory=list)  # the spans that "skip" or "assume" is about
 
     @property
     def states(self) -> bool:
-        return any(clause.relations or clause.after for clause in self.clauses)
+        return any(clause.relations or clause.after or clause.enclosed for clause in self.clauses)
 
     @property
     def skipped(self) -> bool:
@@ -38,62 +39,123 @@ class Passage:
         return next((verb for start, end, verb in self.marks if start <= at <= end), None)
 
 
-def learn_words(notes: Notes, names: Names) -> None:
+@dataclass
+class Remark:
+    """Words that lead up to no formula."""
+
+    prose: Prose
+    finished: list[str]
+
+
+Part = Passage | Remark | Directive | Gap | Heading | Begin | End
+
+
+def learn_words(layout: list[Piece], names: Names) -> None:
     """`SSE` is one name if it is ever upright, or a left side that its letters do not explain."""
-    names.words.update(_UPRIGHT_WORD.findall(notes.text))
-    sides = {word for word, called in _LEFT_SIDE.findall(notes.text) if len(word) > 1 or not called}
+    text = " $ ".join(piece.tex for piece in layout if isinstance(piece, Formula))
+    names.words.update(_UPRIGHT_WORD.findall(text))
+    sides = {word for word, called in _LEFT_SIDE.findall(text) if len(word) > 1 or not called}
     unknown = {word: sum(not names.find(letter) and letter not in sides for letter in word) for word in sides}
     names.words.update(
         word for word, count in unknown.items() if count and len(word) > 2 - (count == 2 and len(set(word)) == 1)
     )
 
 
-def passages(notes: Notes, layout: list[Piece], words: Container[str]) -> list[Passage | Directive | Heading]:
-    found: list[Passage | Directive | Heading] = []
-    sentence, off = "", False
-    waiting: list[Directive] = []
-    last: Passage | None = None
+def passages(text: str, layout: list[Piece], words: Container[str]) -> list[Part]:
+    gatherer = _Gatherer(text, words)
     for piece in layout:
-        if isinstance(piece, Heading):
-            sentence, last = "", None
-            found.append(piece)
-        elif isinstance(piece, Directive):
-            off = piece.words == "off" or (off and piece.words != "on")
-            if piece.words in ("skip", "assume"):
-                waiting.append(piece)
-                if last and piece.trailing and "\n" not in notes.text[last.formula.end : piece.at]:
-                    _mark_line(notes.text, waiting.pop(), found)
-            elif piece.words not in ("on", "off"):
-                found.append(piece)
-        elif not off:
-            sentence, finished = cues.continued(sentence, piece.before)
-            passage = Passage(
-                piece, _clauses(notes.text, piece, words), sentence, any(map(cues.assumes_in_words, finished))
-            )
-            passage.marks = list(_marks(notes.text, waiting, passage))
-            waiting = [] if passage.states or piece.display else waiting
-            if last and passage.clauses:
-                _run_on(last, passage)
-            sentence += cues.STATEMENT if passage.states else cues.TERM
-            if _FULL_STOP.search(notes.text, max(piece.start, piece.end - 80), piece.end):
-                sentence = piece.after = ""
-            found.append(passage)
-            last = passage
-    return found
+        gatherer.add(piece)
+    return gatherer.found
 
 
-def _clauses(text: str, formula: Formula, words: Container[str]) -> list[Clause]:
+class _Gatherer:
+    def __init__(self, text: str, words: Container[str]) -> None:
+        self.text, self.words = text, words
+        self.found: list[Part] = []
+        self.sentence, self.thought, self.off = "", 0, False
+        self.interrupted: list[tuple[str, int]] = []  # the sentences that captions and footnotes stand in
+        self.waiting: list[Directive] = []
+        self.last: Passage | None = None
+        self.touching = True  # no word has come since the last formula
+
+    def add(self, piece: Piece) -> None:
+        if isinstance(piece, Directive):
+            self.directive(piece)
+        elif isinstance(piece, Heading | Begin | End):
+            self.boundary(piece)
+        elif self.off:
+            return
+        elif isinstance(piece, Prose):
+            finished = self.hear(piece.words)
+            self.found.append(Remark(piece, [*finished, self.sentence]))
+        elif isinstance(piece, Gap):
+            self.found.append(piece)
+        else:
+            self.formula(piece)
+
+    def boundary(self, piece: Heading | Begin | End) -> None:
+        self.found.append(piece)
+        kind = "" if isinstance(piece, Heading) else piece.kind
+        if kind == "caption" and isinstance(piece, End):
+            self.sentence, self.thought = self.interrupted.pop()
+        elif kind == "caption":
+            self.interrupted.append((self.sentence, self.thought))
+            self.sentence = ""
+        elif kind != ASIDE or isinstance(piece, End):
+            self.sentence = ""
+        if kind != ASIDE:
+            self.last = None
+
+    def hear(self, words: str) -> list[str]:
+        started = bool(self.sentence.strip())
+        self.sentence, finished = cues.continued(self.sentence, words)
+        fresh = [*finished, self.sentence][started:]
+        self.thought += sum(not cues.goes_on(each) for each in fresh if each.strip())
+        self.touching &= not any(character.isalpha() for character in words)
+        return finished
+
+    def directive(self, piece: Directive) -> None:
+        self.off = piece.words == "off" or (self.off and piece.words != "on")
+        if piece.words in ("skip", "assume"):
+            if self.last and piece.trailing and "\n" not in self.text[self.last.formula.end : piece.at]:
+                _mark_line(self.text, piece, self.found)
+            else:
+                self.waiting.append(piece)
+        elif piece.words not in ("on", "off"):
+            self.found.append(piece)
+
+    def formula(self, formula: Formula) -> None:
+        finished = self.hear(formula.before)
+        self.thought += not self.sentence.strip() and not formula.display
+        passage = Passage(formula, _clauses(formula, self.words), self.sentence, finished, self.thought)
+        passage.marks = list(_marks(self.text, self.waiting, passage))
+        self.waiting = [] if passage.states or formula.display or formula.trouble else self.waiting
+        if self.last and passage.clauses:
+            _run_on(self.last, passage, self.touching)
+        self.sentence += cues.STATEMENT if passage.states else cues.TERM
+        if _FULL_STOP.search(formula.tex[-80:]):
+            self.sentence = formula.after = ""
+        self.found.append(passage)
+        self.last, self.touching = passage, True
+
+
+def _clauses(formula: Formula, words: Container[str]) -> list[Clause]:
     try:
-        return [] if formula.trouble else clauses(tokens(text, formula.start, formula.end, words))
+        found = tokens(formula.tex, words, formula.start)
     except Unread as problem:
         formula.trouble = str(problem)
         return []
+    found = [token._replace(text=formula.holes[token.at]) if token.at in formula.holes else token for token in found]
+    split = clauses(found)
+    if not any(clause.relations for clause in split):
+        formula.trouble = formula.trouble or hidden_relation(found)
+    return split
 
 
-def _mark_line(text: str, directive: Directive, found: list[Passage | Directive | Heading]) -> None:
+def _mark_line(text: str, directive: Directive, found: list[Part]) -> None:
     start = text.rfind("\n", 0, directive.at)
-    for passage in reversed(found):
-        if not isinstance(passage, Passage) or passage.formula.end < start:
+    for passage in (part for part in reversed(found) if isinstance(part, Passage)):
+        if passage.formula.end < start:
             break
         passage.marks.append((passage.formula.start, passage.formula.end, directive.words))
 
@@ -109,13 +171,13 @@ def _marks(text: str, waiting: list[Directive], passage: Passage) -> Iterator[tu
             yield directive.at, text.find("\n", text.find("\n", directive.at) + 1), directive.words
 
 
-def _run_on(last: Passage, passage: Passage) -> None:
+def _run_on(last: Passage, passage: Passage, touching: bool) -> None:
     """A formula that starts with a relation, or follows one that ends with a relation, goes on with that chain."""
     chains = [clause for clause in last.clauses if clause.starts_row and not clause.aside]
     first = passage.clauses[0]
     if not chains:
         return
-    before, touching = chains[-1], not any(character.isalpha() for character in passage.formula.before)
+    before = chains[-1]
     dangling = bool(before.relations) and not before.sides[-1].tokens
     if not first.sides[0].tokens and (touching or (last.formula.display and passage.formula.display)):
         source = before.sides[-1 - dangling]

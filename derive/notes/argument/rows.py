@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from derive.notes.argument.context import Extent
 from derive.notes.argument.cues import Stance
 from derive.notes.inference.claims import Claim
 
@@ -31,10 +32,14 @@ class Row:
 class Setting:
     line: int
     stance: Stance
-    inline: bool = False
+    extent: Extent
     foreign: str | None = None  # why the formula may have letters of its own
     premise: bool = False  # an arrow leads on from it
     announced: bool = False  # it is in the statement of a result, ahead of the proof
     above: Row | None = None  # the equation before it in the same display
     previous: Row | None = None  # the equation before it, wherever that is
     chain: list[Row] = field(default_factory=list)  # the links before it
+
+    @property
+    def inline(self) -> bool:
+        return self.extent.inline

@@ -60,10 +60,6 @@ def declare(names: Names, line: str) -> list[Statement]:
 def _sizes(names: Names, text: str) -> list[Term]:
     text = re.sub(r"×|\\times\b| x | by ", ",", text)
     try:
-        return (
-            [SideReader(names).size(item) for item in parse(tokens(text, 0, len(text), names.words)).items]
-            if text
-            else []
-        )
+        return [SideReader(names).size(item) for item in parse(tokens(text, names.words)).items] if text else []
     except Unread as problem:
         raise UsageError(f"the sizes {text!r} cannot be read: {problem}") from None

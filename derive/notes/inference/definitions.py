@@ -36,6 +36,7 @@ class Candidate(NamedTuple):
     binding: bool  # the words before it may give the name a new meaning
     name: Syntax
     bodies: list[tuple[Side, int | None]]  # each with the position of the sign between it and the name, if they touch
+    since: int = 0  # the first formula that can see it
 
 
 def is_name(syntax: Syntax) -> bool:
@@ -60,17 +61,22 @@ class Definitions:
         self.names, names.upcoming = names, self.upcoming
         self._sites: dict[int, tuple[str, str]] = {}  # each sign that made a definition, with its key and its name
         self.now = 0
+        self.earlier: set[Symbol] = set()  # defined before the last heading
         self._candidates: dict[str, list[Candidate]] = defaultdict(list)
         self._solutions: dict[str, list[Candidate]] = defaultdict(list)  # the ends of chains of ⇔
         self._pending: list[str] = []
         self._failed: set[str] = set()
 
+    def new_part(self) -> None:
+        """A heading has come, so that a letter defined before it may be taken for something else."""
+        self.earlier = {each for each in self.names.own.values() if isinstance(each, Symbol)}
+
     def move_to(self, formula: int) -> None:
         self.now = formula
         self._failed.clear()
 
-    def collect(self, formula: int, found: list[Clause], passing: bool, binding: bool) -> None:
-        """`passing` says that the formula may only name a case, such as `k = 0`."""
+    def collect(self, formula: int, found: list[Clause], passing: bool, binding: bool, since: int = 0) -> None:
+        """`passing` says that the formula may only name a case, such as `k = 0`. It is hidden before `since`."""
         arrows = {clause.arrow.text for clause in found if clause.arrow}
         for clause in found:
             signs = [sign.text in EQUALITIES for sign in clause.relations]
@@ -90,15 +96,19 @@ class Definitions:
                 ]
                 bodies = [body for body in bodies if not (passing and body[0].syntax.kind == "number")]
                 for key in keys if bodies else []:
-                    insort(table[key], Candidate(formula, binding, side.syntax, bodies), key=_FORMULA)
+                    insort(table[key], Candidate(formula, binding, side.syntax, bodies, since), key=_FORMULA)
 
-    def made_at(self, sign: int) -> str | None:
-        """The name that this sign defined, if any. The reader has now reached its definition."""
+    def made_at(self, sign: int) -> tuple[str, str] | None:
+        """The key and the name that this sign defined, if any. The reader has now reached its definition."""
         key, name = self._sites.pop(sign, ("", None))
         for symbol in self.names.find(key):
             if isinstance(symbol, Symbol) and self.names.doubts.get(symbol) == _LATER.format(name):
                 del self.names.doubts[symbol]
-        return name
+        return None if name is None else (key, name)
+
+    def is_ahead(self, symbol: Symbol) -> bool:
+        """Whether the reader has yet to reach its definition."""
+        return any(symbol in self.names.find(key) for key, _ in self._sites.values())
 
     def offer(self, found: list[Clause]) -> None:
         """Clauses that may define anything, here: those of a directive, or of a rule in its own scope."""
@@ -141,7 +151,8 @@ class Definitions:
         start = bisect_left(candidates, self.now, key=_FORMULA)
         self._pending.append(key)
         try:
-            if not any(self._define(key, candidate) for candidate in candidates[start : start + MAX_CANDIDATES]):
+            visible = (each for each in candidates[start : start + MAX_CANDIDATES] if each.since <= self.now)
+            if not any(self._define(key, candidate) for candidate in visible):
                 self._failed.add(key)
         finally:
             self._pending.pop()

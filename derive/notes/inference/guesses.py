@@ -204,7 +204,7 @@ class Guesses:
             syntax = side.syntax
             if syntax.kind == "sup" and syntax.args[0].text == "bb:R":
                 lengths = [flat(part) for part in syntax.args[1].factors if part.kind != "sign"]
-                shapes.append((lengths[0], (*lengths, 1)[1]))
+                shapes.append((lengths[0], (*lengths, 1)[1]) if lengths else None)
             elif laws.is_law(syntax) and len(parameters := syntax.factors[-1].args[0].items) == 2:
                 mean, variance = map(self._axes, parameters)
                 shapes += [mean, variance and (variance[0], 1), variance and (variance[1], 1)]

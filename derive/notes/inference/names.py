@@ -48,6 +48,7 @@ class Names:
     doubts: dict[Symbol, str] = field(default_factory=dict)
     words: set[str] = field(default_factory=lambda: set(OPERATOR_WORDS))
     sizes: list[Size] = field(default_factory=list)
+    unfolding: set[str] = field(default_factory=set)  # the general entries whose definitions are being read
     _spelt: dict[str, list[Symbol | Function]] = field(default_factory=dict)
     _bold: dict[Symbol | Function, bool] = field(default_factory=dict)
     _indices: dict[tuple[str, Size | None, Size | None], Symbol] = field(default_factory=dict)
@@ -81,7 +82,7 @@ class Names:
     def _written(self, subject: Symbol | Function) -> Syntax | None:
         tex = self.respelt.get(str(subject.name)) or subject.tex
         try:
-            return parse(tokens(tex, 0, len(tex), self.words)) if tex else None
+            return parse(tokens(tex, self.words)) if tex else None
         except Unread:
             return None
 
@@ -104,6 +105,9 @@ class Names:
         self.own[_one_variant(key)] = meaning
         if isinstance(meaning, Symbol):
             self.sizes += [size for size in dict.fromkeys(meaning.shape) if size is not ONE and size not in self.sizes]
+
+    def unbind(self, key: str) -> None:
+        self.own.pop(_one_variant(key), None)
 
     def define(self, key: str, body: Term, doubt: str | None) -> Symbol:
         symbol = Symbol(shown(key), "defined", body=body, home=self.home)

@@ -193,9 +193,20 @@ def _member(reader: Reader, key: str, parts: tuple[Syntax, ...]) -> list[Term]:
                 if values[index].size is None:
                     return []
         reader.bound.update(values)
-        return reader.read(family.body)
+        return _unfolded(reader, key, family)
     finally:
         reader.bound = outer
+
+
+def _unfolded(reader: Reader, key: str, family: Family) -> list[Term]:
+    """In `g_i = (g_i1, ..., g_ir)'` the letter on the right is not the one being defined."""
+    if key in reader.names.unfolding:
+        return []
+    reader.names.unfolding.add(key)
+    try:
+        return reader.read(family.body)
+    finally:
+        reader.names.unfolding.remove(key)
 
 
 def whole_family(reader: Reader, key: str) -> list[Term]:
@@ -205,7 +216,7 @@ def whole_family(reader: Reader, key: str) -> list[Term]:
         return []
     outer, reader.bound = reader.bound, {}
     try:
-        entries = reader.read(family.body)
+        entries = _unfolded(reader, key, family)
     finally:
         reader.bound = outer
     return [op.dots(entry, entry.indices[0]) for entry in entries if entry.is_scalar and len(entry.indices) == 1]

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
+from derive.document.text_files import read_text
+from derive.notes.source.text import Text
 from derive.terms.errors import LimitError, UsageError
 
 MAX_BYTES = 20_000_000
-MARKDOWN = (".md", ".qmd", ".rmd")
+MAX_NESTING = 50  # of files in files, macros in macros, and lists or quotations in Markdown
+MARKDOWN = (".md", ".markdown", ".qmd", ".rmd", ".rmarkdown")
+_CONTROL = re.compile("[\x01-\x08]")
 
 
 class Spot(NamedTuple):
@@ -26,13 +30,17 @@ class Spot(NamedTuple):
 @dataclass
 class File:
     name: str
-    text: str
+    text: Text
     start: int  # positions run on from one file to the next
     line_starts: list[int]
 
     @property
     def markdown(self) -> bool:
         return self.name.lower().endswith(MARKDOWN)
+
+    @property
+    def folder(self) -> str:
+        return os.path.dirname(self.name)
 
 
 class Files:
@@ -41,26 +49,22 @@ class Files:
         self._size = 0
 
     def open(self, name: str) -> File:
-        path = Path(name)
         try:
-            if path.stat().st_size + self._size > MAX_BYTES:
+            if os.path.getsize(name) + self._size > MAX_BYTES:
                 raise LimitError(f"{name}: the notes are larger than {MAX_BYTES // 10**6} MB; check them in parts")
-            text = path.read_text(encoding="utf-8-sig")
+            chars = _CONTROL.sub(" ", read_text(name)) + "\n"
         except OSError as problem:
             raise UsageError(f"{name}: cannot be read: {problem.strerror}") from None
-        except UnicodeDecodeError as problem:
-            line = problem.object.count(b"\n", 0, problem.start) + 1
-            raise UsageError(f"{name}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
-        if "\0" in text:
-            line = text.count("\n", 0, text.index("\0")) + 1
-            raise UsageError(f"{name}:{line}: this line has a NUL character; remove it, or save the file as UTF-8")
-        file = File(name, text, self._size, [0, *(match.end() for match in re.finditer("\n", text))])
-        self._files.append(file)
-        self._size += len(text) + 1
-        return file
+        start, self._size = self._size, self._size + len(chars)
+        line_starts = [0, *(match.end() for match in re.finditer("\n", chars))]
+        self._files.append(File(name, Text(chars, range(start, self._size)), start, line_starts))
+        return self._files[-1]
+
+    def at(self, position: int) -> File:
+        return self._files[bisect_right(self._files, position, key=lambda each: each.start) - 1]
 
     def spot(self, position: int) -> Spot:
-        file = self._files[bisect_right(self._files, position, key=lambda each: each.start) - 1]
+        file = self.at(position)
         offset = position - file.start
         line = bisect_right(file.line_starts, offset)
         return Spot(file.name, line, offset - file.line_starts[line - 1] + 1)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate, pairwise
 
+from derive.notes.source.standard import DEFINED
 from derive.notes.syntax.grammar import Syntax, parse
 from derive.notes.syntax.tokens import Token, Unread
 
@@ -44,6 +46,14 @@ class Clause:
         return not self.relations and not self.sides[0].tokens
 
     @property
+    def enclosed(self) -> bool:
+        """Whether it is a statement in brackets."""
+        tokens = self.sides[0].tokens
+        depths = list(accumulate((token.kind in OPENERS) - (token.kind in CLOSERS) for token in tokens))
+        whole = bool(tokens) and tokens[0].kind in ("(", "[") and not depths[-1] and all(depths[:-1])
+        return whole and any(t.kind == "relation" and depth == 1 for t, depth in zip(tokens, depths, strict=True))
+
+    @property
     def at(self) -> int:
         return (self.relations or self.sides[0].tokens)[0].at
 
@@ -53,7 +63,43 @@ def clauses(tokens: list[Token]) -> list[Clause]:
     for row in _rows(_without_alignment(tokens)):
         splitter.row(row)
     splitter.close()
-    return _with_lists(splitter.done)
+    found = _with_lists(splitter.done)
+    _join_strays(found, {id(clause): ending for clause, ending in splitter.done})
+    return found
+
+
+def hidden_relation(tokens: list[Token]) -> str | None:
+    """Why a formula in which no relation was found may state one all the same."""
+    depth = 0
+    for at, token in enumerate(tokens):
+        depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+        foreign = token.kind == "unknown" and token.text not in DEFINED and len(token.text) > 2
+        if (
+            foreign
+            and not depth
+            and 0 < at < len(tokens) - 1
+            and tokens[at - 1].kind not in (*_OPERATORS, "unknown", ",")
+        ):
+            return f"{token.text} is not something that derive reads"
+    return "its brackets are unbalanced" if depth and any(token.kind == "relation" for token in tokens) else None
+
+
+def _join_strays(found: list[Clause], endings: dict[int, str]) -> None:
+    """A term that stands beside a chain with no word, comma or bracket to set it off may be a part of that chain."""
+    for first, second in pairwise(found):
+        ending = endings[id(first)]
+        worded = second.before.strip() not in ("", "plus", "minus", "times", "over")
+        if ending in (",", ";", ":") or worded or second.arrow or first.aside or second.aside:
+            continue
+        if first.relations and not second.relations and _is_stray(second):
+            first.sides[-1].tokens.append(Token("unknown", "a term that stands apart from its side", second.at))
+        elif second.relations and not first.relations and ending == "." and second.sides[0].tokens:
+            second.sides[0].tokens.append(Token("unknown", "a full stop between two terms", second.at))
+
+
+def _is_stray(clause: Clause) -> bool:
+    tokens = clause.sides[0].tokens
+    return not clause.after and bool(tokens) and tokens[0].kind not in ("(", "[", "…", "unknown")
 
 
 def _without_alignment(tokens: list[Token]) -> list[Token]:
@@ -152,6 +198,14 @@ class _Splitter:
             if kind not in ("gap", "space") and (kind != "&" or self.matrices):
                 side.tokens.append(token)
         elif kind == "relation":
+            if (
+                clause.relations
+                and not side.tokens
+                and at
+                and row[at - 1].kind == kind
+                and row[at - 1].text != token.text
+            ):
+                token = token._replace(text="other")  # `<>` and `=>`
             if clause.relations and not side.tokens:
                 clause.relations.pop()  # repeated across a line break
                 clause.sides.pop()
@@ -160,7 +214,13 @@ class _Splitter:
         elif kind in _LAYOUT:
             following = next((t.kind for t in row[at + 1 : at + 9] if t.kind not in _LAYOUT), "relation")
             ends = side.tokens and side.tokens[-1].kind not in _OPERATORS
-            if ends and following not in (*_OPERATORS, "relation") and (clause.relations or kind == "gap"):
+            leads_row = all(each.kind in _LAYOUT for each in row[: min(at, 9)]) and following == "("
+            if (
+                ends
+                and not leads_row
+                and following not in (*_OPERATORS, "relation")
+                and (clause.relations or kind == "gap")
+            ):
                 self.pause(kind, following, row[at + 1 :])
         elif kind == "words":
             self.close()

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from derive.notes.source.standard import TEXT_BOXES
+
 
 def each_of(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -33,12 +35,16 @@ LETTERS = (
 )
 
 RELATIONS = _each({
-    "eq": "=", "define": r"\coloneqq \coloneq \triangleq \equiv \eqqcolon ≔ ≡ := =:", "ne": r"\ne \neq ≠ \not=",
-    "ge": r"\ge \geq \geqslant \succeq \succcurlyeq ≥ ⩾ ⪰ ≽ >=", "gt": r"> \gt \succ ≻",
-    "le": r"\le \leq \leqslant \preceq \preccurlyeq ≤ ⩽ ⪯ ≼ <=", "lt": r"< \lt \prec ≺",
+    "eq": "=", "define": r"\coloneqq \coloneq \Coloneqq \triangleq \equiv \eqqcolon ≔ ≡ := =:",
+    "ne": r"\ne \neq ≠ \not=",
+    "ge": r"\ge \geq \geqq \geqslant \succeq \succcurlyeq ≥ ⩾ ⪰ ≽ >=", "gt": r"> \gt \succ ≻",
+    "le": r"\le \leq \leqq \leqslant \preceq \preccurlyeq ≤ ⩽ ⪯ ≼ <=", "lt": r"< \lt \prec ≺",
     "sim": r"\sim ∼ ~~", "in": r"\in ∈", "within": r"\subseteq ⊆", "perp": r"\perp \indep \Perp ⊥ ⫫",
     "other": r"\approx \propto \to \rightarrow \longrightarrow \mapsto \simeq \cong \ll \gg \subset \notin "
-             r"\leftarrow \gets \nsim \doteq ≈ ∝ →",
+             r"\leftarrow \gets \nsim \doteq ≈ ∝ → "
+             r"\nleq \ngeq \nless \ngtr \lesssim \gtrsim \supset \supseteq \subsetneq "
+             r"\asymp \approxeq \nprec \nsucc \leadsto \rightsquigarrow \leftrightarrow \ni "
+             r"\parallel ≲ ≳ ≰ ≱ ≃ ≅ ≪ ≫ ⊂ ⊃ ⊇ ∉",
 })  # fmt: skip
 ARROWS = _each({
     "implies": r"\Rightarrow \implies \Longrightarrow \therefore ⇒ ⟹",
@@ -64,7 +70,7 @@ ACCENTS = _each({
     "hat": "\\hat \\widehat \u0302", "bar": "\\bar \\overline \u0304 \u0305", "tilde": "\\tilde \\widetilde \u0303",
     "check": r"\check", "dot": r"\dot", "ddot": r"\ddot", "breve": r"\breve",
 })  # fmt: skip
-TEXTS = each_of(r"\text \mbox \textrm \textit \textbf \textsf \textnormal \textup \emph \hbox \intertext")
+TEXTS = TEXT_BOXES - {"\\tag"}
 FRACTIONS = each_of(r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac")
 SIZERS = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")) | {
     "\\left", "\\right", "\\middle", "\\mleft", "\\mright"
@@ -72,11 +78,21 @@ SIZERS = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") 
 SILENT = each_of(
     r"\, \: \! \> \/ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \hline \qedhere "
     r"\qed \mathop \mathrel \mathbin \mathord \mathopen \mathclose \boxed \smash \ensuremath \cancel "
-    r"\thinspace \allowbreak \displaybreak \square \blacksquare \Box \strut \mathstrut \mathclap \lefteqn \small "
-    r"\hdashline"
+    r"\thinspace \allowbreak \displaybreak \strut \mathstrut \mathclap \lefteqn \small "
+    r"\hdashline \footnotesize \scriptsize \tiny \normalsize \large \Large "
+    r"\scriptscriptstyle \normalfont \unboldmath"
 )
+WITH_OPTION = each_of(r"\smash \displaybreak \color \textcolor")
+END_OF_PROOF = each_of(r"\square \blacksquare \Box")
 SILENT_WITH_ARGUMENT = each_of(
     r"\label \tag \tag* \phantom \hphantom \vphantom \hspace \hspace* \vspace \color \textcolor \eqref \ref"
+)
+# Words that join or set off the parts of a formula. Any other word that touches a term is a name.
+CONNECTIVES = each_of(
+    "and or for if iff all as by is are be so of in on at to let set but ind iid where with when whenever while then "
+    "thus hence therefore since because given such that subject otherwise else implies gives yields from using "
+    "under provided assuming unless also now here which we the an has have independent minimises maximises "
+    "minimizes maximizes"
 )
 COMMAND_WORDS = each_of("log ln exp det tr Tr trace rank diag Var Cov E arg min max lim sin cos tan dim Pr")
 

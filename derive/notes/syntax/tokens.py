@@ -7,20 +7,30 @@ import unicodedata
 from collections.abc import Container
 from typing import NamedTuple
 
-from derive.notes.source.expansion import FENCE, closing_brace
+from derive.notes.source.text import closing_brace
 from derive.notes.syntax import spellings as table
 
 MAX_NESTING = 100
 MAX_FORMULA = 100_000  # characters
 
 _ITEM = re.compile(
-    rf"(?:\s|%.*|{FENCE}[^{FENCE}]*{FENCE})*(\\not\s*=|\\(?:operatorname|tag|hspace)\*|\\[a-zA-Z]+|\\[\s\S]|[a-zA-Z]+"
-    r"|[0-9]+(?:\.[0-9]+)?|:=|=:|[<>]=|\.\.\.|\|\||\S|\Z)"
+    r"\s*(\\not\s*=|\\(?:operatorname|tag|[hv]space)\*|\\[a-zA-Z]+|\\[\s\S]|[a-zA-Z]+"
+    r"|[0-9]+(?:\.[0-9]+)?|(?<![.0-9])\.[0-9]+|:=|=:|[<>]=|\.\.\.|\|\||\S|\Z)"
 )
 _ROW_OPTION = re.compile(r"\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
-_OPTION = re.compile(r"\[[a-z]{1,9}\]")
+_OPTION = re.compile(r"\s*\[[a-zA-Z0-9]{1,9}\]")
+_POSITION = re.compile(r"\[[tbclr]{1,9}\]")
+_POSITIONED = table.each_of("array aligned alignedat gathered multlined")
+_MATH_IN_TEXT = re.compile(r"((?<!\\)\$|\\\(|\\\)|\\(?:begin|end)\{math\})")
+_TEXT_SWITCHES = re.compile(
+    r"\\(?:boldmath|bf|bfseries|rm|sf|it|upshape|normalfont|tiny|scriptsize|footnotesize|small|large|Large)(?![a-zA-Z])\s*"
+)
+_FILLER = "\x7f"  # keeps the places of what follows a command that was taken out
+_TERM_ENDS = frozenset(("name", "number", ")", "]", "}", "'", "|", "‖", "|)", "‖)", "end"))
+_TERM_STARTS = re.compile(r"(?:\s|\\[,:!])*(?:[A-Za-z0-9(\[^_]|(\\[a-zA-Z]+))")
+_ARGUMENT = re.compile(r"\s*(?:[(\[^_]|\\left)")
+_AT_THE_END = re.compile(r"[\s}.]*(?:\\\\|\\end|\Z)")
 _MARKUP = re.compile(r"\\parbox(?:\[\w\])?\{[^{}]*\}|\\[a-zA-Z]*|[{}~]")
-_SHORT_WORDS = table.each_of("and or for if iff all as by is are so of in on to let set but ind iid i.e. s.t.")
 _NOTES_ON_SIGNS = (
     (r"i\.?i\.?d", "sim", "iid"), (r"ind", "sim", "sim"), (r"\bdef|\\triangle|\\Delta", "eq", "define"),
     (r"!|\bset\b", "eq", "impose"),
@@ -44,11 +54,11 @@ class Token(NamedTuple):
     upright: bool = False
 
 
-def tokens(text: str, start: int, end: int, words: Container[str]) -> list[Token]:
+def tokens(text: str, words: Container[str], offset: int = 0) -> list[Token]:
     """`words` are the runs of letters that are one name even in italics."""
-    if end - start > MAX_FORMULA:
+    if len(text) > MAX_FORMULA:
         raise Unread(f"this formula is longer than {MAX_FORMULA} characters")
-    lexer = _Lexer(text[start:end], start, words)
+    lexer = _Lexer(text, offset, words)
     lexer.group(frozenset(), 0, "")
     return lexer.out
 
@@ -63,7 +73,7 @@ class _Lexer:
         match = _ITEM.match(self.text, self.at)
         assert match
         item, self.start = match[1], match.start(1)
-        if single and item[:1].isalnum() and not (words and item in self.words):
+        if single and (item[:1].isalnum() or item[1:].isdigit()) and not (words and item in self.words):
             item = item[0]
         self.at = self.start + len(item)
         return item
@@ -113,8 +123,8 @@ class _Lexer:
             self.scripts -= 1
         elif item in table.LETTERS:
             self.emit("name", table.LETTERS[item], font)
-        elif "0" <= item[0] <= "9":
-            self.emit("number", item, frozenset() if self.scripts else font | {"bold"} if "bb" in font else font)
+        elif "0" <= item[0] <= "9" or (item[0] == "." and item[1:].isdigit()):
+            self.number(item, frozenset() if self.scripts else font | {"bold"} if "bb" in font else font)
         elif item in table.FONTS:
             self.item(self.next(single=True), font | {table.FONTS[item]}, depth + 1)
         elif item in table.RELATIONS or (item.startswith("\\not") and item[-1] == "="):
@@ -125,6 +135,18 @@ class _Lexer:
             self.command(item, font, depth)
         else:
             self.character(item, font, depth)
+
+    def number(self, digits: str, font: frozenset[str]) -> None:
+        """The page shows `1 000` and `1\\,000` as one number, and never as a product."""
+        last = self.out[-1] if self.out else None
+        if not last or last.kind != "number" or last.bold or "bold" in font or self.scripts:
+            self.emit("number", digits, font)
+        elif re.fullmatch(r"\d{3}", digits) or self.text[last.at - self.offset + len(last.text) : self.start].isspace():
+            self.out[-1] = last._replace(
+                text=last.text + digits, kind="unknown" if "." in last.text and "." in digits else "number"
+            )
+        else:
+            self.emit("unknown", "a space between two numbers")
 
     def letters(self, run: str, font: frozenset[str]) -> None:
         prefix = "cal:" if "cal" in font else "bb:" if "bb" in font else ""
@@ -161,17 +183,25 @@ class _Lexer:
         ):
             self.at, self.out[-1] = note.end(), self.out[-1]._replace(text="iid")
 
-    def command(self, name: str, font: frozenset[str], depth: int) -> None:
-        if name in table.SIZERS:
-            self.delimiter(name, font, depth)
-        elif name[1:].isspace():
+    def is_silent(self, name: str) -> bool:
+        """Pass over a command that shows nothing of the mathematics."""
+        if name in table.WITH_OPTION and (option := _OPTION.match(self.text, self.at)):
+            self.at = option.end()
+        if name[1:].isspace():
             self.sign("space")
-        elif name in table.SILENT:
-            pass
         elif name in table.SILENT_WITH_ARGUMENT:
             self.raw()
             if name.startswith("\\hspace"):
                 self.emit("gap")
+        elif name in table.END_OF_PROOF:
+            return bool(_AT_THE_END.match(self.text, self.at)) and (not self.out or self.out[-1].kind in (".", "gap"))
+        return name[1:].isspace() or name in table.SILENT or name in table.SILENT_WITH_ARGUMENT
+
+    def command(self, name: str, font: frozenset[str], depth: int) -> None:
+        if self.is_silent(name):
+            return
+        if name in table.SIZERS:
+            self.delimiter(name, font, depth)
         elif name in table.ACCENTS:
             self.emit("accent", table.ACCENTS[name])
             self.argument(font, depth, words=True)
@@ -189,17 +219,20 @@ class _Lexer:
         elif name in ("\\overset", "\\stackrel", "\\underset"):
             self.annotated(font, depth)
         elif name in ("\\underbrace", "\\overbrace"):
-            self.item(self.next(single=True), font, depth + 1)
-            if label := re.compile(r"\s*[\^_]").match(self.text, self.at):
-                self.at = label.end()
-                while self.raw() in (*table.TEXTS, *table.FONTS):
-                    pass
+            self.braced(font, depth)
         elif name == "\\forall":
             self.emit("words", "for all")
         elif name[1:] in table.COMMAND_WORDS or name[1:] in self.words:
             self.emit("name", name[1:], font | {"upright"})
         else:
             self.emit("unknown", name)
+
+    def braced(self, font: frozenset[str], depth: int) -> None:
+        self.item(self.next(single=True), font, depth + 1)
+        if label := re.compile(r"\s*[\^_]").match(self.text, self.at):
+            self.at = label.end()
+            while self.raw() in (*table.TEXTS, *table.FONTS):
+                pass
 
     def delimiter(self, sizer: str, font: frozenset[str], depth: int) -> None:
         item = self.next(single=True)
@@ -209,13 +242,16 @@ class _Lexer:
             self.emit(f"({kind}" if opens else f"{kind})")
         elif kind == "|" and sizer.endswith(("middle", "m")):
             self.emit("mid")
+        elif item in ("<", ">"):
+            self.emit("⟨" if item == "<" else "⟩")
         elif item != ".":
             self.item(item, font, depth + 1)
 
     def environment(self, kind: str) -> None:
-        start, name = self.start, self.raw().strip().rstrip("*")
+        start, written = self.start, self.raw().strip()
+        name = written.rstrip("*")
         if kind == "begin":
-            if option := _OPTION.match(self.text, self.at):
+            if (name in _POSITIONED or name != written) and (option := _POSITION.match(self.text, self.at)):
                 self.at = option.end()
             if name in ("array", "alignat", "alignedat"):
                 self.raw()
@@ -235,20 +271,50 @@ class _Lexer:
 
     def prose(self, font: frozenset[str], depth: int) -> None:
         start, content = self.start, self.raw()
-        offset, word = self.start + 1, content.strip()
-        self.start = start
-        if self.scripts or (word.isalpha() and (word in self.words or _looks_like_a_name(content))):
-            self.emit("name", re.sub(r"\W", "", word), font | {"upright"})
-            return
-        for number, part in enumerate(re.split(r"((?<!\\)\$|\\\(|\\\))", content)):
+        offset, self.start = self.at - len(content) - (self.text[self.at - 1] == "}"), start
+        font |= {"bold"} if re.search(r"\\(?:boldmath|bf)", content) else set()
+        content = _TEXT_SWITCHES.sub(lambda switch: _FILLER * len(switch[0]), content)
+        parts = _MATH_IN_TEXT.split(content)
+        said = _MARKUP.sub("", " ".join(parts[::4])).replace(_FILLER, "")
+        if not said.strip() and len(parts) > 1:
+            self.embedded(parts, offset, font, depth, aside=False)
+        elif len(parts) == 1 and said.strip() and not re.search(r"[^\W\d_]|[,;:.(]\s*$|^\s*[,;:(]", said):
+            self.embedded(["", "", content], offset, font, depth, aside=False)  # digits and signs
+        elif len(parts) == 1 and self.is_name(said):
+            self.emit("name", re.sub(r"[\s.]", "", said), font | {"upright"})
+        else:
+            self.embedded(parts, offset, font, depth, aside=True)
+
+    def is_name(self, said: str) -> bool:
+        """Whether text in a formula is a symbol or a function, and not a remark or a word between statements."""
+        word = said.strip()
+        if self.scripts or (word.isalpha() and (word in self.words or word.isupper())):
+            return bool(word)
+        if not re.fullmatch(r"[^\W\d_][\w -]*", word) or word.split()[0].lower() in table.CONNECTIVES:
+            return False
+        follows_term = bool(self.out) and self.out[-1].kind in _TERM_ENDS and not said[0].isspace()
+        short = word == said and len(word) <= 3
+        return short or follows_term or (not said[0].isspace() and self.leads_term(said))
+
+    def leads_term(self, said: str) -> bool:
+        if not said.strip().isalpha():
+            return not said[-1].isspace() and bool(_ARGUMENT.match(self.text, self.at))
+        start = _TERM_STARTS.match(self.text, self.at)
+        tables = (table.LETTERS, table.FONTS, table.ACCENTS, table.FRACTIONS, table.SIZERS)
+        term = start is not None and (not start[1] or any(start[1] in each for each in tables))
+        return term and (not said[-1].isspace() or said.islower())
+
+    def embedded(self, parts: list[str], offset: int, font: frozenset[str], depth: int, aside: bool) -> None:
+        """The words and the mathematics of a piece of text. With no words, it is a part of the formula around it."""
+        for number, part in enumerate(parts):
             if number % 4 == 2:
-                inner = _Lexer(part, self.offset + offset, self.words)
-                inner.group(font, depth + 1, "")
-                self.emit("$(")
-                self.out += inner.out
-                self.emit("$)")
-            elif number % 4 == 0 and part.strip():
-                self.emit("words", " ".join(_MARKUP.sub(" ", part).split()))
+                inner = _Lexer(part.replace(_FILLER, " "), self.offset + offset, self.words)
+                inner.scripts = self.scripts
+                inner.group(font - {"upright"}, depth + 1, "")
+                self.out += [Token("$(", "", self.offset + self.start)] * aside + inner.out
+                self.out += [Token("$)", "", self.offset + self.start)] * aside
+            elif number % 4 == 0 and aside and (words := _MARKUP.sub(" ", part).replace(_FILLER, "").split()):
+                self.emit("words", " ".join(words))
             offset += len(part)
 
     def character(self, item: str, font: frozenset[str], depth: int) -> None:
@@ -277,8 +343,3 @@ class _Lexer:
             self.at += 1
             self.item(unicodedata.normalize("NFKD", self.text[self.at - 1])[0], font, depth + 1)
         self.emit("}")
-
-
-def _looks_like_a_name(content: str) -> bool:
-    word = content.strip()
-    return word.isupper() or (word == content and len(word) <= 3 and word.lower() not in _SHORT_WORDS)
