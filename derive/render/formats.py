@@ -19,6 +19,7 @@ from derive.render.page import Display, Mark, Prose, Target
 from derive.terms.spelling import spelling
 
 _LONGEST_REASON_IN_FORMULA = 48  # characters
+_PHONE_WIDTH = 17  # ems
 
 
 class Format:
@@ -114,7 +115,7 @@ class Html(Format):
         return escape(text)
 
     def formula(self, box: Box) -> str:
-        return "<wbr>".join(_mathml(line) for line in lines(box, 17, flowing=True))
+        return "<wbr>".join(_mathml(line) for line in lines(box, _PHONE_WIDTH, flowing=True))
 
     def reference(self, target: Target) -> str:
         return f'<a href="#{target.anchor}">{target.text}</a>'
@@ -139,6 +140,8 @@ def _mathml(box: Box, *, display: bool = False) -> Markup:
     from derive.render.mathml import mathml
 
     style = ' displaystyle="true"' if display else ""
+    if box.width > _PHONE_WIDTH:
+        style += f' class="wide" style="--ems:{box.width:.0f}"'
     return Markup(f'<math xmlns="http://www.w3.org/1998/Math/MathML"{style}>{mathml(box)}</math>')
 
 

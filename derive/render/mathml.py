@@ -8,7 +8,10 @@ from html import escape, unescape
 from derive.render.boxes import Box
 from derive.terms.errors import UsageError
 
-_ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
+_ACCENTS = {"hat": "^", "tilde": "~"}
+_ACCENT_NAMES = {"^": "hat", "~": "tilde", "¯": "bar", "―": "bar"}  # as latex2mathml writes them
+_GAP = "max(1.5px,.09em)"
+_BAR = "border-top:max(1px,.045em) solid;padding-top:max(2px,.12em);margin:0 .08em"
 _STYLES = {
     "mathbf": "BOLD", "boldsymbol": "BOLD ITALIC", "mathcal": "SCRIPT", "mathbb": "DOUBLE-STRUCK",
     "mathsf": "SANS-SERIF",
@@ -72,7 +75,7 @@ def _branch(box: Box) -> str:
                 return f"<msubsup>{inner}</msubsup>"
             return f"<msub>{base}{below}</msub>" if box.parts[1].tex else f"<msup>{base}{above}</msup>"
         case "accented":
-            return f'<mover accent="true">{inner}<mo stretchy="false">{_ACCENTS[box.text]}</mo></mover>'
+            return _accented(inner, box.text)
         case "fraction":
             return f"<mfrac>{inner}</mfrac>"
         case "root":
@@ -83,10 +86,21 @@ def _branch(box: Box) -> str:
             return "<mtr>" + "".join(f"<mtd>{part}</mtd>" for part in parts) + "</mtr>"
         case "grid":
             opening, closing = (f"<mo>{sign}</mo>" for sign in box.text) if box.text else ("", "")
-            return f"<mrow>{opening}<mtable>{inner}</mtable>{closing}</mrow>"
+            # A table that is short of room would otherwise narrow its columns, and cut their entries.
+            return f'<mrow>{opening}<mtable style="width:max-content">{inner}</mtable>{closing}</mrow>'
         case "factors" if box.parts[-1].tex.startswith((r"\operatorname", r"\det", r"\log", r"\ln", r"\exp", r"\sum")):
             return "<mrow>" + '<mspace width="0.17em"></mspace>'.join(parts) + "</mrow>"
     return f"<mrow>{inner}</mrow>"
+
+
+def _accented(base: str, accent: str) -> str:
+    """A font's own gap can be under a pixel, and its own bar thinner than one, so neither is left to it."""
+    if accent == "bar":
+        # The sign stays, unseen, for those who copy the formula or have it read out.
+        sign = '<mpadded height="0" depth="0" width="0" style="opacity:0"><mo>¯</mo></mpadded>'
+        return f'<mover accent="true"><mrow style="{_BAR}">{base}</mrow>{sign}</mover>'
+    sign = f'<mo stretchy="false">{_ACCENTS[accent]}</mo>'
+    return f'<mover accent="true"><mrow style="padding-top:{_GAP}">{base}</mrow>{sign}</mover>'
 
 
 @cache
@@ -113,6 +127,8 @@ def _converted(tex: str) -> str:
     from latex2mathml.converter import convert_to_element
 
     def written(element: Element) -> str:
+        if element.tag == "mover" and (accent := _ACCENT_NAMES.get(unescape(element[-1].text or ""))):
+            return _accented(written(element[0]), accent)
         text, variant = unescape(element.text or ""), element.get("mathvariant", "normal")
         if variant != "normal":
             text = _styled(text, variant.upper().replace("BOLD-", "BOLD "))
