@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from derive.document.escapes import need_backslashes
 from derive.document.items import Definition
 from derive.document.places import here
+from derive.document.proofreading import proofread, vet_name
 from derive.document.record import Named, Record
 from derive.terms.errors import UsageError
+from derive.terms.looks import latex_fault
 from derive.terms.nodes import Function, Kind, Symbol, Term, as_term
 from derive.terms.operators import as_variable
 from derive.terms.sizes import ONE, SCALAR, Shape, Size
@@ -46,6 +49,12 @@ class Declarations:
         """Indices that run from `first` to `last`. One from 0 numbers every axis of its length from 0."""
         low, high = self._whole(first), self._whole(last)
         assert high.size is not None
+        assert low.size is not None
+        gap = low.size - high.size
+        if gap.at_least(0 if gap.number is None else 2):
+            raise UsageError(
+                f"an index runs upwards, so from {low} to {high} its range is empty: put the smaller first"
+            )
         if low.size is Size.of(0):
             self.namespace.number_from_zero(high.size + 1)
         return self._symbols(names, "index", SCALAR, tex, meaning, bounds=(low, high))
@@ -111,16 +120,23 @@ class Declarations:
         for option in ("tex", "meaning"):
             if not isinstance(getattr(subject, option), str | None):
                 raise UsageError(f"{option}= takes a string")
+        place = here()
+        need_backslashes(subject.meaning or "", place)
+        if subject.tex is not None and (fault := latex_fault(subject.tex)):
+            raise UsageError(f"the tex= of {subject.name} {fault}")
         self.namespace.resume()
+        proofread(self.namespace, place)
         earlier = self.namespace.replaced.pop(str(subject.name), None)
         # A cell that runs again keeps its symbols, so that terms made from them in other cells stay good.
         if isinstance(earlier, type(subject)) and all(map(_agree(earlier, subject), _DECLARATION)):
             subject = earlier
+        vet_name(subject, self.namespace, place)
         self.namespace.declare(subject)
         return subject
 
     def _define(self, subject: _Named, label: str | None) -> _Named:
         place, declared = here(), self._declare(subject)
+        proofread(self.namespace, place, [declared.body])
         self.namespace.add(Definition(declared, place, self.namespace.label(label, place)))
         self.namespace.later(place, lambda checker: checker.define(declared, place))
         return declared
@@ -133,6 +149,7 @@ def _agree(first: Named, second: Named) -> Callable[[str], bool]:
 def _names(names: str) -> list[str]:
     if not isinstance(names, str) or not (split := names.replace(",", " ").split()):
         raise UsageError(f"a declaration starts with its name in quotes, as in doc.matrix('X', n, p), not {names!r}")
+    need_backslashes(names, here(), is_name=True)
     for name in split:
         if not (name[0].isalpha() and name.isidentifier()):
             raise UsageError(f"{name!r} cannot be a name: use letters, digits and _, and give any LaTeX as tex=")

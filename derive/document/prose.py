@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from derive.document.escapes import need_backslashes
 from derive.document.items import Place, Prose, Ref, Step, Theorem
+from derive.document.proofreading import proofread
 from derive.document.record import Record
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol, as_term
@@ -23,15 +25,17 @@ def ref(target: str | Theorem) -> Ref:
 
 def as_prose(value: Any, record: Record, place: Place) -> Prose:
     """One piece of prose, or a tuple or list of them."""
+    record.resume()
+    proofread(record, place)
     if value is None or (isinstance(value, str) and not value):
         return ()
     pieces = value if isinstance(value, tuple | list) and not isinstance(value, Ref) else (value,)
-    record.resume()
     return tuple(_piece(piece, record, place) for piece in pieces)
 
 
 def _piece(piece: Any, record: Record, place: Place) -> str | Node | Function | Ref:
     if isinstance(piece, str):
+        need_backslashes(piece, place)
         return piece
     if isinstance(piece, Theorem | Ref):
         return _reference(piece if isinstance(piece, Ref) else ref(piece), record, place)
@@ -62,6 +66,7 @@ def check_prose(prose: Prose, record: Record, place: Place, *, keep: bool = Fals
     for piece in prose:
         if isinstance(piece, Node) and not _is_definition(piece):
             _check(piece, record, place, keep)
+    proofread(record, place, [piece for piece in prose if isinstance(piece, Node)])
 
 
 def _check(piece: Node, record: Record, place: Place, keep: bool) -> None:

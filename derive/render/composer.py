@@ -8,9 +8,11 @@ from itertools import groupby, takewhile
 from typing import TYPE_CHECKING
 
 from derive.document import items
+from derive.document.mentions import is_formal, used
 from derive.document.theorems import steps_of
 from derive.render import extents, introductions, wording
 from derive.render.boxes import Box, row
+from derive.render.declaring import Declaring
 from derive.render.flow import Flow, fits_inline
 from derive.render.names import Names
 from derive.render.page import (
@@ -32,6 +34,7 @@ from derive.render.rows import NOT_PROVED, Rows, is_verbal
 from derive.render.statements import column_space, definition, formula, free_indices
 from derive.render.wording import series, spaced
 from derive.terms.nodes import Function, Symbol
+from derive.terms.sizes import Size
 
 if TYPE_CHECKING:
     from derive.document.handout import Handout
@@ -53,17 +56,27 @@ class Composer:
         exercises: Exercises | None,
     ) -> None:
         self.handout, self.number, self.measure, self.references = handout, chapter, measure, references
+        if exercises:
+            exercises.number(references, chapter)
         self.names = Names(notation, handout.declared)
-        self.printer = Printer(self.names)
+        self.printer = Printer(self.names, withheld=exercises.withheld if exercises else None)
         self.inline = self.printer.variant(inline=True)
         self.rows = Rows(handout, chapter, self.printer, references, exercises)
+        self.declaring = Declaring(handout, self.inline)
         self._theorems = 0
+        self._introduced: list[Symbol] = []
+        self._from_zero: dict[items.Item, list[Size]] = {}
 
     def chapter(self) -> Chapter:
         handout, flow = self.handout, Flow()
         parts, shared = handout.items, list(handout.namespace.names.values())
         self.names.need_distinct(shared, handout.namespace.places)
         symbols = introductions.worth_introducing(shared)
+        if is_formal(heading := items.Text(handout.title)):
+            self._introduce([symbol for symbol in symbols if symbol in used([heading])], flow)
+            symbols = [symbol for symbol in symbols if symbol not in self._introduced]
+        if 0 in handout.namespace.origins.values():
+            self._from_zero = introductions.numbered_from_zero(parts)
         self._compose(parts, flow, introductions.by_section(parts, symbols, handout.namespace.sized_after))
         title, anchor = self.rows.prose(handout.title), self.references.prefixes[self.number]
         return Chapter(title, self.number + 1, anchor, flow.finished(self.measure), self.names.respelt())
@@ -79,10 +92,10 @@ class Composer:
             apart = isinstance(first, items.Section | items.Theorem | items.Projection | items.SymbolTable)
             if apart or (flow.lead is None and not wording.is_continuation(prose)):
                 flow.settle()
-            if symbols := [symbol for item in group for symbol in new.get(item, ())]:
-                flow.introduce(
-                    partial(wording.declarations, self.inline, symbols), later=wording.is_continuation(prose)
-                )
+            later = wording.is_continuation(prose)
+            self._introduce([symbol for item in group for symbol in new.get(item, ())], flow, later=later)
+            if lengths := [length for item in group for length in self._from_zero.get(item, ())]:
+                flow.introduce(partial(_whatever_the_opening, self.declaring.origins(lengths)), later=later)
             match first:
                 case items.Text():
                     flow.text(prose)
@@ -107,6 +120,18 @@ class Composer:
                     steps = [step for item in group for step in steps_of(item)]
                     self._steps(steps, flow, chained=not isinstance(first, items.Claim), after=supposed, proof=proof)
             supposed = isinstance(first, items.Assumption | items.Definition)
+
+    def _untold(self, symbols: list[Symbol]) -> list[Symbol]:
+        self._introduced += symbols
+        return [symbol for symbol in introductions.without_lengths(self._introduced) if symbol in symbols]
+
+    def _introduce(self, symbols: list[Symbol], flow: Flow, *, later: bool = False) -> None:
+        if symbols and (untold := self._untold(symbols)):
+            flow.introduce(partial(self.declaring.sentence, untold), later=later)
+
+    def _let(self, symbols: list[Symbol], flow: Flow) -> None:
+        if symbols and (untold := self._untold(symbols)):
+            flow.say(self.declaring.sentence(untold, "Let"), "declaration")
 
     def _steps(self, steps: list[items.Step], flow: Flow, *, chained: bool, after: bool, proof: bool) -> None:
         last = flow.blocks[-1] if flow.blocks else None
@@ -173,18 +198,18 @@ class Composer:
         statement, proof = Flow(compact=True), Flow()
         inner = {s for part in (*item.opening, *item.proof) if isinstance(part, items.Theorem) for s in part.declared}
         local = [symbol for symbol in introductions.worth_introducing(item.declared) if symbol not in inner]
-        stated = introductions.used([*item.opening, *map(items.Claim, item.conclusions)]) if local else set()
-        if early := [s for s in local if s in stated or s in self.handout.namespace.sized_after]:
-            statement.say(wording.declarations(self.inline, early, "Let"), "declaration")
+        stated = used([items.Text(item.title), *item.opening, *map(items.Claim, item.conclusions)]) if local else set()
+        stated |= {size for s in local if s in self.handout.namespace.sized_after for size in s.symbols}
+        early = [s for s in local if s in stated]
+        self._let(early, statement)
         self._compose(item.opening, statement, {})
         if item.conclusions:
             supposed = bool(item.opening) and isinstance(item.opening[-1], items.Assumption | items.Definition)
             self._steps(item.conclusions, statement, chained=False, after=supposed, proof=False)
         theorem.statement = statement.finished(self.measure)
         if item.proof:
-            needed = introductions.used(item.proof) if len(early) < len(local) else set()
-            if late := [s for s in local if s in needed and s not in early]:
-                proof.say(wording.declarations(self.inline, late, "Let"), "declaration")
+            needed = used(item.proof) if len(early) < len(local) else set()
+            self._let([s for s in local if s in needed and s not in early], proof)
             self._compose(item.proof, proof, {}, proof=True)
             theorem.proof = proof.finished(self.measure, proof=True)
         return theorem
@@ -192,7 +217,7 @@ class Composer:
     def _values(self, item: items.Values, flow: Flow) -> None:
         from derive.render.numbers import value
 
-        if not flow.last_words:
+        if flow.lead is None and "data" not in flow.last_words:
             flow.say(["On the data,"])
         brackets = self.names.notation.matrix_brackets
         rows = [
@@ -236,7 +261,11 @@ class Composer:
         if not meaning and (isinstance(subject, Function) or subject.kind == "defined"):
             body = self.inline(subject.body)
             meaning = spaced(["stands for", body] if fits_inline(body) else ["defined in the text"])
-        return Entry(name, wording.shape_in_table(self.inline, subject), meaning)
+        return Entry(name, self.declaring.in_table(subject), meaning)
+
+
+def _whatever_the_opening(sentence: Prose, _: str) -> Prose:
+    return sentence
 
 
 def _is_small(box: Box) -> bool:

@@ -4,10 +4,9 @@ import re
 import unicodedata
 from functools import cache
 
-from derive.terms.spelling import GREEK
+from derive.terms.spelling import GREEK, LATIN_TWINS
 
 LONGEST_WORD = 18  # past this, a line may break inside it
-LATIN_TWINS = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 
 _TEXT = {character: "\\" + character for character in "&%_#${}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",

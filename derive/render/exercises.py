@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from derive.document.items import Item, Step, Theorem
 from derive.document.theorems import steps_of
+from derive.render.answers import Survey, Withheld
+from derive.render.references import References
 
 if TYPE_CHECKING:
     from derive.document.exercises import Mistake
@@ -25,16 +27,21 @@ class Exercises:
 
         self.solved = solved
         self.mistakes: dict[Step, Mistake] = {}
+        self.names: dict[Step, str] = {}  # "Exercise 1" and so on, once they are numbered
+        self.withheld: Withheld | None = None
+        self._survey = survey = Survey(handout.items)
         random = Random(seed)
         displays = list(_displays(handout.items)) or list(_displays(handout.items, statements=True))
         total = sum(map(len, displays))
+        fair = {step for steps in displays for step in steps if not survey.gives_away(step, first=step is steps[0])}
         # A chain with a wrong line has no other exercise, and later text does not refer to that line.
         free = [steps for steps in displays if not any(step.blank for step in steps)] if len(displays) > 1 else []
+        free = [steps for steps in free if not fair.isdisjoint(steps[:-1] or steps)]
         random.shuffle(free)
         free.sort(key=lambda steps: len(steps) == 1)
         wanted = min(1 + total // STEPS_TO_A_MISTAKE, MOST_MISTAKES, len(displays) - 1)
         for steps in free[: wanted + SPARE_TRIES]:
-            step = random.choice(steps[:-1] or steps)
+            step = random.choice([step for step in steps[:-1] or steps if step in fair])
             if len(self.mistakes) < wanted and not step.label and (slip := mistake(handout, step, seed)):
                 self.mistakes[step] = slip
         self.blanks = {step for step in handout.namespace.steps if step.blank}
@@ -43,7 +50,15 @@ class Exercises:
             inner = [step for steps in rest for step in steps[:-1][len(steps) > 2 and random.randrange(2) :: 2]]
             last = [steps[-1] for steps in rest if steps[-1].statement.op != "all"]
             pool = random.sample(inner, len(inner)) + random.sample(last, len(last))
-            self.blanks = set(pool[: max(1, total // STEPS_TO_A_BLANK)])
+            self.blanks = set([step for step in pool if step in fair][: max(1, total // STEPS_TO_A_BLANK)] or pool[:1])
+
+    def number(self, references: References, chapter: int) -> None:
+        """Before anything is printed, since a theorem may have to speak of an exercise in its proof."""
+        for step in self._survey.steps:
+            if step in self.blanks or step in self.mistakes:
+                self.names[step] = "Exercise " + references.numbered(chapter, "exercise", None).number
+        if not self.solved:
+            self.withheld = Withheld(self._survey, {s: name for s, name in self.names.items() if s in self.blanks})
 
 
 def _displays(items: Sequence[Item], *, statements: bool = False) -> Iterator[list[Step]]:

@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple
 
 from derive.render import boxes
 from derive.render.boxes import NOTHING, Box
-from derive.render.escaping import LATIN_TWINS, latex_text, math_characters
-from derive.terms.spelling import GREEK, spelling
+from derive.render.escaping import latex_text, math_characters
+from derive.terms.spelling import GREEK, LATIN_TWINS, spelling
 
 _BOLD_FONTS = ("mathbf", "boldsymbol", "bm")
 _FONTS = (*_BOLD_FONTS, "mathrm", "mathcal", "mathbb", "mathsf", "operatorname")
 _ACCENTS = {"hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde", "widetilde": "tilde"}
+_LOOSE = ("+", "-", "/", r"\otimes", r"\frac", r"\tfrac", r"\sum", r"\prod", r"\log", r"\ln")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 # TeX has no command for a Greek letter that looks like a Latin one.
 _LOOK_ALIKES = {spelling(letter).base: latin for letter, latin in LATIN_TWINS.items()} | {"lamda": "lambda"}
@@ -84,7 +85,7 @@ def glyph_of_latex(tex: str) -> Glyph:
 
 @cache
 def looks_like(tex: str) -> Literal["letter", "product", "sum"]:
-    """How loosely LaTeX that the author wrote holds together, as X'X and I - H do not. A quotient counts as a sum."""
+    """How loosely LaTeX that the author wrote holds together, as X'X and I - H do not. A/B and log A are as sums."""
     tokens = _TOKEN.findall(tex)
     while tokens and tokens[0] in ("{", r"\boldsymbol"):
         rest = tokens[tokens[0] != "{" :]
@@ -95,7 +96,7 @@ def looks_like(tex: str) -> Literal["letter", "product", "sum"]:
     letters, depth, script = 0, 0, False
     for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
         if not depth and not script:
-            if token in ("+", "-", "/", r"\otimes"):
+            if token in _LOOSE:
                 return "sum"
             letters += token not in ("_", "^", "'") and not (following == "{" and token[0] == "\\")
         script = not depth and token in ("_", "^")
@@ -158,7 +159,8 @@ def _argument(tokens: list[str]) -> list[str]:
 
 
 def _script(tokens: list[str]) -> Box:
-    if len(tokens) > 1 and all(token in boxes.MARKS or (token.isascii() and token.isalpha()) for token in tokens):
+    signs = all(token in boxes.MARKS or (token.isascii() and token.isalpha()) for token in tokens)
+    if len(tokens) > 1 and signs and not re.search("[A-Za-z]{3}", "".join(t if len(t) == 1 else " " for t in tokens)):
         return boxes.row(*map(box_of_latex, tokens), kind="tight")
     tex = (
         "".join(token + " " * (token[0] == "\\" and token[1].isalpha()) for token in tokens).replace(" {", "{").strip()

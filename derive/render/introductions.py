@@ -6,73 +6,73 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from derive.document import items
+from derive.document.mentions import formulas, is_formal, used
+from derive.document.record import size_conditions
 from derive.document.theorems import steps_of
-from derive.terms.nodes import Function, Node, Symbol
-from derive.terms.statements import Statement
-
-
-def used(parts: Sequence[items.Item]) -> set[Symbol]:
-    found: set[Symbol] = set()
-    for piece in (piece for item in parts for piece in _pieces(item)):
-        if isinstance(piece, Function):
-            found |= piece.body.symbols | piece.parameter.symbols
-        elif isinstance(piece, Node):
-            found |= piece.symbols
-    return found
-
-
-def _pieces(item: items.Item) -> Iterator[object]:
-    for step in steps_of(item):
-        yield from (step.statement, *step.why)
-    match item:
-        case items.Text():
-            yield from item.prose
-        case items.Assumption():
-            yield from item.statements
-        case items.Definition():
-            yield item.subject
-        case items.Values():
-            yield from (term for term, _ in item.values)
-        case items.Projection():
-            yield from (item.response, item.fitted, item.design)
-        case items.Theorem():
-            yield from (step.statement for step in item.conclusions)
-            yield from (piece for inner in (*item.opening, *item.proof) for piece in _pieces(inner))
-
-
-def _is_formal(item: items.Item) -> bool:
-    """Whether it is more than words and terms."""
-    return not isinstance(item, items.Text) or any(isinstance(piece, Statement) for piece in item.prose)
+from derive.terms.nodes import Function, Symbol, size_term, walk
+from derive.terms.sizes import Size
 
 
 def worth_introducing(declared: Sequence[Symbol | Function]) -> list[Symbol]:
-    """A definition introduces its own name, a size is known by its shapes, and an index comes with its range."""
-    return [s for s in declared if isinstance(s, Symbol) and s.kind in ("constant", "random")]
+    """A definition introduces its own name, and an index comes with its range."""
+    return [s for s in declared if isinstance(s, Symbol) and s.kind in ("size", "constant", "random")]
+
+
+def without_lengths(symbols: Sequence[Symbol]) -> list[Symbol]:
+    """The length of a vector, or a side of a matrix, is plainly a positive integer."""
+    lengths = {size_term(size) for symbol in symbols for size in symbol.shape}
+    return [symbol for symbol in symbols if symbol not in lengths]
 
 
 def by_section(
     parts: Sequence[items.Item], symbols: list[Symbol], sized_after: Mapping[Symbol, items.Item | None]
 ) -> dict[items.Item, list[Symbol]]:
-    """The symbols to introduce before each item. A table of symbols in the same section does it instead."""
-    sections: list[list[items.Item]] = [[]]
-    for item in parts:
-        if isinstance(item, items.Section):
-            sections.append([])
-        else:
-            sections[-1].append(item)
+    """The symbols to introduce before each item. An earlier table of symbols does it instead."""
     position: dict[items.Item | None, int] = {item: k for k, item in enumerate(parts)}
-
-    def needed(item: items.Item) -> set[Symbol]:
-        # Declaring a size such as n − p assumes something from there on, wherever the symbol is first used.
-        return used([item]) | {s for s, last in sized_after.items() if position.get(last, -1) < position[item]}
-
+    # Declaring a size such as n − p assumes something from there on, wherever the symbol is first used.
+    starts = {s: position.get(last, -1) + 1 - _goes_on_with(last, s) for s, last in sized_after.items()}
     waiting, before = list(symbols), {}
-    for section in sections:
-        listed = {s for item in section if isinstance(item, items.SymbolTable) for s in item.symbols}
-        waiting = [symbol for symbol in waiting if symbol not in listed or symbol in sized_after]
-        for is_formal, run in groupby(section, _is_formal):
-            needs = {item: needed(item) for item in run} if is_formal and waiting else {}
-            if new := [symbol for symbol in waiting if any(symbol in each for each in needs.values())]:
-                before[next(item for item in needs if not needs[item].isdisjoint(new))] = new
-                waiting = [symbol for symbol in waiting if symbol not in new]
+    for run in _runs(parts):
+        needs = {item: used([item]).union(*(s.symbols for s in starts if starts[s] <= position[item])) for item in run}
+        new = [symbol for symbol in waiting if any(symbol in each for each in needs.values())]
+        if new:
+            before[next(item for item in needs if not needs[item].isdisjoint(new))] = new
+        listed = run[-1].symbols if isinstance(run[-1], items.SymbolTable) else ()
+        waiting = [s for s in waiting if s not in new and (s not in listed or s in sized_after)]
+    return before
+
+
+def _goes_on_with(last: items.Item | None, symbol: Symbol) -> bool:
+    """Whether the symbol was declared in the middle of this chain, and a later link needs its size."""
+    outcomes = [step.outcome for step in steps_of(last) if step.outcome] if last else []
+    return any(condition in outcome.rests_on for outcome in outcomes for condition in size_conditions([symbol]))
+
+
+def _runs(parts: Sequence[items.Item]) -> Iterator[list[items.Item]]:
+    """The stretches of formulas between words. A heading or a table is one by itself."""
+    for key, run in groupby(parts, lambda item: is_formal(item) and (not _stands_apart(item) or item)):
+        if key:
+            yield list(run)
+
+
+def _stands_apart(item: items.Item) -> bool:
+    return isinstance(item, items.Section | items.SymbolTable)
+
+
+def numbered_from_zero(parts: Sequence[items.Item]) -> dict[items.Item, list[Size]]:
+    """The lengths that are numbered from 0, before the first item to take such an entry of anything undeclared."""
+    before: dict[items.Item, list[Size]] = {}
+    told: set[Size] = set()
+    for item in parts:
+        for node in (part for whole in formulas([item]) for part in walk(whole, unfold=True)):
+            if (
+                node.op not in ("entry", "delete")
+                or node.fault
+                or getattr(node.args[0], "kind", "defined") != "defined"
+            ):
+                continue
+            for axis, origin in node.data if node.op == "entry" else [(0, node.data)]:
+                if origin == 0 and (length := node.args[0].shape[axis]) not in told:
+                    told.add(length)
+                    before.setdefault(item, []).append(length)
     return before

@@ -47,6 +47,8 @@ def _leaf(box: Box) -> str:
         case "delimiter":
             size = f'minsize="{box.height}em" maxsize="{box.height}em"' if box.is_tall else 'stretchy="false"'
             return f'<mo lspace="0" rspace="0" {size}>{text}</mo>'
+        case "words" if text.startswith("["):
+            return f"<mi>{text.replace(' ', '&#160;')}</mi>"  # it stands for a term, and is spaced like one
         case "words":
             return f"<mtext>{text.replace(' ', '&#160;')}</mtext>"
         case "space":

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from derive.document.items import Place
+from derive.document.lookalikes import RESPELL, Spelt, need_distinct, reading, spelt
 from derive.document.record import Named
+from derive.document.spelt_terms import places
 from derive.render.boxes import NOTHING, Box, listed
 from derive.render.glyphs import Glyph, glyph_of_latex, glyph_of_name
-from derive.render.notation import Notation, latex_fault
+from derive.render.notation import Notation
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Symbol
+from derive.terms.looks import Look, Sign, look
+from derive.terms.nodes import Node, Symbol
 from derive.terms.sizes import SCALAR
 from derive.terms.spelling import spelling
 
@@ -25,8 +28,15 @@ class Names:
             glyph = glyph_of_latex(tex)
             if glyph.core not in used or glyph[2:] != ((), NOTHING, NOTHING):
                 self._renamed.setdefault(name, tex)
-        self._looks = {subject: look(self.box(subject)) for subject in self.declared}
-        self.taken = {seen: subject for subject, seen in self._looks.items()}
+        self._spelt = {each: spelt(each, lambda name: self.box(name).tex, bold=False) for each in self.declared}
+        self._distinct: set[Named] = set()
+        self.taken = {name.own: subject for subject, name in self._spelt.items()}
+        self._like_terms = {name.shown: name for name in self._spelt.values() if _is_like_a_term(name)}
+        self._longest = max((3 * len(name.tex) + 40 for name in self._like_terms.values()), default=0)
+        self._counters = {own for own, each in self.taken.items() if getattr(each, "kind", "") in ("size", "index")}
+        self._subscripts: dict[Sign, list[Look]] = {}
+        for sign in (name.shown[0] for name in self._spelt.values() if len(name.shown) == 1 and name.shown[0].below):
+            self._subscripts.setdefault(sign._replace(below=()), []).append(sign.below)
 
     def box(self, subject: Named, *, entry: bool = False) -> Box:
         """With `entry`, as it is spelt in one of its entries."""
@@ -43,16 +53,43 @@ class Names:
         """The names whose letters the notation changes."""
         return {str(s.name): self.box(s) for s in self.declared if self._glyphs[s] != _own_glyph(s)}
 
-    def need_distinct(self, scope: Iterable[Named], places: Mapping[Named, Place]) -> None:
-        seen: dict[str, Named] = {}
+    def need_distinct(self, scope: Iterable[Named], declared_at: Mapping[Named, Place]) -> None:
+        """The names of one scope, in order. Checking has done the same for their own spelling."""
+        earlier: list[Spelt] = []
         for subject in scope:
-            other = seen.setdefault(self._looks[subject], subject)
-            if other.name != subject.name:
-                file, line = places[subject]
-                raise UsageError(
-                    f"{file}:{line}: {other.name} and {subject.name} would both print as {self.box(subject).tex}: "
-                    "give one of them another letter, with tex= or under [symbols]"
-                )
+            if subject not in self._distinct:
+                self._distinct.add(subject)
+                try:
+                    need_distinct(self._spelt[subject], earlier)
+                except UsageError as problem:
+                    file, line = declared_at[subject]
+                    raise UsageError(f"{file}:{line}: in this notation, {problem}") from None
+            earlier.append(self._spelt[subject])
+
+    def need_unlike_names(self, node: Node, box: Box) -> None:
+        """Refuse a term that comes out just like a name, unless checking has shown that the two are equal."""
+        name = self._like_terms.get(look(box.tex)) if len(box.tex) < self._longest else None
+        if name is None or (node.op == "placed" and name.subject is node.args[0]):
+            return
+        subject = name.subject
+        own = {each: spelt(each) for each in self.declared}
+        meant = reading(own.pop(subject), list(own.values()))
+        equal = meant is not None and meant.shape == getattr(node, "shape", None) and meant.symbols == node.symbols
+        if not equal and getattr(subject, "body", None) is not node:
+            raise UsageError(f"{subject.name} and the term {node} would both print as {box.tex}: {RESPELL}")
+
+    def has_namesake(self, base: Box, count: int, origin: int) -> bool:
+        """Whether, with this many positions below it, it could look like a name, as β could like beta_1."""
+        signs = look(base.tex)
+        return any(
+            len(found := places(below, count)) == count and all(self._is_position(each, origin) for each in found)
+            for below in (self._subscripts.get(signs[0], ()) if len(signs) == 1 else ())
+        )
+
+    def _is_position(self, place: Look, origin: int) -> bool:
+        if len(place) == 1 and place[0].core.isdecimal():
+            return int(place[0].core[:9]) >= origin
+        return all(sign.core.isdecimal() or sign.core in "+-" or (sign,) in self._counters for sign in place)
 
     def _spell(self, subject: Named) -> Glyph:
         name, own = str(subject.name), _own_glyph(subject)
@@ -69,17 +106,11 @@ class Names:
         return Glyph(new.core, new.font, new.accents + own.accents, below, own.above if own.above.tex else new.above)
 
 
-def look(box: Box) -> str:
-    """The same for two boxes that a reader could not tell apart."""
-    tex = (
-        box.tex.replace(r"\mathbf", r"\boldsymbol").replace(r"\operatorname", r"\mathrm").replace(r"\text", r"\mathrm")
-    )
-    return tex.replace("{", "").replace("}", "").replace(" ", "")
+def _is_like_a_term(name: Spelt) -> bool:
+    first = name.shown[0] if name.shown else Sign("")
+    compound = len(name.shown) > 1 or first.above or first.inside or first.core.isdecimal()
+    return isinstance(name.subject, Symbol) and bool(compound or (first.below and not first.below[0].core.isalnum()))
 
 
 def _own_glyph(subject: Named) -> Glyph:
-    if subject.tex is None:
-        return glyph_of_name(str(subject.name))
-    if fault := latex_fault(subject.tex):
-        raise UsageError(f"the tex= of {subject.name} {fault}")
-    return glyph_of_latex(subject.tex)
+    return glyph_of_name(str(subject.name)) if subject.tex is None else glyph_of_latex(subject.tex)

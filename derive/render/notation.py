@@ -5,15 +5,19 @@ from __future__ import annotations
 import re
 import tomllib
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from derive.terms.errors import UsageError
+from derive.terms.looks import latex_fault, look, outline
 
 PRESETS = Path(__file__).with_name("presets")
 MAX_BYTES = 100_000
 _TABLES = ("symbols", "letters")
+_OPERATORS = ("expectation", "variance", "covariance", "trace", "determinant", "rank", "log", "column_space")
 _CHOICES = {
     "bold_style": ("italic", "upright"),
     "moment_brackets": ("()", "[]", "{}"),
@@ -50,6 +54,11 @@ class Notation:
     symbols: dict[str, str]
     letters: dict[str, str]
     files: tuple[Path, ...]  # what it was read from
+
+    @cached_property
+    def operators(self) -> frozenset[str]:
+        """The outlines of the names that are followed by an argument in brackets."""
+        return frozenset(outline(look(getattr(self, key))) for key in _OPERATORS)
 
 
 def presets() -> list[str]:
@@ -95,7 +104,23 @@ def _read(path: Path, extending: tuple[Path, ...]) -> tuple[dict[str, Any], tupl
         if fault := _fault(key, value, keys):
             raise UsageError(f"{_place(path, text, fault[0])}: {fault[1]}")
         keys[key] = keys[key] | value if key in _TABLES else value
+    if not extending:
+        _need_signs_distinct(keys, path, text)
     return keys, (*files, path)
+
+
+def _need_signs_distinct(keys: dict[str, Any], path: Path, text: str) -> None:
+    """A variance is a covariance, so those two may share a name."""
+    signs = {key: outline(look(keys[key])) for key in (*_OPERATORS, "transpose", "pseudoinverse", "identity", "ones")}
+    signs |= {"an inverse": "-1", "a square": "2", "a zero matrix": "0", "an exponential": "exp"}
+    kinds = (
+        (*_OPERATORS, "an exponential"),
+        ("transpose", "pseudoinverse", "an inverse", "a square"),
+        ("identity", "ones", "a zero matrix"),
+    )
+    for first, second in (pair for kind in kinds for pair in combinations(kind, 2)):
+        if signs[first] == signs[second] and (first, second) != ("variance", "covariance"):
+            raise UsageError(f"{_place(path, text, first)}: {first} and {second} would both print as {keys[first]}")
 
 
 def _place(path: Path, text: str, key: str) -> str:
@@ -124,20 +149,3 @@ def _fault(key: str, value: Any, known: dict[str, Any]) -> tuple[str, str] | Non
     if key in _CHOICES:
         return None if value in _CHOICES[key] else (key, f"{key} is {' or '.join(map(repr, _CHOICES[key]))}")
     return (key, f"{key} {fault}") if (fault := latex_fault(value)) else None
-
-
-def latex_fault(tex: Any) -> str | None:
-    """Why this cannot stand inside a formula, if it cannot."""
-    if not isinstance(tex, str) or not tex.strip():
-        return "takes LaTeX in quotes"
-    if re.search(r"[\x00-\x1f]", tex):
-        return "holds a control character: write '\\top' in single quotes in TOML, and r'\\top' in Python"
-    bare = re.sub(r"\\.", "", tex)
-    if stray := re.search(r"[$%#&\\]", bare):
-        return f"is part of a formula, and cannot hold a bare {stray[0]}"
-    depth = 0
-    for character in bare:
-        depth += (character == "{") - (character == "}")
-        if depth < 0:
-            break
-    return "has unbalanced braces" if depth else None

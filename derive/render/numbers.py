@@ -12,12 +12,13 @@ from derive.render.page import Measure
 
 _WHOLE_DIGITS = 12  # a whole number up to this long is never rounded
 _SMALLEST_PLAIN = -5  # the exponent below which a power of ten is written
+_MOST_IN_HTML = (100, 24)  # rows and columns; more columns could not be read when the page is printed
 
 
 def value(rows: Sequence[Sequence[Fraction | float]], figures: int, brackets: str, measure: Measure) -> Box:
     """The value after = or, if it is rounded, ≈. The middle of a matrix too large for the page is left out."""
-    lines = _shown(len(rows), len(rows) if measure.flowing else int((measure.height - 6) / LINE))
-    most = len(rows[0])
+    lines = _shown(len(rows), _MOST_IN_HTML[0] if measure.flowing else int((measure.height - 6) / LINE))
+    most = min(len(rows[0]), _MOST_IN_HTML[1])
     while True:
         columns = _shown(len(rows[0]), most)
         numbers = {

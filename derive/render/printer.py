@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from derive.document.lookalikes import RESPELL
 from derive.render import dots
+from derive.render.answers import Withheld
 from derive.render.boxes import (
     NOTHING,
     Box,
@@ -29,11 +31,12 @@ from derive.render.boxes import (
     word,
 )
 from derive.render.glyphs import box_of_latex, glyph_of_latex, looks_like
-from derive.render.names import Names, look
+from derive.render.names import Names
 from derive.render.subscripts import indexed, lowered
-from derive.terms.brackets import needs_brackets, needs_dot
+from derive.terms.brackets import has_dots, needs_brackets, needs_dot
 from derive.terms.errors import LimitError, UsageError
-from derive.terms.nodes import DERIVATIVES, Function, Node, Symbol, Term, number
+from derive.terms.looks import look, outline
+from derive.terms.nodes import DERIVATIVES, Function, Node, Symbol, Term, number, size_term
 from derive.terms.sizes import ONE
 
 MAX_BITS = 3000
@@ -45,7 +48,16 @@ _SHAPED_LIKE_ARGUMENTS = ("add", "sub", "mul", "div", "neg", "transpose", "inv",
 class Printer:
     """`inline` keeps quotients on the line; `sized` gives the size of every I and 0."""
 
-    def __init__(self, names: Names, *, inline: bool = False, sized: bool = False, family: Any = None) -> None:
+    def __init__(
+        self,
+        names: Names,
+        *,
+        inline: bool = False,
+        sized: bool = False,
+        withheld: Withheld | None = None,
+        family: Any = None,
+    ) -> None:
+        self.withheld = withheld
         self.names, self.notation, self.inline, self.sized = names, names.notation, inline, sized
         self._family: dict[tuple[bool, bool], Printer] = {} if family is None else family
         self._family[inline, sized] = self
@@ -54,12 +66,18 @@ class Printer:
 
     def variant(self, *, inline: bool = False, sized: bool = False) -> Printer:
         key = (inline or self.inline, sized or self.sized)
-        return self._family.get(key) or Printer(self.names, inline=key[0], sized=key[1], family=self._family)
+        return self._family.get(key) or Printer(
+            self.names, inline=key[0], sized=key[1], withheld=self.withheld, family=self._family
+        )
 
     def __call__(self, node: Node) -> Box:
-        box = self._boxes.get(node)
+        box = self._boxes.get(node) or (self.withheld.whole(node) if self.withheld else None)
         if box is None:
-            box = self._boxes[node] = self._arithmetic(node) or self._indexed(node) or self._applied(node)
+            box = self._boxes[node] = (
+                self._arithmetic(node) or self._power(node) or self._indexed(node) or self._applied(node)
+            )
+            if not isinstance(node, Symbol):
+                self.names.need_unlike_names(node, box)
         return box
 
     def alone(self, *terms: Term) -> Printer:
@@ -96,20 +114,6 @@ class Printer:
             case "kron":
                 left, right = (self.alone(node.args[k])._arg(node, k) for k in (0, 1))
                 return row(left, operation(r"\otimes"), right)
-            case "transpose":
-                return self._raised(self._arg(node), box_of_latex(self.notation.transpose))
-            case "inv" if node.args[0].op == "sqrt" and not node.is_scalar:
-                return self._raised(self._arg(node.args[0]), self._small(number(Fraction(-1, 2))))
-            case "inv":
-                return self._raised(self._arg(node), self._small(number(-1)))
-            case "pinv":
-                return self._raised(self._arg(node), box_of_latex(self.notation.pseudoinverse))
-            case "power":
-                return self._raised(self._arg(node), self._small(node.args[1]))
-            case "sqrt" if node.is_scalar:
-                return root(self(node.args[0]))
-            case "sqrt":
-                return self._raised(self._arg(node), self._small(number(Fraction(1, 2))))
             case "number":
                 return self.number(node.data)
             case "neg":
@@ -124,8 +128,34 @@ class Printer:
                 matrix = node.args[0].args[0]  # two pairs of bars would be its norm
                 return fence(call(word("det", "operatorname"), fence(self.alone(matrix)(matrix))), "||")
             case "norm":
-                return fence(self.alone(*node.args)(node.args[0]), "||" if node.args[0].is_scalar else "‖‖")
+                bars = fence(self.alone(*node.args)(node.args[0]), "||" if node.args[0].is_scalar else "‖‖")
+                # Many read plain bars around a matrix as its largest singular value.
+                return bars if ONE in node.args[0].shape else scripted(bars, letter("F", "mathrm"))
         return None
+
+    def _power(self, node: Any) -> Box | None:
+        match node.op:
+            case "transpose":
+                return self._raised(self._arg(node), box_of_latex(self.notation.transpose))
+            case "inv" if node.args[0].op == "sqrt" and not node.is_scalar:
+                return self._raised(self._arg(node.args[0]), self._small(number(Fraction(-1, 2))))
+            case "inv":
+                return self._raised(self._arg(node), self._small(number(-1)))
+            case "pinv":
+                return self._raised(self._arg(node), box_of_latex(self.notation.pseudoinverse))
+            case "power":
+                return self._raised(self._arg(node), self._exponent(node))
+            case "sqrt" if node.is_scalar:
+                return root(self(node.args[0]))
+            case "sqrt":
+                return self._raised(self._arg(node), self._small(number(Fraction(1, 2))))
+        return None
+
+    def _exponent(self, power: Term) -> Box:
+        """In brackets if it would pass for a transpose, as a size T does."""
+        box = self._small(power.args[1])
+        marks = [self.notation.transpose, self.notation.pseudoinverse, *["T"] * (not power.is_scalar)]
+        return fence(box) if outline(look(box.tex)) in (outline(look(tex)) for tex in marks) else box
 
     def number(self, value: Fraction) -> Box:
         if max(abs(value.numerator), value.denominator).bit_length() > MAX_BITS:
@@ -141,11 +171,20 @@ class Printer:
     def _product(self, node: Term) -> Box:
         left, right = self._arg(node), self._arg(node, 1)
         words = [_is_word(_edge(left, -1)), _is_word(_edge(right, 0))]
-        if needs_dot(node, slash=self.inline) or all(words):
+        runs_on = right.tex.lstrip("{")[:1].isdigit() and _edge(right, 0).kind == "snippet"
+        if needs_dot(node, slash=self.inline) or all(words) or runs_on or self._reads_as_call(left, right):
             return row(left, operation(r"\cdot"), right)
         if any(words):
             return row(left, row(space(r"\,"), right), kind="factors")
         return row(left, right, kind="factors")
+
+    def _reads_as_call(self, left: Box, right: Box) -> bool:
+        """Whether it is a symbol such as E, followed by brackets."""
+        while right.kind in ("row", "factors", "scripted") and right.parts:
+            right = right.parts[0]
+        while left.kind in ("row", "factors", "tight") and left.parts:
+            left = left.parts[-1]
+        return right.kind == "fence" and left.kind == "letter" and outline(look(left.tex)) in self.notation.operators
 
     @staticmethod
     def _raised(base: Box, script: Box) -> Box:
@@ -160,10 +199,9 @@ class Printer:
 
     def _constant(self, tex: str, sizes: list[Term], *, bold: bool, sized: bool) -> Box:
         box = glyph_of_latex(tex).box(self.names.bold if bold else None)
-        if sizes and (sized or look(box) in self.names.taken):
-            lengths = [self._small(s) if len(sizes) == 1 or not s.args else fence(self._small(s)) for s in sizes]
-            box = scripted(box, joined(lengths, operation(r"\times")))
-        if other := self.names.taken.get(look(box)):
+        if sizes and (sized or look(box.tex) in self.names.taken):
+            box = scripted(box, self._lengths(sizes))
+        if other := self.names.taken.get(look(box.tex)):
             raise UsageError(
                 f"{other.name} would print as {box.tex}, like the constant: give it another letter with tex="
             )
@@ -194,11 +232,25 @@ class Printer:
             case "sum" | "product":
                 return self._series(node)
             case "stack" | "block":
-                cells = dots.table(node).cells
-                if cells == [[node]] and node.op == "stack":
-                    return grid([[NOTHING]], self.notation.matrix_brackets)
-                return grid([[self._cell(cell) for cell in line] for line in cells], self.notation.matrix_brackets)
+                box = self.matrix(node)
+                return scripted(box, self._lengths(list(map(size_term, node.shape)))) if dots.hides_size(node) else box
         return None
+
+    def matrix(self, node: Term) -> Box:
+        """Dots or blocks, with nothing said of their size."""
+        cells = dots.table(node).cells
+        if cells == [[node]] and node.op == "stack":
+            return grid([[NOTHING]], self.notation.matrix_brackets)
+        return grid([[self._cell(cell) for cell in line] for line in cells], self.notation.matrix_brackets)
+
+    def side(self, term: Term, other: Term) -> Box:
+        """One side of a relation, whose shape the other may tell."""
+        told = dots.hides_size(term) and not dots.hides_size(other) and not self._is_shapeless(other)
+        return self.matrix(term) if told and not (self.withheld and self.withheld.whole(term)) else self(term)
+
+    def _lengths(self, sizes: list[Term]) -> Box:
+        lengths = [self._small(s) if len(sizes) == 1 or not s.args else fence(self._small(s)) for s in sizes]
+        return joined(lengths, operation(r"\times"))
 
     def _cell(self, cell: dots.Cell) -> Box:
         if isinstance(cell, str):
@@ -213,16 +265,18 @@ class Printer:
             places.insert(1 - node.data[0][0], mark(r"\cdot"))
         if isinstance(whole, Symbol) and not dots.hidden_indices(whole):
             name = self.names.box(whole, entry=node.is_scalar)
-            return lowered(self.names, _kept_together(name, "entry", 0), places)
+            apart = node.is_scalar and self.names.has_namesake(name, len(places), min(o for _, o in node.data))
+            return lowered(self.names, _kept_together(name, "entry", 0), places, apart=apart)
         return lowered(self.names, self.alone(whole)._arg(node) if whole.args else fence(self(whole)), places)
 
     def _series(self, node: Any) -> Box:
         general, index = node.args
-        if not node.data:
+        if not has_dots(node):
             below = row(self(index), relation("="), self._small(index.low))
             sign = large("sum" if node.op == "sum" else "prod", below, self._small(index.high), inline=self.inline)
             return row(sign, self._arg(node))
         adding, shown = node.op == "sum", []
+        general = dots.with_patterns(general, [index], in_table=False)
         for position in dots.positions(index):
             # As the right operand of the operation that joins them, each gets the brackets that it needs there.
             each = position and dots.placed(general, index, position)
@@ -231,8 +285,6 @@ class Printer:
                 needs_brackets(pair, 1, slash=self.inline) or needs_brackets(pair, 0, slash=self.inline)
             )
             shown.append(mark(r"\cdots") if each is None else fence(self(each)) if enclosed else self(each))
-        if not shown:
-            return digits("0" if adding else "1")
         if not adding and mark(r"\cdots") in shown:
             shown[1:] = [row(*shown[1:])]
         return joined(shown, operation("+" if adding else r"\cdot"))
@@ -258,9 +310,19 @@ class Printer:
             # Bars around a scalar would be its absolute value.
             return call(word("det", "operatorname"), fence(inner)) if args[0].is_scalar else fence(inner, "||")
         name = box_of_latex(tex) if tex else word(op, "operatorname")
-        if look(name) in self.names.taken and name.kind == "letter":
-            name = word(name.text[-1], "operatorname")
-        return call(name, fence(inner, notation.moment_brackets if op in ("mean", "var", "cov") else "()"))
+        return call(
+            self._operator(name), fence(inner, notation.moment_brackets if op in ("mean", "var", "cov") else "()")
+        )
+
+    def _operator(self, name: Box) -> Box:
+        """Upright, if a symbol has its letter."""
+        signs = look(name.tex)
+        for own, subject in self.names.taken.items():
+            if outline(own) == outline(signs) and (
+                isinstance(subject, Function) or (name.kind != "letter" and own == signs)
+            ):
+                raise UsageError(f"{subject.name} and an operator would both print as {name.tex}: {RESPELL}")
+        return word(name.text[-1], "operatorname") if signs in self.names.taken else name
 
     def _at_point(self, node: Any) -> Box:
         function, point = node.data, node.args[0]

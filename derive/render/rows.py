@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from derive.document import items
+from derive.render.answers import WITHHELD
 from derive.render.boxes import NOTHING, Box, blank, row
 from derive.render.flow import Flow, fits_inline
 from derive.render.page import Display, Evidence, Mark, Paragraph, Prose, Row, Target
@@ -57,14 +58,15 @@ class Rows:
                 pieces += self._reference(piece)
             elif isinstance(piece, Statement):
                 fresh = [index for index in free_indices(piece) if index not in told]
-                pieces.append(row(*sides(self.inline, piece), self._ranges(self.inline, fresh, again=False)))
+                pieces.append(row(*sides(self.inline, piece), self._ranges(self.inline, fresh, piece)))
                 pieces += [NOT_PROVED] if piece in self._doubtful else [_USES_CITATION] * (piece in self._on_trust)
             else:
                 pieces.append(formula(self.inline, piece))
         return spaced(pieces)
 
-    def _ranges(self, printer: Printer, indices: list[Symbol], *, again: bool = True) -> Box:
-        shown = [index for index in indices if again or index not in self._ranged]
+    def _ranges(self, printer: Printer, indices: list[Symbol], *unless_plain_in: Statement) -> Box:
+        """A range that the reader has had is left out, if it is just all the entries of these statements."""
+        shown = [index for index in indices if index not in self._ranged or not _runs_over_all(index, unless_plain_in)]
         self._ranged.update(indices)
         return index_ranges(printer, shown)
 
@@ -97,7 +99,8 @@ class Rows:
     def sentence(self, steps: Sequence[items.Step]) -> list[Piece]:
         """Claims that are all in words, as running text; nothing if they need a display."""
         set_work = self.exercises and any(s in self.exercises.blanks or s in self.exercises.mistakes for s in steps)
-        if set_work or not all(map(is_verbal, steps)) or any(map(self._marks, steps)):
+        withheld = self.printer.withheld and any(self.printer.withheld.whole(step.statement) for step in steps)
+        if set_work or withheld or not all(map(is_verbal, steps)) or any(map(self._marks, steps)):
             return []
         if not all(fits_inline(formula(self.inline, step.statement)) for step in steps):
             return []
@@ -116,7 +119,8 @@ class Rows:
             ends = not chained or position + 1 == len(steps) or not _follows(step, steps[position + 1])
             indices = (indices if goes_on else {}) | dict.fromkeys(free_indices(step.statement))
             left, right = sides(self.printer, step.statement)
-            reason = self.prose(step.why, (node for node in walk(step.statement) if isinstance(node, Symbol)))
+            why = self.printer.withheld.reason(step) if self.printer.withheld else step.why
+            reason = self.prose(why, (node for node in walk(step.statement) if isinstance(node, Symbol)))
             if not chained and position and step.why and step.why == steps[position - 1].why:
                 reason = spaced(["likewise"])
             if marks := self._marks(step):
@@ -128,9 +132,12 @@ class Rows:
             if self.exercises:
                 notes += self._exercise(step, each, display, self.exercises, chained=chained and len(steps) > 1)
             if ends and indices:
-                ranges = self._ranges(self.printer, sorted(indices, key=lambda s: s.serial), again=numbered)
+                links = [] if numbered else [link.statement for link in (steps if chained else [step])]
+                ranges = self._ranges(self.printer, sorted(indices, key=lambda s: s.serial), *links)
                 each.lines = [row(each.lines[0], ranges)]
             display.rows.append(each)
+        if any(f"[{WITHHELD} " in box.tex for each in display.rows for box in (each.left or NOTHING, *each.lines)):
+            display.role = "exercise"
         if display.role == "exercise":
             for each in display.rows:
                 each.evidence = None
@@ -157,7 +164,7 @@ class Rows:
         slip = exercises.mistakes.get(step)
         if slip is None and step not in exercises.blanks:
             return []
-        name = "Exercise " + self.references.numbered(self.chapter, "exercise", None).number
+        name = exercises.names[step]
         right = each.lines[0]
         if slip is None or exercises.solved or not chained:
             each.reason = spaced([Mark(name), *each.reason])
@@ -184,6 +191,19 @@ class Rows:
         for position, piece in enumerate(re.split(r"(?<= )(\S+)(?= [=~] )", rest)):
             said.append(self.inline(symbols[piece]) if position % 2 and piece in symbols else piece)
         return said if rest != slip.message else [*said[:3], "is false.", slip.message]
+
+
+def _runs_over_all(index: Symbol, statements: Sequence[Statement]) -> bool:
+    """Whether it is a position there, and wherever it is one it takes each value that the axis has."""
+    covered = []
+    for node in (node for statement in statements for node in walk(statement, unfold=True)):
+        axes = node.data if node.op == "entry" else [(0, node.data)] if node.op == "delete" else []
+        for (axis, origin), position in zip(axes, node.args[1:], strict=False):
+            if index in position.symbols:
+                covered.append(
+                    position is index and index.low.data == origin and index.count is node.args[0].shape[axis]
+                )
+    return bool(covered) and all(covered)
 
 
 def is_verbal(step: items.Step) -> bool:

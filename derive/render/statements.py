@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from derive.render.boxes import NOTHING, Box, call, fence, listed, mark, relation, row, space, words
+from derive.render.boxes import NOTHING, Box, call, digits, fence, listed, mark, relation, row, space, words
 from derive.render.dots import positions
 from derive.render.glyphs import box_of_latex
 from derive.render.printer import Printer
@@ -24,7 +24,7 @@ _QUALIFIED = {"where": 0, "almost_surely": 0, "forall": 1, "every": 1}  # the po
 
 def formula(printer: Printer, node: Node | Function) -> Box:
     if isinstance(node, Function):
-        return printer.name(node) if node.name else printer(node.body)
+        return printer.name(node, {i: i for i in node.body.indices}) if node.name else printer(node.body)
     if not isinstance(node, Statement):
         return printer(node)
     return row(*sides(printer, node), index_ranges(printer, free_indices(node)))
@@ -32,11 +32,27 @@ def formula(printer: Printer, node: Node | Function) -> Box:
 
 def sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
     """The subject, and what is said of it; without the ranges of its indices."""
+    left, right = _sides(printer, statement)
+    if printer.withheld is None:
+        return left, right
+    if answer := printer.withheld.whole(statement):
+        # What is said in words keeps its subject.
+        return (
+            (NOTHING, answer)
+            if right.parts[:1] and right.parts[0].kind == "relation"
+            else (left, row(space(r"\;"), answer))
+        )
+    if len(statement.args) > 1 and (answer := printer.withheld.side(statement, 1)):
+        right = row(*right.parts[:-1], answer)
+    return printer.withheld.side(statement, 0) or left, right
+
+
+def _sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
     op, args = statement.op, statement.args
     if op in RELATIONS:
         printer = printer.alone(*args)
         sign = _LOEWNER[op] if op in _LOEWNER and not args[0].is_scalar else _SIGNS[op]
-        return printer(args[0]), row(relation(sign), printer(args[1]))
+        return printer.side(args[0], args[1]), row(relation(sign), printer.side(args[1], args[0]))
     if op in PROPERTIES:
         return printer.alone(*args)(args[0]), words(" " + PROPERTIES[op])
     match op:
@@ -52,7 +68,8 @@ def sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
         case "independent":
             return row(listed(map(printer, args[:-1])), words(" and "), printer(args[-1])), words(" are independent")
         case "minimises" | "maximises":
-            return printer(args[0].args[0]), row(words(f" {op} "), formula(printer, args[0].data))
+            over = [words(" on the positive numbers")] * args[0].data.parameter.positive
+            return printer(args[0].args[0]), row(words(f" {op} "), formula(printer, args[0].data), *over)
         case "where" | "forall" | "every" | "almost_surely":
             return _qualified(printer, statement)
         case "all":
@@ -78,7 +95,8 @@ def _qualified(printer: Printer, statement: Any) -> tuple[Box, Box]:
     if op == "almost_surely":
         return left, row(right, mark(","), words(" almost surely"))
     lead = [words(" for all ")] if printer.inline else [space(r"\quad"), words("for all ")]
-    return left, row(right, *lead, printer(args[0]))
+    positive = [relation(">"), digits("0")] * args[0].positive
+    return left, row(right, *lead, printer(args[0]), *positive)
 
 
 def part(printer: Printer, statement: Statement, position: int) -> Box:

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import compress, groupby, pairwise
+from itertools import groupby, pairwise
 
-from derive.document.record import size_conditions
-from derive.render.boxes import Box, fence, joined, operation
+from derive.render.boxes import Box
 from derive.render.escaping import tidy
 from derive.render.page import Mark, Prose, Target
 from derive.render.printer import Printer
-from derive.render.statements import formula, index_range
-from derive.terms.nodes import Function, Symbol, size_term
+from derive.render.statements import formula
 from derive.terms.plain import PROPERTIES
-from derive.terms.sizes import ONE, SCALAR, Shape
 from derive.terms.statements import Statement
 
 Piece = str | Box | Target
@@ -24,6 +21,10 @@ _OPENS = tuple("([{‘“–—/-")
 _ANNOUNCEMENT = re.compile(
     r"(?i)\b(assum(e|ing)|suppos(e|ing)|requir(e|ing)|provided|let\b(?! us\b|['’]s)|if\W*$"
     r"|(assumption|hypothes[ie]|requirement)s? (is|are|that)\b)"
+)
+# So does "Assuming this, we get".
+_CONSEQUENCE = re.compile(
+    r"(?i)\b(then|hence|thus|therefore|follows|gives|we (\w+ )?(get|have|obtain|find|see|conclude|show|deduce))\b"
 )
 
 
@@ -64,7 +65,8 @@ def is_continuation(prose: Prose) -> bool:
 
 def announces_assumption(prose: Prose) -> bool:
     sentence = re.split(r"[.!?] ", " ".join(piece for piece in prose if isinstance(piece, str)))[-1]
-    return _ANNOUNCEMENT.search(sentence) is not None
+    *before, last = _ANNOUNCEMENT.split(sentence)
+    return bool(before) and _CONSEQUENCE.search(last) is None
 
 
 def series(items: Sequence[Sequence[Piece]], last: str = "and", between: str = ",") -> list[Piece]:
@@ -73,26 +75,6 @@ def series(items: Sequence[Sequence[Piece]], last: str = "and", between: str = "
     for position, item in enumerate(items):
         pieces += [*([] if not position else [last] if position == len(items) - 1 else [between]), *item]
     return pieces
-
-
-def declarations(printer: Printer, symbols: Sequence[Symbol], opening: str) -> Prose:
-    """What a reader must know of these symbols: "Let A be an n × n matrix", or "Here A is …"."""
-    local = opening == "Let"
-    groups: dict[tuple[object, ...], list[Symbol]] = {}
-    for symbol in symbols:
-        groups.setdefault((symbol.random, symbol.shape, symbol.positive, symbol.meaning), []).append(symbol)
-    clauses: list[list[Piece]] = []
-    for group in groups.values():
-        many = len(group) > 1
-        verb = ("" if clauses else "be") if local else "are" if many else "is"
-        meaning = ["(", group[0].meaning, ")"] if group[0].meaning else []
-        clauses.append(
-            [*series([[printer(s)] for s in group]), *meaning, verb, *_described(printer, group[0], many=many)]
-        )
-    sentence = [opening, *series(clauses, ", and" if len(clauses) > 2 else "and")]
-    if needed := size_conditions(symbols):
-        sentence += [", with", *series([[formula(printer, condition)] for condition in needed])]
-    return spaced([*sentence, "."])
 
 
 def in_words(printer: Printer, statements: Sequence[Statement], *, after_that: bool = False) -> list[Piece]:
@@ -109,35 +91,3 @@ def in_words(printer: Printer, statements: Sequence[Statement], *, after_that: b
     if any(statement.op in ("independent", "forall", "all", "where", "almost_surely") for statement in statements):
         return series(clauses, ", and that", ", that") if after_that else series(clauses, "; and", ";")
     return series(clauses, ", and" if any("and" in clause for clause in clauses) else "and")
-
-
-def _described(printer: Printer, symbol: Symbol, *, many: bool) -> list[Piece]:
-    rows, columns = symbol.shape
-    article, plural = ("", "s") if many else ("a", "")
-    if symbol.shape == SCALAR:
-        noun = "random variable" if symbol.random else "positive number" if symbol.positive else "real number"
-        return [article, noun + plural]
-    from_zero = [symbol.home.origins.get(size) == 0 for size in symbol.shape]
-    if columns is ONE:
-        noun = f"vector{plural} of length"
-        return [article, "random" * symbol.random, noun, printer(size_term(rows)), "(numbered from 0)" * from_zero[0]]
-    axes = " and ".join(compress(("rows", "columns"), from_zero))
-    vowel = rows.number in (8, 11, 18) or (len(rows.parts) == 1 and str(rows)[0] in "aefhilmnorsxAEFHILMNORSX")
-    noun, numbering = "matrices" if many else "matrix", axes and f"({axes} numbered from 0)"
-    return [article and article + "n" * vowel, dimensions(printer, symbol.shape), noun, numbering]
-
-
-def dimensions(printer: Printer, shape: Shape) -> Box:
-    lengths = [(printer(size_term(size)), len(size.parts) > 1) for size in shape]
-    return joined((fence(box) if is_sum else box for box, is_sum in lengths), operation(r"\times"))
-
-
-def shape_in_table(printer: Printer, subject: Symbol | Function) -> Prose:
-    if isinstance(subject, Symbol) and subject.kind == "index":
-        return spaced(["index,", index_range(printer, [subject])])
-    if isinstance(subject, Symbol) and subject.kind == "size":
-        return spaced(["positive integer"])
-    term = subject if isinstance(subject, Symbol) else subject.body
-    positive = isinstance(subject, Symbol) and subject.positive
-    shape = dimensions(printer, term.shape) if not term.is_scalar else "positive scalar" if positive else "scalar"
-    return spaced([shape, ", random" * term.random])

@@ -6,10 +6,20 @@
 from derive.terms.nodes import DERIVATIVES, Node, Term
 from derive.terms.sizes import ONE
 
+MOST_LISTED = 4  # a range of known length up to this is written in full
 _SUMS = ("add", "sub")
 _SUPERSCRIPTS = ("transpose", "inv", "pinv", "power")
 _SUBSCRIPTS = ("entry", "delete")
 _COMPOUND_STATEMENTS = ("all", "implies", "iff", "where", "forall", "every", "almost_surely")
+
+
+def has_dots(term: Node) -> bool:
+    """Whether it is printed term by term. A sum is not if the terms would not tell how many they are."""
+    if term.op not in ("sum", "product") or not term.data:
+        return term.op == "stack"
+    general, index = term.args
+    count = index.count.number
+    return count > 0 if count is not None and count <= MOST_LISTED else index in general.symbols
 
 
 def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
@@ -19,10 +29,10 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
         return _is_loose_statement(child, op)
     if not child.args and child.op != "number":
         return False
+    if op in _SUMS and position:
+        runs_on = op == "add" and child.op == "sum"
+        return (_is_sum(child) and not runs_on) or _starts_with_minus(child, slash)
     if op in _SUMS:
-        if position:
-            runs_on = op == "add" and child.op == "sum"
-            return (_is_sum(child) and not runs_on) or _starts_with_minus(child, slash)
         return any(index in parent.args[1].symbols for index in _open_indices(child))
     if op == "neg":
         return (
@@ -39,8 +49,11 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
         return slash and (_is_loose_factor(child, slash) or bool(_open_indices(child)))
     if op == "kron":
         return not _is_tight(child) and not (child.op == "kron" and position == 0)
-    if position:
-        return False
+    return not position and _is_loose_operand(child, op, slash)
+
+
+def _is_loose_operand(child: Term, op: str, slash: bool) -> bool:
+    """Whether it must be enclosed under a Σ, a script or a derivative."""
     if op in ("sum", "product"):
         return (
             _is_sum(child)
@@ -79,11 +92,11 @@ def _is_loose_statement(statement: Node, within: str) -> bool:
 
 
 def _is_sum(term: Term) -> bool:
-    return term.op in _SUMS or (term.op == "sum" and term.data)
+    return term.op in _SUMS or (term.op == "sum" and has_dots(term))
 
 
 def _is_dotted_product(term: Term) -> bool:
-    return term.op == "product" and term.data
+    return term.op == "product" and has_dots(term)
 
 
 def _is_quotient(term: Term) -> bool:
@@ -135,7 +148,7 @@ def _open_indices(term: Term) -> list[Term]:
     """The indices of the Σ and Π signs that reach to the right end of the term."""
     indices = []
     while True:
-        if term.op in ("sum", "product") and not term.data:
+        if term.op in ("sum", "product") and not has_dots(term):
             indices.append(term.args[1])
             term = term.args[0]
         elif term.op in ("mul", "neg", *_SUMS):

@@ -30,6 +30,13 @@ frame.onload = () => {
       || (e.localName in arity && e.children.length != arity[e.localName])).map(e => e.outerHTML),
     dangling: all("a[href]").map(a => a.getAttribute("href")).filter(to => !page.getElementById(to.slice(1))),
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+    cut: all("mtd > mn, mtd > mrow > mn").filter(e => {
+      const text = page.createRange();
+      text.selectNodeContents(e);
+      const ink = text.getBoundingClientRect(), cell = e.closest("mtd").getBoundingClientRect();
+      return text.getClientRects().length > 1 || ink.right > cell.right + 1 || ink.left < cell.left - 1;
+    }).map(e => e.textContent),
+    scrolled: all(".formula").filter(e => e.scrollWidth > e.clientWidth + 1).length,
     scripts: all("script").length,
     click: [before, shown()],
     text: page.body.innerText,
@@ -84,22 +91,31 @@ def pandoc():
 
 
 @pytest.fixture
-def browse(tmp_path):
+def chromium(tmp_path):
+    def run(file, *options):
+        quiet = ["gpu", "quic", "background-networking", "component-update", "sync"]
+        command = [shutil.which("chromium"), "--headless", "--no-first-run", *(f"--disable-{each}" for each in quiet)]
+        command += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+        command += [f"--user-data-dir={tmp_path / 'profile'}", *options, file.as_uri()]
+        return subprocess.run(command, capture_output=True, text=True, timeout=300)
+
+    return run
+
+
+@pytest.fixture
+def browse(tmp_path, chromium):
     """Open the file in Chromium, fail on a request, an error or sideways scrolling, and give what the probe saw."""
 
     def run(file):
         page = tmp_path / "probe.html"
         frame = f'<iframe width="375" height="800" srcdoc="{escape(file.read_text())}"></iframe>'
         page.write_text(f'<!doctype html><meta charset="utf-8"><pre></pre>{frame}<script>{PROBE}</script>')
-        quiet = ["gpu", "quic", "background-networking", "component-update", "sync"]
-        command = [shutil.which("chromium"), "--headless", "--no-first-run", *(f"--disable-{each}" for each in quiet)]
-        command += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-        command += [f"--user-data-dir={tmp_path / 'profile'}", "--enable-logging=stderr", "--dump-dom", page.as_uri()]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+        done = chromium(page, "--enable-logging=stderr", "--dump-dom")
         seen = json.loads(unescape(re.search("<pre>(.*?)</pre>", done.stdout, re.DOTALL)[1]))
         assert re.findall(".*CONSOLE.*", done.stderr) == []
         assert (seen["requests"], seen["faults"], seen["dangling"], seen["scripts"]) == ([], [], [], 0)
         assert seen["overflow"] <= 0
+        assert seen["cut"] == []
         return seen
 
     return run

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from derive import *
 from derive.render.exercises import Exercises
 
@@ -35,3 +37,71 @@ def test_the_author_can_pick_the_blanks(printed):
     assert "2 a + a" not in sheet
     assert "the hint" in sheet
     assert "a + a + a &= 2 a + a" in solutions
+
+
+SQUARE = """
+a, b = doc.scalar("a b")
+start, answer = (a + b)**2, a**2 + 2 * a * b + b**2
+def exercise(**more):
+    return doc.chain(start).eq((a + b) * (a + b)).eq(answer, blank=True, **more)
+"""
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "with doc.theorem(): exercise()",
+        "with doc.theorem(): doc.state(Eq(answer, start)); exercise()",
+        "with doc.theorem(): doc.state(ForAll(a, All(Eq(start, answer), Ge(start, 0)))); exercise()",
+        "with doc.theorem(('That', Eq(start, answer))): exercise()",
+        "with doc.theorem() as square: exercise()\ndoc.apply(square)",
+        "doc.section('On', answer); doc.text('We show', Eq(start, answer), '.'); exercise()",
+        "chain = exercise(); doc.text('And so'); chain.ge(0)",
+        "exercise().eq(answer + 0)",
+        "exercise(); doc.claim(Ge(2 * answer, 0)); doc.define('S', answer); doc.symbols()",
+        "exercise(why=('it is', answer))",
+        "exercise(why=f'it is {answer}')",
+    ],
+)
+@pytest.mark.parametrize("suffix", [".tex", ".md", ".html"])
+def test_a_worksheet_never_shows_its_own_answer(workspace, lines, suffix):
+    def page(template):
+        name = template + suffix
+        assert workspace.run(workspace.proof(SQUARE + lines), "-o", name, "--template", template).returncode == 0
+        return re.sub(r"<[^>]*>|\s|&#160;", "", (workspace.path / name).read_text())
+
+    sheet, solutions = page("worksheet"), page("solutions")
+    assert "2ab" not in sheet
+    assert "answertoExercise1" in sheet
+    assert "2ab" in solutions
+    assert "answerto" not in solutions
+
+
+def test_answers_of_every_kind_are_withheld_and_hypotheses_are_not(printed, typeset):
+    doc = Handout("Kinds")
+    n = doc.dims("n")
+    A, u, a = doc.matrix("A", n, n), doc.random("u"), doc.scalar("a")
+    doc.assume(Dist(u, Normal(0, 1)), Eq(tr(A), 77))
+    with doc.theorem():
+        doc.state(Symmetric(A + A.T), Dist(3 * u, Normal(0, 9)), Iff(Eq(a - 55, 0), Eq(a, 55)), Eq(tr(A.T), 77))
+        doc.claim(Symmetric(A + A.T), blank=True)
+        doc.chain(3 * u).dist(Normal(0, 9), blank=True)
+        doc.given(Eq(a - 55, 0)).iff(Eq(a, 55), blank=True)
+        doc.chain(tr(A.T)).eq(tr(A)).eq(77, blank=True)
+    text = "".join(typeset(printed(doc, template="worksheet")).split())
+    assert re.findall(r"answertoExercise(\d)", text) == ["1", "2", "3", "4"]
+    assert [text.count(answer) for answer in ("symmetric", "(0,9)", "a=55", "77")] == [0, 0, 0, 1]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_seed_picks_no_step_whose_answer_is_on_the_page(seed):
+    doc = Handout("Fair")
+    a, b = doc.scalar("a b")
+    for k in range(2, 6):
+        with doc.theorem():
+            doc.state(Eq(k * (a + b), k * b + k * a))
+            doc.claim(Eq(k * (a + b), k * b + k * a))
+    doc.claim(Eq(a * (a + b), a**2 + a * b))
+    doc.claim(Eq(b * (a - b), a * b - b**2))
+    exercises = Exercises(doc, seed, solved=False)
+    assert exercises.blanks | set(exercises.mistakes) == set(doc.steps[-2:])

@@ -60,7 +60,7 @@ def test_hostile_text_stays_text_in_markdown(hostile, printed, pandoc, name):
 def test_unicode_compiles(printed, typeset):
     doc = Handout("Cramér–Rao and Šidák")
     doc.section("The χ² law of β̂")
-    doc.text("Erdős, Łęski, Gauß: “x ≤ y” ⇒ ½ ∈ ℝ, xᵢ⁻¹ × X′X — « oui » … a\u200bb\x00", doc.scalar("é_λ"))
+    doc.text("Erdős, Łęski, Gauß: “x ≤ y” ⇒ ½ ∈ ℝ, xᵢ⁻¹ × X′X — « oui » … a\u200bb", doc.scalar("é_λ"))
     text = typeset(printed(doc))
     assert "Cramér–Rao and Šidák" in text
 

@@ -10,11 +10,7 @@ from derive.render.latex import latex
 from derive.render.notation import load_notation
 from derive.terms.errors import LimitError
 from derive.terms.meaning import meaning
-from derive.terms.statements import Statement, where
-
-
-def surely(statement):
-    return Statement("almost_surely", (statement,))
+from derive.terms.statements import where
 
 
 @pytest.fixture(scope="module")
@@ -37,9 +33,7 @@ def term():
     doc.define("m", y[i] ** 2, tex=r"\hat m_{(i)}")
     doc.function("f", x, x.T @ x)
     names = vars(derive) | {name: getattr(derive, name) for name in derive.__all__}
-    return lambda source: eval(
-        source, names | {"Fraction": Fraction, "where": where, "surely": surely}, dict(doc.namespace.names)
-    )
+    return lambda source: eval(source, names | {"Fraction": Fraction, "where": where}, dict(doc.namespace.names))
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +77,7 @@ def squeezed(tex):
         ("A.T.T", "(A′)′", "(A')'"),
         ("inv(sqrt(A))", "(A^(1/2))⁻¹", "A^{-1/2}"),
         ("E(u[1] - a) ** 2", "(E(u₁ − a))²", "({E}(u_{1} - a))^{2}"),
+        ("norm(A) + norm(x)", "‖A‖ + ‖x‖", r"\|A\|_{\mathrm{F}} + \|x\|"),
         ("log(a) ** 2", "(log(a))²", r"(\log(a))^{2}"),
         ("kron(A @ B, A + B)", "(AB) ⊗ (A + B)", r"(AB) \otimes (A + B)"),
         ("Sum(x[i] + a, i)", "Σᵢ (xᵢ + a)", r"\sum_{i=1}^{n} (x_{i} + a)"),
@@ -121,22 +116,22 @@ def squeezed(tex):
             r"(x_{i} = 0, \quad i = 1, \dots, n) \; \Longrightarrow \; (x'y = 0 \quad \text{for all} y)",
         ),
         (
-            "Iff(Eq(Var(u), 0), surely(Eq(u, E(u))))",
+            "Iff(Eq(Var(u), 0), AlmostSurely(Eq(u, E(u))))",
             "Var(u) = 0 ⇔ (u = E(u), almost surely)",
             r"{Var}(u) = 0 \; \Longleftrightarrow \; (u = {E}(u), \text{almost surely})",
         ),
         (
-            "surely(Implies(Eq(u, 0), Eq(v, 0)))",
+            "AlmostSurely(Implies(Eq(u, 0), Eq(v, 0)))",
             "(u = 0 ⇒ v = 0), almost surely",
             r"(u = 0 \; \Longrightarrow \; v = 0), \text{almost surely}",
         ),
         (
-            "ForAll(a, surely(Ne(u[i], a)))",
+            "ForAll(a, AlmostSurely(Ne(u[i], a)))",
             "(uᵢ ≠ a, almost surely) for every a",
             r"(u_{i} \ne a, \text{almost surely}) \quad \text{for all} a, \quad i = 1, \dots, n",
         ),
         (
-            "surely(ForAll(a, Ne(u[1], a)))",
+            "AlmostSurely(ForAll(a, Ne(u[1], a)))",
             "(u₁ ≠ a for every a), almost surely",
             r"(u_{1} \ne a \quad \text{for all} a), \text{almost surely}",
         ),
@@ -156,9 +151,9 @@ def test_the_written_form_is_printed_with_the_brackets_that_it_needs(term, plain
         ("dots(X[i, :], i)", r"X_{1\cdot} \\ X_{2\cdot} \\ \vdots \\ X_{n\cdot}"),
         ("dots(x[n + 1 - i], i)", r"x_{n} \\ x_{n-1} \\ \vdots \\ x_{1}"),
         (
-            "dots(a * I(n)[i, k] + b, i, k)",
-            r"a+b & b & \cdots & b \\ b & a+b & \cdots & b \\"
-            r"\vdots & \vdots & \ddots & \vdots \\ b & b & \cdots & a+b",
+            "dots(diag(x)[i, k] + b, i, k)",
+            r"x_{1}+b & b & \cdots & b \\ b & x_{2}+b & \cdots & b \\"
+            r"\vdots & \vdots & \ddots & \vdots \\ b & b & \cdots & x_{n}+b",
         ),
         (
             "block([[ones(n), dots(X[i, j], i, j)]])",
@@ -216,6 +211,8 @@ def test_a_huge_shared_tree_is_cut_short_in_messages_and_refused_on_the_page(ter
         ("X'X", "inv(G)", "({X'X})^{-1}"),
         ("X'X", "G[1, 1]", "({X'X})_{11}"),
         ("X'X", "G @ G - G", "{X'X} {X'X} - {X'X}"),
+        ("2H", "3 * G", r"3 \cdot 2H"),
+        (r"\frac{H}{n}", "G**2", r"(\frac{H}{n})^{2}"),
         ("I - H", "G @ G", "(I - H) (I - H)"),
         ("I - H", "G - G.T - G", "I - H - (I - H)' - (I - H)"),
         (r"\mathfrak{G}_{a-b}", "inv(G) @ G", r"{\mathfrak{G}_{a-b}}^{-1} {\mathfrak{G}_{a-b}}"),

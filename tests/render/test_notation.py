@@ -62,6 +62,9 @@ def test_a_file_as_windows_saves_it(doc, notation_file):
         ("[symbols]\nH = '\\hat{P'", "unbalanced braces"),
         ("[symbols]\nH = 'P'\nbold = false", r"move it above \[symbols\]"),
         ("symbols = 'P'", "is a table"),
+        ("transpose = '+'", ":1: transpose and pseudoinverse would both print as"),
+        ("\ntrace = 'E'", "expectation and trace would both print as"),
+        ("ones = '0'", "ones and a zero matrix would both print as"),
         ("bold = ", "line 1|end of document"),
         ("extends = 'notation.toml'", "extends itself"),
         ("extends = 'physics'", "one of default, econometrics"),
@@ -79,16 +82,13 @@ def test_symbols_that_would_print_alike_are_refused(doc, notation_file, printed,
     doc.matrix("P", 2, 2)
     with pytest.raises(UsageError, match="H and P would both print as"):
         printed(doc, notation=notation_file("[symbols]\nH = 'P'"))
-    doc.scalar("a", tex="{n}")
-    with pytest.raises(UsageError, match="n and a would both print as"):
-        printed(doc)
     assert not (tmp_path / "out.tex").exists()
 
 
-def test_a_symbol_cannot_print_like_a_constant(doc, printed):
-    doc.text(doc.scalar("share", tex=r"\pi") * pi)
+def test_a_symbol_cannot_print_like_a_constant(doc, notation_file, printed):
+    doc.text(doc.scalar("share") * pi)
     with pytest.raises(UsageError, match="share would print as"):
-        printed(doc)
+        printed(doc, notation=notation_file("[symbols]\nshare = '\\pi'"))
 
 
 def test_symbols_of_different_theorems_may_print_alike(doc, printed):

@@ -32,7 +32,8 @@ def test_shapes_positivity_and_implicit_sizes_are_told(doc, printed):
     doc.assume(Symmetric(A), Idempotent(A))
     doc.claim(Eq(a * A @ A, a * A))
     assert sentences(printed(doc)).startswith(
-        r"Let A be an n \times n matrix, a a positive number, and v a vector of length n - p, with n - p \ge 1. "
+        r"Let p be a positive integer, A an n \times n matrix, a a positive number, and v a vector of length n - p, "
+        r"with n - p \ge 1. "
         "Assume that A is symmetric and idempotent. Then ■"
     )
 
@@ -174,7 +175,8 @@ def test_a_size_that_a_declaration_assumes_is_told_before_it_is_relied_on(doc, p
     doc.claim(Gt(n, p))
     doc.section("Late")
     doc.claim(Ge(v.T @ v, 0))
-    assert r"■ \section{Early} Let v be a vector of length n - p, with n - p \ge 1." in sentences(printed(doc))
+    told = r"Let p be a positive integer and v a vector of length n - p, with n - p \ge 1."
+    assert rf"■ \section{{Early}} {told}" in sentences(printed(doc))
 
 
 @pytest.mark.parametrize(
@@ -183,6 +185,7 @@ def test_a_size_that_a_declaration_assumes_is_told_before_it_is_relied_on(doc, p
         ("If we multiply out, we find", True),
         ("Let us expand:", True),
         ("By assumption, it follows that", True),
+        ("Assuming this, we get", True),
         ("Our assumptions are", False),
         ("This holds if", False),
         ("Let the scale satisfy", False),
@@ -207,5 +210,5 @@ def test_an_axis_that_is_numbered_from_0_says_so(doc, printed):
     doc.index("j", 0, p)
     X, b = doc.matrix("X", n, p + 1), doc.vector("b", p + 1)
     doc.claim(Eq((X @ b)[1], X[1, :] @ b))
-    told = "matrix (columns numbered from 0) and b a vector of length p + 1 (numbered from 0)."
+    told = "matrix (columns numbered from 0), and b a vector of length p + 1 (numbered from 0)."
     assert told in sentences(printed(doc))

@@ -1,0 +1,71 @@
+"""What the items of a handout put on the page, and what that takes for granted of its random symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from derive.document import items
+from derive.document.theorems import steps_of
+from derive.kernel.statements import heavy_symbols
+from derive.terms.nodes import Function, Node, Symbol
+from derive.terms.statements import Statement
+
+
+def pieces(item: items.Item) -> Iterator[object]:
+    """Its words, references, terms and statements; for a definition, the name."""
+    for step in steps_of(item):
+        yield from (step.statement, *step.why)
+    match item:
+        case items.Text():
+            yield from item.prose
+        case items.Section():
+            yield from item.title
+        case items.Assumption():
+            yield from (*item.statements, *(item.source or ()))
+        case items.Definition():
+            yield item.subject
+        case items.Values():
+            yield from (term for term, _ in item.values)
+        case items.Projection():
+            yield from (item.response, item.fitted, item.design, *item.caption)
+        case items.Theorem():
+            yield from (*item.title, *(step.statement for step in item.conclusions))
+            yield from (piece for inner in (*item.opening, *item.proof) for piece in pieces(inner))
+
+
+def formulas(parts: Sequence[items.Item]) -> Iterator[Node]:
+    for piece in (piece for item in parts for piece in pieces(item)):
+        if isinstance(piece, Function):
+            yield from (piece.body, piece.parameter)
+        elif isinstance(piece, Node):
+            yield piece
+
+
+def used(parts: Sequence[items.Item]) -> set[Symbol]:
+    return {symbol for node in formulas(parts) for symbol in node.symbols}
+
+
+def is_formal(item: items.Item) -> bool:
+    """Whether it is more than words and terms."""
+    return not isinstance(item, items.Text | items.Section) or any(isinstance(p, Statement) for p in pieces(item))
+
+
+class Tails:
+    """A random symbol has finite moments, except from where a t or F law reaches it."""
+
+    def __init__(self, parts: Sequence[items.Item]) -> None:
+        self.heavy: set[Symbol] = set()  # somewhere
+        self.light: set[Symbol] = set()  # somewhere, in a step or a definition
+        self._follow(parts, [])
+
+    def _follow(self, parts: Sequence[items.Item], assumed: list[Statement]) -> None:
+        heavy = heavy_symbols(assumed)
+        for item in parts:
+            if isinstance(item, items.Theorem):
+                self._follow([*item.opening, *item.proof, *map(items.Claim, item.conclusions)], assumed)
+            elif isinstance(item, items.Assumption):
+                assumed = [*assumed, *item.statements]
+                heavy = heavy_symbols(assumed if heavy or heavy_symbols(item.statements) else ())
+                self.heavy |= heavy
+            elif is_formal(item):
+                self.light |= used([item]) - heavy
