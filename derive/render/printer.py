@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -42,7 +42,10 @@ from derive.terms.sizes import ONE
 MAX_BITS = 3000
 _OPERATIONS = {"add": "+", "sub": "-", "kron": r"\otimes"}
 _NAMED = {"mean": "expectation", "var": "variance", "cov": "covariance", "tr": "trace", "det": "determinant"}
-_SHAPED_LIKE_ARGUMENTS = ("add", "sub", "mul", "div", "neg", "transpose", "inv", "pinv", "power", "sqrt", "bracket")
+_SHAPED_LIKE_ARGUMENTS = (
+    "add", "sub", "mul", "div", "neg", "transpose", "inv", "pinv", "power", "sqrt", "bracket", "sum", "mean", "delete",
+    "apply",
+)  # fmt: skip
 
 
 class Printer:
@@ -86,10 +89,12 @@ class Printer:
 
     def _is_shapeless(self, term: Term) -> bool:
         if term not in self._shapeless:
-            matrices = (arg for arg in term.args if not arg.is_scalar)
+            parts = term.args if term.op != "apply" else [term.data.body]
+            matrices = (arg for arg in parts if not arg.is_scalar)
             inherited = (
                 term.op in _SHAPED_LIKE_ARGUMENTS and not term.is_scalar and all(map(self._is_shapeless, matrices))
             )
+            inherited = inherited and not (term.op == "apply" and term.data.name)
             self._shapeless[term] = inherited or term.op in ("identity", "zeros")
         return self._shapeless[term]
 
@@ -241,7 +246,11 @@ class Printer:
         cells = dots.table(node).cells
         if cells == [[node]] and node.op == "stack":
             return grid([[NOTHING]], self.notation.matrix_brackets)
-        return grid([[self._cell(cell) for cell in line] for line in cells], self.notation.matrix_brackets)
+        boxes = [
+            [self._cell(cell, (line, column)) for cell, column in zip(line, zip(*cells, strict=True), strict=True)]
+            for line in cells
+        ]
+        return grid(boxes, self.notation.matrix_brackets)
 
     def side(self, term: Term, other: Term) -> Box:
         """One side of a relation, whose shape the other may tell."""
@@ -252,11 +261,16 @@ class Printer:
         lengths = [self._small(s) if len(sizes) == 1 or not s.args else fence(self._small(s)) for s in sizes]
         return joined(lengths, operation(r"\times"))
 
-    def _cell(self, cell: dots.Cell) -> Box:
+    def _cell(self, cell: dots.Cell, beside: tuple[Sequence[dots.Cell], ...]) -> Box:
+        """A block of zeros needs no size if its row and its column tell that."""
         if isinstance(cell, str):
             return mark(cell)
         printer = self.variant(inline=True)
-        return (printer if cell.op == "zeros" else printer.alone(cell))(cell)
+        told = cell.op == "zeros" and all(
+            length is ONE or any(getattr(other, "op", "zeros") != "zeros" for other in others)
+            for length, others in zip(cell.shape, beside, strict=True)
+        )
+        return (printer if told else printer.alone(cell))(cell)
 
     def _entry(self, node: Any) -> Box:
         whole, *positions = node.args
@@ -303,7 +317,7 @@ class Printer:
             name = scripted(name, listed(map(self._small, degrees)))
             return call(name, fence(self(args[1]))) if len(degrees) < len(args) else name
         if op == "normal":
-            return call(box_of_latex(notation.normal), fence(listed(map(self, args))))
+            return call(self._operator(box_of_latex(notation.normal)), fence(listed(map(self, args))))
         inner = listed(self.alone(arg)(arg) for arg in args)
         tex = getattr(notation, _NAMED.get(op, op), None)
         if tex == "||":

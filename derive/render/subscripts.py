@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from derive.render.boxes import NOTHING, Box, digits, fence, letter, listed, row, scripted, snippet
 from derive.render.names import Names
-from derive.terms.looks import look
+from derive.terms.looks import are_indices, look
 
 _PIECE = re.compile(r"\\(?:mathrm|operatorname|text\w*)\{[^{}]*\}|\\[A-Za-z]+|[A-Za-z]+")
 
@@ -44,7 +44,7 @@ def _script_parts(script: Box, indices: Collection[str]) -> list[Box]:
     if script.kind in ("row", "tight"):
         return [part for each in script.parts for part in _script_parts(each, indices)]
     signs = script.text.split()[-1] if script.kind == "word" else ""
-    if signs and all(each in indices or each.isdigit() for each in signs):
+    if signs and are_indices([each for each in signs if not each.isdigit()], indices):
         return [digits(each) if each.isdigit() else letter(each) for each in signs]
     return [script]
 
@@ -54,7 +54,7 @@ def _filled_in(part: Box, places: Mapping[str, Box], spelt: set[str]) -> Box:
 
     def put(found: re.Match[str]) -> str:
         signs = [found[0]] if found[0][0] == "\\" else list(found[0])
-        if not any(sign in places for sign in signs) or (len(signs) > 2 and not set(signs) <= places.keys()):
+        if not any(sign in places for sign in signs) or (len(signs) > 2 and not are_indices(signs, places)):
             return found[0]
         spelt.update(signs)
         if all(places[sign].tex == sign for sign in signs if sign in places):

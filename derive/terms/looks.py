@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -74,7 +74,7 @@ def latex_fault(tex: Any) -> str | None:
         depth += (character == "{") - (character == "}")
         if depth < 0:
             break
-    return "has unbalanced braces" if depth else None
+    return "has unbalanced braces" if depth else None if outline(look(tex)) else "prints nothing"
 
 
 @lru_cache(maxsize=4096)
@@ -99,7 +99,7 @@ def spelt_indices(signs: Look, indices: Collection[str], *, scripts: bool = Fals
     """Those of these outlines that stand in the scripts or the brackets of a name. The i of "ridge" is not one."""
     for is_letter, run in groupby(signs, _is_letter):
         letters = list(run)
-        if scripts and (not is_letter or len(letters) < 3 or all(sign.core in indices for sign in letters)):
+        if scripts and (not is_letter or len(letters) < 3 or are_indices([sign.core for sign in letters], indices)):
             yield from (index for sign in letters for index in _as_indices(sign, indices))
         for sign in letters:
             yield from spelt_indices(sign.below + sign.above, indices, scripts=True)
@@ -112,8 +112,14 @@ def _as_indices(sign: Sign, indices: Collection[str]) -> list[str]:
     if sign.font != "upright" or sign.accents:
         return []
     letters = [letter for letter in sign.core if not letter.isdigit()]
+    two_symbols = len(letters) == 2 and letters[0].islower() != letters[1].islower()
+    return [letter for letter in letters if letter in indices] if two_symbols or are_indices(letters, indices) else []
+
+
+def are_indices(letters: Sequence[str], indices: Collection[str]) -> bool:
+    """Rather than a word: all of them are, or two are and it cannot be pronounced, as with ijt."""
     found = [letter for letter in letters if letter in indices]
-    return found if found == letters or (len(letters) == 2 and letters[0].islower() != letters[1].islower()) else []
+    return len(found) == len(letters) or (len(set(found)) > 1 and set(letters[1:]).isdisjoint("aeiouy"))
 
 
 def _is_letter(sign: Sign) -> bool:
@@ -136,8 +142,8 @@ def _signs(tokens: list[str], closing: str | None) -> Look:
     """Read up to the closing token. The next token is the last of the list."""
     signs: list[Sign] = []
     while tokens and tokens[-1] not in (closing, "}"):
-        if signs and (tokens[-1] in ("_", "^", "'") or tokens[-1] in _COMBINING):
-            signs[-1] = _decorated(signs[-1], tokens)
+        if tokens[-1] in ("_", "^") or (signs and tokens[-1] in ("'", *_COMBINING)):
+            signs.append(_decorated(signs.pop() if signs else Sign(""), tokens))
         elif signs and tokens[-1].isdigit() and signs[-1].core.isdigit() and signs[-1] == Sign(signs[-1].core):
             signs[-1] = Sign(signs[-1].core + tokens.pop())
         else:
@@ -163,6 +169,8 @@ def _piece(tokens: list[str]) -> Look:
         return _signs(tokens, "}")
     if token in _CLOSING and _CLOSING[token] in tokens:
         return (Sign(token + _CLOSING[token], inside=_signs(tokens, _CLOSING[token])),)
+    if command in ("bf", "rm"):
+        return (_emboldened if command == "bf" else partial(_in_font, font="upright"))(_signs(tokens, None))
     if command in _BOLD:
         return _emboldened(_piece(tokens))
     if command in _FONTS:

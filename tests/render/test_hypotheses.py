@@ -133,6 +133,14 @@ def test_for_all_and_an_optimum_say_that_their_variable_is_positive(doc, page):
     assert r"\text{ on the positive numbers}" in page()
 
 
+def test_an_identity_or_a_block_of_zeros_has_its_size_where_nothing_else_tells_it(doc, page):
+    n, p = doc.dims("n p")
+    i, a, A = doc.index("i", 1, n), doc.scalar("a"), doc.matrix("A", n, n)
+    doc.text(tr(Sum(I(p), i)), tr(at(a * I(p), a, 1)), rank(without_row(I(p), 1)), block([[zeros(n, p), A]]))
+    assert page().count("I_{p}") == 3
+    assert r"\mathbf{0}_{n \times p}" in page()
+
+
 def test_values_are_said_to_be_those_of_the_data(doc, page):
     a = doc.scalar("a")
     doc.data(a=2)

@@ -65,6 +65,7 @@ def test_a_file_as_windows_saves_it(doc, notation_file):
         ("transpose = '+'", ":1: transpose and pseudoinverse would both print as"),
         ("\ntrace = 'E'", "expectation and trace would both print as"),
         ("ones = '0'", "ones and a zero matrix would both print as"),
+        ("[symbols]\nH = '{ }'", "H prints nothing"),
         ("bold = ", "line 1|end of document"),
         ("extends = 'notation.toml'", "extends itself"),
         ("extends = 'physics'", "one of default, econometrics"),
