@@ -13,7 +13,9 @@ BLOCKS = [
     (".qmd", "::: {#thm-a}\n## Title\n%s\n:::"), (".qmd", "::: example\n%s\n:::"), (".qmd", "![%s](a.png)"),
     (".qmd", "[^a]: %s"), (".Rmd", "```{example}\n%s\n```"), (".md", "```{prf:lemma}\n%s\n```"),
     (".md", "```{figure} a.png\n%s\n```"), (".md", '<div class="theorem">\n%s\n</div>'),
-    (".md", "> **Theorem.** %s"), (".md", "**Example 1:** %s\n\n**Theorem 2.**"), (".md", "A\n---\n%s\n\nB\n==="),
+    (".md", "> **Theorem.** %s"), (".md", "**Example 1:** %s\n\n**Theorem 2.**"),
+    (".md", "<h2>A</h2>\n\n%s\n\n<h2>B</h2>"),
+    (".md", "A\n---\n%s\n\nB\n==="),
 ]  # fmt: skip
 
 
@@ -43,6 +45,8 @@ def test_where_it_still_holds(verdicts, suffix, text):
         "They commute if $AB = BA$. %s", "It is easy when $B = I$. %s", "For $B = I$ it is easy. %s",
         rf"{SUPPOSE} That is rare. Otherwise it is harder. %s", rf"{SUPPOSE} Now drop this assumption. %s",
         rf"\begin{{frame}}{SUPPOSE}\end{{frame}} %s", rf"\section{{A}}{SUPPOSE}\subsection{{B}} %s",
+        r"\begin{frame}Take $n = 1$.\end{frame} %s", "For example, take $B = I$. It is easy. %s",
+        "It can happen (take $n = 1$). %s", rf"\paragraph{{A}}{SUPPOSE}\paragraph{{B}} %s",
         rf"\begin{{enumerate}}\item {SUPPOSE} \item %s\end{{enumerate}}",
         r"\section{A}Throughout we assume $AB = BA$.\section{B} %s",
         rf"\begin{{lemma}}{SUPPOSE}\end{{lemma}}\begin{{proof}}[Proof of Theorem 1] %s\end{{proof}}",

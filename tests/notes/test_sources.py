@@ -133,6 +133,7 @@ def test_what_is_not_printed_is_not_checked(verdicts, suffix, text):
         (".tex", r"$a = a\,\text{scale}$", "scale"), (".tex", r"$\text{adj } A = A$", "adj"),
         (".tex", r"$a = a \text{ plus } b$", "apart"), (".tex", r"$a = a \quad b$", "apart"),
         (".tex", r"\begin{multline} a = a \\ b \end{multline}", "apart"), (".tex", "$a.b = b$", "full stop"),
+        (".tex", r"\begin{align} a &= a \intertext{and more} &+ b \end{align}", "apart"),
         (".tex", r"$a = a \square$", r"\square"), (".tex", r"$2\,3 = 6$", "two numbers"),
     ],
 )  # fmt: skip

@@ -75,9 +75,10 @@ _DRAWS = _words(
     r"thus|hence|therefore|so|gives?|giving|yield\w*|implies|leads|solutions?|solving|get|obtain|find|equivalently|i\.e"
 )
 _PASSING = _words(
-    r"if|iff|when|whenever|provided|unless|as long as|in case|for (?:the (?:\w+ )?case|example|instance)|e\.g|"
+    r"if|iff|when|whenever|provided|unless|as long as|in case|for the (?:\w+ )?case|"
     r"such as|either|whether"
 )
+_ILLUSTRATES = re.compile(r"\b(?:for (?:example|instance)|as an (?:example|illustration)|e\.g)\b|\([^()]*$", re.I)
 _LASTING = _words(r"assum\w+|suppos\w+|let|set|put|take|fix|choose|consider|restrict|impos\w+|requir\w+")
 _STANDING = _words(
     r"throughout|from now on|henceforth|in what follows|(?:rest|remainder) of|always|maintain\w*|assumptions?|"
@@ -149,7 +150,7 @@ def stance(sentence: str, after: str = "") -> Stance:
         hedged=hedged,
         null=conditions == {"under", "null hypothesis"},
         drawn=bool(_DRAWS.search(since)) and not _SUPPOSES.search(since),
-        passing=bool(_PASSING.search(own)) and not _LASTING.search(own),
+        passing=bool(_ILLUSTRATES.search(sentence) or (_PASSING.search(own) and not _LASTING.search(own))),
         lasting=bool(_LASTING.search(sentence)),
         standing=bool(_STANDING.search(sentence)),
     )

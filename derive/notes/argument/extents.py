@@ -76,7 +76,7 @@ class Extents:
         return bool(self._blocks) and self._blocks[-1].kind == "assumption"
 
     def release(self, context: Context) -> None:
-        context.lapse([line for line in context.hypotheses if line.supposed or line.extent.inline])
+        context.lapse([line for line in context.hypotheses if _is_local(line)])
 
     def here(self, stance: cues.Stance, inline: bool) -> Extent:
         assumption = any(block.kind == "assumption" for block in self._blocks)
@@ -105,7 +105,8 @@ class Extents:
         over = [line for line in context.hypotheses if is_over(line.extent)]
         context.lapse(over)
         # "It is a number if m = 1" leaves nobody thinking that m is 1.
-        context.forget([line for line in over if not mentioned(line.statement) and line.statement.op == "eq"])
+        sizes = [line for line in over if not mentioned(line.statement) and line.statement.op == "eq"]
+        context.forget([line for line in sizes if line.extent.incidental])
         self._unbind(is_over)
 
     def _interrupts(self, extent: Extent) -> bool:
@@ -138,7 +139,7 @@ class Extents:
         made = [line for line in (*context.hypotheses, *context.lapsed) if line.extent.depth >= depth]
         if block.kind == ASIDE:
             # A derivation may go on to the next slide, but what was supposed for it is not shown there.
-            context.lapse([line for line in made if line in context.hypotheses and line.supposed])
+            context.lapse([line for line in made if line in context.hypotheses and _is_local(line)])
             context.move_out(depth)
             return
         context.lapse([line for line in made if line in context.hypotheses])
@@ -171,6 +172,11 @@ class Extents:
             if isinstance(borrowed, Symbol) and mentioned(borrowed.body):
                 old = [each for each in self.names.find(key) if isinstance(each, Symbol)]
                 context.distrust(old, f"an earlier {block.kind} gave {borrowed} another meaning")
+
+
+def _is_local(line: Line) -> bool:
+    """Whether it opens a case, and is not an equation that a derivation works on."""
+    return line.supposed or line.extent.inline
 
 
 def _ends_for_good(line: Line, kind: str) -> bool:

@@ -23,7 +23,7 @@ from derive.notes.inference.readings import SideReader
 from derive.notes.inference.scripts import stem
 from derive.notes.source.blocks import ASIDE
 from derive.notes.source.notes import Notes
-from derive.notes.source.structure import Begin, End, Gap, Heading
+from derive.notes.source.structure import Begin, Break, End, Gap, Heading
 from derive.notes.syntax.clauses import Clause
 from derive.notes.syntax.grammar import Syntax, flat
 from derive.notes.syntax.properties import properties
@@ -92,6 +92,8 @@ class Argument:
                 self._listen(part.prose.words, part.finished, part.prose.at)
             case Gap():
                 self.report(part.at, Ruling("unread", f"Not read: {part.cause}."))
+            case Break():
+                self.extents.release(self.context)
             case Heading():
                 self._previous = None
                 self.extents.heading(part, self.context)

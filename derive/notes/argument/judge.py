@@ -158,7 +158,7 @@ class Judge:
         # A value that is given with no word to keep it, as in "the plot has n = 5", is for its sentence.
         valued = statement.op == "eq" and (not mentioned(statement) or (self.stance.placed and symbol is not None))
         extent = extent._replace(passing=extent.passing or (extent.incidental and valued))
-        self.solved = not (self.stance.supposed or (extent.passing and valued))
+        self.solved = not (self.stance.supposed or (valued and (extent.passing or extent.inline)))
         displaces = departures.displaced_by(statement, self.context) if self.stance.supposed else frozenset()
         self.context.suppose(Line(statement, self.setting.line, self.stance.supposed, extent, displaces))
         return Ruling(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from derive.notes.argument import cues
 from derive.notes.inference.names import Names
 from derive.notes.source.blocks import ASIDE
-from derive.notes.source.structure import Begin, Directive, End, Formula, Gap, Heading, Piece, Prose
+from derive.notes.source.structure import Begin, Break, Directive, End, Formula, Gap, Heading, Piece, Prose
 from derive.notes.syntax.clauses import Clause, Side, clauses, hidden_relation
 from derive.notes.syntax.tokens import Unread, tokens
 
@@ -47,7 +47,7 @@ class Remark:
     finished: list[str]
 
 
-Part = Passage | Remark | Directive | Gap | Heading | Begin | End
+Part = Passage | Remark | Directive | Gap | Heading | Break | Begin | End
 
 
 def learn_words(layout: list[Piece], names: Names) -> None:
@@ -88,7 +88,7 @@ class _Gatherer:
         elif isinstance(piece, Prose):
             finished = self.hear(piece.words)
             self.found.append(Remark(piece, [*finished, self.sentence]))
-        elif isinstance(piece, Gap):
+        elif isinstance(piece, Gap | Break):
             self.found.append(piece)
         else:
             self.formula(piece)

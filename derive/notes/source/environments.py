@@ -150,7 +150,7 @@ class Environments:
             self.tex.push(PARAGRAPH, self.tex.marks.add("heading", title.chars, level), title, PARAGRAPH)
 
     def _run_in(self) -> None:
-        self.tex.push(PARAGRAPH, "\\textbf{", self._titled(), "} ")
+        self.tex.push(self.tex.marks.add("break"), PARAGRAPH, "\\textbf{", self._titled(), "} ")
 
     def _caption(self) -> None:
         tex = self.tex

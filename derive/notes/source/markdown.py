@@ -121,8 +121,9 @@ class _Blocks:
             return self.div(lines, at, div[1])
         if content.startswith(">"):
             return self.quotation(lines, at, depth)
-        if _RULE.match(content) and (end := self.ruled(lines, at)):
-            return end
+        if _RULE.match(content):
+            self.put(self.marks.add("break"), line)
+            return self.ruled(lines, at) or at + 1
         if item := _ITEM.match(content):
             return self.item(lines, at, item, depth)
         return self.heading(lines, at) or self.paragraph(lines, at)

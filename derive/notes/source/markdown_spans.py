@@ -168,6 +168,8 @@ class Inlines:
                 return marks.add("gap", f"{written} is not followed")
             case "evaluated":
                 return marks.add("hole", "inline code")
+            case "tag" if heading := re.match(r"<h([1-6])", written):
+                return marks.add("heading", "", int(heading[1]))
             case "tag" if box := _BOX.match(written):
                 return marks.add("end") if box[1] else marks.add("begin", kind_of(written) or ASIDE)
         return " "

@@ -80,6 +80,10 @@ class Heading:
     title: str = ""
 
 
+class Break:
+    """The text turns to something else."""
+
+
 @dataclass
 class Begin:
     kind: str
@@ -92,7 +96,7 @@ class End:
     kind: str
 
 
-Piece = Formula | Prose | Directive | Gap | Heading | Begin | End
+Piece = Formula | Prose | Directive | Gap | Heading | Break | Begin | End
 
 
 def pieces(notes: Notes) -> list[Piece]:
@@ -169,6 +173,9 @@ class _Outline:
                 self.found.append(self.directive(mark, match))
             case "gap":
                 self.found.append(Gap(match.start(), mark.words))
+            case "break":
+                self.flush()
+                self.found.append(Break())
             case "hole":
                 self.words += " "
             case "heading" if kind_of(mark.words.partition(" ")[0]) == "proof":

@@ -20,6 +20,7 @@ Kind = Literal[
     "inline", "display", "close",  # a formula; the words of "close" say why it is broken, if it is
     "begin", "end",  # a block; the words are its kind
     "heading",  # the words are its title
+    "break",  # less than a heading: a rule between slides, or a paragraph with a title
     "directive",
     "gap",  # something could not be read; the words say why
     "hole",  # in a formula, a part that is unknown; the words name it

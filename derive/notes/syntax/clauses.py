@@ -89,7 +89,8 @@ def _join_strays(found: list[Clause], endings: dict[int, str]) -> None:
     for first, second in pairwise(found):
         ending = endings[id(first)]
         worded = second.before.strip() not in ("", "plus", "minus", "times", "over")
-        if ending in (",", ";", ":") or worded or second.arrow or first.aside or second.aside:
+        adds = any(token.kind in _OPERATORS - {"-"} for token in second.sides[0].tokens[:1])
+        if ((ending in (",", ";", ":") or worded) and not adds) or second.arrow or first.aside or second.aside:
             continue
         if first.relations and not second.relations and _is_stray(second):
             first.sides[-1].tokens.append(Token("unknown", "a term that stands apart from its side", second.at))
