@@ -15,7 +15,7 @@ from derive.document.report import Row, summary, text_report
 from derive.document.settings import Settings, settings_for
 from derive.terms.errors import UsageError
 
-NOTES = (".tex", ".md", ".qmd", ".rmd")
+NOTES = (".tex", ".md", ".qmd", ".rmd", ".rnw")
 
 
 def check(options: Namespace) -> int:

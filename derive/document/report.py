@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from derive.document.findings import Finding, counted
+from derive.document.text_files import read_text
+from derive.terms.errors import UsageError
 
 _STYLES = {"proved": "green", "warning": "yellow", "undecided": "yellow", "unread": "dim", "assumed": "cyan"}
 _WIDEST_EXCERPT = 160
@@ -81,8 +83,10 @@ def _excerpt(line: str, column: int) -> str:
 
 
 def _source_lines(file: str) -> list[str]:
-    path = Path(file)
-    return path.read_text(encoding="utf-8-sig", errors="replace").split("\n") if path.is_file() else []
+    try:
+        return read_text(Path(file)).split("\n")
+    except UsageError:
+        return []
 
 
 def summary(name: str, rows: Sequence[Row], notes: bool = False) -> list[Line]:

@@ -121,4 +121,5 @@ def test_a_book_takes_its_title_from_the_call_or_the_settings_or_its_folder(cour
 
 def test_symbols_that_would_print_alike_are_reported_at_their_line(workspace):
     result = workspace.run(workspace.proof(GOOD + 'doc.matrix("B", n, n, tex="A")'))
-    assert "proof.py:6: A and B would both print as" in result.stderr
+    assert "proof.py:6: error" in result.stdout
+    assert "A and B would both print as" in result.stdout
