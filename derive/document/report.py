@@ -85,7 +85,7 @@ def _excerpt(line: str, column: int) -> str:
 def _source_lines(file: str) -> list[str]:
     try:
         return read_text(Path(file)).split("\n")
-    except UsageError:
+    except (OSError, UsageError):
         return []
 
 
