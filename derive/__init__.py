@@ -7,14 +7,16 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        if name == "__all__" or name[0] != "_":
-            from importlib import import_module
+        from importlib import import_module
+        from importlib.util import find_spec
 
-            # Asking for a subpackage, as `from derive import cli` does, must fall through to the import system.
-            if name not in _PACKAGES and name in (*(language := import_module("derive.language")).__all__, "__all__"):
+        # Asking for a subpackage, as `from derive import cli` does, must fall through to the import system.
+        if name == "__all__" or (name.isidentifier() and name[0] != "_" and not find_spec(f"derive.{name}")):
+            language = import_module("derive.language")
+            if name == "__all__" or name in language.__all__:
+                globals().update({each: getattr(language, each) for each in language.__all__})
                 return getattr(language, name)
         raise AttributeError(f"module 'derive' has no attribute {name!r}")
 
 
-_PACKAGES = ("cli", "document", "kernel", "language", "models", "notes", "refute", "render", "search", "terms")
-__version__ = "1.0.0"
+__version__ = "2.0.0"

@@ -2,29 +2,15 @@
 
 from pathlib import Path
 
+from derive import manifest
 from derive.document.handout import Handout
 from derive.document.prose import ref
+from derive.manifest import *
 from derive.models.linear import LinearModel
 from derive.terms.nodes import Node
-from derive.terms.operators import (
-    Cov, E, I, Product, Sum, Var, at, block, bracket, det, diag, dots, exp, grad, hessian, inv, jacobian, kron, log,
-    norm, ones, pi, pinv, rank, sqrt, tr, vec, without_row, zeros,
-)  # fmt: skip
-from derive.terms.statements import (
-    IID, All, AlmostSurely, ChiSquared, Dist, Eq, FDist, ForAll, FullColumnRank, FullRowRank, Ge, Gt, Idempotent, Iff,
-    Implies, InColumnSpace, Independent, Invertible, Le, Lt, Maximises, Minimises, Ne, Normal, Orthogonal,
-    PositiveDefinite, PositiveSemidefinite, StudentT, Symmetric,
-)  # fmt: skip
 
-__all__ = [
-    "Handout", "LinearModel", "ref",
-    "Cov", "E", "I", "Product", "Sum", "Var", "at", "block", "bracket", "det", "diag", "dots", "exp", "grad", "hessian",
-    "inv", "jacobian", "kron", "log", "norm", "ones", "pi", "pinv", "rank", "sqrt", "tr", "vec", "without_row", "zeros",
-    "All", "Dist", "Eq", "ForAll", "FullColumnRank", "FullRowRank", "Ge", "Gt", "IID", "Idempotent", "Iff", "Implies",
-    "InColumnSpace", "Independent", "Invertible", "Le", "Lt", "Maximises", "Minimises", "Ne", "Orthogonal",
-    "PositiveDefinite", "PositiveSemidefinite", "Symmetric", "AlmostSurely",
-    "ChiSquared", "FDist", "Normal", "StudentT",
-]  # fmt: skip
+__all__ = ["Handout", "LinearModel", "ref"]
+__all__ += manifest.NAMES
 
 
 def _typeset(node: Node) -> str:

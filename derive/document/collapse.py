@@ -9,8 +9,9 @@ from derive.refute.instances.builder import Instance
 from derive.refute.judge import holds
 from derive.refute.logic import allowance
 from derive.search.prover import Prover
+from derive.subjects.kronecker.syntax import vec
+from derive.subjects.moments.syntax import Var
 from derive.terms.nodes import Symbol, Term, walk
-from derive.terms.operators import Var, vec
 from derive.terms.statements import Eq, Ne, Statement, conjuncts, where
 from derive.terms.substitute import substitute
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from derive.document.limits import within_limits
 from derive.document.outcome import Outcome, Verdict
 from derive.search.prover import BUDGET, Prover
+from derive.subjects.logic.premises import premises, vacuities
 from derive.terms.nodes import walk
-from derive.terms.premises import premises, vacuities
 from derive.terms.statements import Statement, conjuncts
 
 _HOW = "Give an example, or cite a source, with doc.consistent."

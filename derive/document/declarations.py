@@ -90,7 +90,7 @@ class Declarations:
 
     def _whole(self, value: Any) -> Term:
         if type(value).__module__.startswith("sympy."):
-            from derive.terms.from_sympy import size_from_sympy
+            from derive.sympy_border.inward import size_from_sympy
 
             self.namespace.resume()
             value = size_from_sympy(value)

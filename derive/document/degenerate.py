@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from derive.document.limits import within_limits
 from derive.document.memory import recalling
 from derive.document.scope import Scope
-from derive.terms.nodes import DERIVATIVES, Symbol, Term, number, walk
+from derive.terms.nodes import Symbol, Term, number, walk
 from derive.terms.operators import at
+from derive.terms.registry import DERIVATIVES
 from derive.terms.statements import Eq, Statement
 
 _BUDGET = 2_000  # these questions are asked of steps that are fine, so they must cost next to nothing

@@ -13,12 +13,23 @@ from derive.document.slips import Slip, slips
 from derive.refute.attack import Counterexample, attack, is_false_somewhere, witness
 from derive.refute.judge import holds
 from derive.refute.logic import allowance
-from derive.terms import statements
+from derive.subjects.laws.syntax import Dist, Independent, Normal
+from derive.subjects.logic.premises import vacuities
+from derive.subjects.moments.syntax import E, Var
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term, size_term, walk
-from derive.terms.operators import E, Var
-from derive.terms.premises import vacuities
-from derive.terms.statements import RELATIONS, Statement
+from derive.terms.statements import (
+    RELATIONS,
+    Eq,
+    FullColumnRank,
+    FullRowRank,
+    Gt,
+    Invertible,
+    Ne,
+    PositiveDefinite,
+    Statement,
+    Symmetric,
+)
 
 if TYPE_CHECKING:
     from derive.document.scope import Scope
@@ -131,20 +142,20 @@ def _usual_hypotheses(statement: Statement, assumptions: Sequence[Statement]) ->
     squares = [symbol for symbol in fixed if not symbol.is_scalar and symbol.shape[0] is symbol.shape[1]]
     oblong = [symbol for symbol in fixed if symbol not in squares and _is_matrix(symbol)]
     if any(t.op in ("div", "entry") and t.args[1].size is not None and not t.args[1].indices for t in terms):
-        yield from (statements.Gt(size, 1) for size in symbols[:1] if size.kind == "size")
-    yield from map(statements.Symmetric, squares)
-    yield from map(statements.FullColumnRank, oblong)
-    yield from map(statements.Invertible, squares)
-    yield from (statements.Dist(u, statements.Normal(known.get(E(u), E(u)), known.get(Var(u), Var(u)))) for u in random)
-    yield from (statements.Gt(*map(size_term, matrix.shape)) for matrix in oblong)
-    yield from (statements.Independent(u, v) for u, v in combinations(random, 2))
-    yield from (statements.Ne(t.args[1], 0) for t in terms if t.op == "div" and t.args[1].symbols)
+        yield from (Gt(size, 1) for size in symbols[:1] if size.kind == "size")
+    yield from map(Symmetric, squares)
+    yield from map(FullColumnRank, oblong)
+    yield from map(Invertible, squares)
+    yield from (Dist(u, Normal(known.get(E(u), E(u)), known.get(Var(u), Var(u)))) for u in random)
+    yield from (Gt(*map(size_term, matrix.shape)) for matrix in oblong)
+    yield from (Independent(u, v) for u, v in combinations(random, 2))
+    yield from (Ne(t.args[1], 0) for t in terms if t.op == "div" and t.args[1].symbols)
     inverted = [term.args[0] for term in terms if term.op == "inv"]
-    yield from (statements.Ne(each, 0) if each.is_scalar else statements.Invertible(each) for each in inverted)
-    yield from (statements.Gt(a, 0) for a in fixed if a.is_scalar and (partial or statement.op != "eq"))
-    yield from map(statements.PositiveDefinite, squares)
-    yield from map(statements.FullRowRank, oblong)
-    yield from (statements.Eq(a * b, b * a) for a, b in combinations(squares, 2) if a.shape == b.shape)
+    yield from (Ne(each, 0) if each.is_scalar else Invertible(each) for each in inverted)
+    yield from (Gt(a, 0) for a in fixed if a.is_scalar and (partial or statement.op != "eq"))
+    yield from map(PositiveDefinite, squares)
+    yield from map(FullRowRank, oblong)
+    yield from (Eq(a * b, b * a) for a, b in combinations(squares, 2) if a.shape == b.shape)
 
 
 def _is_matrix(symbol: Symbol) -> bool:

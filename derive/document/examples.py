@@ -11,9 +11,9 @@ from derive.document.declarations import Declarations
 from derive.document.items import Prose, Text
 from derive.document.places import here
 from derive.document.prose import as_prose, check_prose
+from derive.subjects.blocks.syntax import block
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term, as_term, size_term
-from derive.terms.operators import block
 from derive.terms.statements import Eq, Statement, as_statement
 
 
@@ -25,7 +25,7 @@ class Examples(Declarations):
         stated = tuple(map(as_statement, statements))
         for statement in stated:
             record.need_in_scope(statement)
-        given = {self._declared(name): self._matrix(value) for name, value in values.items()}
+        given = {self._fixed_symbol(name): self._matrix(value) for name, value in values.items()}
         credit = as_prose(source, record, place)
         if not (stated or given or credit) or (given and credit):
             raise UsageError("doc.consistent takes an example, as in n=3, X=[[1], [2], [4]], or else source=")
@@ -35,7 +35,7 @@ class Examples(Declarations):
         record.later(place, partial(Checker.consistent, hints=hints, source=words, place=place))
         check_prose(credit, record, place)
 
-    def _declared(self, name: str) -> Symbol:
+    def _fixed_symbol(self, name: str) -> Symbol:
         symbol = self.namespace.names.get(name) or self.namespace.names.get(name.removesuffix("_"))
         if not isinstance(symbol, Symbol) or symbol.kind not in ("size", "constant"):
             raise UsageError(f"{name} is not a size or a fixed symbol here: for a random one, pass Dist(u, law)")

@@ -13,7 +13,7 @@ from derive.document.record import in_order_taken, size_conditions
 from derive.document.slips import slips
 from derive.document.theorems import steps_of
 from derive.refute.attack import glance
-from derive.terms.meaning import meaning
+from derive.subjects.logic.meaning import meaning
 from derive.terms.nodes import Node, walk
 from derive.terms.statements import Statement
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from derive.document.limits import within_limits
 from derive.search.prover import Prover
-from derive.terms.meaning import Quantifier, meaning
+from derive.subjects.logic.meaning import Quantifier, meaning
+from derive.subjects.logic.ties import Move, cannot_follow, summands
 from derive.terms.nodes import Symbol, walk
 from derive.terms.outcomes import linked
 from derive.terms.statements import RELATIONS, Statement
-from derive.terms.ties import Move, cannot_follow, summands
 
 
 def need_followed(quantifier: Quantifier, prover: Prover, assumptions: Sequence[Statement]) -> None:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from derive import manifest  # noqa: F401  (it declares the operators)
 from derive.document.items import Assumption, Item, Place, Section, Step, Theorem
 from derive.document.notebook import Cell, running_cell
 from derive.document.parts import Named, Part, Task, out_of_date

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
-from derive.terms import operators
+from derive import manifest
 from derive.terms.errors import UsageError
 from derive.terms.looks import Look, Sign, look, outline
 from derive.terms.namespace import home_of
@@ -16,14 +16,14 @@ from derive.terms.substitute import substitute
 Named = Symbol | Function
 
 OPERATORS: dict[str, Callable[..., Term]] = {
-    "Var": operators.Var, "Cov": operators.Cov, "tr": operators.tr, "Tr": operators.tr, "det": operators.det,
-    "rank": operators.rank, "log": operators.log, "ln": operators.log, "exp": operators.exp, "diag": operators.diag,
-    "vec": operators.vec,
+    "Var": manifest.Var, "Cov": manifest.Cov, "tr": manifest.tr, "Tr": manifest.tr, "det": manifest.det,
+    "rank": manifest.rank, "log": manifest.log, "ln": manifest.log, "exp": manifest.exp, "diag": manifest.diag,
+    "vec": manifest.vec,
 }  # fmt: skip
-_CALLS = OPERATORS | {"E": operators.E, "bb:E": operators.E, "sqrt": operators.sqrt}
+_CALLS = OPERATORS | {"E": manifest.E, "bb:E": manifest.E, "sqrt": manifest.sqrt}
 _MARKS: dict[str, Callable[[Term], Term]] = dict.fromkeys(("'", r"\top", "T", "sans:T"), lambda term: term.T)
-_MARKS |= {"-1": operators.inv, "+": operators.pinv, r"\dagger": operators.pinv, "1/2": operators.sqrt}
-_MARKS["-1/2"] = lambda term: operators.inv(operators.sqrt(term))
+_MARKS |= {"-1": manifest.inv, "+": manifest.pinv, r"\dagger": manifest.pinv, "1/2": manifest.sqrt}
+_MARKS["-1/2"] = lambda term: manifest.inv(manifest.sqrt(term))
 _PRODUCTS = {"/": "div", r"\cdot": "mul", r"\times": "mul", r"\otimes": "kron"}
 
 
@@ -96,7 +96,7 @@ class Reader:
             return call(self._factor(signs))
         group = signs.pop(0)
         arguments = places(group.inside, 1)
-        if len(arguments) != 1 and not (call is operators.Cov and len(arguments) == 2):
+        if len(arguments) != 1 and not (call is manifest.Cov and len(arguments) == 2):
             raise _NoTermError
         return self._raised(call(*map(self._sum, arguments)), group.above)
 
@@ -113,7 +113,7 @@ class Reader:
         if member := self._member(sign):
             return member
         if sign.core in ("I", "1") and not sign.accents and sign.core not in self._names:
-            return (operators.I if sign.core == "I" else operators.ones)(self._sum(sign.below))
+            return (manifest.I if sign.core == "I" else manifest.ones)(self._sum(sign.below))
         return self._lowered(self._scripted(sign._replace(below=())), sign.below)
 
     def _bare(self, sign: Sign) -> Term:
@@ -123,13 +123,13 @@ class Reader:
         if sign.inside:
             return self._sum(sign.inside) if "|" not in sign.core else self._between_bars(sign)
         if sign.core == "0":
-            return number(0) if self._shape == SCALAR else operators.zeros(rows, columns)
+            return number(0) if self._shape == SCALAR else manifest.zeros(rows, columns)
         if sign.core == "1" and rows is not ONE and columns is ONE and sign.bold:
-            return operators.ones(rows)
+            return manifest.ones(rows)
         if sign.core.isdecimal():
             return number(int(sign.core[:100]))
         if sign.core in ("I", "π"):
-            return operators.pi if sign.core == "π" else operators.I(rows)
+            return manifest.pi if sign.core == "π" else manifest.I(rows)
         # Under an upright bold, the one name AB and the product of A and B are the same on the page.
         factors = [self._names.get(letter) for letter in sign.core]
         if (
@@ -142,7 +142,7 @@ class Reader:
 
     def _between_bars(self, sign: Sign) -> Term:
         inner = self._sum(sign.inside)
-        return operators.det(inner) if sign.core == "||" and not inner.is_scalar else operators.norm(inner)
+        return manifest.det(inner) if sign.core == "||" and not inner.is_scalar else manifest.norm(inner)
 
     def _raised(self, base: Term, script: Look) -> Term:
         if not script:
@@ -158,7 +158,7 @@ class Reader:
 
     def _lowered(self, whole: Term, script: Look) -> Term:
         if len(script) == 1 and script[0].core == "()" and script[0].inside[:1] == look("-"):
-            return operators.without_row(whole, self._sum(script[0].inside[1:]))
+            return manifest.without_row(whole, self._sum(script[0].inside[1:]))
         count = sum(length is not ONE for length in whole.shape)
         at = [slice(None) if place == look(r"\cdot") else self._sum(place) for place in places(script, count)]
         if len(at) != count:

@@ -10,9 +10,10 @@ from derive.document.items import Argument, Chain, Step
 from derive.document.places import here
 from derive.document.prose import as_prose, check_prose
 from derive.document.record import Record
+from derive.subjects.laws.syntax import Dist
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Term, as_term
-from derive.terms.statements import Dist, Iff, Implies, Statement, as_statement, relation, where
+from derive.terms.statements import Iff, Implies, Statement, as_statement, relation, where
 
 if TYPE_CHECKING:
     from derive.document.checker import Checker

@@ -4,8 +4,12 @@ from collections.abc import Iterator
 from functools import cache
 
 from derive.kernel.context import Unproved
-from derive.terms.nodes import MOMENTS, Node, Symbol, Term, fitted, number, walk
-from derive.terms.operators import Cov, Sum, at, inv, log, tr
+from derive.subjects.moments.syntax import Cov
+from derive.subjects.powers.syntax import log
+from derive.subjects.sums.syntax import Sum
+from derive.terms.nodes import Node, Symbol, Term, fitted, number, unwrapped, walk
+from derive.terms.operators import at, inv, tr
+from derive.terms.registry import MOMENTS
 
 _LINEAR = frozenset({"neg", "transpose", "tr", "vec", "diag", "bracket", "entry", "delete", "sum", "stack", "mean"})
 _ROUGH = frozenset({"div", "inv", "pinv", "rank", "log", "exp", "sqrt", "norm", "product", "power"})
@@ -19,13 +23,6 @@ def direction(variable: Symbol) -> Symbol:
 
 def squared_norm(term: Term) -> Term:
     return tr(term.T * term)
-
-
-def unwrapped(term: Term) -> Term:
-    """The term without brackets or a name around it."""
-    while term.op == "bracket" or (isinstance(term, Symbol) and term.kind == "defined"):
-        term = term.body if isinstance(term, Symbol) else term.args[0]
-    return term
 
 
 def moments_in(term: Term) -> list[Node]:

@@ -6,15 +6,16 @@ from typing import Any
 
 from derive.kernel import arithmetic, letters
 from derive.kernel.context import Context, Unproved, Values
-from derive.kernel.differentials import differential, direction, moments_in, rough_operands, squared_norm, unwrapped
+from derive.kernel.differentials import differential, direction, moments_in, rough_operands, squared_norm
 from derive.kernel.facts import Claim, Fact, aside, lemma, read, subject
 from derive.kernel.letters import generic_point, inverse, made, place, probe, selector, size_at, sized, unit
 from derive.kernel.moments import covariance, mean
 from derive.kernel.polynomials import Letter, Poly, added, constant, identity, require
 from derive.kernel.slopes import closed, gradient, is_polynomial_in, opened, replaced
 from derive.kernel.sums import BINDING, moved, rebuilt, reopened, total
-from derive.terms.nodes import MOMENTS, Node, Symbol, Term, walk
-from derive.terms.operators import sqrt
+from derive.subjects.roots.syntax import sqrt
+from derive.terms.nodes import Node, Symbol, Term, unwrapped, walk
+from derive.terms.registry import MOMENTS
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import ONE, SCALAR, Size
 

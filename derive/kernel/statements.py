@@ -9,16 +9,21 @@ from typing import NamedTuple
 
 from derive.kernel.arithmetic import product
 from derive.kernel.context import Context, Unproved, Values
-from derive.kernel.differentials import rough_operands, unwrapped
+from derive.kernel.differentials import rough_operands
 from derive.kernel.facts import Claim, Fact, lemma, read
 from derive.kernel.letters import declared, generic_point, is_generic, place, private_point, sized, trace, unit
 from derive.kernel.lowering import _Lowering, points_of, size_of, value
 from derive.kernel.polynomials import Poly, constant, identity, require
-from derive.terms.nodes import Symbol, Term, size_term, walk
-from derive.terms.operators import Cov, E, I, Sum, Var, diag, dots, kron, ones, vec
+from derive.subjects.blocks.syntax import ones
+from derive.subjects.kronecker.syntax import kron, vec
+from derive.subjects.laws.syntax import ChiSquared, Dist, Normal
+from derive.subjects.moments.syntax import Cov, E, Var
+from derive.subjects.sums.syntax import Sum, diag, dots
+from derive.terms.nodes import Symbol, Term, size_term, unwrapped, walk
+from derive.terms.operators import I
 from derive.terms.outcomes import is_closed
 from derive.terms.sizes import ONE, Size
-from derive.terms.statements import All, ChiSquared, Dist, Eq, Law, Normal, Statement
+from derive.terms.statements import All, Eq, Law, Statement
 
 COMPOUND = ("all", "implies", "iff", "every", "almost_surely", "outcomes")
 _ORDER = {"ge": "semidefinite", "gt": "definite", "le": "semidefinite", "lt": "definite"}

@@ -6,12 +6,16 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from derive.document.handout import Handout
+from derive.subjects.blocks.syntax import ones
+from derive.subjects.calculus.syntax import Minimises, grad, hessian
+from derive.subjects.laws.syntax import IID, Dist, Normal
+from derive.subjects.moments.syntax import E, Var
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Symbol, Term, size_term
-from derive.terms.operators import E, I, Var, grad, hessian, inv, ones
+from derive.terms.operators import I, inv
 from derive.terms.shapes import described, dimensions
 from derive.terms.sizes import ONE, SCALAR, Shape, Size
-from derive.terms.statements import IID, Dist, Eq, FullColumnRank, Gt, Minimises, Normal, Statement
+from derive.terms.statements import Eq, FullColumnRank, Gt, Statement
 
 Errors = Literal["moments", "normal", "iid"] | None
 

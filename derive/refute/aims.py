@@ -7,9 +7,11 @@ from functools import lru_cache
 from derive.refute.evaluate import bare
 from derive.refute.instances.reading import core, declared, flattened, in_order
 from derive.refute.values.ring import Scalar
-from derive.terms.nodes import MAX_DEPTH, MOMENTS, Node, Symbol, Term, number, size_term, walk
-from derive.terms.operators import det, ones
+from derive.subjects.blocks.syntax import ones
+from derive.subjects.determinants.syntax import det
+from derive.terms.nodes import MAX_DEPTH, Node, Symbol, Term, number, size_term, walk
 from derive.terms.outcomes import varies
+from derive.terms.registry import MOMENTS
 from derive.terms.sizes import Size
 from derive.terms.statements import RELATIONS, Eq, Gt, Law, Lt, Ne, Statement
 

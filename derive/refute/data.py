@@ -13,7 +13,7 @@ from derive.refute.values.intervals import enclose
 from derive.refute.values.low_rank import NoShortcut
 from derive.refute.values.ring import Element, Matrix, Scalar
 from derive.terms.errors import LimitError, UsageError
-from derive.terms.nodes import MOMENTS, Node, Symbol, Term, walk
+from derive.terms.nodes import Node, Symbol, Term, walk
 from derive.terms.shapes import dimensions
 from derive.terms.sizes import Size
 from derive.terms.statements import Statement
@@ -22,7 +22,7 @@ Rows = Sequence[Sequence[Fraction | int]]
 Value = list[list[Fraction | float]]
 _BUDGET, _BUDGET_PER_NUMBER = 20_000_000, 1000
 _MAX_FLOAT_EXPONENT, _MAX_EXPONENT = 300, 100_000
-_ABOUT_LAWS = MOMENTS | {"dist", "iid", "independent"}
+_ABOUT_LAWS = {"mean", "var", "cov", "dist", "iid", "independent"}
 
 
 def values_on(data: Mapping[Symbol, Rows], assumptions: Sequence[Statement], terms: Sequence[Term]) -> list[Value]:

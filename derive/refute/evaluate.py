@@ -11,7 +11,7 @@ from derive.refute.values.polynomials import Atom, substitute, total
 from derive.refute.values.ring import DUAL, RANDOM, Matrix, Scalar, level
 from derive.refute.values.roots import matrix_root
 from derive.refute.values.signs import zero
-from derive.terms.nodes import MOMENTS, Symbol, Term
+from derive.terms.nodes import Symbol, Term
 from derive.terms.shapes import block_rows
 
 _DEEP = 8  # below this depth, numbers cannot have grown without bound
@@ -305,7 +305,7 @@ _SPECIAL: dict[str, Callable[[Term, Environment], Matrix]] = {
     "delete": _delete,
     "block": _block,
     "apply": _apply,
-    **dict.fromkeys(MOMENTS, _moment),
+    **dict.fromkeys(("mean", "var", "cov"), _moment),
     **dict.fromkeys(("tr", "rank"), _trace),
     **dict.fromkeys(("identity", "ones", "zeros"), _constant),
     **dict.fromkeys(("sum", "product", "stack"), _over_index),

@@ -13,7 +13,8 @@ from derive.render.page import Prose
 from derive.render.printer import Printer
 from derive.render.statements import formula, index_range
 from derive.render.wording import Piece, series, spaced
-from derive.terms.nodes import MOMENTS, Function, Symbol, Term, size_term, walk
+from derive.terms.nodes import Function, Symbol, Term, size_term, walk
+from derive.terms.registry import MOMENTS
 from derive.terms.sizes import ONE, SCALAR, Shape, Size
 from derive.terms.statements import Law
 

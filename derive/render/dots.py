@@ -7,7 +7,8 @@ from functools import cache
 from typing import NamedTuple, TypeGuard
 
 from derive.terms.brackets import MOST_LISTED
-from derive.terms.nodes import BINDERS, Function, Symbol, Term, number, size_term, walk
+from derive.terms.nodes import Function, Symbol, Term, number, size_term, walk
+from derive.terms.registry import BINDERS
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import ONE, Size
 

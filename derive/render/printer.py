@@ -36,7 +36,8 @@ from derive.render.subscripts import indexed, lowered
 from derive.terms.brackets import has_dots, needs_brackets, needs_dot
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.looks import look, outline
-from derive.terms.nodes import DERIVATIVES, Function, Node, Symbol, Term, number, size_term
+from derive.terms.nodes import Function, Node, Symbol, Term, number, size_term
+from derive.terms.registry import DERIVATIVES
 from derive.terms.sizes import ONE
 
 MAX_BITS = 3000

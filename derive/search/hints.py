@@ -17,7 +17,7 @@ from derive.search.learning import learn_blocks
 from derive.search.partitions import partition
 from derive.search.writing import values_of
 from derive.search.zeros import is_unit
-from derive.terms.nodes import MOMENTS
+from derive.terms.registry import MOMENTS
 from derive.terms.sizes import ONE, SCALAR
 
 if TYPE_CHECKING:

@@ -10,7 +10,6 @@ from typing import Any, TypeVar, cast
 
 from derive.kernel import arithmetic
 from derive.kernel.context import Context, Unproved, Values
-from derive.kernel.differentials import unwrapped
 from derive.kernel.facts import Claim, Fact, rewritten
 from derive.kernel.polynomials import Exhausted, Key, Letter, Poly, Rejected, Word, alphabet
 from derive.search import equalities, injectivity, laws, learning, persistence, rewriting, schemas, signs, study
@@ -18,7 +17,7 @@ from derive.search.equations import Equation, settle
 from derive.search.partitions import Partition, partition
 from derive.search.rules import Rule, Rules
 from derive.search.zeros import MINUS, difference, multiple, polys_of
-from derive.terms.nodes import Symbol, Term, number
+from derive.terms.nodes import Symbol, Term, number, unwrapped
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import Size
 

@@ -9,9 +9,13 @@ from operator import mul
 
 from derive.kernel.letters import is_generic, place, size_at, unit
 from derive.kernel.polynomials import Key, Letter, Poly, Rational, factored, flipped, heft, spelled
+from derive.subjects.blocks.syntax import ones, without_row
+from derive.subjects.moments.syntax import Cov, E, Var
+from derive.subjects.powers.syntax import pi
+from derive.subjects.sums.syntax import Sum, diag, dots
 from derive.terms.namespace import home_of
 from derive.terms.nodes import Node, Symbol, Term, number, size_term, walk
-from derive.terms.operators import Cov, E, I, Sum, Var, diag, dots, inv, ones, pi, pinv, tr, without_row, zeros
+from derive.terms.operators import I, inv, pinv, tr, zeros
 from derive.terms.sizes import ONE, Size
 
 

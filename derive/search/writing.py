@@ -8,11 +8,10 @@ from operator import add
 from typing import TYPE_CHECKING
 
 from derive.kernel.context import Values
-from derive.kernel.differentials import unwrapped
 from derive.kernel.letters import generic_point, place
 from derive.kernel.lowering import points_of, size_of, value
 from derive.kernel.polynomials import Poly
-from derive.terms.nodes import Symbol, Term, number
+from derive.terms.nodes import Symbol, Term, number, unwrapped
 from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:

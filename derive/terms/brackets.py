@@ -3,7 +3,8 @@
 `slash` says that quotients are printed on the line, as a/b, rather than stacked.
 """
 
-from derive.terms.nodes import DERIVATIVES, Node, Term
+from derive.terms.nodes import Node, Term
+from derive.terms.registry import DERIVATIVES
 from derive.terms.sizes import ONE
 
 MOST_LISTED = 4  # a range of known length up to this is written in full

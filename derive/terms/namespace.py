@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
+from typing import Any
 
 from derive.terms.errors import UsageError
-
-if TYPE_CHECKING:
-    from derive.terms.nodes import Function, Node, Symbol
-    from derive.terms.sizes import Size
+from derive.terms.sizes import Size
 
 
 class Namespace:
     def __init__(self) -> None:
-        self.names: dict[str, Symbol | Function] = {}
+        self.names: dict[str, Any] = {}  # symbols and functions
         self.origins: dict[Size, int] = {}
 
     def origin(self, length: Size) -> int:
@@ -25,11 +22,11 @@ class Namespace:
         if self.origins.setdefault(length, 0):
             raise UsageError(f"an index from 0 must come before any entry on an axis of length {length}")
 
-    def hypotheses(self) -> list[Node]:
+    def hypotheses(self) -> list[Any]:
         """The assumptions on the page so far, but for those of theorems that have ended."""
         return []
 
-    def adopt(self, symbol: Symbol) -> None:
+    def adopt(self, symbol: Any) -> None:
         """Take in a symbol that first appeared inside a SymPy expression."""
         self.names[symbol.name] = symbol
 
@@ -38,5 +35,6 @@ class Namespace:
 active: ContextVar[Namespace] = ContextVar("active", default=Namespace())  # noqa: B039
 
 
-def home_of(node: Node) -> Namespace:
-    return max(node.symbols, key=lambda symbol: symbol.serial).home if node.symbols else active.get()
+def home_of(node: Any) -> Namespace:
+    home: Namespace = max(node.symbols, key=lambda symbol: symbol.serial).home if node.symbols else active.get()
+    return home

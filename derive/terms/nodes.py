@@ -1,4 +1,4 @@
-"""Terms as immutable trees that keep the written form. `shapes.py` lists the operators."""
+"""Terms as immutable trees that keep the written form. The registry says what each operator is."""
 
 from __future__ import annotations
 
@@ -6,26 +6,34 @@ import sys
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import count
-from typing import Any, ClassVar, Literal, NoReturn, Self
+from operator import add, neg, sub
+from typing import Any, ClassVar, Literal, NoReturn, Protocol, Self
 from weakref import WeakValueDictionary
 
-from derive.terms import shapes
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.literals import exact
 from derive.terms.namespace import Namespace, active, home_of
-from derive.terms.sizes import SCALAR, Shape, Size
+from derive.terms.registry import BINDERS, MOMENTS, OPERATORS, PREDICATES, Growth, on_parts
+from derive.terms.shapes import Misfit
+from derive.terms.sizes import MAX_DEGREE, SCALAR, Shape, Size, modest_product
 
 MAX_DEPTH = 400
 # Every pass over a term recurses, a few frames to a level.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * MAX_DEPTH))
 
 Kind = Literal["size", "constant", "random", "index", "defined"]
-BINDERS = frozenset({"sum", "product", "stack"})  # the second argument is an index that they bind
-DERIVATIVES = frozenset({"grad", "hessian", "jacobian"})
-MOMENTS = frozenset({"mean", "var", "cov"})
 
 _made: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 _serials = count()
+
+
+class Outside(Protocol):
+    """What nodes need of the packages above this one. The manifest supplies it."""
+
+    def show(self, node: Any) -> str: ...
+    def to_sympy(self, term: Any) -> Any: ...
+    def from_sympy(self, value: Any) -> Any: ...
+    def statement_from_sympy(self, value: Any) -> Any: ...
 
 
 class Node:
@@ -40,8 +48,8 @@ class Node:
     random: bool
     symbols: frozenset[Symbol]  # free symbols with definitions unfolded: sizes and indices too
 
-    # `derive` sets this, so that a notebook shows mathematics without this package importing the printer.
-    typeset: ClassVar[Callable[[Node], str] | None] = None
+    outside: ClassVar[Outside]
+    typeset: ClassVar[Callable[[Node], str] | None] = None  # for a notebook; `language.py` supplies it
 
     def __new__(cls, op: str, args: tuple[Any, ...] = (), data: Any = None) -> Self:
         key = (op, args, data)
@@ -83,9 +91,7 @@ class Node:
         return self if args == self.args else type(self)(self.op, args, self.data)
 
     def __repr__(self) -> str:
-        from derive.terms.plain import show
-
-        return show(self)
+        return Node.outside.show(self)
 
     def _repr_latex_(self) -> str | None:
         return Node.typeset(self) if Node.typeset else None
@@ -105,6 +111,21 @@ _ATTRIBUTE_ADVICE = {
 }  # fmt: skip
 
 
+def _size_power(base: Size, exponent: Size) -> Size | None:
+    times = exponent.number
+    return modest_product(*[base] * times) if times is not None and 0 <= times <= MAX_DEGREE else None
+
+
+_OF_SIZES: dict[str, Callable[..., Size | None]] = {
+    "add": add,
+    "sub": sub,
+    "neg": neg,
+    "mul": modest_product,
+    "power": _size_power,
+    "bracket": lambda size: size,
+}
+
+
 class Term(Node):
     __slots__ = ("shape", "size")
     args: tuple[Term, ...]
@@ -120,15 +141,18 @@ class Term(Node):
         self.shape, self.size = SCALAR, None
         if self.fault is None:
             try:
-                self.shape = shapes.shape_of(self)
-                if self.op == "apply":
-                    need_free_to_vary(self.data.parameter, self.data.body)
-                elif self.op in DERIVATIVES:
-                    need_free_to_vary(self.args[1], self.args[0])
-            except shapes.Misfit as misfit:
+                self.shape = on_parts(OPERATORS[self.op].shape, self)
+            except Misfit as misfit:
                 self.fault = str(misfit)
             else:
-                self.size = shapes.size_of(self)
+                self.size = self._as_size() if self.shape == SCALAR else None
+
+    def _as_size(self) -> Size | None:
+        if self.op == "number":
+            return Size.of(self.data.numerator) if self.data.denominator == 1 else None
+        sizes = [arg.size for arg in self.args if arg.size is not None]
+        rule = _OF_SIZES.get(self.op)
+        return rule(*sizes) if rule and len(sizes) == len(self.args) else None
 
     @property
     def is_scalar(self) -> bool:
@@ -141,9 +165,7 @@ class Term(Node):
     @property
     def sympy(self) -> Any:
         """This term in SymPy: a `MatrixSymbol` or `Symbol` for a declared symbol, else an expression in them."""
-        from derive.terms.to_sympy import to_sympy
-
-        return to_sympy(self)
+        return Node.outside.to_sympy(self)
 
     def __getattr__(self, name: str) -> Any:
         # Only a size may turn into SymPy unasked: any other term would lose its written form.
@@ -295,13 +317,16 @@ def number(value: int | Fraction) -> Term:
     return Term("number", (), Fraction(value))
 
 
+def is_from_sympy(value: object) -> bool:
+    return any(kind.__module__.startswith("sympy.") for kind in type(value).__mro__)
+
+
 def as_term(value: Any) -> Term:
     if isinstance(value, Term):
         return value
-    if any(kind.__module__.startswith("sympy.") for kind in type(value).__mro__):
-        from derive.terms.from_sympy import from_sympy
-
-        return from_sympy(value)
+    if is_from_sympy(value):
+        term: Term = Node.outside.from_sympy(value)
+        return term
     if isinstance(value, Size):
         return size_term(value)
     if isinstance(value, Function):
@@ -337,8 +362,29 @@ def need_free_to_vary(variable: Term, within: Node) -> None:
     """Under a moment or a law, a random symbol stands for all its values at once."""
     if variable.random:
         for node in walk(within, unfold=True):
-            if node.op in MOMENTS | {"dist", "iid", "independent", "conditional"} and variable in node.symbols:
-                raise shapes.Misfit(f"{variable} cannot vary, since it is random in {node}: use a fixed symbol")
+            of_laws = node.op in MOMENTS or (node.op in PREDICATES and PREDICATES[node.op].of_laws)
+            if of_laws and variable in node.symbols:
+                raise Misfit(f"{variable} cannot vary, since it is random in {node}: use a fixed symbol")
+
+
+def unwrapped(term: Term) -> Term:
+    """The term without brackets or a name around it."""
+    while term.op == "bracket" or (isinstance(term, Symbol) and term.kind == "defined"):
+        term = term.body if isinstance(term, Symbol) else term.args[0]
+    return term
+
+
+def growth(node: Node) -> Growth:
+    declared = OPERATORS[node.op].growth
+    return declared if isinstance(declared, Growth) else on_parts(declared, node)
+
+
+def rough_arguments(node: Node) -> list[Term]:
+    """Those that it is not a polynomial in."""
+    if node.op not in OPERATORS or growth(node) is Growth.POLYNOMIAL:
+        return []
+    linear = OPERATORS[node.op].linear
+    return [arg for place, arg in enumerate(node.args) if isinstance(linear, tuple) and place not in linear]
 
 
 def walk(node: Node, *, unfold: bool = False) -> Iterator[Node]:

@@ -1,16 +1,38 @@
-"""The functions that build terms."""
+"""The operators that the kernel's normal form is made of. Each subject declares its own."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from derive.terms.errors import UsageError
-from derive.terms.namespace import home_of
-from derive.terms.nodes import Function, Symbol, Term, as_term
+from derive.terms.nodes import Function, Symbol, Term, as_term, need_free_to_vary
+from derive.terms.notation import OWN, Named
+from derive.terms.registry import BY_LINEARITY, JOINTLY, Growth, Operator, always
+from derive.terms.shapes import (
+    Misfit,
+    described,
+    like_first,
+    need_alike,
+    need_scalar,
+    need_size,
+    need_square,
+    scalar,
+    scalar_of_square,
+)
+from derive.terms.sizes import Shape
+from derive.terms.statements import Ge, Invertible, Ne, Statement
 
-pi = Term("pi")
+__all__ = ["I", "at", "bracket", "inv", "pinv", "tr", "zeros"]
 
 
-def _applied(op: str, *args: Any) -> Term:
+class Differential(Protocol):
+    """What a declaration's `derivative` is given: the rate of change of any term, as one variable moves."""
+
+    def __call__(self, term: Term) -> Term: ...
+    def varies(self, term: Term) -> bool: ...
+    def chain_rule(self, function: Function, argument: Term) -> Term: ...
+
+
+def applied(op: str, *args: Any) -> Term:
     return Term(op, tuple(as_term(arg) for arg in args))
 
 
@@ -28,141 +50,38 @@ def as_variable(value: Any) -> Symbol:
     return variable
 
 
+def at_least_one(*sizes: Term) -> Sequence[Statement]:
+    return [Ge(size, 1) for size in sizes]
+
+
 def I(size: Any) -> Term:  # noqa: E743
     """The identity matrix."""
-    return _applied("identity", size)
-
-
-def ones(size: Any) -> Term:
-    """A column of ones."""
-    return _applied("ones", size)
+    return applied("identity", size)
 
 
 def zeros(rows: Any, columns: Any = 1) -> Term:
     """A matrix of zeros."""
-    return _applied("zeros", rows, columns)
-
-
-def diag(column: Any) -> Term:
-    """The diagonal matrix with this column on its diagonal."""
-    return _applied("diag", column)
+    return applied("zeros", rows, columns)
 
 
 def inv(matrix: Any) -> Term:
     """The inverse."""
-    return _applied("inv", matrix)
+    return applied("inv", matrix)
 
 
 def pinv(matrix: Any) -> Term:
     """The Moore–Penrose inverse."""
-    return _applied("pinv", matrix)
+    return applied("pinv", matrix)
 
 
 def tr(matrix: Any) -> Term:
     """The trace."""
-    return _applied("tr", matrix)
-
-
-def det(matrix: Any) -> Term:
-    """The determinant."""
-    return _applied("det", matrix)
-
-
-def rank(matrix: Any) -> Term:
-    """The rank."""
-    return _applied("rank", matrix)
-
-
-def norm(term: Any) -> Term:
-    """The Euclidean norm of a column, the Frobenius norm of a matrix."""
-    return _applied("norm", term)
-
-
-def sqrt(term: Any) -> Term:
-    """The symmetric positive semidefinite root."""
-    return _applied("sqrt", term)
-
-
-def log(scalar: Any) -> Term:
-    """The natural logarithm."""
-    return _applied("log", scalar)
-
-
-def exp(scalar: Any) -> Term:
-    """The exponential."""
-    return _applied("exp", scalar)
-
-
-def kron(left: Any, right: Any) -> Term:
-    """The Kronecker product."""
-    return _applied("kron", left, right)
-
-
-def vec(matrix: Any) -> Term:
-    """The columns, stacked."""
-    return _applied("vec", matrix)
-
-
-def E(term: Any) -> Term:
-    """The expectation."""
-    return _applied("mean", term)
-
-
-def Var(column: Any) -> Term:
-    """The variance of a number, the covariance matrix of a column."""
-    return _applied("var", column)
-
-
-def Cov(left: Any, right: Any = None) -> Term:
-    """The covariance of two columns, or of one with itself."""
-    return _applied("cov", left) if right is None else _applied("cov", left, right)
-
-
-def grad(function: Any, variable: Any) -> Term:
-    """The gradient, in the shape of the variable."""
-    return _applied("grad", function, as_variable(variable))
-
-
-def hessian(function: Any, variable: Any) -> Term:
-    """The matrix of second derivatives."""
-    return _applied("hessian", function, as_variable(variable))
-
-
-def jacobian(column: Any, variable: Any) -> Term:
-    """The derivative of a column, with a row for each of its entries."""
-    return _applied("jacobian", column, as_variable(variable))
+    return applied("tr", matrix)
 
 
 def at(term: Any, variable: Any, value: Any) -> Term:
-    """The term, with definitions unfolded and derivatives taken, at `variable = value`."""
+    """The term, with definitions unfolded and derivatives and means taken, at `variable = value`."""
     return Function(None, as_variable(variable), as_term(term))(value)
-
-
-def Sum(term: Any, index: Any, *, dots: bool = False) -> Term:
-    """The sum over the index's range; with `dots` it prints term by term."""
-    return Term("sum", (as_term(term), as_index(index)), dots)
-
-
-def Product(scalar: Any, index: Any, *, dots: bool = False) -> Term:
-    """The product of scalars over the index's range."""
-    return Term("product", (as_term(scalar), as_index(index)), dots)
-
-
-def dots(entry: Any, rows: Any = None, columns: Any = None) -> Term:
-    """The column, row or matrix with this general entry, printed with dots."""
-    term = as_term(entry)
-    if rows is None and columns is None:
-        raise UsageError("dots needs an index: dots(v[i], i), dots(A[i, j], i, j) or dots(v[j], columns=j)")
-    for axis, index in ((1, columns), (0, rows)):
-        if index is not None:
-            term = Term("stack", (term, as_index(index)), axis)
-    return term
-
-
-def without_row(term: Any, row: Any) -> Term:
-    """A matrix or column with one row deleted."""
-    whole = as_term(term)
-    return Term("delete", (whole, as_term(row)), home_of(whole).origin(whole.shape[0]))
 
 
 def bracket(term: Any, style: str = "()") -> Term:
@@ -172,8 +91,99 @@ def bracket(term: Any, style: str = "()") -> Term:
     return Term("bracket", (as_term(term),), style)
 
 
-def block(rows: Sequence[Sequence[Any]]) -> Term:
-    """A partitioned matrix, from its rows of blocks."""
-    if not (isinstance(rows, list | tuple) and rows and all(isinstance(row, list | tuple) and row for row in rows)):
-        raise UsageError("block takes a list of rows: block([[A, B]]) side by side, block([[A], [B]]) stacked")
-    return Term("block", tuple(as_term(cell) for row in rows for cell in row), tuple(len(row) for row in rows))
+def _product_shape(left: Term, right: Term) -> Shape:
+    if left.is_scalar or right.is_scalar:
+        return right.shape if left.is_scalar else left.shape
+    if left.shape[1] is not right.shape[0]:
+        raise Misfit(f"the product does not fit: {described(left)} and {described(right)}")
+    return left.shape[0], right.shape[1]
+
+
+def _application_shape(argument: Term, data: Function) -> Shape:
+    if argument.shape != data.parameter.shape:
+        raise Misfit(f"the argument does not fit: {described(data.parameter)} and {described(argument)}")
+    need_free_to_vary(data.parameter, data.body)
+    return data.body.shape
+
+
+def polynomial(name: str, **fields: Any) -> Operator:
+    """An operator that binds nothing, and whose entries are polynomials in those of its arguments."""
+    return Operator(name=name, binds=None, growth=Growth.POLYNOMIAL, continuous=True, **fields)
+
+
+def _linear(name: str, shape: Any, linear: Any) -> Operator:
+    return polynomial(name, shape=shape, exists=always, linear=linear, derivative=BY_LINEARITY, notation=OWN, sympy=OWN)
+
+
+def constant_matrix(name: str, shape: Any) -> Operator:
+    """An operator whose arguments are its sizes."""
+    return polynomial(name, shape=shape, exists=at_least_one, linear=(), derivative=None, notation=OWN, sympy=OWN)
+
+
+NUMBER = polynomial("number", shape=scalar, exists=always, linear=(), derivative=None, notation=OWN, sympy=OWN)
+IDENTITY = constant_matrix("identity", lambda n: (need_size(n), need_size(n)))
+ZEROS = constant_matrix("zeros", lambda m, n: (need_size(m), need_size(n)))
+ADD = _linear("add", lambda A, B: need_alike(A, B, "a sum"), JOINTLY)
+SUB = _linear("sub", lambda A, B: need_alike(A, B, "a sum"), JOINTLY)
+NEG = _linear("neg", like_first, (0,))
+MUL = _linear("mul", _product_shape, (0, 1))
+TRANSPOSE = _linear("transpose", lambda A: A.shape[::-1], (0,))
+BRACKET = _linear("bracket", like_first, (0,))  # its data is "()", "[]" or "{}"
+TRACE = polynomial(
+    "tr",
+    shape=scalar_of_square("tr"),
+    exists=always,
+    linear=(0,),
+    derivative=BY_LINEARITY,
+    notation=Named("tr"),
+    sympy="Trace",
+)
+DIV = Operator(
+    name="div",
+    shape=lambda A, s: need_scalar(s, "a divisor (write inv for a matrix)") and A.shape,
+    exists=lambda A, s: [Ne(s, 0)],
+    binds=None,
+    linear=(0,),
+    derivative=lambda d, A, s: (d(A) - A / s * d(s)) / s,
+    growth=Growth.UNBOUNDED,
+    continuous=False,
+    notation=OWN,
+    sympy=OWN,
+)
+INVERSE = Operator(
+    name="inv",
+    shape=lambda A: need_square(A, "inv"),
+    exists=lambda A: [Invertible(A)],
+    binds=None,
+    linear=(),
+    derivative=lambda d, A: -(inv(A) * d(A) * inv(A)),
+    growth=Growth.UNBOUNDED,
+    continuous=False,
+    notation=OWN,
+    sympy=OWN,
+)
+PSEUDO_INVERSE = Operator(
+    name="pinv",
+    shape=lambda A: A.shape[::-1],
+    exists=always,
+    binds=None,
+    linear=(),
+    derivative=None,
+    growth=Growth.UNBOUNDED,
+    continuous=False,
+    notation=OWN,
+    sympy=None,
+)
+# Its data is the `Function`, whose body is walked with it, and answers for its own existence and growth.
+APPLY = Operator(
+    name="apply",
+    shape=_application_shape,
+    exists=always,
+    binds=None,
+    linear=(),
+    derivative=lambda d, argument, data: d.chain_rule(data, argument),
+    growth=Growth.POLYNOMIAL,
+    continuous=False,
+    notation=OWN,
+    sympy=OWN,
+)

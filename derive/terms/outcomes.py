@@ -9,21 +9,14 @@ argument holds.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from derive.terms.nodes import Function, Node, Symbol, Term, walk
-from derive.terms.statements import Ge, Statement, conjuncts
-
-# These are true at every outcome or at none.
-_OF_LAWS = ("dist", "iid", "independent", "conditional", "almost_surely", "outcomes")
-_NOT_RELATIONS = ("forall", "every", "minimises", "maximises", "conditional", "almost_surely")
-_CONTINUOUS = {
-    "symbol", "add", "sub", "mul", "neg", "transpose", "bracket", "tr", "det", "norm", "exp", "kron", "vec", "diag",
-    "entry", "delete", "block", "sum", "product", "stack",
-}  # fmt: skip
+from derive.terms.nodes import Function, Node, Symbol, Term, rough_arguments, walk
+from derive.terms.registry import DERIVATIVES, LAWS, OPERATORS, PREDICATES
+from derive.terms.statements import Law, Statement, conjuncts
 
 
 def varies(statement: Statement) -> bool:
     """Whether it may be true at one outcome and false at another."""
-    if statement.op in _OF_LAWS:
+    if PREDICATES[statement.op].of_laws:
         return False
     parts = [part for part in statement.args if isinstance(part, Statement)]
     return any(map(varies, parts)) if parts else statement.random
@@ -31,15 +24,16 @@ def varies(statement: Statement) -> bool:
 
 def is_closed(statement: Statement) -> bool:
     """Whether the values at which it holds form a closed set. Then if it is almost sure, it holds at all outcomes."""
-    weak = ("eq", "ge", "le", "symmetric", "idempotent", "orthogonal", "semidefinite")
-    return statement.op in weak and all(map(_is_continuous, statement.args))
+    return PREDICATES[statement.op].closed and all(map(_is_continuous, statement.args))
 
 
 def _is_continuous(term: Term) -> bool:
     def is_tame(node: Node) -> bool:
-        if node.op == "power":
-            return node.args[1].size is not None and node.args[1].size.at_least(0)
-        return node.op in _CONTINUOUS or (node.op == "div" and not node.args[1].random)
+        if isinstance(node, Symbol) or OPERATORS[node.op].continuous:
+            return True
+        return (
+            node.op != "apply" and node.op not in DERIVATIVES and not any(arg.random for arg in rough_arguments(node))
+        )
 
     return all(is_tame(node) for node in walk(term, unfold=True) if node.random)
 
@@ -78,10 +72,14 @@ class _AtOutcome:
 def _relations(assumptions: Sequence[Statement]) -> Iterator[Statement]:
     """What these say of every outcome."""
     for part in conjuncts(assumptions):
-        if part.op in ("dist", "iid") and part.args[1].op in ("chi2", "f") and _is_continuous(part.args[0]):
-            yield Ge(part.args[0], 0)
-        elif varies(part) and not any(node.op in _NOT_RELATIONS for node in walk(part)):
+        if len(part.args) > 1 and isinstance(law := part.args[1], Law):
+            yield from filter(is_closed, LAWS[law.op].support(part.args[0], *law.args))
+        elif varies(part) and all(_is_plain(node) for node in walk(part) if isinstance(node, Statement)):
             yield part
+
+
+def _is_plain(statement: Statement) -> bool:
+    return statement.op not in ("forall", "every", "almost_surely") and PREDICATES[statement.op].meaning is None
 
 
 def linked(statement: Statement, others: Sequence[Statement]) -> list[Statement]:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import lru_cache
 from math import prod
-from typing import TYPE_CHECKING
+from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-if TYPE_CHECKING:
-    from derive.terms.nodes import Symbol
+Symbol: TypeAlias = Any  # a size or an index from `nodes.py`, of which only `serial` and `kind` are read here
+Powers = tuple[Symbol, ...]  # one monomial: its symbols in order of declaration, repeated for a power
 
-Powers = tuple["Symbol", ...]  # one monomial: its symbols in order of declaration, repeated for a power
-
+MAX_DEGREE = 8
 _REMEMBERED = 1024
 _made: WeakValueDictionary[frozenset[tuple[Powers, int]], Size] = WeakValueDictionary()
 
@@ -72,11 +71,23 @@ class Size:
         return grows and sum(c for _, c in self.parts) >= bound
 
     def __repr__(self) -> str:
-        from derive.terms.nodes import size_term
-
-        return str(size_term(self))
+        text = ""
+        for powers, coefficient in sorted(self.parts, key=lambda part: part[1] < 0):
+            factor = str(abs(coefficient)) if abs(coefficient) != 1 or not powers else ""
+            text += (" − " if coefficient < 0 else " + ") + factor + "".join(map(str, powers))
+        return "−" * text.startswith(" −") + text[3:] if text else "0"
 
 
 ONE = Size.of(1)
 Shape = tuple[Size, Size]
 SCALAR: Shape = (ONE, ONE)
+
+
+def modest_product(*factors: Size) -> Size | None:
+    """Nested powers would otherwise grow a polynomial, or a number, without bound."""
+    total = ONE
+    for factor in factors:
+        total *= factor
+        if len(total.parts) > 100 or any(len(p) > MAX_DEGREE or c.bit_length() > 4000 for p, c in total.parts):
+            return None
+    return total

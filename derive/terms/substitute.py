@@ -6,11 +6,15 @@ from typing import Any, TypeVar
 from derive.terms.errors import UsageError
 from derive.terms.namespace import home_of
 from derive.terms.nodes import Function, Node, Symbol, Term, size_term
+from derive.terms.registry import BINDERS, DERIVATIVES
 from derive.terms.sizes import Size
 
 _Node = TypeVar("_Node", bound=Node)
-# The argument that each of these lets vary, and that must stay a symbol.
-_VARIABLE = {"grad": 1, "hessian": 1, "jacobian": 1, "sum": 1, "product": 1, "stack": 1, "forall": 0}
+
+
+def _variable_place(op: str) -> int | None:
+    """The argument that it lets vary, and that must stay a symbol."""
+    return 1 if op in BINDERS or op in DERIVATIVES else 0 if op == "forall" else None
 
 
 class Substitution:
@@ -50,8 +54,8 @@ class Substitution:
 
     def _above(self, node: Node) -> Node:
         args = tuple(map(self, node.args))
-        if node.op in _VARIABLE and getattr(args[_VARIABLE[node.op]], "kind", "defined") == "defined":
-            raise UsageError(f"{node.args[_VARIABLE[node.op]]} varies in {node}, so it must stay a declared symbol")
+        if (place := _variable_place(node.op)) is not None and getattr(args[place], "kind", "defined") == "defined":
+            raise UsageError(f"{node.args[place]} varies in {node}, so it must stay a declared symbol")
         if node.op == "apply":
             if node.data not in self._functions:
                 self._functions[node.data] = self.function(node.data)

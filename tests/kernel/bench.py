@@ -10,7 +10,7 @@ from derive.kernel.facts import combination
 from derive.kernel.letters import declared, generic_point, place, private_point, probe, sized, unit
 from derive.kernel.moments import mean
 from derive.kernel.polynomials import Alphabet, alphabet, constant, identity
-from derive.terms.meaning import meaning
+from derive.subjects.logic.meaning import meaning
 from derive.terms.sizes import ONE, Size
 from derive.terms.statements import where
 

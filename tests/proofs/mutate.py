@@ -19,7 +19,7 @@ from derive.document import diagnosis
 from derive.document.handout import Handout
 from derive.document.loading import load
 from derive.refute.attack import BUDGET, attack
-from derive.terms.meaning import meaning
+from derive.subjects.logic.meaning import meaning
 
 STARTS = ("chain", "given")
 LINKS = ("eq", "ge", "gt", "le", "lt", "dist", "implies", "iff")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from derive.terms.meaning import meaning
+from derive.subjects.logic.meaning import meaning
 from derive.terms.statements import Statement
 
 DECLARATIONS = """

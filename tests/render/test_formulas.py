@@ -8,8 +8,8 @@ import derive
 from derive import *
 from derive.render.latex import latex
 from derive.render.notation import load_notation
+from derive.subjects.logic.meaning import meaning
 from derive.terms.errors import LimitError
-from derive.terms.meaning import meaning
 from derive.terms.statements import where
 
 

@@ -8,8 +8,8 @@ from random import Random
 
 from derive.refute.attack import attack, witness
 from derive.search.prover import Prover
+from derive.subjects.logic.meaning import meaning
 from derive.terms.errors import UsageError
-from derive.terms.meaning import meaning
 from derive.terms.nodes import Symbol, walk
 from derive.terms.shapes import dimensions
 from tests.soundness.mutations import mutant

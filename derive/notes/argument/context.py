@@ -11,7 +11,8 @@ from derive.document.outcome import Outcome
 from derive.document.scope import Scope
 from derive.notes.argument.existence import conditions
 from derive.notes.argument.hints import meanings
-from derive.terms.nodes import MOMENTS, Node, Symbol, walk
+from derive.terms.nodes import Node, Symbol, walk
+from derive.terms.registry import MOMENTS
 from derive.terms.statements import All, Statement
 
 if TYPE_CHECKING:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from derive.notes.argument import cues
 from derive.notes.argument.context import Context, Line, is_about_chance, mentioned
 from derive.notes.inference.names import Names
+from derive.subjects.moments.syntax import Var
 from derive.terms.nodes import Symbol, size_term, walk
-from derive.terms.operators import I, Var, tr
+from derive.terms.operators import I, tr
 from derive.terms.sizes import ONE
 from derive.terms.statements import Eq, Statement
 

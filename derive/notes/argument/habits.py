@@ -18,7 +18,8 @@ from derive.notes.inference.scripts import is_transpose, stem
 from derive.notes.syntax.grammar import flat
 from derive.notes.syntax.spellings import OPERATORS
 from derive.notes.syntax.tokens import Unread
-from derive.terms.nodes import MOMENTS, Symbol, Term, fitted, number, walk
+from derive.terms.nodes import Symbol, Term, fitted, number, walk
+from derive.terms.registry import MOMENTS
 from derive.terms.sizes import ONE, SCALAR, Size
 from derive.terms.statements import Eq, Statement
 from derive.terms.substitute import substitute

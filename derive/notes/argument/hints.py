@@ -6,10 +6,13 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
+from derive.subjects.blocks.syntax import ones
+from derive.subjects.laws.syntax import Independent
+from derive.subjects.moments.syntax import E
 from derive.terms.nodes import Symbol, size_term
-from derive.terms.operators import E, I, ones
+from derive.terms.operators import I
 from derive.terms.sizes import ONE
-from derive.terms.statements import Eq, InColumnSpace, Independent, Statement, Symmetric
+from derive.terms.statements import Eq, InColumnSpace, Statement, Symmetric
 
 Symbols = list[Symbol]
 _ORDINARY = r"\b(?:OLS|ordinary least squares)\b"

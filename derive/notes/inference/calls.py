@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import product as combinations
 
+from derive import manifest as op
 from derive.notes.inference import matrices
 from derive.notes.inference.names import Mapping, shown
 from derive.notes.inference.reader import Reader
@@ -13,7 +14,6 @@ from derive.notes.inference.scripts import stem, subscripted, superscripted
 from derive.notes.syntax.grammar import Syntax, flat, product
 from derive.notes.syntax.spellings import LAWS, OPERATORS
 from derive.notes.syntax.tokens import Unread
-from derive.terms import operators as op
 from derive.terms.nodes import Function, Symbol, Term, fitted, size_term
 from derive.terms.sizes import ONE
 

@@ -15,10 +15,11 @@ from derive.notes.syntax.clauses import Clause, Side, clauses
 from derive.notes.syntax.grammar import BLANK, Syntax, flat
 from derive.notes.syntax.properties import properties
 from derive.notes.syntax.tokens import Unread
+from derive.subjects.laws.syntax import Independent
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Term
 from derive.terms.sizes import ONE
-from derive.terms.statements import RELATIONS, All, Iff, Implies, InColumnSpace, Independent, Statement, relation
+from derive.terms.statements import RELATIONS, All, Iff, Implies, InColumnSpace, Statement, relation
 
 EQUALITIES = ("eq", "define", "impose")
 _SPANS = ("cal:C", "C", "col", "Col", "span", "range", "cal:R", "im")

@@ -12,10 +12,12 @@ from derive.notes.syntax.ellipses import places
 from derive.notes.syntax.grammar import Syntax, flat, product
 from derive.notes.syntax.spellings import LAWS
 from derive.notes.syntax.tokens import Unread
+from derive.subjects.blocks.syntax import ones
+from derive.subjects.laws.syntax import IID, Dist
 from derive.terms.nodes import Term, size_term
-from derive.terms.operators import I, ones
+from derive.terms.operators import I
 from derive.terms.sizes import ONE
-from derive.terms.statements import IID, All, Dist, Law, Statement
+from derive.terms.statements import All, Law, Statement
 
 _COUNTS = {"normal": (2,), "chi2": (1, 2), "t": (1,), "f": (2,)}
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice, product
 
+from derive import manifest as op
 from derive.notes.inference.reader import Reader
 from derive.notes.syntax.ellipses import collapsed, is_dots
 from derive.notes.syntax.grammar import Syntax, flat
 from derive.notes.syntax.tokens import Unread
-from derive.terms import operators as op
 from derive.terms.nodes import Term, fitted, size_term
 from derive.terms.sizes import ONE, Size
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from derive import manifest as op
 from derive.notes.inference import calls, derivatives
 from derive.notes.inference.reader import Reader
 from derive.notes.inference.scripts import stem
 from derive.notes.syntax.ellipses import collapsed
 from derive.notes.syntax.grammar import BLANK, DOTS, Syntax, flat, product
 from derive.notes.syntax.tokens import Unread
-from derive.terms import operators as op
 from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.sizes import ONE
 

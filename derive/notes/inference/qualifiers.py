@@ -10,8 +10,9 @@ from derive.notes.inference.readings import SideReader
 from derive.notes.syntax.clauses import Clause
 from derive.notes.syntax.grammar import DOTS, Syntax
 from derive.notes.syntax.tokens import Unread
+from derive.subjects.logic.syntax import ForAll
 from derive.terms.nodes import Symbol, Term, walk
-from derive.terms.statements import RELATIONS, ForAll, Statement, relation, where
+from derive.terms.statements import RELATIONS, Statement, relation, where
 
 _FOR_ALL = re.compile(r"[\s,]*(?:and )?for (?:all|every|each|any)\s*")
 

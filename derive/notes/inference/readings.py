@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
+from derive import manifest as op
 from derive.notes.inference import matrices, products, scripts
 from derive.notes.inference.names import shown
 from derive.notes.inference.reader import Reader
 from derive.notes.syntax.ellipses import collapsed
 from derive.notes.syntax.grammar import Syntax
 from derive.notes.syntax.tokens import Unread
-from derive.terms import operators as op
 from derive.terms.errors import LimitError
 from derive.terms.nodes import Symbol, Term, fitted, number, size_term
 from derive.terms.sizes import ONE

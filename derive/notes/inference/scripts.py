@@ -7,12 +7,12 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
+from derive import manifest as op
 from derive.notes.inference.names import Family, shown
 from derive.notes.inference.reader import Reader
 from derive.notes.syntax.ellipses import places
 from derive.notes.syntax.grammar import Syntax, flat
 from derive.notes.syntax.tokens import Unread
-from derive.terms import operators as op
 from derive.terms.nodes import Symbol, Term, number
 from derive.terms.sizes import ONE, Size
 from derive.terms.substitute import substitute

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from derive.refute.evaluate import bare
-from derive.terms.nodes import MOMENTS, Node, Symbol, Term, number, walk
+from derive.terms.nodes import Node, Symbol, Term, number, walk
+from derive.terms.registry import MOMENTS
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import Size
 from derive.terms.statements import RELATIONS, Statement, conjuncts

@@ -11,7 +11,8 @@ from derive.search.narration.exploring import LONGEST_LINE, Exploration, rules
 from derive.search.narration.forms import SUMS, tidy
 from derive.search.narration.moves import Rule, Setting, burden, length
 from derive.search.narration.structures import multiply_ones, take_entries
-from derive.terms.nodes import BINDERS, Node, Symbol, Term, size_term, walk
+from derive.terms.nodes import Node, Symbol, Term, size_term, walk
+from derive.terms.registry import BINDERS
 from derive.terms.substitute import substitute
 
 _LINES = 30  # to look at from the term as it was written

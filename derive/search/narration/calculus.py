@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from derive.search.narration.algebra import gathered
 from derive.search.narration.forms import DERIVATIVES, SUMS, Part, Word, added, part_of, parts_of, times, transposed
 from derive.search.narration.moves import Move, Setting, factors_in, moved, rewritten
+from derive.subjects.calculus.syntax import jacobian
 from derive.terms.nodes import Symbol, Term
-from derive.terms.operators import jacobian
 from derive.terms.sizes import SCALAR
 
 

@@ -36,7 +36,8 @@ from derive.search.narration.moves import (
     summands_in,
     unworked,
 )
-from derive.terms.nodes import MOMENTS, Symbol, Term
+from derive.terms.nodes import Symbol, Term
+from derive.terms.registry import MOMENTS
 from derive.terms.statements import All, Eq, Idempotent, Statement, Symmetric
 
 

@@ -8,8 +8,9 @@ from itertools import product
 from derive.search.narration.algebra import factored, gathered, turned
 from derive.search.narration.forms import SUMS, Part, added, flipped, key, part_of, parts_of, times, total, transposed
 from derive.search.narration.moves import Move, Setting, moved, rewritten, unit
+from derive.subjects.moments.syntax import Cov, E, Var
 from derive.terms.nodes import Symbol, Term
-from derive.terms.operators import Cov, E, Var, tr
+from derive.terms.operators import tr
 from derive.terms.sizes import ONE, SCALAR
 
 _SPREADS = ("var", "cov")

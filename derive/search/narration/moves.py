@@ -20,11 +20,11 @@ from derive.search.narration.forms import (
     values,
     with_values,
 )
-from derive.terms.nodes import MOMENTS, Function, Node, Symbol, Term
+from derive.terms.nodes import Function, Node, Symbol, Term
 from derive.terms.statements import Statement
 
 Reason = tuple[str | Node | Function, ...]
-_UNWORKED = (*MOMENTS, *DERIVATIVES)
+_UNWORKED = ("mean", "var", "cov", *DERIVATIVES)
 
 
 @dataclass

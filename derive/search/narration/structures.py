@@ -8,8 +8,10 @@ from itertools import pairwise
 from derive.search.narration.equations import Equation, use
 from derive.search.narration.forms import SUMS, Part, Word, added, part_of, parts_of, times, transposed
 from derive.search.narration.moves import Move, moved, rewritten, scanning, summands_in, unit
+from derive.subjects.blocks.syntax import block, ones
+from derive.subjects.kronecker.syntax import kron
+from derive.subjects.sums.syntax import Sum
 from derive.terms.nodes import Symbol, Term, size_term
-from derive.terms.operators import Sum, block, kron, ones
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import ONE, SCALAR
 from derive.terms.statements import Eq

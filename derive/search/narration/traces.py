@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from derive.search.narration.forms import SUMS, Part, added, part_of, parts_of, times, transposed
 from derive.search.narration.inverses import cancel
 from derive.search.narration.moves import Move, factors_in, moved, rewritten
+from derive.subjects.determinants.syntax import det
+from derive.subjects.powers.syntax import log
 from derive.terms.nodes import Term, number, size_term
-from derive.terms.operators import det, log, tr
+from derive.terms.operators import tr
 from derive.terms.sizes import SCALAR
 
 

@@ -11,12 +11,13 @@ import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.tensor.array.array_derivatives import ArrayDerivative
 
+from derive.sympy_border.derivatives import MatrixDerivative
+from derive.sympy_border.symbols import named, symbol_to_sympy
 from derive.terms.errors import UsageError
-from derive.terms.nodes import BINDERS, DERIVATIVES, MOMENTS, Node, Symbol, Term, size_term, walk
+from derive.terms.nodes import Node, Symbol, Term, size_term, walk
+from derive.terms.registry import BINDERS, DERIVATIVES, MOMENTS
 from derive.terms.shapes import block_rows
 from derive.terms.substitute import Substitution, substitute
-from derive.terms.sympy_derivatives import MatrixDerivative
-from derive.terms.sympy_symbols import named, symbol_to_sympy
 
 # SymPy's matrix operators call `doit` on their operands, which works these out, and can lose a mean.
 _LEFT_AS_THEY_ARE = MOMENTS | DERIVATIVES | BINDERS | {"entry"}

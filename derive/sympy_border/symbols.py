@@ -5,12 +5,12 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import sympy
 
+from derive.sympy_border.assumptions import ANY_SIGN, POSITIVE, Domain, declared_domain, domain_in_sympy, need_agreement
 from derive.terms.errors import UsageError
 from derive.terms.namespace import active
 from derive.terms.nodes import Kind, Symbol, Term
 from derive.terms.shapes import dimensions
 from derive.terms.sizes import ONE, SCALAR, Shape
-from derive.terms.sympy_assumptions import ANY_SIGN, POSITIVE, Domain, declared_domain, domain_in_sympy, need_agreement
 
 # Where a symbol stands, which decides what it becomes if it is new. A "shape" is that of a MatrixSymbol.
 Role = Literal["value", "size", "shape", "index"]

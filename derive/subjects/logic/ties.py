@@ -9,9 +9,13 @@ from functools import reduce
 from operator import add
 from typing import Literal, NamedTuple
 
+from derive.subjects.moments.syntax import E
+from derive.subjects.roots.syntax import sqrt
+from derive.subjects.sums.syntax import diag, dots
 from derive.terms.errors import UsageError
-from derive.terms.nodes import DERIVATIVES, Symbol, Term, fitted, number, walk
-from derive.terms.operators import E, diag, dots, inv, sqrt
+from derive.terms.nodes import Symbol, Term, fitted, number, walk
+from derive.terms.operators import inv
+from derive.terms.registry import DERIVATIVES
 from derive.terms.statements import Statement
 from derive.terms.substitute import Substitution
 

@@ -1,20 +1,20 @@
-"""What `ForAll`, `Minimises`, an implication and a conditional law say, in the statements that are checked.
+"""What `ForAll` and an implication say, in the statements that are checked.
 
 `every` has args (t, statement), with t a new symbol, and data ((symbol, term), ...). It says: for each value of t
 (each positive one, if t is positive), evaluate all the terms, give the symbols those values, and the statement holds.
-If t is random, its values are all random terms. `outcomes.py` describes `outcomes`.
+If t is random, its values are all random terms. `terms/outcomes.py` describes `outcomes`.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from derive.subjects.logic.ties import Move
 from derive.terms.errors import UsageError
-from derive.terms.nodes import BINDERS, DERIVATIVES, Symbol, Term
-from derive.terms.operators import block, vec
+from derive.terms.nodes import Symbol
 from derive.terms.outcomes import linked, outcome_by_outcome, varies
-from derive.terms.statements import All, Dist, Ge, Gt, Independent, Le, Normal, Statement, conjuncts
-from derive.terms.ties import Move
+from derive.terms.registry import PREDICATES
+from derive.terms.statements import Statement, conjuncts
 
 
 class Quantifier(NamedTuple):
@@ -39,7 +39,7 @@ class Reader:
     at_one_outcome: bool = False
 
     def meaning(self, statement: Statement) -> Statement:
-        """The statement with no `forall`, `minimises`, `maximises` or `conditional` left in it."""
+        """The statement with no `forall` and no abbreviation left in it."""
         op, args = statement.op, statement.args
         if statement.fault:
             return statement
@@ -55,11 +55,8 @@ class Reader:
                 return self._implication(statement)
             case "forall":
                 return self._every(*args)
-            case "minimises" | "maximises":
-                return _optimum(args[0], least=op == "minimises")
-            case "conditional":
-                return _conditional(args[0], args[1].args[0], args[1].args[1], args[2:])
-        return statement
+        abbreviated = PREDICATES[op].meaning
+        return statement if abbreviated is None else abbreviated(*args)
 
     def _knowing(self, statements: Sequence[Statement]) -> "Reader":
         parts = conjuncts(statements)
@@ -94,29 +91,3 @@ class Reader:
 
 def meaning(statement: Statement, assumptions: Sequence[Statement]) -> Statement:
     return Reader(assumptions).meaning(statement)
-
-
-def _optimum(best: Term, *, least: bool) -> Statement:
-    """What holds almost surely at every random point holds almost surely at all points at once."""
-    function, point = best.data, best.args[0]
-    other = function.parameter.twin("random" if best.random else "constant")
-    everywhere = Statement("every", (other, (Le if least else Ge)(best, function(other))), ())
-    return All(Gt(point, 0), everywhere) if other.positive else everywhere
-
-
-def _conditional(subject: Term, mean: Term, variance: Term, given: Sequence[Term]) -> Statement:
-    def known(term: Term) -> bool:
-        if term in given or not term.random:
-            return True
-        if isinstance(term, Symbol):
-            return term.kind == "defined" and known(term.body)
-        binds = term.op in BINDERS or term.op in DERIVATIVES
-        bound = term.data.parameter if term.op == "apply" else term.args[-1] if binds else None
-        if any(bound in each.symbols for each in given):
-            return False
-        return all(map(known, term.args)) and (term.op != "apply" or known(term.data.body))
-
-    if not known(mean):
-        raise UsageError(f"the conditional mean {mean} must be written as a function of what is given")
-    together = given[0] if len(given) == 1 else block([[vec(term)] for term in given])
-    return All(Dist(subject - mean, Normal(0, variance)), Independent(subject - mean, together))

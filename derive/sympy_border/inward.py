@@ -15,15 +15,22 @@ import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.tensor.array.array_derivatives import ArrayDerivative
 
-from derive.terms import operators
+from derive.subjects.blocks.syntax import block, ones
+from derive.subjects.calculus.syntax import grad, hessian, jacobian
+from derive.subjects.kronecker.syntax import kron
+from derive.subjects.moments.syntax import Cov, E, Var
+from derive.subjects.powers.syntax import Product, exp, pi
+from derive.subjects.roots.syntax import sqrt
+from derive.subjects.sums.syntax import Sum, diag
+from derive.sympy_border.derivatives import MatrixDerivative
+from derive.sympy_border.symbols import Role, name_of, namesakes, need_range_declared, symbol_from_sympy
 from derive.terms.errors import UsageError
 from derive.terms.literals import SHORT_DECIMAL_DIGITS
 from derive.terms.namespace import active, home_of
 from derive.terms.nodes import Symbol, Term, as_term, number
+from derive.terms.operators import I, as_variable, inv, zeros
 from derive.terms.sizes import ONE, Shape, Size
 from derive.terms.statements import All, Statement, relation
-from derive.terms.sympy_derivatives import MatrixDerivative
-from derive.terms.sympy_symbols import Role, name_of, namesakes, need_range_declared, symbol_from_sympy
 
 _RELATIONS = {sympy.Eq: "eq", sympy.Ne: "ne", sympy.Ge: "ge", sympy.Gt: "gt", sympy.Le: "le", sympy.Lt: "lt"}
 _MAX_EXPONENT = 1000  # of ten, in a Float
@@ -164,13 +171,13 @@ def _product(value: Any, *, drop_sign: bool = False) -> Term:
 def _power(value: Any) -> Term:
     base = _term(value.base)
     if value.exp == -1:
-        return operators.inv(base) if value.is_Matrix else 1 / base
+        return inv(base) if value.is_Matrix else 1 / base
     if value.exp == sympy.S.Half:
-        return operators.sqrt(base)
+        return sqrt(base)
     if value.exp == -sympy.S.Half:
-        return operators.inv(operators.sqrt(base)) if value.is_Matrix else 1 / operators.sqrt(base)
+        return inv(sqrt(base)) if value.is_Matrix else 1 / sqrt(base)
     if value.is_Matrix and value.exp.is_Rational and value.exp.q == 2:
-        return operators.sqrt(base) ** int(value.exp.p)
+        return sqrt(base) ** int(value.exp.p)
     return base ** _term(value.exp)
 
 
@@ -197,13 +204,13 @@ def _column(value: Any) -> Term:
 
 
 def _ones(value: Any) -> Term:
-    column = operators.ones(_term(value.rows))
-    return column if value.cols == 1 else column * operators.ones(_term(value.cols)).T
+    column = ones(_term(value.rows))
+    return column if value.cols == 1 else column * ones(_term(value.cols)).T
 
 
 def _grid(cells: Any) -> Term:
     grid = [[_term(cell) for cell in row] for row in cells.tolist()]
-    return grid[0][0] if cells.shape == (1, 1) else operators.block(grid)
+    return grid[0][0] if cells.shape == (1, 1) else block(grid)
 
 
 def _entry(value: Any) -> Term:
@@ -266,26 +273,24 @@ def _over_indices(value: Any) -> Term:
         if not _runs(index, low, high):
             raise UsageError(f"{index} is not an index from {low} to {high} in this handout: use another letter")
         indices.append(index)
-    return reduce(operators.Sum if isinstance(value, sympy.Sum) else operators.Product, indices, _term(value.function))
+    return reduce(Sum if isinstance(value, sympy.Sum) else Product, indices, _term(value.function))
 
 
 def _derivative(value: Any) -> Term:
     """SymPy gives the derivative of a column a row for each entry of the variable, and a Jacobian has a column."""
     term = _term(value.expr)
     for symbol, order in value.variable_count:
-        variable = operators.as_variable(_term(symbol))
+        variable = as_variable(_term(symbol))
         _need_one_of_its_name(symbol, value.expr)
         if not order.is_Integer:
             raise UsageError(f"the order of a derivative is a whole number, not {order}")
         if order > 1 and term.is_scalar:
-            term, order = operators.hessian(term, variable), order - 2
+            term, order = hessian(term, variable), order - 2
         for _ in range(order):
             if term.is_scalar:
-                term = operators.grad(term, variable)
+                term = grad(term, variable)
             else:
-                term = (
-                    operators.jacobian(term, variable) if variable.is_scalar else operators.jacobian(term, variable).T
-                )
+                term = jacobian(term, variable) if variable.is_scalar else jacobian(term, variable).T
     return term
 
 
@@ -303,21 +308,21 @@ def _random(value: Any) -> Term:
     if isinstance(value, RandomSymbol):
         return _symbol(value)
     moments: dict[type, tuple[Callable[..., Term], int]] = {
-        **dict.fromkeys((stats.Expectation, stats.ExpectationMatrix), (operators.E, 1)),
-        **dict.fromkeys((stats.Variance, stats.VarianceMatrix), (operators.Var, 1)),
-        **dict.fromkeys((stats.Covariance, stats.CrossCovarianceMatrix), (operators.Cov, 2)),
+        **dict.fromkeys((stats.Expectation, stats.ExpectationMatrix), (E, 1)),
+        **dict.fromkeys((stats.Variance, stats.VarianceMatrix), (Var, 1)),
+        **dict.fromkeys((stats.Covariance, stats.CrossCovarianceMatrix), (Cov, 2)),
     }
     if type(value) not in moments:
         raise _unknown(value)
     moment, arguments = moments[type(value)]
     if len(value.args) > arguments:
         raise UsageError(f"SymPy's {value} has a condition, and a moment in a step has none")
-    return moment(*map(_column if moment is operators.Var else _term, value.args))
+    return moment(*map(_column if moment is Var else _term, value.args))
 
 
 _BY_CLASS: dict[type, Callable[[Any], Term]] = {
-    type(sympy.pi): lambda _: operators.pi,
-    type(sympy.E): lambda _: operators.exp(1),
+    type(sympy.pi): lambda _: pi,
+    type(sympy.E): lambda _: exp(1),
     sympy.Float: _float,
     sympy.UnevaluatedExpr: lambda value: _term(value.args[0]),
     sympy.Add: lambda value: _sum(value.as_ordered_terms()),
@@ -330,11 +335,11 @@ _BY_CLASS: dict[type, Callable[[Any], Term]] = {
     sympy.Abs: _absolute,
     sympy.Trace: _of_one("tr"),
     sympy.Determinant: _of_one("det"),
-    sympy.Identity: lambda value: operators.I(_term(value.rows)),
-    sympy.ZeroMatrix: lambda value: operators.zeros(*map(_term, value.shape)),
+    sympy.Identity: lambda value: I(_term(value.rows)),
+    sympy.ZeroMatrix: lambda value: zeros(*map(_term, value.shape)),
     sympy.OneMatrix: _ones,
-    sympy.DiagMatrix: lambda value: operators.diag(_column(value.args[0])),
-    sympy.KroneckerProduct: lambda value: reduce(operators.kron, map(_term, value.args)),
+    sympy.DiagMatrix: lambda value: diag(_column(value.args[0])),
+    sympy.KroneckerProduct: lambda value: reduce(kron, map(_term, value.args)),
     **dict.fromkeys((sympy.BlockMatrix, sympy.BlockDiagMatrix), lambda value: _grid(value.blocks)),
     MatrixElement: _entry,
     **dict.fromkeys((sympy.Sum, sympy.Product), _over_indices),

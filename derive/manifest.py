@@ -1,0 +1,76 @@
+"""The list of subjects, and their names. The engines know none of them: each enters its declarations in the engines' tables."""
+
+import sys
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Literal
+
+from derive.subjects.blocks.syntax import *
+from derive.subjects.calculus.syntax import *
+from derive.subjects.determinants.syntax import *
+from derive.subjects.kronecker.syntax import *
+from derive.subjects.laws.syntax import *
+from derive.subjects.logic.syntax import *
+from derive.subjects.moments.syntax import *
+from derive.subjects.powers.syntax import *
+from derive.subjects.rank.syntax import *
+from derive.subjects.roots.syntax import *
+from derive.subjects.sums.syntax import *
+from derive.terms.nodes import Node
+from derive.terms.operators import *
+from derive.terms.plain import show
+from derive.terms.statements import *
+
+# Each imports only those before it.
+SUBJECTS = (
+    "blocks",
+    "numbers",
+    "coefficients",
+    "order",
+    "inverses",
+    "sums",
+    "roots",
+    "powers",
+    "determinants",
+    "rank",
+    "moments",
+    "kronecker",
+    "laws",
+    "calculus",
+    "logic",
+)
+_VOCABULARY = ("derive.terms.operators", "derive.terms.statements", *(f"derive.subjects.{s}.syntax" for s in SUBJECTS))
+NAMES = [name for module in _VOCABULARY for name in getattr(sys.modules.get(module), "__all__", ())]
+
+
+@cache
+def load(part: Literal["theorems", "rules", "tactics", "values"]) -> None:
+    """Import this file of every subject that has one."""
+    for subject in SUBJECTS:
+        if find_spec(name := f"derive.subjects.{subject}.{part}"):
+            import_module(name)
+
+
+class _Outside:
+    """SymPy is imported only when a term crosses to it or from it."""
+
+    show = staticmethod(show)
+
+    def to_sympy(self, term: Any) -> Any:
+        from derive.sympy_border.outward import to_sympy
+
+        return to_sympy(term)
+
+    def from_sympy(self, value: Any) -> Any:
+        from derive.sympy_border.inward import from_sympy
+
+        return from_sympy(value)
+
+    def statement_from_sympy(self, value: Any) -> Any:
+        from derive.sympy_border.inward import statement_from_sympy
+
+        return statement_from_sympy(value)
+
+
+Node.outside = _Outside()

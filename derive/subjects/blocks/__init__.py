@@ -1,0 +1,1 @@
+"""Partitioned matrices, entries, deleted rows and columns of ones."""

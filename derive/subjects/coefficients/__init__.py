@@ -1,0 +1,1 @@
+"""Polynomials in arbitrary constants, and their coefficients."""

@@ -1,0 +1,1 @@
+"""Inverses, pseudo-inverses, null spaces and column spaces."""

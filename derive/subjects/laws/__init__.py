@@ -1,0 +1,1 @@
+"""Laws and independence; the normal, χ², t and F laws."""

@@ -1,0 +1,1 @@
+"""Statements about every value and every outcome."""

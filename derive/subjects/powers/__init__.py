@@ -1,0 +1,1 @@
+"""Powers, products over an index, logarithms and exponentials."""

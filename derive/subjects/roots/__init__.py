@@ -1,0 +1,1 @@
+"""Square roots and lengths."""

@@ -1,0 +1,52 @@
+"""Square roots and lengths."""
+
+from typing import Any
+
+from derive.terms.nodes import Term
+from derive.terms.notation import OWN
+from derive.terms.operators import applied, tr
+from derive.terms.registry import Growth, Operator, always
+from derive.terms.shapes import need_square, scalar
+from derive.terms.statements import PositiveSemidefinite
+
+__all__ = ["norm", "sqrt"]
+
+
+def sqrt(term: Any) -> Term:
+    """The symmetric positive semidefinite root."""
+    return applied("sqrt", term)
+
+
+def norm(term: Any) -> Term:
+    """The Euclidean norm of a column, the Frobenius norm of a matrix."""
+    return applied("norm", term)
+
+
+def squared_norm(term: Term) -> Term:
+    return tr(term.T * term)
+
+
+ROOT = Operator(
+    name="sqrt",
+    shape=lambda A: need_square(A, "sqrt"),
+    exists=lambda A: [PositiveSemidefinite(A)],
+    binds=None,
+    linear=(),
+    derivative=lambda d, s: d(s) / (2 * sqrt(s)) if s.is_scalar else None,
+    growth=Growth.BOUNDED_BY_POLYNOMIAL,
+    continuous=False,
+    notation=OWN,
+    sympy=OWN,
+)
+NORM = Operator(
+    name="norm",
+    shape=scalar,
+    exists=always,
+    binds=None,
+    linear=(),
+    derivative=lambda d, A: tr(A.T * d(A)) / norm(A),
+    growth=Growth.BOUNDED_BY_POLYNOMIAL,
+    continuous=True,
+    notation=OWN,
+    sympy=OWN,
+)

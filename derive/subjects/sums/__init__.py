@@ -1,0 +1,1 @@
+"""Sums over an index, and matrices given by their general entry."""

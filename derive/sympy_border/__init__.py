@@ -1,0 +1,1 @@
+"""Terms to and from SymPy's expressions."""
