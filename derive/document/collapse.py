@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
+from derive.check.prover import Prover
 from derive.document.limits import within_limits
 from derive.refute.instances.builder import Instance
 from derive.refute.judge import holds
 from derive.refute.logic import allowance
-from derive.search.prover import Prover
 from derive.subjects.kronecker.syntax import vec
 from derive.subjects.moments.syntax import Var
 from derive.terms.nodes import Symbol, Term, walk

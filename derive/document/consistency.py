@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from derive.check.prover import BUDGET, Prover
 from derive.document.limits import within_limits
 from derive.document.outcome import Outcome, Verdict
-from derive.search.prover import BUDGET, Prover
 from derive.subjects.logic.premises import premises, vacuities
 from derive.terms.nodes import walk
 from derive.terms.statements import Statement, conjuncts

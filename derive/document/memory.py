@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, cast
 
-from derive.search.prover import BUDGET, Attempt, Prover
+from derive.check.prover import BUDGET, Attempt, Prover
 from derive.terms.nodes import Function, Node, Symbol, Term, size_term
 from derive.terms.statements import Statement
 

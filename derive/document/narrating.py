@@ -11,9 +11,9 @@ from derive.document.record import Record
 from derive.document.scope import Scope
 from derive.document.steps import ends
 from derive.document.theorems import steps_of
-from derive.search.narration.answers import answers
-from derive.search.narration.chains import UNEXPLAINED, chain
-from derive.search.narration.moves import Setting
+from derive.narrate.answers import answers
+from derive.narrate.chains import UNEXPLAINED, chain
+from derive.narrate.moves import Setting
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Node, Symbol, Term
 from derive.terms.statements import Eq, Statement

@@ -6,12 +6,12 @@ from copy import copy
 from typing import TYPE_CHECKING
 
 from derive import manifest  # noqa: F401  (it declares the operators)
+from derive.check.prover import BUDGET
 from derive.document.consistency import Stage
 from derive.document.following import need_followed
 from derive.document.limits import TOO_LARGE, refusal, within_limits
 from derive.document.memory import new_prover
 from derive.document.outcome import Outcome
-from derive.search.prover import BUDGET
 from derive.subjects.logic.meaning import Quantifier, Reader
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term, walk

@@ -2,33 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from typing import Any, Protocol
 
-from derive.kernel.facts import Claim, Fact, _discharged, _hypothesis, aside, read
-from derive.kernel.letters import size_at, sized
-from derive.kernel.polynomials import Poly, require
-from derive.terms.nodes import Symbol, Term
+from derive.kernel.facts import Claim, Fact, _hypothesis, aside, read
+from derive.kernel.polynomials import Poly, require, sized
+from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.registry import LAWS
 from derive.terms.sizes import ONE, Size
+from derive.terms.statements import Law, Statement
 
 Values = dict[Symbol, Any]  # a Size for an index, a Poly for any other symbol
 
 
 class Unproved(Exception):  # noqa: N818
-    """The search did not find what a lemma needs. Its args are that claim, or a phrase for what has no rule."""
+    """The search did not find what a rule needs. Its args are that claim, or a phrase for what has no rule."""
+
+
+def provided(condition: object, what: str) -> None:
+    """A condition that the search may try its luck with. To break one of `require` is a fault in the search."""
+    if not condition:
+        raise Unproved(what)
 
 
 class Search(Protocol):
     """Nothing that it returns is believed until it is checked."""
 
     def find(self, claim: Claim) -> Fact | None: ...
-    def excess(self, poly: Poly) -> Fact | None: ...
+    def reduction(self, poly: Poly) -> Fact | None: ...
     def mean_of(self, core: Poly) -> Fact | None: ...
     def learn(self, fact: Fact) -> None: ...
     def notice_term(self, term: Term, values: Values, poly: Poly) -> None: ...
     def notice_subscript(self, position: Size) -> None: ...
     def copy_for(self, context: Context) -> Search: ...
+
+
+def heavy_symbols(assumptions: Iterable[Statement]) -> frozenset[Symbol]:
+    """The random symbols given a law that lacks some moment, and those that an assumption links with them."""
+    heavy: set[Symbol] = set()
+    linked = []
+    for node in (node for assumption in assumptions for node in walk(assumption) if isinstance(node, Statement)):
+        random = {s for s in node.symbols if s.kind == "random"}
+        if any(isinstance(arg, Law) and not LAWS[arg.op].has_all_moments for arg in node.args):
+            heavy |= random
+        elif node.op not in ("all", "almost_surely", "independent"):
+            linked.append(random)
+    while more := {s for group in linked if group & heavy for s in group} - heavy:
+        heavy |= more
+    return frozenset(heavy)
 
 
 class Context:
@@ -49,15 +71,12 @@ class Context:
         self.hypotheses |= {token}
         return _hypothesis(claim, token)
 
-    def _supposing(
-        self, claim: Claim, work: Callable[[Context], Fact], take: Callable[[Context, Fact], None] | None = None
-    ) -> Fact:
+    def supposing(self, claim: Claim, work: Callable[[Context], Fact]) -> Fact:
         """What the work shows in a branch where the claim holds. It becomes a premise, with that claim discharged."""
         inner, token = self.branch(), object()
-        supposed = inner._supposed(claim, token)
-        aside(take or (lambda _, fact: inner.search.learn(fact)), inner, supposed)
+        aside(inner.search.learn, inner._supposed(claim, token))
         fact = work(inner)
-        _discharged(fact, token)
+        read(fact, fact.kind, _without=token)
         return fact
 
     def admitted(self, fact: Fact, kind: str) -> Any:
@@ -81,7 +100,7 @@ class Context:
 
     def tidy(self, poly: Poly) -> Poly:
         """An equal polynomial, as simple as the search can make it."""
-        zero = aside(self.search.excess, poly)
+        zero = aside(self.search.reduction, poly)
         return poly if zero is None else poly - self.admitted(zero, "zero")[0]
 
     def at_least(self, size: Size, bound: int = 0) -> bool:
@@ -92,14 +111,10 @@ class Context:
         worst = size
         for powers, c in size.parts:
             if len(powers) == 1 and powers[0].kind == "index" and (c > 0 or self.at_least(powers[0].count, 1)):
-                worst = size_at(worst, {powers[0]: ONE if c > 0 else powers[0].count})
+                worst = worst.replaced({powers[0]: ONE if c > 0 else powers[0].count})
         linear = all(len(powers) == 1 for powers, _ in size.parts if any(s.kind == "index" for s in powers))
         return (linear and worst.at_least(bound)) or self.ask("semidefinite", sized(size - bound))
 
     def need_at_least(self, size: Size, bound: int = 0) -> None:
         if not self.at_least(size, bound):
             raise Unproved("semidefinite", sized(size - bound))
-
-    def fits(self, size: Size, offset: Size, width: Size) -> bool:
-        """Whether an axis has `width` places after its first `offset`."""
-        return self.at_least(offset) and self.at_least(size - offset - width) and self.at_least(width, 1)

@@ -1,4 +1,4 @@
-"""Facts, which only a lemma can make, and the two rules of equality.
+"""Facts, which only a rule can make, and the rules of equality.
 
     kind                  args                says, almost surely
     zero                  P                   P = 0
@@ -6,14 +6,12 @@
     semidefinite          P                   P is symmetric and positive semidefinite
     definite              P                   P is symmetric and positive definite
     spanned               V, A                the columns of V are in the column space of A
-    gaussian              P, ...              all their entries are jointly normal
-    independent           (P, ...), ...       the groups are mutually independent
-    chi2, t, f            P, parameters       P has that law
     mean                  P, M                P has a mean, and it is M
     value                 P                   the term that it is stored under exists, and is P
     holds                 statement, values   the statement holds, its symbols having those values
+    absurd                                    no instance meets the hypotheses
 
-A fact holds at every value of its probes and generic points.
+A subject may add kinds, whose args are polynomials. A fact holds at every value of its probes and generic points.
 """
 
 from __future__ import annotations
@@ -24,32 +22,36 @@ from functools import wraps
 from itertools import count
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
-from derive.kernel.letters import trace
-from derive.kernel.polynomials import Poly, added, require
+from derive.kernel.polynomials import Poly, added, require, trace
 from derive.terms.sizes import Shape
 
 Claim = tuple[Any, ...]  # a kind, then its args
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-LEMMAS: list[Callable[..., Any]] = []
+RULES: list[Callable[..., Any]] = []  # the trusted procedures that have a name
 _SEAL = object()
-_premises: ContextVar[list[Fact]] = ContextVar("premises")
+_bits: dict[str, int] = {}
 
 
 class Fact:
-    __slots__ = ("args", "given", "kind", "lemma", "lemmas", "uses")
+    __slots__ = ("args", "cited", "given", "kind", "rule", "uses")
     kind: str
     args: tuple[Any, ...]
-    lemma: str
-    given: tuple[Any, ...]  # what the lemma was called with
+    rule: str
+    given: tuple[Any, ...]  # what the rule was called with
     uses: frozenset[object]  # the hypotheses that it rests on
-    lemmas: int  # a bit for each of LEMMAS that it rests on
+    cited: int  # a bit for each named rule and theorem that it rests on
 
-    def __init__(self, seal: object, *values: Any) -> None:
-        require(seal is _SEAL, "only a lemma can make a fact")
-        for name, value in zip(Fact.__slots__, values, strict=True):
-            object.__setattr__(self, name, value)
+    def __init__(self, seal: object, claim: Claim, rule: str, given: tuple[Any, ...], grounds: _Grounds) -> None:
+        require(seal is _SEAL, "only a rule can make a fact")
+        write = object.__setattr__
+        write(self, "kind", claim[0])
+        write(self, "args", claim[1:])
+        write(self, "rule", rule)
+        write(self, "given", given)
+        write(self, "uses", grounds.uses)
+        write(self, "cited", grounds.cited)
 
     def __setattr__(self, name: str, value: object) -> None:
         require(False, "a fact cannot be changed")
@@ -59,34 +61,66 @@ class Fact:
         first: Poly = self.args[0]
         return first
 
+    @property
+    def names(self) -> list[str]:
+        return sorted(name for name, bit in _bits.items() if self.cited & bit)
 
-def lemma(rule: Callable[Arguments, Claim]) -> Callable[Arguments, Fact]:
-    """Turn what the rule returns into a fact, which rests on every fact that the rule read."""
-    bit = 1 << len(LEMMAS)
-    LEMMAS.append(rule)
 
-    @wraps(rule)
+class _Grounds:
+    """What the rule that is running has relied on so far."""
+
+    __slots__ = ("cited", "uses")
+
+    def __init__(self, cited: int = 0, uses: frozenset[object] = frozenset()) -> None:
+        self.cited, self.uses = cited, uses
+
+
+_grounds: ContextVar[_Grounds] = ContextVar("grounds", default=_Grounds())  # noqa: B039
+
+
+def _bit(name: str) -> int:
+    return _bits.get(name) or _bits.setdefault(name, 1 << len(_bits))
+
+
+def cite(name: str) -> None:
+    _grounds.get().cited |= _bit(name)
+
+
+def rule(procedure: Callable[Arguments, Claim]) -> Callable[Arguments, Fact]:
+    """Turn what the procedure returns into a fact, which rests on every fact that it read."""
+    name, bit = procedure.__name__, _bit(procedure.__name__)
+    RULES.append(procedure)
+
+    @wraps(procedure)
     def checked(*args: Arguments.args, **keywords: Arguments.kwargs) -> Fact:
-        premises: list[Fact] = []
-        token = _premises.set(premises)
+        token = _grounds.set(grounds := _Grounds(bit))
         try:
-            claim = rule(*args, **keywords)
+            return Fact(_SEAL, procedure(*args, **keywords), name, args, grounds)
         finally:
-            _premises.reset(token)
-        uses: frozenset[object] = frozenset()
-        lemmas = bit
-        for premise in premises:
-            uses = premise.uses if uses <= premise.uses else uses | premise.uses
-            lemmas |= premise.lemmas
-        return Fact(_SEAL, claim[1:], args, claim[0], rule.__name__, lemmas, uses)
+            _grounds.reset(token)
 
     return checked
 
 
-def read(fact: Fact, *kinds: str) -> Any:
-    """The args of a premise, which must be of one of these kinds."""
+def identity_rule(procedure: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """A piece of mathematics that a term's value is worked out by. Each fact that it goes into names it."""
+    RULES.append(procedure)
+
+    @wraps(procedure)
+    def named(*args: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        cite(procedure.__name__)
+        return procedure(*args, **keywords)
+
+    return named
+
+
+def read(fact: Fact, *kinds: str, _without: object = None) -> Any:
+    """The args of a premise, which must be of one of these kinds. `_without` is a hypothesis that is discharged."""
     require(type(fact) is Fact and fact.kind in kinds, "a premise must be a fact of the right kind")
-    _premises.get([]).append(fact)
+    grounds = _grounds.get()
+    grounds.cited |= fact.cited
+    if not fact.uses <= grounds.uses:
+        grounds.uses = grounds.uses | (fact.uses if _without is None else fact.uses - {_without})
     return fact.args
 
 
@@ -97,21 +131,16 @@ def subject(fact: Fact, *kinds: str) -> Poly:
 
 def _hypothesis(claim: Claim, token: object) -> Fact:
     """The claim, resting on itself. It counts only in a context that holds the token."""
-    return Fact(_SEAL, claim[1:], (), claim[0], "hypothesis", 0, frozenset({token}))
-
-
-def _discharged(fact: Fact, token: object) -> None:
-    """Record a fact from a branch as a premise, without the branch's own hypothesis."""
-    _premises.get().append(Fact(_SEAL, (), (), "branch", "branch", fact.lemmas, fact.uses - {token}))
+    return Fact(_SEAL, claim, "hypothesis", (), _Grounds(0, frozenset({token})))
 
 
 def aside(work: Callable[..., Result], *args: Any) -> Result:
     """Run the search, so that the facts it looks at along the way do not become premises."""
-    token = _premises.set([])
+    token = _grounds.set(_Grounds())
     try:
         return work(*args)
     finally:
-        _premises.reset(token)
+        _grounds.reset(token)
 
 
 class Use(NamedTuple):
@@ -128,19 +157,19 @@ class Use(NamedTuple):
         return poly if self.left is None else self.left * poly
 
 
-@lemma
+@rule
 def combination(shape: Shape, uses: Iterable[Use]) -> Claim:
     """If each F is 0, so is any sum of terms U F V and U tr(F W)."""
     return "zero", added(shape, [Use.times(use, subject(use.zero, "zero")) for use in uses])
 
 
-@lemma
+@rule
 def transposed(zero: Fact) -> Claim:
     """If F = 0, then F' = 0."""
     return "zero", subject(zero, "zero").T
 
 
-@lemma
+@rule
 def rewritten(fact: Fact, which: int, zero: Fact) -> Claim:
     """If F = 0, what holds of P holds of P − F."""
     change, places = subject(zero, "zero"), count()
@@ -148,5 +177,5 @@ def rewritten(fact: Fact, which: int, zero: Fact) -> Claim:
     def put(arg: Any) -> Any:
         return tuple(map(put, arg)) if isinstance(arg, tuple) else arg - change if next(places) == which else arg
 
-    kinds = ("zero", "injective", "semidefinite", "definite", "spanned", "gaussian", "independent", "chi2", "t", "f")
-    return fact.kind, *put(read(fact, *kinds, "mean"))
+    require(fact.kind not in ("value", "holds"), "the fact must be about polynomials")
+    return fact.kind, *put(read(fact, fact.kind))

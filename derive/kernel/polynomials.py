@@ -6,7 +6,7 @@ word holds the others, and is empty for the identity. A 1×1 stretch of a word b
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from fractions import Fraction
 from itertools import count
@@ -14,7 +14,7 @@ from operator import attrgetter
 from typing import Any
 
 from derive.terms.nodes import Symbol
-from derive.terms.sizes import ONE, SCALAR, Shape, Size
+from derive.terms.sizes import ONE, SCALAR, Shape, Size, place
 
 Rational = int | Fraction
 Word = tuple["Letter", ...]
@@ -22,7 +22,6 @@ Key = tuple[Word, Word]  # a sorted monomial, and a word
 
 MAX_DEGREE = 300
 MAX_PRODUCTS = 20_000
-HEAVY = 1 << 60  # weights only steer the search: a matrix letter outweighs any product of plain numbers
 _serials = count(2, 2)  # never 0, which is false; a transpose takes the odd number after its base
 _weight = attrgetter("weight")
 _SHORT_NUMBER = 600  # bits
@@ -44,27 +43,34 @@ class Letter(int):
     shape: Shape
     T: Letter
     base: Letter  # itself, or the letter that it is the transpose of
-    weight: int
+    weight: int  # the search chooses it, and nothing that is true depends on it
     spelling: frozenset[Letter]  # its base, and for a trace the base letters of its word
     inside: frozenset[Letter]  # its base, and every base letter within it at any depth
     random: frozenset[Letter]  # the random symbols that it is a function of
     points: frozenset[Symbol]  # the free index values that it depends on
-    tame: bool  # whether all its moments are finite
+    has_moments: bool  # whether all its moments are finite
 
     @property
     def poly(self) -> Poly:
         return Poly(self.shape, {((self,), ()) if self.shape == SCALAR else ((), (self,)): 1})
 
+    def finished(self) -> Letter:
+        self.weight = alphabet.get().weigh(self)
+        if self.T is not self:
+            vars(self.T).update(vars(self), T=self, shape=self.shape[::-1])
+        return self
+
 
 class Alphabet:
     """The letters of one handout, and what is left of the budget of the step in hand."""
 
-    def __init__(self) -> None:
+    def __init__(self, weigh: Callable[[Letter], int] = int) -> None:
+        self.weigh = weigh
         self.letters: dict[Any, Letter] = {}
         self.joins: dict[tuple[Word, Word], tuple[Word, Word]] = {}
         self.points: dict[tuple[Size, int], Symbol] = {}
         self.sizes: dict[Size, Poly] = {}
-        self.means: dict[Poly, Poly] = {}
+        self.remembered: dict[Any, Poly] = {}  # by the subjects' rules, where no hypothesis is needed
         self.budget = 10**6
 
     def spend(self, work: int) -> None:
@@ -77,25 +83,18 @@ alphabet: ContextVar[Alphabet] = ContextVar("alphabet", default=Alphabet())  # n
 
 
 def new_letter(key: Any, kind: str, shape: Shape, within: Iterable[Letter], *, symmetric: bool) -> Letter:
-    """A letter that depends on those within it. The caller fills in the rest, then calls `mirror`."""
+    """A letter that depends on those within it. The caller fills in the rest, then calls `finished`."""
     letters = alphabet.get().letters
     letter = letters[key] = Letter(next(_serials))
     letter.kind, letter.shape, letter.args, letter.data, letter.base = kind, shape, (), None, letter
     letter.T = letter if symmetric or shape == SCALAR else Letter(letter + 1)
-    letter.weight = HEAVY + (len(letters) << 30)
-    letter.inside, letter.random, letter.points, letter.tame = frozenset({letter}), _NONE, _NONE, True
+    letter.inside, letter.random, letter.points, letter.has_moments = frozenset({letter}), _NONE, _NONE, True
     letter.spelling = letter.inside
     for part in within:
         letter.inside |= part.inside
         letter.random |= part.random
         letter.points |= part.points
-        letter.tame &= part.tame
-    return letter
-
-
-def mirror(letter: Letter) -> Letter:
-    if letter.T is not letter:
-        vars(letter.T).update(vars(letter), T=letter, shape=letter.shape[::-1])
+        letter.has_moments &= part.has_moments
     return letter
 
 
@@ -115,8 +114,9 @@ def trace_letter(word: Word) -> Letter:
     least = min(readings)
     if least not in letters:
         letter = new_letter(least, "trace", SCALAR, least, symmetric=True)
-        letter.data, letter.weight = least, sum(part.weight for part in least)
+        letter.data = least
         letter.spelling |= {part.base for part in least}
+        letter.finished()
     found = letters[word] = letters[least]
     return found
 
@@ -276,6 +276,14 @@ class Poly:
     def points(self) -> frozenset[Symbol]:
         return _NONE.union(*[letter.points for letter in self.letters])
 
+    @property
+    def sort_key(self) -> list[Any]:
+        return sorted(self.terms.items())
+
+    def scaled_words(self) -> list[tuple[Poly, Poly]]:
+        """Each term, as a scalar and a word."""
+        return [(monomial(mono, c), spelled(word, self.shape[0])) for (mono, word), c in self.terms.items()]
+
     def summands(self) -> list[Poly]:
         return [Poly(self.shape, {key: c}) for key, c in self.terms.items()]
 
@@ -331,7 +339,7 @@ def without(mono: Word, part: Word) -> Word | None:
     return tuple(rest)
 
 
-def heft(key: Key) -> tuple[int, Word, Word]:
+def term_order(key: Key) -> tuple[int, Word, Word]:
     """The order of terms."""
     return sum(map(_weight, key[0] + key[1])), key[1], key[0]
 
@@ -342,7 +350,27 @@ def factored(poly: Poly) -> tuple[Poly, Poly]:
     for mono, _ in poly.terms:
         if common and mono != common:
             common = tuple(x for k, x in enumerate(common) if common[: k + 1].count(x) <= mono.count(x))
-    scale, core = poly.terms[min(poly.terms, key=heft)], poly
+    scale, core = poly.terms[min(poly.terms, key=term_order)], poly
     if common:
         core = Poly(poly.shape, {(without(mono, common) or (), word): c for (mono, word), c in poly.terms.items()})
     return monomial(common, scale), core * (scale if scale in (1, -1) else 1 / Fraction(scale))
+
+
+def sized(size: Size) -> Poly:
+    known = alphabet.get().sizes
+    if size not in known and size.symbol is None:
+        factors = ((c, map(place, powers)) for powers, c in size.parts)
+        known[size] = added(SCALAR, (multiplied(map(sized, symbols)) * c for c, symbols in factors))
+    elif size not in known:
+        letter = new_letter(("size", SCALAR, (), size), "size", SCALAR, (), symmetric=True)
+        letter.data, letter.points = size, frozenset(s for s in size.symbols if s.kind == "index")
+        known[size] = letter.finished().poly
+    return known[size]
+
+
+def trace(poly: Poly) -> Poly:
+    require(poly.is_square, "a trace needs a square matrix")
+    if poly.is_scalar:
+        return poly
+    terms = ((monomial(mono, c), word) for (mono, word), c in poly.terms.items())
+    return added(SCALAR, (scale * (trace_letter(word).poly if word else sized(poly.shape[0])) for scale, word in terms))

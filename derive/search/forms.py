@@ -1,67 +1,28 @@
-"""Recognising the form of a matrix: products, diagonals, Kronecker products, updates."""
-
-from __future__ import annotations
+"""Ways of seeing a polynomial as a product, or as a small change to another."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from derive.kernel.letters import generic_point, inverse, kron_sides, place, unit
-from derive.kernel.polynomials import Letter, Poly, added, factored, heft, identity, monomial, spelled
+from derive.kernel import theorems
+from derive.kernel.facts import Fact
+from derive.kernel.letters import inverse
+from derive.kernel.polynomials import Letter, Poly, added, factored, identity, monomial, spelled, term_order
+from derive.search.base import Search
 from derive.search.quotients import coefficient, divided
-from derive.search.writing import written_as
-from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE
 
-if TYPE_CHECKING:
-    from derive.search.knowledge import Knowledge
 
-
-def general_place(s: Knowledge, poly: Poly) -> tuple[Symbol, Poly]:
-    """A new point that runs over the rows, and its unit vector."""
-    point = generic_point(poly.shape[0], poly.points)
-    s.notice_subscript(place(point))
-    return point, unit(point.count, place(point))
-
-
-def beside_projection(s: Knowledge, poly: Poly) -> tuple[Poly, Poly, Poly] | None:
+def beside_projection(s: Search, poly: Poly) -> tuple[Poly, Poly, Poly] | None:
     """Scalars a and b and an idempotent Q, with poly = a(I − Q) + bQ."""
     level = coefficient(poly, ())
     if not level or not (rest := poly - level * identity(poly.shape[0])) or len(rest.terms) > 8:
         return None
-    lead = max(rest.terms, key=heft)[1]
+    lead = max(rest.terms, key=term_order)[1]
     scale = coefficient(rest, lead)
     core = divided(rest, scale)
     ratio = core and coefficient(s.reduced(core * core), lead)
     if core and ratio and not s.reduced(core * core - ratio * core) and s.find(("injective", ratio), 1):
         return level, s.reduced(level + scale * ratio), s.reduced(core * inverse(ratio))
     return None
-
-
-def is_diagonal(poly: Poly) -> bool:
-    kinds = {letter.kind for _, word in poly.terms for letter in word}
-    return kinds == {"diagonal"}
-
-
-def kron_factors(s: Knowledge, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
-    """Guesses at A and B with poly = A ⊗ B."""
-    if poly.letter and poly.letter.kind == "kron":
-        yield kron_sides(poly.letter)
-    elif any(letter.kind == "kron" for letter in poly.letters):
-        yield from ((sides[0], sides[1]) for sides in written_as(s, poly, "kron"))
-        sides = [(c, key[0], kron_sides(key[1][0])) for key, c in poly.terms.items() if _is_kron(key[1])]
-        if sides and len(sides) + sum(not word for _, word in poly.terms) == len(poly.terms):
-            a, b = sides[0][2]
-            sides += [
-                (c, mono, (identity(a.shape[0]), identity(b.shape[0]))) for (mono, w), c in poly.terms.items() if not w
-            ]
-            if all(pair[0] == a and pair[1].shape == b.shape for _, _, pair in sides):
-                yield a, added(b.shape, (monomial(mono, c) * pair[1] for c, mono, pair in sides))
-            elif all(pair[1] == b and pair[0].shape == a.shape for _, _, pair in sides):
-                yield added(a.shape, (monomial(mono, c) * pair[0] for c, mono, pair in sides)), b
-
-
-def _is_kron(word: tuple[Letter, ...]) -> bool:
-    return len(word) == 1 and word[0].kind == "kron"
 
 
 def common_start(poly: Poly) -> Iterator[tuple[Poly, Poly]]:
@@ -101,3 +62,8 @@ def rank_one_update(poly: Poly) -> tuple[Poly, Poly, Poly] | None:
     row = added((ONE, poly.shape[1]), (scale * spelled(word, ONE) for word, scale in alike.items()))
     rest = poly - column * row
     return (rest, column, row) if rest else None
+
+
+def by_left_inverse(s: Search, left: Poly, poly: Poly) -> Fact | None:
+    """That the matrix has full column rank, if this is its left inverse."""
+    return s.by(theorems.left_inverse, L=left * identity(poly.shape[0]) if left.is_scalar else left, X=poly)

@@ -1,10 +1,10 @@
 """Small steps from known zeros to others, and small questions about claims and letters."""
 
 from derive.kernel.facts import Claim, Fact, Use, combination
-from derive.kernel.lemmas.matrices import inverse_cancels
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import Letter, Poly, constant
-from derive.terms.sizes import ONE, Shape
+from derive.kernel.polynomials import Poly, constant
+from derive.search.inference import inverse_cancels
+from derive.terms.sizes import Shape
 
 MINUS = constant(-1)
 
@@ -29,10 +29,6 @@ def difference(first: Fact, second: Fact) -> Fact:
 def cancelled(zero: Fact, injective: Fact, rest: Poly) -> Fact:
     """rest = 0, from A × rest = 0 where A has full column rank."""
     return combination(rest.shape, [Use(inverse(injective.poly), zero), Use(MINUS, inverse_cancels(injective), rest)])
-
-
-def is_unit(letter: Letter) -> bool:
-    return letter.kind == "selector" and letter.base.shape[1] is ONE
 
 
 def polys_of(claim: Claim) -> list[Poly]:

@@ -367,6 +367,11 @@ def need_free_to_vary(variable: Term, within: Node) -> None:
                 raise Misfit(f"{variable} cannot vary, since it is random in {node}: use a fixed symbol")
 
 
+def is_zero(term: Term) -> bool:
+    """Whether it is a literal 0."""
+    return term.op == "zeros" or (term.op == "number" and term.data == 0)
+
+
 def unwrapped(term: Term) -> Term:
     """The term without brackets or a name around it."""
     while term.op == "bracket" or (isinstance(term, Symbol) and term.kind == "defined"):

@@ -19,9 +19,10 @@ _made: WeakValueDictionary[frozenset[tuple[Powers, int]], Size] = WeakValueDicti
 class Size:
     """Equal polynomials are one object, so sizes compare with `is` or `==`."""
 
-    __slots__ = ("__weakref__", "number", "parts", "symbols")
+    __slots__ = ("__weakref__", "number", "parts", "symbol", "symbols")
     parts: tuple[tuple[Powers, int], ...]
     number: int | None
+    symbol: Symbol | None  # the one that it is
     symbols: frozenset[Symbol]
 
     def __new__(cls, coefficients: Mapping[Powers, int]) -> Size:
@@ -32,6 +33,8 @@ class Size:
             size.parts = tuple(sorted(key, key=lambda part: (-len(part[0]), [s.serial for s in part[0]])))
             size.symbols = frozenset(symbol for powers, _ in key for symbol in powers)
             size.number = None if size.symbols else coefficients.get((), 0)
+            alone = len(key) == 1 and size.parts[0][1] == 1 and len(size.parts[0][0]) == 1
+            size.symbol = size.parts[0][0][0] if alone else None
         return size
 
     @staticmethod
@@ -65,6 +68,16 @@ class Size:
     def at(self, values: Mapping[Symbol, int]) -> int:
         return sum(coefficient * prod(values[s] for s in powers) for powers, coefficient in self.parts)
 
+    def replaced(self, values: Mapping[Symbol, Any]) -> Size:
+        """With these sizes for those of its symbols that have one."""
+        if self.symbol is not None:
+            found: Size = values.get(self.symbol, self)
+            return found
+        if self.symbols.isdisjoint(values):
+            return self
+        parts = (prod((place(s).replaced(values) for s in powers), start=Size.of(c)) for powers, c in self.parts)
+        return sum(parts, Size.of(0))
+
     def at_least(self, bound: int) -> bool:
         """Whether the bound is evident: no symbol has a negative coefficient, and it holds with every size at 1."""
         grows = all(c > 0 and all(s.kind == "size" for s in powers) for powers, c in self.parts if powers)
@@ -76,6 +89,11 @@ class Size:
             factor = str(abs(coefficient)) if abs(coefficient) != 1 or not powers else ""
             text += (" − " if coefficient < 0 else " + ") + factor + "".join(map(str, powers))
         return "−" * text.startswith(" −") + text[3:] if text else "0"
+
+
+def place(symbol: Symbol) -> Size:
+    """A size or an index, as a polynomial."""
+    return Size({(symbol,): 1})
 
 
 ONE = Size.of(1)

@@ -1,6 +1,6 @@
 import pytest
 
-from derive.search.prover import Attempt, Prover
+from derive.check.prover import Attempt, Prover
 
 GOOD = 'n = doc.dims("n"); A = doc.matrix("A", n, n)\ndoc.claim(Symmetric(A + A.T))\ndoc.claim(Eq(A.T.T, A))\n'
 

@@ -1,8 +1,8 @@
 import pytest
 
 from derive import *
+from derive.check.prover import Attempt, Prover
 from derive.document.items import Ref
-from derive.search.prover import Attempt, Prover
 from derive.terms.errors import UsageError
 
 

@@ -6,13 +6,13 @@ from copy import copy
 from itertools import count
 
 import pytest
+from derive.kernel.lemmas import order
+from derive.search.knowledge import Knowledge
 
+from derive.check.prover import Prover
 from derive.kernel import statements
 from derive.kernel.facts import Fact, Use, combination, transposed
-from derive.kernel.lemmas import order
 from derive.kernel.polynomials import constant, identity
-from derive.search.knowledge import Knowledge
-from derive.search.prover import Prover
 from derive.terms.sizes import Size
 from tests.kernel.bench import KERNEL, language
 

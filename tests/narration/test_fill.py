@@ -4,7 +4,7 @@ import random
 import pytest
 
 from derive.document import narrating
-from derive.search.narration.moves import Line
+from derive.narrate.moves import Line
 
 WOODBURY = "doc.assume(Invertible(A), Invertible(C), Invertible(inv(C) + V @ inv(A) @ U))"
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from random import Random
 
+from derive.check.prover import Prover
 from derive.refute.attack import attack, witness
-from derive.search.prover import Prover
 from derive.subjects.logic.meaning import meaning
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, walk

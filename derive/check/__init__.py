@@ -1,0 +1,1 @@
+"""Verdicts: the search, the kernel and the refuter, put to work on a statement."""

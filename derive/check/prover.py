@@ -1,0 +1,205 @@
+"""The kernel and the search together, as the rest of the program uses them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from functools import partial
+from typing import NamedTuple, TypeVar, cast
+
+from derive import manifest
+from derive.check.readback import terms_of
+from derive.kernel.context import Context, Unproved, heavy_symbols
+from derive.kernel.facts import Claim, Fact
+from derive.kernel.gate import assume, grounds
+from derive.kernel.lowering import value
+from derive.kernel.polynomials import Alphabet, Exhausted, Poly, Rejected, alphabet
+from derive.kernel.rules import absurd
+from derive.kernel.statements import proof
+from derive.search import schemas
+from derive.search.base import FULL_EFFORT, Search
+from derive.search.clashes import find_clash
+from derive.search.engine import Engine
+from derive.search.groebner.completion import resolve_short_overlaps
+from derive.search.ordering import weight
+from derive.terms.nodes import Symbol, Term
+from derive.terms.statements import Eq, Law, Statement
+
+BUDGET = 400_000  # products of terms and the like, for one step
+MAX_SHOWN_TERMS = 30
+Result = TypeVar("Result")
+
+_LEFT_TO_SHOW = {
+    "zero": "{} = 0", "injective": "{} has full column rank", "semidefinite": "{} ⪰ 0", "definite": "{} ≻ 0",
+    "spanned": "{} is in the column space of {}", "gaussian": "{} is normal", "mean": "{} has a mean",
+    "chi2": "{} has a χ² law with parameters {} and {}",
+}  # fmt: skip
+# A reader would not care that a proof used these.
+_BOOKKEEPING = {
+    "proof", "existence", "instance", "conjunct", "rewritten", "transposed", "combination", "evident", "weakened",
+}  # fmt: skip
+_OF_SCALARS = {"injective": "{} ≠ 0", "semidefinite": "{} ≥ 0", "definite": "{} > 0"}
+
+
+class Attempt(NamedTuple):
+    proved: bool
+    rests_on: tuple[Statement, ...] = ()
+    rules: tuple[str, ...] = ()
+    left: str = ""
+
+
+class Prover:
+    def __init__(self) -> None:
+        for part in ("rules", "theorems", "tactics"):
+            manifest.load(part)
+        self.assumptions: tuple[Statement, ...] = ()
+        self._restart(frozenset())
+
+    def _restart(self, heavy: frozenset[Symbol]) -> None:
+        self.alphabet, self.k = Alphabet(weight), Context(heavy)
+        self.k.search = Engine(self.k)
+
+    @property
+    def search(self) -> Engine:
+        return cast(Engine, self.k.search)
+
+    def fork(self) -> Prover:
+        other = copy(self)
+        other.k = self.k.branch()
+        return other
+
+    def _run(self, work: Callable[[], Result], budget: int = BUDGET) -> Result:
+        token, s = alphabet.set(self.alphabet), self.search
+        self.alphabet.budget, s.effort = budget, FULL_EFFORT
+        s.goals.failed.clear()
+        try:
+            if s.goals.interrupted:
+                s.resume()
+            return work()
+        except (Exhausted, RecursionError):
+            s.goals.interrupted = True
+            if budget >= BUDGET:
+                s.basis.queue.clear()  # no later step could take it in either
+            raise Exhausted from None
+        finally:
+            alphabet.reset(token)
+
+    def assume(self, statement: Statement, budget: int = BUDGET) -> None:
+        self.assumptions = pending = (*self.assumptions, statement)
+        heavy = heavy_symbols(pending if self.k.heavy else pending[-1:])
+        if heavy <= self.k.heavy:
+            pending = pending[-1:]
+        else:
+            self._restart(heavy_symbols(pending))
+        for each in pending:
+            self._take_in(partial(_assume, self.search, each), budget)
+
+    def _take_in(self, work: Callable[[], None], budget: int = BUDGET) -> None:
+        # What is not taken in whole only leaves less to prove with.
+        with suppress(*_given_up()):
+            self._run(work, budget)
+
+    def prove(self, statement: Statement, keep: bool = True, budget: int = BUDGET) -> Attempt:
+        labour = self.search.escalations[0]
+        try:
+            fact = self._run(lambda: proof(self.k, statement, {}), budget)
+            attempt = self._accepted(fact, ("holds", statement, {}))
+        except Unproved as missing:
+            return Attempt(False, left=self._left(missing, statement))
+        except Exhausted:
+            return Attempt(False, left="The search used up its budget. Try smaller steps.")
+        except Rejected as reason:
+            if Rejected not in _given_up():
+                raise
+            return Attempt(False, left=f"The kernel rejected the proof that was found: {reason}.")
+        if keep and _is_worth_keeping(statement, laboured=self.search.escalations[0] > labour):
+            self._take_in(partial(_keep, self.search, fact), budget)
+        return attempt
+
+    def _accepted(self, fact: Fact, claim: Claim) -> Attempt:
+        rests_on = grounds(fact, claim, self.assumptions)
+        return Attempt(
+            True, rests_on, tuple(name for name in fact.names if name[0] != "_" and name not in _BOOKKEEPING)
+        )
+
+    def exists(self, term: Term) -> Attempt:
+        return self.prove(Eq(term, term), keep=False)
+
+    def _terms(self, polys: list[Poly], written: Statement | Term) -> list[Term]:
+        s = self.search
+        polys = list(map(s.reduced, polys))
+        inverses = [x for poly in polys for x in sorted(poly.inside) if x.kind == "inverse" and x.poly.is_square]
+        return terms_of(polys, frozenset(x for x in inverses if s.find(("injective", x.args[0]), 1)), written)
+
+    def _left(self, missing: Unproved, statement: Statement) -> str:
+        kind, *args = missing.args
+        if kind == "independent":
+            return "It is left to show that the terms are independent."
+        if not args:
+            return f"There is no rule for {kind}."
+        if sum(len(poly.terms) for poly in args) > 20 * MAX_SHOWN_TERMS:
+            return "What is left after reduction is too long to show."
+        try:
+            terms = self._run(lambda: self._terms(args, statement), BUDGET // 40)
+        except Exhausted:
+            return "What is left after reduction is too long to show."
+        form = _OF_SCALARS.get(kind) if args[0].is_scalar else None
+        return f"It is left to show that {_worded(form or _LEFT_TO_SHOW.get(kind), kind, terms)}."
+
+    def simplest(self, term: Term, budget: int = BUDGET) -> Term:
+        if term.indices:
+            return term
+        try:
+            return self._run(lambda: self._terms([value(self.k, term, {})], term)[0], budget)
+        except _given_up():
+            return term
+
+    def contradiction(self) -> tuple[Statement, ...] | None:
+        """Assumptions that the kernel shows to clash."""
+        work = self.fork()
+        try:
+            fact = work._run(lambda: find_clash(work.search), BUDGET // 4)
+            return self._accepted(absurd(fact), ("absurd",)).rests_on if fact else None
+        except _given_up():
+            return None
+
+
+def _assume(s: Search, statement: Statement) -> None:
+    alone = [side for side in statement.args if statement.op == "eq" and isinstance(side, Symbol)]
+    s.basis.preferred.update(alone[:1])
+    s.learn(assume(s.k, statement))
+    if all(symbol.kind == "size" for symbol in statement.symbols):
+        s.basis.met.clear()
+        s.basis.rules.changed()
+        schemas.retry(s)
+    with s.at_effort(1), s.share(0.1):
+        s.reconsider()
+        resolve_short_overlaps(s)
+
+
+def _is_worth_keeping(statement: Statement, *, laboured: bool) -> bool:
+    """What reduction alone proves adds nothing, and normality, independence and spans are found again as they were."""
+    if statement.op in ("independent", "iid", "in_span") or (
+        statement.op == "dist" and statement.args[1].op == "normal"
+    ):
+        return False
+    return laboured or statement.op in ("ge", "gt", "le", "lt", "definite", "semidefinite")
+
+
+def _keep(s: Search, fact: Fact) -> None:
+    s.known.keeping = True
+    try:
+        s.learn(fact)
+    finally:
+        s.known.keeping = False
+
+
+def _given_up() -> tuple[type[Exception], ...]:
+    """A tactic that misuses the kernel only costs a user a proof, but it must fail a test."""
+    return (Exhausted, Unproved) if os.environ.get("DERIVE_TRACEBACK") else (Exhausted, Unproved, Rejected)
+
+
+def _worded(form: str | None, kind: str, terms: list[Term]) -> str:
+    return form.format(*terms) if form else f"{terms[0]} ~ {Law(kind, tuple(terms[1:]))}"

@@ -1,0 +1,28 @@
+"""The only way in for an assumption, and the only way out for a proof."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from derive.kernel.context import Context, heavy_symbols
+from derive.kernel.facts import Fact, read
+from derive.kernel.polynomials import require
+from derive.terms.statements import Statement
+
+
+class Assumed(NamedTuple):
+    """The token of an assumption of the handout."""
+
+    statement: Statement
+
+
+def assume(k: Context, statement: Statement) -> Fact:
+    earlier = [token.statement for token in k.hypotheses if isinstance(token, Assumed)] if k.heavy else []
+    require(heavy_symbols([*earlier, statement]) <= k.heavy, "a context must know its heavy tails from the start")
+    return k._supposed(("holds", statement, {}), Assumed(statement))
+
+
+def grounds(fact: Fact, claim: tuple[object, ...], assumptions: Sequence[Statement]) -> tuple[Statement, ...]:
+    """The assumptions that the fact rests on. It must be this claim, and rest on nothing else."""
+    require(read(fact, str(claim[0])) == claim[1:], "the fact must be the one asked for")
+    require(fact.uses <= set(map(Assumed, assumptions)), "a proof must rest on the handout's assumptions alone")
+    return tuple(each for each in assumptions if Assumed(each) in fact.uses)

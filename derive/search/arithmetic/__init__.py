@@ -1,0 +1,1 @@
+"""Linear arithmetic over the known signs."""

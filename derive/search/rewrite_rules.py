@@ -1,0 +1,125 @@
+"""Rewriting rules, and where they apply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from copy import copy
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from derive.kernel.facts import Fact, Use
+from derive.kernel.polynomials import Key, Letter, Poly, Rational, Word, flipped, monomial, spelled, term_order, without
+from derive.terms.sizes import ONE, Shape
+
+MAX_SIFTED = 400  # beyond this, finding the steps again is quicker than sifting them
+
+
+Step = tuple[Use, Poly]  # a use of a rule, and its value
+
+
+Index = Mapping[Letter, tuple["Rule", ...]]
+
+
+class Rule:
+    """A known zero, read as: its lead term may be replaced by the others."""
+
+    __slots__ = ("fact", "forced", "lead", "letters", "level", "owner")
+
+    def __init__(self, fact: Fact, lead: Key, *, forced: bool) -> None:
+        self.fact, self.lead, self.forced = fact, lead, forced
+        self.owner: Letter | None = None
+        self.letters = Poly(fact.poly.shape, {lead: 1}).letters
+        # Such a rule may only swap letters about inside a trace, so its uses there are checked for progress.
+        weight = term_order(lead)[0]
+        self.level = any(key != lead and term_order(key)[0] == weight for key in fact.poly.terms)
+
+    @property
+    def head(self) -> Letter:
+        return self.lead[1][0] if self.lead[1] else self.lead[0][-1]
+
+
+def quotient(a: Rational, b: Rational) -> Rational:
+    if b in (1, -1):
+        return a * b
+    ratio = Fraction(a) / b
+    return ratio.numerator if ratio.denominator == 1 else ratio
+
+
+def _part(word: Word) -> Poly | None:
+    return spelled(word, ONE) if word else None
+
+
+def uses_on(key: Key, shape: Shape, index: Index) -> Iterator[tuple[Rule, Use]]:
+    """Each way in which a rule's lead occurs in the term."""
+    mono, word = key
+    for j, letter in enumerate(word):
+        for rule in index.get(letter, ()):
+            factor, part = rule.lead
+            if word[j : j + len(part)] == part and (rest := without(mono, factor)) is not None:
+                left = Poly((shape[0], letter.shape[0]), {(rest, word[:j]): 1}) if j else monomial(rest)
+                yield rule, Use(left, rule.fact, _part(word[j + len(part) :]))
+    for j, atom in enumerate(mono):
+        for rule in index.get(atom, ()):
+            if (rest := without(mono, rule.lead[0])) is not None:
+                yield rule, Use(Poly(shape, {(rest, word): 1}), rule.fact)
+        if atom.kind != "trace":
+            continue
+        length = len(atom.data)
+        for cycle in (atom.data * 2, flipped(atom.data) * 2):
+            for at in range(length):
+                for rule in index.get(cycle[at], ()):
+                    factor, part = rule.lead
+                    if len(part) > length or cycle[at : at + len(part)] != part:
+                        continue
+                    if (rest := without(mono[:j] + mono[j + 1 :], factor)) is not None:
+                        around = _part(cycle[at + len(part) : at + length])
+                        yield rule, Use(Poly(shape, {(rest, word): 1}), rule.fact, around, True)
+
+
+class Equation(NamedTuple):
+    """A known zero that is waiting to become a rule."""
+
+    zero: Fact
+    lead: Key | None = None  # the term that it defines, if that is not left to the order of terms
+    mirrored: bool = False  # whether its transpose is known already
+    owner: Letter | None = None  # the letter whose introduction gave it
+
+
+AS_IT_IS: Key = ((), ())  # a lead that defines nothing: the equation is not divided, split or cleared
+
+
+class Rules:
+    def __init__(self) -> None:
+        self.index: dict[Letter, tuple[Rule, ...]] = {}
+        self.steps: dict[object, Step | None] = {}
+        self.reductions: dict[Poly, Fact | None] = {}
+        self.version = 0
+
+    def __iter__(self) -> Iterator[Rule]:
+        return (rule for rules in self.index.values() for rule in rules)
+
+    def copy(self) -> Rules:
+        other = copy(self)
+        other.index, other.steps, other.reductions = dict(self.index), dict(self.steps), {}
+        return other
+
+    def add(self, rule: Rule) -> None:
+        self.index[rule.head] = (*self.index.get(rule.head, ()), rule)
+
+    def remove(self, rule: Rule) -> None:
+        self.index[rule.head] = tuple(other for other in self.index[rule.head] if other is not rule)
+
+    def changed(self, added: Rule | None = None, removed: bool = True) -> None:
+        """Forget the steps that may no longer be the right ones."""
+        if added is None or removed or len(self.steps) > MAX_SIFTED:
+            self.steps = {}
+        else:
+            head = added.head.base
+            self.steps = {key: step for key, step in self.steps.items() if step or not _has(key, head)}
+        self.reductions = {}
+        self.version += 1
+
+
+def _has(entry: Any, letter: Letter) -> bool:
+    mono, word = entry
+    return any([letter in part.spelling for part in (mono + word if type(word) is tuple else mono)])  # noqa: C419

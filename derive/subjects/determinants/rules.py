@@ -1,0 +1,35 @@
+"""The letter `det`, and the determinant of a small matrix by its entries."""
+
+from itertools import permutations
+
+from derive.kernel.context import Context
+from derive.kernel.facts import Claim, rule
+from derive.kernel.letters import KINDS, LetterKind, made, of_arguments
+from derive.kernel.lowering import FUNCTIONS
+from derive.kernel.polynomials import Poly, added, constant, multiplied, require, sized
+from derive.subjects.blocks.rules import unit
+from derive.terms.sizes import SCALAR, Size
+
+
+def determinant(poly: Poly) -> Poly:
+    require(poly.is_square, "a determinant needs a square matrix")
+    if poly.number == 1:
+        return constant(1)
+    return poly if poly.is_scalar else made("det", SCALAR, min(poly, poly.T, key=lambda side: side.sort_key)).poly
+
+
+KINDS["det"] = LetterKind("function", True, of_arguments(determinant))
+FUNCTIONS["det"] = determinant
+
+
+@rule
+def leibniz_formula(k: Context, poly: Poly, count: int) -> Claim:
+    """The determinant of a small matrix is the signed sum of products of its entries."""
+    size = poly.shape[0]
+    k.need_equal(sized(size), constant(count))
+    units = [unit(size, Size.of(j + 1)) for j in range(count)]
+    parts = []
+    for order in permutations(range(len(units))):
+        inversions = sum(a > b for j, a in enumerate(order) for b in order[j + 1 :])
+        parts.append(multiplied(units[j].T * poly * units[a] for j, a in enumerate(order)) * (-1) ** inversions)
+    return "zero", determinant(poly) - added(SCALAR, parts)

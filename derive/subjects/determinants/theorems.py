@@ -1,0 +1,36 @@
+"""Determinants."""
+
+from derive.subjects.determinants.syntax import det
+from derive.subjects.powers.syntax import exp, log
+from derive.subjects.sums.syntax import Sum, diag
+from derive.terms.operators import I, bracket, inv, tr
+from derive.terms.statements import Eq, FullColumnRank, Ge, Gt, Invertible, Le, Ne
+from derive.terms.theorems import Theorem, fixed, indices, sizes
+
+m, n = sizes("m n")
+i = indices("i", n)
+c, v = fixed("c"), fixed("v", n)
+A, B, C = fixed("A B C", n, n)
+U, V = fixed("U", n, m), fixed("V", m, n)
+
+det_of_product = Theorem("det_of_product", given=[Eq(C, A * B)], then=Eq(det(C), det(A) * det(B)))
+det_of_multiple = Theorem("det_of_multiple", given=[Eq(C, c * A)], then=Eq(det(C), c**n * det(A)))
+sylvester_determinant = Theorem("sylvester_determinant", then=Eq(det(I(n) + U * V), det(I(m) + V * U)))
+det_of_diagonal = Theorem("det_of_diagonal", given=[Gt(diag(v), 0)], then=Eq(det(diag(v)), exp(Sum(log(v[i]), i))))
+
+nonzero_determinant = Theorem("nonzero_determinant", given=[Ne(det(A), 0)], then=Invertible(A))
+determinant_is_nonzero = Theorem("determinant_is_nonzero", given=[Invertible(A)], then=Ne(det(A), 0), use="backward")
+singular_determinant = Theorem("singular_determinant", given=[Eq(A * U, 0), FullColumnRank(U)], then=Eq(det(A), 0))
+deficient_determinant = Theorem("deficient_determinant", given=[Ge(n - m, 1)], then=Eq(det(U * V), 0))
+
+det_of_semidefinite = Theorem("det_of_semidefinite", given=[Ge(A, 0)], then=Ge(det(A), 0), use="backward")
+det_of_definite = Theorem("det_of_definite", given=[Gt(A, 0)], then=Gt(det(A), 0), use="backward")
+monotone_determinant = Theorem("monotone_determinant", given=[Ge(B, 0), Ge(A, B)], then=Ge(det(A), det(B)))
+strictly_monotone_determinant = Theorem(
+    "strictly_monotone_determinant", given=[Ge(B, 0), Gt(A, B)], then=Gt(det(A), det(B))
+)
+tangent_to_log_det = Theorem(
+    "tangent_to_log_det",
+    given=[Gt(A, 0), Gt(B, 0)],
+    then=Le(log(bracket(det(A))) - log(bracket(det(B))), tr(inv(B) * A) - n),
+)

@@ -1,0 +1,121 @@
+"""What full rank and spans give, and equalities that have inverses in them."""
+
+from collections.abc import Iterator
+
+from derive.kernel import theorems
+from derive.kernel.facts import Fact
+from derive.kernel.letters import inverse
+from derive.kernel.polynomials import Letter, Poly, constant, identity, monomial
+from derive.kernel.rules import evident
+from derive.search.base import Search
+from derive.search.consequences import follow
+from derive.search.equalities import either_way
+from derive.search.escalation import Goal
+from derive.search.forms import by_left_inverse
+from derive.search.groebner.equations import take_again
+from derive.search.hooks import EQUALITY, HINT, LEARN, OPAQUE, PREPARE, SOLVABLE
+from derive.search.inference import by, sandwich
+from derive.search.quotients import coefficient
+from derive.search.rewrite_rules import quotient
+from derive.search.zeros import cancelled, multiple
+from derive.subjects.inverses import injectivity  # noqa: F401  (it enters its own tactics)
+from derive.subjects.inverses.rules import solution
+from derive.subjects.inverses.theorems import inverse_is_unique, projection_fixes, pseudo_inverse_is_unique
+from derive.terms.sizes import ONE
+
+OPAQUE.update(("null", "solution"))
+SOLVABLE.add("solution")
+
+
+@LEARN("spanned")
+def _learn_span(s: Search, fact: Fact) -> None:
+    s.add(by(projection_fixes, fact) if s.find(("injective", fact.args[1]), 1) else solution(fact))
+
+
+@LEARN("injective", turn=10)
+def _learn_rank(s: Search, fact: Fact) -> None:
+    poly = fact.poly
+    s.record(fact)
+    if not poly.is_square:
+        s.record(by(theorems.tall, fact))
+        follow(s, sandwich(evident(identity(poly.shape[0])), poly, fact))
+    elif not poly.is_scalar:
+        s.introduce(inverse(s.reduced(poly)))
+
+
+@LEARN("zero", turn=90)
+def _learn_one_sided(s: Search, zero: Fact) -> None:
+    """From AB = I B has full column rank, and if it is square, BA = I."""
+    has_identity = zero.poly.is_square and not zero.poly.is_scalar and ((), ()) in zero.poly.terms
+    for poly in (zero.poly, zero.poly.T) if has_identity and not s.known.keeping else ():
+        rest = poly - identity(poly.shape[0]) * poly.terms[(), ()]
+        ends = {word[-1] if word else None for _, word in rest.terms}
+        if len(ends) == 1 and (end := ends.pop()) and end.shape[0] is not ONE:
+            left = Poly(end.shape[::-1], {(mono, word[:-1]): c for (mono, word), c in rest.terms.items()})
+            witness = left * inverse(monomial((), -poly.terms[(), ()]))
+            if end.poly not in s.known.injectives and (fact := by_left_inverse(s, witness, end.poly)):
+                s.record(fact)
+                s.record(by(theorems.tall, fact))
+                if end.poly.is_square:
+                    s.introduce(inverse(end.poly))
+                    s.add(s.by(inverse_is_unique, A=end.T.poly, B=witness.T))
+
+
+@PREPARE(turn=30)
+def _cancel_again(s: Search, goal: Goal) -> None:
+    """Divide out of the rules what has since been shown not to be 0, scalars and columns alike."""
+    if scaled := [rule for rule in s.basis.rules if rule.lead[0] and rule.owner is None]:
+        take_again(s, scaled)
+    for fact in [fact for fact, _ in s.known.injectives.values() if fact.poly.shape[1] is ONE and fact.poly.letter]:
+        column = fact.poly
+        for rule in [rule for rule in s.basis.rules if rule.fact.poly.shape[0] is column.shape[0] is not ONE]:
+            if column.letter and column.letter in rule.fact.poly.letters and rule.owner is None:
+                scale = coefficient(rule.fact.poly, (column.letter,))
+                s.add(
+                    cancelled(rule.fact, fact, scale)
+                    if rule.fact.poly == column * scale
+                    else multiple(column.T, rule.fact)
+                )
+        for sign in [sign for sign, _ in s.known.signs.values() if sign.poly.shape[0] is column.shape[0] is not ONE]:
+            s.record(sandwich(sign, column, fact))
+
+
+@HINT(turn=70)
+def _inverses_of_symbols(s: Search, goal: Poly, letters: list[Letter]) -> None:
+    for letter in letters:
+        if letter.kind in ("symbol", "symmetric") and letter.poly in s.known.injectives and letter.poly.is_square:
+            s.introduce(inverse(letter.poly))
+
+
+@EQUALITY(turn=20)
+def _times_either_denominator(s: Search, poly: Poly) -> Fact | None:
+    return either_way(s, poly, _times_denominator)
+
+
+def _times_denominator(s: Search, poly: Poly) -> Fact | None:
+    """Multiply on the left by a matrix whose inverse starts a term."""
+    heads = {word[0] for _, word in poly.terms if word and word[0].kind == "inverse" and word[0].poly.is_square}
+    for head in sorted(heads, reverse=True)[:2]:
+        matrix = head.args[0] if head is head.base else head.args[0].T
+        injective = s.find(("injective", matrix), 0)
+        if injective and (fact := s.find(("zero", matrix * poly), s.effort // 2)):
+            return cancelled(fact, injective, poly)
+    return None
+
+
+def solved_for(poly: Poly, kind: str) -> Iterator[tuple[Poly, Poly, Poly]]:
+    """For each matrix letter of this kind that stands alone: its argument, its value, and its coefficient."""
+    for key, c in poly.terms.items() if not poly.is_scalar else ():
+        letter = Poly(poly.shape, {key: 1}).letter
+        if letter and letter.kind == kind:
+            argument = letter.args[0] if letter is letter.base else letter.args[0].T
+            yield argument, letter.poly - poly * quotient(1, c), constant(c)
+
+
+@EQUALITY(turn=30, effort=2)
+def _by_penrose_equations(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    for matrix, value, scale in solved_for(poly, "inverse"):
+        if not s.find(("injective", matrix), 0):
+            with s.at_effort(s.effort - 1):
+                fact = s.by(pseudo_inverse_is_unique, X=matrix, G=value)
+            yield fact and s.recast(multiple(scale, fact), poly)

@@ -1,0 +1,141 @@
+"""Taking means of what is known, and the signs of moments."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from derive.kernel.facts import Fact
+from derive.kernel.polynomials import Letter, Poly, constant
+from derive.kernel.rules import congruence, evident
+from derive.search.base import Search
+from derive.search.groebner.equations import is_moment
+from derive.search.hooks import CLASH, EQUALITY, HINT, LEARN, LETTER_OF, MATCH, NEW_LETTER, PREPARE
+from derive.search.inference import by, sandwich
+from derive.search.state import Part
+from derive.search.written import lately_written, written_as
+from derive.search.zeros import multiple
+from derive.subjects.blocks.partitions import partition
+from derive.subjects.moments.rules import degree, is_source, mean, variance_is_semidefinite
+from derive.subjects.moments.theorems import mean_of_definite, mean_of_semidefinite, mean_of_zero, vanishing_mean_square
+from derive.subjects.order.gram import vanishes
+from derive.subjects.order.signs import SIGN_AS_WRITTEN
+from derive.subjects.order.tactics import learn_blocks
+from derive.subjects.order.theorems import cauchy_schwarz
+from derive.terms.registry import MOMENTS
+from derive.terms.sizes import ONE
+
+MAX_PAIRED = 5
+LETTER_OF.update(var="covariance", cov="covariance")
+
+
+class Averaging(Part):
+    def __init__(self) -> None:
+        self.equations: list[Fact] = []  # between random terms, whose means have not been taken
+
+
+def monotone_mean(s: Search, fact: Fact) -> Fact | None:
+    return s.by(
+        {"zero": mean_of_zero, "semidefinite": mean_of_semidefinite, "definite": mean_of_definite}[fact.kind], fact
+    )
+
+
+@NEW_LETTER("covariance")
+def _new_variance(s: Search, letter: Letter) -> bool | None:
+    if letter.args[0] != letter.args[1]:
+        return None
+    s.record(variance_is_semidefinite(letter))
+    return True
+
+
+@NEW_LETTER("mean")
+def _new_mean(s: Search, letter: Letter) -> bool:
+    """A higher moment may reduce once normality or independence is known."""
+    if letter.args[0].letter in letter.args[0].random:
+        return True
+    zero = s.attempt(congruence, s.k, letter, [None])
+    return bool(zero and zero.poly) and s.define(letter, zero)
+
+
+@MATCH("var")
+def _variance(s: Search, poly: Poly) -> tuple[Poly, ...] | None:
+    letter = poly.letter
+    return letter.args[:1] if letter and letter.kind == "covariance" and letter.args[0] == letter.args[1] else None
+
+
+@LEARN("zero", turn=80)
+def _keep_random_equation(s: Search, zero: Fact) -> None:
+    if zero.poly.random and not s.known.keeping:
+        s.own(Averaging).equations.append(zero)
+
+
+@PREPARE(turn=20)
+def _average_equations(s: Search, goal: object = None) -> None:
+    """Take expectations in the assumed equations between random terms."""
+    while waiting := s.own(Averaging).equations:
+        zero = waiting.pop()
+        sources = sorted(zero.poly.random)
+        if any(s.reduced(source.poly) != source.poly for source in sources):
+            continue  # the equation eliminated a random symbol, and its moments with it
+        for source in sources if degree(zero.poly) == 1 and zero.poly.shape[1] is ONE else ():
+            s.add(monotone_mean(s, multiple(None, zero, source.T.poly)))
+        s.add(monotone_mean(s, zero))
+
+
+@SIGN_AS_WRITTEN(turn=50)
+def _sign_of_variance(s: Search, poly: Poly, kind: str, lower: int) -> Iterator[Fact | None]:
+    for parts in written_as(s, poly, "var", "cov"):
+        if parts[0] == parts[-1] and (centre := s.attempt(mean, s.k, parts[0])) is not None:
+            yield monotone_mean(s, sandwich(evident(constant(1)), s.reduced(parts[0] - centre).T))
+
+
+@EQUALITY(turn=90, effort=3)
+def _by_mean_square(s: Search, poly: Poly) -> Fact | None:
+    if not poly.random or len(poly.terms) >= 6:
+        return None
+    with s.at_effort(1):
+        return s.by(vanishing_mean_square, U=poly)
+
+
+def _sources(s: Search) -> list[Poly]:
+    return [letter.poly for letter in s.basis.introduced if is_source(letter)]
+
+
+@HINT(turn=80)
+def _written_moments(s: Search, goal: Poly, letters: list[Letter]) -> None:
+    # The first of a goal's moments to be met brings in them all.
+    if any(map(is_moment, letters)) and not any(map(is_moment, goal.inside.difference(letters))):
+        _joint_moments(s, [poly for poly in dict.fromkeys(lately_written(s, MOMENTS) + _sources(s)) if poly.random])
+
+
+@CLASH(turn=20)
+def _all_moments(s: Search) -> None:
+    with s.share(0.3), s.at_effort(3):
+        _average_equations(s)
+        _joint_moments(s, _sources(s))
+
+
+def _joint_moments(s: Search, randoms: list[Poly]) -> None:
+    """The joint variance of two random columns is semidefinite, and so are its Schur complements."""
+    one = evident(constant(1))
+    means = {poly: centre for poly in randoms[:MAX_PAIRED] if (centre := s.attempt(mean, s.k, poly)) is not None}
+
+    def second_moment(column: Poly) -> Fact | None:
+        return monotone_mean(s, sandwich(one, s.reduced(column).T))
+
+    columns = [poly for poly in means if poly.shape[1] is ONE]
+    for poly in columns:
+        s.record(second_moment(poly - means[poly]))
+    for left, right in combinations(columns, 2):
+        if (stack := partition(s, [left.shape[0], right.shape[0]])) is None:
+            continue
+        first, second = stack.pieces
+        for centred in (1, 0)[: 1 + (left.is_scalar and right.is_scalar)]:
+            joint = second_moment(first * (left - means[left] * centred) + second * (right - means[right] * centred))
+            if joint is None:
+                continue
+            learn_blocks(s, joint)
+            for piece in (piece for piece in stack.pieces if not s.reduced(piece.T * joint.poly * piece)):
+                s.add(vanishes(s, joint, piece))
+            if first.shape == second.shape:
+                s.record(by(cauchy_schwarz, joint, U=first, V=second))
+                s.record(sandwich(joint, first + second))
+                s.record(sandwich(joint, first - second))

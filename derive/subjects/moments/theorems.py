@@ -1,0 +1,14 @@
+"""Means keep order."""
+
+from derive.subjects.moments.syntax import E
+from derive.terms.operators import bracket, tr
+from derive.terms.statements import Eq, Ge, Gt, Le
+from derive.terms.theorems import Theorem, random, sizes
+
+m, n = sizes("m n")
+U, S = random("U", m, n), random("S", n, n)
+
+mean_of_zero = Theorem("mean_of_zero", given=[Eq(U, 0)], then=Eq(E(U), 0))
+mean_of_semidefinite = Theorem("mean_of_semidefinite", given=[Ge(S, 0)], then=Ge(E(S), 0), use="backward")
+mean_of_definite = Theorem("mean_of_definite", given=[Gt(S, 0)], then=Gt(E(S), 0), use="backward")
+vanishing_mean_square = Theorem("vanishing_mean_square", given=[Le(E(bracket(tr(U.T * U))), 0)], then=Eq(U, 0))

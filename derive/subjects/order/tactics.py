@@ -1,0 +1,146 @@
+"""What a sign gives, and equalities that follow from signs."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from derive.kernel import theorems
+from derive.kernel.facts import Fact, rewritten, transposed
+from derive.kernel.letters import inverse
+from derive.kernel.polynomials import Letter, Poly, Word, constant, flipped, identity, term_order, trace
+from derive.kernel.rules import evident
+from derive.search.base import Search
+from derive.search.consequences import follow
+from derive.search.forms import by_left_inverse
+from derive.search.hooks import CLASH, EQUALITY, HINT, LEARN
+from derive.search.inference import by, definite_is_invertible, plus, sandwich
+from derive.search.zeros import MINUS, multiple
+from derive.subjects.blocks.partitions import quarters
+from derive.subjects.blocks.rules import ones
+from derive.subjects.order import signs  # noqa: F401  (it enters its own tactics)
+from derive.subjects.order.gram import of_trace, vanishes, vanishing_parts
+from derive.subjects.order.theorems import antisymmetry
+from derive.terms.sizes import ONE, SCALAR
+
+MAX_PAIRED = 5
+
+
+@LEARN("semidefinite", "definite", turn=10)
+def _learn_sign(s: Search, fact: Fact) -> None:
+    if not fact.poly.is_scalar:
+        s.add(by(theorems.symmetry, fact))
+    s.record(fact)
+    learn_blocks(s, fact)
+
+
+@LEARN("definite", turn=40)
+def _learn_invertible(s: Search, fact: Fact) -> None:
+    follow(s, definite_is_invertible(fact))
+
+
+def learn_blocks(s: Search, fact: Fact) -> None:
+    """The diagonal blocks of a matrix with a sign, and their Schur complements, have that sign."""
+    parts = quarters(s, s.reduced(fact.poly))
+    for q in (parts, parts.swapped()) if parts else ():
+        corner = sandwich(fact, q.first, by_left_inverse(s, q.first.T, q.first))
+        s.record(corner)
+        if not q.a.is_scalar:
+            s.add(by(theorems.symmetry, corner))
+        if s.find(("injective", q.a), 1):
+            outer = s.reduced(q.second - q.first * inverse(q.a) * q.b)
+            s.record(sandwich(fact, outer, by_left_inverse(s, q.second.T, outer)))
+
+
+@LEARN("zero", turn=40)
+def _learn_squares(s: Search, zero: Fact) -> None:
+    """A sum of squares that is 0 has each of them 0."""
+    if s.known.keeping:
+        return
+    poly = zero.poly
+    mono, word = lead = max(poly.terms, key=term_order)
+    parts = [atom.data for atom in mono if atom.kind == "trace"] or [word or mono[-2:]]
+    is_likely = any(_may_be_square(s, part) for part in parts)
+    if not poly.is_square or not (is_likely or (poly.is_scalar and poly in s.written.origins)):
+        return
+    zero = zero if poly.terms[lead] > 0 else multiple(MINUS, zero)
+    opposite = multiple(MINUS, zero)
+    tries = ((zero, 0), (opposite, 0), (zero, 1), (opposite, 1), (zero, 2 * poly.is_scalar))
+    for side, effort in tries if is_likely else tries[:2]:
+        with s.share(0.1):
+            if sign := s.find(("semidefinite", side.poly), effort):
+                vanishing_parts(s, sign, side)
+                return
+
+
+def _may_be_square(s: Search, word: Word) -> bool:
+    if len(word) == 1:
+        return word[0].poly in s.known.signs and not word[0].poly.is_scalar and word[0].kind != "covariance"
+    return bool(word) and sorted(word) == sorted(flipped(word)) and (word[0].shape != SCALAR or word[0] is word[1])
+
+
+@EQUALITY(turn=60, effort=3)
+def _between_signs(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    yield _by_squaring(s, poly) if not poly.is_scalar or len(poly.terms) < 4 else None
+    if poly.is_square and (above := s.find(("semidefinite", poly), 2)):
+        yield (below := s.find(("semidefinite", -poly), 2)) and by(antisymmetry, above, below)
+    if ONE not in poly.shape and poly != poly.T:
+        yield (fact := _by_squaring(s, poly.T)) and transposed(fact)
+
+
+def _by_squaring(s: Search, poly: Poly) -> Fact | None:
+    """R = 0 if tr R'AR ≤ 0 for some A ≻ 0."""
+    if poly.shape[0] is ONE and not poly.is_scalar:
+        return (fact := _by_squaring(s, poly.T)) and transposed(fact)
+    size = poly.shape[0]
+    if len(poly.terms) > 12 or (poly.is_scalar and not s.known.signs):
+        return None
+    centres = [evident(identity(size))]
+    centres += [
+        f for f, _ in s.known.signs.values() if f.kind == "definite" and f.poly.shape == (size, size) != (ONE, ONE)
+    ]
+    for centre in centres[:5]:
+        if fact := vanishes(s, centre, poly):
+            return fact
+    return None
+
+
+@EQUALITY(turn=80, effort=3)
+def _by_trace(s: Search, poly: Poly) -> Fact | None:
+    """A semidefinite matrix is 0 if its trace is."""
+    for side in (poly, -poly) if poly.is_square and not poly.is_scalar and len(poly.terms) <= 8 else ():
+        if not s.reduced(trace(side)) and (sign := s.find(("semidefinite", side), 1)):
+            fact = vanishes(s, sign, identity(poly.shape[0]))
+            return fact and multiple(None if side is poly else MINUS, fact)
+    return None
+
+
+@EQUALITY(turn=85, effort=4)
+def _by_gram_matrix(s: Search, poly: Poly) -> Fact | None:
+    if len(poly.terms) > 1 or not (square := s.find(("zero", poly.T * poly), 3)):
+        return None
+    traced = multiple(None, square, traced=True)
+    s.goals.proved["semidefinite", -trace(square.poly)] = rewritten(evident(constant(0)), 0, traced)
+    return vanishes(s, evident(identity(poly.shape[0])), poly)
+
+
+@HINT(turn=60)
+def _nested_projections(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    """Of two projections in order, the larger absorbs the smaller."""
+    projections = [
+        x.poly for x in letters if x.T is x and x.shape != SCALAR and not s.reduced(x.poly * x.poly - x.poly)
+    ]
+    for larger, smaller in permutations(projections[:MAX_PAIRED], 2):
+        if larger.shape == smaller.shape and larger - smaller in s.known.signs:
+            yield s.find(("zero", larger * smaller - smaller))
+
+
+@CLASH(turn=90)
+def _opposite_signs(s: Search) -> Fact | None:
+    known = [fact for fact, _ in s.known.signs.values()]
+    forms = [sandwich(fact, ones(fact.poly.shape[0])) for fact in known if not fact.poly.is_scalar]
+    for fact in [*map(of_trace, known), *forms]:
+        if s.known.clash is not None:
+            break
+        with s.share(0.2):
+            if opposite := s.find(("semidefinite" if fact.kind == "definite" else "definite", -fact.poly), 3):
+                return plus(fact, opposite)
+    return None

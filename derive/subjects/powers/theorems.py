@@ -1,0 +1,33 @@
+"""Logarithms, exponentials and whole powers."""
+
+from derive.subjects.powers.syntax import exp, log
+from derive.subjects.roots.syntax import sqrt
+from derive.terms.statements import Eq, Ge, Gt, Le, Lt, Ne
+from derive.terms.theorems import Theorem, fixed, whole
+
+a, b, c = fixed("a b c")
+r, s = whole("r"), whole("s")
+
+exp_is_positive = Theorem("exp_is_positive", then=Gt(exp(a), 0), use="backward")
+log_of_product = Theorem("log_of_product", given=[Eq(c, a * b), Gt(a, 0), Gt(b, 0)], then=Eq(log(c), log(a) + log(b)))
+log_of_exp = Theorem("log_of_exp", then=Eq(log(exp(a)), a), use="rewrite")
+exp_of_sum = Theorem("exp_of_sum", then=Eq(exp(a) * exp(b), exp(a + b)))
+exp_of_log = Theorem("exp_of_log", given=[Gt(a, 0)], then=Eq(exp(r * log(a)), a**r))
+exp_of_half_log = Theorem("exp_of_half_log", given=[Gt(a, 0)], then=Eq(exp(r * log(a) / 2), sqrt(a) ** r))
+
+tangent_to_exp = Theorem("tangent_to_exp", then=Ge(exp(a), (a - b + 1) * exp(b)))
+strict_tangent_to_exp = Theorem("strict_tangent_to_exp", given=[Ne(a, b)], then=Gt(*tangent_to_exp.then.args))
+tangent_to_log = Theorem("tangent_to_log", given=[Gt(a, 0), Gt(b, 0)], then=Le(b * (log(a) - log(b)), a - b))
+strict_tangent_to_log = Theorem(
+    "strict_tangent_to_log", given=[*tangent_to_log.given, Ne(a, b)], then=Lt(*tangent_to_log.then.args)
+)
+
+_OF_PRODUCT, _OF_SUM = Eq((a * b) ** r, a**r * b**r), Eq(a ** (r + s), a**r * a**s)
+power_of_product = (
+    Theorem("natural_power_of_product", given=[Ge(r, 0)], then=_OF_PRODUCT),
+    Theorem("power_of_nonzero_product", given=[Ne(a, 0), Ne(b, 0)], then=_OF_PRODUCT),
+)
+power_of_sum = (
+    Theorem("sum_of_natural_exponents", given=[Ge(r, 0), Ge(s, 0)], then=_OF_SUM),
+    Theorem("sum_of_exponents", given=[Ne(a, 0)], then=_OF_SUM),
+)
