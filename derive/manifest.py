@@ -1,4 +1,4 @@
-"""The list of subjects, and their names. The engines know none of them: each enters its declarations in the engines' tables."""
+"""The list of subjects, and their names. The engines know none: each fills in their tables."""
 
 import sys
 from functools import cache

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from derive.document import items
 from derive.document.theorems import steps_of
-from derive.kernel.statements import heavy_symbols
+from derive.kernel.context import heavy_symbols
 from derive.terms.nodes import Function, Node, Symbol
 from derive.terms.statements import Statement
 

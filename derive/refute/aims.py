@@ -7,8 +7,6 @@ from functools import lru_cache
 from derive.refute.evaluate import bare
 from derive.refute.instances.reading import core, declared, flattened, in_order
 from derive.refute.values.ring import Scalar
-from derive.subjects.blocks.syntax import ones
-from derive.subjects.determinants.syntax import det
 from derive.terms.nodes import MAX_DEPTH, Node, Symbol, Term, number, size_term, walk
 from derive.terms.outcomes import varies
 from derive.terms.registry import MOMENTS
@@ -93,8 +91,8 @@ def singular_corners(claim: Node, risky: list[Node]) -> list[Statement]:
         if term.is_scalar or node.op == "norm":
             found.append(Eq(term, 0))
         elif term.depth < MAX_DEPTH - 4:
-            column = ones(size_term(term.shape[1]))
-            found += [Eq(term * column, 0), Eq(column.T * term * column, 0), Eq(det(term), 0)]
+            column = Term("ones", (size_term(term.shape[1]),))
+            found += [Eq(term * column, 0), Eq(column.T * term * column, 0), Eq(Term("det", (term,)), 0)]
     return list(dict.fromkeys(found))[-_MAX_AIMS:]
 
 

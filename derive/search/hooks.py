@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import insort
 from collections.abc import Callable, Hashable, Iterator
 from types import GeneratorType
 from typing import Any, Final, TypeVar
@@ -22,7 +21,8 @@ class Hook:
 
         def enter(tactic: Tactic) -> Tactic:
             for key in keys or [None]:
-                insort(self.tactics.setdefault(key, []), (turn, effort, tactic), key=lambda entry: entry[0])
+                self.tactics.setdefault(key, []).append((turn, effort, tactic))
+                self.tactics[key].sort(key=lambda entry: entry[0])
             return tactic
 
         return enter

@@ -3,12 +3,13 @@
 from importlib import import_module
 from pathlib import Path
 
+from derive.kernel.moments import mean
+
 import derive
 from derive import kernel
 from derive.kernel.context import Context
 from derive.kernel.facts import combination
 from derive.kernel.letters import declared, generic_point, place, private_point, probe, sized, unit
-from derive.kernel.moments import mean
 from derive.kernel.polynomials import Alphabet, alphabet, constant, identity
 from derive.subjects.logic.meaning import meaning
 from derive.terms.sizes import ONE, Size
