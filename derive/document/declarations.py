@@ -12,7 +12,7 @@ from derive.document.proofreading import proofread, vet_name
 from derive.document.record import Named, Record
 from derive.terms.errors import UsageError
 from derive.terms.looks import latex_fault
-from derive.terms.nodes import Function, Kind, Symbol, Term, as_term
+from derive.terms.nodes import Function, Kind, Symbol, Term, as_term, is_from_sympy
 from derive.terms.operators import as_variable
 from derive.terms.sizes import ONE, SCALAR, Shape, Size
 
@@ -89,7 +89,7 @@ class Declarations:
         return term
 
     def _whole(self, value: Any) -> Term:
-        if type(value).__module__.startswith("sympy."):
+        if is_from_sympy(value):
             from derive.sympy_border.inward import size_from_sympy
 
             self.namespace.resume()

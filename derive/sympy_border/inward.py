@@ -17,17 +17,17 @@ from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from derive.subjects.blocks.syntax import block, ones
 from derive.subjects.calculus.syntax import grad, hessian, jacobian
-from derive.subjects.kronecker.syntax import kron
 from derive.subjects.moments.syntax import Cov, E, Var
 from derive.subjects.powers.syntax import Product, exp, pi
 from derive.subjects.roots.syntax import sqrt
 from derive.subjects.sums.syntax import Sum, diag
+from derive.sympy_border.declared import operator_of, term_of
 from derive.sympy_border.derivatives import MatrixDerivative
 from derive.sympy_border.symbols import Role, name_of, namesakes, need_range_declared, symbol_from_sympy
 from derive.terms.errors import UsageError
 from derive.terms.literals import SHORT_DECIMAL_DIGITS
 from derive.terms.namespace import active, home_of
-from derive.terms.nodes import Symbol, Term, as_term, number
+from derive.terms.nodes import Symbol, Term, as_term, is_from_sympy, number
 from derive.terms.operators import I, as_variable, inv, zeros
 from derive.terms.sizes import ONE, Shape, Size
 from derive.terms.statements import All, Statement, relation
@@ -99,10 +99,12 @@ def _term(value: Any) -> Term:
         return number(value.p) if value.q == 1 else number(value.p) / value.q
     if isinstance(value, sympy.MatrixBase):
         return _grid(value)
-    if type(value).__module__.startswith("sympy.stats."):
+    if is_from_sympy(value, "sympy.stats"):
         return _random(value)
     if isinstance(value, sympy.Symbol | sympy.MatrixSymbol):
         return _symbol(value)
+    if (operator := operator_of(type(value))) and (term := term_of(operator, list(map(_term, value.args)))):
+        return term
     raise _unknown(value)
 
 
@@ -179,15 +181,6 @@ def _power(value: Any) -> Term:
     if value.is_Matrix and value.exp.is_Rational and value.exp.q == 2:
         return sqrt(base) ** int(value.exp.p)
     return base ** _term(value.exp)
-
-
-def _of_one(op: str) -> Callable[[Any], Term]:
-    def convert(value: Any) -> Term:
-        if len(value.args) != 1:
-            raise _unknown(value)
-        return Term(op, (_term(value.args[0]),))
-
-    return convert
 
 
 def _absolute(value: Any) -> Term:
@@ -330,16 +323,11 @@ _BY_CLASS: dict[type, Callable[[Any], Term]] = {
     **dict.fromkeys((sympy.Mul, sympy.MatMul), _product),
     **dict.fromkeys((sympy.Pow, sympy.MatPow, sympy.Inverse), _power),
     **dict.fromkeys((sympy.Transpose, sympy.Adjoint), _transpose),  # every matrix is real
-    sympy.log: _of_one("log"),
-    sympy.exp: _of_one("exp"),
     sympy.Abs: _absolute,
-    sympy.Trace: _of_one("tr"),
-    sympy.Determinant: _of_one("det"),
     sympy.Identity: lambda value: I(_term(value.rows)),
     sympy.ZeroMatrix: lambda value: zeros(*map(_term, value.shape)),
     sympy.OneMatrix: _ones,
-    sympy.DiagMatrix: lambda value: diag(_column(value.args[0])),
-    sympy.KroneckerProduct: lambda value: reduce(kron, map(_term, value.args)),
+    sympy.DiagMatrix: lambda value: diag(_column(value.args[0])),  # it takes a row too, which diag does not
     **dict.fromkeys((sympy.BlockMatrix, sympy.BlockDiagMatrix), lambda value: _grid(value.blocks)),
     MatrixElement: _entry,
     **dict.fromkeys((sympy.Sum, sympy.Product), _over_indices),

@@ -11,16 +11,16 @@ import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.tensor.array.array_derivatives import ArrayDerivative
 
+from derive.sympy_border.declared import class_of, expression
 from derive.sympy_border.derivatives import MatrixDerivative
+from derive.sympy_border.scalars import as_matrix, as_number
 from derive.sympy_border.symbols import named, symbol_to_sympy
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Node, Symbol, Term, size_term, walk
-from derive.terms.registry import BINDERS, DERIVATIVES, MOMENTS
+from derive.terms.operators import as_index
+from derive.terms.registry import BINDERS, DERIVATIVES, MOMENTS, OPERATORS
 from derive.terms.shapes import block_rows
 from derive.terms.substitute import Substitution, substitute
-
-# SymPy's matrix operators call `doit` on their operands, which works these out, and can lose a mean.
-_LEFT_AS_THEY_ARE = MOMENTS | DERIVATIVES | BINDERS | {"entry"}
 
 
 def to_sympy(term: Term) -> Any:
@@ -48,32 +48,40 @@ class _Export:
             if self._symbols.setdefault(term.name, term) is not term:
                 raise UsageError(f"two different symbols are called {term.name}, and SymPy would take them for one")
             return symbol_to_sympy(term, *(self(size_term(size)) for size in term.shape))
-        parts = (term.body,) if isinstance(term, Symbol) else (_applied(term),) if term.op == "apply" else term.args
-        args = [self(part) for part in parts]
-        if term.op in _LEFT_AS_THEY_ARE or not self._unevaluated.isdisjoint(parts):
-            self._unevaluated.add(term)
-        if term.op in ("symbol", "apply", "bracket"):
-            return args[0]
-        if term.op in ("sum", "product"):
-            return self._over_index(term, *args)
-        if term.op not in _OPERATIONS:
+        if not isinstance(term, Symbol) and OPERATORS[term.op].sympy is None:
             raise _no_form(term)
+        parts = _parts(term)
+        args = [self(part) for part in parts]
+        if _is_left_as_it_is(term) or not self._unevaluated.isdisjoint(parts):
+            self._unevaluated.add(term)
+        if isinstance(term, Symbol):
+            return args[0]
         if term.op in _OF_MATRICES and term in self._unevaluated and any(arg.is_Matrix for arg in args):
             return _OF_MATRICES[term.op](*args)
+        kind = class_of(OPERATORS[term.op])
         try:
-            return _OPERATIONS[term.op](term, *args)
+            return expression(kind, args) if kind else OWN_FORMS[term.op](term, *args)
         except (ValueError, IndexError) as problem:
             raise UsageError(f"SymPy cannot form {term}: {' '.join(str(problem).split())}") from None
 
-    def _over_index(self, term: Term, body: Any, variable: Any) -> Any:
-        index = term.args[1]
-        assert isinstance(index, Symbol)
-        if not term.is_scalar:
-            raise _no_form(term)
-        low, high = self(index.low), self(index.high)
-        if not index.count.at_least(0):  # SymPy would count backwards where our range is empty
-            high = sympy.Max(high, low - 1)
-        return (sympy.Sum if term.op == "sum" else sympy.Product)(_as_number(body), (variable, low, high))
+
+def _parts(term: Term) -> tuple[Term, ...]:
+    """What goes out before it does: its arguments, with the range of an index that it binds."""
+    if isinstance(term, Symbol):
+        return (term.body,)
+    if term.op in BINDERS:
+        index = as_index(term.args[1])
+        return (*term.args, index.low, index.high)
+    return (_applied(term),) if term.op == "apply" else term.args
+
+
+def _is_left_as_it_is(term: Term) -> bool:
+    """SymPy's matrix operators call `doit` on their operands. That can lose a mean, or give a class that has no
+    operator here, as when the entrywise product of A and A becomes a power."""
+    if isinstance(term, Symbol):
+        return False
+    declared_matrix = isinstance(OPERATORS[term.op].sympy, str) and not term.is_scalar
+    return declared_matrix or term.op in MOMENTS | DERIVATIVES | BINDERS | {"entry"}
 
 
 def _no_form(term: Term) -> UsageError:
@@ -102,24 +110,13 @@ class _Applications(Substitution):
         return super()._above(node)
 
 
-# SymPy tells a number from a 1×1 matrix, and we do not.
-def _as_number(value: Any) -> Any:
-    if not (value.is_Matrix and value.shape == (1, 1)):
-        return value
-    return value[0, 0] if isinstance(value, sympy.MatrixBase) else sympy.Trace(value)
-
-
-def _as_matrix(value: Any) -> Any:
-    return value if value.is_Matrix else sympy.ImmutableMatrix([[value]])
-
-
 def _alike(left: Any, right: Any) -> tuple[Any, Any]:
-    return (left, right) if left.is_Matrix == right.is_Matrix else (_as_number(left), _as_number(right))
+    return (left, right) if left.is_Matrix == right.is_Matrix else (as_number(left), as_number(right))
 
 
 def _factors(left: Any, right: Any) -> tuple[Any, Any]:
     fit = left.is_Matrix and right.is_Matrix and left.cols == right.rows
-    return (left, right) if fit else (_as_number(left), _as_number(right))
+    return (left, right) if fit else (as_number(left), as_number(right))
 
 
 def _unevaluated_sum(left: Any, right: Any) -> Any:
@@ -139,7 +136,7 @@ def _unevaluated_product(left: Any, right: Any) -> Any:
 
 
 def _unevaluated_power(base: Any, exponent: Any) -> Any:
-    base, exponent = _as_number(base), _as_number(exponent)
+    base, exponent = as_number(base), as_number(exponent)
     return sympy.MatPow(base, exponent) if base.is_Matrix else base**exponent
 
 
@@ -156,8 +153,8 @@ def _norm(_: Term, value: Any) -> Any:
 
 def _block(term: Term, *cells: Any) -> Any:
     if all(cell.is_scalar for cell in term.args):
-        return sympy.ImmutableMatrix(len(term.data), term.data[0], list(map(_as_number, cells)))
-    blocks = map(_as_matrix, cells)
+        return sympy.ImmutableMatrix(len(term.data), term.data[0], list(map(as_number, cells)))
+    blocks = map(as_matrix, cells)
     return sympy.BlockMatrix([[next(blocks) for _ in row] for row in block_rows(term)])
 
 
@@ -167,7 +164,15 @@ def _entry(term: Term, whole: Any, *positions: Any) -> Any:
         raise _no_form(term)
     if any(position.is_negative for position in picks.values()):
         raise UsageError(f"{term} does not exist, and SymPy would count it from the end")
-    return MatrixElement(_as_matrix(whole), picks.get(0, 0), picks.get(1, 0))
+    return MatrixElement(as_matrix(whole), picks.get(0, 0), picks.get(1, 0))
+
+
+def _over_index(term: Term, body: Any, variable: Any, low: Any, high: Any) -> Any:
+    if not term.is_scalar:
+        raise _no_form(term)
+    if not as_index(term.args[1]).count.at_least(0):  # SymPy would count backwards where our range is empty
+        high = sympy.Max(high, low - 1)
+    return (sympy.Sum if term.op == "sum" else sympy.Product)(as_number(body), (variable, low, high))
 
 
 def _moment(term: Term, *args: Any) -> Any:
@@ -175,12 +180,12 @@ def _moment(term: Term, *args: Any) -> Any:
 
     if len(args) == 1:
         return Expectation(args[0]) if term.op == "mean" else Variance(args[0])
-    return Covariance(*(map(_as_matrix, args) if any(arg.is_Matrix for arg in args) else args))
+    return Covariance(*(map(as_matrix, args) if any(arg.is_Matrix for arg in args) else args))
 
 
 def _derivative(term: Term, function: Any, variable: Any) -> Any:
     """SymPy gives the derivative of a column a row for each entry of the variable, and a Jacobian has a column."""
-    function, order = _as_number(function), 2 if term.op == "hessian" else 1
+    function, order = as_number(function), 2 if term.op == "hessian" else 1
     earlier = function.variable_count if isinstance(function, sympy.Derivative) else ()
     function = function.expr if earlier else function  # or SymPy would evaluate it
     # ArrayDerivative is what `diff` makes of matrices; but it evaluates to 0 on a scalar that is not a trace.
@@ -200,35 +205,32 @@ _OF_MATRICES: dict[str, Callable[..., Any]] = {
     "sub": lambda a, b: _unevaluated_sum(a, _unevaluated_product(sympy.S.NegativeOne, b)),
     "neg": lambda a: _unevaluated_product(sympy.S.NegativeOne, a),
     "mul": _unevaluated_product,
-    "div": lambda a, b: _unevaluated_product(a, 1 / _as_number(b)),
+    "div": lambda a, b: _unevaluated_product(a, 1 / as_number(b)),
     "power": _unevaluated_power,
     "transpose": sympy.Transpose,
     "inv": sympy.Inverse,
 }
-_OPERATIONS: dict[str, Callable[..., Any]] = {
+# One for each operator that is declared with `sympy=OWN`. It takes the term, and its arguments in SymPy.
+OWN_FORMS: dict[str, Callable[..., Any]] = {
     "number": lambda term: sympy.Rational(term.data.numerator, term.data.denominator),
     "pi": lambda _: sympy.pi,
     "add": lambda _, a, b: add(*_alike(a, b)),
     "sub": lambda _, a, b: sub(*_alike(a, b)),
     "neg": lambda _, a: -a,
     "mul": lambda _, a, b: mul(*_factors(a, b)),
-    "div": lambda _, a, b: a / _as_number(b),
-    "power": lambda _, a, b: _as_number(a) ** _as_number(b),
+    "div": lambda _, a, b: a / as_number(b),
+    "power": lambda _, a, b: as_number(a) ** as_number(b),
     "transpose": lambda _, a: a.T if a.is_Matrix else a,
     "inv": lambda _, a: a**-1,
     "sqrt": _root,
-    "log": lambda _, a: sympy.log(_as_number(a)),
-    "exp": lambda _, a: sympy.exp(_as_number(a)),
-    "tr": lambda _, a: sympy.Trace(a) if a.is_Matrix else a,
-    "det": lambda _, a: sympy.Determinant(a) if a.is_Matrix else a,
     "norm": _norm,
     "identity": lambda _, n: sympy.Identity(n),
     "ones": lambda _, n: sympy.OneMatrix(n, 1),
     "zeros": lambda _, n, m: sympy.ZeroMatrix(n, m),
-    "diag": lambda _, a: sympy.DiagMatrix(_as_matrix(a)),
-    "kron": lambda _, a, b: sympy.KroneckerProduct(_as_matrix(a), _as_matrix(b)),
     "block": _block,
     "entry": _entry,
-    **dict.fromkeys(MOMENTS, _moment),
-    **dict.fromkeys(DERIVATIVES, _derivative),
+    **dict.fromkeys(("apply", "bracket"), lambda _, a: a),
+    **dict.fromkeys(("sum", "product"), _over_index),
+    **dict.fromkeys(("mean", "var", "cov"), _moment),
+    **dict.fromkeys(("grad", "hessian", "jacobian"), _derivative),
 }

@@ -8,7 +8,7 @@ import sympy
 from derive.sympy_border.assumptions import ANY_SIGN, POSITIVE, Domain, declared_domain, domain_in_sympy, need_agreement
 from derive.terms.errors import UsageError
 from derive.terms.namespace import active
-from derive.terms.nodes import Kind, Symbol, Term
+from derive.terms.nodes import Kind, Symbol, Term, is_from_sympy
 from derive.terms.shapes import dimensions
 from derive.terms.sizes import ONE, SCALAR, Shape
 
@@ -78,7 +78,7 @@ def _is_random(value: Any) -> bool:
     """Only SymPy's four plain kinds of symbol pass: a subclass, such as Dummy or Pauli, means something else."""
     if type(value) in (sympy.Symbol, sympy.MatrixSymbol):
         return False
-    if type(value).__module__.startswith("sympy.stats."):
+    if is_from_sympy(value, "sympy.stats"):
         from sympy.stats.rv import PSpace, RandomMatrixSymbol, RandomSymbol
 
         if value.pspace != PSpace():

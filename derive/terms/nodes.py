@@ -317,8 +317,9 @@ def number(value: int | Fraction) -> Term:
     return Term("number", (), Fraction(value))
 
 
-def is_from_sympy(value: object) -> bool:
-    return any(kind.__module__.startswith("sympy.") for kind in type(value).__mro__)
+def is_from_sympy(value: object, package: str = "sympy") -> bool:
+    """Told without importing it. The class of an undefined function, as `Function("f")` makes, has no module."""
+    return any(str(kind.__module__).startswith(f"{package}.") for kind in type(value).__mro__)
 
 
 def as_term(value: Any) -> Term:

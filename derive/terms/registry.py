@@ -53,7 +53,7 @@ class Operator:
     growth: Growth | Callable[..., Growth]
     continuous: bool  # at all values of its arguments, where it must therefore exist
     notation: Notation
-    sympy: str | Own | None  # the name in SymPy of what takes the same arguments
+    sympy: str | Own | None  # SymPy's class for it, OWN if `sympy_border` has code for it, None if it cannot cross
 
     def __post_init__(self) -> None:
         _enter(OPERATORS, self)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from derive.terms.nodes import Term
-from derive.terms.notation import OWN, Infix, Named
+from derive.terms.notation import Infix, Named
 from derive.terms.operators import applied, polynomial
 from derive.terms.registry import BY_LINEARITY, always
 from derive.terms.sizes import ONE
@@ -28,7 +28,7 @@ KRON = polynomial(
     linear=(0, 1),
     derivative=BY_LINEARITY,
     notation=Infix("⊗", r"\otimes"),
-    sympy=OWN,
+    sympy="KroneckerProduct",
 )
 VEC = polynomial(
     "vec",
