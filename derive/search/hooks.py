@@ -48,6 +48,7 @@ class Hook:
 EVIDENT = Hook()  # a claim, before anything else is tried → its fact, or False if it is plainly not true
 FIND = Hook()  # by kind of claim, or "law" for a kind with no tactic: its reduced arguments → its fact
 EQUALITY = Hook()  # a reduced polynomial with no denominator → the fact that it is 0
+SOME_LAW = Hook()  # by family: a reduced polynomial → facts that it has such a law, whatever the parameters
 MEAN = Hook()  # a term that may lack moments → a fact that gives its mean
 
 # Goals that do not yield at once

@@ -25,7 +25,7 @@ from derive.search.hooks import (
 )
 from derive.search.zeros import MINUS, multiple
 from derive.subjects.blocks.partitions import Partitions, entry_by_entry, is_unit, partition, partition_of, small_count
-from derive.subjects.blocks.rules import selected_ones, selectors_compose, selectors_meet, where_unequal
+from derive.subjects.blocks.rules import ones, selected_ones, selectors_compose, selectors_meet, where_unequal
 from derive.subjects.blocks.theorems import count_of_ones, deleted_row_theorems
 from derive.terms.nodes import Term
 from derive.terms.shapes import block_rows
@@ -120,6 +120,11 @@ def _first_block_and_rest(s: Search, poly: Poly) -> list[Poly] | None:
         top = s.reduced(found.pieces[0] * s.reduced(found.pieces[0].T * poly))
         return [top, poly - top]
     return None
+
+
+@MATCH("ones")
+def _length_of_ones(s: Search, poly: Poly) -> list[Poly] | None:
+    return [sized(poly.shape[0])] if poly == ones(poly.shape[0]) else None
 
 
 @MATCH("entry")

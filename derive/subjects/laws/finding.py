@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain
 
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse, replaced
 from derive.kernel.polynomials import Poly, added, constant, multiplied
 from derive.search.base import Search
-from derive.search.hooks import FIND
-from derive.search.matching import laws_by_matching
+from derive.search.hooks import FIND, SOME_LAW
+from derive.search.matching import laws_of
 from derive.search.quotients import by_powers, cleared, divided
 from derive.search.written import written_as
 from derive.search.zeros import polys_of
@@ -105,6 +104,7 @@ def _as_quadratic_form(s: Search, poly: Poly) -> Fact | None:
     return s.recast(fact, poly, effort=2)
 
 
+@SOME_LAW("chi2")
 def some_chi_squared(s: Search, poly: Poly) -> Iterator[Fact | None]:
     """The χ² laws that can be found for a term, whatever their parameters."""
     known = list(known_laws(s, "chi2"))
@@ -182,4 +182,4 @@ def _fisher(s: Search, poly: Poly, first: Poly, second: Poly) -> Fact | None:
 
 @FIND("law")
 def _any_law(s: Search, kind: str, *args: Poly) -> Iterator[Fact | None]:
-    return (s.recast(fact, *args, effort=2) for fact in chain(known_laws(s, kind), laws_by_matching(s, kind, args[0])))
+    return (s.recast(fact, *args, effort=2) for fact in laws_of(s, kind, args[0]))
