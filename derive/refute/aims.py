@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from derive.refute.evaluate import bare
-from derive.refute.instances.reading import core, declared, flattened, in_order
-from derive.refute.values.ring import Scalar
-from derive.terms.nodes import MAX_DEPTH, Node, Symbol, Term, number, size_term, walk
+from derive.refute.instances.reading import core, declared, in_order
+from derive.refute.numbers.ring import Scalar
+from derive.terms.nodes import MAX_DEPTH, Node, Symbol, Term, number, size_term, unwrapped, walk
 from derive.terms.outcomes import varies
 from derive.terms.registry import MOMENTS
 from derive.terms.sizes import Size
-from derive.terms.statements import RELATIONS, Eq, Gt, Law, Lt, Ne, Statement
+from derive.terms.statements import RELATIONS, Eq, Gt, Law, Lt, Ne, Statement, conjuncts
 
 _MAX_AIMS = 9
 _RUNGS = (9, 17, 40, 100, 1000, 10**6)
@@ -21,19 +20,19 @@ _MAY_NOT_EXIST = {"sqrt", "log", "delete", "stack"}
 def risks(claim: Node, assumptions: tuple[Statement, ...]) -> list[Node]:
     """The parts of the claim that may not exist. Leaving one out costs only some search, never a wrong verdict."""
     parts = list(walk(claim, unfold=True))
-    facts = flattened(assumptions)
+    facts = conjuncts(assumptions, almost_sure=True)
     heavy = any(s.op in ("dist", "iid") and s.args[1].op in ("t", "f") for s in map(core, facts))
     ops = {part.op for part in parts}
     heavy |= any(part.op == "exp" and part.random for part in parts)
     kinked = "norm" in ops and not ops.isdisjoint(("grad", "hessian", "jacobian"))
-    regular = {bare(s.args[0]) for s in facts if s.op in ("definite", "invertible")}
-    regular |= {bare(s.args[0]) for s in facts if s.op in ("gt", "ne") and s.args[1] is number(0)}
-    independent = {bare(s.args[0]) for s in facts if s.op == "column_rank"}
+    regular = {unwrapped(s.args[0]) for s in facts if s.op in ("definite", "invertible")}
+    regular |= {unwrapped(s.args[0]) for s in facts if s.op in ("gt", "ne") and s.args[1] is number(0)}
+    independent = {unwrapped(s.args[0]) for s in facts if s.op == "column_rank"}
     gaps = {s.args[0].size - s.args[1].size for s in facts if s.op == "gt" and all(a.size for a in s.args)}
 
     def is_regular(term: Term) -> bool:
-        term = bare(term)
-        if term.op == "mul" and bare(term.args[1]) in independent and term.args[0].op == "transpose":
+        term = unwrapped(term)
+        if term.op == "mul" and unwrapped(term.args[1]) in independent and term.args[0].op == "transpose":
             return term.args[0].args[0] is term.args[1]
         return term in regular or term.size in gaps or _is_evidently_positive(term)
 
@@ -62,7 +61,7 @@ def _covers(position: Term, length: Size, origin: int) -> bool:
 
 @lru_cache(maxsize=1024)
 def _is_evidently_positive(term: Term) -> bool:
-    term = bare(term)
+    term = unwrapped(term)
     if term.op in ("mul", "add", "div", "power"):
         return all(map(_is_evidently_positive, term.args[: 1 if term.op == "power" else 2]))
     return term.size.at_least(1) if term.size else isinstance(term, Symbol) and term.positive
@@ -71,7 +70,7 @@ def _is_evidently_positive(term: Term) -> bool:
 def may_depend(claim: Node, assumptions: tuple[Statement, ...]) -> bool:
     """Whether the claim is about random symbols whose joint law is not evidently fixed as normal."""
     about = set(in_order(claim.symbols, "random"))
-    for statement in flattened(assumptions):
+    for statement in conjuncts(assumptions, almost_sure=True):
         if statement.op == "iid" or (statement.op == "dist" and not statement.indices):
             subject = statement.args[0]
             if about == {declared(subject.args[0] if subject.op == "entry" and statement.op == "iid" else subject)}:
@@ -99,11 +98,11 @@ def singular_corners(claim: Node, risky: list[Node]) -> list[Statement]:
 def premises(claim: Node) -> list[tuple[tuple[Statement, ...], bool]]:
     """For each implication in it: what to assume to meet its premise, and whether an outcome is then to be found."""
     found: list[tuple[tuple[Statement, ...], bool]] = []
-    for part in flattened([claim]) if isinstance(claim, Statement) else ():
+    for part in conjuncts([claim], almost_sure=True) if isinstance(claim, Statement) else ():
         implication = part.args[0] if part.op == "outcomes" else part
         for premise in implication.args[: {"implies": 1, "iff": 2}.get(implication.op, 0)]:
             inner = [more for more, _ in premises(implication.args[1])] if implication.op == "implies" else []
-            wanted = flattened([premise, *(inner[0] if inner else ())])
+            wanted = conjuncts([premise, *(inner[0] if inner else ())], almost_sure=True)
             if part.op == "outcomes":
                 found.append((tuple(each for each in wanted if not varies(each)), True))
             found.append((tuple(wanted), False))
@@ -114,7 +113,7 @@ def tight_spots(claim: Node) -> list[Statement]:
     """The boundary of an inequality, and its other side."""
     if not isinstance(claim, Statement):
         return []
-    return list(dict.fromkeys(aim for part in flattened([claim]) for aim in _tight(part)))[:_MAX_AIMS]
+    return list(dict.fromkeys(aim for part in conjuncts([claim], almost_sure=True) for aim in _tight(part)))[:_MAX_AIMS]
 
 
 def _tight(claim: Statement) -> Iterator[Statement]:
@@ -135,7 +134,7 @@ def opposite(claim: Node, assumptions: tuple[Statement, ...]) -> Statement | Non
         shared = node.args[0].symbols & node.args[1].symbols if node.op == "mul" else node.symbols
         return node.op in ("mul", "power", "rank", "det", "norm") and not constants.isdisjoint(shared)
 
-    equations = (s for s in flattened(assumptions) if s.op == "eq" and not s.random)
+    equations = (s for s in conjuncts(assumptions, almost_sure=True) if s.op == "eq" and not s.random)
     if not any(is_curved(node) for equation in equations for node in walk(equation)):
         return None
     first = claim.args[0]

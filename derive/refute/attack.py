@@ -16,8 +16,8 @@ from derive.refute.instances.proposals import Style
 from derive.refute.instances.reading import in_order
 from derive.refute.judge import Failure, exists, holds, judge
 from derive.refute.logic import USUAL_DIGITS, Undefined, allowance
-from derive.refute.values.polynomials import Poly
-from derive.refute.values.ring import Scalar
+from derive.refute.numbers.polynomials import Poly
+from derive.refute.numbers.ring import Scalar
 from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.statements import Statement
 from derive.terms.substitute import substitute

@@ -6,17 +6,17 @@ from fractions import Fraction
 from derive.refute import messages
 from derive.refute.data_environment import DataEnvironment, refuse_too_many_cases
 from derive.refute.evaluate import Environment, Unbound
-from derive.refute.instances.reading import flattened, in_order
+from derive.refute.instances.reading import in_order
 from derive.refute.judge import Failure, Verdict, judge
 from derive.refute.logic import USUAL_DIGITS, Undefined, Unknown, allowance
-from derive.refute.values.intervals import enclose
-from derive.refute.values.low_rank import NoShortcut
-from derive.refute.values.ring import Element, Matrix, Scalar
+from derive.refute.numbers.intervals import enclose
+from derive.refute.numbers.low_rank import NoShortcut
+from derive.refute.numbers.ring import Element, Matrix, Scalar
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.nodes import Node, Symbol, Term, walk
 from derive.terms.shapes import dimensions
 from derive.terms.sizes import Size
-from derive.terms.statements import Statement
+from derive.terms.statements import Statement, conjuncts
 
 Rows = Sequence[Sequence[Fraction | int]]
 Value = list[list[Fraction | float]]
@@ -48,7 +48,7 @@ def _checked_values(
 ) -> list[Value]:
     numbers = sum(len(value) * len(value[0]) for value in env.values.values())
     with allowance(_BUDGET + _BUDGET_PER_NUMBER * numbers, digits):
-        for assumption in flattened(assumptions):
+        for assumption in conjuncts(assumptions, almost_sure=True):
             if not _lacking(assumption, env) and not _is_about_laws(assumption):
                 _check(assumption, env)
         return [_value(term, env) for term in terms]

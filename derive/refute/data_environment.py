@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from derive.refute.evaluate import Environment
 from derive.refute.logic import Truth, Undefined, spend
-from derive.refute.values import matrices, scalars
-from derive.refute.values.low_rank import LowRankUpdate, NoShortcut
-from derive.refute.values.ring import Matrix
-from derive.refute.values.rounding import long_product, long_sum, manageable, product
+from derive.refute.numbers import matrices, scalars
+from derive.refute.numbers.low_rank import LowRankUpdate, NoShortcut
+from derive.refute.numbers.ring import Matrix
+from derive.refute.numbers.rounding import long_product, long_sum, manageable, product
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.nodes import Node, Symbol, Term
 from derive.terms.sizes import ONE

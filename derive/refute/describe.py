@@ -1,15 +1,15 @@
 """Values and instances as text."""
 
 from collections.abc import Iterable, Mapping
-from decimal import Context, Decimal
+from decimal import ROUND_HALF_EVEN, Decimal
 from itertools import groupby
 
-from derive.refute.values.closed import PI, Closed, Name
-from derive.refute.values.intervals import enclose
-from derive.refute.values.polynomials import Atom, Monomial, Poly, random_roots
-from derive.refute.values.reals import bits
-from derive.refute.values.ring import Element, Matrix, Scalar
-from derive.refute.values.surds import Surd
+from derive.refute.numbers.closed import PI, Closed, Name
+from derive.refute.numbers.intervals import context, enclose
+from derive.refute.numbers.polynomials import Atom, Monomial, Poly, random_roots
+from derive.refute.numbers.reals import bits
+from derive.refute.numbers.ring import Element, Matrix, Scalar
+from derive.refute.numbers.surds import Surd
 from derive.terms.nodes import Symbol
 
 Names = Mapping[Atom, str]
@@ -28,7 +28,7 @@ def show_scalar(x: Scalar, names: Names | None = None) -> str:
     if isinstance(x, Closed) and names is not None:
         return _sum([(c, "·".join(sorted(map(_closed_factor, powers)))) for powers, c in x.parts.items()])
     if isinstance(x, Element) or bits(x) > 130:
-        near, digits = enclose(x), Context(6, Emin=-(10**17), Emax=10**17)
+        near, digits = enclose(x), context(6, ROUND_HALF_EVEN)
         middle = Decimal(0) if near.low <= 0 <= near.high else digits.normalize(near.high)
         text = f"{middle:f}" if middle and -5 < middle.adjusted() < 9 else f"{middle:g}"
         return "≈" + text.replace("-", "−")

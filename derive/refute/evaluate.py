@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Mapping
 
 from derive.refute.chance.moments import covariances, expectation
 from derive.refute.logic import Undefined, Unknown, spend
-from derive.refute.values import matrices, reals, scalars
-from derive.refute.values.polynomials import Atom, substitute, total
-from derive.refute.values.ring import DUAL, RANDOM, Matrix, Scalar, level
-from derive.refute.values.roots import matrix_root
-from derive.refute.values.signs import zero
-from derive.terms.nodes import Symbol, Term
+from derive.refute.numbers import matrices, reals, scalars
+from derive.refute.numbers.polynomials import Atom, substitute, total
+from derive.refute.numbers.ring import DUAL, RANDOM, Matrix, Scalar, level
+from derive.refute.numbers.roots import matrix_root
+from derive.refute.numbers.signs import zero
+from derive.terms.nodes import Symbol, Term, unwrapped
 from derive.terms.shapes import block_rows
 
 _DEEP = 8  # below this depth, numbers cannot have grown without bound
@@ -92,13 +92,6 @@ class Environment:
         return found
 
 
-def bare(term: Term) -> Term:
-    """Without the brackets and names around it."""
-    while term.op == "bracket" or (isinstance(term, Symbol) and term.kind == "defined"):
-        term = term.body if isinstance(term, Symbol) else term.args[0]
-    return term
-
-
 def anything(variable: Symbol, env: Environment) -> Matrix:
     """A value whose entries are free variables."""
     return _free(variable, env, variable.positive)
@@ -143,7 +136,7 @@ def _multiply(term: Term, env: Environment) -> Matrix:
 
 
 def _power(term: Term, env: Environment) -> Matrix:
-    base, [[exponent]] = bare(term.args[0]), env.value(term.args[1])
+    base, [[exponent]] = unwrapped(term.args[0]), env.value(term.args[1])
     if base.op == "norm" and reals.is_whole(exponent) and exponent % 2 == 0:
         return [[scalars.power(scalars.squared_length(matrices.entries(env.value(base.args[0]))), exponent // 2)]]
     value = env.value(term.args[0])
@@ -151,7 +144,7 @@ def _power(term: Term, env: Environment) -> Matrix:
 
 
 def _root(term: Term, env: Environment) -> Matrix:
-    square = bare(term.args[0])
+    square = unwrapped(term.args[0])
     if square.op == "mul" and square.is_scalar and square.args[0] is square.args[1].T:
         return [[scalars.length(matrices.entries(env.value(square.args[1])))]]
     return matrix_root(env.value(term.args[0]))
@@ -159,7 +152,7 @@ def _root(term: Term, env: Environment) -> Matrix:
 
 def _trace(term: Term, env: Environment) -> Matrix:
     """The trace, or the rank. That of an identity needs no entries, so its size may be any."""
-    inner = bare(term.args[0])
+    inner = unwrapped(term.args[0])
     if inner.op == "identity" and env.shape(inner)[0] >= 1:
         return [[env.shape(inner)[0]]]
     return [[(matrices.trace if term.op == "tr" else matrices.rank)(env.value(term.args[0]))]]
@@ -286,8 +279,8 @@ def _derivative(term: Term, env: Environment) -> Matrix:
     def slopes(inner: Environment) -> Matrix:
         return _slopes(inner, variable, lambda moved: moved.value(function))
 
-    if bare(function).op == "sqrt" and function.is_scalar and term.op != "jacobian":
-        _check_cone(bare(function).args[0], variable, env)
+    if unwrapped(function).op == "sqrt" and function.is_scalar and term.op != "jacobian":
+        _check_cone(unwrapped(function).args[0], variable, env)
     first = slopes(env)
     if term.op == "grad":
         width = len(env.value(variable)[0])

@@ -13,10 +13,10 @@ from derive.refute.chance.independence import independent
 from derive.refute.chance.laws import check_parameters, has_law
 from derive.refute.evaluate import Environment, anything
 from derive.refute.logic import Truth, Undefined, Unknown
-from derive.refute.values import matrices, scalars
-from derive.refute.values.polynomials import random_roots, substitute
-from derive.refute.values.ring import Matrix, Scalar
-from derive.refute.values.signs import nonzero
+from derive.refute.numbers import matrices, scalars
+from derive.refute.numbers.polynomials import random_roots, substitute
+from derive.refute.numbers.ring import Matrix, Scalar
+from derive.refute.numbers.signs import nonzero
 from derive.terms.nodes import Node, Symbol, Term, walk
 from derive.terms.statements import Statement, conjuncts
 

@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Any
 
-if TYPE_CHECKING:
-    from derive.refute.evaluate import Environment
-    from derive.terms.nodes import Node
+from derive.terms.nodes import Node
 
 Truth = bool | None
 USUAL_DIGITS = 40
@@ -29,7 +27,7 @@ class Undefined(Exception):  # noqa: N818
     def __init__(self, reason: str) -> None:
         self.reason = reason  # "{}" stands for the argument at fault
         self.node: Node | None = None
-        self.env: Environment | None = None
+        self.env: Any = None  # the `Environment` in which it does not
 
 
 @dataclass

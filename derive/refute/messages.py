@@ -6,11 +6,11 @@ from derive.refute.describe import Names, atom_names, show_instance, show_matrix
 from derive.refute.evaluate import Environment
 from derive.refute.judge import TESTS, Failure
 from derive.refute.logic import Undefined, Unknown
+from derive.refute.numbers import matrices, scalars
+from derive.refute.numbers.polynomials import random_roots, substitute
+from derive.refute.numbers.ring import FREE, RANDOM, Matrix, level
+from derive.refute.numbers.signs import points
 from derive.refute.relevance import relevant
-from derive.refute.values import matrices, scalars
-from derive.refute.values.polynomials import random_roots, substitute
-from derive.refute.values.ring import FREE, RANDOM, Matrix, level
-from derive.refute.values.signs import points
 from derive.terms.nodes import Node, Symbol, Term
 from derive.terms.statements import RELATIONS, Statement
 

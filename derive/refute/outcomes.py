@@ -5,11 +5,11 @@ from itertools import islice
 from math import prod
 from random import Random
 
-from derive.refute.instances.systems import System, linear, positive_roots
 from derive.refute.logic import Undefined, Unknown
-from derive.refute.values.polynomials import Atom, Poly, factored, outcomes, random_roots, substitute
-from derive.refute.values.ring import CLOSED, Scalar, level
-from derive.refute.values.signs import points
+from derive.refute.numbers.polynomials import Atom, Poly, factored, outcomes, random_roots, substitute
+from derive.refute.numbers.ring import CLOSED, Scalar, level
+from derive.refute.numbers.signs import points
+from derive.refute.numbers.systems import System, linear_rows, positive_roots
 
 Point = dict[Atom, Scalar]
 MAX_FINITE = 64
@@ -43,7 +43,7 @@ def _solutions(normal: list[Atom], residuals: list[Scalar], samples: list[Point]
     numerators = [factored(x)[1] if isinstance(x, Poly) else x for x in residuals]
     free = {atom: unknown.poly for atom, unknown in unknowns.items()}
     equations = [substitute(x, free) for x in numerators if random_roots([x])]
-    system = System(Random(0)).add(linear(equations, set(unknowns.values())))
+    system = System(Random(0)).add(linear_rows(equations, set(unknowns.values())))
     curved = [x for x in equations if isinstance(x, Poly) and not (x.is_plain and x.degree == 1)]
     for x in curved:
         system.add_sum_of_squares(x, set(unknowns.values()))

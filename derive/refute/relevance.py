@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from derive.refute.chance.atoms import normal
 from derive.refute.chance.moments import covariances, expectation
-from derive.refute.evaluate import Environment, anything, bare
-from derive.refute.instances.reading import core, declared, flattened, in_order
+from derive.refute.evaluate import Environment, anything
+from derive.refute.instances.reading import core, declared, in_order
 from derive.refute.logic import Undefined, Unknown, allowance
-from derive.refute.values import matrices
-from derive.refute.values.elimination import squares
-from derive.refute.values.polynomials import total
-from derive.refute.values.ring import Matrix
-from derive.terms.nodes import Symbol
-from derive.terms.statements import RELATIONS, Statement
+from derive.refute.numbers import matrices
+from derive.refute.numbers.elimination import squares
+from derive.refute.numbers.polynomials import total
+from derive.refute.numbers.ring import Matrix
+from derive.terms.nodes import Symbol, unwrapped
+from derive.terms.statements import RELATIONS, Statement, conjuncts
 
 _BUDGET = 3000
 
@@ -21,7 +21,11 @@ def relevant(statement: Statement, env: Environment, assumptions: Sequence[State
     """Those that the two sides depend on, and the constants and sizes that an equation ties to them."""
     shown = _used(statement, env, assumptions)
     constants = set(in_order(shown, "constant"))
-    ties = [s for s in flattened(assumptions) if core(s).op == "eq" and not s.random and constants & s.symbols]
+    ties = [
+        s
+        for s in conjuncts(assumptions, almost_sure=True)
+        if core(s).op == "eq" and not s.random and constants & s.symbols
+    ]
     return shown.union(*(in_order(tie.symbols, "constant", "size") for tie in ties))
 
 
@@ -50,10 +54,10 @@ def _used(statement: Statement, env: Environment, assumptions: Sequence[Statemen
 def _description(symbol: Symbol, assumptions: Sequence[Statement]) -> list[Statement]:
     """The assumptions that give the symbol's mean and variance, if both are given."""
     found: dict[str, Statement] = {}
-    for statement in flattened(assumptions):
+    for statement in conjuncts(assumptions, almost_sure=True):
         if in_order(statement.symbols, "random") != [symbol] or statement.op not in ("dist", "iid", "eq"):
             continue
-        first = bare(statement.args[0])
+        first = unwrapped(statement.args[0])
         if statement.op != "eq" and declared(first.args[0] if first.op == "entry" and statement.op == "iid" else first):
             return [statement]
         if first.op in ("mean", "var", "cov") and all(map(declared, first.args)):

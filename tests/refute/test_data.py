@@ -5,8 +5,8 @@ import pytest
 
 from derive import *
 from derive.refute.data import values_on
-from derive.refute.values.intervals import around
-from derive.refute.values.rounding import product
+from derive.refute.numbers.intervals import around
+from derive.refute.numbers.rounding import product
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.nodes import Symbol
 

@@ -1,5 +1,6 @@
 """The refuter's arithmetic against NumPy's, mpmath's and moments from tables."""
 
+import decimal
 from fractions import Fraction
 from random import Random
 
@@ -11,10 +12,10 @@ from derive.refute.chance.atoms import finite, normal
 from derive.refute.chance.moments import expectation
 from derive.refute.evaluate import Environment
 from derive.refute.logic import Unknown, allowance
-from derive.refute.values import matrices, reals, scalars
-from derive.refute.values.intervals import enclose
-from derive.refute.values.roots import matrix_root
-from derive.refute.values.signs import nonnegative, nonzero, zero
+from derive.refute.numbers import matrices, reals, scalars
+from derive.refute.numbers.intervals import context, enclose, outward_contexts
+from derive.refute.numbers.roots import matrix_root
+from derive.refute.numbers.signs import nonnegative, nonzero, zero
 
 
 def drawn(rng, rows, columns):
@@ -71,6 +72,18 @@ def test_intervals_hold_the_true_value_tightly(digits):
     for low, true, high in checks:
         assert low < true < high
         assert (high - low) / abs(true) < mpmath.mpf(10) ** (10 - digits)
+
+
+def test_intervals_ask_no_more_of_decimal_than_it_gives_on_32_bits():
+    for way in (*outward_contexts(40), context(6, decimal.ROUND_HALF_EVEN)):
+        assert -425_000_000 <= way.Emin < way.Emax <= 425_000_000
+
+
+@pytest.mark.parametrize("exponent", [10**9, -(10**9)])
+def test_a_number_past_the_range_of_decimal_is_unknown(exponent):
+    assert reals.sign(reals.power(10, exponent // 10)) == 1
+    with pytest.raises(Unknown):
+        reals.power(10, exponent)
 
 
 def test_equal_irrational_numbers_never_look_different():

@@ -1,9 +1,9 @@
 """Independent random variables to build laws from."""
 
 from derive.refute.logic import Unknown
-from derive.refute.values.polynomials import Atom, Poly
-from derive.refute.values.reals import sign
-from derive.refute.values.ring import Scalar
+from derive.refute.numbers.polynomials import Atom, Poly
+from derive.refute.numbers.reals import sign
+from derive.refute.numbers.ring import Scalar
 
 
 def normal(variance: Scalar = 1) -> Poly:

@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from derive.refute.logic import Truth, each, spend
-from derive.refute.values import matrices, reals
-from derive.refute.values.polynomials import Atom, Monomial, Poly, total
-from derive.refute.values.ring import RANDOM, SURD, Matrix, Scalar, level
-from derive.refute.values.signs import equal, quadratic, zero
+from derive.refute.numbers import matrices, reals
+from derive.refute.numbers.polynomials import Atom, Monomial, Poly, total
+from derive.refute.numbers.ring import RANDOM, SURD, Matrix, Scalar, level
+from derive.refute.numbers.signs import equal, quadratic, zero
 
 Form = dict[Atom, Scalar]  # a linear form in normal atoms
 

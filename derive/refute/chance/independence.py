@@ -5,10 +5,10 @@ from collections import Counter
 from derive.refute.chance.gaussian import directions, is_gaussian, orthogonal
 from derive.refute.chance.moments import covariance, covariances, expectation
 from derive.refute.logic import Truth, Undefined, Unknown, each, spend
-from derive.refute.values import matrices
-from derive.refute.values.polynomials import natural_power, outcomes, random_roots, substitute, total
-from derive.refute.values.ring import RANDOM, SURD, Scalar, level
-from derive.refute.values.signs import zero
+from derive.refute.numbers import matrices
+from derive.refute.numbers.polynomials import natural_power, outcomes, random_roots, substitute, total
+from derive.refute.numbers.ring import RANDOM, SURD, Scalar, level
+from derive.refute.numbers.signs import zero
 
 _MAX_FINITE = 5
 _POWERS = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1))

@@ -9,10 +9,10 @@ from derive.refute.chance.moments import covariance, covariances, expectation
 from derive.refute.chance.ratios import has_ratio_law
 from derive.refute.describe import show_matrix
 from derive.refute.logic import Truth, Undefined, Unknown, each, require
-from derive.refute.values import matrices, scalars
-from derive.refute.values.polynomials import natural_power, outcomes, random_roots, substitute
-from derive.refute.values.ring import RANDOM, Matrix, Scalar, level
-from derive.refute.values.signs import equal, nonnegative, nonzero, positive
+from derive.refute.numbers import matrices, scalars
+from derive.refute.numbers.polynomials import natural_power, outcomes, random_roots, substitute
+from derive.refute.numbers.ring import RANDOM, Matrix, Scalar, level
+from derive.refute.numbers.signs import equal, nonnegative, nonzero, positive
 
 Finding = bool | None | Callable[[], str]  # never False: a failure carries its reason, worded only if it is shown
 

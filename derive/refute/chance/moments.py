@@ -8,11 +8,11 @@ from math import prod
 from derive.refute.chance.atoms import normal
 from derive.refute.chance.gaussian import Quadratic, as_chi_squared, directions, is_gaussian, orthogonal
 from derive.refute.logic import Undefined, Unknown, spend
-from derive.refute.values import matrices, reals, scalars
-from derive.refute.values.elimination import squares
-from derive.refute.values.polynomials import Atom, Monomial, Poly, collect, outcomes, substitute, terms_of, total
-from derive.refute.values.ring import FREE, RANDOM, SURD, Matrix, Scalar, level
-from derive.refute.values.signs import zero
+from derive.refute.numbers import matrices, reals, scalars
+from derive.refute.numbers.elimination import squares
+from derive.refute.numbers.polynomials import Atom, Monomial, Poly, collect, outcomes, substitute, terms_of, total
+from derive.refute.numbers.ring import FREE, RANDOM, SURD, Matrix, Scalar, level
+from derive.refute.numbers.signs import zero
 
 _MAX_ORDER = 200
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 from derive.refute.chance.gaussian import Quadratic, as_chi_squared, directions, is_gaussian, orthogonal
 from derive.refute.chance.moments import chi_squared_moment, covariance, expectation
 from derive.refute.logic import Truth, each
-from derive.refute.values import matrices, reals, scalars
-from derive.refute.values.polynomials import Atom, Poly, factored, quotient, substitute
-from derive.refute.values.ring import RANDOM, SURD, Scalar, level
-from derive.refute.values.signs import equal, nonnegative, zero
+from derive.refute.numbers import matrices, reals, scalars
+from derive.refute.numbers.polynomials import Atom, Poly, factored, quotient, substitute
+from derive.refute.numbers.ring import RANDOM, SURD, Scalar, level
+from derive.refute.numbers.signs import equal, nonnegative, zero
 
 
 def has_ratio_law(x: Scalar, top: Scalar | None, bottom: Scalar) -> Truth:

@@ -10,7 +10,7 @@ from operator import le
 from random import Random
 
 from derive.refute.describe import atom_names, show_instance
-from derive.refute.evaluate import Environment, bare
+from derive.refute.evaluate import Environment
 from derive.refute.instances import constants
 from derive.refute.instances.noise import Twist
 from derive.refute.instances.proposals import Proposer, Style, Wanted
@@ -19,9 +19,9 @@ from derive.refute.instances.reading import Constraint, Reading, declared
 from derive.refute.instances.sizes import choose_sizes, size_bounds
 from derive.refute.judge import holds
 from derive.refute.logic import Undefined, Unknown, spend
-from derive.refute.values.ring import CLOSED, Matrix, Scalar, level
-from derive.refute.values.signs import positive
-from derive.terms.nodes import Symbol
+from derive.refute.numbers.ring import CLOSED, Matrix, Scalar, level
+from derive.refute.numbers.signs import positive
+from derive.terms.nodes import Symbol, unwrapped
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import Size
 from derive.terms.statements import Statement
@@ -164,7 +164,7 @@ class Builder:
             if trait.endswith("rank") or whole.indices or min(min(env.shape(cell)) for cell in whole.args) < 1:
                 continue
             value, top = draw.matrix(*env.shape(whole), Wanted({trait})), 0
-            for row in block_rows(bare(whole)):
+            for row in block_rows(unwrapped(whole)):
                 left = 0
                 for cell in row:
                     height, width = env.shape(cell)

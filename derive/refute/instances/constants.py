@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from derive.refute.evaluate import Environment
-from derive.refute.instances import equations, systems
+from derive.refute.instances import equations
 from derive.refute.instances.proposals import Proposer, Wanted, projection_on
 from derive.refute.instances.reading import core, declared, in_order
 from derive.refute.logic import Undefined, Unknown, spend
-from derive.refute.values import matrices, scalars
-from derive.refute.values.elimination import cleared, squares
-from derive.refute.values.polynomials import Atom, substitute
-from derive.refute.values.ring import Matrix
+from derive.refute.numbers import matrices, scalars, systems
+from derive.refute.numbers.elimination import cleared, squares
+from derive.refute.numbers.polynomials import Atom, substitute
+from derive.refute.numbers.ring import Matrix
 from derive.terms.nodes import Symbol, walk
 from derive.terms.statements import Statement
 
@@ -71,7 +71,7 @@ class _Solver:
         for statement in ready:
             found = equations.wishes(statement, inner, draw) if _may_be_linear(statement, symbol) else []
             needed = systems.coefficients(equations.vanishing(found), self.unknowns)
-            rows_found = systems.linear(needed, self.unknowns)
+            rows_found = systems.linear_rows(needed, self.unknowns)
             self.system.add(rows_found)
             self.wishes += [wish for wish in found if wish[0] not in ("zero", "symmetric")]
             if core(statement).op == "idempotent" and not declared(core(statement).args[0]):
@@ -104,7 +104,7 @@ class _Solver:
                 if trait in ("definite", "semidefinite"):
                     target = matrices.scale(target, self.draw.rng.choice(_MARGINS))
                 gaps = systems.coefficients(matrices.entries(matrices.subtract(matrix, target)), self.unknowns)
-                aimed.add(systems.linear(gaps, self.unknowns))
+                aimed.add(systems.linear_rows(gaps, self.unknowns))
             if len(aimed.pivots) > len(self.system.pivots):
                 yield self._solved(aimed, proposal)
         if self.curved:

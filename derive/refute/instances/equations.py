@@ -10,9 +10,9 @@ from derive.refute.evaluate import Environment, anything
 from derive.refute.instances.proposals import Proposer
 from derive.refute.judge import Conditions, cases, moved
 from derive.refute.logic import Undefined, Unknown
-from derive.refute.values import matrices
-from derive.refute.values.elimination import cleared
-from derive.refute.values.ring import Matrix, Scalar
+from derive.refute.numbers import matrices
+from derive.refute.numbers.elimination import cleared
+from derive.refute.numbers.ring import Matrix, Scalar
 from derive.terms.nodes import Term
 from derive.terms.statements import Statement
 

@@ -8,9 +8,9 @@ from derive.refute.chance.atoms import finite, normal
 from derive.refute.chance.moments import covariance, expectation
 from derive.refute.instances.proposals import Proposer
 from derive.refute.logic import Unknown, spend
-from derive.refute.values import reals, scalars
-from derive.refute.values.polynomials import random_roots, total
-from derive.refute.values.ring import Element, Scalar
+from derive.refute.numbers import reals, scalars
+from derive.refute.numbers.polynomials import random_roots, total
+from derive.refute.numbers.ring import Element, Scalar
 from derive.terms.nodes import Symbol
 
 _HALF = scalars.HALF

@@ -9,9 +9,9 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from derive.refute.logic import spend
-from derive.refute.values import matrices
-from derive.refute.values.elimination import cleared
-from derive.refute.values.ring import Matrix, Scalar, ratio
+from derive.refute.numbers import matrices
+from derive.refute.numbers.elimination import cleared
+from derive.refute.numbers.ring import Matrix, Scalar, ratio
 
 # plain: small numbers in general position. corner: zeros, ties and singular matrices.
 # shaped: projections, rotations and the like, often with shared eigenvectors. wide: fractions, and large numbers.

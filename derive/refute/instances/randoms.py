@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from derive.refute.evaluate import Environment, bare
-from derive.refute.instances import equations, systems
+from derive.refute.evaluate import Environment
+from derive.refute.instances import equations
 from derive.refute.instances.noise import STILL, Normals, Slot, Twist, noises
 from derive.refute.instances.proposals import Proposer
 from derive.refute.instances.reading import Constraint, core, declared
 from derive.refute.judge import cases
 from derive.refute.logic import Undefined, Unknown, spend
-from derive.refute.values import matrices
-from derive.refute.values.elimination import squares
-from derive.refute.values.polynomials import Atom, Poly, substitute, total
-from derive.refute.values.ring import CLOSED, RANDOM, Matrix, Scalar, level
-from derive.terms.nodes import Symbol, Term
+from derive.refute.numbers import matrices, systems
+from derive.refute.numbers.elimination import squares
+from derive.refute.numbers.polynomials import Atom, Poly, substitute, total
+from derive.refute.numbers.ring import CLOSED, RANDOM, Matrix, Scalar, level
+from derive.terms.nodes import Symbol, Term, unwrapped
 
 _ATTEMPTS = 7
 _STANDARD, _COIN = 4, 6  # the attempts with mean 0 and variance I, and with fair coins of 0 and 1
@@ -65,7 +65,7 @@ class JointLaw:
         for tie in ties:
 
             def cost(s: Symbol, tie: Constraint = tie) -> float:
-                sides = [bare(a) for a in core(tie.statement).args if isinstance(a, Term)]
+                sides = [unwrapped(a) for a in core(tie.statement).args if isinstance(a, Term)]
                 alone = any(declared(side.args[0] if side.op == "entry" else side) is s for side in sides)
                 taken = any(_formula(s, c) or _law(c) for c in chosen.get(s, ()))
                 return 8 * taken + 2 * (not alone) + (s in described) + 1.5 * self.draw.rng.random()
@@ -104,7 +104,7 @@ class JointLaw:
                     residuals.append(place.value(subject)[0][0] - drawn)
             else:
                 residuals += equations.vanishing(equations.wishes(tie.statement, inner, self.draw))
-        rows = systems.linear(residuals, defaults.keys())
+        rows = systems.linear_rows(residuals, defaults.keys())
         return _shaped(list(systems.System(self.draw.rng).add(rows).solution(defaults).values()), width)
 
     def candidates(self, twist: Twist | None) -> Iterator[Environment]:
@@ -121,12 +121,12 @@ class JointLaw:
             found = []
         needed = [x for x in systems.coefficients(equations.vanishing(found), unknowns) if isinstance(x, Poly)]
         of_means = [x for x in needed if x.roots[-1] <= means[-1]]
-        centres = systems.System(self.draw.rng).add(systems.linear(of_means, set(means)))
+        centres = systems.System(self.draw.rng).add(systems.linear_rows(of_means, set(means)))
         for attempt in range(0 if not centres.consistent else 2 if twist else _ATTEMPTS):
             centre = centres.solution({m: self._mean(attempt, twist) for m in means})
             try:
                 rest = [substitute(x, centre) for x in needed if x.roots[-1] > means[-1]]
-                spreads = systems.System(self.draw.rng).add(systems.linear(rest, unknowns))
+                spreads = systems.System(self.draw.rng).add(systems.linear_rows(rest, unknowns))
                 env = self._realise(list(centre.values()), spreads, table, attempt, twist)
             except (Undefined, Unknown):
                 continue

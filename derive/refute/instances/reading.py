@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from derive.refute.evaluate import bare
-from derive.terms.nodes import Node, Symbol, Term, number, walk
+from derive.terms.nodes import Node, Symbol, Term, number, unwrapped, walk
 from derive.terms.registry import MOMENTS
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import Size
@@ -19,16 +18,12 @@ def in_order(symbols: frozenset[Symbol] | set[Symbol], *kinds: str) -> list[Symb
     return sorted((s for s in symbols if s.kind in kinds), key=lambda s: s.serial)
 
 
-def flattened(statements: Sequence[Statement]) -> list[Statement]:
-    return conjuncts(statements, almost_sure=True)
-
-
 def core(statement: Statement) -> Statement:
     return core(statement.args[0]) if statement.op == "where" else statement
 
 
 def declared(term: Term) -> Symbol | None:
-    term = bare(term)
+    term = unwrapped(term)
     return term if isinstance(term, Symbol) and term.kind in ("constant", "random") else None
 
 
@@ -42,7 +37,7 @@ class Constraint:
 class Reading:
     def __init__(self, assumptions: Sequence[Statement], others: frozenset[Symbol]) -> None:
         """`others` are more symbols to give values to."""
-        stated = list(dict.fromkeys(flattened(assumptions)))
+        stated = list(dict.fromkeys(conjuncts(assumptions, almost_sure=True)))
         symbols = others.union(*(statement.symbols for statement in stated))
         self.sizes, self.constants, self.randoms = (in_order(symbols, k) for k in ("size", "constant", "random"))
         self.traits: dict[Symbol, set[str]] = defaultdict(set)
@@ -72,7 +67,7 @@ class Reading:
             for sign, (side, other) in zip((1, -1), (args, args[::-1]), strict=True):
                 if op == "eq":
                     self._note_equation(side, other)
-                elif bare(other).op == "zeros" and (sign > 0) == (op[0] == "g") and op != "ne":
+                elif unwrapped(other).op == "zeros" and (sign > 0) == (op[0] == "g") and op != "ne":
                     self._give("definite" if op[1] == "t" else "semidefinite", side)
         constants = in_order(statement.symbols, "constant")
         if op == "eq" and any(_is_cross_covariance(a) and declared(b) for a, b in (args, args[::-1])):
@@ -81,12 +76,12 @@ class Reading:
             self.parameters.update(constants)
         elif op == "eq":
             self.solved.update(s for s in constants if s.is_scalar and all(side.is_scalar for side in args))
-            self.solved.update(bare(side).args[1] for side in args if bare(side).op == "grad")  # type: ignore[misc]
+            self.solved.update(unwrapped(side).args[1] for side in args if unwrapped(side).op == "grad")  # type: ignore[misc]
 
     def _note_equation(self, side: Term, other: Term) -> None:
         if (symbol := declared(side.args[0] if side.op == "transpose" else side)) and symbol not in other.symbols:
             self.solved.add(symbol)
-        side, other = bare(side), bare(other)
+        side, other = unwrapped(side), unwrapped(other)
         if side.op in ("rank", "tr") and other.size and not other.indices and (ranked := declared(side.args[0])):
             if side.op == "rank" or ranked not in self.ranks:
                 self.ranks[ranked] = other.size
@@ -109,7 +104,7 @@ class Reading:
                 self._give("orthogonal", right if left is right.T else left)
 
     def _give(self, trait: str, term: Term) -> None:
-        term = bare(term)
+        term = unwrapped(term)
         if symbol := declared(term):
             self.traits[symbol].add(trait)
         elif term.op == "block":
@@ -123,7 +118,7 @@ class Reading:
 
 
 def _is_cross_covariance(term: Term) -> bool:
-    return bare(term).op == "cov" and len(set(bare(term).args)) == 2 and not term.indices
+    return unwrapped(term).op == "cov" and len(set(unwrapped(term).args)) == 2 and not term.indices
 
 
 def _is_simple_moment(term: Term) -> bool:
@@ -136,7 +131,7 @@ def _is_simple_moment(term: Term) -> bool:
             return all(arg.op != part.op and named(arg) for arg in part.args)
         return part.op == "symbol" and part.random
 
-    term = bare(term)
+    term = unwrapped(term)
     return term.op in MOMENTS and all(map(named, term.args))
 
 
@@ -148,14 +143,14 @@ def _consequences(statement: Statement) -> Iterator[Statement]:
         found.append(("semidefinite", args[1].args[1]))
     elif op == "eq":
         for side, other in (args, args[::-1]):
-            if bare(side).op in ("var", "cov") and len(set(bare(side).args)) == 1:
+            if unwrapped(side).op in ("var", "cov") and len(set(unwrapped(side).args)) == 1:
                 found.append(("semidefinite", other))
-    elif op in DEFINITE and bare(args[0]).op == "block":
-        rows = block_rows(bare(args[0]))
+    elif op in DEFINITE and unwrapped(args[0]).op == "block":
+        rows = block_rows(unwrapped(args[0]))
         if all(len(row) == len(rows) and row[k].shape[0] is row[k].shape[1] for k, row in enumerate(rows)):
             found += [(op, row[k]) for k, row in enumerate(rows)]
-    elif op == "column_rank" and bare(args[0]).op == "block" and len(bare(args[0]).data) == 1:
-        found += [(op, cell) for cell in bare(args[0]).args]
+    elif op == "column_rank" and unwrapped(args[0]).op == "block" and len(unwrapped(args[0]).data) == 1:
+        found += [(op, cell) for cell in unwrapped(args[0]).args]
     if op not in ("implies", "iff", "every", "outcomes"):
         needs = {"sqrt": "semidefinite", "log": "definite", "inv": "invertible"}
         found += [(needs[n.op], n.args[0]) for n in walk(statement) if n.op in needs and declared(n.args[0])]

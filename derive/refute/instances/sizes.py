@@ -5,10 +5,9 @@ from itertools import islice
 from operator import eq, ge, gt, le, lt, ne
 from random import Random
 
-from derive.refute.evaluate import bare
 from derive.refute.instances.reading import Reading
 from derive.refute.logic import spend
-from derive.terms.nodes import Symbol
+from derive.terms.nodes import Symbol, unwrapped
 from derive.terms.sizes import Size
 from derive.terms.statements import Statement
 
@@ -21,9 +20,11 @@ def size_bounds(reading: Reading) -> list[Bound]:
     found = [bound for constraint in reading.constraints for bound in _bounds(constraint.statement)]
     shapes = {size: None for symbol in (*reading.constants, *reading.randoms) for size in symbol.shape}
     facts = [constraint.statement for constraint in reading.constraints if not constraint.statement.indices]
-    full = {bare(s.args[0]) for s in facts if s.op == "column_rank"}
+    full = {unwrapped(s.args[0]) for s in facts if s.op == "column_rank"}
     found += [
-        (s.args[1].shape[1] - s.args[0].shape[1], ge) for s in facts if s.op == "in_span" and bare(s.args[0]) in full
+        (s.args[1].shape[1] - s.args[0].shape[1], ge)
+        for s in facts
+        if s.op == "in_span" and unwrapped(s.args[0]) in full
     ]
     for symbol, rank in reading.ranks.items():
         if reading.traits[symbol] & {"ranked", "idempotent"}:

@@ -3,8 +3,8 @@
 from math import lcm
 
 from derive.refute.logic import Unknown, spend
-from derive.refute.values import reals
-from derive.refute.values.ring import Element, Matrix, Scalar
+from derive.refute.numbers import reals
+from derive.refute.numbers.ring import Element, Matrix, Scalar
 
 
 def cleared(matrix: Matrix) -> tuple[list[list[int]], int] | None:

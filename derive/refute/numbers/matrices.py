@@ -7,12 +7,12 @@ from fractions import Fraction
 from operator import mul
 
 from derive.refute.logic import Truth, Undefined, Unknown, each, require, spend
-from derive.refute.values import scalars
-from derive.refute.values.elimination import cleared, echelon, squares
-from derive.refute.values.polynomials import quotient, total
-from derive.refute.values.reals import MAX_BITS
-from derive.refute.values.ring import DUAL, RANDOM, SURD, Matrix, Scalar, level, ratio
-from derive.refute.values.signs import equal, nonnegative, nonzero, positive, zero
+from derive.refute.numbers import scalars
+from derive.refute.numbers.elimination import cleared, echelon, squares
+from derive.refute.numbers.polynomials import quotient, total
+from derive.refute.numbers.reals import MAX_BITS
+from derive.refute.numbers.ring import DUAL, RANDOM, SURD, Matrix, Scalar, level, ratio
+from derive.refute.numbers.signs import equal, nonnegative, nonzero, positive, zero
 
 
 def filled(rows: int, columns: int, value: Scalar = 0) -> Matrix:

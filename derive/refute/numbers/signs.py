@@ -9,11 +9,11 @@ from itertools import islice
 from math import prod
 
 from derive.refute.logic import Truth, Undefined, Unknown, each, spend
-from derive.refute.values import reals
-from derive.refute.values.elimination import squares
-from derive.refute.values.polynomials import Atom, Monomial, Poly, factored, outcomes, substitute
-from derive.refute.values.ring import FREE, Element, Matrix, Scalar
-from derive.refute.values.surds import Surd
+from derive.refute.numbers import reals
+from derive.refute.numbers.elimination import squares
+from derive.refute.numbers.polynomials import Atom, Monomial, Poly, factored, outcomes, substitute
+from derive.refute.numbers.ring import FREE, Element, Matrix, Scalar
+from derive.refute.numbers.surds import Surd
 
 _MAX_OUTCOMES = 81
 _SAMPLES = (1, 2, -1, 3, Fraction(1, 2), -2, Fraction(-1, 3), 5, -7, Fraction(1, 10), 30)

@@ -6,11 +6,11 @@ from fractions import Fraction
 from itertools import count
 
 from derive.refute.logic import Undefined, Unknown, require, spend
-from derive.refute.values import reals
-from derive.refute.values.polynomials import Poly, applied, natural_power, raised, total
-from derive.refute.values.ring import DUAL, INTERVAL, Element, Scalar, level
-from derive.refute.values.signs import nonnegative, nonzero, positive, zero
-from derive.refute.values.surds import Surd
+from derive.refute.numbers import reals
+from derive.refute.numbers.polynomials import Poly, applied, natural_power, raised, total
+from derive.refute.numbers.ring import DUAL, INTERVAL, Element, Scalar, level
+from derive.refute.numbers.signs import nonnegative, nonzero, positive, zero
+from derive.refute.numbers.surds import Surd
 
 HALF = Fraction(1, 2)
 _levels = count(DUAL)

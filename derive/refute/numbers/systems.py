@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping, Set
 from random import Random
 
 from derive.refute.logic import spend
-from derive.refute.values import matrices, reals
-from derive.refute.values.elimination import cleared, squares
-from derive.refute.values.polynomials import Atom, Monomial, Poly, collect, substitute, terms_of, total
-from derive.refute.values.ring import CLOSED, FREE, RANDOM, SURD, Scalar, level
-from derive.refute.values.signs import quadratic
+from derive.refute.numbers import matrices, reals
+from derive.refute.numbers.elimination import cleared, squares
+from derive.refute.numbers.polynomials import Atom, Monomial, Poly, collect, substitute, terms_of, total
+from derive.refute.numbers.ring import CLOSED, FREE, RANDOM, SURD, Scalar, level
+from derive.refute.numbers.signs import quadratic
 
 Row = tuple[dict[Atom, Scalar], Scalar]  # coefficients of unknowns, and a constant; together they add up to 0
 
@@ -30,7 +30,7 @@ def coefficients(residuals: Iterable[Scalar], unknowns: Set[Atom]) -> list[Scala
     return [x for x in found if x]
 
 
-def linear(residuals: Iterable[Scalar], unknowns: Set[Atom]) -> list[Row]:
+def linear_rows(residuals: Iterable[Scalar], unknowns: Set[Atom]) -> list[Row]:
     """Those that are linear in the unknowns, with exact numbers as coefficients."""
     rows = []
     for residual in residuals:

@@ -5,10 +5,10 @@ from itertools import combinations
 from math import atan2, cos, isfinite, sin, sqrt
 
 from derive.refute.logic import Unknown, require, spend
-from derive.refute.values import matrices, scalars
-from derive.refute.values.elimination import cleared
-from derive.refute.values.intervals import around, enclose
-from derive.refute.values.ring import CLOSED, DUAL, Matrix, level
+from derive.refute.numbers import matrices, scalars
+from derive.refute.numbers.elimination import cleared
+from derive.refute.numbers.intervals import around, enclose
+from derive.refute.numbers.ring import CLOSED, DUAL, Matrix, level
 
 
 def matrix_root(matrix: Matrix) -> Matrix:

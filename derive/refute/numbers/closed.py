@@ -6,9 +6,9 @@ from decimal import Context
 from math import prod
 
 from derive.refute.logic import Unknown, meter, spend
-from derive.refute.values import intervals
-from derive.refute.values.intervals import Interval, enclose
-from derive.refute.values.ring import CLOSED, Element, Scalar
+from derive.refute.numbers import intervals
+from derive.refute.numbers.intervals import Interval, enclose
+from derive.refute.numbers.ring import CLOSED, Element, Scalar
 
 PI, LOG, EXP, BASE = range(4)
 Name = tuple[int, Scalar]  # one of those, and its argument

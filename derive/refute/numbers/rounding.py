@@ -1,15 +1,15 @@
 """Intervals in place of exact numbers that have grown too long, as a sum of 10,000 unlike fractions does."""
 
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal, localcontext
+from decimal import Decimal, localcontext
 from math import lcm
 from operator import mul
 from typing import NamedTuple
 
 from derive.refute.logic import meter, spend
-from derive.refute.values import matrices
-from derive.refute.values.intervals import Interval, enclose
-from derive.refute.values.reals import MAX_BITS
-from derive.refute.values.ring import INTERVAL, Element, Matrix, Scalar, level
+from derive.refute.numbers import matrices
+from derive.refute.numbers.intervals import Interval, enclose, outward_contexts
+from derive.refute.numbers.reals import MAX_BITS
+from derive.refute.numbers.ring import INTERVAL, Element, Matrix, Scalar, level
 
 _LONGEST = MAX_BITS // 2 - 100  # so that the product of two is still within the evaluator's limit
 _MANY_ENTRIES = 200  # past this, roots and logarithms are not worth keeping in closed form
@@ -54,7 +54,7 @@ def product(left: Matrix, right: Matrix) -> Matrix:
     if len(right) <= _MANY_ENTRIES or max(map(level, matrices.entries(left + right))) != INTERVAL:
         return matrices.product(left, right)
     spend(len(left) * len(right) * len(right[0]) // 2)
-    down, up = (Context(meter.digits, way, MIN_EMIN, MAX_EMAX, traps=[]) for way in (ROUND_FLOOR, ROUND_CEILING))
+    down, up = outward_contexts(meter.digits)
 
     def entry(a: _Rounded, b: _Rounded) -> Scalar:
         if not (a.magnitude and b.magnitude):

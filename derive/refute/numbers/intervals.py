@@ -8,15 +8,19 @@ from fractions import Fraction
 from functools import cache
 
 from derive.refute.logic import Unknown, meter, spend
-from derive.refute.values.ring import INTERVAL, Element, Scalar
+from derive.refute.numbers.ring import INTERVAL, Element, Scalar
 
-_MAX_EXPONENT = 10**12
+_EMAX = 425_000_000  # the most that `decimal` allows on 32 bits; it is the same on 64, and so are the verdicts
+_MAX_EXPONENT = 400_000_000  # short of that, so that a number which has overflowed is refused
+
+
+def context(digits: int, rounding: str) -> Context:
+    return Context(digits, rounding, -_EMAX, _EMAX, traps=[])
 
 
 @cache
-def _contexts(digits: int) -> tuple[Context, Context]:
-    down, up = (Context(digits, way, -(10**17), 10**17, traps=[]) for way in (ROUND_FLOOR, ROUND_CEILING))
-    return down, up
+def outward_contexts(digits: int) -> tuple[Context, Context]:
+    return context(digits, ROUND_FLOOR), context(digits, ROUND_CEILING)
 
 
 class Interval(Element):
@@ -30,11 +34,11 @@ class Interval(Element):
         self.low, self.high = low, high
 
     def plus(self, other: Scalar) -> Interval:
-        (down, up), other = _contexts(meter.digits), enclose(other)
+        (down, up), other = outward_contexts(meter.digits), enclose(other)
         return Interval(down.add(self.low, other.low), up.add(self.high, other.high))
 
     def times(self, other: Scalar) -> Interval:
-        (down, up), other = _contexts(meter.digits), enclose(other)
+        (down, up), other = outward_contexts(meter.digits), enclose(other)
         pairs = [(a, b) for a in (self.low, self.high) for b in (other.low, other.high)]
         return Interval(min(down.multiply(*pair) for pair in pairs), max(up.multiply(*pair) for pair in pairs))
 
@@ -47,7 +51,7 @@ class Interval(Element):
     def reciprocal(self) -> Interval:
         if self.sign() is None:
             raise Unknown
-        down, up = _contexts(meter.digits)
+        down, up = outward_contexts(meter.digits)
         return Interval(down.divide(1, self.high), up.divide(1, self.low))
 
     def power(self, exponent: int) -> Interval:
@@ -61,7 +65,7 @@ class Interval(Element):
     def through(self, increasing: Callable[[Context, Decimal], Decimal]) -> Interval:
         """The image under sqrt, ln or exp. `decimal` rounds those to nearest in every mode, so step outwards."""
         spend(meter.digits**2 // 20)
-        down, up = _contexts(meter.digits)
+        down, up = outward_contexts(meter.digits)
         return Interval(down.next_minus(increasing(down, self.low)), up.next_plus(increasing(up, self.high)))
 
 
@@ -71,7 +75,7 @@ def enclose(x: Scalar) -> Interval:
     if isinstance(x, Element):
         enclosure: Interval = x.enclosure()  # type: ignore[attr-defined]
         return enclosure
-    down, up = _contexts(meter.digits)
+    down, up = outward_contexts(meter.digits)
     return Interval(down.divide(x.numerator, x.denominator), up.divide(x.numerator, x.denominator))
 
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 from math import gcd, isqrt
 
 from derive.refute.logic import spend
-from derive.refute.values.intervals import Interval, enclose
-from derive.refute.values.ring import SURD, Element, Scalar, ratio
+from derive.refute.numbers.intervals import Interval, enclose
+from derive.refute.numbers.ring import SURD, Element, Scalar, ratio
 
 _MAX_ROOTS = 8
 _TRIAL_DIVISORS = 300

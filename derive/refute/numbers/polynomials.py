@@ -11,8 +11,8 @@ from math import prod
 from typing import Literal
 
 from derive.refute.logic import Unknown, spend
-from derive.refute.values import reals
-from derive.refute.values.ring import FREE, RANDOM, SURD, Element, Scalar, level
+from derive.refute.numbers import reals
+from derive.refute.numbers.ring import FREE, RANDOM, SURD, Element, Scalar, level
 
 Kind = Literal["normal", "finite", "pending", "free", "base", "log", "exp"]
 _serials = count(1)

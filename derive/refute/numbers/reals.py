@@ -4,11 +4,11 @@ from fractions import Fraction
 from math import prod
 
 from derive.refute.logic import Undefined, Unknown, require, spend
-from derive.refute.values import closed
-from derive.refute.values.closed import Closed
-from derive.refute.values.intervals import enclose
-from derive.refute.values.ring import INTERVAL, Element, Scalar, level, ratio
-from derive.refute.values.surds import Surd, rational_root
+from derive.refute.numbers import closed
+from derive.refute.numbers.closed import Closed
+from derive.refute.numbers.intervals import enclose
+from derive.refute.numbers.ring import INTERVAL, Element, Scalar, level, ratio
+from derive.refute.numbers.surds import Surd, rational_root
 
 MAX_BITS = 8000
 
