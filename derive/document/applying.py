@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from derive.document.instances import Instance
 from derive.document.items import Claim, Place, Step, Theorem
+from derive.document.proofreading import proofread_verdict
 from derive.document.prose import check_prose, ref
 from derive.document.record import Named, Record
 from derive.document.scope import FIRST_TRY
@@ -20,6 +22,11 @@ from derive.terms.statements import Gt, Statement
 
 if TYPE_CHECKING:
     from derive.document.checker import Block, Checker
+
+
+@dataclass(eq=False)
+class Applied(Step):
+    conclusions: tuple[Statement, ...] = ()  # those of the theorem that it restates
 
 
 def apply(
@@ -45,12 +52,17 @@ def apply(
     if theorem.handout.namespace is not record:
         record.needs_checker = theorem.handout.namespace.needs_checker = True
     reason = ("by", ref(theorem)) if why is None else why
-    printed = list(map(instance, chosen)) if shows is None else [shows]
-    steps = [new_step(each, record, reason, None if k else label) for k, each in enumerate(printed)]
+    printed = [(instance(each), [each]) for each in chosen] if shows is None else [(shows, chosen)]
+    steps = [
+        new_step(statement, record, reason, None if k else label, kind=partial(Applied, conclusions=tuple(restated)))
+        for k, (statement, restated) in enumerate(printed)
+    ]
     for step in steps:
         record.need_in_scope(step.statement)
         record.add(Claim(step))
     record.later(steps[0].place, partial(_check, theorem, chosen, instance, steps))
+    for step in steps:
+        proofread_verdict(step, record)
     check_prose(steps[0].why, record, steps[0].place)
     return steps
 

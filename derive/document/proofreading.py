@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Reversible
 from functools import lru_cache, partial
 from itertools import takewhile
-from typing import TYPE_CHECKING, TypeVar
-from weakref import WeakSet
+from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary, WeakSet
 
+from derive.document.dependence import need_no_false_dependence, seems_to_vary
 from derive.document.items import Place, Step
 from derive.document.lookalikes import RESPELL, Spelt, need_distinct, readings, spelt
 from derive.document.record import Named, Record
@@ -24,6 +25,8 @@ _BUDGET = 3_000  # for a question about sizes alone
 _Thing = TypeVar("_Thing", Named, Step)
 _read: WeakSet[Named | Step] = WeakSet()
 _like_constants: WeakSet[Named] = WeakSet()
+_seeming_to_vary: WeakSet[Named] = WeakSet()
+_like_terms: WeakKeyDictionary[Symbol, str] = WeakKeyDictionary()  # each with its fault, once one is found
 _spelt = lru_cache(maxsize=4096)(spelt)
 
 
@@ -34,11 +37,27 @@ def proofread(record: Record, place: Place, mentioned: Iterable[Node] = ()) -> N
     steps = _unread(record.steps)
     _read.update(steps)
     for step in steps:
+        proofread_verdict(step, record)
         if doubtful := list(_doubtful_ranges(step.statement, record)):
             record.later(step.place, partial(_need_values, doubtful))
     nodes = [*(step.statement for step in steps), *mentioned]
     if nodes and any(subject in record.places for subject in _like_constants):
         _need_constants_distinct(record, nodes)
+    if nodes and (seeming := {subject for subject in _seeming_to_vary if subject in record.places}):
+        for node in (*nodes, *record.assumptions):
+            need_no_false_dependence(node, seeming)
+
+
+def proofread_verdict(step: Step, record: Record) -> None:
+    """Once it has been checked, a step that shows a misleading name does not stay proved."""
+    if _like_terms and (names := [node for node in walk(step.statement) if node in _like_terms]):
+        record.later(step.place, partial(_withdraw, step, names))
+
+
+def _withdraw(step: Step, names: list[Any], _: Checker) -> None:
+    faults = [fault for name in names if (fault := _like_terms[name])]
+    if faults and step.outcome and step.outcome.verdict == "proved":
+        step.outcome.verdict, step.outcome.message = "invalid", f"The page would say something else: {faults[0]}."
 
 
 def _unread(things: Reversible[_Thing]) -> list[_Thing]:
@@ -55,7 +74,10 @@ def vet_name(subject: Named, record: Record, place: Place) -> None:
         if name.subject.kind != "defined" and name.subject not in term.symbols:
             raise UsageError(_unequal(name, term))
         if getattr(name.subject, "body", None) is not term:
+            _like_terms.setdefault(name.subject, "")
             record.later(place, partial(_need_equal, name, term))
+    if seems_to_vary(subject):
+        _seeming_to_vary.add(subject)
     if constant := _constant_like(new):
         _like_constants.add(subject)
         _refuse_constant(new, constant, [step.statement for step in record.steps], record)
@@ -63,8 +85,10 @@ def vet_name(subject: Named, record: Record, place: Place) -> None:
 
 
 def _need_equal(name: Spelt, term: Term, checker: Checker) -> None:
-    if not checker.scope.proves(Eq(name.subject, term)):
-        raise UsageError(_unequal(name, term))
+    assert isinstance(name.subject, Symbol)
+    fault = _like_terms[name.subject] = "" if checker.scope.proves(Eq(name.subject, term)) else _unequal(name, term)
+    if fault:
+        raise UsageError(fault)
 
 
 def _unequal(name: Spelt, term: Term) -> str:

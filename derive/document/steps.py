@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from derive.document.findings import Finding
 from derive.document.items import Argument, Chain, Step
 from derive.document.places import here
+from derive.document.proofreading import proofread_verdict
 from derive.document.prose import as_prose, check_prose
 from derive.document.record import Record
+from derive.document.scope import FIRST_TRY
 from derive.subjects.laws.syntax import Dist
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Term, as_term
+from derive.terms.nodes import Node, Term, as_term, walk
+from derive.terms.registry import BY_RULE, OPERATORS, on_parts
 from derive.terms.statements import Iff, Implies, Statement, as_statement, relation, where
 
 if TYPE_CHECKING:
@@ -30,16 +34,48 @@ def statement_of(value: Any, record: Record, condition: Any = None) -> Statement
     return statement
 
 
-def new_step(statement: Statement, record: Record, why: Any, label: str | None, blank: bool = False) -> Step:
+def new_step(
+    statement: Statement,
+    record: Record,
+    why: Any,
+    label: str | None,
+    blank: bool = False,
+    kind: Callable[..., Step] = Step,
+) -> Step:
     place = here()
-    step = Step(statement, place, as_prose(why, record, place), record.label(label, place), blank=bool(blank))
+    reason = tuple(_restricted(piece, statement, record) for piece in as_prose(why, record, place))
+    step = kind(statement, place, reason, record.label(label, place), blank=bool(blank))
     record.steps.append(step)
     return step
 
 
+def _restricted(piece: Any, step: Statement, record: Record) -> Any:
+    """A statement in a reason takes on its step's conditions on the indices that it has."""
+    if step.op != "where" or not isinstance(piece, Statement) or piece in record.assumptions:
+        return piece
+    if any(isinstance(part, Statement) for part in piece.args):
+        return piece
+    restricted, condition = _restricted(piece, step.args[0], record), step.args[1]
+    return where(restricted, condition) if set(condition.indices) <= set(piece.indices) else restricted
+
+
 def check_later(step: Step, record: Record, after: Step | None = None) -> None:
     record.later(step.place, lambda checker: checker.step(step, after=after))
-    check_prose(step.why, record, step.place)
+    proofread_verdict(step, record)
+    reasons = [piece for piece in step.why if isinstance(piece, Statement) and step.statement.op == "implies"]
+    for reason in reasons:
+        record.steps.append(remark := Step(reason, step.place))
+        record.later(step.place, partial(_check_reason, remark, step.statement.args[0]))
+    check_prose(tuple(piece for piece in step.why if piece not in reasons), record, step.place)
+
+
+def _check_reason(reason: Step, premise: Statement, checker: Checker) -> None:
+    """The reason for an implication may draw on its premise."""
+    statement, scope = reason.statement, checker.scope
+    if statement in scope.assumptions or scope.proves(statement, budget=FIRST_TRY):
+        checker.remark(reason, keep=False)
+    else:
+        reason.outcome = checker.step(Step(Implies(premise, statement), reason.place), keep=False)
 
 
 def ends(steps: Sequence[Step]) -> Statement | None:
@@ -185,6 +221,8 @@ class StatementChain(_Links):
         following = statement_of(statement, self._handout.namespace)
         self._link(Statement(op, (self._last, following)), why, label, blank)
         self._last = following
+        if bridges := _bridges(self.steps):
+            self._handout.namespace.later(self.steps[-1].place, partial(_check_bridges, self.steps.copy(), bridges))
         return self
 
     def implies(self, statement: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
@@ -195,6 +233,38 @@ class StatementChain(_Links):
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"an argument has no .{name}: its links are .implies and .iff")
+
+
+def _bridges(steps: Sequence[Step]) -> list[Statement]:
+    """What an argument says of its last statement and each earlier one, where the links between do not show it.
+
+    A link is silent on the outcomes at which its terms do not exist, so dividing by u and cancelling loses u = 0.
+    """
+    bridges, between = [], set[Node]()
+    for start in reversed(range(len(steps) - 1)):
+        between |= _at_risk(steps[start].statement.args[1])
+        if between and (bridge := ends(steps[start:])) is not None and not between <= _at_risk(bridge):
+            bridges.append(bridge)
+    return bridges
+
+
+def _at_risk(statement: Statement) -> set[Node]:
+    """What its terms need in order to exist, and may lack at some outcomes; a term itself, where only a rule tells."""
+    needs: set[Node] = set()
+    for node in walk(statement, unfold=True):
+        if node.random and not node.fault and (operator := OPERATORS.get(node.op)):
+            needs.update([node] if operator.exists is BY_RULE else on_parts(operator.exists, node))
+    return {each for each in needs if each.random}
+
+
+def _check_bridges(steps: list[Step], bridges: list[Statement], checker: Checker) -> None:
+    if not all(step.outcome and step.outcome.verdict == "proved" for step in steps):
+        return
+    for bridge in bridges:
+        if not checker.scope.proves(bridge):
+            reason = f"Each link holds where its terms exist, but together they also say that {bridge}."
+            checker.require(bridge, steps[-1].place, reason)
+            return
 
 
 def refuse_statement(value: Any) -> None:

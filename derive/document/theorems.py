@@ -96,12 +96,13 @@ def results(theorem: Theorem) -> list[Statement]:
 
 
 def _divide(theorem: Theorem, items: list[Item], record: Record) -> None:
-    """Without `doc.state`, the proof starts at the first step, and its last display gives the conclusion."""
-    start = next((k for k, item in enumerate(items) if steps_of(item)), len(items))
-    if sum(len(steps_of(item)) for item in items) <= 1:
+    """Without `doc.state`, the proof starts at the first step after the hypotheses; its last display concludes."""
+    hypotheses = [k for k, item in enumerate(items) if isinstance(item, Assumption) and item.source is None]
+    steps = [k for k, item in enumerate(items) for _ in steps_of(item) if k > max(hypotheses, default=-1)]
+    if len(steps) <= 1:
         theorem.opening = items
         return
-    theorem.opening, theorem.proof = items[:start], items[start:]
+    theorem.opening, theorem.proof = items[: steps[0]], items[steps[0] :]
     later = {item.subject for item in theorem.proof if hasattr(item, "subject")}
     for result in results(theorem):
         names = {node if isinstance(node, Symbol) else node.data for node in walk(result)}

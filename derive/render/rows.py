@@ -40,8 +40,11 @@ class Rows:
         findings = handout.check()
         doubtful = [finding for finding in findings if finding.verdict != "proved"]
         self.doubtful_places = {finding.place for finding in doubtful if finding.kind == "definition"}
-        self._doubtful = {finding.subject for finding in doubtful}
-        self._on_trust = {finding.subject for finding in findings if finding.outcome.cited}
+        # A reason may have been checked as following from a premise, and then only its step has it as it is printed.
+        outcomes = [(finding.subject, finding.outcome) for finding in findings]
+        outcomes += [(step.statement, step.outcome) for step in handout.namespace.steps if step.outcome]
+        self._doubtful = {subject for subject, outcome in outcomes if outcome.verdict != "proved"}
+        self._on_trust = {subject for subject, outcome in outcomes if outcome.cited}
         self._ranged: set[Symbol] = set()
         self._hypotheses: dict[Statement, Box] = {}
 

@@ -144,7 +144,7 @@ def test_a_theorem_with_no_statement_concludes_from_its_last_display(doc, late_h
             doc.assume(Gt(a, 0))
         doc.chain(a**2 + 2 * a + 1).eq((a + 1) ** 2).ge(0)
     assert verdicts(doc) == ["proved"] * 3
-    assert [step.statement for step in theorem.conclusions] == ([] if late_hypothesis else [Ge(a**2 + 2 * a + 1, 0)])
+    assert [step.statement for step in theorem.conclusions] == [Ge(a**2 + 2 * a + 1, 0)]
 
 
 def test_nothing_is_proved_from_a_contradiction(doc):
