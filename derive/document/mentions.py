@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from derive.document import items
 from derive.document.theorems import steps_of
 from derive.kernel.context import heavy_symbols
-from derive.terms.nodes import Function, Node, Symbol
-from derive.terms.statements import Statement
+from derive.terms.nodes import Function, Node, Symbol, walk
+from derive.terms.statements import Statement, conjuncts
 
 
 def pieces(item: items.Item) -> Iterator[object]:
@@ -43,6 +43,17 @@ def formulas(parts: Sequence[items.Item]) -> Iterator[Node]:
 
 def used(parts: Sequence[items.Item]) -> set[Symbol]:
     return {symbol for node in formulas(parts) for symbol in node.symbols}
+
+
+def constrained(parts: Sequence[items.Item]) -> Iterator[Symbol]:
+    """The symbols of the assumptions that `ForAll` and `Minimises` set aside: those with nothing random."""
+    for item in parts:
+        if isinstance(item, items.Theorem):
+            yield from constrained([*item.opening, *item.proof])
+        elif isinstance(item, items.Assumption) and item.source is None:
+            for each in conjuncts(item.statements):
+                if all(symbol.kind != "random" for symbol in each.symbols):
+                    yield from each.symbols - {node.args[0] for node in walk(each) if node.op == "forall"}
 
 
 def is_formal(item: items.Item) -> bool:

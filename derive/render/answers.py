@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from derive.document import items
+from derive.document.applying import Applied
 from derive.document.mentions import pieces
 from derive.document.theorems import steps_of
 from derive.render.boxes import Box, words
@@ -88,6 +89,8 @@ class Survey:
 
     def gives_away(self, step: items.Step, *, first: bool) -> bool:
         """Whether the answer is printed anywhere else. Only the `first` step of a display is printed whole."""
+        if isinstance(step, Applied):
+            return True  # by the theorem, in other letters
         for answer in self.answers(step):
             shown = sum(answer.position_in(each) is not None for each in self._statements.get(answer.node, ()))
             if shown > first or answer.node in step.why or (answer.telling and self._times[answer.node] > 1):
@@ -126,9 +129,9 @@ def _printed(item: items.Item) -> Iterator[Node]:
 
 
 class Withheld:
-    """What a worksheet prints in those places."""
+    """What a worksheet prints in those places. `earlier` is the same for the chapters before."""
 
-    def __init__(self, survey: Survey, names: Mapping[items.Step, str]) -> None:
+    def __init__(self, survey: Survey, names: Mapping[items.Step, str], earlier: Sequence[Withheld]) -> None:
         self._assumed = survey.assumed
         self._answers: dict[Node, list[tuple[Answer, Box]]] = {}
         self._own: dict[items.Step, list[tuple[Answer, Box]]] = {}
@@ -136,6 +139,28 @@ class Withheld:
             self._own[step] = [(answer, words(f"[{WITHHELD} {name}]")) for answer in survey.answers(step)]
             for answer, box in self._own[step]:
                 self._answers.setdefault(answer.node, []).append((answer, box))
+        for step in survey.steps:
+            if isinstance(step, Applied):
+                self._withhold_instance(step, [self, *earlier])
+
+    def _withhold_instance(self, step: Applied, chapters: Sequence[Withheld]) -> None:
+        """An instance of a withheld answer is that answer in other letters."""
+        originals, shown = list(_claims(*step.conclusions)), list(_claims(step.statement))
+        boxes = [next(filter(None, (each._in_place_of(claim) for each in chapters)), None) for claim in originals]
+        if len(boxes) != len(shown):
+            boxes = [next(filter(None, boxes), None)] * len(shown)
+        for claim, box in zip(shown, boxes, strict=True):
+            if box and claim not in self._assumed:
+                if claim.op in _TWO_SIDED:
+                    answer = Answer(claim.args[1], frozenset(claim.args[:1]), telling=False)
+                else:
+                    answer = Answer(claim, frozenset(), telling=True)
+                self._answers.setdefault(answer.node, []).append((answer, box))
+
+    def _in_place_of(self, claim: Statement) -> Box | None:
+        """What is printed for this statement, or for any part of it."""
+        sides = (self.side(claim, position) for position in (0, 1) if claim.op in _TWO_SIDED)
+        return next(filter(None, (*sides, *map(self.whole, walk(claim)))), None)
 
     def whole(self, node: Node) -> Box | None:
         return next((box for answer, box in self._answers.get(node, ()) if answer.telling), None)

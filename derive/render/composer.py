@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 from typing import TYPE_CHECKING
 
 from derive.document import items
-from derive.document.mentions import is_formal, used
+from derive.document.mentions import constrained, is_formal, used
 from derive.document.theorems import steps_of
 from derive.render import extents, introductions, wording
 from derive.render.boxes import Box, row
@@ -56,10 +56,9 @@ class Composer:
         exercises: Exercises | None,
     ) -> None:
         self.handout, self.number, self.measure, self.references = handout, chapter, measure, references
-        if exercises:
-            exercises.number(references, chapter)
         self.names = Names(notation, handout.declared)
-        self.printer = Printer(self.names, withheld=exercises.withheld if exercises else None)
+        withheld = exercises.withheld if exercises else None
+        self.printer = Printer(self.names, withheld=withheld, constrained=frozenset(constrained(handout.items)))
         self.inline = self.printer.variant(inline=True)
         self.rows = Rows(handout, chapter, self.printer, references, exercises)
         self.declaring = Declaring(handout, self.inline)

@@ -52,13 +52,14 @@ class Exercises:
             pool = random.sample(inner, len(inner)) + random.sample(last, len(last))
             self.blanks = set([step for step in pool if step in fair][: max(1, total // STEPS_TO_A_BLANK)] or pool[:1])
 
-    def number(self, references: References, chapter: int) -> None:
+    def number(self, references: References, chapter: int, earlier: Sequence[Withheld]) -> None:
         """Before anything is printed, since a theorem may have to speak of an exercise in its proof."""
         for step in self._survey.steps:
             if step in self.blanks or step in self.mistakes:
                 self.names[step] = "Exercise " + references.numbered(chapter, "exercise", None).number
         if not self.solved:
-            self.withheld = Withheld(self._survey, {s: name for s, name in self.names.items() if s in self.blanks})
+            blanks = {step: name for step, name in self.names.items() if step in self.blanks}
+            self.withheld = Withheld(self._survey, blanks, earlier)
 
 
 def _displays(items: Sequence[Item], *, statements: bool = False) -> Iterator[list[Step]]:

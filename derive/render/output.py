@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from derive.document.resources import shipped
+from derive.render.answers import Withheld
 from derive.render.composer import Composer
 from derive.render.escaping import without_font
 from derive.render.exercises import Exercises
@@ -30,6 +32,10 @@ _PHONE_WIDTH = 17
 _NO_TEX = (
     "a PDF needs pdflatex, and it is not installed. Get TeX Live (tug.org/texlive), MacTeX or MiKTeX; on Debian or "
     "Ubuntu, apt install texlive-latex-recommended texlive-pictures texlive-fonts-recommended lmodern."
+)
+_CONTROL_IN_TITLE = (
+    "the book's title holds the control character {!r}. A title is plain words; in TOML, a backslash stays one only "
+    "between single quotes."
 )
 _NO_FONT = (
     "{}the LaTeX templates have no font for {!r}. Write .html or .md, or bring a preamble that has one, "
@@ -97,10 +103,17 @@ def render(
     measure = _MEASURES[layout]
     if extension == ".html":
         measure = Measure(_PHONE_WIDTH, measure.height, flowing=True, stepwise=True)
+    if title and (character := re.search(r"[\x00-\x09\x0b-\x1f\x7f]", title)):
+        raise UsageError(_CONTROL_IN_TITLE.format(character[0]))
     references, chapters = References(handouts), []
+    answered: list[Withheld] = []
     for number, handout in enumerate(handouts):
         handout.check()
-        exercises = Exercises(handout, seed, solved=name == "solutions") if name in ("worksheet", "solutions") else None
+        exercises = None
+        if name in ("worksheet", "solutions"):
+            exercises = Exercises(handout, seed, solved=name == "solutions")
+            exercises.number(references, number, answered)
+            answered += filter(None, [exercises.withheld])
         chapters.append(Composer(handout, number, notation, measure, references, exercises).chapter())
     references.need_all_found()
     book = len(chapters) > 1

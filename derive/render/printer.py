@@ -50,7 +50,10 @@ _SHAPED_LIKE_ARGUMENTS = (
 
 
 class Printer:
-    """`inline` keeps quotients on the line; `sized` gives the size of every I and 0."""
+    """`inline` keeps quotients on the line; `sized` gives the size of every I and 0.
+
+    An assumption speaks of each `constrained` symbol, so where one takes all its values the page must say so.
+    """
 
     def __init__(
         self,
@@ -59,9 +62,10 @@ class Printer:
         inline: bool = False,
         sized: bool = False,
         withheld: Withheld | None = None,
+        constrained: frozenset[Symbol] = frozenset(),
         family: Any = None,
     ) -> None:
-        self.withheld = withheld
+        self.withheld, self.constrained = withheld, constrained
         self.names, self.notation, self.inline, self.sized = names, names.notation, inline, sized
         self._family: dict[tuple[bool, bool], Printer] = {} if family is None else family
         self._family[inline, sized] = self
@@ -71,7 +75,12 @@ class Printer:
     def variant(self, *, inline: bool = False, sized: bool = False) -> Printer:
         key = (inline or self.inline, sized or self.sized)
         return self._family.get(key) or Printer(
-            self.names, inline=key[0], sized=key[1], withheld=self.withheld, family=self._family
+            self.names,
+            inline=key[0],
+            sized=key[1],
+            withheld=self.withheld,
+            constrained=self.constrained,
+            family=self._family,
         )
 
     def __call__(self, node: Node) -> Box:
@@ -206,7 +215,7 @@ class Printer:
     def _constant(self, tex: str, sizes: list[Term], *, bold: bool, sized: bool) -> Box:
         box = glyph_of_latex(tex).box(self.names.bold if bold else None)
         if sizes and (sized or look(box.tex) in self.names.taken):
-            box = scripted(box, self._lengths(sizes))
+            box = scripted(box, self.lengths(sizes))
         if other := self.names.taken.get(look(box.tex)):
             raise UsageError(
                 f"{other.name} would print as {box.tex}, like the constant: give it another letter with tex="
@@ -239,7 +248,7 @@ class Printer:
                 return self._series(node)
             case "stack" | "block":
                 box = self.matrix(node)
-                return scripted(box, self._lengths(list(map(size_term, node.shape)))) if dots.hides_size(node) else box
+                return scripted(box, self.lengths(list(map(size_term, node.shape)))) if dots.hides_size(node) else box
         return None
 
     def matrix(self, node: Term) -> Box:
@@ -258,7 +267,7 @@ class Printer:
         told = dots.hides_size(term) and not dots.hides_size(other) and not self._is_shapeless(other)
         return self.matrix(term) if told and not (self.withheld and self.withheld.whole(term)) else self(term)
 
-    def _lengths(self, sizes: list[Term]) -> Box:
+    def lengths(self, sizes: list[Term]) -> Box:
         lengths = [self._small(s) if len(sizes) == 1 or not s.args else fence(self._small(s)) for s in sizes]
         return joined(lengths, operation(r"\times"))
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from derive.render.boxes import NOTHING, Box, call, digits, fence, listed, mark, relation, row, space, words
+from derive.render.boxes import NOTHING, Box, call, digits, fence, listed, mark, relation, row, scripted, space, words
 from derive.render.dots import positions
 from derive.render.glyphs import box_of_latex
 from derive.render.printer import Printer
 from derive.terms.brackets import needs_brackets
-from derive.terms.nodes import Function, Node, Symbol, Term
+from derive.terms.nodes import Function, Node, Symbol, Term, size_term
 from derive.terms.plain import PROPERTIES
 from derive.terms.sizes import ONE
 from derive.terms.statements import RELATIONS, Statement
@@ -68,8 +68,10 @@ def _sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
         case "independent":
             return row(listed(map(printer, args[:-1])), words(" and "), printer(args[-1])), words(" are independent")
         case "minimises" | "maximises":
-            over = [words(" on the positive numbers")] * args[0].data.parameter.positive
-            return printer(args[0].args[0]), row(words(f" {op} "), formula(printer, args[0].data), *over)
+            function = args[0].data
+            return printer(args[0].args[0]), row(
+                words(f" {op} "), formula(printer, function), *_domain(printer, function)
+            )
         case "where" | "forall" | "every" | "almost_surely":
             return _qualified(printer, statement)
         case "all":
@@ -95,8 +97,30 @@ def _qualified(printer: Printer, statement: Any) -> tuple[Box, Box]:
     if op == "almost_surely":
         return left, row(right, mark(","), words(" almost surely"))
     lead = [words(" for all ")] if printer.inline else [space(r"\quad"), words("for all ")]
-    positive = [relation(">"), digits("0")] * args[0].positive
-    return left, row(right, *lead, printer(args[0]), *positive)
+    return left, row(right, *lead, *_all_values(printer, args[0]))
+
+
+def _all_values(printer: Printer, variable: Symbol) -> list[Box]:
+    if variable.positive:
+        return [printer(variable), relation(">"), digits("0")]
+    whole = [relation(r"\in"), _real_space(printer, variable)] if variable in printer.constrained else []
+    return [printer(variable), *whole]
+
+
+def _domain(printer: Printer, function: Function) -> list[Box]:
+    """What an optimum is taken over. Only a function with a name has told its variable."""
+    variable = function.parameter
+    if not function.name:
+        return [words(" over all "), *_all_values(printer, variable)]
+    if variable.positive:
+        return [words(" on the positive numbers")]
+    return [words(" on all of "), _real_space(printer, variable)] if variable in printer.constrained else []
+
+
+def _real_space(printer: Printer, variable: Symbol) -> Box:
+    reals = box_of_latex(r"\mathbb{R}")
+    sizes = [size_term(size) for size in (variable.shape[:1] if variable.shape[1] is ONE else variable.shape)]
+    return reals if variable.is_scalar else scripted(reals, above=printer.lengths(sizes))
 
 
 def part(printer: Printer, statement: Statement, position: int) -> Box:

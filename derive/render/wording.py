@@ -26,6 +26,11 @@ _ANNOUNCEMENT = re.compile(
 _CONSEQUENCE = re.compile(
     r"(?i)\b(then|hence|thus|therefore|follows|gives|we (\w+ )?(get|have|obtain|find|see|conclude|show|deduce))\b"
 )
+# And "Since we assume normality,", where what is assumed has been said already; and "We need not assume that".
+_ALREADY_SAID = re.compile(r"(?i)(?!( (now|also|further|next|first|instead|again))*( that\b|,| in addition)).*,\s*$")
+_DENIAL = re.compile(r"(?i)(\b(not|never|without|no need to|no longer)|n['’]t)\s+$")
+# Each has a list or a clause of its own, which must not run into the list of clauses.
+_OPEN_ENDED = ("independent", "forall", "all", "where", "almost_surely", "implies", "iff")
 
 
 def spaced(pieces: Iterable[Piece]) -> Prose:
@@ -64,9 +69,12 @@ def is_continuation(prose: Prose) -> bool:
 
 
 def announces_assumption(prose: Prose) -> bool:
-    sentence = re.split(r"[.!?] ", " ".join(piece for piece in prose if isinstance(piece, str)))[-1]
-    *before, last = _ANNOUNCEMENT.split(sentence)
-    return bool(before) and _CONSEQUENCE.search(last) is None
+    sentence = re.split(r"[.!?] ", " ".join(piece if isinstance(piece, str) else "…" for piece in prose))[-1]
+    if not (found := list(_ANNOUNCEMENT.finditer(sentence))):
+        return False
+    before, after = sentence[: found[-1].start()], sentence[found[-1].end() :]
+    said = found[-1][0].lower() != "let" and _ALREADY_SAID.match(after)
+    return not (said or _DENIAL.search(before) or _CONSEQUENCE.search(after))
 
 
 def series(items: Sequence[Sequence[Piece]], last: str = "and", between: str = ",") -> list[Piece]:
@@ -87,7 +95,6 @@ def in_words(printer: Printer, statements: Sequence[Statement], *, after_that: b
         said = [PROPERTIES[each.op] for each in alike]
         said[1:] = [new.removeprefix("is ") if old.startswith("is ") else new for old, new in pairwise(said)]
         clauses.append([printer.alone(subject)(subject), *series([[words] for words in said])])
-    # A list inside a clause must not run into the list of clauses.
-    if any(statement.op in ("independent", "forall", "all", "where", "almost_surely") for statement in statements):
+    if any(statement.op in _OPEN_ENDED for statement in statements):
         return series(clauses, ", and that", ", that") if after_that else series(clauses, "; and", ";")
     return series(clauses, ", and" if any("and" in clause for clause in clauses) else "and")

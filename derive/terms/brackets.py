@@ -32,6 +32,8 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
         return False
     if op in _SUMS and position:
         runs_on = op == "add" and child.op == "sum"
+        if _is_evaluation(child) and child.data.body.op not in DERIVATIVES:
+            return True  # or its bar would seem to take in the whole sum
         return (_is_sum(child) and not runs_on) or _starts_with_minus(child, slash)
     if op in _SUMS:
         return any(index in parent.args[1].symbols for index in _open_indices(child))
