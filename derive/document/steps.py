@@ -16,8 +16,9 @@ from derive.document.scope import FIRST_TRY
 from derive.subjects.laws.syntax import Dist
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Node, Term, as_term, walk
+from derive.terms.outcomes import is_closed
 from derive.terms.registry import BY_RULE, OPERATORS, on_parts
-from derive.terms.statements import Iff, Implies, Statement, as_statement, relation, where
+from derive.terms.statements import Eq, Iff, Implies, Statement, as_statement, relation, where
 
 if TYPE_CHECKING:
     from derive.document.checker import Checker
@@ -252,8 +253,13 @@ def _at_risk(statement: Statement) -> set[Node]:
     """What its terms need in order to exist, and may lack at some outcomes; a term itself, where only a rule tells."""
     needs: set[Node] = set()
     for node in walk(statement, unfold=True):
-        if node.random and not node.fault and (operator := OPERATORS.get(node.op)):
-            needs.update([node] if operator.exists is BY_RULE else on_parts(operator.exists, node))
+        operator = OPERATORS.get(node.op)
+        if not operator or operator.continuous or not node.random or node.fault:
+            continue
+        if operator.exists is not BY_RULE:
+            needs.update(on_parts(operator.exists, node))
+        elif not is_closed(Eq(node, node)):
+            needs.add(node)
     return {each for each in needs if each.random}
 
 

@@ -42,6 +42,7 @@ def verdicts(workspace):
     [
         "doc.given(Eq(u * v, 0)).implies(Eq(u * v / u, 0)).implies(Eq(v, 0))",
         "doc.given(Eq(u * v, u)).iff(Eq(inv(u) * u * v, 1)).iff(Eq(v, 1))",
+        "doc.given(Eq(u * v, 0)).implies(Eq(u**-1 * u * v, 0)).implies(Eq(v, 0))",
         'r = doc.define("r", u * v / u); doc.given(Eq(u * v, 0)).implies(Eq(r, 0)).implies(Eq(v, 0))',
         "doc.given(Eq(u * v, 0)).implies(Eq(u * v / u, 0)).implies(Eq(v, 0)).implies(Eq(u * v, 0))",
     ],
