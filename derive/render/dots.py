@@ -30,6 +30,15 @@ class Table(NamedTuple):
     columns: Extent
 
 
+class _Printed(Term):
+    """For printing only, so no subject declares it: a name `placed` at positions, or the `delta` of two positions."""
+
+    __slots__ = ()
+
+    def _settle(self) -> None:
+        self.shape, self.size = self.args[0].shape, None
+
+
 def positions(index: Symbol) -> list[Term | None]:
     """The values of the index that are shown, with None for the dots."""
     low, count = index.low.size, index.count.number
@@ -61,7 +70,7 @@ def placed(term: Term, index: Symbol, position: Term) -> Term:
         if part.op == "placed" or index in hidden_indices(part):
             name, *subscripts = part.args if part.op == "placed" else (part, *hidden_indices(part))
             indices = part.data if part.op == "placed" else tuple(subscripts)
-            return Term("placed", (name.with_args(tuple(map(visit, name.args))), *map(visit, subscripts)), indices)
+            return _Printed("placed", (name.with_args(tuple(map(visit, name.args))), *map(visit, subscripts)), indices)
         if isinstance(part, Symbol) or (part.op in BINDERS and part.args[1] is index):
             return part
         if part.op == "apply" and part.data.name is None:
@@ -136,7 +145,8 @@ def _special_entry(matrix: Term, at: tuple[Term, ...], in_full: set[Symbol]) -> 
         )
     if matrix.op not in ("identity", "diag") or len(at) < 2 or not _is_plain(at[0], at[1], in_full):
         return None
-    return Term("delta", at) if matrix.op == "identity" else Term("delta", at) * matrix.args[0][at[0]]
+    delta = _Printed("delta", at)
+    return delta if matrix.op == "identity" else delta * matrix.args[0][at[0]]
 
 
 def _is_plain(row: Term, column: Term, in_full: set[Symbol]) -> bool:
