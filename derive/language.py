@@ -6,7 +6,7 @@ from derive import manifest
 from derive.document.handout import Handout
 from derive.document.prose import ref
 from derive.manifest import *
-from derive.models.linear import LinearModel
+from derive.models.linear_model import LinearModel
 from derive.terms.nodes import Node
 
 __all__ = ["Handout", "LinearModel", "ref"]

@@ -53,10 +53,13 @@ class Domain(NamedTuple):
         return f"write {name} = doc.scalar('{name}') and doc.assume({_SIGNS[self.signs].relation}({name}, 0)) first"
 
 
-def domain_in_sympy(symbol: Any) -> Domain:
-    """A symbol with no assumptions is taken as real. Any that a `Domain` cannot hold is refused."""
+def need_no_global_assumption(symbol: Any) -> None:
     if any(fact.has(symbol) for fact in global_assumptions):
         raise UsageError(f"SymPy has a global assumption about {symbol}: state it with doc.assume instead")
+
+
+def domain_in_sympy(symbol: Any) -> Domain:
+    """A symbol with no assumptions is taken as real. Any that a `Domain` cannot hold is refused."""
     facts = symbol.assumptions0 if isinstance(symbol, sympy.Symbol) else {}
     if facts in ({}, {"commutative": True}):
         return Domain()

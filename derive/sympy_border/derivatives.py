@@ -4,9 +4,20 @@ from typing import Any
 
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 # Of anything else, such as an entry or a determinant, SymPy's matrix calculus may give 0.
 _DIFFERENTIABLE = (sympy.MatAdd, sympy.MatMul, sympy.Transpose, sympy.Inverse, sympy.MatPow, sympy.Trace)
+
+
+def derivative_in(function: Any, variable: Any, order: int) -> Any:
+    """Unevaluated."""
+    earlier = function.variable_count if isinstance(function, sympy.Derivative) else ()
+    function = function.expr if earlier else function  # or SymPy would evaluate it
+    # ArrayDerivative is what `diff` makes of matrices; but it evaluates to 0 on a scalar that is not a trace.
+    of_matrices = variable.is_Matrix and (function.is_Matrix or isinstance(function, sympy.Trace))
+    kind = ArrayDerivative if of_matrices else sympy.Derivative
+    return kind(function, *earlier, (variable, order), evaluate=False)
 
 
 class MatrixDerivative(sympy.MatrixExpr):  # type: ignore[misc]

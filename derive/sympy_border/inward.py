@@ -166,7 +166,9 @@ def _product(value: Any, *, drop_sign: bool = False) -> Term:
     if (misplaced := [x for x in above if not x.is_scalar]) and len(misplaced) + len(matrices) > 1:
         raise UsageError(f"SymPy does not keep the place of {misplaced[0]} in a product: write it with derive's terms")
     first, *rest = [*above, *matrices] or [number(1)]
-    product: Term = reduce(mul, rest, -first if negative and not drop_sign else first)
+    if negative and not drop_sign:
+        first = number(-first.data) if first.op == "number" else -first  # as Python reads -2 * A and -A
+    product: Term = reduce(mul, rest, first)
     return product / reduce(mul, below) if below else product
 
 
@@ -213,6 +215,19 @@ def _entry(value: Any) -> Term:
     for position, length, count_in_sympy in zip(value.indices, whole.shape, value.parent.shape, strict=True):
         place = position + count_in_sympy if position.is_negative else position
         picks.append(slice(None) if length is ONE and place == 0 else _term(place + home_of(whole).origin(length)))
+    return whole[tuple(picks)]
+
+
+def _row_or_column(value: Any) -> Term:
+    whole = _term(value.parent)
+    picks: list[Any] = []
+    for axis, (start, stop, step) in enumerate((value.rowslice, value.colslice)):
+        if (start, stop, step) == (0, value.parent.shape[axis], 1):
+            picks.append(slice(None))
+        elif (stop - start, step) == (1, 1):
+            picks.append(_term(start + home_of(whole).origin(whole.shape[axis])))
+        else:
+            raise UsageError(f"SymPy's {value} is not a whole row or column: build a part of a matrix with block")
     return whole[tuple(picks)]
 
 
@@ -330,6 +345,7 @@ _BY_CLASS: dict[type, Callable[[Any], Term]] = {
     sympy.DiagMatrix: lambda value: diag(_column(value.args[0])),  # it takes a row too, which diag does not
     **dict.fromkeys((sympy.BlockMatrix, sympy.BlockDiagMatrix), lambda value: _grid(value.blocks)),
     MatrixElement: _entry,
+    sympy.MatrixSlice: _row_or_column,
     **dict.fromkeys((sympy.Sum, sympy.Product), _over_indices),
     **dict.fromkeys((sympy.Derivative, ArrayDerivative), _derivative),
     MatrixDerivative: lambda value: _term(value.derivative),

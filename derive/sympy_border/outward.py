@@ -9,10 +9,9 @@ from typing import Any
 
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
-from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from derive.sympy_border.declared import class_of, expression
-from derive.sympy_border.derivatives import MatrixDerivative
+from derive.sympy_border.derivatives import MatrixDerivative, derivative_in
 from derive.sympy_border.scalars import as_matrix, as_number
 from derive.sympy_border.symbols import named, symbol_to_sympy
 from derive.terms.errors import UsageError
@@ -185,13 +184,7 @@ def _moment(term: Term, *args: Any) -> Any:
 
 def _derivative(term: Term, function: Any, variable: Any) -> Any:
     """SymPy gives the derivative of a column a row for each entry of the variable, and a Jacobian has a column."""
-    function, order = as_number(function), 2 if term.op == "hessian" else 1
-    earlier = function.variable_count if isinstance(function, sympy.Derivative) else ()
-    function = function.expr if earlier else function  # or SymPy would evaluate it
-    # ArrayDerivative is what `diff` makes of matrices; but it evaluates to 0 on a scalar that is not a trace.
-    of_matrices = variable.is_Matrix and (function.is_Matrix or isinstance(function, sympy.Trace))
-    kind = ArrayDerivative if of_matrices else sympy.Derivative
-    derivative = kind(function, *earlier, (variable, order), evaluate=False)
+    derivative = derivative_in(as_number(function), variable, 2 if term.op == "hessian" else 1)
     if term.is_scalar:
         return derivative
     rows, columns = (to_sympy(size_term(size)) for size in term.shape)

@@ -1,13 +1,23 @@
 """Which of the handout's symbols a SymPy symbol stands for, and the other way round. They are matched by name."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Literal
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import sympy
 
-from derive.sympy_border.assumptions import ANY_SIGN, POSITIVE, Domain, declared_domain, domain_in_sympy, need_agreement
+from derive.sympy_border.assumptions import (
+    ANY_SIGN,
+    POSITIVE,
+    Domain,
+    declared_domain,
+    domain_in_sympy,
+    need_agreement,
+    need_no_global_assumption,
+)
 from derive.terms.errors import UsageError
-from derive.terms.namespace import active
+from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Kind, Symbol, Term, is_from_sympy
 from derive.terms.shapes import dimensions
 from derive.terms.sizes import ONE, SCALAR, Shape
@@ -20,12 +30,30 @@ _unfolded: WeakKeyDictionary[Symbol, Any] = WeakKeyDictionary()  # what each def
 _names_by_identity: WeakValueDictionary[int, Symbol] = WeakValueDictionary()
 
 
+class Placeholders(Namespace):
+    """The symbols of a formula that is on no page, and is read only to have terms put in their place."""
+
+    def __init__(self, known: Mapping[str, Symbol] = {}) -> None:
+        super().__init__()
+        self.names.update(known)
+
+    @contextmanager
+    def in_use(self) -> Iterator[dict[str, Symbol]]:
+        outer = active.set(self)
+        try:
+            yield self.names
+        finally:
+            active.reset(outer)
+
+
 def symbol_from_sympy(
     value: Any, role: Role = "value", shape: Shape = SCALAR, bounds: tuple[Term, Term] | None = None
 ) -> Symbol:
-    random = _is_random(value)
-    name, domain = _name(value), domain_in_sympy(value.symbol if random else value)
-    home = active.get()
+    random, home = _is_random(value), active.get()
+    name, plain = _name(value), value.symbol if random else value
+    if not isinstance(home, Placeholders):
+        need_no_global_assumption(plain)
+    domain = domain_in_sympy(plain)
     known = home.names.get(name)
     if known is None:
         kind = _random_kind(name, domain, shape) if random else _kind(name, domain, role)

@@ -81,11 +81,26 @@ def test_sympy_numbers_entries_from_zero(doc):
     assert as_term((x.sympy.T * x.sympy)[0, 0]).op == "sum"
 
 
+def test_a_whole_row_or_column_comes_in(doc):
+    n, p = doc.dims("n p")
+    i, j = doc.index("i", 1, n), doc.index("j", 0, p)
+    X = doc.matrix("X", n, p + 1)
+    theirs = [X.sympy[0, :], X.sympy[:, 0], X.sympy[-1, :], X.sympy[i.sympy - 1, :], X.sympy[:, j.sympy]]
+    assert list(map(as_term, theirs)) == [X[1, :], X[:, 0], X[n, :], X[i, :], X[:, j]]
+
+
+def test_a_negative_factor_comes_in_as_python_reads_it(doc):
+    A = doc.matrix("A", 2, 2)
+    assert [as_term(term.sympy) for term in (-2 * A, -A, -2 * A / 3)] == [-2 * A, -A, -2 * A / 3]
+
+
 @pytest.mark.parametrize(
     ("expression", "advice"),
     [
         (lambda n: sympy.MatrixSymbol("A", n, 2), "A is n×n in this handout, and n×2 in SymPy"),
         (lambda n: sympy.Symbol("A"), "A is n×n in this handout, and 1×1 in SymPy"),
+        (lambda n: sympy.MatrixSymbol("A", n, n)[1:, :], "not a whole row or column"),
+        (lambda n: sympy.MatrixSymbol("A", n, n)[::2, 0], "not a whole row or column"),
         (lambda n: sympy.sin(n), "SymPy's sin has no meaning"),
         (lambda n: sympy.Symbol("q", commutative=False), "does not commute"),
         (lambda n: sympy.Symbol("x_{1}"), "cannot be a name"),
@@ -378,10 +393,11 @@ def test_sympy_stats_is_imported_only_for_what_is_random():
         import sys
         from derive import *
         doc = Handout("Imports")
-        model = LinearModel(doc)
-        doc.claim(Eq(grad(model.b.T @ model.H[1, 1] @ model.b, model.b).sympy, model.H.sympy))
+        n = doc.dims("n")
+        A, b, y = doc.matrix("A", n, n), doc.vector("b", n), doc.random("y", n)
+        doc.claim(Eq(grad(b.T @ A[1, 1] @ b, b).sympy, (A @ b).sympy))
         assert "sympy.stats" not in sys.modules
-        model.Y.sympy
+        y.sympy
         assert "sympy.stats" in sys.modules
     """
     subprocess.run([sys.executable, "-c", program], check=True, timeout=120)
