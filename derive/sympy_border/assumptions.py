@@ -5,6 +5,7 @@ handout. Nor may it allow a sign that the handout rules out, or a step would be 
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import sympy
@@ -58,6 +59,7 @@ def need_no_global_assumption(symbol: Any) -> None:
         raise UsageError(f"SymPy has a global assumption about {symbol}: state it with doc.assume instead")
 
 
+@lru_cache(maxsize=1024)  # each size is asked about in the shape of every matrix
 def domain_in_sympy(symbol: Any) -> Domain:
     """A symbol with no assumptions is taken as real. Any that a `Domain` cannot hold is refused."""
     facts = symbol.assumptions0 if isinstance(symbol, sympy.Symbol) else {}
