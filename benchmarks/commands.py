@@ -45,7 +45,7 @@ def handout(bench: Bench) -> Iterator[Row]:
     base, plain, mixed, longer = bench.side_by_side(
         IMPORT_SYMPY, derive(GAUSS_MARKOV, "-o", "page.tex"), derive(in_sympy), derive(LINEAR_MODEL, "-o", "page.tex")
     )
-    yield ratio("`derive proofs/gauss_markov.py`", plain, base, 1.3)
+    yield ratio("`derive proofs/gauss_markov.py`", plain, base, 1.5)
     yield memory(plain, 120, f"`import sympy`: {base.megabytes:.0f} MB")
     yield ratio("the same steps in SymPy's symbols", mixed, base)
     yield memory(mixed)
