@@ -43,7 +43,7 @@ def start(bench: Bench) -> Iterator[Row]:
 def handout(bench: Bench) -> Iterator[Row]:
     in_sympy = bench.write("in_sympy.py", handouts.with_sympy_symbols(GAUSS_MARKOV.read_text(encoding="utf-8")))
     base, plain, mixed, longer = bench.side_by_side(
-        IMPORT_SYMPY, derive(GAUSS_MARKOV, "-o", "page.tex"), derive(in_sympy), derive(LINEAR_MODEL, "-o", "page.tex")
+        IMPORT_SYMPY, derive(GAUSS_MARKOV, "-o", "main.tex"), derive(in_sympy), derive(LINEAR_MODEL, "-o", "long.tex")
     )
     yield ratio("`derive proofs/gauss_markov.py`", plain, base, 1.5)
     yield memory(plain, 120, f"`import sympy`: {base.megabytes:.0f} MB")
