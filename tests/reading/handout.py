@@ -165,8 +165,9 @@ def assume(doc, *statements, where=None, **options):
     doc.options(options)
     for statement in conjuncts(All(*statements)):
         if statement.fault:
-            doc.record(statement, kind="assumption")
-        doc.scope.assumptions += (AtEveryIndex(statement, *listed(where)),)
+            doc.record(statement, kind="assumption")  # it says nothing, so nothing may rest on it
+        else:
+            doc.scope.assumptions += (AtEveryIndex(statement, *listed(where)),)
 
 
 public("doc.cite")(assume)

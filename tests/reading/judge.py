@@ -48,8 +48,6 @@ def judge(step):
     """`true` means only that the step held in every instance that was tried."""
     if fault := step.statement.fault:
         return Verdict(MISSING, fault)
-    if any(each.fault for each in step.assumptions):
-        return Verdict(NO_INSTANCE, "the shapes in an assumption do not fit")
     with np.errstate(all="ignore"):
         return worst(Search(step, goal).verdict() for goal in step.statement.goals())
 
