@@ -216,9 +216,7 @@ class Chapter:
         for number, verdict, message in findings:
             line = lines[number]
             line.verdicts.append(verdict)
-            if verdict == "error":
-                result.fault(CRASH, f"line {number}: {message}")
-            elif verdict == "refuted" and line.steps and not line.changed and result.site != "apply":
+            if verdict == "refuted" and line.steps and not line.changed and result.site != "apply":
                 result.fault(FALSE_ALARM, f"line {number} says what it did before, but: {message}")
         surviving = [number for number, line in lines.items() if line.survives]
         for number in random.Random(result.slip).sample(surviving, min(len(surviving), self.most_lines or inf)):

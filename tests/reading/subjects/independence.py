@@ -182,6 +182,6 @@ class Conditional(Statement):
 
 @public("Dist", option="given")
 def conditional(term, law, given):
-    if not isinstance(law, Normal) or law.variance.random:
-        raise Beyond("a conditional law other than a normal one of fixed variance")
+    if not isinstance(law, Normal):
+        raise Beyond("a conditional law that is not normal")
     return Conditional(as_term(term), law, as_column(given))
