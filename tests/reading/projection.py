@@ -30,8 +30,10 @@ def project(residuals, x):
     for nearness in (1e-4, 1e-7, 1e-12):
         rounded = np.where(np.abs(x - np.round(x)) < nearness, np.round(x), x)
         if np.abs(residuals(rounded[None])).max(initial=0) < SOLVED:
-            return rounded
-    return x
+            x = rounded
+            break
+    # What only tends to 0 would pass for a number that can be divided by.
+    return None if np.any((x != 0) & (np.abs(x) < 1e-5)) else x
 
 
 def steps(residuals, x, r, tries):
