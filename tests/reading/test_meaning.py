@@ -42,11 +42,19 @@ CASES = [
     (MODEL + "doc.assume(ForAll(beta, Eq(E(c.T @ Y), 0)))", "Eq(c, 0)", FALSE),
     (MODEL + "doc.assume(ForAll(sigma, Eq(E(c.T @ Y), 0)))", "Eq(c.T @ X, 0)", FALSE),
     (MODEL, "Eq(grad(c.T @ Y, beta), 0)", TRUE),
+    (MODEL, "Eq(at(E(Y - X @ beta), beta, b), X @ (beta - b))", TRUE),
     (MODEL, "Minimises(m.beta_hat, m.RSS)", TRUE),
     (MODEL, "Minimises(beta, m.RSS)", FALSE),
     (RISK, "Eq(f(u), 1 + u**2)", TRUE),
     (RISK, "Eq(f(u), 0)", FALSE),
+    (NUMBERS + "f = doc.function('f', b, -(b - a)**2)", "Maximises(a, f)", TRUE),
+    (NORMAL + "f = doc.function('f', b, rank(u - b))", "Minimises(u + 1, f)", FALSE),
+    # Layout.
+    (SQUARE, "Eq(jacobian(A @ x, x), A)", TRUE),
+    (SQUARE, "Eq(vec(A @ B), kron(I(n), A) @ vec(B))", TRUE),
+    (NUMBERS, "Eq(Var(u + a), Var(u))", TRUE),
     # Terms must exist.
+    (NUMBERS, "Implies(Eq(1 / a, 1), Eq(a, 1))", MISSING),
     (SQUARE, "Eq(inv(A) @ A, I(n))", MISSING),
     (SQUARE, "Eq(A + x, A)", MISSING),
     (NUMBERS, "Eq((13 * a - 5) / (13 * a - 5), 1)", MISSING),
@@ -58,6 +66,7 @@ CASES = [
     # Order, strict and not; indices, equal and not.
     (SQUARE, "Ge(A.T @ A, 0)", TRUE),
     (SQUARE, "Gt(A.T @ A, 0)", FALSE),
+    (SQUARE, "Eq(rank(A), n)", FALSE),
     (SQUARE, "Ge(A - A.T, 0)", FALSE),
     (NUMBERS, "Gt((7 * a - 22)**2, 0)", FALSE),
     (SQUARE + "doc.assume(Eq(A @ A, 0))", "Eq(A, 0)", FALSE),
@@ -69,6 +78,7 @@ CASES = [
     (NUMBERS + "doc.assume(Eq(E(u), 0), Eq(Var(u), 1))", "Dist(u, Normal(0, 1))", FALSE),
     (NUMBERS, "Eq(Cov(u, v), 0)", FALSE),
     (NORMAL + "doc.assume(Dist(v, Normal(0, 1)), Eq(Cov(u, v), 0))", "Independent(u, v)", FALSE),
+    (NUMBERS + "doc.assume(Independent(u + v, u - v))", "Eq(Cov((u + v)**2, u - v), 0)", TRUE),
     (PAIR, "Independent(u + v, (u - v)**2)", TRUE),
     (PAIR, "Independent(u, u * v)", FALSE),
     (PAIR, "Dist(u / abs(v), StudentT(1))", TRUE),
@@ -76,6 +86,9 @@ CASES = [
     (SAMPLE, "Dist(z.T @ z, ChiSquared(n))", TRUE),
     (SAMPLE, "Dist(z.T @ z, ChiSquared(n + 1))", FALSE),
     (PAIR, "Dist(u, Normal((u + v) / 2, 1 / 2), given=u + v)", TRUE),
+    (PAIR, "Dist(u * v, Normal(0, 1))", FALSE),
+    (PAIR, "Dist(u * v / abs(v), Normal(0, 1))", TRUE),
+    (SAMPLE, "IID(z[1] + 0 * z[i], Normal(0, 1))", FALSE),
     (PAIR, "Dist(u, Normal(0, 1), given=u + v)", FALSE),
     # What it cannot decide, it does not call true.
     (NORMAL, "Eq(E(1 / u), 0)", UNDECIDED),
@@ -106,9 +119,10 @@ with doc.lemma("L") as lemma:
 A = doc.matrix("A", n, n)
 doc.apply(lemma, A=I(n + 1))
 doc.apply(lemma)
+doc.claim(Idempotent(doc.matrix("A", *[doc.dims("m")] * 2)))
 """
     found = {step.line: judge(step).truth for step in read(source)}
-    assert found == {9: TRUE, 10: FALSE, 11: TRUE, 12: TRUE, 14: TRUE, 15: FALSE}
+    assert found == {9: TRUE, 10: FALSE, 11: TRUE, 12: TRUE, 14: TRUE, 15: FALSE, 16: FALSE}
 
 
 def test_a_false_step_comes_with_its_instance():
