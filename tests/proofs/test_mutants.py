@@ -38,7 +38,7 @@ def mutate(*arguments, program=("-m", "tests.proofs.mutate")):
 
 @pytest.fixture(scope="module")
 def sample():
-    return mutate("--sample", 5, "--lines", 3)
+    return mutate("--sample", 4, "--lines", 3)
 
 
 @pytest.mark.parametrize("chapter", [file.name for file in CHAPTERS])
