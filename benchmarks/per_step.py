@@ -17,7 +17,7 @@ import sympy
 from sympy.core.cache import clear_cache
 
 from benchmarks.inputs.cases import Case
-from derive.document.scope import Scope
+from derive.check.scope import Scope
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Statement

@@ -14,11 +14,11 @@ from threading import Event
 import watchfiles
 from jinja2 import TemplateNotFound
 
+from derive.check.memory import Memory
 from derive.cli import report
 from derive.cli.build import Build
 from derive.cli.inputs import Inputs
 from derive.cli.preview import Preview
-from derive.document.memory import Memory
 from derive.document.report import Line
 from derive.document.settings import settings_files, settings_for
 from derive.terms.errors import UsageError

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from derive.check.scope import FIRST_TRY
 from derive.document.instances import Instance
 from derive.document.items import Claim, Place, Step, Theorem
 from derive.document.proofreading import proofread_verdict
 from derive.document.prose import check_prose, ref
 from derive.document.record import Named, Record
-from derive.document.scope import FIRST_TRY
 from derive.document.steps import new_step
 from derive.document.theorems import results
 from derive.terms.errors import UsageError

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass, field
 
-from derive.document.consistency import Stage, Vouched
-from derive.document.degenerate import warnings_on_definition, warnings_on_step
+from derive.check.consistency import Stage, Vouched
+from derive.check.diagnosis.degenerate import warnings_on_definition, warnings_on_step
+from derive.check.limits import TOO_LARGE, refusal, within_limits
+from derive.check.memory import new_prover
+from derive.check.outcome import Outcome
+from derive.check.scope import FIRST_TRY, Scope
 from derive.document.findings import Finding, Kind, error
 from derive.document.items import Place, Step, Theorem
-from derive.document.limits import TOO_LARGE, refusal, within_limits
-from derive.document.outcome import Outcome
 from derive.document.record import Task
-from derive.document.scope import FIRST_TRY, Scope
 from derive.document.steps import ends
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol
@@ -30,7 +31,7 @@ class Block:
 
     def outcome(self, result: Statement) -> Outcome:
         known = next((step.outcome for step in self.steps if step.statement is result), None)
-        return known or self.scope.attempt(result, refute=False, keep=False, diagnose=False)
+        return known or self.scope.attempt(result, refute=False, keep=False)
 
     @property
     def unused(self) -> list[Statement]:
@@ -45,7 +46,7 @@ class Block:
 class Checker:
     def __init__(self) -> None:
         self.findings: list[Finding] = []
-        self.top = Scope()
+        self.top = Scope(new_prover)
         self.blocks: dict[Theorem, Block] = {}
         self.stages: dict[Step, Stage] = {}  # where each step was checked
         self._open: list[Block] = []
@@ -131,7 +132,7 @@ class Checker:
 
     def require(self, statement: Statement, place: Place, reason: str) -> None:
         """A condition that is reported only if it fails."""
-        outcome = self.scope.attempt(statement, diagnose=False)
+        outcome = self.scope.attempt(statement)
         if outcome.verdict != "proved":
             self._fault(place, "definition", statement, outcome, reason)
 
@@ -140,12 +141,17 @@ class Checker:
         scope = self.scope
         step.outcome = Outcome("undecided")
         slip = after if after and self._skips_a_slip(after, step) else None
-        outcome = step.outcome = scope.attempt(step.statement, keep=keep, diagnose=slip is None)
+        outcome, found = scope.examine(step.statement, keep=keep)
+        step.outcome = outcome
         if outcome.verdict == "proved":
             outcome.warnings += warnings_on_step(scope, step.statement, self._vanishing)
         elif slip:
             same = f"The same slip as on line {slip.place.line}: without that link, this one is proved."
             outcome.message = f"{same}\n{outcome.message}"
+        else:
+            from derive.check.diagnosis.repairs import advice
+
+            outcome.message = "\n".join([outcome.message, *advice(scope, step.statement, found)])
         self.findings.append(Finding(step.place, "step", outcome, step.statement))
         if outcome.verdict in ("proved", "undecided"):
             self._conditional.append((scope.stage, outcome, step.statement, scope.meant(step.statement)))

@@ -7,10 +7,10 @@ from itertools import islice, takewhile
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
+from derive.check.diagnosis.slips import slips
+from derive.check.limits import within_limits
 from derive.document.items import Assumption, Item, Step, Theorem
-from derive.document.limits import within_limits
 from derive.document.record import in_order_taken, size_conditions
-from derive.document.slips import slips
 from derive.document.theorems import steps_of
 from derive.refute.attack import glance
 from derive.subjects.logic.meaning import meaning

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from derive.check.outcome import Outcome
 from derive.document.items import Place
-from derive.document.outcome import Outcome
 from derive.terms.nodes import Node
 
 Kind = Literal["step", "assumption", "definition", "citation", "prose", "error"]

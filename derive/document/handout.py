@@ -32,8 +32,8 @@ from derive.terms.nodes import Term
 from derive.terms.statements import Statement
 
 if TYPE_CHECKING:
+    from derive.check.scope import Scope
     from derive.document.checker import Checker
-    from derive.document.scope import Scope
 
 # Loading a file listens here, to learn which handouts it makes.
 listeners: list[Callable[[Handout], None]] = []

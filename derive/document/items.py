@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from derive.document.outcome import Outcome
+from derive.check.outcome import Outcome
 from derive.terms.nodes import Function, Node, Symbol, Term
 from derive.terms.statements import Statement
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from derive.check.limits import within_limits
+from derive.check.scope import Scope
 from derive.document.items import Assumption, Chain, Item, Ref, Theorem
-from derive.document.limits import within_limits
 from derive.document.record import Record
-from derive.document.scope import Scope
 from derive.document.steps import ends
 from derive.document.theorems import steps_of
 from derive.narrate.answers import answers
@@ -27,7 +27,7 @@ _SIDE_CONDITION = 15_000  # the budget for a question whose answer may well be n
 def filled(handout: Handout, equality: Statement) -> list[tuple[Term, tuple[Any, ...]]]:
     """The lines after the left side, with their reasons. An equality that is not proved is left as one step."""
     record, scope, (left, right) = handout.namespace, handout.checked().scope, equality.args
-    if scope.attempt(equality, keep=False, diagnose=False).verdict != "proved":
+    if scope.attempt(equality, keep=False).verdict != "proved":
         return [(right, ())]
     labels = _labels(record)
     lines: list[tuple[Term, tuple[Any, ...]]] = []

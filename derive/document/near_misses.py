@@ -4,7 +4,7 @@ import re
 import sys
 from types import FrameType
 
-from derive.document.limits import TOO_LARGE, refusal
+from derive.check.limits import TOO_LARGE, refusal
 from derive.terms.errors import UsageError
 
 _OTHER_NAMES = {

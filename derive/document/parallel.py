@@ -11,9 +11,9 @@ from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 
+from derive.check.outcome import Outcome
 from derive.document.findings import Finding, Findings
 from derive.document.items import Place
-from derive.document.outcome import Outcome
 from derive.document.signals import HeldSignals
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
+from derive.check.scope import FIRST_TRY
 from derive.document.findings import Finding
 from derive.document.items import Argument, Chain, Step
 from derive.document.places import here
 from derive.document.proofreading import proofread_verdict
 from derive.document.prose import as_prose, check_prose
 from derive.document.record import Record
-from derive.document.scope import FIRST_TRY
 from derive.subjects.laws.syntax import Dist
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Node, Term, as_term, walk

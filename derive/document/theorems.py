@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from derive.check.outcome import Outcome
 from derive.document.items import Argument, Assumption, Chain, Claim, Item, Projection, Step, Text, Theorem
-from derive.document.outcome import Outcome
 from derive.document.places import here
 from derive.document.prose import as_prose, check_prose
 from derive.document.record import OpenTheorem, Record
@@ -112,7 +112,7 @@ def _divide(theorem: Theorem, items: list[Item], record: Record) -> None:
 
 def _conclude_later(theorem: Theorem, result: Statement, record: Record) -> None:
     def conclude(checker: Checker) -> None:
-        outcome: Outcome = checker.scope.attempt(result, refute=False, diagnose=False)
+        outcome: Outcome = checker.scope.attempt(result, refute=False)
         theorem.conclusions = [Step(result, theorem.place, outcome=outcome)] if outcome.verdict == "proved" else []
 
     record.needs_checker = True

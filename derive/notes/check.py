@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
+from derive.check.scope import Scope
 from derive.document.items import Item, Theorem
-from derive.document.scope import Scope
 from derive.notes.argument.context import Context
 from derive.notes.argument.extents import with_proofs_inside
 from derive.notes.argument.following import Argument, NoteStep
@@ -49,7 +49,7 @@ class _Run:
         self.outer: list[tuple[Context, list[Symbol | Function], dict[str, Meaning | None]]] = []
         self.model = given.declared if given else []
         self.names.declare(home.names.values())
-        outcome = self.argument.context.firm.decide(Eq(0, 0), refute=False, keep=False, diagnose=False)
+        outcome = self.argument.context.firm.decide(Eq(0, 0), refute=False, keep=False)
         if outcome.verdict == "invalid":
             raise UsageError(f"{notes.path}: not checked, because of the model. {outcome.message}")
 

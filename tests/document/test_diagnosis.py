@@ -1,8 +1,8 @@
 import pytest
 
 from derive import *
+from derive.check.diagnosis.slips import slips
 from derive.document.exercises import mistake
-from derive.document.slips import slips
 
 
 @pytest.fixture

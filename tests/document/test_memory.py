@@ -1,8 +1,8 @@
 import pytest
 
 from derive import *
+from derive.check.memory import Memory
 from derive.check.prover import Prover
-from derive.document.memory import Memory
 
 FILE = """
 n, m = doc.dims("n m")

@@ -295,7 +295,7 @@ def test_a_bare_statement_is_an_error_unless_the_cell_displays_it(run, cell):
 def test_an_interrupt_loses_no_step(run):
     slow = """
 import os, time
-from derive.document.scope import Scope
+from derive.check.scope import Scope
 def attempt(*arguments, usual=Scope.attempt, **options):
     Scope.attempt = usual
     os.mkdir("go")

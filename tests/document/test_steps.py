@@ -1,7 +1,7 @@
 import pytest
 
 from derive import *
-from derive.document.consistency import NO_EXAMPLE
+from derive.check.consistency import NO_EXAMPLE
 from derive.document.items import Assumption, Chain, Claim, Text
 from derive.document.steps import ends
 from derive.refute import attack

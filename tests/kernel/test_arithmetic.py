@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 from derive import *
-from derive.document.scope import FIRST_TRY, Scope
+from derive.check.scope import FIRST_TRY, Scope
 
 
 def term(matrix):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from derive.document.scope import Scope
+from derive.check.scope import Scope
 from derive.terms.errors import UsageError
 from derive.terms.statements import where
 from tests.kernel.bench import language

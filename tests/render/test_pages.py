@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from derive import *
-from derive.document.outcome import Outcome
+from derive.check.outcome import Outcome
 from derive.render.numbers import value
 from derive.render.page import Measure
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from derive.document.degenerate import warnings_on_step
-from derive.document.outcome import Outcome
-from derive.document.scope import Scope
+from derive.check.diagnosis.degenerate import warnings_on_step
+from derive.check.outcome import Outcome
+from derive.check.scope import Scope
 from derive.notes.argument.existence import conditions
 from derive.notes.argument.hints import meanings
 from derive.terms.nodes import Node, Symbol, walk
@@ -16,7 +16,7 @@ from derive.terms.registry import MOMENTS
 from derive.terms.statements import All, Statement
 
 if TYPE_CHECKING:
-    from derive.document.scope import Counterexample  # type: ignore[attr-defined]
+    from derive.check.scope import Counterexample  # type: ignore[attr-defined]
 
 MAX_FACTS = 60  # kept from earlier steps, so that a step late in long notes costs no more than an early one
 MAX_REMEMBERED = 6  # hypotheses and slips
@@ -206,7 +206,7 @@ class Context:
             if scope.proves(statement, keep, SIDE_BUDGET):
                 return Outcome("proved")
             return Outcome("undecided", "Only a short search was made, since several long ones failed in this section.")
-        outcome = scope.attempt(statement, keep=keep, diagnose=False)
+        outcome = scope.attempt(statement, keep=keep)
         if outcome.verdict == "undecided":
             self._long_searches += 1
             self._found[scope.assumptions, statement] = None
@@ -285,7 +285,7 @@ class Context:
         scope = self._supposing(premises, statement)
         found = self._counterexample(scope, statement)
         assert found
-        from derive.document.diagnosis import advice
+        from derive.check.diagnosis.repairs import advice
 
         repairs = advice(scope, statement, found) if len(self.slips) <= MAX_REPAIRS else ()
         return Outcome(found.verdict, "\n".join([found.message, *repairs]))

@@ -6,8 +6,8 @@ import os
 import re
 from dataclasses import dataclass, field
 
-from derive.document.limits import TOO_LARGE, refusal
-from derive.document.scope import Scope
+from derive.check.limits import TOO_LARGE, refusal
+from derive.check.scope import Scope
 from derive.notes.argument import cues, departures
 from derive.notes.argument.context import Context, Line, granted, mentioned
 from derive.notes.argument.extents import ILLUSTRATIONS, Extents
@@ -264,7 +264,7 @@ class Argument:
             judge.lose_track(whole=True)
             return Ruling("unread", f"Not read: {claim.trouble or claim.readings[0].fault}.")
         trial = self.context.granting((statement,))
-        outcome = trial.decide(statement, refute=False, keep=False, diagnose=False)
+        outcome = trial.decide(statement, refute=False, keep=False)
         if outcome.verdict == "invalid":
             return Ruling("invalid", outcome.message)
         self.context.assume(statement)

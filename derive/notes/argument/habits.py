@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice, product
 
-from derive.document.scope import Scope
+from derive.check.scope import Scope
 from derive.notes.argument.context import SIDE_BUDGET, Context, Slip, is_about_chance, mentioned
 from derive.notes.argument.cues import Stance
 from derive.notes.argument.rows import Row, Setting

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from derive.document.outcome import Outcome
+from derive.check.outcome import Outcome
 from derive.notes.argument import departures, habits
 from derive.notes.argument.context import Context, Line, Slip, granted, mentioned
 from derive.notes.argument.rows import Ruling, Setting

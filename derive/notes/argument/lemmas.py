@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.document.scope import Scope
+from derive.check.scope import Scope
 from derive.notes.argument.context import SIDE_BUDGET, Context, granted
 from derive.notes.argument.rows import Ruling
 from derive.notes.inference.claims import claims

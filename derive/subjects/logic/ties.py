@@ -1,7 +1,7 @@
 """How the other symbols move when `ForAll` moves its variable.
 
 The move is a guess from the form of the assumptions. It counts only once the kernel has shown that they still hold
-after it, which `document/following.py` asks for.
+after it, which `check/following.py` asks for.
 """
 
 from collections.abc import Iterator, Sequence

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from copy import copy
 from typing import TYPE_CHECKING
 
 from derive import manifest  # noqa: F401  (it declares the operators)
-from derive.check.prover import BUDGET
-from derive.document.consistency import Stage
-from derive.document.following import need_followed
-from derive.document.limits import TOO_LARGE, refusal, within_limits
-from derive.document.memory import new_prover
-from derive.document.outcome import Outcome
+from derive.check.consistency import Stage
+from derive.check.following import need_followed
+from derive.check.limits import TOO_LARGE, refusal, within_limits
+from derive.check.outcome import Outcome
+from derive.check.prover import BUDGET, Prover
 from derive.subjects.logic.meaning import Quantifier, Reader
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term, walk
@@ -27,8 +27,8 @@ FIRST_TRY = 25_000  # the part of the search's budget that most true steps need
 class Scope:
     """Statements go in and come out as they were written. One that has no meaning raises `UsageError`."""
 
-    def __init__(self) -> None:
-        self.prover = new_prover()
+    def __init__(self, new_prover: Callable[[], Prover] = Prover) -> None:
+        self.prover, self._new_prover = new_prover(), new_prover
         self.stage = Stage()
         self.assumptions: tuple[Statement, ...] = ()
         self.citations: tuple[Statement, ...] = ()
@@ -92,16 +92,22 @@ class Scope:
         if _followed(before, written) != _followed(after, written):
             raise UsageError(f"this changes what the earlier assumption {written} says: assume it before that one")
 
-    def decide(self, statement: Statement, refute: bool = True, keep: bool = True, diagnose: bool = True) -> Outcome:
+    def decide(self, statement: Statement, refute: bool = True, keep: bool = True) -> Outcome:
         """Shapes, then the kernel, then the refuter; and whether the assumptions can hold."""
-        outcome = self.attempt(statement, refute, keep, diagnose)
+        outcome = self.attempt(statement, refute, keep)
         self.stage.judge(outcome, self.as_written)
         if outcome.verdict in ("proved", "undecided"):
             self.stage.judge_premises(outcome, statement, self.meant(statement))
         return outcome
 
-    def attempt(self, statement: Statement, refute: bool = True, keep: bool = True, diagnose: bool = True) -> Outcome:
+    def attempt(self, statement: Statement, refute: bool = True, keep: bool = True) -> Outcome:
         """As `decide`, for a caller that asks `stage.judge` about the assumptions later."""
+        return self.examine(statement, refute, keep)[0]
+
+    def examine(
+        self, statement: Statement, refute: bool = True, keep: bool = True
+    ) -> tuple[Outcome, Counterexample | None]:
+        """As `attempt`, with the counterexample, from which a diagnosis starts."""
         if statement.fault:
             outcome, found = _misfit(statement.fault), None
         else:
@@ -109,11 +115,7 @@ class Scope:
         if outcome.verdict == "proved":
             self.facts += [statement] * keep
             self._add_ties(outcome, statement)
-        elif diagnose:
-            from derive.document.diagnosis import advice
-
-            outcome.message = "\n".join([outcome.message, *advice(self, statement, found)])
-        return outcome
+        return outcome, found
 
     def _contest(self, meant: Statement, refute: bool, keep: bool) -> tuple[Outcome, Counterexample | None]:
         """A false statement spends all of a search's budget, so the refuter goes before the long search."""
@@ -132,7 +134,7 @@ class Scope:
 
     def _without_facts(self) -> Scope:
         bare = copy(self)
-        bare.prover = new_prover()
+        bare.prover = self._new_prover()
         for assumption in self.stage.assumptions:
             bare.prover.assume(assumption)
         return bare

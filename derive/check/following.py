@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from derive.check.limits import within_limits
 from derive.check.prover import Prover
-from derive.document.limits import within_limits
 from derive.subjects.logic.meaning import Quantifier, meaning
 from derive.subjects.logic.ties import Move, cannot_follow, summands
 from derive.terms.nodes import Symbol, walk

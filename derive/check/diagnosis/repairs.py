@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
-from typing import TYPE_CHECKING
 
-from derive.document.degenerate import warnings_on_step
-from derive.document.limits import within_limits
-from derive.document.slips import Slip, slips
+from derive.check.diagnosis.degenerate import warnings_on_step
+from derive.check.diagnosis.slips import Slip, slips
+from derive.check.limits import within_limits
+from derive.check.scope import Scope
 from derive.refute.attack import Counterexample, attack, is_false_somewhere, witness
 from derive.refute.judge import holds
 from derive.refute.logic import allowance
@@ -30,9 +30,6 @@ from derive.terms.statements import (
     Statement,
     Symmetric,
 )
-
-if TYPE_CHECKING:
-    from derive.document.scope import Scope
 
 # Diagnosis is a courtesy, so each part of it is counted.
 MAX_NODES = 300

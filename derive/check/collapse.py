@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
+from derive.check.limits import within_limits
 from derive.check.prover import Prover
-from derive.document.limits import within_limits
 from derive.refute.instances.builder import Instance
 from derive.refute.judge import holds
 from derive.refute.logic import allowance

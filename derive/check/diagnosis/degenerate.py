@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from derive.document.limits import within_limits
-from derive.document.memory import recalling
-from derive.document.scope import Scope
+from derive.check.limits import within_limits
+from derive.check.memory import recalling
+from derive.check.scope import Scope
 from derive.terms.nodes import Symbol, Term, number, walk
 from derive.terms.operators import at
 from derive.terms.registry import DERIVATIVES

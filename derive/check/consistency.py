@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from derive.check.limits import within_limits
+from derive.check.outcome import Outcome, Verdict
 from derive.check.prover import BUDGET, Prover
-from derive.document.limits import within_limits
-from derive.document.outcome import Outcome, Verdict
 from derive.subjects.logic.premises import premises, vacuities
 from derive.terms.nodes import walk
 from derive.terms.statements import Statement, conjuncts
@@ -57,7 +57,7 @@ class Stage:
         if example := next(filter(None, examples), None):
             self.mark_satisfiable()
         if paired:
-            from derive.document.collapse import collapse
+            from derive.check.collapse import collapse
 
             self.collapse = collapse(self.assumptions, example)
         if self.prover and not (self.satisfiable or self.collapse):
@@ -128,7 +128,7 @@ def _implication(statement: Statement) -> Statement:
 
 
 def _on_indices(clash: tuple[Statement, ...]) -> str:
-    from derive.document.collapse import overlaps
+    from derive.check.collapse import overlaps
 
     overlap = next(overlaps(clash), None)
     return f" One of them holds at equal indices too. {overlap.advice}" if overlap else ""
