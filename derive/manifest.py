@@ -50,12 +50,15 @@ def load(part: Literal["theorems", "rules", "tactics", "values"]) -> None:
     for subject in SUBJECTS:
         if find_spec(name := f"derive.subjects.{subject}.{part}"):
             import_module(name)
+    if part == "values":
+        import_module("derive.refute.vocabulary").require_every_value()
 
 
 class _Outside:
     """SymPy is imported only when a term crosses to it or from it."""
 
     show = staticmethod(show)
+    load = staticmethod(load)
 
     def to_sympy(self, term: Any) -> Any:
         from derive.sympy_border.outward import to_sympy

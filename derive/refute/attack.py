@@ -10,10 +10,10 @@ from typing import Literal
 
 from derive.refute import aims, messages
 from derive.refute.describe import show_scalar
+from derive.refute.forms import in_order
 from derive.refute.instances.builder import Builder, Instance, Trial
 from derive.refute.instances.noise import STILL, TWISTS
 from derive.refute.instances.proposals import Style
-from derive.refute.instances.reading import in_order
 from derive.refute.judge import Failure, exists, holds, judge
 from derive.refute.logic import USUAL_DIGITS, Undefined, allowance
 from derive.refute.numbers.polynomials import Poly
@@ -64,6 +64,14 @@ def _trial(turn: int) -> Trial:
     return Trial(style, least, max(most, least + (style == "sparse")))
 
 
+def _dependent_trials() -> list[Trial]:
+    """Each twist at the two smallest sizes, three twists at a time."""
+    trials = [Trial("plain", skip, skip, twist) for skip in (0, 1) for twist in TWISTS]
+    trials.sort(key=lambda trial: TWISTS.index(trial.twist) // 3)
+    trials.insert(8, Trial("plain", 2, 2, ("signs", "product")))
+    return trials
+
+
 class _Series:
     """The instances of one set of assumptions. They are remembered with their cost, which every user is charged."""
 
@@ -86,7 +94,7 @@ def _series(assumptions: tuple[Statement, ...], others: frozenset[Symbol], marks
     return _Series(Builder(assumptions, others, marks), map(_trial, count()), _FIRST_STEP)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Break:
     fault: Failure | Undefined
     instance: Instance
@@ -159,31 +167,34 @@ class _Attack:
         return verdict if isinstance(verdict, Failure) else None
 
     def search(self, budget: int) -> None:
-        claim, assumptions = self.claim, self.assumptions
-        others = claim.symbols.difference(*(statement.symbols for statement in assumptions))
         self._meet_premises(budget)
         if not self.settled:
-            self.run(_series(assumptions, others, self.marks), budget * 3 // 5, _INSTANCES)
-        if not self.settled and aims.may_depend(claim, assumptions):
-            twisted = [Trial("plain", skip, skip, twist) for skip in (0, 1) for twist in TWISTS]
-            twisted.sort(key=lambda trial: TWISTS.index(trial.twist) // 3)
-            twisted.insert(8, Trial("plain", 2, 2, ("signs", "product")))
-            self.run(self.series(twisted), budget // (8 if self.found else 2), len(twisted))
-        targets = (
-            []
-            if self.settled
-            else aims.singular_corners(claim, self.risks) + ([] if self.found else aims.tight_spots(claim))
-        )
+            others = self.claim.symbols.difference(*(statement.symbols for statement in self.assumptions))
+            self.run(_series(self.assumptions, others, self.marks), budget * 3 // 5, _INSTANCES)
+        if not self.settled and aims.may_depend(self.claim, self.assumptions):
+            trials = _dependent_trials()
+            self.run(self.series(trials), budget // (8 if self.found else 2), len(trials))
+        if not self.settled:
+            self._try_corners(budget // 4)
+        if not self.found:
+            self._deny(budget // 3)
+        if not self.found:
+            self._climb(budget)
+
+    def _try_corners(self, budget: int) -> None:
+        targets = aims.singular_corners(self.claim, self.risks)
+        if not self.found:
+            targets += aims.tight_spots(self.claim)
         for aim in targets:
             if not self.settled:
-                self.run(self.series(map(_trial, range(8)), aim), budget // 4 // len(targets), 3)
-        if not self.found and (denial := aims.opposite(claim, assumptions)) is not None:
+                self.run(self.series(map(_trial, range(8)), aim), budget // len(targets), 3)
+
+    def _deny(self, budget: int) -> None:
+        if (denial := aims.opposite(self.claim, self.assumptions)) is not None:
             degrees = [size for size in aims.large_sizes(self.marks, far=False) if size < _LARGEST_DENSE - 1]
             trials = [Trial("plain", size - 1, size - 1) for size in (2, 3, *degrees)]
             trials += [Trial(style, skip, skip) for skip in (1, 2) for style in _STYLES]
-            self.run(self.series(trials, denial), budget // 3, 3)
-        if not self.found:
-            self._climb(budget)
+            self.run(self.series(trials, denial), budget, 3)
 
     def _meet_premises(self, budget: int) -> None:
         for wanted, at_outcome in aims.premises(self.claim):
@@ -195,15 +206,16 @@ class _Attack:
 
     def _climb(self, budget: int) -> None:
         """A bound by a fixed number may give way only at a large size, which need not be near that number."""
-        bounded = aims.tight_spots(self.claim) or any(risk.op in ("log", "sqrt") for risk in self.risks)
-        far = bool(self.marks and bounded)
+        far = bool(self.marks) and aims.is_bounded(self.claim, self.risks)
         symbols = in_order(self.claim.symbols, "size")
         if far and not symbols:
             symbols = in_order({s for assumption in self.assumptions for s in assumption.symbols}, "size")
         trials = []
         for size in aims.large_sizes(self.marks, far=far) if symbols else ():
-            trials += [Trial("unit", size - 1, size - 1, STILL, only=symbol) for symbol in symbols if far]
-            trials += [Trial("plain", size - 1, size - 1)] if not far or size < _LARGEST_DENSE else []
+            if far:
+                trials += [Trial("unit", size - 1, size - 1, STILL, only=symbol) for symbol in symbols]
+            if not far or size < _LARGEST_DENSE:
+                trials.append(Trial("plain", size - 1, size - 1))
         self.run(self.series(trials), budget if far else budget // 10, len(trials))
 
     def report(self) -> Counterexample | None:

@@ -6,14 +6,14 @@ from fractions import Fraction
 from derive.refute import messages
 from derive.refute.data_environment import DataEnvironment, refuse_too_many_cases
 from derive.refute.evaluate import Environment, Unbound
-from derive.refute.instances.reading import in_order
+from derive.refute.forms import in_order, is_compound
 from derive.refute.judge import Failure, Verdict, judge
-from derive.refute.logic import USUAL_DIGITS, Undefined, Unknown, allowance
+from derive.refute.logic import USUAL_DIGITS, NoShortcut, Undefined, Unknown, allowance
 from derive.refute.numbers.intervals import enclose
-from derive.refute.numbers.low_rank import NoShortcut
 from derive.refute.numbers.ring import Element, Matrix, Scalar
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.nodes import Node, Symbol, Term, walk
+from derive.terms.registry import MOMENTS, PREDICATES
 from derive.terms.shapes import dimensions
 from derive.terms.sizes import Size
 from derive.terms.statements import Statement, conjuncts
@@ -22,7 +22,6 @@ Rows = Sequence[Sequence[Fraction | int]]
 Value = list[list[Fraction | float]]
 _BUDGET, _BUDGET_PER_NUMBER = 20_000_000, 1000
 _MAX_FLOAT_EXPONENT, _MAX_EXPONENT = 300, 100_000
-_ABOUT_LAWS = {"mean", "var", "cov", "dist", "iid", "independent"}
 
 
 def values_on(data: Mapping[Symbol, Rows], assumptions: Sequence[Statement], terms: Sequence[Term]) -> list[Value]:
@@ -88,7 +87,12 @@ def _guesses(size: Size, length: int, new: Symbol, sizes: Mapping[Symbol, int]) 
 
 
 def _is_about_laws(node: Node) -> bool:
-    return any(part.op in _ABOUT_LAWS for part in walk(node, unfold=True))
+    for part in walk(node, unfold=True):
+        if part.op in MOMENTS or (
+            isinstance(part, Statement) and PREDICATES[part.op].of_laws and not is_compound(part)
+        ):
+            return True
+    return False
 
 
 def _lacking(node: Node, env: Environment) -> list[Symbol]:
@@ -100,10 +104,13 @@ def _lacking(node: Node, env: Environment) -> list[Symbol]:
         if top in seen or top in env.values:
             continue
         seen.add(top)
-        if isinstance(top, Symbol):
-            stack += [top.body] if top.kind == "defined" else []
-            needed |= set() if top.kind == "defined" else top.symbols
-        stack += [*top.args, *([top.data.body] if top.op == "apply" else [])]
+        stack += top.args
+        if top.op == "apply":
+            stack.append(top.data.body)
+        elif isinstance(top, Symbol) and top.kind == "defined":
+            stack.append(top.body)
+        elif isinstance(top, Symbol):
+            needed |= top.symbols
     lacking = {s for s in needed & node.symbols if s not in env.values and s not in env.whole}
     return in_order(lacking, "size", "constant", "random")
 

@@ -11,6 +11,7 @@ from derive.refute.numbers.reals import bits
 from derive.refute.numbers.ring import Element, Matrix, Scalar
 from derive.refute.numbers.surds import Surd
 from derive.terms.nodes import Symbol
+from derive.terms.registry import LAWS
 
 Names = Mapping[Atom, str]
 _MAX_ENTRIES = 64
@@ -91,7 +92,7 @@ def atom_names(values: Iterable[Matrix], taken: Iterable[Symbol]) -> dict[Atom, 
     used = {str(symbol)[0] for symbol in taken}
     atoms = random_roots([x for matrix in values for row in matrix for x in row])
     names = {}
-    for kind, letters in (("normal", "zgξζ"), ("finite", "drδη")):
+    for kind, letters in (("normal", "zgξζ"), ("finite", "drδη"), ("general", "wqωψ")):
         letter = next((letter for letter in letters if letter not in used), letters[0] + "*")
         for k, atom in enumerate((atom for atom in atoms if atom.kind == kind), 1):
             names[atom] = letter + str(k).translate(_SUBSCRIPTS)
@@ -103,6 +104,9 @@ def listed(items: list[str], last: str = "and") -> str:
 
 
 def _law(atom: Atom) -> str:
+    if atom.kind == "general":
+        word = getattr(LAWS[atom.law].notation, "word", atom.law)
+        return f"~ {word}({', '.join(show_scalar(x, {}) for x in atom.parameters)})"
     if atom.kind == "normal":
         return f"~ N(0, {show_scalar(atom.variance)})"
     values, chances = ([show_scalar(pair[side]) for pair in atom.outcomes] for side in (0, 1))

@@ -21,6 +21,10 @@ class Exhausted(Exception):  # noqa: N818
     """The budget is spent."""
 
 
+class NoShortcut(Exception):  # noqa: N818
+    """On data, an answer needs the entries of a large matrix after all."""
+
+
 class Undefined(Exception):  # noqa: N818
     """Something certainly does not exist. The evaluator adds which term, and where."""
 
@@ -30,7 +34,7 @@ class Undefined(Exception):  # noqa: N818
         self.env: Any = None  # the `Environment` in which it does not
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Meter:
     left: int = 10**18  # a unit is about one operation on small integers, with its overhead
     digits: int = USUAL_DIGITS
@@ -46,7 +50,7 @@ def spend(units: int) -> None:
         raise Exhausted
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Bill:
     spent: int = 0
     blurred: bool = False

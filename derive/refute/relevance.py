@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from derive.refute.chance.atoms import normal
 from derive.refute.chance.moments import covariances, expectation
-from derive.refute.evaluate import Environment, anything
-from derive.refute.instances.reading import core, declared, in_order
+from derive.refute.evaluate import OPERATOR_VALUES, Degree, Environment, anything
+from derive.refute.forms import declared, in_order, without_where
+from derive.refute.judge import described_symbol
 from derive.refute.logic import Undefined, Unknown, allowance
 from derive.refute.numbers import matrices
 from derive.refute.numbers.elimination import squares
 from derive.refute.numbers.polynomials import total
 from derive.refute.numbers.ring import Matrix
 from derive.terms.nodes import Symbol, unwrapped
+from derive.terms.registry import MOMENTS
 from derive.terms.statements import RELATIONS, Statement, conjuncts
 
 _BUDGET = 3000
@@ -21,11 +23,8 @@ def relevant(statement: Statement, env: Environment, assumptions: Sequence[State
     """Those that the two sides depend on, and the constants and sizes that an equation ties to them."""
     shown = _used(statement, env, assumptions)
     constants = set(in_order(shown, "constant"))
-    ties = [
-        s
-        for s in conjuncts(assumptions, almost_sure=True)
-        if core(s).op == "eq" and not s.random and constants & s.symbols
-    ]
+    equations = [s for s in conjuncts(assumptions, almost_sure=True) if without_where(s).op == "eq"]
+    ties = [equation for equation in equations if not equation.random and constants & equation.symbols]
     return shown.union(*(in_order(tie.symbols, "constant", "size") for tie in ties))
 
 
@@ -53,16 +52,16 @@ def _used(statement: Statement, env: Environment, assumptions: Sequence[Statemen
 
 def _description(symbol: Symbol, assumptions: Sequence[Statement]) -> list[Statement]:
     """The assumptions that give the symbol's mean and variance, if both are given."""
-    found: dict[str, Statement] = {}
+    by_degree: dict[Degree, Statement] = {}
     for statement in conjuncts(assumptions, almost_sure=True):
-        if in_order(statement.symbols, "random") != [symbol] or statement.op not in ("dist", "iid", "eq"):
+        if in_order(statement.symbols, "random") != [symbol]:
             continue
-        first = unwrapped(statement.args[0])
-        if statement.op != "eq" and declared(first.args[0] if first.op == "entry" and statement.op == "iid" else first):
+        if described_symbol(statement):
             return [statement]
-        if first.op in ("mean", "var", "cov") and all(map(declared, first.args)):
-            found["mean" if first.op == "mean" else "var"] = statement
-    return list(found.values()) if len(found) == 2 else []
+        first = unwrapped(statement.args[0]) if statement.op == "eq" else None
+        if first is not None and first.op in MOMENTS and all(map(declared, first.args)):
+            by_degree[OPERATOR_VALUES[first.op].degree] = statement
+    return list(by_degree.values()) if by_degree.keys() == {Degree.LINEAR, Degree.POLYNOMIAL} else []
 
 
 def _normal_like(value: Matrix) -> Matrix:

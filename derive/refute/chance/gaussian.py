@@ -38,7 +38,7 @@ def orthogonal(left: list[Form], right: list[Form]) -> bool:
     return all(zero(total([c * v[a] * a.variance for a, c in u.items() if a in v])) for u in left for v in right)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Quadratic:
     """z′Az + 2b′z + c, where z has the diagonal variance D."""
 

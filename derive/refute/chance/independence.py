@@ -34,18 +34,27 @@ def independent(groups: list[list[Scalar]]) -> Truth:
 def _two(left: list[Scalar], right: list[Scalar]) -> Truth:
     if all(is_gaussian(x, 1) for x in left + right):
         return each(map(zero, matrices.entries(covariances(left, right))))
-    roots = [{atom for atom in random_roots(side) if atom.kind == "finite"} for side in (left, right)]
-    if orthogonal(directions(left), directions(right)):
-        # Given the finite atoms that they share, they are independent; so it is enough that their forms then are.
-        for given in (roots[0] & roots[1], roots[0] | roots[1]):
-            joint: Counter[tuple[tuple[Scalar, ...], ...]] = Counter()
-            for values, p in outcomes(sorted(given)) if len(given) <= _MAX_FINITE else ():
-                joint[tuple(tuple(substitute(x, values) for x in side) for side in (left, right))] += p
-            if joint and _factorises(joint):
-                return True
-            if joint and all(level(x) <= SURD for pair in joint for side in pair for x in side):
-                return False
+    shared = set(random_roots(left)).intersection(random_roots(right))
+    apart = all(atom.kind != "general" for atom in shared) and orthogonal(directions(left), directions(right))
+    if apart and (answer := _through_finite_atoms(left, right)) is not None:
+        return answer
     return False if _correlated(left, right) else None
+
+
+def _through_finite_atoms(left: list[Scalar], right: list[Scalar]) -> Truth:
+    """Given the finite atoms that they share, they are independent; so it is enough that their forms then are."""
+    first, second = ({atom for atom in random_roots(side) if atom.kind == "finite"} for side in (left, right))
+    for given in (first & second, first | second):
+        if len(given) > _MAX_FINITE:
+            continue
+        joint: Counter[tuple[tuple[Scalar, ...], ...]] = Counter()
+        for values, p in outcomes(sorted(given)):
+            joint[tuple(tuple(substitute(x, values) for x in side) for side in (left, right))] += p
+        if _factorises(joint):
+            return True
+        if all(level(x) <= SURD for pair in joint for side in pair for x in side):
+            return False
+    return None
 
 
 def _factorises(joint: Counter[tuple[tuple[Scalar, ...], ...]]) -> bool:

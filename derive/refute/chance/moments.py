@@ -5,34 +5,113 @@ from fractions import Fraction
 from itertools import combinations
 from math import prod
 
-from derive.refute.chance.atoms import normal
+from derive.refute.chance.atoms import GeneralAtom, normal
 from derive.refute.chance.gaussian import Quadratic, as_chi_squared, directions, is_gaussian, orthogonal
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.numbers import matrices, reals, scalars
 from derive.refute.numbers.elimination import squares
-from derive.refute.numbers.polynomials import Atom, Monomial, Poly, collect, outcomes, substitute, terms_of, total
-from derive.refute.numbers.ring import FREE, RANDOM, SURD, Matrix, Scalar, level
+from derive.refute.numbers.polynomials import (
+    Atom,
+    Monomial,
+    Poly,
+    collect,
+    outcomes,
+    random_roots,
+    substitute,
+    terms_of,
+    total,
+)
+from derive.refute.numbers.ring import FREE, RANDOM, SURD, Matrix, Scalar, level, ratio
 from derive.refute.numbers.signs import zero
 
 _MAX_ORDER = 200
+_DIVERGES = "its integral diverges"
 
 
 def expectation(x: Scalar) -> Scalar:
     if isinstance(x, scalars.Dual):
-        if any(isinstance(p, Poly) and any(a.is_function for a in p.atoms) for p in map(scalars.primal, _parts(x))):
+        if any(isinstance(part, Poly) and not part.is_plain for part in _parts(x)):
             raise Unknown  # the derivative may not pass under the integral
         return scalars.Dual(x.direction, expectation(x.value), expectation(x.slope))
     if level(x) != RANDOM:
         return x
     spend(3 * len(x.terms))
-    if x.is_plain:
-        return total([c * m for monomial, c in x.terms.items() if (m := _moment(monomial))])
-    if any(root.kind == "pending" for root in x.roots):
+    if not x.is_plain:
+        return _of_functions(x)
+    if general := _general_atom(x.atoms):
+        return _integrating_first(general, x)
+    return total([c * m for monomial, c in x.terms.items() if (m := _moment(monomial))])
+
+
+def _of_functions(x: Poly) -> Scalar:
+    roots = x.roots
+    if any(root.kind == "pending" for root in roots):
         raise Unknown
     inner = sorted({root for atom in x.atoms if atom.is_function for root in atom.roots if root.kind == "finite"})
     if inner:
         return total([p * expectation(substitute(x, values)) for values, p in outcomes(inner)])
+    if general := _general_atom(roots):
+        return _integrating_first(general, x)
     return _with_functions(x)
+
+
+def _general_atom(atoms: list[Atom]) -> GeneralAtom | None:
+    return next((atom for atom in atoms if isinstance(atom, GeneralAtom)), None)
+
+
+def _integrating_first(atom: GeneralAtom, x: Poly) -> Scalar:
+    """The functions uᵏ exp(tu) are linearly independent, so x has a mean only if each of their coefficients does."""
+    groups = _by_order_and_rate(atom, x)
+    parts = []
+    for (order, rate), coefficient in groups.items():
+        try:
+            moment = _general_moment(atom, order, rate)
+        except Undefined:
+            # Far out, no two of them grow alike. At 0, those of one order do, and may cancel.
+            may_cancel = order < 0 and any(other != rate for _, other in groups)
+            if may_cancel or zero(coefficient) is not False:
+                raise Unknown from None
+            raise Undefined(_DIVERGES) from None
+        parts.append(moment * expectation(coefficient))
+    return total(parts)
+
+
+def _by_order_and_rate(atom: Atom, x: Poly) -> dict[tuple[Scalar, Scalar], Scalar]:
+    """The coefficient of each uᵏ exp(tu), by k and t. Unknown if the atom u occurs in any other way."""
+    groups: dict[tuple[Scalar, Scalar], list[Scalar]] = defaultdict(list)
+    for monomial, c in x.terms.items():
+        spend(4)
+        order, rate, others = 0, 0, []
+        for factor, k in monomial:
+            if factor is atom:
+                order = k
+            elif atom in factor.roots:
+                slope, rest = _in_exponent(atom, factor)
+                rate, c = rate + slope * k, c * scalars.exp(rest * k)
+            else:
+                others.append((factor, k))
+        groups[order, rate].append(collect({tuple(others): 1}, RANDOM) * c)
+    return {key: total(terms) for key, terms in groups.items()}
+
+
+def _in_exponent(atom: Atom, function: Atom) -> tuple[Scalar, Scalar]:
+    """The number t, and the r that is free of the atom u, for which the function is exp(tu + r)."""
+    slope = function.arg.terms.get(((atom, 1),), 0)
+    rest = function.arg - slope * atom.poly
+    if function.kind != "exp" or level(slope) > SURD or atom in random_roots([rest]):
+        raise Unknown
+    return slope, rest
+
+
+def _general_moment(atom: GeneralAtom, order: Scalar, rate: Scalar) -> Scalar:
+    law = atom.distribution
+    if abs(order) > _MAX_ORDER or (rate and law.tilted_moment is None):
+        raise Unknown
+    order = ratio(order.numerator, order.denominator)
+    spend(4 + int(order * order))
+    if rate and law.tilted_moment:
+        return law.tilted_moment(order, rate)
+    return law.moment(order) if order else 1
 
 
 def _parts(x: Scalar) -> list[Scalar]:
@@ -62,7 +141,7 @@ def _moment(monomial: Monomial) -> Scalar:
 
 class _Diverges(Undefined):
     def __init__(self, order: Scalar) -> None:
-        super().__init__("its integral diverges")
+        super().__init__(_DIVERGES)
         self.order = order  # the power of the distance to the pole
 
 
@@ -84,7 +163,7 @@ def _with_functions(x: Poly) -> Scalar:
     # At one pole, the worst order cannot cancel against milder ones; anything else might.
     if len(orders) > 1 and (len(poles) > 1 or len(poles.pop()) > 1 or orders.count(min(orders)) > 1):
         raise Unknown
-    raise Undefined("its integral diverges")
+    raise Undefined(_DIVERGES)
 
 
 def _weighted(factor: Scalar, functions: Monomial) -> Scalar:
@@ -92,12 +171,16 @@ def _weighted(factor: Scalar, functions: Monomial) -> Scalar:
         return expectation(factor)
     if any(level(c) >= FREE for atom, _ in functions for c in atom.arg.terms.values()):
         raise Unknown
-    if all(atom.kind == "exp" and is_gaussian(atom.arg, 1) for atom, _ in functions):
-        return _tilted(factor, total([atom.arg * k for atom, k in functions]))
     if all(atom.kind == "exp" and is_gaussian(atom.arg, 2) for atom, _ in functions):
-        return _squeezed(factor, total([atom.arg * k for atom, k in functions]))
+        is_linear = all(atom.arg.degree == 1 for atom, _ in functions)
+        exponent = total([atom.arg * k for atom, k in functions])
+        return _tilted(factor, exponent) if is_linear else _squeezed(factor, exponent)
     if any(atom.kind != "base" for atom, _ in functions) or zero(factor) is not False:
         raise Unknown
+    return _with_powers(factor, functions)
+
+
+def _with_powers(factor: Scalar, functions: Monomial) -> Scalar:
     spans = [directions([part]) for part in (factor, *(atom.arg for atom, _ in functions))]
     if all(orthogonal(*pair) for pair in combinations(spans, 2)):
         return prod((_power_mean(atom.arg, k) for atom, k in functions), start=expectation(factor))
@@ -192,11 +275,30 @@ def _mean_of_product(x: Scalar, y: Scalar) -> Scalar:
     """For centred x and y."""
     if not (level(x) == level(y) == RANDOM and x.is_plain and y.is_plain):
         return expectation(x * y)
-    if x.degree == y.degree == 1 and all(atom.kind != "pending" for atom in x.atoms):
-        shared = [
-            (monomial[0][0], c * y.terms[monomial])
-            for monomial, c in x.terms.items()
-            if monomial in y.terms and monomial
-        ]
-        return total([c * (_moment(((atom, 2),)) - reals.power(_moment(((atom, 1),)), 2)) for atom, c in shared])
-    return expectation(x * y)
+    if x.degree != 1 or y.degree != 1 or any(atom.kind not in ("normal", "finite") for atom in x.atoms):
+        return expectation(x * y)
+    if _general_atom(y.atoms):  # its degree may be made up of fractional powers
+        return expectation(x * y)
+    shared = [(m[0][0], c * y.terms[m]) for m, c in x.terms.items() if m and m in y.terms]
+    return total([c * _variance(atom) for atom, c in shared])
+
+
+def _variance(atom: Atom) -> Scalar:
+    return _moment(((atom, 2),)) - reals.power(_moment(((atom, 1),)), 2)
+
+
+def has_every_moment(x: Scalar) -> bool:
+    """Whether its form shows that it has."""
+    return level(x) != RANDOM or all(_power_has_moments(atom, k) for monomial in x.terms for atom, k in monomial)
+
+
+def _power_has_moments(atom: Atom, exponent: Scalar) -> bool:
+    if isinstance(atom, GeneralAtom):
+        return exponent > 0 and not atom.heavy_tailed
+    if not atom.is_function or all(root.kind == "finite" for root in atom.roots):
+        return True
+    if exponent < 0 or not atom.arg.is_plain:
+        return False
+    if _general_atom(atom.arg.atoms):
+        return atom.kind == "base" and has_every_moment(atom.arg)
+    return atom.kind != "exp" or atom.arg.degree == 1

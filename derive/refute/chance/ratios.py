@@ -12,7 +12,7 @@ from derive.refute.numbers.signs import equal, nonnegative, zero
 
 
 def has_ratio_law(x: Scalar, top: Scalar | None, bottom: Scalar) -> Truth:
-    """F(top, bottom), or t(bottom) if there is no top. No finite atoms are left in x."""
+    """F(top, bottom), or t(bottom) if there is no top. The atoms of x are normal."""
     if level(x) != RANDOM or all(k > 0 and not atom.is_function for m in x.terms for atom, k in m):
         return False  # it has every moment
     shared, numerator = _in_lowest_terms(x)
@@ -20,24 +20,28 @@ def has_ratio_law(x: Scalar, top: Scalar | None, bottom: Scalar) -> Truth:
         return False
     if len(shared) != 1 or shared[0][0].kind != "base" or (level(numerator) == RANDOM and not numerator.is_plain):
         return None
-    (base, exponent), usual = shared[0], Fraction(-1, 2) if top is None else -1
+    base, exponent = shared[0]
     if not base.arg.is_plain or zero(numerator) is not False:
         return None
-    if exponent > 0:
-        return False
-    law = as_chi_squared(base.arg)
-    if law and orthogonal(directions([numerator]), directions([base.arg])):
+    return False if exponent > 0 else _is_such_a_ratio(numerator, base.arg, exponent, top, bottom)
+
+
+def _is_such_a_ratio(numerator: Scalar, below: Poly, exponent: Scalar, top: Scalar | None, bottom: Scalar) -> Truth:
+    """For the numerator times a negative power of `below`."""
+    usual, law = Fraction(-1, 2) if top is None else -1, as_chi_squared(below)
+    if law and orthogonal(directions([numerator]), directions([below])):
         # The first moment to diverge fixes the lower degrees of freedom. Then the law of the ratio fixes that of
         # the numerator, since the Mellin transform of a χ² law has no zeros.
-        if equal(law[1] * usual, bottom * exponent) is False:
+        scale, degrees = law
+        if equal(degrees * usual, bottom * exponent) is False:
             return False
         if exponent != usual:
             return None
-        return each([equal(law[1], bottom), _fits_above(numerator, top, law[0] * law[1])])
+        return each([equal(degrees, bottom), _fits_above(numerator, top, scale * degrees)])
     if exponent != usual:
         return None
     square = numerator * numerator if top is None else numerator
-    return False if _tail_differs(square, base.arg, 1 if top is None else top, bottom) else None
+    return False if _tail_differs(square, below, 1 if top is None else top, bottom) else None
 
 
 def _in_lowest_terms(x: Poly) -> tuple[list[tuple[Atom, Scalar]], Scalar]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import chain
 from operator import le
 from random import Random
+from typing import NamedTuple
 
 from derive.refute.describe import atom_names, show_instance
 from derive.refute.evaluate import Environment
@@ -15,14 +16,13 @@ from derive.refute.instances import constants
 from derive.refute.instances.noise import Twist
 from derive.refute.instances.proposals import Proposer, Style, Wanted
 from derive.refute.instances.randoms import JointLaw
-from derive.refute.instances.reading import Constraint, Reading, declared
+from derive.refute.instances.reading import Constraint, Reading
 from derive.refute.instances.sizes import choose_sizes, size_bounds
 from derive.refute.judge import holds
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.numbers.ring import CLOSED, Matrix, Scalar, level
 from derive.refute.numbers.signs import positive
-from derive.terms.nodes import Symbol, unwrapped
-from derive.terms.shapes import block_rows
+from derive.terms.nodes import Symbol
 from derive.terms.sizes import Size
 from derive.terms.statements import Statement
 
@@ -42,8 +42,7 @@ class Instance:
         return show_instance(self.sizes, self.values, names)
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     style: Style
     least: int  # each size skips between `least` and `most` of the values that it could take
     most: int
@@ -71,14 +70,13 @@ class Builder:
         caps = [(Size({(symbol,): 1, (): -most}), le) for symbol, most in (trial.ceiling or {}).items()]
         # After failures, one size at a time gets more room.
         symbols = self.reading.sizes
-        roomy = dict.fromkeys(
-            self.rng.sample(symbols, min(1, len(symbols))), min(self.failures // 2, self.rng.randrange(4))
-        )
+        roomy = self.rng.sample(symbols, min(1, len(symbols)))
+        room = min(self.failures // 2, self.rng.randrange(4))
 
         def skip(symbol: Symbol) -> int:
             if trial.only:
                 return trial.least if symbol is trial.only else 0
-            return self.rng.randint(trial.least, trial.most) + roomy.get(symbol, 0)
+            return self.rng.randint(trial.least, trial.most) + (room if symbol in roomy else 0)
 
         sizes = choose_sizes(symbols, self.bounds + caps, skip, self.rng)
         if sizes is None:
@@ -95,83 +93,80 @@ class Builder:
 
     def _order(self) -> list[Symbol | None]:
         """The constants, with None where the random symbols come."""
-        reading, rng = self.reading, self.rng
-        if self.good_order and rng.random() < 0.5:
+        if self.good_order and self.rng.random() < 0.5:
             return self.good_order
-        noise = (
-            0.0
-            if self.failures == 1 and not self.good_order
-            else 0.9
-            if self.failures < 3 or self.failures % 2
-            else 6.0
-        )
+        shuffle = self._shuffle()
+        order = sorted(self.reading.constants, key=lambda s: self._lateness(s) + shuffle * self.rng.random())
+        if not self.reading.randoms:
+            return [*order]
+        early = self._before_randoms(order, at_random=shuffle > 1)
+        return [*(s for s in order if s in early), None, *(s for s in order if s not in early)]
 
-        def rank(symbol: Symbol) -> float:
-            traits = reading.traits.get(symbol, set()) - {"symmetric"}
-            rigid = 0 if traits - {"column_rank", "row_rank", "invertible"} or symbol.positive else 1 if traits else 2
-            late = (4 if symbol.is_scalar else 2) * (symbol in reading.solved)
-            return rigid + late - 0.7 * self.stuck[symbol] + 0.5 * (symbol.shape[1].number == 1) + noise * rng.random()
+    def _shuffle(self) -> float:
+        """How far chance may move a symbol in the order."""
+        if self.failures == 1 and not self.good_order:
+            return 0.0
+        return 0.9 if self.failures < 3 or self.failures % 2 else 6.0
 
-        order: list[Symbol | None] = [*sorted(reading.constants, key=rank)]
-        if not reading.randoms:
-            return order
+    def _lateness(self, symbol: Symbol) -> float:
+        """One with rigid traits comes early, and one that can be solved for comes late."""
+        traits = self.reading.traits.get(symbol, set()) - {"symmetric"}
+        rigid = symbol.positive or traits - {"column_rank", "row_rank", "invertible"}
+        freedom = 0 if rigid else 2 - bool(traits)
+        solved = (4 if symbol.is_scalar else 2) * (symbol in self.reading.solved)
+        return freedom + solved - 0.7 * self.stuck[symbol] + 0.5 * (symbol.shape[1].number == 1)
+
+    def _before_randoms(self, order: list[Symbol], *, at_random: bool) -> set[Symbol]:
+        reading = self.reading
         early = set(reading.parameters)
-        if noise > 1:
-            early = {s for s in reading.constants if rng.random() < (0.8 if s in early else 0.4)}
+        if at_random:
+            early = {s for s in reading.constants if self.rng.random() < (0.8 if s in early else 0.4)}
         # A constant that shares an assumption with an early one keeps its place before it.
         for symbol in reversed(order):
             if symbol in early:
                 before = order[: order.index(symbol)]
                 linked = [c.constants for c in reading.constraints if symbol in c.constants and not c.randoms]
                 early.update(s for group in linked for s in group if s in before)
-        return [*(s for s in order if s in early), None, *(s for s in order if s not in early)]
+        return early
 
-    def _assign(self, order: list[Symbol | None], start: Environment, trial: Trial) -> Environment | None:
-        draw = self.draw.restyled(trial.style)
-        draw.small = self.failures % 4 == 0  # an early symbol may have left no room for a later one
+    def _stages(self, order: list[Symbol | None]) -> dict[int, list[Constraint]]:
+        """The constraints, by the place in the order after which each can be checked."""
         place = {symbol: k for k, symbol in enumerate(order)}
         stages: dict[int, list[Constraint]] = {}
         for constraint in self.reading.constraints:
             needs = [place[s] for s in constraint.constants] + ([place[None]] if constraint.randoms else [])
             stages.setdefault(max(needs, default=-1), []).append(constraint)
+        return stages
+
+    def _assign(self, order: list[Symbol | None], start: Environment, trial: Trial) -> Environment | None:
+        draw = self.draw.restyled(trial.style)
+        draw.small = self.failures % 4 == 0  # an early symbol may have left no room for a later one
+        stages = self._stages(order)
         env = _first_that_fits([start], stages.get(-1, []))
-        cells = self._cells(start, draw)
+        proposed: dict[Symbol, Matrix] = {}
+        for propose in self.reading.joint_proposals:
+            for owner, value in propose(start, draw):
+                proposed.setdefault(owner, value)
         for k, symbol in enumerate(order):
             if env is None:
                 break
             ready = stages.get(k, [])
             if symbol is None:
-                options: Iterable[Environment] = JointLaw(self.reading.randoms, ready, env, draw).candidates(
-                    trial.twist
-                )
+                env = _first_that_fits(JointLaw(self.reading.randoms, ready, env, draw).candidates(trial.twist), ready)
             else:
-                traits, rank = self.reading.traits.get(symbol, set()), self.reading.ranks.get(symbol)
-                wanted = Wanted(traits, rank.at(env.whole) if rank and traits & {"ranked", "idempotent"} else None)
-                values = constants.candidates(symbol, wanted, [c.statement for c in ready], env, draw)
-                options = map(
-                    env.given,
-                    ({symbol: value} for value in chain(cells.get(symbol, ()), values) if _suits(value, symbol, start)),
-                )
-            env = _first_that_fits(options, ready)
-            if env is None and symbol and any(len(c.constants) > 1 and c.statement.op == "eq" for c in ready):
-                self.stuck[symbol] += 1
+                env = self._with_constant(symbol, proposed.get(symbol), ready, env, draw)
         return env
 
-    def _cells(self, env: Environment, draw: Proposer) -> dict[Symbol, list[Matrix]]:
-        """Values for the symbols in a partitioned matrix, cut from one matrix with the right trait."""
-        found: dict[Symbol, list[Matrix]] = {}
-        for trait, whole in self.reading.blocks:
-            if trait.endswith("rank") or whole.indices or min(min(env.shape(cell)) for cell in whole.args) < 1:
-                continue
-            value, top = draw.matrix(*env.shape(whole), Wanted({trait})), 0
-            for row in block_rows(unwrapped(whole)):
-                left = 0
-                for cell in row:
-                    height, width = env.shape(cell)
-                    if symbol := declared(cell):
-                        found.setdefault(symbol, [[line[left : left + width] for line in value[top : top + height]]])
-                    left += width
-                top += height
+    def _with_constant(
+        self, symbol: Symbol, proposed: Matrix | None, ready: list[Constraint], env: Environment, draw: Proposer
+    ) -> Environment | None:
+        traits, rank = self.reading.traits.get(symbol, set()), self.reading.ranks.get(symbol)
+        wanted = Wanted(traits, rank.at(env.whole) if rank and traits & {"ranked", "idempotent"} else None)
+        values = constants.candidates(symbol, wanted, [c.statement for c in ready], env, draw)
+        suitable = (value for value in chain([proposed] if proposed else [], values) if _suits(value, symbol, env))
+        found = _first_that_fits((env.given({symbol: value}) for value in suitable), ready)
+        if found is None and any(len(c.constants) > 1 and c.statement.op == "eq" for c in ready):
+            self.stuck[symbol] += 1
         return found
 
 

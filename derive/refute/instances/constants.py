@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from derive.refute.evaluate import Environment
+from derive.refute.evaluate import OPERATOR_VALUES, Environment
+from derive.refute.forms import declared, in_order, without_where
 from derive.refute.instances import equations
 from derive.refute.instances.proposals import Proposer, Wanted, projection_on
-from derive.refute.instances.reading import core, declared, in_order
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.numbers import matrices, scalars, systems
 from derive.refute.numbers.elimination import cleared, squares
 from derive.refute.numbers.polynomials import Atom, substitute
-from derive.refute.numbers.ring import Matrix
+from derive.refute.numbers.ring import Matrix, Scalar
 from derive.terms.nodes import Symbol, walk
 from derive.terms.statements import Statement
 
@@ -37,8 +37,9 @@ def candidates(
             yield from solver.repairs(proposal, wanted, attempt)
         except (Undefined, Unknown):
             continue
-    for _ in range(2 * _ATTEMPTS if solver and solver.curved and not symbol.is_scalar else 0):
-        yield draw.matrix(*env.shape(symbol), wanted, unusual=True)
+    if solver and solver.curved and not symbol.is_scalar:
+        for _ in range(2 * _ATTEMPTS):
+            yield draw.matrix(*env.shape(symbol), wanted, unusual=True)
 
 
 def _proposal(symbol: Symbol, wanted: Wanted, env: Environment, draw: Proposer, attempt: int, unusual: bool) -> Matrix:
@@ -52,9 +53,9 @@ def _proposal(symbol: Symbol, wanted: Wanted, env: Environment, draw: Proposer, 
             return matrices.scale(draw.rng.choice(twins), draw.rng.choice((1, 1, -1)))
     if symbol.is_scalar and not wanted.traits:
         return [[draw.scalar()]]
-    return draw.matrix(
-        *env.shape(symbol), wanted, unusual=(unusual or attempt > 2) and draw.chance(0.8 if unusual else 0.5)
-    )
+    if unusual or attempt > 2:
+        unusual = draw.chance(0.8 if unusual else 0.5)
+    return draw.matrix(*env.shape(symbol), wanted, unusual)
 
 
 class _Solver:
@@ -64,24 +65,30 @@ class _Solver:
         spend(8 * rows * columns)
         self.atoms = [[Atom("free", symbol.positive) for _ in range(columns)] for _ in range(rows)]
         self.unknowns = set(matrices.entries(self.atoms))
-        self.wishes, self.curved = [], []
-        inner = env.given({symbol: [[atom.poly for atom in row] for row in self.atoms]})
         self.system = systems.System(draw.rng)
-        others = []
-        for statement in ready:
-            found = equations.wishes(statement, inner, draw) if _may_be_linear(statement, symbol) else []
-            needed = systems.coefficients(equations.vanishing(found), self.unknowns)
-            rows_found = systems.linear_rows(needed, self.unknowns)
-            self.system.add(rows_found)
-            self.wishes += [wish for wish in found if wish[0] not in ("zero", "symmetric")]
-            if core(statement).op == "idempotent" and not declared(core(statement).args[0]):
-                self.curved.append(statement)
-            elif core(statement).op == "eq" and (not found or len(rows_found) < len(needed)):
-                self.curved.append(statement)
-                others += needed
-        for equation in others[:_MAX_SQUARES]:
+        self.wishes: list[equations.Wish] = []  # those that are not linear equations
+        self.curved: list[Statement] = []  # equations that are not linear
+        inner = env.given({symbol: [[atom.poly for atom in row] for row in self.atoms]})
+        unsolved = [equation for statement in ready for equation in self._take_in(statement, inner)]
+        for equation in unsolved[:_MAX_SQUARES]:
             self.system.add_sum_of_squares(equation, self.unknowns)
+        # What these wish for is enough to meet them, and more than they need.
         self.system.consistent |= any(s.op in ("implies", "iff", "outcomes", "in_span") for s in ready)
+
+    def _take_in(self, statement: Statement, env: Environment) -> list[Scalar]:
+        """Solve what is linear in the statement. If it is an equation that is not, give its entries."""
+        found = equations.wishes(statement, env, self.draw) if _may_be_linear(statement, self.symbol) else []
+        needed = systems.coefficients(equations.vanishing(found), self.unknowns)
+        rows = systems.linear_rows(needed, self.unknowns)
+        self.system.add(rows)
+        self.wishes += [wish for wish in found if wish[0] not in ("zero", "symmetric")]
+        body = without_where(statement)
+        if body.op == "idempotent" and not declared(body.args[0]):
+            self.curved.append(statement)
+        elif body.op == "eq" and (not found or len(rows) < len(needed)):
+            self.curved.append(statement)
+            return needed
+        return []
 
     def _solved(self, system: systems.System, proposal: Matrix) -> Matrix:
         values = system.solution(dict(zip(matrices.entries(self.atoms), matrices.entries(proposal), strict=True)))
@@ -138,11 +145,8 @@ class _Solver:
         if earlier and not self.symbol.is_scalar:
             middle = self.env.value(self.draw.rng.choice(earlier))
             onto = self.draw.dense(rows, self.draw.rng.randint(1, rows))
-            along = (
-                matrices.transpose(onto)
-                if rows == columns and attempt % 3 < 2
-                else self.draw.dense(len(onto[0]), columns)
-            )
+            symmetric = rows == columns and attempt % 3 < 2
+            along = matrices.transpose(onto) if symmetric else self.draw.dense(len(onto[0]), columns)
             inner = matrices.pseudo_inverse(matrices.product(matrices.product(along, middle), onto))
             yield matrices.product(matrices.product(onto, inner), along)
 
@@ -184,7 +188,5 @@ def _cholesky(matrix: Matrix) -> Matrix | None:
 
 def _may_be_linear(statement: Statement, symbol: Symbol) -> bool:
     """Saves the cost of inverting a matrix of unknowns, only to find that it may be singular."""
-    return symbol.is_scalar or not any(
-        node.op in ("inv", "pinv", "det", "rank", "sqrt") and symbol in node.symbols
-        for node in walk(statement, unfold=True)
-    )
+    around = (node.op for node in walk(statement, unfold=True) if symbol in node.symbols and node.op in OPERATOR_VALUES)
+    return symbol.is_scalar or not any(OPERATOR_VALUES[op].slow_on_unknowns for op in around)

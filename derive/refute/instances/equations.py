@@ -2,84 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
-from derive.refute.chance.moments import covariances, expectation
-from derive.refute.evaluate import Environment, anything
+from derive.refute.evaluate import Environment
 from derive.refute.instances.proposals import Proposer
-from derive.refute.judge import Conditions, cases, moved
+from derive.refute.judge import Conditions, cases
 from derive.refute.logic import Undefined, Unknown
 from derive.refute.numbers import matrices
 from derive.refute.numbers.elimination import cleared
 from derive.refute.numbers.ring import Matrix, Scalar
-from derive.terms.nodes import Term
 from derive.terms.statements import Statement
 
 Wish = tuple[str, Matrix]  # "zero" or a trait, and the matrix that should have it
-_ORDERS = {"ge": "semidefinite", "le": "semidefinite", "gt": "definite", "lt": "definite"}
+Wishing = Callable[[Statement, Environment, Proposer, Conditions], Iterable[Wish]]
+_OF_DIFFERENCE = {"eq": "zero", "ge": "semidefinite", "le": "semidefinite", "gt": "definite", "lt": "definite"}
 
 
 def wishes(statement: Statement, env: Environment, draw: Proposer, conditions: Conditions = ()) -> list[Wish]:
     """As much of the statement as can be computed with the unknowns in place."""
-    op, args = statement.op, statement.args
     found: list[Wish] = []
-    try:
-        if op == "outcomes":
-            return wishes(args[0], env, draw, conditions)
-        if op in ("all", "almost_surely", "implies", "iff"):
-            return [wish for part in args[op == "implies" :] for wish in wishes(part, env, draw, conditions)]
-        if op == "where":
-            return wishes(args[0], env, draw, (*conditions, args[1]))
-        if op == "every":
-            return _for_every(statement, env, draw, conditions)
-        places = list(cases(statement, env, conditions))
-        for inner in places:
-            found += _simple(statement, inner, draw)
-        if op == "iid":
-            entries = list(dict.fromkeys(inner.value(args[0])[0][0] for inner in places))
-            found += [("zero", [row[:k]]) for k, row in enumerate(covariances(entries, entries)) if k]
-    except (Undefined, Unknown):
-        pass
+    if wishing := WISHES.get(statement.op):
+        with suppress(Undefined, Unknown):
+            found.extend(wishing(statement, env, draw, conditions))
     return found
 
 
-def _for_every(statement: Statement, env: Environment, draw: Proposer, conditions: Conditions) -> list[Wish]:
-    variable, body = statement.args
-    found = wishes(body, moved(statement, env, anything(variable, env)), draw, conditions)
-    if body.op in ("le", "ge") and not statement.data and all(side.op == "apply" for side in body.args):
-        function, best = body.args[0].data, body.args[0].args[0]
-        gradient = Term("grad", (function.body, function.parameter))
-        found.append(("zero", env.given({function.parameter: env.value(best)}).value(gradient)))
-    return found
+def at_each_index(at_one: Callable[[Statement, Environment, Proposer], Iterable[Wish]]) -> Wishing:
+    def at_all(statement: Statement, env: Environment, draw: Proposer, conditions: Conditions) -> Iterator[Wish]:
+        for inner in list(cases(statement, env, conditions)):
+            yield from at_one(statement, inner, draw)
+
+    return at_all
 
 
-def _simple(statement: Statement, env: Environment, draw: Proposer) -> Iterator[Wish]:
-    op, args = statement.op, statement.args
-    if op in ("dist", "iid"):
-        if args[1].op == "normal":
-            xs = matrices.entries(env.value(args[0]))
-            yield "zero", matrices.subtract([[expectation(x)] for x in xs], env.value(args[1].args[0]))
-            yield "zero", matrices.subtract(covariances(xs, xs), env.value(args[1].args[1]))
+def _of_parts(statement: Statement, env: Environment, draw: Proposer, conditions: Conditions) -> Iterator[Wish]:
+    for part in statement.args[1:] if statement.op == "implies" else statement.args:
+        yield from wishes(part, env, draw, conditions)
+
+
+def _where(statement: Statement, env: Environment, draw: Proposer, conditions: Conditions) -> list[Wish]:
+    body, condition = statement.args
+    return wishes(body, env, draw, (*conditions, condition))
+
+
+def _relation(statement: Statement, env: Environment, draw: Proposer) -> Iterator[Wish]:
+    left, right = env.all_values(statement.args)
+    gap = matrices.subtract(right, left) if statement.op in ("le", "lt") else matrices.subtract(left, right)
+    yield _OF_DIFFERENCE[statement.op], gap
+
+
+def _trait(statement: Statement, env: Environment, draw: Proposer) -> Iterator[Wish]:
+    yield statement.op, env.value(statement.args[0])
+
+
+def _in_span(statement: Statement, env: Environment, draw: Proposer) -> Iterator[Wish]:
+    columns, spanning = env.all_values(statement.args)
+    if cleared(spanning):
+        yield "zero", matrices.off_span(columns, spanning)
         return
-    if op in ("ne", "invertible", "column_rank", "row_rank"):
-        return
-    values = env.all_values(args)
-    if op == "eq" or op in _ORDERS:
-        yield _ORDERS.get(op, "zero"), matrices.subtract(*(values[::-1] if op[0] == "l" else values))
-    elif op == "independent":
-        yield from (("zero", covariances(*map(matrices.entries, pair))) for pair in combinations(values, 2))
-    elif op == "in_span":
-        columns, spanning = values
-        if cleared(spanning):
-            yield "zero", matrices.off_span(columns, spanning)
-        else:
-            weights = draw.dense(len(spanning[0]), len(columns[0]))
-            for k, row in enumerate(weights[: len(weights[0])]):
-                row[k:] = [1] + [0] * (len(row) - k - 1)  # triangular, so that it has full rank
-            yield "zero", matrices.subtract(matrices.product(spanning, weights), columns)
-    else:
-        yield op, values[0]
+    weights = draw.dense(len(spanning[0]), len(columns[0]))
+    for k, row in enumerate(weights[: len(weights[0])]):
+        row[k:] = [1] + [0] * (len(row) - k - 1)  # triangular, so that it has full rank
+    yield "zero", matrices.subtract(matrices.product(spanning, weights), columns)
+
+
+# By predicate; subjects add theirs. One that is not here is left to chance, as having full rank can be.
+WISHES: dict[str, Wishing] = {
+    **dict.fromkeys(("all", "implies", "iff"), _of_parts),
+    **dict.fromkeys(_OF_DIFFERENCE, at_each_index(_relation)),
+    **dict.fromkeys(("symmetric", "idempotent", "orthogonal", "definite", "semidefinite"), at_each_index(_trait)),
+    "where": _where,
+    "in_span": at_each_index(_in_span),
+}
 
 
 def vanishing(found: Iterable[Wish]) -> list[Scalar]:

@@ -1,7 +1,9 @@
 """Uncorrelated random variables with mean 0 and given variances, whose laws and dependence vary by trial."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import isqrt
 
 from derive.refute.chance.atoms import finite, normal
@@ -9,7 +11,6 @@ from derive.refute.chance.moments import covariance, expectation
 from derive.refute.instances.proposals import Proposer
 from derive.refute.logic import Unknown, spend
 from derive.refute.numbers import reals, scalars
-from derive.refute.numbers.polynomials import random_roots, total
 from derive.refute.numbers.ring import Element, Scalar
 from derive.terms.nodes import Symbol
 
@@ -29,12 +30,19 @@ TWISTS = (
     ("signs", "disjoint"),
     ("normal", "fold"),
 )
+# By style, the laws of noise that has no twist.
+_LAWS = {
+    "ones": ("signs",),
+    "plain": ("skewed", "signs"),
+    "corner": ("with zero", "signs"),
+    "shaped": ("normal", "skewed"),
+}
 _KURTOSES = {"half zero": 2, "normal to order five": 3}
 Twist = tuple[str, str | None]
 STILL: Twist = ("signs", "none")  # no noise beyond what the assumptions ask for
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Slot:
     owner: Symbol
     variance: Scalar
@@ -72,47 +80,70 @@ def _one(slot: Slot, law: str, draw: Proposer) -> Scalar:
     return _three_points(slot.variance, above * (1 if law == "with zero" else 5))
 
 
-def _scaled(x: Scalar, variance: Scalar) -> Scalar:
-    """Centred, and with this variance."""
+def with_variance(x: Scalar, variance: Scalar) -> Scalar:
+    """Centred, and scaled to this variance."""
     return (x - expectation(x)) * scalars.root(variance * scalars.reciprocal(covariance(x, x)))
 
 
 def noises(slots: list[Slot], plan: Twist | None, draw: Proposer) -> list[Scalar]:
     """Without a plan they are independent."""
     spend(25 * len(slots))
-    laws = {
-        "ones": ("signs",),
-        "plain": ("skewed", "signs"),
-        "corner": ("with zero", "signs"),
-        "shaped": ("normal", "skewed"),
-    }
-    law, twist = plan or (draw.rng.choice(laws.get(draw.style, ("heavy", "skewed", "normal"))), None)
+    law, twist = plan or (draw.rng.choice(_LAWS.get(draw.style, ("heavy", "skewed", "normal"))), None)
     found = [_one(slot, law, draw) for slot in slots]
+    if not slots or twist not in _DEPENDENCES:
+        return found
+    if twist == "product" and law == "skewed" and len(slots) > 2 and _last_loose(slots) > 1:
+        return _as_function(slots, found, found[0] * found[1])
+    return _DEPENDENCES[twist](slots, found)
+
+
+def _last_loose(slots: list[Slot]) -> int:
+    """The place of the last that need not be normal, or −1."""
+    return max((k for k, slot in enumerate(slots) if not slot.normal), default=-1)
+
+
+def _as_function(slots: list[Slot], found: list[Scalar], function: Scalar) -> list[Scalar]:
+    last = _last_loose(slots)
+    return [*found[:last], with_variance(function, slots[last].variance), *found[last + 1 :]]
+
+
+def _with_square(slots: list[Slot], found: list[Scalar]) -> list[Scalar]:
+    if _last_loose(slots) < 1:
+        return found
+    square = found[0] * found[0]
+    return _as_function(slots, found, square) if covariance(square, square) else found
+
+
+def _with_common_scale(slots: list[Slot], found: list[Scalar]) -> list[Scalar]:
+    common = finite((0, Fraction(3, 4)), (2, Fraction(1, 4)))
+    return [x if slot.normal else x * common for slot, x in zip(slots, found, strict=True)]
+
+
+def _disjoint(slots: list[Slot], found: list[Scalar]) -> list[Scalar]:
+    """A coin decides whether the last is 0, or all the others are."""
     loose = [k for k, slot in enumerate(slots) if not slot.normal]
-    if twist in ("repeat", "repeat entries") and slots:
-        return _signed(slots, found, by_entry=twist == "repeat entries")
-    if twist == "scale" and loose:
-        common = finite((0, Fraction(3, 4)), (2, Fraction(1, 4)))
-        return [x * common if k in loose else x for k, x in enumerate(found)]
-    if twist == "disjoint" and len(loose) > 1:
-        # A coin decides whether the last is 0, or all the others are.
-        coin = finite((0, _HALF), (1, _HALF))
-        for k in loose:
-            found[k] *= (coin if k == loose[-1] else 1 - coin) * scalars.root(2)
-    if twist == "fold" and slots and slots[0].normal:
-        found[0] = scalars.length(found[:1])  # its mean is no longer 0, but its square keeps its law
-    if twist == "square" and loose and loose[-1] > 0 and covariance(found[0] * found[0], found[0] * found[0]):
-        found[loose[-1]] = _scaled(found[0] * found[0], slots[loose[-1]].variance)
-    if twist == "product" and len(slots) > 2:
-        # Three fair signs, each pair of them independent.
-        first, second = _sign(), _sign()
-        places = (0, len(slots) // 2, len(slots) - 1)
-        if law == "skewed" and loose and loose[-1] > 1:
-            found[loose[-1]] = _scaled(found[0] * found[1], slots[loose[-1]].variance)
-            return found
-        for k, sign in zip(places, (first, second, first * second), strict=True):
-            found[k] = sign * (scalars.length([found[k]]) if slots[k].normal else scalars.root(slots[k].variance))
-    return found
+    if len(loose) < 2:
+        return found
+    coin, result = finite((0, _HALF), (1, _HALF)), list(found)
+    for k in loose:
+        result[k] *= (coin if k == loose[-1] else 1 - coin) * scalars.root(2)
+    return result
+
+
+def _folded(slots: list[Slot], found: list[Scalar]) -> list[Scalar]:
+    """The mean of the first is no longer 0, but its square keeps its law."""
+    return [scalars.length(found[:1]), *found[1:]] if slots[0].normal else found
+
+
+def _pairwise_independent(slots: list[Slot], found: list[Scalar]) -> list[Scalar]:
+    """Three get fair signs, of which the third is the product of the others."""
+    if len(slots) < 3:
+        return found
+    first, second, result = _sign(), _sign(), list(found)
+    places = (0, len(slots) // 2, len(slots) - 1)
+    for k, sign in zip(places, (first, second, first * second), strict=True):
+        result[k] = sign * (scalars.length([found[k]]) if slots[k].normal else scalars.root(slots[k].variance))
+    return result
 
 
 def _signed(slots: list[Slot], found: list[Scalar], by_entry: bool) -> list[Scalar]:
@@ -125,39 +156,16 @@ def _signed(slots: list[Slot], found: list[Scalar], by_entry: bool) -> list[Scal
         used[slot.owner] += 1
         if k not in first and place < len(first):
             sign = signs.setdefault(k if by_entry else slot.owner, _sign())
-            result[k] = sign * _scaled(found[first[place]], slot.variance)
+            result[k] = sign * with_variance(found[first[place]], slot.variance)
     return result
 
 
-class Normals:
-    """A supply of standard normal variables for χ², t and F laws: new ones, or those already in use."""
-
-    def __init__(self, in_use: list[Scalar], share: bool) -> None:
-        self.share = share
-        self.pool = (
-            [a.poly * scalars.root(reals.reciprocal(a.variance)) for a in random_roots(in_use) if a.kind == "normal"]
-            if share
-            else []
-        )
-
-    def _take(self, how_many: int) -> list[Scalar]:
-        spend(15 * how_many)
-        if not self.share:
-            return [normal() for _ in range(how_many)]
-        self.pool += [normal() for _ in range(how_many - len(self.pool))]
-        return self.pool[:how_many]
-
-    def with_law(self, law: str, parameters: list[Scalar]) -> Scalar:
-        degrees = parameters[: 1 if law == "chi2" else 2]
-        if not all(reals.is_whole(k) and k > 0 for k in degrees):
-            raise Unknown
-        counts = [1, *map(int, degrees)] if law == "t" else [*map(int, degrees)]
-        drawn = self._take(sum(counts))
-        above, below = drawn[: counts[0]], drawn[counts[0] :]
-        if law == "chi2":
-            shift = scalars.root(parameters[1]) if len(parameters) > 1 else 0
-            return scalars.squared_length([above[0] + shift, *above[1:]])
-        spread = total([z * z for z in below]) * reals.reciprocal(len(below))
-        if law == "t":
-            return above[0] * scalars.power(spread, -_HALF)
-        return scalars.squared_length(above) * reals.reciprocal(len(above)) * scalars.reciprocal(spread)
+_DEPENDENCES: dict[str | None, Callable[[list[Slot], list[Scalar]], list[Scalar]]] = {
+    "repeat": partial(_signed, by_entry=False),
+    "repeat entries": partial(_signed, by_entry=True),
+    "scale": _with_common_scale,
+    "disjoint": _disjoint,
+    "fold": _folded,
+    "square": _with_square,
+    "product": _pairwise_independent,
+}

@@ -26,6 +26,8 @@ _NUMBERS: dict[Style, tuple[Scalar, ...]] = {
     "shaped": (0, 1, 1, -1, 2, -2, 3),
     "wide": (1, -1, 2, -3, 5, -7, 12, 0, Fraction(1, 2), Fraction(-1, 2), Fraction(1, 3), Fraction(1, 10)),
 }
+DEFINITE = ("definite", "semidefinite")
+_SYMMETRIC = {"symmetric", *DEFINITE}
 _SCALES = (1, 1, Fraction(1, 2), Fraction(1, 10), Fraction(1, 100), 10, 1000)
 
 
@@ -80,28 +82,38 @@ class Proposer:
         if self.style == "unit" and rank is None:
             return matrices.filled(rows, 1, 1) if columns == 1 else _leading_ones(rows, columns)
         if "idempotent" in traits:
-            upright = traits & {"symmetric", "definite", "semidefinite"} or self.chance(0.15)
+            upright = traits & _SYMMETRIC or self.chance(0.15)
             return self.projection(rows, rank) if upright else self.oblique(rows, rank)
         if "orthogonal" in traits:
-            if traits & {"symmetric", "definite", "semidefinite"}:
+            if traits & _SYMMETRIC:
                 return self.spectral(rows, (1, -1) if "symmetric" in traits else (1,))
             return self.orthonormal(rows, columns)
         if "singular" in traits and rank is None and not traits & {"definite", "invertible"} and self.chance(0.6):
-            rank = self.some_rank(rows)
-            if self.chance(0.5):
-                return self.matrix(rows, columns, Wanted({*traits, "idempotent"}, rank))
+            return self._singular(rows, columns, traits)
         if rank is not None:
-            value = self.of_rank(rows, columns, rank) if rank > 0 else matrices.filled(rows, columns)
-            return matrices.gram(value) if traits & {"symmetric", "definite", "semidefinite"} else value
-        if traits & {"definite", "semidefinite"}:
-            return self._rescaled(self.semidefinite(rows, strictly=bool(traits & {"definite", "invertible"})))
+            return self._with_rank(rows, columns, traits, rank)
+        return self._rescaled(self._of_any_rank(rows, columns, traits, unusual))
+
+    def _singular(self, rows: int, columns: int, traits: Set[str]) -> Matrix:
+        rank = self.some_rank(rows)
+        if self.chance(0.5):
+            return self.matrix(rows, columns, Wanted({*traits, "idempotent"}, rank))
+        return self._with_rank(rows, columns, traits, rank)
+
+    def _with_rank(self, rows: int, columns: int, traits: Set[str], rank: int) -> Matrix:
+        value = self.of_rank(rows, columns, rank) if rank > 0 else matrices.filled(rows, columns)
+        return matrices.gram(value) if traits & _SYMMETRIC else value
+
+    def _of_any_rank(self, rows: int, columns: int, traits: Set[str], unusual: bool) -> Matrix:
+        if not traits.isdisjoint(DEFINITE):
+            return self.semidefinite(rows, strictly=bool(traits & {"definite", "invertible"}))
         if unusual or self.chance({"corner": 0.4, "shaped": 0.7, "wide": 0.2}.get(self.style, 0)):
             value = self._unusual(rows, columns)
         else:
             value = self.dense(rows, columns)
         if "symmetric" in traits:
-            value = [[value[min(r, c)][max(r, c)] for c in range(rows)] for r in range(rows)]
-        return self._rescaled(value)
+            return [[value[min(r, c)][max(r, c)] for c in range(rows)] for r in range(rows)]
+        return value
 
     def _rescaled(self, value: Matrix) -> Matrix:
         if self.small and cleared(value):
@@ -135,7 +147,8 @@ class Proposer:
             ]
         # Each kind comes once before any comes again.
         waiting = self.kinds_left.setdefault(len(kinds), [])
-        waiting += [] if waiting else self.rng.sample(range(len(kinds)), len(kinds))
+        if not waiting:
+            waiting += self.rng.sample(range(len(kinds)), len(kinds))
         return kinds[waiting.pop()]()
 
     def _indicators(self, rows: int, columns: int) -> Matrix:
@@ -197,9 +210,9 @@ class Proposer:
             return [[self.positive() if strictly or self.style in ("ones", "plain") or self.chance(0.6) else 0]]
         if self.style in ("corner", "sparse", "shaped") and self.chance(0.5):
             roots = (1, 4, 9) if strictly else (0, 0, 1, 4)
-            return (
-                self.spectral(size, roots) if self.chance(0.6) else matrices.diagonal(self.rng.choices(roots, k=size))
-            )
+            if self.chance(0.6):
+                return self.spectral(size, roots)
+            return matrices.diagonal(self.rng.choices(roots, k=size))
         value = matrices.gram(self.dense(size if self.style == "plain" else self.rng.randint(1, size), size))
         if strictly and matrices.rank(value) < size:
             return matrices.add(value, matrices.diagonal([self.positive()] * size))

@@ -38,9 +38,6 @@ def _bounds(statement: Statement) -> Iterator[Bound]:
         yield args[0].size - args[1].size, _COMPARISONS[op]
     elif op in ("column_rank", "row_rank") and not statement.indices:
         yield args[0].shape[0] - args[0].shape[1], ge if op == "column_rank" else le
-    elif op in ("dist", "iid") and args[1].op != "normal" and not statement.indices:
-        degrees = args[1].args[: 1 if args[1].op == "chi2" else 2]
-        yield from ((term.size, gt) for term in degrees if term.size is not None)
 
 
 def choose_sizes(

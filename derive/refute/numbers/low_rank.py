@@ -8,15 +8,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from derive.refute.logic import Truth, Undefined, each, spend
+from derive.refute.logic import NoShortcut, Truth, Undefined, each, spend
 from derive.refute.numbers import matrices, scalars
 from derive.refute.numbers.ring import Matrix, Scalar
 from derive.refute.numbers.rounding import long_product, long_sum, manageable, product
 from derive.refute.numbers.signs import nonnegative, nonzero, positive, zero
-
-
-class NoShortcut(Exception):  # noqa: N818
-    """The answer needs the entries."""
 
 
 @dataclass

@@ -3,6 +3,7 @@
 Rational ones go by elimination. Others go by the characteristic polynomial, which needs no choice of pivot.
 """
 
+from collections.abc import Callable
 from fractions import Fraction
 from operator import mul
 
@@ -34,6 +35,21 @@ def identity(size: int) -> Matrix:
 
 def entries(matrix: Matrix) -> list[Scalar]:
     return [x for row in matrix for x in row]
+
+
+def reshaped(values: list[Scalar], width: int) -> Matrix:
+    """The matrix with these entries, row by row."""
+    return [values[start : start + width] for start in range(0, len(values), width)]
+
+
+def entrywise(function: Callable[[list[Scalar]], Scalar], parts: list[Matrix]) -> Matrix:
+    """At each place, the function of the entries that the matrices have there."""
+    return [[function(list(cell)) for cell in zip(*rows, strict=True)] for rows in zip(*parts, strict=True)]
+
+
+def side_by_side(cells: list[Matrix]) -> Matrix:
+    spend(len(cells) * len(cells[0]) * len(cells[0][0]) // 2)
+    return [[x for part in parts for x in part] for parts in zip(*cells, strict=True)]
 
 
 def transpose(matrix: Matrix) -> Matrix:
@@ -121,20 +137,12 @@ def determinant(matrix: Matrix) -> Scalar:
 
 
 def inverse(matrix: Matrix) -> Matrix:
-    size = len(matrix)
     if whole := cleared(matrix):
-        rows, pivots, _ = echelon([row + unit for row, unit in zip(whole[0], identity(size), strict=True)], size)
-        if len(pivots) < size:
-            raise Undefined("{} is singular")
-        spend(size * size)
-        return [[ratio(x * whole[1], row[k]) for x in row[size:]] for k, row in enumerate(rows)]
+        return _rational_inverse(*whole)
     top = max(entries(matrix), key=level)
     if level(top) >= DUAL:
-        values, slopes = ([[top.direction.split(x)[part] for x in row] for row in matrix] for part in (0, 1))
-        value = inverse(values)
-        pairs = zip(value, product(product(value, slopes), value), strict=True)
-        return [[scalars.Dual(top.direction, x, -y) for x, y in zip(*rows, strict=True)] for rows in pairs]
-    if level(top) == RANDOM and size > 1:
+        return _inverse_with_slope(matrix, top.direction)
+    if level(top) == RANDOM and len(matrix) > 1:
         # A random multiple of a constant matrix keeps its simple denominator.
         constant = [[quotient(x, top) if x else 0 for x in row] for row in matrix]
         if all(x is not None and level(x) <= SURD for x in entries(constant)):
@@ -143,6 +151,22 @@ def inverse(matrix: Matrix) -> Matrix:
     minors, adjugate = characteristic(matrix)[-1]
     require(nonzero(minors), "{} is singular")
     return scale(adjugate, scalars.reciprocal(minors))
+
+
+def _rational_inverse(numerators: list[list[int]], denominator: int) -> Matrix:
+    size = len(numerators)
+    rows, pivots, _ = echelon([row + unit for row, unit in zip(numerators, identity(size), strict=True)], size)
+    if len(pivots) < size:
+        raise Undefined("{} is singular")
+    spend(size * size)
+    return [[ratio(x * denominator, row[k]) for x in row[size:]] for k, row in enumerate(rows)]
+
+
+def _inverse_with_slope(matrix: Matrix, direction: scalars.Direction) -> Matrix:
+    value = inverse([[direction.split(x)[0] for x in row] for row in matrix])
+    slope = [[direction.split(x)[1] for x in row] for row in matrix]
+    pairs = zip(value, product(product(value, slope), value), strict=True)
+    return [[scalars.Dual(direction, x, -y) for x, y in zip(*rows, strict=True)] for rows in pairs]
 
 
 def rank(matrix: Matrix) -> int:

@@ -6,16 +6,18 @@ There are two levels. The coefficients of a random polynomial may be polynomials
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import count, product
+from itertools import count, islice, product
 from math import prod
-from typing import Literal
+from typing import Literal, Self
 
 from derive.refute.logic import Unknown, spend
 from derive.refute.numbers import reals
 from derive.refute.numbers.ring import FREE, RANDOM, SURD, Element, Scalar, level
+from derive.refute.numbers.supports import Support
 
-Kind = Literal["normal", "finite", "pending", "free", "base", "log", "exp"]
+Kind = Literal["normal", "finite", "general", "pending", "free", "base", "log", "exp"]
 _serials = count(1)
+_FEW_OUTCOMES = 12
 
 
 class Atom(int):
@@ -26,13 +28,16 @@ class Atom(int):
     strict: bool  # known to be positive
     roots: frozenset[Atom]  # the variables that it is a function of
     functions: dict[tuple[Kind, Poly], Atom]  # the atoms made from polynomials whose last variable is this one
+    support: Support  # of a normal or a general atom
+    law: str  # of a general atom, as are the parameters
+    parameters: tuple[Scalar, ...]
     variance: Scalar  # of a normal atom, whose mean is 0
     outcomes: list[tuple[Scalar, Scalar]]  # of a finite atom: values, with their probabilities
     moments: dict[int, Scalar]  # of a finite atom, as far as they have been needed
     covariances: dict[Atom, Scalar]  # of a pending atom: its mean is 0, and its law is not chosen yet
     arg: Poly  # of a function atom. A base is `arg` itself, under a power that is not a natural number
 
-    def __new__(cls, kind: Kind, strict: bool = False) -> Atom:
+    def __new__(cls, kind: Kind, strict: bool = False) -> Self:
         self = super().__new__(cls, next(_serials))
         self.kind, self.strict, self.roots, self.functions = kind, strict, frozenset({self}), {}
         self.level = FREE if kind == "free" else RANDOM
@@ -41,6 +46,15 @@ class Atom(int):
     @property
     def is_function(self) -> bool:
         return self.kind in ("base", "log", "exp")
+
+    @property
+    def has_support(self) -> bool:
+        """Whether it is a random variable with infinitely many values."""
+        return self.kind in ("normal", "general")
+
+    @property
+    def is_continuous(self) -> bool:
+        return self.has_support and self.support.continuous
 
     @property
     def poly(self) -> Poly:
@@ -133,6 +147,16 @@ def total(parts: list[Scalar]) -> Scalar:
         for monomial, c in more.items():
             terms[monomial] = terms[monomial] + c if monomial in terms else c
     return collect(terms, top)
+
+
+def in_powers_of(x: Scalar, atom: Atom) -> dict[Scalar, Scalar]:
+    """The coefficient of each power of the atom. A function of the atom counts as another."""
+    groups: dict[Scalar, dict[Monomial, Scalar]] = {}
+    for monomial, c in terms_of(x, atom.level).items():
+        spend(3)
+        rest = tuple(pair for pair in monomial if pair[0] is not atom)
+        groups.setdefault(dict(monomial).get(atom, 0), {})[rest] = c
+    return {k: collect(terms, atom.level) for k, terms in groups.items()}
 
 
 def natural_power(x: Scalar, exponent: int) -> Scalar:
@@ -258,3 +282,12 @@ def outcomes(atoms: list[Atom]) -> Iterator[tuple[dict[Atom, Scalar], Scalar]]:
     for choice in product(*(atom.outcomes for atom in finite)):
         spend(2 + 2 * len(choice))
         yield {atom: value for atom, (value, _) in zip(finite, choice, strict=True)}, prod(p for _, p in choice)
+
+
+def countable_outcomes(atoms: list[Atom]) -> Iterator[dict[Atom, Scalar]]:
+    """A few joint values, each of positive probability, of those atoms that have countably many."""
+    countable = [atom for atom in atoms if atom.has_support and not atom.is_continuous]
+    steps = range(_FEW_OUTCOMES if len(countable) == 1 else 3)
+    for choice in islice(product(steps, repeat=len(countable)), _FEW_OUTCOMES if countable else 0):
+        spend(2 + 2 * len(choice))
+        yield {atom: atom.support.point(step) for atom, step in zip(countable, choice, strict=True)}

@@ -5,14 +5,27 @@ For one with free variables, an answer holds at all their values.
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import reduce
 from itertools import islice
 from math import prod
 
 from derive.refute.logic import Truth, Undefined, Unknown, each, spend
 from derive.refute.numbers import reals
 from derive.refute.numbers.elimination import squares
-from derive.refute.numbers.polynomials import Atom, Monomial, Poly, factored, outcomes, substitute
-from derive.refute.numbers.ring import FREE, Element, Matrix, Scalar
+from derive.refute.numbers.polynomials import (
+    Atom,
+    Monomial,
+    Poly,
+    countable_outcomes,
+    factored,
+    in_powers_of,
+    natural_power,
+    outcomes,
+    substitute,
+    total,
+)
+from derive.refute.numbers.ring import FREE, RANDOM, Element, Matrix, Scalar, level
+from derive.refute.numbers.supports import THE_LINE
 from derive.refute.numbers.surds import Surd
 
 _MAX_OUTCOMES = 81
@@ -27,7 +40,7 @@ def zero(x: Scalar) -> Truth:
         return False if isinstance(x, Surd) or reals.sign(x) else None
     if x.level == FREE:
         return None
-    if all(atom.kind == "normal" for atom in x.atoms):
+    if all(atom.has_support for atom in x.atoms):
         return each(map(zero, x.terms.values()))
     shared, rest = factored(x)
     return zero(rest) if shared else _by_cases(x, zero, (1, -1))
@@ -37,12 +50,14 @@ def nonzero(x: Scalar) -> Truth:
     if not isinstance(x, Poly):
         answer = zero(x)
         return None if answer is None else not answer
-    if all(atom.kind == "normal" for atom in x.atoms):
+    if all(atom.is_continuous for atom in x.atoms):
         return any(map(nonzero, x.terms.values())) or None
     shared, rest = factored(x)
     if shared:
         return nonzero(rest)
     if _evident(x, strictly=True) or _evident(-x, strictly=True):
+        return True
+    if _evident_on_support(x, strictly=True) or _evident_on_support(-x, strictly=True):
         return True
     return _by_cases(x, nonzero, ())
 
@@ -57,7 +72,7 @@ def nonnegative(x: Scalar) -> Truth:
     evident = _evident(x, strictly=False)
     if evident or (evident is False and all(atom.kind == "normal" for atom in x.atoms)):
         return evident
-    return _by_cases(x, nonnegative, (-1,))
+    return _evident_on_support(x, strictly=False) or _by_cases(x, nonnegative, (-1,))
 
 
 def positive(x: Scalar) -> Truth:
@@ -102,33 +117,59 @@ def _evident(x: Poly, strictly: bool) -> Truth:
     return not strictly or found[-1][0] == len(form) - 1
 
 
+def _evident_on_support(x: Poly, strictly: bool) -> bool:
+    bounded = [atom for atom in x.atoms if atom.kind == "general" and atom.support != THE_LINE]
+    if not bounded:
+        return False
+    spread = reduce(_across_support, bounded, x)
+    if level(spread) != RANDOM:
+        return bool(positive(spread) if strictly else nonnegative(spread))
+    return bool(_evident(spread, strictly))
+
+
+def _across_support(x: Scalar, atom: Atom) -> Scalar:
+    """A positive multiple of x, with the atom written in a new variable that ranges over the whole line."""
+    by_power = in_powers_of(x, atom)
+    if any(k < 0 or k.denominator > 1 for k in by_power) or atom.support == (0, None, True):
+        return x
+    (low, high, _), square = atom.support, natural_power(Atom("pending").poly, 2)
+    if low is not None and high is not None:
+        above, below = low + high * square, 1 + square
+    else:
+        above, below = high - square if low is None else low + square, 1
+    top = max(by_power)
+    return total([c * natural_power(above, int(k)) * natural_power(below, int(top - k)) for k, c in by_power.items()])
+
+
 def points(atoms: list[Atom]) -> Iterator[dict[Atom, Scalar]]:
     """Some points in the support of these random atoms."""
     for turn, stretch in enumerate(_STRETCHES):
         picks = [(turn + (turn // 2 + 1) * k + (turn % 3) * k * k) for k in range(len(atoms))]
-        yield {
-            atom: atom.outcomes[pick % 13 % len(atom.outcomes)][0]
-            if atom.kind == "finite"
-            else _SAMPLES[pick % 11] * stretch
-            for atom, pick in zip(atoms, picks, strict=True)
-        }
+        yield {atom: _picked(atom, pick, stretch) for atom, pick in zip(atoms, picks, strict=True)}
+
+
+def _picked(atom: Atom, pick: int, stretch: Scalar) -> Scalar:
+    if atom.kind == "finite":
+        return atom.outcomes[pick % 13 % len(atom.outcomes)][0]
+    return atom.support.point(_SAMPLES[pick % len(_SAMPLES)] * stretch)
 
 
 def _by_cases(x: Poly, test: Callable[[Scalar], Truth], bad_signs: tuple[int, ...]) -> Truth:
     """Condition on the finite atoms. With none left, a strictly bad sign at a point persists near it."""
     roots = x.roots
-    if any(atom.kind not in ("normal", "finite") for atom in roots):
+    finite = [atom for atom in roots if atom.kind == "finite"]
+    if any(atom.kind != "finite" and not atom.has_support for atom in roots):
         return None
-    cases = prod(len(atom.outcomes) for atom in roots if atom.kind == "finite")
-    finite = any(atom.kind == "finite" for atom in roots)
-    if finite and cases <= _MAX_OUTCOMES:
+    if finite and prod(len(atom.outcomes) for atom in finite) <= _MAX_OUTCOMES:
         return each(test(substitute(x, values)) for values, _ in outcomes(roots))
-    for values in points(roots) if bad_signs else ():
-        try:
-            if reals.sign(substitute(x, values)) in bad_signs:
-                return False
-        except (Undefined, Unknown):
-            continue
-    if finite and each(test(substitute(x, values)) for values, _ in islice(outcomes(roots), 8)) is False:
+    if bad_signs and any(_sign_at(x, values) in bad_signs for values in points(roots)):
         return False
-    return None
+    some = (values for values, _ in islice(outcomes(roots), 8)) if finite else countable_outcomes(roots)
+    return False if any(test(substitute(x, values)) is False for values in some) else None
+
+
+def _sign_at(x: Poly, point: dict[Atom, Scalar]) -> int | None:
+    try:
+        return reals.sign(substitute(x, point))
+    except (Undefined, Unknown):
+        return None

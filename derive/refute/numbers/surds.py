@@ -77,9 +77,10 @@ def rational_root(x: int | Fraction) -> Scalar:
         spend(1)
         while rest % divisor == 0:
             rest //= divisor
-            outside, inside = (
-                (outside, inside * divisor) if inside % divisor else (outside * divisor, inside // divisor)
-            )
+            if inside % divisor:
+                inside *= divisor
+            else:
+                outside, inside = outside * divisor, inside // divisor
     if isqrt(rest) ** 2 == rest:
         outside, rest = outside * isqrt(rest), 1
     elif rest >= _TRIAL_DIVISORS**3:  # below that, it has at most two prime factors left

@@ -108,9 +108,8 @@ def positive_roots(equation: Scalar) -> list[Scalar]:
     elif len(by_power) == 3 and high - low == 2 and low + 1 in by_power:
         middle = by_power[low + 1] * scale * reals.reciprocal(2)
         gap = middle * middle + c * scale
-        found = (
-            [middle + s * reals.power(gap, reals.reciprocal(2)) for s in (1, -1)] if reals.sign(gap) in (0, 1) else []
-        )
+        sides = (1, -1) if reals.sign(gap) in (0, 1) else ()
+        found = [middle + side * reals.power(gap, reals.reciprocal(2)) for side in sides]
     else:
         found = []
     return [x for x in found if level(x) <= CLOSED and reals.sign(x) == 1]
