@@ -99,7 +99,9 @@ class Stage:
         stated = tuple(node.args[0] for node in walk(written) if node.op in ("implies", "iff"))
         subject = f"its premise, {' and '.join(map(str, stated[::-1]))}," if stated else "the condition on its indices"
         if self._is_provably(vacuity):
-            _withdraw(outcome, "invalid", f"This says nothing: {subject} cannot hold under the assumptions in force.")
+            why = f"This says nothing: {subject} cannot hold under the assumptions in force."
+            on_indices = any(all(getattr(arg, "size", None) for arg in each.args) and each.indices for each in stated)
+            _withdraw(outcome, "invalid", why + " To restrict indices, write where=." * on_indices)
         elif outcome.verdict == "proved":
             self._need_vouched(outcome, stated or (written,), f"It follows, but {subject} has no known example. {_HOW}")
 

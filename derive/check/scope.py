@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 from derive import manifest  # noqa: F401  (it declares the operators)
 from derive.check.consistency import Stage
 from derive.check.following import need_followed
+from derive.check.holding import need_held
 from derive.check.limits import TOO_LARGE, refusal, within_limits
 from derive.check.outcome import Outcome
 from derive.check.prover import BUDGET, Prover
 from derive.subjects.logic.meaning import Quantifier, Reader
+from derive.subjects.logic.syntax import AlmostSurely
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.outcomes import linked, varies
@@ -55,8 +57,11 @@ class Scope:
 
     def _read(self, statement: Statement, *, granted: bool) -> tuple[Statement, list[Quantifier]]:
         if (statement, granted) not in self._meanings:
-            reader = Reader(self.assumptions, granted)
+            # A citation is tested almost surely, so it rules out no outcome.
+            known = [AlmostSurely(each) if each in self.citations else each for each in self.assumptions]
+            reader = Reader(known, granted)
             meant = reader.meaning(statement)
+            need_held(statement, self.prover, known)
             for quantifier in reader.quantifiers:
                 need_followed(quantifier, self.prover, self.assumptions)
             self._meanings[statement, granted] = meant, reader.quantifiers

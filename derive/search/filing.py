@@ -37,6 +37,8 @@ def _record_sign(s: Search, fact: Fact) -> None:
         common = monomial(tuple(x for x in next(iter(factored(poly)[0].terms))[0] if x.poly in s.known.injectives))
         if common.number is None and common != poly and (size := s.find(("definite", common), 0)):
             record(s, times(sign_of_inverse(size), fact))
+    if poly.is_scalar and poly.letter and poly.letter.kind == "inverse":
+        record(s, sign_of_inverse(fact))
     if fact.kind == "definite":
         record(s, definite_is_invertible(fact))
     if poly.is_scalar and all(x.kind in WHOLE_KINDS for x in poly.letters):

@@ -14,7 +14,7 @@ from derive.search.groebner.completion import complete
 from derive.search.hooks import FIND, STOP, Hook
 from derive.search.inference import by, definite_is_invertible, injective_factor, injective_product, sandwich, two_sided
 from derive.search.matching import by_matching
-from derive.search.quotients import factors, whole_power
+from derive.search.quotients import divided, factors, whole_power
 from derive.search.written import products, written_as
 from derive.search.zeros import MINUS, cancelled, multiple
 from derive.subjects.inverses.closed_forms import INVERSE
@@ -97,6 +97,15 @@ def _by_sign(s: Search, poly: Poly, effort: int) -> Iterator[Fact]:
 @NONZERO(turn=20)
 def _by_evident_sign(s: Search, poly: Poly) -> Iterator[Fact]:
     return _by_sign(s, poly, 0)
+
+
+@NONZERO(turn=25, effort=1)
+def _as_factor_of_a_number(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    """If ab is a number other than 0, then a ≠ 0."""
+    for rule in list(s.basis.rules) if poly.letter else ():
+        known = rule.fact.poly
+        if known.is_scalar and (number := known.terms.get(((), ()))) and (other := divided(known - number, poly)):
+            yield plainly_inverted(s, other * inverse(constant(-number)), poly)
 
 
 @NONZERO(turn=30, effort=1)

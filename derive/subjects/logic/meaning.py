@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from derive.subjects.logic.ties import Move
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Symbol
-from derive.terms.outcomes import linked, outcome_by_outcome, varies
-from derive.terms.registry import PREDICATES
-from derive.terms.statements import Statement, conjuncts
+from derive.terms.nodes import Symbol, rough_arguments, walk
+from derive.terms.outcomes import is_closed, linked, outcome_by_outcome, varies
+from derive.terms.registry import OPERATORS, PREDICATES, always
+from derive.terms.statements import All, Implies, Statement, conjuncts
 
 
 class Quantifier(NamedTuple):
@@ -37,6 +37,7 @@ class Reader:
     beside: tuple[Statement, ...] = ()
     passing: tuple[Statement, ...] = ()  # premises that hold at one outcome, and so tie no law
     at_one_outcome: bool = False
+    all_at_once: bool = False  # under AlmostSurely, one set of outcomes must serve every value of a ForAll
 
     def meaning(self, statement: Statement) -> Statement:
         """The statement with no `forall` and no abbreviation left in it."""
@@ -50,7 +51,7 @@ class Reader:
             case "where":
                 return statement.with_args((self.meaning(args[0]), args[1]))
             case "almost_surely":
-                return statement.with_args((replace(self, at_one_outcome=False).meaning(args[0]),))
+                return statement.with_args((replace(self, at_one_outcome=False, all_at_once=True).meaning(args[0]),))
             case "implies" | "iff":
                 return self._implication(statement)
             case "forall":
@@ -72,11 +73,16 @@ class Reader:
         else:
             first = replace(inner, granted=not self.granted).meaning(premise)
             parts = first, inner._knowing([premise]).meaning(conclusion)
-        implication = statement.with_args(parts)
-        return implication if self.at_one_outcome else outcome_by_outcome(implication, self.assumptions)
+        ways = [_guarded(*parts)] if statement.op == "implies" else [_guarded(*parts), _guarded(*parts[::-1])]
+        if all(way.args[0] in parts for way in ways):
+            ways = [statement.with_args(parts)]
+        return All(*(way if self.at_one_outcome else outcome_by_outcome(way, self.assumptions) for way in ways))
 
     def _every(self, variable: Symbol, body: Statement) -> Statement:
-        other, meant = variable.twin("constant"), self.meaning(body)
+        meant = self.meaning(body)
+        # What holds almost surely at every random point holds almost surely at all points at once.
+        at_once = self.all_at_once and varies(meant) and not all(map(is_closed, conjuncts([meant])))
+        other = variable.twin("random" if at_once else "constant")
         known = tuple(conjuncts([*self.assumptions, *self.beside], almost_sure=True))
         move = Move(variable, other, body, known)
         for premise in linked(body, self.passing):
@@ -85,8 +91,23 @@ class Reader:
                     f"ForAll cannot follow {variable} through {premise}, which as a premise holds at one outcome: "
                     "assume it, or write AlmostSurely around it"
                 )
+        values = move.values(meant.symbols)
+        if at_once and any(symbol.random for symbol, _ in values if symbol is not variable):
+            raise UsageError(f"the law changes with {variable}, so write AlmostSurely inside ForAll, not around it")
         self.quantifiers.append(Quantifier(move, other, known, self.beside, self.granted))
-        return Statement("every", (other, meant), move.values(meant.symbols))
+        return Statement("every", (other, meant), values)
+
+
+def _guarded(premise: Statement, conclusion: Statement) -> Statement:
+    """In "if a ≠ 0 and 1/a = b", the later part need exist only where the earlier holds."""
+    parts = conjuncts([premise])
+    for place, part in enumerate(parts):
+        partial = [n for n in walk(part, unfold=True) if n.op in OPERATORS and OPERATORS[n.op].exists is not always]
+        operands = [operand for node in partial for operand in rough_arguments(node)]
+        earlier = {symbol for each in parts[:place] for symbol in each.symbols if symbol.kind == "constant"}
+        if any(earlier & operand.symbols for operand in operands) and not any(operand.random for operand in operands):
+            return Implies(All(*parts[:place]), _guarded(All(*parts[place:]), conclusion))
+    return Implies(premise, conclusion)
 
 
 def meaning(statement: Statement, assumptions: Sequence[Statement]) -> Statement:
