@@ -13,7 +13,7 @@ from derive import manifest
 from derive.check.readback import terms_of
 from derive.kernel.context import Context, Unproved, heavy_symbols
 from derive.kernel.facts import Claim, Fact
-from derive.kernel.gate import assume, grounds
+from derive.kernel.gate import assume, clash, grounds
 from derive.kernel.lowering import value
 from derive.kernel.polynomials import Alphabet, Exhausted, Poly, Rejected, alphabet
 from derive.kernel.rules import absurd
@@ -161,7 +161,9 @@ class Prover:
         work = self.fork()
         try:
             fact = work._run(lambda: find_clash(work.search), BUDGET // 4)
-            return self._accepted(absurd(fact), ("absurd",)).rests_on if fact else None
+            if fact is None:
+                return None
+            return grounds(work._run(lambda: clash(work.k, absurd(fact))), ("absurd",), self.assumptions)
         except _given_up():
             return None
 

@@ -76,12 +76,16 @@ class Context:
         inner, token = self.branch(), object()
         aside(inner.search.learn, inner._supposed(claim, token))
         fact = work(inner)
-        read(fact, fact.kind, _without=token)
+        read(fact, fact.kind, _without=frozenset({token}))
         return fact
 
     def admitted(self, fact: Fact, kind: str) -> Any:
-        args = read(fact, kind)
-        require(fact.uses <= self.hypotheses, "a fact must rest on hypotheses in force")
+        """The args of a fact from the search, once the sizes that it takes to be at least 1 are shown to be."""
+        owed: frozenset[Any] = fact.uses - self.hypotheses
+        args = read(fact, kind, _without=owed)
+        for size in sorted(owed, key=repr) if owed else ():
+            require(type(size) is Size, "a fact must rest on hypotheses in force")
+            self.need_at_least(size, 1)
         return args
 
     def ask(self, *claim: Any) -> bool:

@@ -23,7 +23,7 @@ from itertools import count
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from derive.kernel.polynomials import Poly, added, require, trace
-from derive.terms.sizes import Shape
+from derive.terms.sizes import Shape, Size
 
 Claim = tuple[Any, ...]  # a kind, then its args
 Arguments = ParamSpec("Arguments")
@@ -40,7 +40,7 @@ class Fact:
     args: tuple[Any, ...]
     rule: str
     given: tuple[Any, ...]  # what the rule was called with
-    uses: frozenset[object]  # the hypotheses that it rests on
+    uses: frozenset[object]  # the hypotheses that it rests on, and the sizes that it takes to be at least 1
     cited: int  # a bit for each named rule and theorem that it rests on
 
     def __init__(self, seal: object, claim: Claim, rule: str, given: tuple[Any, ...], grounds: _Grounds) -> None:
@@ -69,10 +69,10 @@ class Fact:
 class _Grounds:
     """What the rule that is running has relied on so far."""
 
-    __slots__ = ("cited", "uses")
+    __slots__ = ("caller", "cited", "uses")
 
-    def __init__(self, cited: int = 0, uses: frozenset[object] = frozenset()) -> None:
-        self.cited, self.uses = cited, uses
+    def __init__(self, cited: int = 0, uses: frozenset[object] = frozenset(), caller: _Grounds | None = None) -> None:
+        self.cited, self.uses, self.caller = cited, uses, caller  # only a rule's grounds have a caller
 
 
 _grounds: ContextVar[_Grounds] = ContextVar("grounds", default=_Grounds())  # noqa: B039
@@ -86,6 +86,11 @@ def cite(name: str) -> None:
     _grounds.get().cited |= _bit(name)
 
 
+def _take_as_positive(size: Size) -> None:
+    """The fact that is being made counts only where this size is shown to be at least 1."""
+    _grounds.get().uses |= {size}
+
+
 def rule(procedure: Callable[Arguments, Claim]) -> Callable[Arguments, Fact]:
     """Turn what the procedure returns into a fact, which rests on every fact that it read."""
     name, bit = procedure.__name__, _bit(procedure.__name__)
@@ -93,7 +98,7 @@ def rule(procedure: Callable[Arguments, Claim]) -> Callable[Arguments, Fact]:
 
     @wraps(procedure)
     def checked(*args: Arguments.args, **keywords: Arguments.kwargs) -> Fact:
-        token = _grounds.set(grounds := _Grounds(bit))
+        token = _grounds.set(grounds := _Grounds(bit, caller=_grounds.get()))
         try:
             return Fact(_SEAL, procedure(*args, **keywords), name, args, grounds)
         finally:
@@ -114,13 +119,13 @@ def identity_rule(procedure: Callable[Arguments, Result]) -> Callable[Arguments,
     return named
 
 
-def read(fact: Fact, *kinds: str, _without: object = None) -> Any:
-    """The args of a premise, which must be of one of these kinds. `_without` is a hypothesis that is discharged."""
+def read(fact: Fact, *kinds: str, _without: frozenset[object] = frozenset()) -> Any:
+    """The args of a premise, which must be of one of these kinds. `_without` holds what is discharged."""
     require(type(fact) is Fact and fact.kind in kinds, "a premise must be a fact of the right kind")
     grounds = _grounds.get()
     grounds.cited |= fact.cited
     if not fact.uses <= grounds.uses:
-        grounds.uses = grounds.uses | (fact.uses if _without is None else fact.uses - {_without})
+        grounds.uses |= fact.uses - _without
     return fact.args
 
 
@@ -132,6 +137,14 @@ def subject(fact: Fact, *kinds: str) -> Poly:
 def _hypothesis(claim: Claim, token: object) -> Fact:
     """The claim, resting on itself. It counts only in a context that holds the token."""
     return Fact(_SEAL, claim, "hypothesis", (), _Grounds(0, frozenset({token})))
+
+
+def _along_the_way(claim: Claim) -> Fact:
+    """A claim that the running rules have reached. It rests on all that any of them has relied on so far."""
+    total, grounds = _Grounds(), _grounds.get()
+    while grounds.caller is not None:
+        total.cited, total.uses, grounds = total.cited | grounds.cited, total.uses | grounds.uses, grounds.caller
+    return Fact(_SEAL, claim, "existence", (), total)
 
 
 def aside(work: Callable[..., Result], *args: Any) -> Result:

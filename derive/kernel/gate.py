@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from derive.kernel.context import Context, heavy_symbols
-from derive.kernel.facts import Fact, read
+from derive.kernel.facts import Claim, Fact, read, rule
 from derive.kernel.polynomials import require
 from derive.terms.statements import Statement
 
@@ -21,8 +21,15 @@ def assume(k: Context, statement: Statement) -> Fact:
     return k._supposed(("holds", statement, {}), Assumed(statement))
 
 
-def grounds(fact: Fact, claim: tuple[object, ...], assumptions: Sequence[Statement]) -> tuple[Statement, ...]:
+@rule
+def clash(k: Context, absurd: Fact) -> Claim:
+    """The hypotheses in force contradict each other if the search shows it."""
+    k.admitted(absurd, "absurd")
+    return ("absurd",)
+
+
+def grounds(fact: Fact, claim: Claim, assumptions: Sequence[Statement]) -> tuple[Statement, ...]:
     """The assumptions that the fact rests on. It must be this claim, and rest on nothing else."""
-    require(read(fact, str(claim[0])) == claim[1:], "the fact must be the one asked for")
+    require(read(fact, claim[0]) == claim[1:], "the fact must be the one asked for")
     require(fact.uses <= set(map(Assumed, assumptions)), "a proof must rest on the handout's assumptions alone")
     return tuple(each for each in assumptions if Assumed(each) in fact.uses)

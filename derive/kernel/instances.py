@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from derive.kernel.context import Context, Unproved, Values
-from derive.kernel.facts import Claim, Fact, cite, read, rule
+from derive.kernel.facts import Claim, Fact, _take_as_positive, cite, read, rule
 from derive.kernel.lowering import FUNCTIONS, Lowering
 from derive.kernel.polynomials import Poly, require
 from derive.terms.nodes import Symbol, Term
@@ -56,6 +56,10 @@ def instance(k: Context, theorem: Theorem, chosen: Values, premises: Sequence[Fa
     assert values is not None
     for variable in theorem.variables.values():
         _need_in_range(k, theorem, variable, values, chosen)
+    for axis in theorem.axes:
+        # Asking here would start a search inside each step of another, so it waits until the fact is used.
+        if (size := axis.replaced(values)).symbol is None and not size.at_least(1):
+            _take_as_positive(size)
     stated = _Stated(k, None)
     for hypothesis in theorem.given:
         for claim in stated.claims(hypothesis, values):

@@ -52,6 +52,8 @@ def made(kind: str, shape: Shape, *args: Poly, data: Any = None, symmetric: bool
     key = (kind, shape, args, data)
     if (letter := alphabet.get().letters.get(key)) is not None:
         return letter
+    axes = [size for each in (shape, *(arg.shape for arg in args)) for size in each]
+    require(all(s.kind == "size" for size in axes for s in size.symbols), "a shape must not depend on a point")
     role, bounded = KINDS[kind][:2]
     letter = new_letter(key, kind, shape, [x for arg in args for x in arg.letters], symmetric=symmetric)
     letter.args, letter.data = args, data

@@ -9,10 +9,10 @@ from operator import add, mul, neg, sub
 from typing import Any
 
 from derive.kernel.context import Context, Values
-from derive.kernel.facts import Claim, Fact, aside, read, rule, subject
+from derive.kernel.facts import Claim, Fact, _along_the_way, aside, read, rule, subject
 from derive.kernel.letters import KINDS, LetterKind, declared, inverse, made
 from derive.kernel.polynomials import Poly, added, constant, identity, multiplied, require, sized, trace
-from derive.terms.nodes import Symbol, Term, growth, is_zero, unwrapped
+from derive.terms.nodes import Symbol, Term, is_zero, unwrapped
 from derive.terms.operators import inv
 from derive.terms.registry import BY_RULE, OPERATORS, Growth, on_parts
 from derive.terms.sizes import ONE, Shape, Size
@@ -80,7 +80,9 @@ def worked_out(op: str, *args: Poly) -> Poly:
 
 def operator_letter(op: str, shape: Shape, args: list[Poly]) -> Poly:
     """An operator that has no rule, with sums and scalars taken out of the arguments in which it is linear."""
-    linear = OPERATORS[op].linear
+    linear, bounded = OPERATORS[op].linear, OPERATORS[op].growth in (Growth.POLYNOMIAL, Growth.BOUNDED_BY_POLYNOMIAL)
+    kind = KINDS.setdefault(op, LetterKind("function", bounded, _operator_again))
+    require(kind.rebuild is _operator_again and op != "trace", "an operator must not have the name of another letter")
     parts = [
         arg.scaled_words() if isinstance(linear, tuple) and place in linear else [(constant(1), arg)]
         for place, arg in enumerate(args)
@@ -103,13 +105,6 @@ def _definition(lowering: Lowering, term: Term, values: Values) -> Claim:
     return "value", lowering.k.tidy(lowering.computed(term, values))
 
 
-@rule
-def _exists_as_assumed(grant: Fact, claim: Claim) -> Claim:
-    """The terms of a true statement exist."""
-    read(grant, "holds")
-    return claim
-
-
 class Lowering:
     def __init__(self, k: Context, grant: Fact | None) -> None:
         self.k, self.grant = k, grant  # `grant` is the true statement, if any, that these terms are part of
@@ -126,9 +121,9 @@ class Lowering:
         if self.grant is None:
             self.need(*claim)
         else:
-            fact = _exists_as_assumed(self.grant, claim)
-            read(fact, claim[0])
-            aside(self.k.search.learn, fact)
+            # The terms of a true statement exist. What that asks depends on what was used to get this far.
+            read(self.grant, "holds")
+            aside(self.k.search.learn, _along_the_way(claim))
 
     def meet(self, condition: Statement, values: Values) -> None:
         if condition.op in ("ge", "le") and all(side.size is not None for side in condition.args):
@@ -165,7 +160,6 @@ class Lowering:
         if op in FUNCTIONS:
             return worked_out(op, *args)
         require(term.data is None and OPERATORS[op].binds is None, "such an operator needs a rule")
-        KINDS.setdefault(op, LetterKind("function", growth(term) is not Growth.UNBOUNDED, _operator_again))
         return operator_letter(op, shape_of(term, values), args)
 
     def _of_symbol(self, symbol: Symbol, values: Values) -> Poly:

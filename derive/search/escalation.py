@@ -11,6 +11,7 @@ from derive.search.groebner.completion import complete, resolve_short_overlaps
 from derive.search.hooks import HINT, LAST_RESORT, NEEDS_HINTS, PREPARE
 from derive.search.quotients import cleared
 from derive.search.zeros import polys_of
+from derive.terms.sizes import Size
 
 ROUNDS = (6, 20, 60)  # how many equations completion adds between tries
 
@@ -58,7 +59,7 @@ def escalate(s: Search, claim: Claim) -> Fact | None:
                 return fact
         work.basis.queue.clear()
         # A premise that cannot hold proves anything. Assumptions that cannot are reported instead.
-        if work.known.clash and not all(isinstance(token, Assumed) for token in work.known.clash.uses):
+        if work.known.clash and not all(isinstance(token, Assumed | Size) for token in work.known.clash.uses):
             return explosion(absurd(work.known.clash), claim)
     return None
 

@@ -12,7 +12,7 @@ from typing import Any, Literal
 from derive.terms.namespace import Namespace
 from derive.terms.nodes import Kind, Node, Symbol, Term, as_term, number, walk
 from derive.terms.registry import BINDERS, DERIVATIVES, MOMENTS, PREDICATES
-from derive.terms.sizes import SCALAR, Shape
+from derive.terms.sizes import SCALAR, Shape, Size, place
 from derive.terms.statements import Statement
 
 # When the search fires it by matching. A tactic may also call any theorem by name.
@@ -43,6 +43,8 @@ class Theorem:
         self.use, self.shows_mean, self.derived = use, shows_mean, derived
         if fault := next((each.fault for each in (*given, then) if each.fault), None):
             raise TypeError(f"{name}: {fault}")
+        if shows_mean and (then.op, then.args[0].op) != ("eq", "mean"):
+            raise TypeError(f"{name} shows a mean, so it must conclude Eq(E(...), ...)")
         THEOREMS.append(self)
 
     @cached_property
@@ -52,13 +54,21 @@ class Theorem:
     @cached_property
     def variables(self) -> dict[str, Symbol]:
         """All but bound indices, and the sizes that are only in shapes."""
-        bound = {node.args[1] for node in self._nodes if node.op in BINDERS}
+        bound = {node.args[1] for node in self._nodes if node.op in BINDERS} - self.then.symbols
         symbols = {node: None for node in self._nodes if isinstance(node, Symbol) and node not in bound}
         found = {symbol.name: symbol for symbol in symbols}
         varies = any(node.op in DERIVATIVES or node.op == "apply" for node in self._nodes)
         if varies or len(found) < len(symbols) or any(each.indices for each in self.given):
             raise TypeError(f"{self.name} has a derivative, a name used twice, or a free index in a hypothesis")
+        if any(symbol.home is not _HOME for symbol in symbols):
+            raise TypeError(f"{self.name} has a variable that is not from sizes, fixed, random, indices or whole")
         return found
+
+    @cached_property
+    def axes(self) -> set[Size]:
+        """The lengths of its variables' axes, and the sizes in those. It takes each to be at least 1."""
+        lengths = {length for variable in self.variables.values() for length in variable.shape if length.symbols}
+        return lengths | {place(symbol) for length in lengths for symbol in length.symbols}
 
     @cached_property
     def is_about_laws(self) -> bool:

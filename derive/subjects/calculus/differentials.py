@@ -76,6 +76,9 @@ class Differential:
             return found
         if operator.linear is JOINTLY:
             return term.with_args(tuple(map(self, args)))
+        # What an operator binds is a name, and no argument.
+        if not operator.binds and any(self.varies(arg) for k, arg in enumerate(args) if k not in operator.linear):
+            return None
         cite("product_rule" if len(operator.linear) > 1 else "derivative_is_linear")
         return reduce(add, (term.with_args((*args[:k], self(args[k]), *args[k + 1 :])) for k in operator.linear))
 

@@ -74,8 +74,8 @@ def real_power(lowering: Lowering, base: Poly, exponent: Poly) -> Poly:
     """aᵇ = exp(b log a) for a > 0, and 0ᵇ = 0 for b > 0."""
     k, number = lowering.k, exponent.number
     # An exponent that may be whole lets the power exist at other bases too, so nothing is granted.
-    condition = lowering.need if number is None else lowering.condition
-    if k.ask("definite", base) or not k.ask("definite", exponent):
+    condition = k.need if number is None else lowering.condition
+    if k.ask("definite", base) or not (k.ask("definite", exponent) if number is None else number > 0):
         condition("definite", base)
         return exponential(k.tidy(exponent * k.tidy(logarithm(base))))
     condition("semidefinite", base)

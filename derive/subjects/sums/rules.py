@@ -60,6 +60,7 @@ def _sum(lowering: Lowering, term: Term, values: Values) -> Poly:
 @rule
 def _if_any(lowering: Lowering, term: Term, values: Values) -> Claim:
     """The terms of a sum need to exist only if there are any."""
+    lowering.k.need_at_least(count_of(term, values), 1)  # so that what is granted of them rests on it
     point, poly = general_term(lowering, term, values)
     return "value", poly, point
 
