@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
-from derive.kernel.context import Context, Unproved, Values
+from derive.kernel.context import Context, Values, provided
 from derive.kernel.facts import Claim, Fact, _take_as_positive, cite, read, rule
 from derive.kernel.lowering import FUNCTIONS, Lowering
 from derive.kernel.polynomials import Poly, require
@@ -76,8 +76,8 @@ def _need_in_range(k: Context, theorem: Theorem, variable: Any, values: Values, 
     value = values.get(variable)
     require(type(value) is (Poly if variable.size is None else Size), "each variable must have a value of its kind")
     assert value is not None
-    if variable.kind == "constant" and theorem.is_about_laws and value.random:
-        raise Unproved("a random term where a fixed one is needed")
+    if variable.kind == "constant" and theorem.is_about_laws:
+        provided(not value.random, "a random term where a fixed one is needed")
     if variable.kind == "index" or (variable.kind == "size" and variable in chosen):
         k.need_at_least(value, 1)
     if variable.kind == "index":

@@ -15,6 +15,7 @@ from fractions import Fraction
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
+from derive.kernel.facts import identity_rule
 from derive.kernel.polynomials import (
     Letter,
     Poly,
@@ -69,6 +70,11 @@ def made(kind: str, shape: Shape, *args: Poly, data: Any = None, symmetric: bool
         while bound := [source for source in letter.random if data in source.points]:
             letter.random = letter.random.difference(bound).union(*(source.args[0].random for source in bound))
     return letter.finished()
+
+
+def unsided(poly: Poly, transpose: Callable[[Poly], Poly]) -> Poly:
+    """The same choice from a polynomial and its transpose, which the rule for that function gives."""
+    return transpose(poly) if poly.T.sort_key < poly.sort_key else poly
 
 
 def rebuilt(k: object, letter: Letter, args: list[Poly], data: Any) -> Poly:
@@ -127,12 +133,31 @@ def is_generic(point: Symbol) -> bool:
 def inverse(poly: Poly) -> Poly:
     if not poly:
         return poly.T
-    (scale, core), flip = factored(poly), False
-    if not poly.is_scalar and (other := factored(poly.T))[1].sort_key < core.sort_key:
-        (scale, core), flip = other, True
+    scale, core = factored(poly)
+    if not poly.is_scalar and factored(poly.T)[1].sort_key < core.sort_key:
+        return inverse_of_transpose(poly)
+    if not poly.is_scalar and scale.number != 1:
+        return inverse_of_multiple(scale, core)
     (((mono, _), c),) = scale.terms.items()
-    result = multiplied(_plain_inverse(letter.poly) for letter in mono) * (1 / Fraction(c)) * _plain_inverse(core)
-    return result.T if flip else result
+    return multiplied(_plain_inverse(letter.poly) for letter in mono) * (1 / Fraction(c)) * _plain_inverse(core)
+
+
+@identity_rule
+def inverse_of_transpose(poly: Poly) -> Poly:
+    """(A')⁺ = (A⁺)'."""
+    return inverse(poly.T).T
+
+
+@identity_rule
+def inverse_of_multiple(scale: Poly, core: Poly) -> Poly:
+    """(cA)⁺ = c⁺A⁺ for a scalar c."""
+    return inverse(scale) * _plain_inverse(core)
+
+
+@identity_rule
+def inverse_of_inverse(letter: Letter) -> Poly:
+    """(A⁺)⁺ = A."""
+    return letter.args[0]
 
 
 def _plain_inverse(core: Poly) -> Poly:
@@ -147,4 +172,4 @@ def _plain_inverse(core: Poly) -> Poly:
 KINDS["symbol"] = LetterKind("source", bounded=True, rebuild=None)
 KINDS["size"] = LetterKind("function", bounded=True, rebuild=lambda k, letter, args, data: sized(data))
 KINDS["probe"] = KINDS["symmetric"] = LetterKind("function", bounded=True, rebuild=None)
-KINDS["inverse"] = LetterKind("function", False, of_arguments(inverse), reciprocal=lambda letter: letter.args[0])
+KINDS["inverse"] = LetterKind("function", False, of_arguments(inverse), reciprocal=inverse_of_inverse)

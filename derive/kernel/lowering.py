@@ -9,7 +9,7 @@ from operator import add, mul, neg, sub
 from typing import Any
 
 from derive.kernel.context import Context, Values
-from derive.kernel.facts import Claim, Fact, _along_the_way, aside, read, rule, subject
+from derive.kernel.facts import Claim, Fact, _along_the_way, aside, cite, identity_rule, read, rule, subject
 from derive.kernel.letters import KINDS, LetterKind, declared, inverse, made
 from derive.kernel.polynomials import Poly, added, constant, identity, multiplied, require, sized, trace
 from derive.terms.nodes import Symbol, Term, is_zero, unwrapped
@@ -17,6 +17,13 @@ from derive.terms.operators import inv
 from derive.terms.registry import BY_RULE, OPERATORS, Growth, on_parts
 from derive.terms.sizes import ONE, Shape, Size
 from derive.terms.statements import Statement
+
+
+@identity_rule
+def trace_identities(poly: Poly) -> Poly:
+    """The trace is linear; tr AB = tr BA, tr A' = tr A, and tr Iₙ = n."""
+    return trace(poly)
+
 
 # An operator's value is a total function of its arguments' values; or it has a rule; or else it becomes a letter.
 FUNCTIONS: dict[str, Callable[..., Poly]] = {
@@ -29,7 +36,7 @@ FUNCTIONS: dict[str, Callable[..., Poly]] = {
     "div": lambda poly, divisor: poly * inverse(divisor),
     "inv": inverse,
     "pinv": inverse,
-    "tr": trace,
+    "tr": trace_identities,
 }
 VALUE_RULES: dict[str, Callable[[Lowering, Term, Values], Poly]] = {
     "number": lambda lowering, term, values: constant(term.data),
@@ -87,6 +94,8 @@ def operator_letter(op: str, shape: Shape, args: list[Poly]) -> Poly:
         arg.scaled_words() if isinstance(linear, tuple) and place in linear else [(constant(1), arg)]
         for place, arg in enumerate(args)
     ]
+    if any(part != [(constant(1), arg)] for part, arg in zip(parts, args, strict=True)):
+        cite(f"{op}_is_linear")
     choices = (list(zip(*choice, strict=True)) or [(), ()] for choice in product(*parts))
     return added(shape, (multiplied(scales) * made(op, shape, *words).poly for scales, words in choices))
 

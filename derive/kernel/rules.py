@@ -2,8 +2,9 @@
 
 from fractions import Fraction
 from math import ceil, floor
+from operator import eq, ge, gt, ne
 
-from derive.kernel.context import Context, Unproved
+from derive.kernel.context import Context, provided
 from derive.kernel.facts import Claim, Fact, read, rule, subject
 from derive.kernel.letters import made, rebuilt
 from derive.kernel.polynomials import Letter, Poly, require, sized
@@ -65,11 +66,8 @@ def whole_number(sign: Fact) -> Claim:
 def absurd(fact: Fact) -> Claim:
     """No instance has 1 = 0, −1 ≥ 0, 0 > 0 or 0 of full rank."""
     value = subject(fact, "zero", "injective", *SIGNS).number
-    if (
-        value is None
-        or {"zero": value == 0, "injective": value != 0, SIGNS[0]: value >= 0, SIGNS[1]: value > 0}[fact.kind]
-    ):
-        raise Unproved("a contradiction")
+    holds = {"zero": eq, "injective": ne, "semidefinite": ge, "definite": gt}[fact.kind]
+    provided(value is not None and not holds(value, 0), "a contradiction")
     return ("absurd",)
 
 

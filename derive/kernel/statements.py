@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from derive.kernel.context import Context, Unproved, Values, heavy_symbols
+from derive.kernel.context import Context, Values, heavy_symbols, provided
 from derive.kernel.facts import Claim, Fact, aside, read, rule
 from derive.kernel.letters import generic_point, is_generic, private_point
 from derive.kernel.lowering import Lowering, points_of, polys_in, size_of
@@ -42,8 +42,7 @@ def proof(k: Context, statement: Statement, values: Values) -> Claim:
         _show_for_index(k, statement, indices[0], values)
     elif statement.op == "where":
         restricted, condition = statement.args
-        if restricted.op in PROOF_RULES:
-            raise Unproved("where= on such a statement")
+        provided(restricted.op not in PROOF_RULES, "where= on such a statement")
         under_premise(k, condition, values, lambda inner: proof(inner, restricted, values))
     else:
         for claim in Lowering(k, None).claims(statement, values):
@@ -93,10 +92,8 @@ def _show_for_index(k: Context, statement: Statement, index: Symbol, values: Val
 
 def under_premise(k: Context, premise: Statement, values: Values, work: Callable[[Context], Fact]) -> None:
     fixes_probe = any(letter.kind == "probe" for poly in polys_in(values) for letter in poly.inside)
-    if fixes_probe or any(map(is_generic, points_of(values))):
-        raise Unproved("a premise about what is arbitrary")
-    if heavy_symbols([premise]) - k.heavy:
-        raise Unproved("a law without moments as a premise")
+    provided(not fixes_probe and not any(map(is_generic, points_of(values))), "a premise about what is arbitrary")
+    provided(heavy_symbols([premise]) <= k.heavy, "a law without moments as a premise")
     k.supposing(("holds", premise, values), work)
 
 
@@ -137,8 +134,7 @@ def at_indices(k: Context, known: Fact, positions: dict[Symbol, Size]) -> Claim:
         statement, condition = statement.args
         for claim in Lowering(k, None).claims(condition, values):
             k.need(*claim)
-    if statement.op in PROOF_RULES:
-        raise Unproved("an instance of such a statement")
+    provided(statement.op not in PROOF_RULES, "an instance of such a statement")
     return "holds", statement, values
 
 

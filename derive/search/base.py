@@ -90,7 +90,7 @@ class Search(ABC):
         """The same fact about polynomials that are equal to its own."""
         for j, poly in enumerate(polys):
             if fact is not None and fact.args[j] != poly:
-                zero = self.find(("zero", fact.args[j] - poly), effort)
+                zero = self.find(("zero", fact.args[j] - poly), effort) if fact.args[j].shape == poly.shape else None
                 fact = zero and rewritten(fact, j, zero)
         return fact
 

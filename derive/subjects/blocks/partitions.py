@@ -9,7 +9,7 @@ from derive.kernel.facts import Fact
 from derive.kernel.polynomials import Letter, Poly, sized
 from derive.search.base import Search
 from derive.search.state import Part
-from derive.subjects.blocks import rules
+from derive.subjects.blocks.rules import partition as sum_to_identity
 from derive.subjects.blocks.rules import selector
 from derive.terms.sizes import ONE, Size
 
@@ -33,7 +33,7 @@ def is_unit(letter: Letter) -> bool:
 def partition(s: Search, widths: Sequence[Size], size: Size | None = None) -> Partition | None:
     size = size or sum(widths, Size.of(0))
     key = (size, tuple(widths))
-    if key not in s.own(Partitions).cuts and (whole := s.attempt(rules.partition, s.k, size, list(widths))):
+    if key not in s.own(Partitions).cuts and (whole := s.attempt(sum_to_identity, s.k, size, list(widths))):
         pieces = [selector(size, sum(widths[:j], Size.of(0)), width) for j, width in enumerate(widths)]
         s.own(Partitions).cuts[key] = Partition(pieces, whole)
         if wide := [piece for piece in pieces if piece.shape[1] is not ONE and len(pieces) > 1]:

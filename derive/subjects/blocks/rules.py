@@ -5,7 +5,7 @@ selector    `width` columns of the identity after the first `offset`, or 0 if th
 others      the identity without one column, or 0 if there is no such column
 """
 
-from derive.kernel.context import Context, Unproved, Values
+from derive.kernel.context import Context, Values, provided
 from derive.kernel.facts import Claim, Fact, aside, read, rule
 from derive.kernel.letters import KINDS, LetterKind, generic_point, made
 from derive.kernel.lowering import VALUE_RULES, Lowering, points_of, shape_of, size_of, value
@@ -82,8 +82,7 @@ VALUE_RULES["ones"] = lambda lowering, term, values: ones(shape_of(term, values)
 def stretch(k: Context, letter: Letter) -> tuple[Size, Size, Size]:
     """The axis, offset and width of a selector that lies within its axis."""
     require(letter.kind == "selector" and letter is letter.base, "the letter must be a selector")
-    if not fits(k, letter.shape[0], letter.data, letter.shape[1]):
-        raise Unproved("a subscript that may be out of range")
+    provided(fits(k, letter.shape[0], letter.data, letter.shape[1]), "a subscript that may be out of range")
     return letter.shape[0], letter.data, letter.shape[1]
 
 
@@ -95,8 +94,7 @@ def selectors_meet(k: Context, left: Letter, right: Letter) -> Claim:
     if fits(k, width, offset - start, part):
         return "zero", product - selector(width, offset - start, part)
     if not (k.at_least(offset - start - width) or k.at_least(start - offset - part)):
-        if width is not ONE or part is not ONE:
-            raise Unproved("selectors that may overlap")
+        provided(width is part is ONE, "selectors that may overlap")
         k.need("injective", sized(start - offset))
     return "zero", product
 
@@ -134,9 +132,8 @@ def where_unequal(k: Context, known: Fact) -> Claim:
     statement, values = read(known, "holds")
     plain, test = statement.args if statement.op == "where" else (statement, statement)
     indices = unbound(statement, values)
-    index = next((side for side in test.args if side in indices), None)
-    if plain.op != "eq" or test.op != "ne" or index is None:
-        raise Unproved("such a condition")
+    index = test.args[0] if test.args[0] in indices else test.args[-1]
+    provided(plain.op == "eq" and test.op == "ne" and index in indices, "such a condition")
     for each in indices:
         k.need_at_least(each.count, 1)
         values = at_point(each, generic_point(each.count, points_of(values)), values)

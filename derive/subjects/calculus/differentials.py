@@ -5,7 +5,7 @@ from functools import reduce
 from operator import add
 
 from derive.kernel.context import Unproved
-from derive.kernel.facts import cite
+from derive.kernel.facts import cite, identity_rule
 from derive.subjects.powers.syntax import without_norm
 from derive.terms.nodes import Function, Node, Symbol, Term, fitted, number, rough_arguments, unwrapped, walk
 from derive.terms.operators import at
@@ -36,13 +36,20 @@ def rough_operands(term: Node) -> Iterator[tuple[str, Term]]:
             waiting += [*node.args, *([node.data.body] if node.op == "apply" else [])]
 
 
-def _is_smooth_beneath(moment: Term, variable: Symbol) -> bool:
-    """Whether the variable meets what is random only in sums, products and exponentials."""
+@identity_rule
+def derivative_under_mean(moment: Term, variable: Symbol) -> bool:
+    """A derivative passes under a mean if its variable meets what is random only in sums, products and exponentials."""
     bound = {node.data.parameter for node in walk(moment, unfold=True) if node.op == "apply"}
     return not any(
         op != "exp" and (arg.symbols & bound or (arg.random and variable in arg.symbols))
         for op, arg in rough_operands(moment)
     )
+
+
+@identity_rule
+def product_rule(parts: list[Term]) -> Term:
+    """d(AB) = (dA)B + A(dB), and the same for any operator that is linear in each argument."""
+    return reduce(add, parts)
 
 
 class Differential:
@@ -62,7 +69,7 @@ class Differential:
         if term is self.variable:
             return self.step
         if term not in self._found:
-            passes = term.op not in MOMENTS or (self.through_moments and _is_smooth_beneath(term, self.variable))
+            passes = term.op not in MOMENTS or (self.through_moments and derivative_under_mean(term, self.variable))
             if not passes or (found := self._by_declaration(term)) is None:
                 raise Unproved(f"the derivative of {term}")
             self._found[term] = found
@@ -79,10 +86,12 @@ class Differential:
         # What an operator binds is a name, and no argument.
         if not operator.binds and any(self.varies(arg) for k, arg in enumerate(args) if k not in operator.linear):
             return None
-        cite("product_rule" if len(operator.linear) > 1 else "derivative_is_linear")
-        return reduce(add, (term.with_args((*args[:k], self(args[k]), *args[k + 1 :])) for k in operator.linear))
+        parts = [term.with_args((*args[:k], self(args[k]), *args[k + 1 :])) for k in operator.linear]
+        return product_rule(parts) if len(parts) > 1 else parts[0]
 
+    @identity_rule
     def chain_rule(self, function: Function, argument: Term) -> Term:
+        """The differential of f(g) is that of f, at g and along dg."""
         body, parameter = function.body, function.parameter
         if argument.random and moments_in(body):
             raise Unproved(f"the derivative of {function(argument)}")

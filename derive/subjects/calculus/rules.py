@@ -1,6 +1,7 @@
 """The value of a derivative: its differential along a probe, with the probe taken out again."""
 
 from derive.kernel.context import Context, Unproved, Values
+from derive.kernel.facts import identity_rule
 from derive.kernel.letters import probe
 from derive.kernel.lowering import VALUE_RULES, Lowering, polys_in, value
 from derive.kernel.polynomials import Letter, Poly, added, require
@@ -13,7 +14,9 @@ from derive.terms.sizes import SCALAR
 _MAX_NESTED_SUMS = 4
 
 
-def _derivative(lowering: Lowering, term: Term, values: Values) -> Poly:
+@identity_rule
+def derivative_from_differential(lowering: Lowering, term: Term, values: Values) -> Poly:
+    """If df = tr(G'h) along every h, the gradient is G. A Jacobian and a Hessian are read off in the same way."""
     k, (function, variable) = lowering.k, term.args
     assert isinstance(variable, Symbol)
     lowering.value(function, values)
@@ -59,4 +62,4 @@ def _in_the_open(k: Context, poly: Poly, probes: list[Letter]) -> Poly:
     raise Unproved("a derivative that has no closed form")
 
 
-VALUE_RULES.update(grad=_derivative, hessian=_derivative, jacobian=_derivative)
+VALUE_RULES.update(dict.fromkeys(("grad", "hessian", "jacobian"), derivative_from_differential))

@@ -3,8 +3,8 @@
 from itertools import permutations
 
 from derive.kernel.context import Context
-from derive.kernel.facts import Claim, rule
-from derive.kernel.letters import KINDS, LetterKind, made, of_arguments
+from derive.kernel.facts import Claim, identity_rule, rule
+from derive.kernel.letters import KINDS, LetterKind, made, of_arguments, unsided
 from derive.kernel.lowering import FUNCTIONS
 from derive.kernel.polynomials import Poly, added, constant, multiplied, require, sized
 from derive.subjects.blocks.rules import unit
@@ -15,7 +15,13 @@ def determinant(poly: Poly) -> Poly:
     require(poly.is_square, "a determinant needs a square matrix")
     if poly.number == 1:
         return constant(1)
-    return poly if poly.is_scalar else made("det", SCALAR, min(poly, poly.T, key=lambda side: side.sort_key)).poly
+    return poly if poly.is_scalar else made("det", SCALAR, unsided(poly, det_of_transpose)).poly
+
+
+@identity_rule
+def det_of_transpose(poly: Poly) -> Poly:
+    """det A' = det A."""
+    return poly.T
 
 
 KINDS["det"] = LetterKind("function", True, of_arguments(determinant))

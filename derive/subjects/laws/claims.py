@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from derive.kernel.context import Context, Unproved, Values, provided
+from derive.kernel.context import Context, Values, provided
 from derive.kernel.facts import Claim, Fact, read, rule
 from derive.kernel.lowering import CLAIM_RULES, Lowering
 from derive.kernel.polynomials import Poly, constant, require
@@ -59,8 +59,7 @@ def _normal_sample(k: Context, statement: Statement) -> Statement:
 
 
 def _show_sample(k: Context, statement: Statement, values: Values) -> None:
-    if statement.args[1].op != "normal":
-        raise Unproved("this form of IID")
+    provided(statement.args[1].op == "normal", "this form of IID")
     show(k, _normal_sample(k, statement), values)
 
 

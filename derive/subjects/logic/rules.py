@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from derive.kernel.context import Context, Unproved, Values
-from derive.kernel.facts import Claim, Fact, read, rule
+from derive.kernel.facts import Claim, Fact, identity_rule, read, rule
 from derive.kernel.gate import Assumed
 from derive.kernel.letters import declared
 from derive.kernel.lowering import polys_in, value
@@ -84,7 +84,7 @@ def _at_outcome(k: Context, whole: Statement, fixed: Statement, values: Values) 
 
 @rule
 def _each_at_outcome(k: Context, pairs: list[tuple[Statement, Statement]], values: Values) -> Claim:
-    """A closed condition that holds almost surely holds at every value that the random symbols can take."""
+    """Each part holds at the outcome in hand, or else is closed and holds almost surely."""
     for part, there in pairs:
         try:
             show(k, there, values)
@@ -92,10 +92,16 @@ def _each_at_outcome(k: Context, pairs: list[tuple[Statement, Statement]], value
             if part is there or not is_closed(part) or polys_in(values):
                 raise
             try:
-                show(k, part, values)
+                closed_condition(k, part, values)
             except Unproved:
                 raise missing from None
     return "holds", All(*(there for _, there in pairs)), values
+
+
+@identity_rule
+def closed_condition(k: Context, part: Statement, values: Values) -> None:
+    """A closed condition that holds almost surely holds at every value that the random symbols can take."""
+    show(k, part, values)
 
 
 def _parts(statement: Statement) -> list[Statement]:

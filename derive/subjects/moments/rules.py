@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from derive.kernel.context import Context, Unproved, Values
-from derive.kernel.facts import Claim, Fact, aside, cite, identity_rule, read, rule
+from derive.kernel.facts import Claim, Fact, aside, identity_rule, read, rule
 from derive.kernel.letters import KINDS, LetterKind, made, probe, rebuilt, replaced
 from derive.kernel.lowering import VALUE_RULES, Lowering, polys_in, value
 from derive.kernel.polynomials import Letter, Poly, added, alphabet, monomial, require, trace
@@ -65,7 +65,13 @@ def _term_mean(k: Context, term: Poly) -> Poly:
     letter = core.letter
     if letter and letter.kind in MEAN_RULES and (found := MEAN_RULES[letter.kind](k, letter)) is not None:
         return left * found * right
-    return left * (mean_letter(core) if finite else _found_mean(k, core)) * right
+    return left * (finite_moments(core) if finite else _found_mean(k, core)) * right
+
+
+@identity_rule
+def finite_moments(core: Poly) -> Poly:
+    """What is bounded by a polynomial in terms that have all their moments has a mean."""
+    return mean_letter(core)
 
 
 def mean_letter(poly: Poly) -> Poly:
@@ -82,7 +88,7 @@ def _are_normal(k: Context, random: list[Letter]) -> bool:
 
 @identity_rule
 def first_two_moments(k: Context, term: Poly) -> Poly:
-    """Constants come out of a mean, and E(uv') = Cov(u, v) + E(u) E(v)'."""
+    """E(uv') = Cov(u, v) + E(u) E(v)'."""
     # This needs no hypothesis, and the same few cores come up again and again.
     left, core, right = trimmed(term, lambda letter: letter.random)
     known = alphabet.get().remembered
@@ -105,12 +111,16 @@ def mean_of_sum(k: Context, term: Poly, letter: Letter) -> Poly:
 
 
 def _over_one_source(k: Context, term: Poly, random: list[Letter], source: Letter) -> Poly | None:
-    """What is independent of the rest can be averaged first."""
     own = [letter for letter in random if source in letter.random]
     rest = tuple(other.poly for other in sorted(term.random) if other is not source)
     if not all(letter.random == {source} for letter in own) or not k.ask("independent", (source.poly,), rest):
         return None
-    cite("mean_over_independent")
+    return mean_over_independent(k, term, own, source)
+
+
+@identity_rule
+def mean_over_independent(k: Context, term: Poly, own: list[Letter], source: Letter) -> Poly | None:
+    """What is independent of the rest can be averaged first."""
     if all(letter.has_moments for letter in own) and _are_columns(own):
         if len(own) <= 2:
             return mean(k, _one_fewer(term, [source]))
@@ -147,7 +157,9 @@ def _one_fewer(term: Poly, sources: list[Letter]) -> Poly:
     return opened(result, left, right)
 
 
-def _moment(lowering: Lowering, term: Term, values: Values) -> Poly:
+@identity_rule
+def mean_is_linear(lowering: Lowering, term: Term, values: Values) -> Poly:
+    """E(AUB + C) = A E(U) B + C for constant A, B and C, and E(U + V) = E(U) + E(V). Cov(u, v) is such a mean."""
     k = lowering.k
     if held := [s for s, v in values.items() if s in term.symbols and not s.random and getattr(v, "random", None)]:
         return _at_each_outcome(k, term, held, values)
@@ -180,7 +192,7 @@ def _at_each_outcome(k: Context, moment: Term, held: list[Symbol], values: Value
 
 KINDS["mean"] = LetterKind("moment", True, lambda k, letter, args, data: mean(k, *args))
 KINDS["covariance"] = LetterKind("moment", True, lambda k, letter, args, data: covariance(k, *args))
-VALUE_RULES.update(mean=_moment, var=_moment, cov=_moment)
+VALUE_RULES.update(mean=mean_is_linear, var=mean_is_linear, cov=mean_is_linear)
 
 
 @rule
@@ -205,10 +217,3 @@ def scaled_mean(known: Fact, factor: Poly) -> Claim:
     poly, value = read(known, "mean")
     require(not factor.random, "the factor must be constant")
     return "mean", factor * poly, factor * value
-
-
-@rule
-def variance_is_semidefinite(letter: Letter) -> Claim:
-    """Var(u) ⪰ 0."""
-    require(letter.kind == "covariance" and letter.args[0] == letter.args[1], "the letter must be a variance")
-    return "semidefinite", letter.poly

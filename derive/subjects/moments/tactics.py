@@ -14,8 +14,14 @@ from derive.search.state import Part
 from derive.search.written import lately_written, written_as
 from derive.search.zeros import multiple
 from derive.subjects.blocks.partitions import partition
-from derive.subjects.moments.rules import degree, is_source, mean, variance_is_semidefinite
-from derive.subjects.moments.theorems import mean_of_definite, mean_of_semidefinite, mean_of_zero, vanishing_mean_square
+from derive.subjects.moments.rules import degree, is_source, mean
+from derive.subjects.moments.theorems import (
+    mean_of_definite,
+    mean_of_semidefinite,
+    mean_of_zero,
+    vanishing_mean_square,
+    variance_is_semidefinite,
+)
 from derive.subjects.order.gram import vanishes
 from derive.subjects.order.signs import SIGN_AS_WRITTEN
 from derive.subjects.order.tactics import learn_blocks
@@ -42,7 +48,7 @@ def monotone_mean(s: Search, fact: Fact) -> Fact | None:
 def _new_variance(s: Search, letter: Letter) -> bool | None:
     if letter.args[0] != letter.args[1]:
         return None
-    s.record(variance_is_semidefinite(letter))
+    s.record(by(variance_is_semidefinite, u=letter.args[0]))
     return True
 
 

@@ -6,11 +6,11 @@ power       a scalar to a whole exponent; a negative one is a power of the Moore
 
 from fractions import Fraction
 
-from derive.kernel.context import Unproved, Values
+from derive.kernel.context import Values, provided
 from derive.kernel.facts import Claim, identity_rule, rule
 from derive.kernel.letters import KINDS, LetterKind, inverse, made, of_arguments
 from derive.kernel.lowering import FUNCTIONS, VALUE_RULES, Lowering, size_of, worked_out
-from derive.kernel.polynomials import Poly, constant, identity, require
+from derive.kernel.polynomials import Letter, Poly, constant, identity, require
 from derive.subjects.powers.syntax import without_norm
 from derive.subjects.roots.rules import root
 from derive.subjects.sums.rules import count_of, general_term
@@ -30,16 +30,23 @@ def exponential(poly: Poly) -> Poly:
 
 
 def power(base: Poly, exponent: Size) -> Poly:
-    require(base.is_square and (base.is_scalar or exponent.number is not None), "only a scalar takes a size as power")
+    require(base.is_square, "a power needs a square matrix")
+    provided(base.is_scalar or exponent.number is not None, "a matrix to a power that is not a number")
     if exponent.number is not None:
         result: Poly = (base if exponent.number >= 0 else inverse(base)) ** abs(exponent.number)
         return result
     return base if base.number == 1 else made("power", SCALAR, base, data=exponent).poly
 
 
+@identity_rule
+def inverse_of_exp(letter: Letter) -> Poly:
+    """1/exp a = exp(−a)."""
+    return exponential(-letter.args[0])
+
+
 KINDS["pi"] = LetterKind("function", bounded=True, rebuild=None)
 KINDS["log"] = LetterKind("function", False, of_arguments(logarithm))
-KINDS["exp"] = LetterKind("function", False, of_arguments(exponential), lambda x: exponential(-x.args[0]))
+KINDS["exp"] = LetterKind("function", False, of_arguments(exponential), inverse_of_exp)
 KINDS["power"] = LetterKind("function", False, lambda k, letter, args, data: power(args[0], data))
 FUNCTIONS.update(log=logarithm, exp=exponential, pi=lambda: made("pi", SCALAR).poly)
 
@@ -50,13 +57,12 @@ def _power(lowering: Lowering, term: Term, values: Values) -> Poly:
     if raised.number is not None and raised.number.denominator == 1:
         return _repeated(lowering, *without_norm(base, int(raised.number)), values)
     poly = lowering.value(base, values)
-    if not poly.is_scalar:
-        raise Unproved("a matrix to a power that is not a number")
     if exponent.size is None:
         return real_power(lowering, poly, raised)
+    result = power(poly, size_of(exponent, values))
     if not lowering.k.at_least(size_of(exponent, values)):
         lowering.need("injective", poly)
-    return power(poly, size_of(exponent, values))
+    return result
 
 
 def _repeated(lowering: Lowering, base: Term, times: int, values: Values) -> Poly:

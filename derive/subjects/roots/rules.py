@@ -1,6 +1,6 @@
 """The letter `root`: the semidefinite root, or 0 if there is none."""
 
-from derive.kernel.facts import Claim, rule
+from derive.kernel.facts import Claim, identity_rule, rule
 from derive.kernel.letters import KINDS, LetterKind, inverse, made, of_arguments
 from derive.kernel.lowering import FUNCTIONS, VALUE_RULES
 from derive.kernel.polynomials import Letter, Poly, require
@@ -12,7 +12,13 @@ def root(poly: Poly) -> Poly:
     return poly if poly.number in (0, 1) else made("root", poly.shape, poly, symmetric=True).poly
 
 
-KINDS["root"] = LetterKind("function", True, of_arguments(root), lambda x: x.poly * inverse(x.args[0]))
+@identity_rule
+def inverse_of_root(letter: Letter) -> Poly:
+    """(√A)⁺ = √A A⁺."""
+    return letter.poly * inverse(letter.args[0])
+
+
+KINDS["root"] = LetterKind("function", True, of_arguments(root), inverse_of_root)
 FUNCTIONS["sqrt"] = root
 VALUE_RULES["norm"] = lambda lowering, term, values: lowering.value(sqrt(squared_norm(term.args[0])), values)
 

@@ -48,7 +48,7 @@ def total(k: Context, point: Symbol, poly: Poly) -> Poly:
 
 @identity_rule
 def sum_as_product(k: Context, point: Symbol, poly: Poly) -> Poly:
-    """A sum of entries is a product of matrices: Σ eᵢeᵢ' = I, Σ eᵢ = 1, and Σ δᵢⱼ P(i) = P(j)."""
+    """A sum is linear, and one of entries is a product: Σ eᵢeᵢ' = I, Σ eᵢ = 1, and Σ δᵢⱼ P(i) = P(j)."""
     scalar, left, right = closed(poly, [])
     summed = added(SCALAR, (_monomial_total(k, point, mono) * c for (mono, _), c in scalar.terms.items()))
     return opened(summed, left, right)
