@@ -1,64 +1,42 @@
 """A bench on which to call one rule of the kernel, with a search that knows a given list of claims and no more."""
 
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
-from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
 
-from derive.kernel.moments import mean
-
-import derive
-from derive import kernel
-from derive.kernel.context import Context
+from derive.kernel.context import Context, provided
 from derive.kernel.facts import combination
-from derive.kernel.letters import declared, generic_point, place, private_point, probe, sized, unit
-from derive.kernel.polynomials import Alphabet, alphabet, constant, identity
+from derive.kernel.instances import instance
+from derive.kernel.letters import KINDS as LETTER_KINDS
+from derive.kernel.letters import declared, generic_point, private_point, probe
+from derive.kernel.lowering import value
+from derive.kernel.polynomials import Alphabet, alphabet, constant, identity, sized
+from derive.kernel.statements import claims_of, conjunct, proof, unbound
+from derive.subjects.blocks.rules import unit
 from derive.subjects.logic.meaning import meaning
-from derive.terms.sizes import ONE, Size
-from derive.terms.statements import where
+from derive.subjects.moments.rules import mean
+from derive.terms.nodes import Term
+from derive.terms.registry import BY_RULE, LAWS, OPERATORS
+from derive.terms.sizes import ONE, SCALAR, Size, place
+from derive.terms.statements import Statement
+from derive.terms.theorems import THEOREMS
+from tests.kernel.tables import language
+from tests.kernel.trusted import ENGINE, RULES, files_of, module_of
 
-KERNEL = Path(kernel.__file__).parent
-MODULES = {
-    path: import_module(".".join(("derive.kernel", *path.relative_to(KERNEL).with_suffix("").parts)))
-    for path in sorted(KERNEL.rglob("*.py"))
-    if path.stem != "__init__"
-}
+MODULES = {file: import_module(module_of(file)) for file in files_of(ENGINE, RULES)}
 KINDS = (
-    "zero", "injective", "semidefinite", "definite", "spanned", "gaussian", "independent", "chi2", "t", "f", "mean",
-    "value", "holds", "absurd",
+    "zero", "injective", "semidefinite", "definite", "spanned", "gaussian", "independent", "mean", "value", "holds",
+    "absurd", *(law for law in LAWS if law != "normal"),
 )  # fmt: skip
-
-DECLARATIONS = """
-doc = Handout("Bench")
-n, m = doc.dims("n m")
-a, b, c = doc.scalar("a b c")
-s = doc.scalar("s", positive=True)
-x, y = doc.vector("x y", n)
-g, l = doc.vector("g l", m)
-A, B = doc.matrix("A B", n, n)
-X = doc.matrix("X", n, m)
-Z = doc.matrix("Z", n, n - 1)
-u, v, w, T = doc.random("u v w T")
-e, Y = doc.random("e Y", n)
-i, j = doc.index("i j", 1, n)
-k = doc.index("k", 2, n)
-r = doc.index("r", 3, n)
-once = doc.index("once", 1, 1)
-z = doc.index("z", 1, 0)
-N = Normal(0, 1)
-"""
-
-
-def language():
-    """The public names, and the symbols above."""
-    names = {name: getattr(derive, name) for name in derive.__all__} | {"where": where}
-    exec(DECLARATIONS, names)
-    return names
 
 
 class Bookish:
     """It finds 0 = 0 and what it was told."""
 
-    def __init__(self, facts):
-        self.facts = facts
+    def __init__(self, k, facts):
+        self.k, self.facts = k, facts
 
     def find(self, claim):
         if claim[0] == "zero" and not claim[1]:
@@ -70,11 +48,19 @@ class Bookish:
 
     def learn(self, fact):
         self.facts.append(fact)
+        if fact.kind != "holds":
+            return
+        statement, values = fact.args
+        if statement.op == "all":
+            for number in range(len(statement.args)):
+                self.learn(conjunct(fact, number))
+        elif statement.op == "eq" and not unbound(statement, values):
+            self.facts += claims_of(self.k, fact)
 
     def copy_for(self, context):
-        return Bookish(self.facts.copy())
+        return Bookish(context, self.facts.copy())
 
-    def excess(self, poly):
+    def reduction(self, poly):
         return None
 
     def notice_term(self, term, values, poly):
@@ -84,18 +70,30 @@ class Bookish:
         pass
 
 
+class Call(NamedTuple):
+    result: object
+    premises: list[list[str]]  # the kinds that each may have
+    known: list[tuple]  # the claims that it was given, as premises or through the search
+    hypotheses: frozenset[object]
+
+
 class Bench:
-    """Evaluates Python in which the kernel's names are in scope, and the declared symbols are polynomials.
+    """Evaluates Python in which the trusted files' names are in scope, and the declared symbols are polynomials.
 
     `n` and `m` are sizes, `i` and `j` generic points, `fixed` a private one, and `h` and `h2` probes. T is heavy.
     """
 
     def __init__(self):
         self.alphabet, self.written = Alphabet(), language()
-        self.names = {name: each for module in MODULES.values() for name, each in vars(module).items()}
-        self.names |= self._within(self._symbols)
+        self.names = {
+            name: each
+            for module in MODULES.values()
+            for name, each in vars(module).items()
+            if getattr(each, "__module__", None) == module.__name__
+        }
+        self.names |= self.within(self._symbols)
 
-    def _within(self, work, *args):
+    def within(self, work, *args):
         token, self.alphabet.budget = alphabet.set(self.alphabet), 10**6
         try:
             return work(*args)
@@ -104,7 +102,7 @@ class Bench:
 
     def _symbols(self):
         written = self.written
-        polys = {name: declared(written[name], tame=name != "T") for name in "abcsxyglABXuvwTeY"}
+        polys = {name: declared(written[name], has_moments=name != "T") for name in "abcsxyglABXWuvwTeY"}
         n, m = written["n"].size, written["m"].size
         i, h = generic_point(n), probe((n, ONE), []).poly
         return polys | {
@@ -113,42 +111,73 @@ class Bench:
             "nil": constant(0), "at_least": lambda size, bound: ("semidefinite", sized(size - bound)),
             "E": lambda poly: mean(Context(), poly), "term": lambda text: eval(text, written),
             "statement": lambda text: meaning(eval(text, written), ()),
+            "ONE": ONE, "SCALAR": SCALAR, "place": place, "Statement": Statement, "BY_RULE": BY_RULE,
         }  # fmt: skip
 
     def evaluate(self, source, **more):
-        return self._within(eval, source, self.names | more)
+        return self.within(eval, source, self.names | more)
 
     def claims(self, source):
         return self.evaluate(f"[{source}]", **{kind: _claim(kind) for kind in KINDS})
 
     def call(self, source, claims, wrong=None):
-        """The result, and the kinds that each premise may have. `wrong` is a premise's number and a kind for it."""
-        k, premises = Context(frozenset({self.written["T"]})), []
-        k.search = Bookish([k._supposed(claim, object()) for claim in claims])
+        """`wrong` is a premise's number and a kind for it."""
+        k, premises, known = Context(frozenset({self.written["T"]})), [], list(claims)
+        k.search = Bookish(k, [k._supposed(claim, object()) for claim in claims])
 
         def premise(kinds, *args):
             premises.append(kinds.split())
-            kind = wrong[1] if wrong and wrong[0] == len(premises) - 1 else premises[-1][0]
-            return k._supposed((kind, *args), object())
+            known.append((wrong[1] if wrong and wrong[0] == len(premises) - 1 else premises[-1][0], *args))
+            return k._supposed(known[-1], object())
 
         def answering(method, answer):
             setattr(k.search, method, answer if callable(answer) else lambda _: answer)
             return k
+
+        def by(name, *facts, **values):
+            theorem = next(theorem for theorem in THEOREMS if theorem.name == name)
+            return instance(k, theorem, {theorem.variables[name]: each for name, each in values.items()}, facts)
+
+        def taken_in(known):
+            """The last thing that the search is told while it takes in a statement, other than what that says."""
+            told = len(k.search.facts)
+            list(claims_of(k, known))
+            provided(k.search.facts[told:], "a statement that grants nothing")
+            return k.search.facts[-1]
 
         result = self.evaluate(
             source,
             k=k,
             of=premise,
             answering=answering,
+            by=by,
+            newly_declared=partial(_newly_declared, k, self.written["A"]),
+            taken_in=taken_in,
+            admitted=lambda fact: self.names["_found"](answering("find", _also(k.search.find, fact)), _said(fact)),
             ZERO=lambda poly: premise("zero", poly),
             SIGN=lambda poly: premise("semidefinite definite", poly),
             FULL=lambda poly: premise("injective", poly),
             HOLDS=lambda text: premise("holds", self.names["statement"](text), {}),
-            prove=lambda text: self.names["proof"](k, self.names["statement"](text), {}),
+            prove=lambda text: proof(k, self.names["statement"](text), {}),
             elsewhere=lambda *claim: Context()._supposed(claim, object()),
         )
-        return result, premises, k.hypotheses
+        return Call(result, premises, known, k.hypotheses)
+
+
+def _newly_declared(k, matrix, name, data=None, **fields):
+    """The value of an operator that has no rule, and is declared like the rank but for these fields."""
+    with patch.dict(OPERATORS), patch.dict(LETTER_KINDS):
+        replace(OPERATORS["rank"], name=name, **fields)
+        return value(k, Term(name, (matrix,), data), {})
 
 
 def _claim(kind):
     return lambda *args: (kind, *args)
+
+
+def _said(fact):
+    return fact.kind, *fact.args
+
+
+def _also(find, fact):
+    return lambda claim: fact if claim == _said(fact) else find(claim)

@@ -1,51 +1,109 @@
-"""Rewrite the generated end of docs/kernel.md from the source: `python -m tests.kernel.manual`."""
+"""Bring docs/theorems.md, and the table of sizes in docs/kernel.md, up to date: `python -m tests.kernel.manual`."""
 
 import inspect
+import re
+import sys
+from functools import cache
 from pathlib import Path
 
-from derive.kernel.facts import LEMMAS
-from tests.kernel.bench import KERNEL, MODULES
+from derive import manifest
+from derive.kernel.facts import RULES
+from derive.terms.nodes import Term
+from derive.terms.shapes import dimensions
+from derive.terms.statements import Law
+from derive.terms.theorems import THEOREMS, Theorem
+from tests.kernel import tables, trusted  # noqa: F401  (tables loads every subject)
 
-PAGE = Path(__file__).parents[2] / "docs/kernel.md"
-MARK = "<!-- Everything below is written by `python -m tests.kernel.manual`. -->"
-TRUSTED_TERMS = ("meaning", "nodes", "operators", "outcomes", "premises", "shapes", "sizes", "statements", "ties")
+LIST, KERNEL = (Path(__file__).parents[2] / "docs" / name for name in ("theorems.md", "kernel.md"))
+# No count and no line number is in the list, so that changes to different subjects merge.
+HEAD = """\
+<!-- Written by `python -m tests.kernel.manual`. After a change or a merge, run that again. -->
+
+# Theorems and rules
+
+All the mathematics that the [kernel](kernel.md) uses, under the names that `derive check --explain` gives.
+
+A theorem holds for all sizes. A variable with no shape beside it is a scalar, and † marks a theorem that is
+[proved from others](kernel.md#theorems). A rule is a procedure; one whose name starts with `_` is called by the kernel
+alone.
+"""
+SIZES = re.compile(r"(?<=\| part \| lines \| lines of code \|\n\|---\|--:\|--:\|\n)(\|.*\n)+")
+DRIFT = 0.05  # a smaller change in size is not worth an edit to the page
 
 
 def _cell(text):
-    return " ".join(text.split()).replace("|", r"\|").replace("*", r"\*")
+    return re.sub(r"[|*_<]", r"\\\g<0>", " ".join(text.split()))
 
 
-def _lines(path):
-    return len(path.read_text(encoding="utf-8").splitlines())
+def _unbracketed(node):
+    """A theorem's brackets only say where the kernel simplifies."""
+    args = tuple(_unbracketed(arg) if isinstance(arg, Term | Law) else arg for arg in node.args)
+    return args[0] if node.op == "bracket" else node.with_args(args)
 
 
-def _size(rules):
-    terms = sum(_lines(KERNEL.parent / f"terms/{name}.py") for name in TRUSTED_TERMS)
-    yield "## Size\n"
-    yield (
-        f"The kernel is {sum(map(_lines, MODULES)):,} lines, comments and blank lines included, and has {len(LEMMAS)} "
-        f"rules.\nThe trusted files of `derive/terms` add {terms:,} lines.\n"
-    )
-    yield "| file | lines | rules | subject |\n|---|--:|--:|---|"
-    for path, module in MODULES.items():
-        subject = _cell(module.__doc__.partition("\n")[0])
-        yield f"| `{path.relative_to(KERNEL).as_posix()}` | {_lines(path)} | {len(rules[path])} | {subject} |"
+def _variables(theorem):
+    groups = {}
+    for name, variable in sorted(theorem.variables.items()):
+        words = {"random": "random", "defined": "whole", "size": "size"}.get(variable.kind, "")
+        words = f"from 1 to {variable.high}" if variable.kind == "index" else words
+        if described := f"{words} {'' if variable.is_scalar else dimensions(variable.shape)}".strip():
+            groups.setdefault(described, []).append(name)
+    return "; ".join(f"{', '.join(names)}: {described}" for described, names in groups.items())
 
 
-def _rules(rules):
-    yield "\n## Rules\n"
-    yield "A rule whose name starts with `_` is called by the kernel alone."
-    for path, own in rules.items():
-        if own:
-            yield f"\n### `{path.relative_to(KERNEL).as_posix()}`\n\n| rule | lemma |\n|---|---|"
-            yield from (f"| `{rule.__name__}` | {_cell(inspect.getdoc(rule))} |" for rule in own)
+def _statement(theorem):
+    given, then = ", and ".join(str(_unbracketed(each)) for each in theorem.given), _unbracketed(theorem.then)
+    return f"If {given}, then {then}." if given else f"{then}."
 
 
-def page():
-    rules = {path: [rule for rule in LEMMAS if rule.__module__ == module.__name__] for path, module in MODULES.items()}
-    written = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
-    return "\n".join([written + MARK, "", *_size(rules), *_rules(rules), ""])
+def _home(module):
+    return module.split(".")[2] if module.startswith("derive.subjects.") else "kernel"
 
+
+def _theorems_in(held):
+    if isinstance(held, dict | list | tuple):
+        return {each for part in (held.values() if isinstance(held, dict) else held) for each in _theorems_in(part)}
+    return {held} if isinstance(held, Theorem) else set()
+
+
+@cache
+def _homes():
+    """A subject imports only those before it, so a theorem belongs to the first whose file holds it."""
+    modules = ["derive.kernel.theorems", *(f"derive.subjects.{subject}.theorems" for subject in manifest.SUBJECTS)]
+    present = (module for module in reversed(modules) if module in sys.modules)
+    return {each: _home(module) for module in present for each in _theorems_in(vars(sys.modules[module]))}
+
+
+def _section(subject):
+    theorems = [theorem for theorem in THEOREMS if _homes()[theorem] == subject]
+    rules = sorted((rule for rule in RULES if _home(rule.__module__) == subject), key=lambda rule: rule.__name__)
+    yield f"## {subject.capitalize()}\n"
+    if theorems:
+        yield "| theorem | statement | variables |\n|---|---|---|"
+        for theorem in theorems:
+            yield f"| `{theorem.name}`{' †' * theorem.derived} | {_cell(_statement(theorem))} | {_variables(theorem)} |"
+        yield ""
+    if rules:
+        yield "| rule | what it says |\n|---|---|"
+        yield from (f"| `{rule.__name__}` | {_cell(inspect.getdoc(rule))} |" for rule in rules)
+        yield ""
+
+
+def the_list():
+    return "\n".join([HEAD, *(line for subject in ("kernel", *manifest.SUBJECTS) for line in _section(subject))])
+
+
+def the_kernel_page():
+    page = KERNEL.read_text(encoding="utf-8")
+    counts = {part: trusted.total(files) for part, files in trusted.rows().items()}
+    table = "".join(f"| {part} | {lines:,} | {code:,} |\n" for part, (lines, code) in counts.items())
+    old, new = ([int(x.replace(",", "")) for x in re.findall(r"\d[\d,]*", t)] for t in (SIZES.search(page)[0], table))
+    is_close = len(old) == len(new) and all(abs(a - b) <= DRIFT * b for a, b in zip(old, new, strict=True))
+    return page if is_close else SIZES.sub(table, page)
+
+
+PAGES = {LIST: the_list, KERNEL: the_kernel_page}
 
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    for path, written in PAGES.items():
+        path.write_text(written(), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Every call in the kernel that checks a side condition, found in the source, and a way to switch one off."""
+"""Every call in a trusted rule that checks a side condition, found in the source, and a way to switch one off."""
 
 import ast
 import sys
@@ -10,19 +10,21 @@ from typing import NamedTuple
 import pytest
 
 from derive.kernel import facts
-from derive.kernel.context import Context
-from derive.kernel.lowering import _Lowering
-from tests.kernel.bench import KERNEL, MODULES
+from derive.kernel.context import Context, provided
+from derive.kernel.lowering import Lowering
+from derive.kernel.polynomials import require
+from tests.kernel.bench import MODULES
+from tests.kernel.trusted import PACKAGE
 
-FUNCTIONS = ("require", "read", "subject")
-METHODS = {Context: ("need", "need_equal", "need_at_least"), _Lowering: ("condition", "size_condition")}
+FUNCTIONS = {check.__name__: check for check in (require, provided, facts.read, facts.subject, facts._take_as_positive)}
+METHODS = {Context: ("need", "need_equal", "need_at_least"), Lowering: ("need", "condition", "meet")}
 _NAMES = {*FUNCTIONS, *(name for names in METHODS.values() for name in names)}
 
 
 class Site(NamedTuple):
     key: tuple[str, int, int]  # the file, and where the call ends
     title: str
-    own_fact: bool  # it reads a fact that the function made itself, so only to rest on it
+    own_fact: bool  # it reads a fact that the function made or chose itself, or of any kind, so only to rest on it
 
 
 def _called(expression):
@@ -38,14 +40,15 @@ def all_sites():
             if not isinstance(function, ast.FunctionDef):
                 continue
             nodes = list(ast.walk(function))
-            results = [node for node in nodes if isinstance(node, ast.Assign | ast.NamedExpr)]
+            results = [node for node in nodes if isinstance(node, ast.Assign | ast.NamedExpr | ast.For)]
             targets = [name for node in results for name in getattr(node, "targets", None) or [node.target]]
             local = {name.id for name in targets if isinstance(name, ast.Name)}
             for call in nodes:
-                if isinstance(call, ast.Call) and _called(call.func) & _NAMES:
+                if isinstance(call, ast.Call) and call.args and _called(call.func) & _NAMES:
                     first, key = call.args[0], (str(path), call.end_lineno, call.end_col_offset)
                     own = isinstance(first, ast.Call) or getattr(first, "id", None) in local
-                    found[key] = Site(key, f"{path.relative_to(KERNEL)}:{call.lineno} {ast.unparse(call)}", own)
+                    own |= getattr(call.args[-1], "attr", None) == "kind"
+                    found[key] = Site(key, f"{path.relative_to(PACKAGE)}:{call.lineno} {ast.unparse(call)}", own)
     return list(found.values())
 
 
@@ -70,7 +73,7 @@ class Switchboard:
             if name not in ("read", "subject"):
                 return None
             fact = args[0]
-            return facts.aside(check, *args) if self.off.own_fact else check(fact, fact.kind)
+            return facts.aside(check, *args) if self.off.own_fact else check(fact, fact.kind, **keywords)
 
         return guard
 
@@ -78,7 +81,7 @@ class Switchboard:
 @contextmanager
 def switchboard():
     board = Switchboard()
-    guards = {name: board.guarded(name, getattr(facts, name)) for name in FUNCTIONS}
+    guards = {name: board.guarded(name, check) for name, check in FUNCTIONS.items()}
     with pytest.MonkeyPatch.context() as patch:
         for module in MODULES.values():
             for name in guards.keys() & vars(module).keys():

@@ -1,16 +1,18 @@
 """Statements that are nearly true, put to the kernel with no refuter to catch them first."""
 
-from pathlib import Path
-
 import pytest
 
 from derive.check.scope import Scope
 from derive.terms.errors import UsageError
 from derive.terms.statements import where
-from tests.kernel.bench import language
+from tests.kernel.tables import language, lines
 
 BUDGET = 15_000
-TABLE = Path(__file__).with_name("false_statements.txt").read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def a_rejection_is_a_fault(monkeypatch):
+    monkeypatch.setenv("DERIVE_TRACEBACK", "1")
 
 
 def last_claim_is_proved(line):
@@ -35,9 +37,9 @@ def last_claim_is_proved(line):
     return proved[-1]
 
 
-@pytest.mark.parametrize("line", [line for line in TABLE.splitlines() if line and not line.startswith("#")])
+@pytest.mark.parametrize("line", lines("false_statements.txt"), ids=str)
 def test_is_not_proved(line):
-    assert not last_claim_is_proved(line)
+    assert not last_claim_is_proved(line.text)
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,12 @@ from random import Random
 import pytest
 import sympy
 
-from derive.kernel import letters
-from derive.kernel.polynomials import Alphabet, alphabet, identity
+from derive.kernel.letters import declared, inverse
+from derive.kernel.polynomials import Alphabet, alphabet, identity, trace
+from derive.subjects.blocks.rules import ones
+from derive.subjects.determinants.rules import determinant
+from derive.subjects.kronecker.rules import kron, vec
+from derive.subjects.rank.rules import rank
 from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE
 
@@ -42,7 +46,7 @@ class World:
         self.sizes = [ONE, *(symbol.size for symbol in self.lengths)]
         self.values, self.symbols = {}, {}
         for shape, name in product(product(self.sizes, repeat=2), "AB"):
-            poly = letters.declared(Symbol(name, "constant", shape))
+            poly = declared(Symbol(name, "constant", shape))
             self.values[poly.letter] = sympy.Matrix(*self.dimensions(shape), lambda *_: self.random.randint(-1, 2))
             self.symbols.setdefault(shape, []).append(poly)
 
@@ -70,7 +74,7 @@ class World:
         if self.random.random() < 0.2 and rows is columns:
             return identity(rows), sympy.eye(rows.at(self.lengths))
         if self.random.random() < 0.2 and columns is ONE:
-            return letters.ones(rows), sympy.ones(rows.at(self.lengths), 1)
+            return ones(rows), sympy.ones(rows.at(self.lengths), 1)
         poly = self.random.choice(self.symbols[rows, columns])
         return poly, self.values[poly.letter]
 
@@ -124,23 +128,23 @@ def test_trace_is_the_same_under_rotation_and_transposition(world):
     for length in (2, 3):
         factors = world.chain(length, closed=True)
         rotations = [reduce(mul, factors[k:] + factors[:k]) for k in range(length)]
-        assert len({letters.trace(side) for each in rotations for side in (each, each.T)}) == 1
+        assert len({trace(side) for each in rotations for side in (each, each.T)}) == 1
 
 
 def test_constructors_keep_the_value(world):
     size = world.size()
     (p, a), (q, b) = (world.term(world.size(), world.size(), depth) for depth in (2, 1))
     square, c = world.term(size, size)
-    kron = FUNCTIONS["kron"]
+    exact_kron = FUNCTIONS["kron"]
     for poly, matrix in [
         (p, a),
-        (letters.inverse(p), FUNCTIONS["inverse"](a)),
-        (letters.inverse(letters.inverse(q)), b),
-        (letters.rank(p), FUNCTIONS["rank"](a)),
-        (letters.vec(p), a.vec()),
-        (letters.kron(p, q), kron(a, b)),
-        (letters.kron(letters.kron(q, q.T), q), kron(b, b.T, b)),
-        (letters.trace(square), one_by_one(c.trace())),
-        (letters.determinant(square), FUNCTIONS["det"](c)),
+        (inverse(p), FUNCTIONS["inverse"](a)),
+        (inverse(inverse(q)), b),
+        (rank(p), FUNCTIONS["rank"](a)),
+        (vec(p), a.vec()),
+        (kron(p, q), exact_kron(a, b)),
+        (kron(kron(q, q.T), q), exact_kron(b, b.T, b)),
+        (trace(square), one_by_one(c.trace())),
+        (determinant(square), FUNCTIONS["det"](c)),
     ]:
         assert world.value(poly) == matrix

@@ -1,0 +1,2 @@
+def name(letter, term):
+    return term

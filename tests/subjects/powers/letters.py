@@ -1,0 +1,2 @@
+def power(letter, base):
+    return base**letter.data

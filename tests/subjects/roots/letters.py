@@ -1,0 +1,5 @@
+from derive import sqrt
+
+
+def root(letter, A):
+    return sqrt(A)
