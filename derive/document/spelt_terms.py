@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import groupby
 
 from derive import manifest
 from derive.terms.errors import UsageError
+from derive.terms.lexicon import declared, operator_words
 from derive.terms.looks import Look, Sign, look, outline
 from derive.terms.namespace import home_of
 from derive.terms.nodes import Function, Symbol, Term, number
+from derive.terms.notation import Infix
+from derive.terms.operators import applied
 from derive.terms.sizes import ONE, SCALAR, Shape
 from derive.terms.substitute import substitute
 
 Named = Symbol | Function
 
-OPERATORS: dict[str, Callable[..., Term]] = {
-    "Var": manifest.Var, "Cov": manifest.Cov, "tr": manifest.tr, "Tr": manifest.tr, "det": manifest.det,
-    "rank": manifest.rank, "log": manifest.log, "ln": manifest.log, "exp": manifest.exp, "diag": manifest.diag,
-    "vec": manifest.vec,
-}  # fmt: skip
+OPERATORS: dict[str, Callable[..., Term]] = {word: partial(applied, op) for word, op in operator_words().items()}
+OPERATORS |= {"Tr": manifest.tr, "ln": manifest.log}  # as presets spell them
 _CALLS = OPERATORS | {"E": manifest.E, "bb:E": manifest.E, "sqrt": manifest.sqrt}
 _MARKS: dict[str, Callable[[Term], Term]] = dict.fromkeys(("'", r"\top", "T", "sans:T"), lambda term: term.T)
 _MARKS |= {"-1": manifest.inv, "+": manifest.pinv, r"\dagger": manifest.pinv, "1/2": manifest.sqrt}
 _MARKS["-1/2"] = lambda term: manifest.inv(manifest.sqrt(term))
-_PRODUCTS = {"/": "div", r"\cdot": "mul", r"\times": "mul", r"\otimes": "kron"}
+_PRODUCTS = {"/": "div", r"\cdot": "mul", r"\times": "mul"} | {each.tex: op for op, each in declared(Infix).items()}
 
 
 class _NoTermError(Exception):
@@ -96,7 +97,7 @@ class Reader:
             return call(self._factor(signs))
         group = signs.pop(0)
         arguments = places(group.inside, 1)
-        if len(arguments) != 1 and not (call is manifest.Cov and len(arguments) == 2):
+        if len(arguments) != 1 and not (call is OPERATORS["Cov"] and len(arguments) == 2):
             raise _NoTermError
         return self._raised(call(*map(self._sum, arguments)), group.above)
 

@@ -24,7 +24,6 @@ RELATIONS = {
 OPERATIONS = {
     "+": ("+", 1.23),
     "-": ("−", 1.23),
-    r"\otimes": ("⊗", 1.23),
     r"\times": ("×", 1.23),
     r"\cdot": ("⋅", 0.73),
 }
@@ -79,6 +78,11 @@ def relation(tex: str) -> Box:
 @cache
 def operation(tex: str) -> Box:
     return Box("operation", tex, OPERATIONS[tex][1], OPERATIONS[tex][0])
+
+
+@cache
+def infix(tex: str, sign: str) -> Box:
+    return Box("operation", tex, OPERATIONS["+"][1], sign)
 
 
 @cache

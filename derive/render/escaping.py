@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
+from derive import manifest  # noqa: F401  it fills the registry
+from derive.terms.lexicon import infix_commands
 from derive.terms.spelling import GREEK, LATIN_TWINS
 
 LONGEST_WORD = 18  # past this, a line may break inside it
@@ -19,10 +21,10 @@ _TEXT = {character: "\\" + character for character in "&%_#${}"} | {
 _SIGNS = """
     ×:times ·:cdot ⋅:cdot ±:pm ≤:le ≥:ge ≠:ne ≈:approx ∼:sim ≡:equiv ∝:propto ∈:in ∉:notin ⊂:subset ⊆:subseteq
     ∪:cup ∩:cap ∅:emptyset →:to ←:leftarrow ↔:leftrightarrow ↦:mapsto ⇒:Rightarrow ⇐:Leftarrow ⇔:Leftrightarrow
-    ∞:infty ∂:partial ∇:nabla ∑:sum ∏:prod ∫:int √:surd ⊗:otimes ⊕:oplus ⊥:perp ⊤:top ‖:| ∀:forall ∃:exists ¬:neg
+    ∞:infty ∂:partial ∇:nabla ∑:sum ∏:prod ∫:int √:surd ⊕:oplus ⊥:perp ⊤:top ‖:| ∀:forall ∃:exists ¬:neg
     ⪰:succeq ⪯:preceq ≻:succ ≺:prec ⋯:cdots ÷:div ⟨:langle ⟩:rangle ≪:ll ≫:gg ✓:checkmark ϵ:epsilon ϕ:phi
 """
-_MATH = {"−": "-"} | {pair[0]: "\\" + pair[2:] for pair in _SIGNS.split()}
+_MATH = {"−": "-"} | {pair[0]: "\\" + pair[2:] for pair in _SIGNS.split()} | infix_commands()
 _MATH |= {letter: "\\" + name for name, letter in GREEK.items() if name != "lamda"}
 _MATH |= LATIN_TWINS | {"′": "{}'", "°": r"{}^\circ"}
 _MATH |= {sign: rf"\mathbb{{{name}}}" for sign, name in zip("ℝℕℤℚℂ𝔼", "RNZQCE", strict=True)}

@@ -9,12 +9,13 @@ from typing import Literal, NamedTuple
 from derive.render import boxes
 from derive.render.boxes import NOTHING, Box
 from derive.render.escaping import latex_text, math_characters
+from derive.terms.lexicon import infix_commands
 from derive.terms.spelling import GREEK, LATIN_TWINS, spelling
 
 _BOLD_FONTS = ("mathbf", "boldsymbol", "bm")
 _FONTS = (*_BOLD_FONTS, "mathrm", "mathcal", "mathbb", "mathsf", "operatorname")
 _ACCENTS = {"hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "tilde": "tilde", "widetilde": "tilde"}
-_LOOSE = ("+", "-", "/", r"\otimes", r"\frac", r"\tfrac", r"\sum", r"\prod", r"\log", r"\ln")
+_LOOSE = ("+", "-", "/", r"\frac", r"\tfrac", r"\sum", r"\prod", r"\log", r"\ln")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 # TeX has no command for a Greek letter that looks like a Latin one.
 _LOOK_ALIKES = {spelling(letter).base: latin for letter, latin in LATIN_TWINS.items()} | {"lamda": "lambda"}
@@ -96,7 +97,7 @@ def looks_like(tex: str) -> Literal["letter", "product", "sum"]:
     letters, depth, script = 0, 0, False
     for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
         if not depth and not script:
-            if token in _LOOSE:
+            if token in _LOOSE or token in infix_commands().values():
                 return "sum"
             letters += token not in ("_", "^", "'") and not (following == "{" and token[0] == "\\")
         script = not depth and token in ("_", "^")
@@ -128,7 +129,7 @@ def _letter(tokens: list[str]) -> Glyph | None:
     name = first.removeprefix("\\")
     if first == name:
         return Glyph(first) if first.isalnum() and first.isascii() else None
-    if name in GREEK or name in ("det", "log", "ln"):
+    if name in GREEK or name in ("det", "log", "ln", "exp"):
         return Glyph(_LOOK_ALIKES.get(name, name), "" if name in GREEK else "operatorname")
     if name in _ACCENTS:
         inner = _whole(_argument(tokens))

@@ -17,6 +17,7 @@ from derive.render.boxes import (
     fence,
     fraction,
     grid,
+    infix,
     joined,
     large,
     letter,
@@ -35,14 +36,18 @@ from derive.render.names import Names
 from derive.render.subscripts import indexed, lowered
 from derive.terms.brackets import has_dots, needs_brackets, needs_dot
 from derive.terms.errors import LimitError, UsageError
+from derive.terms.lexicon import notation_of
 from derive.terms.looks import look, outline
 from derive.terms.nodes import Function, Node, Symbol, Term, number, size_term
-from derive.terms.registry import DERIVATIVES
+from derive.terms.notation import Infix, Named
+from derive.terms.registry import DERIVATIVES, LAWS, MOMENTS
 from derive.terms.sizes import ONE
 
 MAX_BITS = 3000
-_OPERATIONS = {"add": "+", "sub": "-", "kron": r"\otimes"}
-_NAMED = {"mean": "expectation", "var": "variance", "cov": "covariance", "tr": "trace", "det": "determinant"}
+_OPERATIONS = {"add": "+", "sub": "-"}
+# The key of a notation file that respells each of these.
+_KEYS = {"mean": "expectation", "var": "variance", "cov": "covariance", "tr": "trace", "det": "determinant"}
+_KEYS |= {"rank": "rank", "log": "log", "normal": "normal"}
 _SHAPED_LIKE_ARGUMENTS = (
     "add", "sub", "mul", "div", "neg", "transpose", "inv", "pinv", "power", "sqrt", "bracket", "sum", "mean", "delete",
     "apply",
@@ -126,9 +131,6 @@ class Printer:
                 return self._product(node)
             case "add" | "sub":
                 return row(self._arg(node), operation(_OPERATIONS[node.op]), self._arg(node, 1))
-            case "kron":
-                left, right = (self.alone(node.args[k])._arg(node, k) for k in (0, 1))
-                return row(left, operation(r"\otimes"), right)
             case "number":
                 return self.number(node.data)
             case "neg":
@@ -315,6 +317,10 @@ class Printer:
 
     def _applied(self, node: Any) -> Box:
         op, args, notation = node.op, node.args, self.notation
+        declared = notation_of(op)
+        if isinstance(declared, Infix):
+            left, right = (self.alone(args[k])._arg(node, k) for k in (0, 1))
+            return row(left, infix(declared.tex, declared.sign), right)
         if op in DERIVATIVES:
             return self._derivative(node)
         if op == "apply":
@@ -326,17 +332,15 @@ class Printer:
             degrees = args[:1] if op == "chi2" else args
             name = scripted(name, listed(map(self._small, degrees)))
             return call(name, fence(self(args[1]))) if len(degrees) < len(args) else name
-        if op == "normal":
-            return call(self._operator(box_of_latex(notation.normal)), fence(listed(map(self, args))))
-        inner = listed(self.alone(arg)(arg) for arg in args)
-        tex = getattr(notation, _NAMED.get(op, op), None)
+        if not isinstance(declared, Named):
+            raise TypeError(f"{op} has no layout")
+        inner = listed(self(arg) if op in LAWS else self.alone(arg)(arg) for arg in args)
+        tex = getattr(notation, _KEYS[op]) if op in _KEYS else declared.tex
         if tex == "||":
             # Bars around a scalar would be its absolute value.
             return call(word("det", "operatorname"), fence(inner)) if args[0].is_scalar else fence(inner, "||")
-        name = box_of_latex(tex) if tex else word(op, "operatorname")
-        return call(
-            self._operator(name), fence(inner, notation.moment_brackets if op in ("mean", "var", "cov") else "()")
-        )
+        name = box_of_latex(tex) if tex else word(declared.word, "operatorname")
+        return call(self._operator(name), fence(inner, notation.moment_brackets if op in MOMENTS else "()"))
 
     def _operator(self, name: Box) -> Box:
         """Upright, if a symbol has its letter."""

@@ -14,8 +14,8 @@ from derive.render.flow import Flow, fits_inline
 from derive.render.page import Display, Evidence, Mark, Paragraph, Prose, Row, Target
 from derive.render.statements import formula, free_indices, index_ranges, sides
 from derive.render.wording import Piece, in_words, series, spaced
+from derive.terms.lexicon import property_words
 from derive.terms.nodes import Symbol, walk
-from derive.terms.plain import PROPERTIES
 from derive.terms.statements import Statement
 
 if TYPE_CHECKING:
@@ -212,7 +212,7 @@ def _runs_over_all(index: Symbol, statements: Sequence[Statement]) -> bool:
 def is_verbal(step: items.Step) -> bool:
     """Whether it is said in words, and so has no number."""
     statement = step.statement
-    worded = statement.op in (*PROPERTIES, "independent", "minimises", "maximises")
+    worded = bool(property_words(statement.op)) or statement.op in ("independent", "minimises", "maximises")
     return worded and not step.label and not statement.indices
 
 

@@ -11,8 +11,8 @@ from derive.render.dots import positions
 from derive.render.glyphs import box_of_latex
 from derive.render.printer import Printer
 from derive.terms.brackets import needs_brackets
+from derive.terms.lexicon import property_words
 from derive.terms.nodes import Function, Node, Symbol, Term, size_term
-from derive.terms.plain import PROPERTIES
 from derive.terms.sizes import ONE
 from derive.terms.statements import RELATIONS, Statement
 
@@ -53,8 +53,8 @@ def _sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
         printer = printer.alone(*args)
         sign = _LOEWNER[op] if op in _LOEWNER and not args[0].is_scalar else _SIGNS[op]
         return printer.side(args[0], args[1]), row(relation(sign), printer.side(args[1], args[0]))
-    if op in PROPERTIES:
-        return printer.alone(*args)(args[0]), words(" " + PROPERTIES[op])
+    if said := property_words(op):
+        return printer.alone(*args)(args[0]), words(" " + said)
     match op:
         case "dist" | "iid":
             return printer(args[0]), row(relation(_SIGNS[op]), printer(args[1]))
@@ -74,6 +74,8 @@ def _sides(printer: Printer, statement: Any) -> tuple[Box, Box]:
             )
         case "where" | "forall" | "every" | "almost_surely":
             return _qualified(printer, statement)
+        case "outcomes":
+            return sides(printer, args[0])
         case "all":
             first, *rest = (part(printer, statement, k) for k in range(len(args)))
             gap = space(r"\quad") if not printer.inline else NOTHING

@@ -11,7 +11,7 @@ from derive.render.escaping import tidy
 from derive.render.page import Mark, Prose, Target
 from derive.render.printer import Printer
 from derive.render.statements import formula
-from derive.terms.plain import PROPERTIES
+from derive.terms.lexicon import property_words
 from derive.terms.statements import Statement
 
 Piece = str | Box | Target
@@ -88,11 +88,11 @@ def series(items: Sequence[Sequence[Piece]], last: str = "and", between: str = "
 def in_words(printer: Printer, statements: Sequence[Statement], *, after_that: bool = False) -> list[Piece]:
     """A list of statements. What is said of one matrix goes together, as in "H is symmetric and idempotent"."""
     clauses: list[list[Piece]] = []
-    for subject, alike in groupby(statements, lambda each: each.args[0] if each.op in PROPERTIES else each):
+    for subject, alike in groupby(statements, lambda each: each.args[0] if property_words(each.op) else each):
         if isinstance(subject, Statement):
             clauses.append([formula(printer, subject)])
             continue
-        said = [PROPERTIES[each.op] for each in alike]
+        said = [str(property_words(each.op)) for each in alike]
         said[1:] = [new.removeprefix("is ") if old.startswith("is ") else new for old, new in pairwise(said)]
         clauses.append([printer.alone(subject)(subject), *series([[words] for words in said])])
     if any(statement.op in _OPEN_ENDED for statement in statements):

@@ -3,6 +3,7 @@
 `slash` says that quotients are printed on the line, as a/b, rather than stacked.
 """
 
+from derive.terms.lexicon import is_infix
 from derive.terms.nodes import Node, Term
 from derive.terms.registry import DERIVATIVES
 from derive.terms.sizes import ONE
@@ -41,7 +42,8 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
         return (
             _is_sum(child)
             or _starts_with_minus(child, slash)
-            or child.op in ("mul", "kron")
+            or child.op == "mul"
+            or is_infix(child.op)
             or _is_dotted_product(child)
         )
     if op == "mul":
@@ -50,8 +52,8 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
         if position:
             return slash and not _is_tight(child)
         return slash and (_is_loose_factor(child, slash) or bool(_open_indices(child)))
-    if op == "kron":
-        return not _is_tight(child) and not (child.op == "kron" and position == 0)
+    if is_infix(op):
+        return not _is_tight(child) and not (child.op == op and position == 0)
     return not position and _is_loose_operand(child, op, slash)
 
 
@@ -61,7 +63,7 @@ def _is_loose_operand(child: Term, op: str, slash: bool) -> bool:
         return (
             _is_sum(child)
             or _starts_with_minus(child, slash)
-            or child.op == "kron"
+            or is_infix(child.op)
             or (op == "product" and _is_late(child))
         )
     if op in ("power", "inv") and child.op in ("mean", "tr"):
@@ -112,7 +114,7 @@ def _is_evaluation(term: Term) -> bool:
 
 def _is_tight(term: Term) -> bool:
     """Whether it reads as one piece, whatever stands beside it."""
-    if term.op in (*_SUMS, "neg", "mul", "kron", "sum", "product"):
+    if term.op in (*_SUMS, "neg", "mul", "sum", "product") or is_infix(term.op):
         return False
     return not (_is_quotient(term) or _is_evaluation(term) or _starts_with_minus(term, slash=True))
 
@@ -128,7 +130,7 @@ def _starts_with_minus(term: Term, slash: bool) -> bool:
 def _is_loose_factor(term: Term, slash: bool) -> bool:
     while term.op == "neg" and not _is_sum(term.args[0]):
         term = term.args[0]
-    return _is_sum(term) or term.op == "kron" or _is_evaluation(term) or (slash and _is_quotient(term))
+    return _is_sum(term) or is_infix(term.op) or _is_evaluation(term) or (slash and _is_quotient(term))
 
 
 def _is_late(factor: Term) -> bool:

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from derive.terms.lexicon import infix_commands
 from derive.terms.spelling import ACCENTS, GREEK, LATIN_TWINS, spelling
 
 
@@ -38,7 +39,7 @@ _WORDS = ("det", "log", "ln", "exp", "min", "max")
 _UNSEEN = re.compile(r"\\([,;:! ]|q?quad|left|right|[bB]igg?[lr]?|(display|text|script)style)|~")
 _SAME = {rf"\{name}": LATIN_TWINS.get(letter, letter) for name, letter in GREEK.items()} | LATIN_TWINS
 _SAME |= {r"\epsilon": "ϵ", r"\phi": "ϕ", "−": "-", "′": "'", r"\prime": "'", r"\ast": "*", "µ": "μ"}
-_SAME |= {r"\intercal": r"\top", "⊤": r"\top", "†": r"\dagger", "·": r"\cdot", "⊗": r"\otimes", "‖": r"\|"}
+_SAME |= {r"\intercal": r"\top", "⊤": r"\top", "†": r"\dagger", "·": r"\cdot", "‖": r"\|"}
 _SAME |= dict.fromkeys((r"\vert", r"\lvert", r"\rvert"), "|") | dict.fromkeys((r"\Vert", r"\lVert", r"\rVert"), r"\|")
 _CLOSING = {"(": ")", "[": "]", r"\{": r"\}", "|": "|", r"\|": r"\|"}
 
@@ -46,7 +47,8 @@ _CLOSING = {"(": ")", "[": "]", r"\{": r"\}", "|": "|", r"\|": r"\|"}
 @lru_cache(maxsize=4096)
 def look(tex: str) -> Look:
     spelt = "".join(map(_typed, unicodedata.normalize("NFD", tex)))
-    tokens = [_SAME.get(token, token) for token in _TOKEN.findall(spelt) if not _UNSEEN.fullmatch(token)]
+    same = _SAME if spelt.isascii() else _SAME | infix_commands()
+    tokens = [same.get(token, token) for token in _TOKEN.findall(spelt) if not _UNSEEN.fullmatch(token)]
     return _signs(tokens[::-1], None)
 
 

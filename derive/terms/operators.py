@@ -135,7 +135,7 @@ TRACE = polynomial(
     exists=always,
     linear=(0,),
     derivative=BY_LINEARITY,
-    notation=Named("tr"),
+    notation=Named("tr", also=("Tr", "trace")),
     sympy="Trace",
 )
 DIV = Operator(

@@ -6,7 +6,9 @@ from math import log10
 from typing import Any
 
 from derive.terms.brackets import needs_brackets, needs_dot
+from derive.terms.lexicon import notation_of
 from derive.terms.nodes import Function, Node, Symbol
+from derive.terms.notation import Infix, Named, Property
 from derive.terms.shapes import block_rows
 from derive.terms.spelling import ACCENTS, GREEK, spelling
 
@@ -14,21 +16,9 @@ from derive.terms.spelling import ACCENTS, GREEK, spelling
 MAX_PIECES = 300
 MAX_DIGITS = 40
 
-SIGNS = {"add": "+", "sub": "−", "kron": "⊗", "eq": "=", "ne": "≠", "ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
+SIGNS = {"add": "+", "sub": "−", "eq": "=", "ne": "≠", "ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
 SIGNS |= {"dist": "~", "implies": "⇒", "iff": "⇔"}
 LOEWNER = {"ge": "⪰", "gt": "≻", "le": "⪯", "lt": "≺"}
-PROPERTIES = {
-    "symmetric": "is symmetric",
-    "idempotent": "is idempotent",
-    "orthogonal": "is orthogonal",
-    "invertible": "is invertible",
-    "definite": "is positive definite",
-    "semidefinite": "is positive semidefinite",
-    "column_rank": "has full column rank",
-    "row_rank": "has full row rank",
-}
-_CALLS = {"mean": "E", "var": "Var", "cov": "Cov", "normal": "N", "chi2": "χ²", "f": "F"}
-_WORDS = ("tr", "det", "rank", "log", "exp", "diag", "vec", "mean", "var", "cov", "apply", "sum", "product")
 _MARKS = {"transpose": "′", "inv": "⁻¹", "pinv": "⁺"}
 _RAISED = dict(zip("0123456789+−nikmpt", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵏᵐᵖᵗ", strict=True))
 _LOWERED = dict(zip("0123456789+−aehijklmnoprstuvx,·", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ,.", strict=True))
@@ -76,6 +66,13 @@ class _Line:
             return _number(node.data)
         if self.pieces_left < 0:
             return "…"
+        match notation_of(node.op):
+            case Named(word):
+                return f"{word}({self._list(node.args)})"
+            case Infix(sign):
+                return f"{self._arg(node)} {sign} {self._arg(node, 1)}"
+            case Property(words):
+                return f"{self.of(node.args[0])} {words}"
         return self._arithmetic(node) or self._indexed(node) or self._statement(node) or self._call(node)
 
     def _arg(self, node: Node, position: int = 0) -> str:
@@ -156,8 +153,6 @@ class _Line:
 
     def _statement(self, node: Node) -> str | None:
         op, args = node.op, node.args
-        if op in PROPERTIES:
-            return f"{self.of(args[0])} {PROPERTIES[op]}"
         match op:
             case "in_span":
                 return f"{self.of(args[0])} is in the column space of {self.of(args[1])}"
@@ -171,6 +166,8 @@ class _Line:
                 return " and ".join(self._arg(node, position) for position in range(min(len(args), MAX_PIECES)))
             case "where":
                 return f"{self._arg(node)} where {self.of(args[1])}"
+            case "outcomes":
+                return self.of(args[0])
             case "almost_surely":
                 return f"{self._arg(node)}, almost surely"
             case "forall" | "every":
@@ -180,8 +177,9 @@ class _Line:
         return None
 
     def _call(self, node: Node) -> str:
-        name = show_name(node.data) if node.op == "apply" else _CALLS.get(node.op, node.op)
-        return f"{name}({self._list(node.args)})"
+        if node.op != "apply":
+            raise TypeError(f"{node.op} has no layout")
+        return f"{show_name(node.data)}({self._list(node.args)})"
 
 
 def _joined_subscript(places: list[str]) -> str:
@@ -199,4 +197,4 @@ def _is_word(term: Node) -> bool:
     if isinstance(term, Symbol):
         base = spelling(term.name).base
         return len(base) > 1 and base not in GREEK
-    return term.op in _WORDS
+    return term.op in ("apply", "sum", "product") or isinstance(notation_of(term.op), Named)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Final, Literal, TypeVar
 
-from derive.terms.notation import Notation, Own
+from derive.terms.notation import Notation, Own, need_layout
 from derive.terms.sizes import Shape
 
 Conditions = Callable[..., Sequence[Any]]  # gives statements
@@ -90,6 +90,7 @@ class Predicate:
 def _enter(table: dict[str, _Declaration], declaration: _Declaration) -> None:
     if any(declaration.name in each for each in (OPERATORS, LAWS, PREDICATES)):
         raise TypeError(f"{declaration.name} is declared twice")
+    need_layout(declaration.name, declaration.notation, type(declaration).__name__)
     table[declaration.name] = declaration
 
 

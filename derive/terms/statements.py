@@ -195,8 +195,8 @@ def of_values(name: str, fits: Callable[..., Any], notation: Notation, *, closed
     return Predicate(name=name, fits=fits, of_laws=False, closed=closed, meaning=None, notation=notation)
 
 
-def _of_square(name: str, words: str, *, closed: bool) -> Predicate:
-    return of_values(name, lambda matrix: need_square(matrix, f"being {name}"), Property(words), closed=closed)
+def _of_square(name: str, words: str, *also: str, closed: bool) -> Predicate:
+    return of_values(name, lambda matrix: need_square(matrix, f"being {name}"), Property(words, also), closed=closed)
 
 
 EQ = of_values("eq", _comparable, OWN, closed=True)
@@ -208,10 +208,12 @@ LT = of_values("lt", _ordered, OWN, closed=False)
 SYMMETRIC = _of_square("symmetric", "is symmetric", closed=True)
 IDEMPOTENT = _of_square("idempotent", "is idempotent", closed=True)
 ORTHOGONAL = _of_square("orthogonal", "is orthogonal", closed=True)
-INVERTIBLE = _of_square("invertible", "is invertible", closed=False)
+INVERTIBLE = _of_square("invertible", "is invertible", "is non-singular", closed=False)
 DEFINITE = _of_square("definite", "is positive definite", closed=False)
-SEMIDEFINITE = _of_square("semidefinite", "is positive semidefinite", closed=True)
-COLUMN_RANK = of_values("column_rank", unchecked, Property("has full column rank"), closed=False)
+SEMIDEFINITE = _of_square(
+    "semidefinite", "is positive semidefinite", "is positive semi-definite", "is non-negative definite", closed=True
+)
+COLUMN_RANK = of_values("column_rank", unchecked, Property("has full column rank", ("has full rank",)), closed=False)
 ROW_RANK = of_values("row_rank", unchecked, Property("has full row rank"), closed=False)
 IN_SPAN = of_values("in_span", _equally_long, OWN, closed=False)
 ALL = of_values("all", unchecked, OWN, closed=False)

@@ -16,7 +16,7 @@ from derive.notes.inference.names import Names
 from derive.notes.inference.readings import SideReader
 from derive.notes.inference.scripts import is_transpose, stem
 from derive.notes.syntax.grammar import flat
-from derive.notes.syntax.spellings import OPERATORS
+from derive.notes.syntax.operators import OPERATORS
 from derive.notes.syntax.tokens import Unread
 from derive.terms.nodes import Symbol, Term, fitted, number, walk
 from derive.terms.registry import MOMENTS

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import product as combinations
 
 from derive import manifest as op
 from derive.notes.inference import matrices
+from derive.notes.inference.arities import takes
 from derive.notes.inference.names import Mapping, shown
 from derive.notes.inference.reader import Reader
 from derive.notes.inference.scripts import stem, subscripted, superscripted
 from derive.notes.syntax.grammar import Syntax, flat, product
-from derive.notes.syntax.spellings import LAWS, OPERATORS
+from derive.notes.syntax.operators import LAWS, OPERATORS
 from derive.notes.syntax.tokens import Unread
+from derive.terms.lexicon import doubt_of
 from derive.terms.nodes import Function, Symbol, Term, fitted, size_term
+from derive.terms.operators import applied
 from derive.terms.sizes import ONE
 
 Options = list[tuple[list[Term], int]]  # readings, and how many factors they take up
 
-_UNARY: dict[str, Callable[[Term], Term]] = {
-    "mean": op.E, "var": op.Var, "cov": op.Cov, "tr": op.tr, "det": op.det, "rank": op.rank, "log": op.log,
-    "exp": op.exp, "diag": op.diag, "vec": op.vec,
-}  # fmt: skip
 _MOMENTS = ("mean", "var", "cov", "corr")
 _ARGUMENTS = ("group", "matrix")
 DENSITIES = ("p", "f", "q", "P", "Pr", "bb:P", "pi", "g", "h", "F", "L", "cal:L")
@@ -192,7 +191,7 @@ def _applied(reader: Reader, operator: str, argument: Syntax) -> list[Term]:
             raise Unread("diag of blocks is not something that derive reads")
         return reader.best(map(op.diag, columns))
     options = list(map(reader.read, inner.items))
-    if len(options) > (2 if operator in ("cov", "corr") else 1) or (operator == "corr" and len(options) < 2):
+    if not (len(options) == 2 if operator == "corr" else takes(operator, len(options))):
         raise Unread("an operator has the wrong number of arguments")
     terms = [term for option in options for term in option if not term.fault]
     if operator in _MOMENTS and terms:
@@ -206,7 +205,8 @@ def _applied(reader: Reader, operator: str, argument: Syntax) -> list[Term]:
         options = [[term.T for term in terms]]
     if operator in ("log", "exp") and terms and not any(term.is_scalar for term in terms):
         reader.suspect(f"{operator} of a vector or matrix has no one meaning")
-    build = _correlation if operator == "corr" else _UNARY[operator]
+    reader.suspect(doubt_of(operator))
+    build = _correlation if operator == "corr" else partial(applied, operator)
     return reader.best(build(*values) for values in combinations(*options))
 
 

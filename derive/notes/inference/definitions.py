@@ -18,7 +18,7 @@ from derive.notes.inference.scripts import is_transpose, stem
 from derive.notes.syntax.clauses import Clause, Side
 from derive.notes.syntax.ellipses import places
 from derive.notes.syntax.grammar import Syntax, flat
-from derive.notes.syntax.spellings import LAWS, OPERATORS
+from derive.notes.syntax.operators import LAWS, OPERATORS
 from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol

@@ -6,38 +6,56 @@ from collections.abc import Callable, Iterator
 from itertools import product as combinations
 
 from derive.notes.inference import calls, matrices
+from derive.notes.inference.arities import takes
 from derive.notes.inference.reader import Reader
 from derive.notes.inference.scripts import scripts_on, stem
 from derive.notes.syntax.ellipses import places
 from derive.notes.syntax.grammar import Syntax, flat, product
-from derive.notes.syntax.spellings import LAWS
+from derive.notes.syntax.operators import LAWS
 from derive.notes.syntax.tokens import Unread
 from derive.subjects.blocks.syntax import ones
 from derive.subjects.laws.syntax import IID, Dist
+from derive.terms.lexicon import doubt_of
 from derive.terms.nodes import Term, size_term
 from derive.terms.operators import I
 from derive.terms.sizes import ONE
 from derive.terms.statements import All, Law, Statement
 
-_COUNTS = {"normal": (2,), "chi2": (1, 2), "t": (1,), "f": (2,)}
+_MOST_LETTERS = max(map(len, LAWS))
 
 
 def _named(syntax: Syntax) -> tuple[str, tuple[Syntax, ...], tuple[Syntax, ...]] | None:
     """The law, its parameters, and the factors before it."""
     factors = syntax.factors
-    for at, factor in list(enumerate(factors))[-2:]:
-        name, following = stem(factor), factors[at + 1 :]
-        scripts = scripts_on(factor)
-        law = LAWS.get(name.text + (f"^{flat(scripts['sup'])}" if "sup" in scripts else ""))
-        if name.kind != "name" or not law or (following and following[0].kind != "group"):
+    for at in range(len(factors))[-2:]:
+        following = factors[at + 1 :]
+        if stem(factors[at]).kind != "name" or (following and following[0].kind != "group"):
             continue
-        below = scripts.get("sub") if law != "normal" else None
-        below = below.args[0] if below and below.kind == "group" else below
-        written = (places(below) if law == "f" else below.items) if below else ()
-        written += following[0].args[0].items if following else ()
-        if len(written) in _COUNTS[law]:
-            return law, written, factors[:at]
+        for law, start in _spelt(factors[: at + 1]):
+            written = _subscripted(law, factors[at]) + (following[0].args[0].items if following else ())
+            if takes(law, len(written)):
+                return law, written, factors[:start]
     return None
+
+
+def _spelt(factors: tuple[Syntax, ...]) -> Iterator[tuple[str, int]]:
+    """The laws whose names end these factors, and where each starts. In italics, a name is a factor for each letter."""
+    *before, last = factors
+    above = scripts_on(last).get("sup")
+    name = stem(last).text + (f"^{flat(above)}" if above else "")
+    for start in range(max(len(before) - _MOST_LETTERS, 0), len(factors)):
+        letters = before[start:]
+        if all(each.kind == "name" for each in letters) and (law := LAWS.get("".join(map(flat, letters)) + name)):
+            yield law, start
+
+
+def _subscripted(law: str, name: Syntax) -> tuple[Syntax, ...]:
+    """The parameters below the name. What stands below N is a dimension."""
+    below = scripts_on(name).get("sub")
+    if below is None or law == "normal":
+        return ()
+    below = below.args[0] if below.kind == "group" else below
+    return places(below) if law == "f" else below.items
 
 
 def is_law(syntax: Syntax) -> bool:
@@ -51,8 +69,9 @@ def read(reader: Reader, subject: Syntax, syntax: Syntax, iid: bool) -> list[Sta
         syntax, iid = product(syntax.factors[1 if syntax.factors[0].text == "iid" else 3 :]), True
     named = _named(syntax)
     if not named:
-        raise Unread("only normal, χ², t and F laws are read")
+        raise Unread("this law is not one that derive reads")
     name, written, before = named
+    reader.suspect(doubt_of(name))
     values = [reader.read(part.args[1] if part.kind == "relation" else part) for part in written]
     laws = [Law(name, parameters) for parameters in combinations(*values)]
     before = tuple(factor for factor in before if factor.kind != "sign" or factor.text == "/")

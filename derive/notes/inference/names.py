@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from derive.notes.syntax import spellings as table
 from derive.notes.syntax.grammar import Syntax, flat, parse
+from derive.notes.syntax.operators import OPERATOR_WORDS
 from derive.notes.syntax.tokens import Unread, tokens
 from derive.terms.namespace import Namespace
 from derive.terms.nodes import Function, Symbol, Term, size_term
@@ -16,7 +17,6 @@ from derive.terms.sizes import ONE, Size
 from derive.terms.spelling import ACCENTS, GREEK, spelling
 
 INDEX_LETTERS = frozenset("ijklmrst")
-OPERATOR_WORDS = frozenset(word for word in (*table.OPERATORS, "ln") if word.isalpha() and len(word) > 1) - {"rk"}
 _VARIANT = re.compile("|".join(table.VARIANTS) + r"|\beps(?![a-z])")
 
 

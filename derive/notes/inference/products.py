@@ -10,6 +10,7 @@ from derive.notes.inference.reader import Reader
 from derive.notes.inference.scripts import stem
 from derive.notes.syntax.ellipses import collapsed
 from derive.notes.syntax.grammar import BLANK, DOTS, Syntax, flat, product
+from derive.notes.syntax.spellings import INFIXES
 from derive.notes.syntax.tokens import Unread
 from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.sizes import ONE
@@ -20,6 +21,7 @@ Operands = Iterator[tuple[list[Term], int]]  # readings, and how many factors th
 Pending = tuple[Term, ...]
 MAX_PENDING = 48
 MAX_FACTORS = 300
+MAX_MIXED_SIGNS = 4
 
 put = calls.put
 
@@ -29,9 +31,9 @@ def read(reader: Reader, factors: Factors) -> list[Term]:
         raise Unread(f"a product has more than {MAX_FACTORS} factors")
     if not factors or "sign" in (factors[0].kind, factors[-1].kind):
         raise Unread("a sign lacks its term")
-    cuts = [at for at, factor in enumerate(factors) if factor.kind == "sign" and factor.text == "⊗"]
+    cuts = [at for at, factor in enumerate(factors) if factor.kind == "sign" and factor.text in INFIXES]
     if cuts and not any(factor.kind == "big" for factor in factors[: cuts[-1]]):
-        return _kronecker(reader, factors[: cuts[-1]], factors[cuts[-1] + 1 :])
+        return _infixed(reader, factors, cuts)
     if DOTS in factors:
         return _with_dots(reader, factors)
     states: dict[int, list[Pending]] = {0: [()]}
@@ -48,11 +50,38 @@ def read(reader: Reader, factors: Factors) -> list[Term]:
     return reader.best(map(_joined, states[len(factors)]))
 
 
-def _kronecker(reader: Reader, left: Factors, right: Factors) -> list[Term]:
+def _infixed(reader: Reader, factors: Factors, cuts: list[int]) -> list[Term]:
+    """One sign groups from the left. Between different signs no order is agreed, so each may be the outermost."""
+    last_of_each = {factors[at].text: at for at in cuts}
+    if len(last_of_each) > 1 and len(cuts) > MAX_MIXED_SIGNS:
+        raise Unread(f"{' and '.join(last_of_each)} need brackets to say which comes first")
+    if len(last_of_each) > 1:
+        reader.suspect(f"{' and '.join(last_of_each)} have no brackets to say which comes first")
+    outermost = sorted(last_of_each.values(), reverse=True)
+    return reader.best(term for at in outermost for term in _split(reader, factors, at))
+
+
+def _split(reader: Reader, factors: Factors, at: int) -> list[Term]:
+    left, sign, right = factors[:at], factors[at].text, factors[at + 1 :]
+    doubt = f"{sign} may bind more tightly than the product next to it"
     if any(stem(part[edge]).kind == "group" and len(part) > 1 for part, edge in ((left, -1), (right, 0))):
-        reader.suspect("⊗ may bind more tightly than the product next to it")
+        reader.suspect(doubt)
     seconds = read(reader, right)
-    return reader.best(op.kron(first, second) for first in read(reader, left) for second in seconds)
+    terms = reader.best(Term(INFIXES[sign], (first, second)) for first in read(reader, left) for second in seconds)
+    if any(_fits_if_tighter(term, len(left) > 1, len(right) > 1) for term in terms):
+        reader.suspect(doubt)
+    return terms
+
+
+def _fits_if_tighter(term: Term, open_left: bool, open_right: bool) -> bool:
+    """Whether AB ⊙ C could be A(B ⊙ C). A side is open if it is not in brackets."""
+    left, right = term.args
+    others = []
+    if open_left and left.op == "mul" and not left.args[0].is_scalar:
+        others.append(left.args[0] * term.with_args((left.args[1], right)))
+    if open_right and right.op == "mul" and not any(factor.is_scalar for factor in right.args):
+        others.append(term.with_args((left, right.args[0])) * right.args[1])
+    return any(not other.fault and other.shape == term.shape for other in others)
 
 
 def _with_dots(reader: Reader, factors: Factors) -> list[Term]:

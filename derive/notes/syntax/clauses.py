@@ -8,11 +8,12 @@ from itertools import accumulate, pairwise
 
 from derive.notes.source.standard import DEFINED
 from derive.notes.syntax.grammar import Syntax, parse
+from derive.notes.syntax.spellings import BETWEEN_FACTORS
 from derive.notes.syntax.tokens import Token, Unread
 
 OPENERS = frozenset(("(", "[", "\\{", "{", "⟨", "begin", "(‖"))
 CLOSERS = frozenset((")", "]", "\\}", "}", "⟩", "end", "‖)"))
-_OPERATORS = frozenset(("+", "-", "·", "×", "*", "/", "⊗"))
+_OPERATORS = BETWEEN_FACTORS | {"+", "-"}
 _LAYOUT = frozenset(("&", "gap", "space", "row"))
 
 

@@ -22,12 +22,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from derive.notes.syntax.spellings import MATRICES
+from derive.notes.syntax.spellings import BETWEEN_FACTORS, MATRICES
 from derive.notes.syntax.tokens import MAX_NESTING, Token, Unread
 
 _CLOSER = {"(": ")", "[": "]", "\\{": "\\}", "⟨": "⟩", "(|": "|)", "(‖": "‖)", "|": "|", "‖": "‖"}
 _STARTS = frozenset(("name", "number", "accent", "frac", "sqrt", "begin", "…", "sum", "product", "unknown", *_CLOSER))
-_BETWEEN = frozenset(("·", "×", "*", "/", "⊗"))
 _MARKS = frozenset(("'", "⊤", "†", "*", "+", "-", "·", "•", ":", "."))
 _END = Token("stop", "", 0)
 _SHOWN = {"stop": "the end", "row": "\\\\", "mid": "|", "words": "words", "relation": "a relation", "}": "the end"}
@@ -125,7 +124,7 @@ class _Parser:
     def product(self) -> Syntax:
         factors = [self.factor()]
         while True:
-            if self.kind in _BETWEEN:
+            if self.kind in BETWEEN_FACTORS:
                 factors.append(Syntax("sign", text=self.take().kind))
                 if self.kind == "-":
                     self.take()

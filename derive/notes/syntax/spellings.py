@@ -1,16 +1,30 @@
 """The many ways of typing each sign, as tables."""
 
 import unicodedata
+from collections.abc import Iterable, Mapping
 
+from derive import manifest  # noqa: F401  it fills the registry
 from derive.notes.source.standard import TEXT_BOXES
+from derive.terms.lexicon import declared
+from derive.terms.notation import Infix
 
 
 def each_of(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def by_spelling(table: Mapping[str, Iterable[str]]) -> dict[str, str]:
+    """What each spelling means. A subject's notation may not take one that has a meaning already."""
+    meanings: dict[str, str] = {}
+    for meant, spellings in table.items():
+        for spelling in spellings:
+            if meanings.setdefault(spelling, meant) != meant:
+                raise TypeError(f"notes could not tell whether {spelling} is {meanings[spelling]} or {meant}")
+    return meanings
+
+
 def _each(table: dict[str, str]) -> dict[str, str]:
-    return {spelling: meant for meant, spellings in table.items() for spelling in spellings.split()}
+    return by_spelling({meant: spellings.split() for meant, spellings in table.items()})
 
 
 GREEK = each_of(
@@ -50,16 +64,18 @@ ARROWS = _each({
     "implies": r"\Rightarrow \implies \Longrightarrow \therefore ⇒ ⟹",
     "iff": r"\Leftrightarrow \iff \Longleftrightarrow ⇔ ⟺", "because": r"\Leftarrow \impliedby \Longleftarrow ⇐",
 })  # fmt: skip
+INFIXES = {each.sign: op for op, each in declared(Infix).items()}
+BETWEEN_FACTORS = frozenset(("·", "×", "*", "/", *INFIXES))
 SIGNS = _each({
     "+": "+", "-": "- − – ‐", "·": r"\cdot \cdotp · ⋅ ∙", "×": r"\times ×", "*": r"* \ast ∗ \* \star", "/": r"/ \div ÷",
-    "⊗": r"\otimes ⊗", ",": ",", ";": ";", ".": ".", ":": r": \colon", "&": "&", "(": r"( \lparen", ")": r") \rparen",
+    ",": ",", ";": ";", ".": ".", ":": r": \colon", "&": "&", "(": r"( \lparen", ")": r") \rparen",
     "[": r"[ \lbrack", "]": r"] \rbrack", "\\{": r"\{ \lbrace", "\\}": r"\} \rbrace", "⟨": r"\langle ⟨",
     "⟩": r"\rangle ⟩", "|": r"| \vert", "‖": r"\| \Vert ‖ ∥", "mid": r"\mid ∣", "(|": r"\lvert", "|)": r"\rvert",
     "(‖": r"\lVert", "‖)": r"\rVert", "'": r"' \prime ′ ’", "⊤": r"\top \intercal ⊤", "†": r"\dagger \dag †",
     "…": r"\dots \ldots \cdots \dotsb \dotsc \dotsm \vdots \ddots \hdots … ⋯ ⋮ ⋱ ...", "sum": r"\sum ∑",
     "product": r"\prod ∏", "space": r"\; ~ \enspace", "gap": r"\quad \qquad \hfill",
     "row": r"\\ \cr \newline", "•": r"\bullet",
-})  # fmt: skip
+} | {each.sign: " ".join((each.sign, each.tex, *each.also)) for each in declared(Infix).values()})  # fmt: skip
 FONTS = _each({
     "bold": r"\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf \symbfit \vec \underline \mathbbm \mathds",
     "upright": r"\mathrm \mathsf \mathtt \operatorname \operatorname* \symup", "italic": r"\mathit",
@@ -96,11 +112,6 @@ CONNECTIVES = each_of(
 )
 COMMAND_WORDS = each_of("log ln exp det tr Tr trace rank diag Var Cov E arg min max lim sin cos tan dim Pr")
 
-OPERATORS = _each({
-    "mean": "E bb:E cal:E", "var": "Var var bb:V V", "cov": "Cov cov", "corr": "Corr corr Cor", "tr": "tr Tr trace",
-    "det": "det", "rank": "rank rk Rank", "log": "log ln", "exp": "exp", "diag": "diag Diag", "vec": "vec",
-})  # fmt: skip
-LAWS = _each({"normal": "N cal:N Normal MVN", "chi2": "chi^2", "t": "t T", "f": "F cal:F"})
 MATRICES = {
     "matrix": "", "array": "", "smallmatrix": "", "bmatrix": "", "pmatrix": "", "Bmatrix": "", "bsmallmatrix": "",
     "psmallmatrix": "", "vmatrix": "abs", "Vmatrix": "norm",

@@ -137,7 +137,7 @@ NORMAL = LawFamily(
     exists=lambda mean, variance: [PositiveSemidefinite(variance)],
     support=always,
     has_all_moments=True,
-    notation=Named("N"),
+    notation=Named("N", also=(r"\mathcal{N}", "Normal", "MVN")),
 )
 CHI_SQUARED = LawFamily(
     name="chi2",
@@ -148,7 +148,12 @@ CHI_SQUARED = LawFamily(
     notation=Named("χ²", r"\chi^2"),
 )
 STUDENT = LawFamily(
-    name="t", fits=all_scalars, exists=all_positive, support=always, has_all_moments=False, notation=Named("t")
+    name="t",
+    fits=all_scalars,
+    exists=all_positive,
+    support=always,
+    has_all_moments=False,
+    notation=Named("t", also=("T",)),
 )
 FISHER = LawFamily(
     name="f",
@@ -156,5 +161,5 @@ FISHER = LawFamily(
     exists=all_positive,
     support=not_negative,
     has_all_moments=False,
-    notation=Named("F"),
+    notation=Named("F", also=(r"\mathcal{F}",)),
 )

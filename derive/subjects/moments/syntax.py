@@ -41,11 +41,28 @@ def _moment(name: str, **fields: Any) -> Operator:
     return Operator(name=name, exists=BY_RULE, binds="chance", growth=Growth.POLYNOMIAL, continuous=False, **fields)
 
 
-MEAN = _moment("mean", shape=like_first, linear=(0,), derivative=BY_LINEARITY, notation=Named("E"), sympy=OWN)
+MEAN = _moment(
+    "mean",
+    shape=like_first,
+    linear=(0,),
+    derivative=BY_LINEARITY,
+    notation=Named("E", also=(r"\mathbb{E}", r"\mathcal{E}")),
+    sympy=OWN,
+)
 VARIANCE = _moment(
-    "var", shape=_covariance_shape, linear=(), derivative=_covariance_rule, notation=Named("Var"), sympy=OWN
+    "var",
+    shape=_covariance_shape,
+    linear=(),
+    derivative=_covariance_rule,
+    notation=Named("Var", also=("var", "V", r"\mathbb{V}")),
+    sympy=OWN,
 )
 # It takes one column or two.
 COVARIANCE = _moment(
-    "cov", shape=_covariance_shape, linear=(), derivative=_covariance_rule, notation=Named("Cov"), sympy=OWN
+    "cov",
+    shape=_covariance_shape,
+    linear=(),
+    derivative=_covariance_rule,
+    notation=Named("Cov", also=("cov",)),
+    sympy=OWN,
 )

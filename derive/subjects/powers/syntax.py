@@ -103,7 +103,7 @@ LOG = Operator(
     derivative=_relative,
     growth=Growth.UNBOUNDED,
     continuous=False,
-    notation=Named("log", r"\log"),
+    notation=Named("log", r"\log", also=("ln",)),
     sympy="log",
 )
 EXP = Operator(

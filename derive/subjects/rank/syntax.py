@@ -25,6 +25,6 @@ RANK = Operator(
     derivative=None,
     growth=Growth.BOUNDED_BY_POLYNOMIAL,
     continuous=False,
-    notation=Named("rank"),
+    notation=Named("rank", also=("rk", "Rank")),
     sympy=None,
 )

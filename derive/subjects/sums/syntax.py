@@ -72,6 +72,6 @@ DIAG = polynomial(
     exists=always,
     linear=(0,),
     derivative=BY_LINEARITY,
-    notation=Named("diag"),
+    notation=Named("diag", also=("Diag",)),
     sympy="DiagMatrix",
 )
