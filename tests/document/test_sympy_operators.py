@@ -11,7 +11,7 @@ from derive.sympy_border.declared import arity
 from derive.sympy_border.outward import OWN_FORMS
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Term, as_term
-from derive.terms.notation import OWN
+from derive.terms.notation import OWN, Named
 from derive.terms.registry import OPERATORS
 from derive.terms.shapes import need_alike, need_scalar
 
@@ -65,7 +65,7 @@ def declare(monkeypatch):
         for name in NAMED:
             if OPERATORS[name].sympy == kind:
                 monkeypatch.delitem(OPERATORS, name)
-        operator = replace(OPERATORS["kron"], name="trial", shape=shape, sympy=kind)
+        operator = replace(OPERATORS["kron"], name="trial", shape=shape, notation=Named("trial"), sympy=kind)
         del OPERATORS["trial"]
         monkeypatch.setitem(OPERATORS, "trial", operator)
         return lambda *args: Term("trial", args)
