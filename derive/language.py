@@ -4,7 +4,7 @@ from pathlib import Path
 
 from derive import manifest
 from derive.document.handout import Handout
-from derive.document.prose import ref
+from derive.document.calls.prose import ref
 from derive.manifest import *
 from derive.models.linear_model import LinearModel
 from derive.terms.nodes import Node
@@ -15,7 +15,7 @@ __all__ += manifest.NAMES
 
 def _typeset(node: Node) -> str:
     """How a notebook shows mathematics: in the notation of the course that it sits in."""
-    from derive.document.settings import settings_for
+    from derive.document.files.settings import settings_for
     from derive.render.latex import latex
     from derive.render.notation import load_notation
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from derive.cli import report
 from derive.cli.rows import rows_of
 from derive.cli.sources import checked_source
-from derive.document.report import Line, summary, text_report
-from derive.document.settings import settings_for
+from derive.document.files.settings import settings_for
+from derive.document.reports.rows import Line, summary, text_report
 from derive.render.notation import load_notation
 from derive.render.output import FORMATS, TEMPLATES, render, write
 from derive.terms.errors import UsageError

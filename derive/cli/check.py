@@ -11,8 +11,8 @@ from pathlib import Path
 from derive.cli import report
 from derive.cli.rows import rows_of
 from derive.cli.sources import Chapter, checked_source
-from derive.document.report import Row, summary, text_report
-from derive.document.settings import Settings, settings_for
+from derive.document.files.settings import Settings, settings_for
+from derive.document.reports.rows import Row, summary, text_report
 from derive.terms.errors import UsageError
 
 NOTES = (".tex", ".md", ".qmd", ".rmd", ".rnw")

@@ -12,7 +12,7 @@ from importlib.util import source_from_cache
 from os import PathLike
 from typing import Any
 
-from derive.document.places import is_installed
+from derive.document.system.installed import is_installed
 
 _LISTED = (".py", ".toml", ".j2", ".csv")  # a folder changes when such a file comes or goes
 _EVENTS = frozenset({"open", "os.listdir", "os.scandir", "os.rename", "derive.read"})

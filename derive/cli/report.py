@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 
-from derive.document.report import Line, Row
+from derive.document.reports.rows import Line, Row
 
 FAULTS = ("refuted", "invalid", "error")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from derive.cli.sources import Chapter
 from derive.document.findings import Finding
 from derive.document.items import Theorem
-from derive.document.report import Row, row_of
+from derive.document.reports.rows import Row, row_of
 
 
 def rows_of(chapter: Chapter, explain: bool = False) -> Iterator[Row]:

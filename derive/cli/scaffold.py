@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from shlex import quote
 
-from derive.document.resources import shipped
-from derive.document.signals import HeldSignals
+from derive.document.system.installed import shipped
+from derive.document.system.signals import HeldSignals
 from derive.terms.errors import UsageError
 
 

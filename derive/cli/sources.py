@@ -10,11 +10,11 @@ from os.path import relpath
 from pathlib import Path
 
 from derive.cli.progress import Progress
+from derive.document.files.loading import Folder, LoadError
+from derive.document.files.settings import Settings
 from derive.document.findings import Finding, error
 from derive.document.handout import Handout
 from derive.document.items import Place
-from derive.document.loading import Folder, LoadError
-from derive.document.settings import Settings
 from derive.terms.errors import UsageError
 
 
@@ -53,7 +53,7 @@ def checked_source(given: str, settings: Settings, *, need_steps: bool = True, s
     chapters = list({c.findings[0].place if c.findings else c.handout: c for c in chapters}.values())
     with Progress() as progress:
         if shared and len(chapters) > 1 and not any(chapter.findings for chapter in chapters):
-            from derive.document.parallel import check_shared
+            from derive.document.files.parallel import check_shared
 
             named = {chapter.handout: chapter.file for chapter in chapters if chapter.handout}
             check_shared(list(named), lambda handout: handout.check(partial(progress.show, named[handout])))

@@ -19,8 +19,8 @@ from derive.cli import report
 from derive.cli.build import Build
 from derive.cli.inputs import Inputs
 from derive.cli.preview import Preview
-from derive.document.report import Line
-from derive.document.settings import settings_files, settings_for
+from derive.document.files.settings import settings_files, settings_for
+from derive.document.reports.rows import Line
 from derive.terms.errors import UsageError
 
 _QUIET_MILLISECONDS = 5  # how long after one change to wait for the next of the same save

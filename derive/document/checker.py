@@ -11,10 +11,10 @@ from derive.check.limits import TOO_LARGE, refusal, within_limits
 from derive.check.memory import new_prover
 from derive.check.outcome import Outcome
 from derive.check.scope import FIRST_TRY, Scope
+from derive.document.calls.steps import ends
 from derive.document.findings import Finding, Kind, error
 from derive.document.items import Place, Step, Theorem
-from derive.document.record import Task
-from derive.document.steps import ends
+from derive.document.recording.record import Task
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol
 from derive.terms.statements import Statement

@@ -47,7 +47,7 @@ class Findings(list[Finding]):
         return tally(self)
 
     def _repr_markdown_(self) -> str:
-        from derive.document.display import findings_as_markdown
+        from derive.document.reports.markdown import findings_as_markdown
 
         return findings_as_markdown(self)
 

@@ -8,17 +8,11 @@ from contextlib import AbstractContextManager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from derive.document import theorems
-from derive.document.checking import Checking
-from derive.document.examples import Examples
-from derive.document.findings import Findings
-from derive.document.illustrations import Illustrations
-from derive.document.items import Assumption, Claim, Item, Place, Section, Step, Text, Theorem
-from derive.document.notebook import ipython
-from derive.document.places import author_takes_result, here
-from derive.document.prose import as_prose, check_prose
-from derive.document.record import Named, Record, in_order_taken
-from derive.document.steps import (
+from derive.document.calls import theorems
+from derive.document.calls.examples import Examples
+from derive.document.calls.illustrations import Illustrations
+from derive.document.calls.prose import as_prose, check_prose
+from derive.document.calls.steps import (
     Recorded,
     StatementChain,
     TermChain,
@@ -27,6 +21,12 @@ from derive.document.steps import (
     refuse_statement,
     statement_of,
 )
+from derive.document.findings import Findings
+from derive.document.items import Assumption, Claim, Item, Place, Section, Step, Text, Theorem
+from derive.document.recording.cells import ipython
+from derive.document.recording.frames import author_takes_result, here
+from derive.document.recording.record import Named, Record, in_order_taken
+from derive.document.recording.verdicts import Checking
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Term
 from derive.terms.statements import Statement
@@ -168,7 +168,7 @@ class Handout(Illustrations, Examples):
         **values: Any,
     ) -> Recorded:
         """A theorem's conclusions, with these terms for its symbols. Its hypotheses are checked here."""
-        from derive.document.applying import apply
+        from derive.document.calls.applying import apply
 
         if isinstance(theorem, Theorem):
             self.namespace.need_standing(theorem)
@@ -180,7 +180,7 @@ class Handout(Illustrations, Examples):
 
     def simplest(self, term: Any) -> Term:
         """A term in reduced form that the kernel proves equal to this one, under the assumptions in force."""
-        from derive.document.narrating import simplest
+        from derive.document.calls.narrating import simplest
 
         written = self.term(term)
         if written.fault:
@@ -240,11 +240,11 @@ class Handout(Illustrations, Examples):
 def _follow(handout: Handout) -> None:
     """No command of ours is running, so a fault must reach the author in another way."""
     if ipython():
-        from derive.document import cell_reports
+        from derive.document.hosts import notebook
 
-        cell_reports.follow(handout.checking, handout)
+        notebook.follow(handout.checking, handout)
     else:
-        from derive.document import script
+        from derive.document.hosts import script
 
         script.follow(handout.checking)
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from copy import copy
 from functools import lru_cache
 
-from derive.document.record import Named, Record
+from derive.document.recording.record import Named, Record
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol, Term, fitted, size_term, walk
 from derive.terms.shapes import described, dimensions

@@ -3,7 +3,7 @@
 from typing import Any
 
 from derive.document.instances import Instance
-from derive.document.record import Record
+from derive.document.recording.record import Record
 from derive.terms.errors import UsageError
 from derive.terms.namespace import active, home_of
 from derive.terms.nodes import as_term, is_from_sympy

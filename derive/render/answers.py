@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from derive.document import items
-from derive.document.applying import Applied
-from derive.document.mentions import pieces
-from derive.document.theorems import steps_of
+from derive.document.calls.applying import Applied
+from derive.document.calls.theorems import steps_of
+from derive.document.page.mentions import pieces
 from derive.render.boxes import Box, words
 from derive.terms.nodes import Node, walk
 from derive.terms.statements import RELATIONS, Statement

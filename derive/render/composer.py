@@ -8,8 +8,8 @@ from itertools import groupby, takewhile
 from typing import TYPE_CHECKING
 
 from derive.document import items
-from derive.document.mentions import constrained, is_formal, used
-from derive.document.theorems import steps_of
+from derive.document.calls.theorems import steps_of
+from derive.document.page.mentions import constrained, is_formal, used
 from derive.render import extents, introductions, wording
 from derive.render.boxes import Box, row
 from derive.render.declaring import Declaring

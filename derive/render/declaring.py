@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import compress
 from typing import TYPE_CHECKING
 
-from derive.document.mentions import Tails, formulas
-from derive.document.record import size_conditions
+from derive.document.page.mentions import Tails, formulas
+from derive.document.recording.record import size_conditions
 from derive.render.boxes import Box, fence, joined, operation
 from derive.render.page import Prose
 from derive.render.printer import Printer

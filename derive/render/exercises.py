@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
+from derive.document.calls.theorems import steps_of
 from derive.document.items import Item, Step, Theorem
-from derive.document.theorems import steps_of
 from derive.render.answers import Survey, Withheld
 from derive.render.references import References
 
 if TYPE_CHECKING:
-    from derive.document.exercises import Mistake
     from derive.document.handout import Handout
+    from derive.document.page.mistakes import Mistake
 
 STEPS_TO_A_BLANK = 4
 STEPS_TO_A_MISTAKE = 25
@@ -23,7 +23,7 @@ SPARE_TRIES = 3
 
 class Exercises:
     def __init__(self, handout: Handout, seed: int, *, solved: bool) -> None:
-        from derive.document.exercises import mistake
+        from derive.document.page.mistakes import mistake
 
         self.solved = solved
         self.mistakes: dict[Step, Mistake] = {}

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from derive.document.items import Place
-from derive.document.lookalikes import RESPELL, Spelt, need_distinct, reading, spelt
-from derive.document.record import Named
-from derive.document.spelt_terms import places
+from derive.document.proofreading.lookalikes import RESPELL, Spelt, need_distinct, reading, spelt
+from derive.document.proofreading.spelt_terms import places
+from derive.document.recording.record import Named
 from derive.render.boxes import NOTHING, Box, listed
 from derive.render.glyphs import Glyph, glyph_of_latex, glyph_of_name
 from derive.render.notation import Notation

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from derive.document.resources import shipped
+from derive.document.system.installed import shipped
 from derive.render.answers import Withheld
 from derive.render.composer import Composer
 from derive.render.escaping import without_font

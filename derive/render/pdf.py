@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from derive.document.signals import HeldSignals
+from derive.document.system.signals import HeldSignals
 from derive.terms.errors import UsageError
 
 MAX_RUNS = 4

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from derive.document.lookalikes import RESPELL
+from derive.document.proofreading.lookalikes import RESPELL
 from derive.render import dots
 from derive.render.answers import Withheld
 from derive.render.boxes import (

@@ -19,8 +19,8 @@ from derive.terms.nodes import Symbol, walk
 from derive.terms.statements import Statement
 
 if TYPE_CHECKING:
-    from derive.document.exercises import Mistake
     from derive.document.handout import Handout
+    from derive.document.page.mistakes import Mistake
     from derive.render.exercises import Exercises
     from derive.render.printer import Printer
     from derive.render.references import References

@@ -7,7 +7,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from derive.document.signals import HeldSignals
+from derive.document.system.signals import HeldSignals
 from derive.render.marks import mark_of, marked, plain_line_ends, source_digest
 from derive.terms.errors import UsageError
 

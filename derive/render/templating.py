@@ -18,7 +18,7 @@ from jinja2 import (
     pass_context,
 )
 
-from derive.document.resources import shipped
+from derive.document.system.installed import shipped
 from derive.render.formats import Html, Latex, Markdown
 from derive.terms.errors import UsageError
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from derive import __version__
 from derive.cli import progress
 
 GOOD = 'a = doc.scalar("a")\ndoc.claim(Ge(a**2, 0))\n'
@@ -150,7 +151,7 @@ def test_huge_input_gets_a_verdict_or_a_refusal(workspace, step):
 @pytest.mark.parametrize("option", ["--help", "--version"])
 def test_help_imports_none_of_the_machinery(workspace, option):
     result = workspace.spawn(option, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    assert result.stdout.startswith(("usage: derive", "derive 1."))
+    assert result.stdout.startswith(("usage: derive", f"derive {__version__}"))
     assert [name for name in ("sympy", "derive.terms", "jinja2", "rich") if name in result.stderr] == []
 
 

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from derive.document.loading import load
+from derive.document.files.loading import load
 from derive.render.notation import load_notation
 from derive.render.output import render
 

@@ -23,7 +23,7 @@ doc.claim(Eq(E(model.MSE), model.sigma**2))
 WITH_WORKERS = """
 import os, sys
 from derive.cli.main import main
-from derive.document import parallel
+from derive.document.files import parallel
 parallel.MIN_TASKS, os.sched_getaffinity = 1, lambda _: range(3)
 os.register_at_fork(after_in_child=lambda: print("import time: | worker", file=sys.stderr, flush=True))
 sys.exit(main())

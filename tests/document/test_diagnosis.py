@@ -2,7 +2,7 @@ import pytest
 
 from derive import *
 from derive.check.diagnosis.slips import slips
-from derive.document.exercises import mistake
+from derive.document.page.mistakes import mistake
 
 
 @pytest.fixture

@@ -296,11 +296,11 @@ def test_an_interrupt_loses_no_step(run):
     slow = """
 import os, time
 from derive.check.scope import Scope
-def attempt(*arguments, usual=Scope.attempt, **options):
-    Scope.attempt = usual
+def examine(*arguments, usual=Scope.examine, **options):
+    Scope.examine = usual
     os.mkdir("go")
     time.sleep(60)
-Scope.attempt = attempt
+Scope.examine = examine
 """
     request = run.send("slow", f"{slow}{FALSE}\ntry: doc.check()\nexcept KeyboardInterrupt: pass")
     while not (run.folder / "go").exists():

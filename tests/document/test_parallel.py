@@ -2,7 +2,7 @@
 
 import pytest
 
-from derive.document import parallel
+from derive.document.files import parallel
 
 CHAPTER = """
 n = doc.dims("n")

@@ -2,8 +2,8 @@ import pytest
 
 from derive import *
 from derive.check.consistency import NO_EXAMPLE
+from derive.document.calls.steps import ends
 from derive.document.items import Assumption, Chain, Claim, Text
-from derive.document.steps import ends
 from derive.refute import attack
 from derive.terms.errors import UsageError
 

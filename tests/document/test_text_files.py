@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from derive.document.text_files import read_text
+from derive.document.system.text_files import read_text
 from derive.terms.errors import UsageError
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
@@ -41,5 +41,5 @@ def test_what_is_not_text_gets_a_message(tmp_path, data, message):
 
 
 def test_the_decoder_is_imported_only_to_read_a_file():
-    code = "import sys, derive.document.text_files; from derive import *; print('ftfy' in sys.modules)"
+    code = "import sys, derive.document.system.text_files; from derive import *; print('ftfy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from derive.document import narrating
+from derive.document.calls import narrating
 from derive.narrate.moves import Line
 
 WOODBURY = "doc.assume(Invertible(A), Invertible(C), Invertible(inv(C) + V @ inv(A) @ U))"

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from derive.document.loading import load
+from derive.document.files.loading import load
 from derive.notes.check import check_notes
 
 HERE = Path(__file__).parent

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from derive.document.loading import load
+from derive.document.files.loading import load
 from derive.notes.check import check_notes
 from derive.notes.draft import draft_model
 from derive.terms.errors import UsageError

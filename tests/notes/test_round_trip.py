@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from derive.document.loading import load
+from derive.document.files.loading import load
 from derive.notes.check import check_notes
 from derive.render.notation import load_notation, presets
 from derive.render.output import write

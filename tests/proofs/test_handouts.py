@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from derive.document.loading import load
+from derive.document.files.loading import load
 
 PROOFS = Path(__file__).parents[2] / "proofs"
 

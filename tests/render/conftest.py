@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from derive import *
-from derive.document.loading import load
+from derive.document.files.loading import load
 from derive.render.notation import load_notation
 from derive.render.output import write
 

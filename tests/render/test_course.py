@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from derive.cli.sources import checked_source
+from derive.document.files.settings import settings_for
 from derive.document.items import Theorem
-from derive.document.settings import settings_for
 from derive.render.exercises import Exercises
 from derive.render.notation import presets
 from derive.render.output import TEMPLATES

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from derive.document.data.cells import is_missing, is_number
 from derive.document.data.limits import MAX_BYTES, MAX_ROWS, need_modest
-from derive.document.text_files import read_text
+from derive.document.system.text_files import read_text
 from derive.terms.errors import LimitError, UsageError
 
 _LINES_SEARCHED = 200  # for the headings

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from derive.document.text_files import read_text
+from derive.document.system.text_files import read_text
 from derive.notes.source.text import Text
 from derive.terms.errors import LimitError, UsageError
 

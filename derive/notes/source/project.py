@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from derive.document.text_files import read_text
+from derive.document.system.text_files import read_text
 from derive.notes.source.files import File, Files
 from derive.notes.source.text import Text, placed
 from derive.terms.errors import UsageError

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from derive.document.spelt_terms import OPERATORS, Named, Reader, body_of, hidden_indices
+from derive.document.proofreading.spelt_terms import OPERATORS, Named, Reader, body_of, hidden_indices
 from derive.terms.errors import UsageError
 from derive.terms.looks import Look, Sign, every_sign, latex_of_name, look, outline, spelt_indices
 from derive.terms.nodes import Function, Symbol, Term

@@ -9,7 +9,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
-from derive.document.places import is_installed
+from derive.document.system.installed import is_installed
 
 Runner = Callable[[str, ModuleType], None]  # runs the file at this absolute path in this module
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from derive import manifest  # noqa: F401  (it declares the operators)
 from derive.document.items import Assumption, Item, Place, Section, Step, Theorem
-from derive.document.notebook import Cell, running_cell
-from derive.document.parts import Named, Part, Task, out_of_date
-from derive.document.places import here
+from derive.document.recording.cells import Cell, running_cell
+from derive.document.recording.frames import here
+from derive.document.recording.parts import Named, Part, Task, out_of_date
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Node, Symbol, size_term, walk

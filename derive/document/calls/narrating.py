@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from derive.check.limits import within_limits
 from derive.check.scope import Scope
+from derive.document.calls.steps import ends
+from derive.document.calls.theorems import steps_of
 from derive.document.items import Assumption, Chain, Item, Ref, Theorem
-from derive.document.record import Record
-from derive.document.steps import ends
-from derive.document.theorems import steps_of
+from derive.document.recording.record import Record
 from derive.narrate.answers import answers
 from derive.narrate.chains import UNEXPLAINED, chain
 from derive.narrate.moves import Setting

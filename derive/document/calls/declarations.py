@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from derive.document.escapes import need_backslashes
 from derive.document.items import Definition
-from derive.document.places import here
-from derive.document.proofreading import proofread, vet_name
-from derive.document.record import Named, Record
+from derive.document.proofreading.escapes import need_backslashes
+from derive.document.proofreading.reader import proofread, vet_name
+from derive.document.recording.frames import here
+from derive.document.recording.record import Named, Record
 from derive.terms.errors import UsageError
 from derive.terms.looks import latex_fault
 from derive.terms.nodes import Function, Kind, Symbol, Term, as_term, is_from_sympy

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from derive.document.escapes import need_backslashes
 from derive.document.items import Place, Prose, Ref, Step, Theorem
-from derive.document.proofreading import proofread
-from derive.document.record import Record
+from derive.document.proofreading.escapes import need_backslashes
+from derive.document.proofreading.reader import proofread
+from derive.document.recording.record import Record
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol, as_term
 from derive.terms.statements import Statement, as_statement

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 from derive.check.outcome import Outcome
 from derive.document.findings import Finding, Findings
 from derive.document.items import Place
-from derive.document.signals import HeldSignals
+from derive.document.system.signals import HeldSignals
 
 if TYPE_CHECKING:
     from derive.document.handout import Handout

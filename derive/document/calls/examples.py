@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from derive.document.calls.declarations import Declarations
+from derive.document.calls.prose import as_prose, check_prose
 from derive.document.checker import Checker
-from derive.document.declarations import Declarations
 from derive.document.items import Prose, Text
-from derive.document.places import here
-from derive.document.prose import as_prose, check_prose
+from derive.document.recording.frames import here
 from derive.subjects.blocks.syntax import block
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term, as_term, size_term

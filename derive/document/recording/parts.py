@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 from derive.document.items import Assumption, Item, Place, Section, Text, Theorem
-from derive.document.notebook import Cell
+from derive.document.recording.cells import Cell
 from derive.terms.nodes import Function, Symbol
 from derive.terms.sizes import Size
 from derive.terms.statements import Statement

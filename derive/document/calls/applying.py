@@ -9,13 +9,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from derive.check.scope import FIRST_TRY
+from derive.document.calls.prose import check_prose, ref
+from derive.document.calls.steps import new_step
+from derive.document.calls.theorems import results
 from derive.document.instances import Instance
 from derive.document.items import Claim, Place, Step, Theorem
-from derive.document.proofreading import proofread_verdict
-from derive.document.prose import check_prose, ref
-from derive.document.record import Named, Record
-from derive.document.steps import new_step
-from derive.document.theorems import results
+from derive.document.proofreading.reader import proofread_verdict
+from derive.document.recording.record import Named, Record
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.statements import Gt, Statement

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from derive.document.findings import Finding, Findings, error
 from derive.document.items import Place
-from derive.document.parts import Part, Task, out_of_date, postponed
-from derive.document.record import Record
+from derive.document.recording.parts import Part, Task, out_of_date, postponed
+from derive.document.recording.record import Record
 
 if TYPE_CHECKING:
     from derive.document.checker import Checker

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from derive.document.findings import Finding, counted
-from derive.document.text_files import read_text
+from derive.document.system.text_files import read_text
 from derive.terms.errors import UsageError
 
 _STYLES = {"proved": "green", "warning": "yellow", "undecided": "yellow", "unread": "dim", "assumed": "cyan"}

@@ -7,12 +7,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from derive.check.scope import FIRST_TRY
+from derive.document.calls.prose import as_prose, check_prose
 from derive.document.findings import Finding
 from derive.document.items import Argument, Chain, Step
-from derive.document.places import here
-from derive.document.proofreading import proofread_verdict
-from derive.document.prose import as_prose, check_prose
-from derive.document.record import Record
+from derive.document.proofreading.reader import proofread_verdict
+from derive.document.recording.frames import here
+from derive.document.recording.record import Record
 from derive.subjects.laws.syntax import Dist
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Node, Term, as_term, walk
@@ -102,12 +102,12 @@ class Recorded:
         self._handout, self.steps = handout, list(steps)
 
     def _repr_markdown_(self) -> str:
-        from derive.document.display import steps_as_markdown
+        from derive.document.reports.markdown import steps_as_markdown
 
         return steps_as_markdown(self._findings())
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
-        from derive.document.display import steps_as_text
+        from derive.document.reports.markdown import steps_as_text
 
         printer.text(steps_as_text(self._findings()))
 
@@ -190,7 +190,7 @@ class TermChain(_Links):
 
     def fill(self, term: Any, *, label: str | None = None, blank: bool = False) -> Self:
         """An `.eq` link, with the lines on the way to it written in."""
-        from derive.document.narrating import filled
+        from derive.document.calls.narrating import filled
 
         record = self._handout.namespace
         equality = statement_of(relation("eq", self._last, self._handout.term(term)), record)

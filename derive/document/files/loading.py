@@ -13,11 +13,11 @@ from traceback import walk_tb
 from types import ModuleType
 
 from derive.document import handout as handouts
+from derive.document.files.importing import Importer, is_reserved
+from derive.document.files.python_errors import explained, sympy_hint
 from derive.document.handout import Handout
-from derive.document.ignored import IgnoredLines
-from derive.document.importing import Importer, is_reserved
 from derive.document.items import Place
-from derive.document.near_misses import explained, sympy_hint
+from derive.document.proofreading.ignored_lines import IgnoredLines
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace, active
 

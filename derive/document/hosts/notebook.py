@@ -9,11 +9,11 @@ from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from derive.document.checking import Checking
-from derive.document.display import Shown, news_as_markdown, news_as_text
-from derive.document.ignored import IgnoredLines
 from derive.document.items import Place
-from derive.document.notebook import ipython
+from derive.document.proofreading.ignored_lines import IgnoredLines
+from derive.document.recording.cells import ipython
+from derive.document.recording.verdicts import Checking
+from derive.document.reports.markdown import Shown, news_as_markdown, news_as_text
 from derive.terms.namespace import active
 
 

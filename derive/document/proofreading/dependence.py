@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
 
-from derive.document.lookalikes import own_latex
-from derive.document.spelt_terms import Named
+from derive.document.proofreading.lookalikes import own_latex
+from derive.document.proofreading.spelt_terms import Named
 from derive.terms.errors import UsageError
 from derive.terms.looks import Look, every_sign, look, outline
 from derive.terms.nodes import Node, Symbol, walk

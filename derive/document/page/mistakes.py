@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from derive.check.diagnosis.slips import slips
 from derive.check.limits import within_limits
+from derive.document.calls.theorems import steps_of
 from derive.document.items import Assumption, Item, Step, Theorem
-from derive.document.record import in_order_taken, size_conditions
-from derive.document.theorems import steps_of
+from derive.document.recording.record import in_order_taken, size_conditions
 from derive.refute.attack import glance
 from derive.subjects.logic.meaning import meaning
 from derive.terms.nodes import Node, walk

@@ -12,8 +12,9 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from weakref import ref
 
-from derive.document.checking import Checking
-from derive.document.places import is_installed, is_ours
+from derive.document.recording.frames import is_ours
+from derive.document.recording.verdicts import Checking
+from derive.document.system.installed import is_installed
 
 
 def follow(checking: Checking) -> None:
@@ -54,7 +55,7 @@ class _Script:
         failure.stands = not all(proved)
 
     def _note_ignored_lines(self) -> None:
-        from derive.document.ignored import IgnoredLines
+        from derive.document.proofreading.ignored_lines import IgnoredLines
 
         # A module takes its place in `sys.modules` when it ends, so after those that it imports.
         modules = [
@@ -69,7 +70,7 @@ class _Script:
                 self._kept[-1].record.add_errors(ignored.find(lines, file, vars(module)))
 
     def _reported(self, checking: Checking) -> bool:
-        from derive.document.report import row_of, summary, text_report
+        from derive.document.reports.rows import row_of, summary, text_report
 
         findings = checking.findings()
         rows = list(map(row_of, findings))

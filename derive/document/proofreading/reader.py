@@ -8,10 +8,10 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary, WeakSet
 
-from derive.document.dependence import need_no_false_dependence, seems_to_vary
 from derive.document.items import Place, Step
-from derive.document.lookalikes import RESPELL, Spelt, need_distinct, readings, spelt
-from derive.document.record import Named, Record
+from derive.document.proofreading.dependence import need_no_false_dependence, seems_to_vary
+from derive.document.proofreading.lookalikes import RESPELL, Spelt, need_distinct, readings, spelt
+from derive.document.recording.record import Named, Record
 from derive.terms.brackets import has_dots
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Node, Symbol, Term, size_term, walk

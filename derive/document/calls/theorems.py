@@ -8,11 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from derive.check.outcome import Outcome
+from derive.document.calls.prose import as_prose, check_prose
+from derive.document.calls.steps import check_later, ends
 from derive.document.items import Argument, Assumption, Chain, Claim, Item, Projection, Step, Text, Theorem
-from derive.document.places import here
-from derive.document.prose import as_prose, check_prose
-from derive.document.record import OpenTheorem, Record
-from derive.document.steps import check_later, ends
+from derive.document.recording.frames import here
+from derive.document.recording.record import OpenTheorem, Record
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, walk
 from derive.terms.statements import Statement

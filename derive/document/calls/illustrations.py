@@ -8,12 +8,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from derive.document.declarations import Declarations
+from derive.document.calls.declarations import Declarations
+from derive.document.calls.prose import as_prose, check_prose
+from derive.document.calls.steps import check_later, new_step
 from derive.document.items import Projection, SymbolTable, Text, Values
-from derive.document.notebook import running_cell
-from derive.document.places import here
-from derive.document.prose import as_prose, check_prose
-from derive.document.steps import check_later, new_step
+from derive.document.recording.cells import running_cell
+from derive.document.recording.frames import here
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term
 from derive.terms.sizes import ONE

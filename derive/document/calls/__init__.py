@@ -1,0 +1,1 @@
+"""The calls of a `Handout`. Each records items for the page, and commands for the checking service."""

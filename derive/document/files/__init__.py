@@ -1,0 +1,1 @@
+"""Running proof files and books, with their imports and settings."""

@@ -1,0 +1,1 @@
+"""What printing asks about a handout's items."""

@@ -1,0 +1,1 @@
+"""Findings as rows of text for a terminal, and as Markdown for a notebook."""

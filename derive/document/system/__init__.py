@@ -1,0 +1,1 @@
+"""The operating system's side: saved text, installed folders and signals."""
