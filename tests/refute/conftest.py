@@ -27,6 +27,9 @@ r, gamma = doc.vector("r gamma", q)
 eps, Y, z = doc.random("epsilon Y z", n)
 theta = doc.random("theta", p)
 u, v, t = doc.random("u v t")
+from derive.terms.nodes import Symbol
+S, T = (Symbol(name, "random", A.shape) for name in "ST")
+F = Symbol("F", "random", X.shape)
 J = ones(n)
 K = inv(X.T @ X)
 H = X @ K @ X.T

@@ -152,17 +152,20 @@ class Builder:
                 break
             ready = stages.get(k, [])
             if symbol is None:
-                env = _first_that_fits(JointLaw(self.reading.randoms, ready, env, draw).candidates(trial.twist), ready)
+                randoms = {each: self._wanted(each, env) for each in self.reading.randoms}
+                env = _first_that_fits(JointLaw(randoms, ready, env, draw).candidates(trial.twist), ready)
             else:
                 env = self._with_constant(symbol, proposed.get(symbol), ready, env, draw)
         return env
 
+    def _wanted(self, symbol: Symbol, env: Environment) -> Wanted:
+        traits, rank = self.reading.traits.get(symbol, set()), self.reading.ranks.get(symbol)
+        return Wanted(traits, rank.at(env.whole) if rank and traits & {"ranked", "idempotent"} else None)
+
     def _with_constant(
         self, symbol: Symbol, proposed: Matrix | None, ready: list[Constraint], env: Environment, draw: Proposer
     ) -> Environment | None:
-        traits, rank = self.reading.traits.get(symbol, set()), self.reading.ranks.get(symbol)
-        wanted = Wanted(traits, rank.at(env.whole) if rank and traits & {"ranked", "idempotent"} else None)
-        values = constants.candidates(symbol, wanted, [c.statement for c in ready], env, draw)
+        values = constants.candidates(symbol, self._wanted(symbol, env), [c.statement for c in ready], env, draw)
         suitable = (value for value in chain([proposed] if proposed else [], values) if _suits(value, symbol, env))
         found = _first_that_fits((env.given({symbol: value}) for value in suitable), ready)
         if found is None and any(len(c.constants) > 1 and c.statement.op == "eq" for c in ready):

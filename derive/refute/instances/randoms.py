@@ -1,14 +1,15 @@
 """A joint law for the random symbols: solve for means and covariances, then fill in noise that has them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from derive.refute.chance.atoms import Supply
 from derive.refute.chance.moments import has_every_moment
 from derive.refute.evaluate import Environment
 from derive.refute.instances import equations
+from derive.refute.instances.mixtures import with_traits
 from derive.refute.instances.noise import STILL, Slot, Twist, noises, with_variance
-from derive.refute.instances.proposals import Proposer
+from derive.refute.instances.proposals import Proposer, Wanted
 from derive.refute.instances.reading import Constraint
 from derive.refute.instances.ties import Ties
 from derive.refute.logic import Undefined, Unknown, spend
@@ -19,15 +20,19 @@ from derive.refute.numbers.ring import CLOSED, Matrix, Scalar, level
 from derive.terms.nodes import Symbol
 
 _ATTEMPTS, _TWISTED_ATTEMPTS = 7, 2
-_STANDARD, _WIDE, _COIN = 4, 5, 6  # the attempts with mean 0 and variance I, with large variances, and with fair coins
+# The attempts with mean 0 and variance I, with large variances, with fair coins of 0 and 1, and with 0 throughout.
+_STANDARD, _WIDE, _COIN, _ZERO = 4, 5, 6, 7
 Squares = list[tuple[int, Scalar, list[Scalar]]]
 
 
 class JointLaw:
-    def __init__(self, symbols: list[Symbol], ready: list[Constraint], env: Environment, draw: Proposer) -> None:
+    def __init__(
+        self, symbols: Mapping[Symbol, Wanted], ready: list[Constraint], env: Environment, draw: Proposer
+    ) -> None:
         self.env, self.draw = env, draw
         self.ties = Ties(ready, draw)
         loose = [symbol for symbol in symbols if not self.ties.formula(symbol)]
+        self.wanted = {symbol: symbols[symbol] for symbol in loose if symbol not in self.ties.normal}
         # Normal symbols come first, so that no other noise enters them.
         loose.sort(key=lambda symbol: (symbol in self.ties.by_symbol, symbol not in self.ties.normal))
         counts = {symbol: env.shape(symbol)[0] * env.shape(symbol)[1] for symbol in loose}
@@ -44,7 +49,7 @@ class JointLaw:
         centres = systems.System(self.draw.rng).add(systems.linear_rows(of_means, set(self.means)))
         if not centres.consistent:
             return
-        for attempt in range(_TWISTED_ATTEMPTS if twist else _ATTEMPTS):
+        for attempt in self._attempts(twist):
             centre = centres.solution({mean: self._mean(attempt, twist) for mean in self.means})
             try:
                 rest = [substitute(x, centre) for x in of_covariances]
@@ -55,6 +60,11 @@ class JointLaw:
                 continue
             if self._keeps_its_moments(env):
                 yield env
+
+    def _attempts(self, twist: Twist | None) -> list[int]:
+        if twist:
+            return [*range(_TWISTED_ATTEMPTS)]
+        return [*range(_ATTEMPTS), _ZERO] if self.draw.style == "sparse" else [*range(_ATTEMPTS)]
 
     def _keeps_its_moments(self, env: Environment) -> bool:
         """A declared random symbol has all of them, unless it is given a law that does not."""
@@ -71,29 +81,31 @@ class JointLaw:
             atom.covariances = {other: self._covariance(r, c).poly for c, other in enumerate(pending)}
         coordinates = [mean.poly + noise.poly for mean, noise in zip(self.means, pending, strict=True)]
         try:
-            formal = self._bind(coordinates, Supply([], share=False))
+            formal = self._bind(self._by_symbol(coordinates), Supply([], share=False))
             found = [wish for c in self.ties.others for wish in equations.wishes(c.statement, formal, self.draw)]
         except (Undefined, Unknown):
             return []
         return [x for x in systems.coefficients(equations.vanishing(found), unknowns) if isinstance(x, Poly)]
 
-    def _bind(self, coordinates: list[Scalar], supply: Supply) -> Environment:
+    def _by_symbol(self, coordinates: list[Scalar]) -> dict[Symbol, Matrix]:
         flat: dict[Symbol, list[Scalar]] = {}
         for owner, x in zip(self.owners, coordinates, strict=True):
             flat.setdefault(owner, []).append(x)
-        env = self.env.given({s: matrices.reshaped(xs, self.env.shape(s)[1]) for s, xs in flat.items()})
-        return self.ties.solved(env, supply)
+        return {symbol: matrices.reshaped(xs, self.env.shape(symbol)[1]) for symbol, xs in flat.items()}
+
+    def _bind(self, values: dict[Symbol, Matrix], supply: Supply) -> Environment:
+        return self.ties.solved(self.env.given(values), supply)
 
     def _mean(self, attempt: int, twist: Twist | None) -> Scalar:
         if attempt == _COIN:
             return Fraction(1, 2)
-        if attempt == _STANDARD or (attempt == 0 and twist not in (None, STILL)):
+        if attempt in (_STANDARD, _ZERO) or (attempt == 0 and twist not in (None, STILL)):
             return 0
         return self.draw.number() + attempt * attempt * (attempt % 2)
 
     def _proposed_variance(self, size: int, attempt: int, twist: Twist | None) -> Matrix:
         draw = self.draw
-        if twist == STILL:
+        if twist == STILL or attempt == _ZERO:
             return matrices.filled(size, size)
         if twist or attempt in (_STANDARD, _COIN):
             return matrices.diagonal([Fraction(1, 4) if attempt == _COIN else 1] * size)
@@ -123,15 +135,19 @@ class JointLaw:
         if any(level(slot.variance) > CLOSED for slot in slots):
             raise Unknown
         drawn = noises(slots, ("signs", None) if attempt == _COIN else twist, self.draw)
-        coordinates = _coordinates(means, parts, drawn)
-        supply = Supply(coordinates, share=attempt == 0 and twist not in (None, STILL))
-        env = self._bind(coordinates, supply)
+        supply = Supply(drawn, share=attempt == 0 and twist not in (None, STILL))
+
+        def bound() -> Environment:
+            values = self._by_symbol(_coordinates(means, parts, drawn))
+            return self._bind(with_traits(values, self.wanted, attempt, twist, self.draw), supply)
+
+        env = bound()
         loose = [k for k, slot in enumerate(slots) if not slot.normal]
-        if supply.light_tailed and loose:
-            # A symbol of no given law is made to depend on one that has a law.
-            drawn[loose[0]] = with_variance(supply.light_tailed[0], slots[loose[0]].variance)
-            env = self._bind(_coordinates(means, parts, drawn), supply)
-        return env
+        if not (supply.light_tailed and loose):
+            return env
+        # A symbol of no given law is made to depend on one that has a law.
+        drawn[loose[0]] = with_variance(supply.light_tailed[0], slots[loose[0]].variance)
+        return bound()
 
 
 def _coordinates(means: list[Scalar], parts: Squares, drawn: list[Scalar]) -> list[Scalar]:

@@ -23,7 +23,7 @@ def _law(constraint: Constraint) -> LawValue | None:
 
 def _is_tie(constraint: Constraint) -> bool:
     statement, law = without_where(constraint.statement), _law(constraint)
-    return law.draw is not None if law else statement.op in ("eq", "in_span") and statement.random
+    return law.draw is not None if law else statement.op in ("eq", "in_span", "symmetric") and statement.random
 
 
 def _formula(symbol: Symbol, constraint: Constraint) -> Term | None:
