@@ -1,1 +1,1 @@
-"""Notation, the printer of formulas, and the output formats."""
+"""Printing: terms to formulas, a handout to a page, and the page to a format."""

@@ -1,9 +1,9 @@
 """One term, law or statement as LaTeX."""
 
-from derive.render.names import Names
+from derive.render.formula.names import Names
+from derive.render.formula.printer import Printer
+from derive.render.formula.statements import formula
 from derive.render.notation import Notation
-from derive.render.printer import Printer
-from derive.render.statements import formula
 from derive.terms.nodes import Function, Node, Symbol, walk
 
 

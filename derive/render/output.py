@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from derive.document.system.installed import shipped
-from derive.render.answers import Withheld
-from derive.render.composer import Composer
-from derive.render.escaping import without_font
-from derive.render.exercises import Exercises
+from derive.render.formats.base import PHONE_WIDTH
+from derive.render.formats.latex import without_font
+from derive.render.formats.saving import Protected, save
 from derive.render.notation import Notation
-from derive.render.page import Block, Figure, Measure, Theorem
-from derive.render.references import References
-from derive.render.saving import Protected, save
-from derive.render.slides import frames
-from derive.render.wording import spaced
+from derive.render.page.answers import Withheld
+from derive.render.page.blocks import Block, Figure, Measure, Theorem
+from derive.render.page.composer import Composer
+from derive.render.page.exercises import Exercises
+from derive.render.page.references import References
+from derive.render.page.slides import frames
+from derive.render.page.wording import spaced
 from derive.terms.errors import UsageError
 
 if TYPE_CHECKING:
@@ -28,7 +29,6 @@ FORMATS = (".tex", ".pdf", ".md", ".qmd", ".html")
 TEMPLATES = ("handout", "slides", "fragment", "worksheet", "solutions")
 # A fragment must fit the narrowest of LaTeX's standard pages, in its twelve-point article.
 _MEASURES = {"handout": Measure(40), "fragment": Measure(32, 36), "slides": Measure(36, 19.2, stepwise=True)}
-_PHONE_WIDTH = 17
 _NO_TEX = (
     "a PDF needs pdflatex, and it is not installed. Get TeX Live (tug.org/texlive), MacTeX or MiKTeX; on Debian or "
     "Ubuntu, apt install texlive-latex-recommended texlive-pictures texlive-fonts-recommended lmodern."
@@ -69,7 +69,7 @@ def write(
         return
     from shutil import which
 
-    from derive.render.pdf import compiled
+    from derive.render.formats.pdf import compiled
 
     if which("pdflatex") is None:
         raise UsageError(f"{_NO_TEX} {_latex_instead(path.with_suffix('.tex'), text, source)}")
@@ -95,14 +95,14 @@ def render(
     title: str | None = None,
 ) -> str:
     """The text of the file; for a PDF, the LaTeX to compile."""
-    from derive.render.templating import rendered
+    from derive.render.formats.templating import rendered
 
     name, standalone = str(template or "handout"), extension == ".pdf"
     extension = ".tex" if standalone else extension
     file, layout = _template(name, extension)
     measure = _MEASURES[layout]
     if extension == ".html":
-        measure = Measure(_PHONE_WIDTH, measure.height, flowing=True, stepwise=True)
+        measure = Measure(PHONE_WIDTH, measure.height, flowing=True, stepwise=True)
     if title and (character := re.search(r"[\x00-\x09\x0b-\x1f\x7f]", title)):
         raise UsageError(_CONTROL_IN_TITLE.format(character[0]))
     references, chapters = References(handouts), []

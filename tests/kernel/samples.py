@@ -13,12 +13,12 @@ from derive.refute.attack import witness
 from derive.refute.evaluate import Environment
 from derive.refute.judge import judge
 from derive.refute.logic import Undefined
+from derive.render.formats.mathml import mathml
+from derive.render.formula.names import Names
+from derive.render.formula.printer import Printer
+from derive.render.formula.statements import formula
 from derive.render.latex import latex
-from derive.render.mathml import mathml
-from derive.render.names import Names
 from derive.render.notation import load_notation
-from derive.render.printer import Printer
-from derive.render.statements import formula
 from derive.terms.nodes import Node, Symbol, Term, as_term, number, size_term, walk
 from derive.terms.registry import BY_RULE, OPERATORS, on_parts
 from derive.terms.statements import Statement

@@ -9,8 +9,8 @@ from derive.notes.inference.names import Names
 from derive.notes.inference.readings import SideReader
 from derive.notes.syntax.grammar import parse
 from derive.notes.syntax.tokens import tokens
+from derive.render.formula.names import Names as PrintedNames
 from derive.render.latex import latex
-from derive.render.names import Names as PrintedNames
 from derive.render.notation import load_notation
 from derive.terms.nodes import Symbol, as_term, walk
 

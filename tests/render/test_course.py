@@ -8,9 +8,9 @@ import pytest
 from derive.cli.sources import checked_source
 from derive.document.files.settings import settings_for
 from derive.document.items import Theorem
-from derive.render.exercises import Exercises
 from derive.render.notation import presets
 from derive.render.output import TEMPLATES
+from derive.render.page.exercises import Exercises
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from derive import *
-from derive.render.exercises import Exercises
+from derive.render.page.exercises import Exercises
 
 
 def test_a_worksheet_and_its_solutions_have_the_same_numbers(sampler, printed, typeset):

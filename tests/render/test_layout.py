@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from derive import *
-from derive.render.breaking import lines
-from derive.render.names import Names
+from derive.render.formula.line_breaking import lines
+from derive.render.formula.names import Names
+from derive.render.formula.printer import Printer
 from derive.render.notation import load_notation, presets
-from derive.render.printer import Printer
 
 SENTENCE = "since the matrix of Wald's statistic is symmetric and idempotent we may multiply out both squares again"
 

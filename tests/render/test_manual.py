@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import fields
+from typing import get_args
 
-from derive.render import page
 from derive.render.notation import Notation, presets
+from derive.render.page import blocks
 
 
 def example(repository, name, language):
@@ -24,5 +25,5 @@ def test_every_key_preset_and_field_is_documented(repository):
         return set(re.findall(r"`\[?([\w-]+)\]?`", (repository / "docs" / name).read_text()))
 
     assert {*presets(), *(key.name for key in fields(Notation))} - named("notation.md") == {"files"}
-    kinds = (page.Row, page.Display, page.Paragraph, page.Heading, page.Theorem, page.Figure, page.Table, page.Target)
+    kinds = (*get_args(blocks.Block), blocks.Row, blocks.Target)
     assert {field.name for kind in kinds for field in fields(kind)} <= named("templates.md")

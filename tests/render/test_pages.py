@@ -7,8 +7,8 @@ import pytest
 
 from derive import *
 from derive.check.outcome import Outcome
-from derive.render.numbers import value
-from derive.render.page import Measure
+from derive.render.page.blocks import Measure
+from derive.render.page.values import value
 
 FORMATS = ["out.tex", "out.md", "out.qmd", "out.html"]
 

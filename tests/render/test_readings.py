@@ -5,9 +5,9 @@ import re
 import pytest
 
 from derive import *
-from derive.render.exercises import Exercises
 from derive.render.latex import latex
 from derive.render.notation import load_notation
+from derive.render.page.exercises import Exercises
 from derive.terms.errors import UsageError
 
 SETUP = (

@@ -8,8 +8,8 @@ from derive.document.items import Place
 from derive.document.proofreading.lookalikes import RESPELL, Spelt, need_distinct, reading, spelt
 from derive.document.proofreading.spelt_terms import places
 from derive.document.recording.record import Named
-from derive.render.boxes import NOTHING, Box, listed
-from derive.render.glyphs import Glyph, glyph_of_latex, glyph_of_name
+from derive.render.formula.boxes import NOTHING, Box, listed
+from derive.render.formula.glyphs import Glyph, glyph_of_latex, glyph_of_name
 from derive.render.notation import Notation
 from derive.terms.errors import UsageError
 from derive.terms.looks import Look, Sign, look

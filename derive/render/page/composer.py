@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from derive.document import items
 from derive.document.calls.theorems import steps_of
 from derive.document.page.mentions import constrained, is_formal, used
-from derive.render import extents, introductions, wording
-from derive.render.boxes import Box, row
-from derive.render.declaring import Declaring
-from derive.render.flow import Flow, fits_inline
-from derive.render.names import Names
-from derive.render.page import (
+from derive.render.formula.boxes import Box, row
+from derive.render.formula.names import Names
+from derive.render.formula.printer import Printer
+from derive.render.formula.statements import column_space, definition, formula, free_indices
+from derive.render.page import extents, introductions, wording
+from derive.render.page.blocks import (
     Block,
     Chapter,
     Display,
@@ -29,18 +29,18 @@ from derive.render.page import (
     Table,
     Theorem,
 )
-from derive.render.printer import Printer
-from derive.render.rows import NOT_PROVED, Rows, is_verbal
-from derive.render.statements import column_space, definition, formula, free_indices
-from derive.render.wording import series, spaced
+from derive.render.page.declarations import Declaring
+from derive.render.page.flow import Flow, fits_inline
+from derive.render.page.rows import NOT_PROVED, Rows, is_verbal
+from derive.render.page.wording import series, spaced
 from derive.terms.nodes import Function, Symbol
 from derive.terms.sizes import Size
 
 if TYPE_CHECKING:
     from derive.document.handout import Handout
-    from derive.render.exercises import Exercises
     from derive.render.notation import Notation
-    from derive.render.references import References
+    from derive.render.page.exercises import Exercises
+    from derive.render.page.references import References
 
 _LONGEST_INLINE_HYPOTHESIS = 17.0
 
@@ -214,7 +214,7 @@ class Composer:
         return theorem
 
     def _values(self, item: items.Values, flow: Flow) -> None:
-        from derive.render.numbers import value
+        from derive.render.page.values import value
 
         if flow.lead is None and "data" not in flow.last_words:
             flow.say(["On the data,"])

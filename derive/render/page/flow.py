@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from derive.render.boxes import Box, mark, row
-from derive.render.displays import fit, fit_together, pack
-from derive.render.page import Block, Display, Measure, Paragraph, Prose, Row
-from derive.render.wording import Piece, is_continuation, is_finished, spaced
+from derive.render.formula.boxes import Box, mark, row
+from derive.render.page.blocks import Block, Display, Measure, Paragraph, Prose, Row
+from derive.render.page.displays import fit, fit_together, pack
+from derive.render.page.wording import Piece, is_continuation, is_finished, spaced
 
 _TALLEST_INLINE = 2.0
 _WIDEST_INLINE = 26.0

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from derive.document.system.signals import HeldSignals
-from derive.render.marks import mark_of, marked, plain_line_ends, source_digest
+from derive.render.formats.provenance import mark_of, marked, plain_line_ends, source_digest
 from derive.terms.errors import UsageError
 
 _NOT_OURS = (

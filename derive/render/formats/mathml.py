@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from html import escape, unescape
 
-from derive.render.boxes import Box
+from derive.render.formula.boxes import Box
 from derive.terms.errors import UsageError
 
 _ACCENTS = {"hat": "^", "tilde": "~"}

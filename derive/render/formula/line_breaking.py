@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from derive.render import boxes
-from derive.render.boxes import DELIMITERS, NOTHING, Box, digits, fence, mark, operation, row, scripted, space
+from derive.render.formula import boxes
+from derive.render.formula.boxes import DELIMITERS, NOTHING, Box, digits, fence, mark, operation, row, scripted, space
 
 # What it costs to start a line at each kind of place, and to do so inside one more pair of brackets.
 _RELATION, _CLAUSE, _OPERATION, _FACTOR, _NESTING, _NEVER = 1.0, 0.0, 2.0, 7.0, 6.0, 1e9

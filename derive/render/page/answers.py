@@ -10,7 +10,7 @@ from derive.document import items
 from derive.document.calls.applying import Applied
 from derive.document.calls.theorems import steps_of
 from derive.document.page.mentions import pieces
-from derive.render.boxes import Box, words
+from derive.render.formula.boxes import Box, words
 from derive.terms.nodes import Node, walk
 from derive.terms.statements import RELATIONS, Statement
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derive.render import extents
-from derive.render.page import (
+from derive.render.page import extents
+from derive.render.page.blocks import (
     Block,
     Chapter,
     Display,
@@ -22,7 +22,7 @@ from derive.render.page import (
     Table,
     Theorem,
 )
-from derive.render.wording import is_finished, spaced
+from derive.render.page.wording import is_finished, spaced
 
 _BETWEEN_PARAGRAPHS = 0.6
 _AROUND_DISPLAY = 1.0

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, Protocol
 
 from derive.document.proofreading.lookalikes import RESPELL
-from derive.render import dots
-from derive.render.answers import Withheld
-from derive.render.boxes import (
+from derive.render.formula import dots
+from derive.render.formula.boxes import (
     NOTHING,
     Box,
     call,
@@ -31,9 +30,9 @@ from derive.render.boxes import (
     space,
     word,
 )
-from derive.render.glyphs import box_of_latex, glyph_of_latex, looks_like
-from derive.render.names import Names
-from derive.render.subscripts import indexed, lowered
+from derive.render.formula.glyphs import box_of_latex, glyph_of_latex, looks_like
+from derive.render.formula.names import Names
+from derive.render.formula.subscripts import indexed, lowered
 from derive.terms.brackets import has_dots, needs_brackets, needs_dot
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.lexicon import notation_of
@@ -52,6 +51,13 @@ _SHAPED_LIKE_ARGUMENTS = (
     "add", "sub", "mul", "div", "neg", "transpose", "inv", "pinv", "power", "sqrt", "bracket", "sum", "mean", "delete",
     "apply",
 )  # fmt: skip
+
+
+class Withheld(Protocol):
+    """What a worksheet prints in place of an answer: a whole node, or one side of a statement."""
+
+    def whole(self, node: Node) -> Box | None: ...
+    def side(self, statement: Node, position: int) -> Box | None: ...
 
 
 class Printer:

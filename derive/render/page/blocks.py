@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
-from derive.render.boxes import Box
+from derive.render.formula.boxes import Box
 
 
 class Measure(NamedTuple):

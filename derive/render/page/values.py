@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from derive.render.boxes import Box, digits, grid, mark, operation, relation, row, scripted
-from derive.render.metrics import LINE
-from derive.render.page import Measure
+from derive.render.formula.boxes import Box, digits, grid, mark, operation, relation, row, scripted
+from derive.render.formula.metrics import LINE
+from derive.render.page.blocks import Measure
 
 _WHOLE_DIGITS = 12  # a whole number up to this long is never rounded
 _SMALLEST_PLAIN = -5  # the exponent below which a power of ten is written

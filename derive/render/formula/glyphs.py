@@ -6,9 +6,9 @@ import re
 from functools import cache
 from typing import Literal, NamedTuple
 
-from derive.render import boxes
-from derive.render.boxes import NOTHING, Box
-from derive.render.escaping import latex_text, math_characters
+from derive.render.formula import boxes
+from derive.render.formula.boxes import NOTHING, Box
+from derive.render.formula.tex_text import latex_text, math_characters
 from derive.terms.lexicon import infix_commands
 from derive.terms.spelling import GREEK, LATIN_TWINS, spelling
 

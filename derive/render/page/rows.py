@@ -8,12 +8,12 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from derive.document import items
-from derive.render.answers import WITHHELD
-from derive.render.boxes import NOTHING, Box, blank, row
-from derive.render.flow import Flow, fits_inline
-from derive.render.page import Display, Evidence, Mark, Paragraph, Prose, Row, Target
-from derive.render.statements import formula, free_indices, index_ranges, sides
-from derive.render.wording import Piece, in_words, series, spaced
+from derive.render.formula.boxes import NOTHING, Box, blank, row
+from derive.render.formula.statements import formula, free_indices, index_ranges, sides
+from derive.render.page.answers import WITHHELD
+from derive.render.page.blocks import Display, Evidence, Mark, Paragraph, Prose, Row, Target
+from derive.render.page.flow import Flow, fits_inline
+from derive.render.page.wording import Piece, in_words, series, spaced
 from derive.terms.lexicon import property_words
 from derive.terms.nodes import Symbol, walk
 from derive.terms.statements import Statement
@@ -21,9 +21,9 @@ from derive.terms.statements import Statement
 if TYPE_CHECKING:
     from derive.document.handout import Handout
     from derive.document.page.mistakes import Mistake
-    from derive.render.exercises import Exercises
-    from derive.render.printer import Printer
-    from derive.render.references import References
+    from derive.render.formula.printer import Printer
+    from derive.render.page.exercises import Exercises
+    from derive.render.page.references import References
 
 NOT_PROVED = Mark("not proved")
 _USES_CITATION = Mark("uses a cited result")
@@ -122,7 +122,8 @@ class Rows:
             ends = not chained or position + 1 == len(steps) or not _follows(step, steps[position + 1])
             indices = (indices if goes_on else {}) | dict.fromkeys(free_indices(step.statement))
             left, right = sides(self.printer, step.statement)
-            why = self.printer.withheld.reason(step) if self.printer.withheld else step.why
+            withheld = self.exercises and self.exercises.withheld
+            why = withheld.reason(step) if withheld else step.why
             reason = self.prose(why, (node for node in walk(step.statement) if isinstance(node, Symbol)))
             if not chained and position and step.why and step.why == steps[position - 1].why:
                 reason = spaced(["likewise"])

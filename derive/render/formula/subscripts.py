@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Mapping
 
-from derive.render.boxes import NOTHING, Box, digits, fence, letter, listed, row, scripted, snippet
-from derive.render.names import Names
+from derive.render.formula.boxes import NOTHING, Box, digits, fence, letter, listed, row, scripted, snippet
+from derive.render.formula.names import Names
 from derive.terms.looks import are_indices, look
 
 _PIECE = re.compile(r"\\(?:mathrm|operatorname|text\w*)\{[^{}]*\}|\\[A-Za-z]+|[A-Za-z]+")

@@ -6,10 +6,23 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from derive.render.boxes import NOTHING, Box, call, digits, fence, listed, mark, relation, row, scripted, space, words
-from derive.render.dots import positions
-from derive.render.glyphs import box_of_latex
-from derive.render.printer import Printer
+from derive.render.formula.boxes import (
+    NOTHING,
+    Box,
+    call,
+    digits,
+    fence,
+    listed,
+    mark,
+    relation,
+    row,
+    scripted,
+    space,
+    words,
+)
+from derive.render.formula.dots import positions
+from derive.render.formula.glyphs import box_of_latex
+from derive.render.formula.printer import Printer
 from derive.terms.brackets import needs_brackets
 from derive.terms.lexicon import property_words
 from derive.terms.nodes import Function, Node, Symbol, Term, size_term

@@ -1,4 +1,4 @@
-"""The author's words, written so that each format shows them as they are."""
+"""The author's characters, written so that TeX shows them as they are, in text or in a formula."""
 
 import re
 import unicodedata
@@ -40,14 +40,6 @@ _MATH_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0301": 
 _SPECIAL = re.compile(r".[\u0300-\u036f]+|[^A-Za-z0-9 .,;:!?'()/+=*@-]|([-,])(?=\1)", re.DOTALL)
 _LONG_WORD = re.compile(rf"(\S{{{LONGEST_WORD}}})(?=[^\s\u0300-\u036f]{{4}})")
 _PLAIN = re.compile(rf"(?:[A-Za-z0-9.;:!?'()]{{0,{LONGEST_WORD - 1}}}+,? )*+[A-Za-z0-9.;:!?'()]{{0,{LONGEST_WORD}}}")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
-
-
-def tidy(text: str) -> str:
-    """On one line, without the characters that no page can show."""
-    if text.isprintable() and "  " not in text:
-        return text
-    return re.sub(r"[^\S\u00a0]+", " ", _CONTROL.sub("", text))
 
 
 def latex_text(text: str) -> str:
@@ -83,12 +75,6 @@ def _character(character: str) -> str:
     return f"{command}{{{latex_text(simpler.replace('⁄', '/'))}}}"
 
 
-def without_font(source: str) -> str | None:
-    """The first word of this LaTeX in a script that our preambles have no font for."""
-    found = None if source.isascii() else re.search(r"(?m)^(?!%).*?([^\x00-\x7f]+)", source)
-    return found[1] if found else None
-
-
 def math_characters(tex: str) -> str:
     """LaTeX for a formula, with commands for the Unicode letters and signs in it."""
 
@@ -102,10 +88,3 @@ def math_characters(tex: str) -> str:
         return base + " "
 
     return re.sub(r".[\u0300-\u036f]+|[^\x00-\x7f]", command, tex)
-
-
-def markdown_text(text: str) -> str:
-    # Entities for brackets, since some readers take \[ to open a formula.
-    text = re.sub(r"""[\\`*_{}<>#$%&|~^@"!]|(?<=[-.:])[-.:]|^[-+=:(]""", lambda found: "\\" + found[0], text)
-    text = re.sub(r"^(\w+)([.)])(?= |$)", r"\1\\\2", text)
-    return text.replace("[", "&#91;").replace("]", "&#93;").replace("\\(", "&#40;", text.startswith("\\("))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from derive.render import extents
-from derive.render.boxes import NOTHING, mark, row, space
-from derive.render.breaking import lines
-from derive.render.metrics import SMALL
-from derive.render.page import Display, Measure, Row
+from derive.render.formula.boxes import NOTHING, mark, row, space
+from derive.render.formula.line_breaking import lines
+from derive.render.formula.metrics import SMALL
+from derive.render.page import extents
+from derive.render.page.blocks import Display, Measure, Row
 
 _TAG = 4.0  # an equation number, and the gap before it
 _GAP = 2.0  # before a reason

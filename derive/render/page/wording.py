@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 
-from derive.render.boxes import Box
-from derive.render.escaping import tidy
-from derive.render.page import Mark, Prose, Target
-from derive.render.printer import Printer
-from derive.render.statements import formula
+from derive.render.formula.boxes import Box
+from derive.render.formula.printer import Printer
+from derive.render.formula.statements import formula
+from derive.render.page.blocks import Mark, Prose, Target
 from derive.terms.lexicon import property_words
 from derive.terms.statements import Statement
 
@@ -31,13 +30,21 @@ _ALREADY_SAID = re.compile(r"(?i)(?!( (now|also|further|next|first|instead|again
 _DENIAL = re.compile(r"(?i)(\b(not|never|without|no need to|no longer)|n['’]t)\s+$")
 # Each has a list or a clause of its own, which must not run into the list of clauses.
 _OPEN_ENDED = ("independent", "forall", "all", "where", "almost_surely", "implies", "iff")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
+
+
+def _tidy(text: str) -> str:
+    """On one line, without the characters that no page can show."""
+    if text.isprintable() and "  " not in text:
+        return text
+    return re.sub(r"[^\S\u00a0]+", " ", _CONTROL.sub("", text))
 
 
 def spaced(pieces: Iterable[Piece]) -> Prose:
     """With a space between neighbours, except before closing punctuation and after an opening bracket."""
     prose = Prose()
     for piece in pieces:
-        if type(piece) is str and not (piece := tidy(piece)):
+        if type(piece) is str and not (piece := _tidy(piece)):
             continue
         before = prose[-1] if prose else "("
         attached = isinstance(piece, str) and piece.startswith((*_CLOSES, " "))

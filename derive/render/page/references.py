@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from derive.render.page import Target
+from derive.render.page.blocks import Target
 from derive.terms.errors import UsageError
 
 if TYPE_CHECKING:

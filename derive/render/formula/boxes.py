@@ -1,4 +1,4 @@
-"""The layout of a formula. A box knows its LaTeX and its extent in ems; `mathml.py` writes the same boxes for HTML."""
+"""The layout of a formula. A box knows its LaTeX and its extent in ems; `formats` writes it as MathML too."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from string import ascii_letters
 
-from derive.render.metrics import AXIS, BOLD, LINE, SCRIPT, italic_width, snippet_width, text_width
+from derive.render.formula.metrics import AXIS, BOLD, LINE, SCRIPT, italic_width, snippet_width, text_width
 from derive.terms.errors import LimitError
 from derive.terms.spelling import GREEK
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from derive.document.calls.theorems import steps_of
 from derive.document.items import Item, Step, Theorem
-from derive.render.answers import Survey, Withheld
-from derive.render.references import References
+from derive.render.page.answers import Survey, Withheld
+from derive.render.page.references import References
 
 if TYPE_CHECKING:
     from derive.document.handout import Handout

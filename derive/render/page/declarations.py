@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from derive.document.page.mentions import Tails, formulas
 from derive.document.recording.record import size_conditions
-from derive.render.boxes import Box, fence, joined, operation
-from derive.render.page import Prose
-from derive.render.printer import Printer
-from derive.render.statements import formula, index_range
-from derive.render.wording import Piece, series, spaced
+from derive.render.formula.boxes import Box, fence, joined, operation
+from derive.render.formula.printer import Printer
+from derive.render.formula.statements import formula, index_range
+from derive.render.page.blocks import Prose
+from derive.render.page.wording import Piece, series, spaced
 from derive.terms.nodes import Function, Symbol, Term, size_term, walk
 from derive.terms.registry import MOMENTS
 from derive.terms.sizes import ONE, SCALAR, Shape, Size

@@ -2,10 +2,10 @@
 
 from math import ceil
 
-from derive.render.boxes import Box
-from derive.render.escaping import LONGEST_WORD
-from derive.render.metrics import LINE, SMALL, text_width
-from derive.render.page import Display, Entry, Mark, Prose, Row, Target
+from derive.render.formula.boxes import Box
+from derive.render.formula.metrics import LINE, SMALL, text_width
+from derive.render.formula.tex_text import LONGEST_WORD
+from derive.render.page.blocks import Display, Entry, Mark, Prose, Row, Target
 
 # How wide formulas come out in LaTeX's smaller sizes.
 SIZES = {"": 1.0, "small": 0.93, "footnotesize": 0.86, "scriptsize": 0.8, "tiny": 0.68}

@@ -9,7 +9,6 @@ from typing import Any
 from jinja2 import (
     ChoiceLoader,
     Environment,
-    FileSystemBytecodeCache,
     FileSystemLoader,
     PrefixLoader,
     StrictUndefined,
@@ -19,7 +18,10 @@ from jinja2 import (
 )
 
 from derive.document.system.installed import shipped
-from derive.render.formats import Html, Latex, Markdown
+from derive.render.formats.html import Html
+from derive.render.formats.latex import Latex
+from derive.render.formats.markdown import Markdown
+from derive.render.formats.template_cache import template_cache
 from derive.terms.errors import UsageError
 
 
@@ -54,7 +56,7 @@ def _environment(folder: Path, extension: str, links: bool) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
-        bytecode_cache=FileSystemBytecodeCache(pattern="derive-%s.cache"),
+        bytecode_cache=template_cache(),
     )
     environment.filters.update(form.filters())
     return environment

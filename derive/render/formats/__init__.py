@@ -1,0 +1,1 @@
+"""The page as LaTeX, PDF, Markdown or HTML, and its file."""

@@ -1,0 +1,1 @@
+"""Terms and statements as boxes, in a notation."""

@@ -1,0 +1,1 @@
+"""A handout as blocks of prose and displays, in no format yet."""
