@@ -1,5 +1,11 @@
 import subprocess
 import sys
+from random import Random
+
+from derive.subjects.logic.meaning import meaning
+from derive.terms.nodes import walk
+from derive.terms.registry import LAWS, OPERATORS, PREDICATES
+from tests.soundness.terms import facts, instance_of
 
 CREDULOUS = """
 from types import SimpleNamespace
@@ -25,3 +31,12 @@ def test_nothing_is_both_proved_and_refuted(repository):
 
 def test_a_kernel_that_proves_everything_is_caught(repository):
     assert python(repository, "-c", CREDULOUS).stdout.count("proved, and refuted") >= 10
+
+
+def test_the_facts_use_every_operator_law_and_statement():
+    used = set()
+    for fact in facts():
+        hypotheses, statement = instance_of(fact, Random(0))
+        parts = (*hypotheses, statement, meaning(statement, hypotheses))
+        used |= {node.op for part in parts for node in walk(part, unfold=True)}
+    assert {*OPERATORS, *LAWS, *PREDICATES} - used == set(), "add a fact to tests/subjects/NAME/facts.txt"

@@ -1,6 +1,7 @@
 """Set the kernel against the refuter on generated statements. docs/refuter.md gives the method."""
 
 import argparse
+import os
 import sys
 import time
 from functools import partial
@@ -19,6 +20,7 @@ def main():
     parser.add_argument("--jobs", type=int, default=1, help="processes; the result does not depend on it")
     parser.add_argument("--budget", type=int, default=PROOF_BUDGET, help="for the search for each proof")
     options = parser.parse_args()
+    os.environ["DERIVE_TRACEBACK"] = "1"  # so that a tactic which misuses the kernel is a fault
     total, start = Tally(), time.perf_counter()
     work = partial(contest, proof_budget=options.budget)
     with Pool(options.jobs) as pool:

@@ -13,7 +13,7 @@ from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, walk
 from derive.terms.shapes import dimensions
 from tests.soundness.mutations import mutant
-from tests.soundness.terms import true_statement
+from tests.soundness.terms import facts, instance_of
 
 MUTANTS = 9
 PROOF_BUDGET = 4000  # a false statement spends all of it
@@ -46,7 +46,7 @@ class ThriftyProver(Prover):
 def family(seed):
     """Pairs of assumptions and a statement, as they are checked. The first is true."""
     rng = Random(seed)
-    original = true_statement(rng)
+    original = instance_of(rng.choice(facts()), rng)
     members = {}
     for turn in range(4 * MUTANTS):
         hypotheses, statement = mutant(*original, rng) if turn else original
@@ -56,10 +56,8 @@ def family(seed):
             assert turn, f"the shapes of a fact do not fit, at seed {seed}"
             continue
         try:
-            assumptions = []
-            for hypothesis in hypotheses:
-                assumptions.append(meaning(hypothesis, assumptions))
-            members[tuple(assumptions), meaning(statement, assumptions)] = None
+            assumptions = tuple(meaning(hypothesis, hypotheses[:k]) for k, hypothesis in enumerate(hypotheses))
+            members[assumptions, meaning(statement, hypotheses)] = None
         except UsageError:
             if not turn:
                 return []

@@ -8,6 +8,7 @@ from derive import *
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Symbol, as_term
 from derive.terms.statements import where
+from tests.soundness.vocabulary import keeps_moments, total_functions
 
 # Letters that stand for any term of this shape that always exists.
 CONSTANT = {"A": "nn", "B": "nn", "C": "nn", "X": "np", "Z": "nq", "G": "pn", "D": "pp"}
@@ -31,7 +32,9 @@ WORDS = {name: getattr(derive, name) for name in derive.__all__} | {
 
 @cache
 def facts():
-    lines = (Path(__file__).parent / "facts.txt").read_text(encoding="utf-8").splitlines()
+    here = Path(__file__).parent
+    files = [here / "facts.txt", *sorted(here.parent.glob("subjects/*/facts.txt"))]
+    lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
     parts = (line.rpartition("=>") for line in lines if line and not line.startswith("#"))
     return [compile(f"[{given.replace(';', ',')}], {claim}", "facts.txt", "eval") for given, _, claim in parts]
 
@@ -97,7 +100,6 @@ class Letters(dict):
             lambda: part("1", "1") * part(rows, columns),
             lambda: self.rng.choice((2, -1, 0.5)) * part(rows, columns),
             lambda: part(rows, columns) / self.positive,
-            lambda: pinv(part(columns, rows)),
             lambda: ones(self.sizes[rows]) @ part("1", columns),
         ]
         if rows == columns:
@@ -106,20 +108,28 @@ class Letters(dict):
                 lambda: (factor := part(inner, rows)).T @ factor,
                 lambda: inv(unit + (factor := part(inner, rows)).T @ factor),
                 lambda: unit - part(rows, rows),
-                lambda: diag(part(rows, "1")),
                 lambda: part(rows, rows) ** 2,
             ]
         if rows == columns == "1":
             forms += [
-                lambda: tr(part(inner, inner)),
-                lambda: det(part(inner, inner)),
-                lambda: norm(part(inner, "1")),
-                lambda: rank(part("n", inner)),
                 lambda: part("n", "1")[1],
                 lambda: Sum(part("n", "1")[self["i"]], self["i"]),
                 lambda: self.sizes[inner] - 1,
             ]
+        if self.rng.random() < 0.3:
+            return self.applied(rows, columns, part)
         return self.rng.choice(forms)()
+
+    def applied(self, rows, columns, part):
+        """Any function of the language that always exists and gives this shape, of parts that fit it."""
+        # The table has no q, so a letter that is not in use stands for it.
+        spare = next((length for length in "np" if length not in (rows, columns)), "q")
+        own = {spare: "q"} if "q" in (rows, columns) else {}
+        function, shapes = self.rng.choice(list(total_functions()[(rows + columns).replace("q", spare)].items()))
+        return function(*(part(*(own.get(length, length) for length in shape)) for shape in self.rng.choice(shapes)))
+
+    def leaf(self, rows, columns):
+        return self.symbol("random" if columns == "1" else "constant", rows, columns)
 
     def random(self, rows, depth, name=None):
         if depth == 0:
@@ -131,9 +141,13 @@ class Letters(dict):
             lambda: self.random(rows, 0) / self.positive,
             lambda: self.random("1", 0) * self.random(rows, 0),
         ]
+        if self.rng.random() < 0.2:
+            term = self.applied(rows, "1", self.leaf)
+            if term.random and keeps_moments(term):
+                return term
         return self.rng.choice(forms)()
 
 
-def true_statement(rng):
+def instance_of(fact, rng):
     """Hypotheses, and a statement that follows from them."""
-    return eval(rng.choice(facts()), WORDS, Letters(rng))
+    return eval(fact, WORDS, Letters(rng))
