@@ -48,7 +48,7 @@ def _compare_coefficients(s: Search, zero: Fact) -> None:
         _, left, right = closed(zero.poly, [])
         form = derivative_of_zero(multiple(left.T, zero, right), letter)
         slope = s.attempt(coefficients, form, left, right)
-    elif zero.poly.shape[1] is ONE:
+    elif zero.poly.shape[1] is ONE and letter.shape[1] is ONE:
         left = probe(zero.poly.shape, [zero.poly]).poly
         slope = s.attempt(coefficients, multiple(left.T, zero), left, letter.poly)
     for fact in (slope, constant_part):

@@ -28,8 +28,9 @@ def _first_instances(s: Search, known: Fact) -> None:
         _take(s, known, probe(variable.shape, polys_in(values)).poly)
         if variable.shape[0] is variable.shape[1]:
             _take(s, known, identity(variable.shape[0]))
-        if statement.data and not statement.data[0][0].random:
-            _take(s, known, declared(statement.data[0][0]))
+        for symbol, value in statement.data:
+            if value is variable and not symbol.random:
+                _take(s, known, declared(symbol))
 
 
 def _take(s: Search, known: Fact, poly: Poly, *, again: bool = False) -> None:
