@@ -2,8 +2,6 @@
 
 import inspect
 import re
-import sys
-from functools import cache
 from pathlib import Path
 
 from derive import manifest
@@ -11,8 +9,8 @@ from derive.kernel.facts import RULES
 from derive.terms.nodes import Term
 from derive.terms.shapes import dimensions
 from derive.terms.statements import Law
-from derive.terms.theorems import THEOREMS, Theorem
-from tests.kernel import tables, trusted  # noqa: F401  (tables loads every subject)
+from tests.kernel import trusted
+from tests.kernel.tables import homes, subject_of
 
 LIST, KERNEL = (Path(__file__).parents[2] / "docs" / name for name in ("theorems.md", "kernel.md"))
 # No count and no line number is in the list, so that changes to different subjects merge.
@@ -56,27 +54,9 @@ def _statement(theorem):
     return f"If {given}, then {then}." if given else f"{then}."
 
 
-def _home(module):
-    return module.split(".")[2] if module.startswith("derive.subjects.") else "kernel"
-
-
-def _theorems_in(held):
-    if isinstance(held, dict | list | tuple):
-        return {each for part in (held.values() if isinstance(held, dict) else held) for each in _theorems_in(part)}
-    return {held} if isinstance(held, Theorem) else set()
-
-
-@cache
-def _homes():
-    """A subject imports only those before it, so a theorem belongs to the first whose file holds it."""
-    modules = ["derive.kernel.theorems", *(f"derive.subjects.{subject}.theorems" for subject in manifest.SUBJECTS)]
-    present = (module for module in reversed(modules) if module in sys.modules)
-    return {each: _home(module) for module in present for each in _theorems_in(vars(sys.modules[module]))}
-
-
 def _section(subject):
-    theorems = [theorem for theorem in THEOREMS if _homes()[theorem] == subject]
-    rules = sorted((rule for rule in RULES if _home(rule.__module__) == subject), key=lambda rule: rule.__name__)
+    theorems = [theorem for theorem, home in homes().items() if home == subject]
+    rules = sorted((rule for rule in RULES if subject_of(rule.__module__) == subject), key=lambda rule: rule.__name__)
     yield f"## {subject.capitalize()}\n"
     if theorems:
         yield "| theorem | statement | variables |\n|---|---|---|"

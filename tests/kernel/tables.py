@@ -1,12 +1,15 @@
 """The lines that tests are made from: the kernel's own in this folder, and each subject's in tests/subjects/NAME."""
 
+import sys
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import derive
 from derive import manifest
 from derive.terms.statements import where
+from derive.terms.theorems import THEOREMS, Theorem
 
 FOLDERS = [Path(__file__).parent, *sorted(Path(__file__).parents[1].glob("subjects/*/"))]
 DECLARATIONS = """
@@ -48,16 +51,37 @@ def lines(table):
     return [line for line in found if line.text and not line.text.startswith("#")]
 
 
+def subject_of(module):
+    return module.split(".")[2] if module.startswith("derive.subjects.") else "kernel"
+
+
+def _theorems_in(held):
+    if isinstance(held, dict | list | tuple):
+        return {each for part in (held.values() if isinstance(held, dict) else held) for each in _theorems_in(part)}
+    return {held} if isinstance(held, Theorem) else set()
+
+
+@cache
+def homes():
+    """Each theorem with its subject, in the order of the manifest whatever was imported first."""
+    modules, found = ["derive.kernel.theorems", *(f"derive.subjects.{each}.theorems" for each in manifest.SUBJECTS)], {}
+    for module in filter(sys.modules.get, modules):
+        for theorem in sorted(_theorems_in(vars(sys.modules[module])), key=THEOREMS.index):
+            found.setdefault(theorem, subject_of(module))
+    assert len(found) == len(THEOREMS), "each theorem must be kept under a name in its file"
+    return found
+
+
 def notes_on_theorems():
     """What each theorems.toml says, by the name of the theorem."""
     files = [folder / "theorems.toml" for folder in FOLDERS if (folder / "theorems.toml").exists()]
     return {name: note for file in files for name, note in tomllib.loads(file.read_text(encoding="utf-8")).items()}
 
 
-def in_terms_of(theorem, source):
+def in_terms_of(theorem, source, **more):
     """The items that the source lists, in the theorem's own variables and sizes."""
     sizes = {axis.symbol.name: axis.symbol for axis in theorem.axes if axis.symbol}
-    return eval(f"[{source}]", public_names() | sizes | theorem.variables)
+    return eval(f"[{source}]", public_names() | sizes | theorem.variables | more)
 
 
 def public_names():

@@ -13,6 +13,6 @@ count_of_ones = Theorem("count_of_ones", then=Eq(ones(n).T * ones(n), n))
 deleted_row_theorems = (
     Theorem("deleted_row_projects", given=[Ge(n, 2)], then=Eq(D.T * D + e * e.T, I(n))),
     Theorem("deleted_row_is_orthonormal", given=[Ge(n, 2)], then=Eq(D * D.T, I(n - 1))),
-    Theorem("deleted_row_is_gone", given=[Ge(n, 2)], then=Eq(D * e, 0)),
+    Theorem("deleted_row_is_gone", given=[Ge(n, 2)], then=Eq(D * e, 0), derived=True),
     Theorem("deleted_row_of_ones", given=[Ge(n, 2)], then=Eq(D * ones(n), ones(n - 1))),
 )

@@ -19,12 +19,16 @@ sylvester_determinant = Theorem("sylvester_determinant", then=Eq(det(I(n) + U * 
 det_of_diagonal = Theorem("det_of_diagonal", given=[Gt(diag(v), 0)], then=Eq(det(diag(v)), exp(Sum(log(v[i]), i))))
 
 nonzero_determinant = Theorem("nonzero_determinant", given=[Ne(det(A), 0)], then=Invertible(A))
-determinant_is_nonzero = Theorem("determinant_is_nonzero", given=[Invertible(A)], then=Ne(det(A), 0), use="backward")
-singular_determinant = Theorem("singular_determinant", given=[Eq(A * U, 0), FullColumnRank(U)], then=Eq(det(A), 0))
-deficient_determinant = Theorem("deficient_determinant", given=[Ge(n - m, 1)], then=Eq(det(U * V), 0))
+determinant_is_nonzero = Theorem(
+    "determinant_is_nonzero", given=[Invertible(A)], then=Ne(det(A), 0), use="backward", derived=True
+)
+singular_determinant = Theorem(
+    "singular_determinant", given=[Eq(A * U, 0), FullColumnRank(U)], then=Eq(det(A), 0), derived=True
+)
+deficient_determinant = Theorem("deficient_determinant", given=[Ge(n - m, 1)], then=Eq(det(U * V), 0), derived=True)
 
-det_of_semidefinite = Theorem("det_of_semidefinite", given=[Ge(A, 0)], then=Ge(det(A), 0), use="backward")
-det_of_definite = Theorem("det_of_definite", given=[Gt(A, 0)], then=Gt(det(A), 0), use="backward")
+det_of_semidefinite = Theorem("det_of_semidefinite", given=[Ge(A, 0)], then=Ge(det(A), 0), use="backward", derived=True)
+det_of_definite = Theorem("det_of_definite", given=[Gt(A, 0)], then=Gt(det(A), 0), use="backward", derived=True)
 monotone_determinant = Theorem("monotone_determinant", given=[Ge(B, 0), Ge(A, B)], then=Ge(det(A), det(B)))
 strictly_monotone_determinant = Theorem(
     "strictly_monotone_determinant", given=[Ge(B, 0), Gt(A, B)], then=Gt(det(A), det(B))

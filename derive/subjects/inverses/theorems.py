@@ -15,6 +15,6 @@ def _penrose(inverse: Term) -> list[Statement]:
 
 
 penrose_equations = [Theorem(f"penrose_{k}", then=equation) for k, equation in enumerate(_penrose(pinv(X)), 1)]
-pseudo_inverse_is_unique = Theorem("pseudo_inverse_is_unique", given=_penrose(G), then=Eq(pinv(X), G))
-inverse_is_unique = Theorem("inverse_is_unique", given=[Eq(A * B, I(n))], then=Eq(inv(A), B))
-projection_fixes = Theorem("projection_fixes", given=[InColumnSpace(V, X)], then=Eq(X * pinv(X) * V, V))
+pseudo_inverse_is_unique = Theorem("pseudo_inverse_is_unique", given=_penrose(G), then=Eq(pinv(X), G), derived=True)
+inverse_is_unique = Theorem("inverse_is_unique", given=[Eq(A * B, I(n))], then=Eq(inv(A), B), derived=True)
+projection_fixes = Theorem("projection_fixes", given=[InColumnSpace(V, X)], then=Eq(X * pinv(X) * V, V), derived=True)

@@ -17,6 +17,8 @@ vec_inner_product = Theorem("vec_inner_product", then=Eq(vec(X).T * vec(Y), tr(X
 trace_of_kron = Theorem("trace_of_kron", then=Eq(tr(kron(S, T)), tr(S) * tr(T)), use="rewrite")
 det_of_kron = Theorem("det_of_kron", then=Eq(det(kron(S, T)), det(S) ** n * det(T) ** m), use="rewrite")
 kron_of_semidefinites = Theorem(
-    "kron_of_semidefinites", given=[Ge(S, 0), Ge(T, 0)], then=Ge(kron(S, T), 0), use="backward"
+    "kron_of_semidefinites", given=[Ge(S, 0), Ge(T, 0)], then=Ge(kron(S, T), 0), use="backward", derived=True
 )
-kron_of_definites = Theorem("kron_of_definites", given=[Gt(S, 0), Gt(T, 0)], then=Gt(kron(S, T), 0), use="backward")
+kron_of_definites = Theorem(
+    "kron_of_definites", given=[Gt(S, 0), Gt(T, 0)], then=Gt(kron(S, T), 0), use="backward", derived=True
+)

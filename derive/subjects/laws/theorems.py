@@ -1,5 +1,6 @@
 """The χ², t and F laws, and what independence gives."""
 
+from collections.abc import Container
 from math import prod
 from typing import Any
 
@@ -61,7 +62,7 @@ fisher_ratio = Theorem(
 
 chi_squared_is_positive = Theorem("chi_squared_is_positive", given=[CHI_SQUARED], then=Gt(u, 0), use="forward")
 fisher_is_positive = Theorem("fisher_is_positive", given=[FISHER], then=Gt(u, 0), use="forward")
-student_is_nonzero = Theorem("student_is_nonzero", given=[STUDENT], then=Ne(u, 0))
+student_is_nonzero = Theorem("student_is_nonzero", given=[STUDENT], then=Ne(u, 0), derived=True)
 related_laws = {
     "t": (
         Theorem("student_is_symmetric", given=[STUDENT], then=Dist(-u, StudentT(k))),
@@ -71,7 +72,9 @@ related_laws = {
 }
 
 
-def _moments(law: str, given: Statement, orders: list[tuple[list[Statement], Any]]) -> list[Theorem]:
+def _moments(
+    law: str, given: Statement, orders: list[tuple[list[Statement], Any]], derived: Container[int] = ()
+) -> list[Theorem]:
     """Those of order 1, 2 and so on, each with its conditions."""
     return [
         Theorem(
@@ -79,14 +82,15 @@ def _moments(law: str, given: Statement, orders: list[tuple[list[Statement], Any
             given=[given, *needs],
             then=Eq(E(prod([u] * (order - 1), start=u)), value),
             shows_mean=True,
+            derived=order in derived,
         )
         for order, (needs, value) in enumerate(orders, 1)
     ]
 
 
 def _fisher_moment(order: int) -> Term:
-    first, *rest = (k / j * (j + 2 * step) / (k - 2 * step - 2) for step in range(order))
-    moment: Term = prod(rest, start=first)
+    factors = (k * (j + even) / (j * (k - (even + 2))) for even in range(2, 2 * order, 2))
+    moment: Term = prod(factors, start=k / (k - 2))
     return moment
 
 
@@ -107,6 +111,7 @@ moments = {
         "student",
         STUDENT,
         [([Gt(k, 1)], 0), ([Gt(k, 2)], k / (k - 2)), ([Gt(k, 3)], 0), ([Gt(k, 4)], 3 * k / (k - 2) * k / (k - 4))],
+        derived=(2, 4),
     ),
     "f": _moments("fisher", FISHER, [([Gt(k, 2 * order)], _fisher_moment(order)) for order in range(1, 5)]),
 }

@@ -8,18 +8,22 @@ from derive.terms.theorems import Theorem, fixed, whole
 a, b, c = fixed("a b c")
 r, s = whole("r"), whole("s")
 
-exp_is_positive = Theorem("exp_is_positive", then=Gt(exp(a), 0), use="backward")
-log_of_product = Theorem("log_of_product", given=[Eq(c, a * b), Gt(a, 0), Gt(b, 0)], then=Eq(log(c), log(a) + log(b)))
+exp_is_positive = Theorem("exp_is_positive", then=Gt(exp(a), 0), use="backward", derived=True)
+log_of_product = Theorem(
+    "log_of_product", given=[Eq(c, a * b), Gt(a, 0), Gt(b, 0)], then=Eq(log(c), log(a) + log(b)), derived=True
+)
 log_of_exp = Theorem("log_of_exp", then=Eq(log(exp(a)), a), use="rewrite")
 exp_of_sum = Theorem("exp_of_sum", then=Eq(exp(a) * exp(b), exp(a + b)))
 exp_of_log = Theorem("exp_of_log", given=[Gt(a, 0)], then=Eq(exp(r * log(a)), a**r))
-exp_of_half_log = Theorem("exp_of_half_log", given=[Gt(a, 0)], then=Eq(exp(r * log(a) / 2), sqrt(a) ** r))
+exp_of_half_log = Theorem("exp_of_half_log", given=[Gt(a, 0)], then=Eq(exp(r * log(a) / 2), sqrt(a) ** r), derived=True)
 
 tangent_to_exp = Theorem("tangent_to_exp", then=Ge(exp(a), (a - b + 1) * exp(b)))
 strict_tangent_to_exp = Theorem("strict_tangent_to_exp", given=[Ne(a, b)], then=Gt(*tangent_to_exp.then.args))
-tangent_to_log = Theorem("tangent_to_log", given=[Gt(a, 0), Gt(b, 0)], then=Le(b * (log(a) - log(b)), a - b))
+tangent_to_log = Theorem(
+    "tangent_to_log", given=[Gt(a, 0), Gt(b, 0)], then=Le(b * (log(a) - log(b)), a - b), derived=True
+)
 strict_tangent_to_log = Theorem(
-    "strict_tangent_to_log", given=[*tangent_to_log.given, Ne(a, b)], then=Lt(*tangent_to_log.then.args)
+    "strict_tangent_to_log", given=[*tangent_to_log.given, Ne(a, b)], then=Lt(*tangent_to_log.then.args), derived=True
 )
 
 _OF_PRODUCT, _OF_SUM = Eq((a * b) ** r, a**r * b**r), Eq(a ** (r + s), a**r * a**s)
