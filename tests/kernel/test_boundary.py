@@ -101,7 +101,7 @@ def test_a_tactic_that_tries_is_caught(source):
 
 def test_the_count_has_every_file_that_the_rules_import():
     """Those that only word a message, or say how an operator is printed, bear on no verdict."""
-    passing_on = {*files_of(list(PARTS)[-1]), PACKAGE / "check/following.py"}
+    passing_on = {file for file in TRUSTED if file.parent.name == "check"}  # these call the search and the refuter
     modules, imported = set(map(module_of, TREES)), set()
     for node in (node for file in TRUSTED - passing_on for node in ast.walk(TREES[file])):
         if isinstance(node, ast.ImportFrom):

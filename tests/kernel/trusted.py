@@ -21,9 +21,9 @@ PARTS = {
         "terms/nodes.py", "terms/sizes.py", "terms/shapes.py", "terms/registry.py", "terms/theorems.py",
         "terms/literals.py", "terms/namespace.py",
     ],
-    "what `ForAll` and an implication mean": [
+    "what `ForAll`, an implication and holding still mean": [
         "subjects/logic/meaning.py", "subjects/logic/ties.py", "subjects/logic/premises.py", "terms/outcomes.py",
-        "terms/substitute.py", "check/following.py",
+        "terms/substitute.py", "check/following.py", "check/holding.py",
     ],
     "passing on the assumptions, the step and the verdict": [
         "check/prover.py", "check/scope.py", "check/memory.py", "check/consistency.py",

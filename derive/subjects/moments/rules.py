@@ -8,7 +8,7 @@ from derive.kernel.letters import KINDS, LetterKind, made, probe, rebuilt, repla
 from derive.kernel.lowering import VALUE_RULES, Lowering, polys_in, value
 from derive.kernel.polynomials import Letter, Poly, added, alphabet, monomial, require, trace
 from derive.subjects.coefficients.rules import closed, jacobian, occurrences, opened, spread, trimmed
-from derive.subjects.sums.totals import BINDING, reopened
+from derive.subjects.sums.totals import BINDING, taken_outside
 from derive.terms.nodes import Symbol, Term
 from derive.terms.sizes import ONE
 
@@ -106,8 +106,7 @@ def stein_identity(k: Context, term: Poly, sources: list[Letter]) -> Poly:
 @identity_rule
 def mean_of_sum(k: Context, term: Poly, letter: Letter) -> Poly:
     """The mean of a sum is the sum of the means."""
-    scalar, left, right = closed(term, [])
-    return opened(reopened(k, scalar, letter, lambda body: mean(k, k.tidy(body))), left, right)
+    return taken_outside(k, term, letter, lambda body: mean(k, k.tidy(body)))
 
 
 def _over_one_source(k: Context, term: Poly, random: list[Letter], source: Letter) -> Poly | None:
@@ -150,7 +149,7 @@ def _one_fewer(term: Poly, sources: list[Letter]) -> Poly:
     first = sources[0]
     rest, around = next(occurrences(mono, first))
     column = monomial(rest, c) * around.T
-    result = column.T * made("mean", first.shape, first.poly).poly
+    result = column.T * mean_letter(first.poly)
     for source in sources:
         if source in column.letters:
             result += trace(jacobian(column, source) * covariance_letter(source, first))
@@ -169,7 +168,7 @@ def mean_is_linear(lowering: Lowering, term: Term, values: Values) -> Poly:
     if lowering.grant is not None and len(first.terms) == 1 and not all(x.has_moments for x in first.letters):
         core = Poly(first.shape, dict.fromkeys(first.terms, 1))
         if aside(k.search.mean_of, core) is None:
-            lowering.condition("mean", core, made("mean", core.shape, core).poly)
+            lowering.condition("mean", core, mean_letter(core))
     return mean(k, first)
 
 

@@ -7,8 +7,7 @@ from derive.kernel.lowering import VALUE_RULES, Lowering, points_of, shape_of, s
 from derive.kernel.polynomials import Letter, Poly, require, sized
 from derive.kernel.statements import at_point
 from derive.subjects.blocks.rules import stretch, unit, unit_at
-from derive.subjects.coefficients.rules import closed, opened
-from derive.subjects.sums.totals import BINDING, diagonal, moved, reopened, total
+from derive.subjects.sums.totals import BINDING, diagonal, moved, taken_outside, total
 from derive.terms.nodes import Symbol, Term
 from derive.terms.sizes import ONE, Size, place
 
@@ -88,7 +87,7 @@ def row_by_row(k: Context, poly: Poly, point: Symbol) -> Claim:
     """A matrix is 0 if each of its rows is."""
     require(is_generic(point) and point not in poly.points, "the point must be arbitrary, and new")
     require(point.count is poly.shape[0], "the point must run over the rows")
-    k.need("zero", unit(point.count, place(point)).T * poly)
+    k.need("zero", unit_at(point).T * poly)
     return "zero", poly
 
 
@@ -96,8 +95,7 @@ def row_by_row(k: Context, poly: Poly, point: Symbol) -> Claim:
 def sum_outside(k: Context, term: Poly, letter: Letter) -> Claim:
     """A product distributes over a sum."""
     require(len(term.terms) == 1 and letter.kind in BINDING and letter is letter.base, "one term, with a sum in it")
-    scalar, left, right = closed(term, [])
-    return "zero", term - opened(reopened(k, scalar, letter, k.tidy), left, right)
+    return "zero", term - taken_outside(k, term, letter, k.tidy)
 
 
 @rule
@@ -113,5 +111,5 @@ def kronecker_delta(k: Context, poly: Poly, point: Symbol, position: Size) -> Cl
     """δᵢⱼ P(i) = δᵢⱼ P(j)."""
     k.need_at_least(position, 1)
     k.need_at_least(point.count - position)
-    delta = unit(point.count, place(point)).T * unit(point.count, position)
+    delta = unit_at(point).T * unit(point.count, position)
     return "zero", delta * (poly - moved(k, poly, point, position))

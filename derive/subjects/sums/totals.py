@@ -133,13 +133,19 @@ def summand(k: Context, letter: Letter, position: Size) -> Poly:
     return body * column * column.T
 
 
-def reopened(k: Context, term: Poly, letter: Letter, inner: Callable[[Poly], Poly] = lambda poly: poly) -> Poly:
+def reopened(k: Context, term: Poly, letter: Letter, inner: Callable[[Poly], Poly]) -> Poly:
     """One scalar term, with the sum that this letter stands for taken outside it, and `inner` applied beneath."""
     (((mono, _), c),) = term.terms.items()
     point = generic_point(letter.data.count, term.points)
     for rest, around in occurrences(mono, letter):
         return total(k, point, inner(monomial(rest, c) * trace(summand(k, letter, place(point)) * around)))
     raise Unproved("a sum inside another function")
+
+
+def taken_outside(k: Context, term: Poly, letter: Letter, inner: Callable[[Poly], Poly]) -> Poly:
+    """The same for one term of any shape."""
+    scalar, left, right = closed(term, [])
+    return opened(reopened(k, scalar, letter, inner), left, right)
 
 
 def moved(k: Context, poly: Poly, point: Symbol, position: Size) -> Poly:
