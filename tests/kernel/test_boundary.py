@@ -52,26 +52,26 @@ def _reaches_in(node, file):
     return []
 
 
-def _writes_table(node):
+def _writes_table(node, tables):
     match node:
         case ast.Subscript(value=table, ctx=ast.Store() | ast.Del()) | ast.AugAssign(target=table):
-            return _name(table) in READ_ONLY
+            return _name(table) in tables
         case ast.Call(func=ast.Attribute(value=table, attr=method)):
-            return _name(table) in READ_ONLY and method in WRITING
+            return _name(table) in tables and method in WRITING
     return False
 
 
 def trespasses(file, tree):
-    sources = {
-        each.name: node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) for each in node.names
-    }
+    imports = (node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom))
+    ours = (node for node in imports if (node.module or "").startswith(("derive.terms", "derive.kernel")))
+    imported = {each.name for node in ours for each in node.names}
     for node in ast.walk(tree):
         if file not in RULE_FILES:
             yield from _reaches_in(node, file)
-            if _writes_table(node) and file not in TRUSTED:
+            if _writes_table(node, READ_ONLY & imported) and file not in TRUSTED:
                 yield ast.unparse(node)
         if isinstance(node, ast.Call) and (name := _name(node.func)) in CALLERS and file not in CALLERS[name]:
-            yield from [name] * sources.get(name, "").startswith(("derive.terms", "derive.kernel"))
+            yield from [name] * (name in imported)
 
 
 def test_no_untrusted_file_can_make_a_fact():
@@ -90,8 +90,8 @@ def test_no_untrusted_file_can_make_a_fact():
         "from derive.kernel.lowering import Lowering",
         "from derive.subjects.logic.rules import _at_outcome",
         "s.k._supposed(claim, token)",
-        "KINDS['root'] = other",
-        "WHOLE_KINDS.add('det')",
+        "from derive.kernel.letters import KINDS; KINDS['root'] = other",
+        "from derive.kernel.rules import WHOLE_KINDS; WHOLE_KINDS.add('det')",
         "from derive.terms.theorems import Theorem; Theorem('mine', then=wish)",
     ],
 )

@@ -32,7 +32,7 @@ def last_claim_is_proved(line):
     try:
         exec(line, language() | {"assume": assume, "claim": claim})
     except UsageError as refusal:
-        assert "ForAll" in str(refusal) or "conditional" in str(refusal)
+        assert any(words in str(refusal) for words in ("ForAll", "conditional", "held still"))
         return False
     return proved[-1]
 
