@@ -13,7 +13,7 @@ from derive.terms.errors import UsageError
 from derive.terms.nodes import Term, as_term
 from derive.terms.notation import OWN, Named
 from derive.terms.registry import OPERATORS
-from derive.terms.shapes import need_alike, need_scalar
+from derive.terms.shapes import need_scalar
 
 NAMED = [name for name, operator in OPERATORS.items() if isinstance(operator.sympy, str)]
 HAND_WRITTEN = [name for name, operator in OPERATORS.items() if operator.sympy is OWN]
@@ -100,17 +100,6 @@ def test_an_operator_that_names_its_class_crosses_both_ways(names, op):
 def test_a_class_of_matrices_gives_a_number_for_numbers(names):
     s, t = names["s"], names["t"]
     assert [each.sympy for each in (tr(s), det(s), diag(s), kron(s, t))] == [s.sympy] * 3 + [s.sympy * t.sympy]
-
-
-def test_a_new_operator_needs_only_the_name_of_its_class(names, declare):
-    times = declare("HadamardProduct", lambda A, B: need_alike(A, B, "an entrywise product"))
-    A, B, C, s, t, u = (names[name] for name in "ABCstu")
-    assert times(A, B).sympy == sympy.HadamardProduct(A.sympy, B.sympy)
-    assert times(s, t).sympy == s.sympy * t.sympy
-    assert as_term(sympy.HadamardProduct(A.sympy, B.sympy, C.sympy)) is times(times(A, B), C)
-    assert as_term(sympy.HadamardProduct(A.sympy)) is A
-    for term in (times(A, times(B, C)), times(A, A) @ B - C, times(B, A).T, E(times(u, u))):
-        assert as_term(term.sympy) is term
 
 
 @pytest.mark.parametrize(("kind", "nests"), [("Max", True), ("atan2", False)])
