@@ -9,6 +9,7 @@ from typing import Any, Literal
 from derive.subjects.blocks.syntax import *
 from derive.subjects.calculus.syntax import *
 from derive.subjects.determinants.syntax import *
+from derive.subjects.hadamard.syntax import *
 from derive.subjects.kronecker.syntax import *
 from derive.subjects.laws.syntax import *
 from derive.subjects.logic.syntax import *
@@ -37,6 +38,7 @@ SUBJECTS = (
     "moments",
     "kronecker",
     "laws",
+    "hadamard",
     "calculus",
     "logic",
 )
