@@ -9,6 +9,7 @@ from typing import Any, Literal
 from derive.subjects.blocks.syntax import *
 from derive.subjects.calculus.syntax import *
 from derive.subjects.determinants.syntax import *
+from derive.subjects.gamma.syntax import *
 from derive.subjects.hadamard.syntax import *
 from derive.subjects.kronecker.syntax import *
 from derive.subjects.laws.syntax import *
@@ -38,6 +39,7 @@ SUBJECTS = (
     "moments",
     "kronecker",
     "laws",
+    "gamma",
     "hadamard",
     "calculus",
     "logic",
