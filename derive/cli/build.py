@@ -6,9 +6,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from derive.cli import report
+from derive.cli.progress import check_with_progress
 from derive.cli.rows import rows_of
-from derive.cli.sources import checked_source
+from derive.document.files.session import Session
 from derive.document.files.settings import settings_for
+from derive.document.files.sources import loaded_source
 from derive.document.reports.rows import Line, summary, text_report
 from derive.render.notation import load_notation
 from derive.render.output import FORMATS, TEMPLATES, render, write
@@ -16,9 +18,9 @@ from derive.terms.errors import UsageError
 
 
 class Build:
-    """One source, checked, with the options that the command line and the course's settings give it."""
+    """One source, with the options that the command line and the course's settings give it."""
 
-    def __init__(self, options: Namespace, *, shared: bool = False) -> None:
+    def __init__(self, options: Namespace, session: Session | None = None) -> None:
         self.name, self.draft = options.source, options.draft
         self.settings = settings = settings_for(Path(options.source))
         self.template: str | None = options.template or settings.template
@@ -28,7 +30,10 @@ class Build:
         self.title: str | None = options.title or settings.title
         self.output = self._output(options.output)
         self.notation = load_notation(options.notation or settings.notation)
-        self.source = checked_source(options.source, settings, shared=shared)
+        self.source = loaded_source(options.source, settings, session)
+
+    def check(self, *, shared: bool = False) -> None:
+        check_with_progress(self.source, shared=shared)
         self.rows = [row for chapter in self.source.chapters for row in rows_of(chapter)]
         verdicts = {row.verdict for row in self.rows}
         self.proved = verdicts == {"proved"}
@@ -61,7 +66,8 @@ class Build:
 
 
 def build(options: Namespace) -> int:
-    job = Build(options, shared=True)
+    job = Build(options)
+    job.check(shared=True)
     report.show(job.report())
     if job.printable:
         job.write(options.force)

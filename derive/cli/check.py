@@ -9,9 +9,10 @@ from functools import cache
 from pathlib import Path
 
 from derive.cli import report
+from derive.cli.progress import check_with_progress
 from derive.cli.rows import rows_of
-from derive.cli.sources import Chapter, checked_source
 from derive.document.files.settings import Settings, settings_for
+from derive.document.files.sources import Chapter, loaded_source
 from derive.document.reports.rows import Row, summary, text_report
 from derive.terms.errors import UsageError
 
@@ -58,13 +59,17 @@ def _rows(file: str, options: Namespace, model: Callable[[str], Chapter]) -> lis
         return _notes_rows(file, model(given) if given else None)
     if path.suffix != ".py" and not path.is_dir():
         raise UsageError("a proof file ends in .py, and notes in .tex, .md, .qmd or .Rmd")
-    return [row for chapter in checked_source(file, settings).chapters for row in rows_of(chapter, options.explain)]
+    source = loaded_source(file, settings)
+    check_with_progress(source)
+    return [row for chapter in source.chapters for row in rows_of(chapter, options.explain, spans=options.json)]
 
 
 def _model(file: str) -> Chapter:
     if Path(file).is_dir():
         raise UsageError(f"{file}: --given takes one proof file, not a folder")
-    return checked_source(file, Settings(), need_steps=False).chapters[0]
+    source = loaded_source(file, Settings())
+    check_with_progress(source, need_steps=False)
+    return source.chapters[0]
 
 
 def _notes_rows(file: str, model: Chapter | None) -> list[Row]:

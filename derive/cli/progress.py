@@ -6,10 +6,17 @@ import sys
 from time import monotonic
 from typing import TYPE_CHECKING, Self
 
+from derive.document.files.sources import Source
+
 if TYPE_CHECKING:
     import rich.progress
 
 QUIET_SECONDS = 1.0
+
+
+def check_with_progress(source: Source, *, need_steps: bool = True, shared: bool = False) -> None:
+    with Progress() as progress:
+        source.check(progress.show, need_steps=need_steps, shared=shared)
 
 
 class Progress:

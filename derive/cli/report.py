@@ -24,8 +24,14 @@ def show(lines: Sequence[Line]) -> None:
 def json_lines(rows: Sequence[Row]) -> str:
     import json
 
-    objects = [{key: value for key, value in vars(row).items() if value is not None} for row in rows]
-    return "".join(json.dumps(each | {"line": each["line"] or 1}) + "\n" for each in objects)
+    return "".join(json.dumps(_fields(row)) + "\n" for row in rows)
+
+
+def _fields(row: Row) -> dict[str, object]:
+    fields = vars(row) | {"line": row.line or 1, "span": None}
+    if span := row.span:
+        fields |= {"column": span.column, "end_line": span.end_line, "end_column": span.end_column}
+    return {key: value for key, value in fields.items() if value is not None}
 
 
 def github_annotations(rows: Sequence[Row], failing: Sequence[str]) -> str:

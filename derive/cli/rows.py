@@ -1,26 +1,40 @@
-"""The rows of the report on a proof file, with what --explain adds."""
+"""The rows of the report on a proof file, with what --explain and --json add."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.cli.sources import Chapter
-from derive.document.findings import Finding
+from derive.check.commands import Leave
+from derive.check.findings import Finding
+from derive.document.files.sources import Chapter
+from derive.document.handout import Handout
 from derive.document.items import Theorem
 from derive.document.reports.rows import Row, row_of
 
 
-def rows_of(chapter: Chapter, explain: bool = False) -> Iterator[Row]:
-    blocks = chapter.handout.checked().blocks if chapter.handout and explain else {}
-    last_steps = {id(block.steps[-1].outcome): (theorem, block) for theorem, block in blocks.items() if block.steps}
+def rows_of(chapter: Chapter, explain: bool = False, spans: bool = False) -> Iterator[Row]:
+    ends = _ends_of_theorems(chapter.handout) if chapter.handout and explain else {}
     for finding in chapter.findings:
-        outcome, row = finding.outcome, row_of(finding)
+        row = row_of(finding)
+        if spans:
+            row.span = finding.span
         if explain:
             _explain(row, finding)
-        if id(outcome) in last_steps:
-            theorem, block = last_steps[id(outcome)]
-            row.theorem, row.unused = _name(theorem), [str(statement) for statement in block.unused]
+        row.theorem, row.unused = ends.get(id(finding.outcome), (None, None))
         yield row
+
+
+def _ends_of_theorems(handout: Handout) -> dict[int, tuple[str, list[str]]]:
+    """By the id of the outcome of its last step, each theorem's name and the assumptions that it does not use."""
+    ends, service = {}, handout.verdicts.service
+    for task, result in handout.verdicts.checked():
+        if isinstance(task.command, Leave) and isinstance(task.item, Theorem) and (block := result.answer).steps:
+            outcomes = [service.judged(step.outcome) for step in block.steps]
+            used = {assumption for outcome in outcomes for assumption in outcome.rests_on}
+            unused = [str(assumption) for assumption in block.scope.assumptions if assumption not in used]
+            proved = all(outcome.verdict == "proved" for outcome in outcomes)
+            ends[id(outcomes[-1])] = _name(task.item), unused if proved else []
+    return ends
 
 
 def _explain(row: Row, finding: Finding) -> None:

@@ -3,33 +3,28 @@
 from __future__ import annotations
 
 import signal
-import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from threading import Event
 
 import watchfiles
 from jinja2 import TemplateNotFound
 
-from derive.check.memory import Memory
+from derive.check.cancelling import Cancelled, cancelled_when
+from derive.check.findings import Finding
 from derive.cli import report
 from derive.cli.build import Build
 from derive.cli.inputs import Inputs
 from derive.cli.preview import Preview
+from derive.document.files.session import Session
 from derive.document.files.settings import settings_files, settings_for
-from derive.document.reports.rows import Line
+from derive.document.reports.rows import Line, row_of, text_report
 from derive.terms.errors import UsageError
 
 _QUIET_MILLISECONDS = 5  # how long after one change to wait for the next of the same save
 _POLL_MILLISECONDS = 500  # for what no watcher reports: a save before it had started, a folder that is new
-_SECONDS_TO_SERVE = 0.05  # the server's thread is slow while this one computes
-
-
-class _SavedAgain(BaseException):
-    """Passes, as an interrupt does, through the handlers that report a file's errors."""
 
 
 def watch(options: Namespace) -> int:
@@ -37,18 +32,12 @@ def watch(options: Namespace) -> int:
     if not source.exists():
         raise UsageError(f"{source}: no such file")
     with Preview(options.port) as preview:
-        inputs, memory, stop = Inputs(), None, _on_interrupt()
+        inputs, session, stop = Inputs(), Session(), _on_interrupt()
         with suppress(KeyboardInterrupt):
             report.show([(f"preview at {preview.url} (Ctrl-C stops)", "bold")])
             for _ in _changes(inputs, stop):
-                fresh = Memory()
-                if memory:
-                    with memory.in_use(recall=True):
-                        _refresh_early(options, preview)
-                    fresh.before_search = partial(_need_unchanged, inputs)
-                with suppress(_SavedAgain), fresh.in_use(recall=False), inputs.recording():
-                    _rebuild(options, preview, inputs)
-                    memory, fresh.before_search = fresh, lambda: None
+                with suppress(Cancelled), cancelled_when(inputs.saved_during_build), inputs.recording():
+                    _rebuild(options, session, preview, inputs)
         preview.shutdown()
     return 0
 
@@ -63,11 +52,6 @@ def _on_interrupt() -> Event:
 
     signal.signal(signal.SIGINT, interrupt)
     return stop
-
-
-def _need_unchanged(inputs: Inputs) -> None:
-    if inputs.saved_during_build():
-        raise _SavedAgain
 
 
 def _changes(inputs: Inputs, stop: Event) -> Iterator[None]:
@@ -92,26 +76,20 @@ def _wakings(folders: list[str], stop: Event) -> Iterator[object]:
     stop.wait(_POLL_MILLISECONDS / 1000)
 
 
-def _refresh_early(options: Namespace, preview: Preview) -> None:
-    """Show the page as soon as the steps that changed are proved. Anything else waits for the full check."""
-    with suppress(UsageError):
-        job = Build(options)
-        if job.proved:
-            preview.publish(job.preview(), warnings=preview.warnings)
-            time.sleep(_SECONDS_TO_SERVE)
-
-
-def _rebuild(options: Namespace, preview: Preview, inputs: Inputs) -> None:
-    """Check every step afresh, then write the output."""
+def _rebuild(options: Namespace, session: Session, preview: Preview, inputs: Inputs) -> None:
+    """Check from the first step that has changed, then write the output."""
     lines: list[Line] = []
+    early: list[Line] = []
     source, template = Path(options.source), None
     try:
         inputs.add([source, *settings_files(source)])
         settings = settings_for(source)
         template = options.template or settings.template
         inputs.add(filter(None, [template, options.notation or settings.notation, *settings.chapters]))
-        job = Build(options)
+        job = Build(options, session)
         inputs.add(job.source.sought)
+        early = _report_edit(job.source.on_edit(), preview)
+        job.check()
         lines = job.report()
         if job.proved:
             preview.publish(job.preview(), warnings=_text(lines[:-1]))
@@ -124,7 +102,25 @@ def _rebuild(options: Namespace, preview: Preview, inputs: Inputs) -> None:
         inputs.add(_sought(problem.__context__, template))
         lines.append((f"derive: {problem}", "bold red"))
         preview.publish(None, faults=_text(lines))
-    report.show(lines)
+    report.show(_without(early, lines))
+
+
+def _report_edit(findings: list[Finding], preview: Preview) -> list[Line]:
+    """Give the verdict on what was edited at once, before the steps after it are checked. Gives the faults shown."""
+    faults = text_report([row_of(each) for each in findings if each.verdict != "proved"])
+    if faults:
+        preview.publish(None, faults=_text(faults))
+        report.show(faults)
+    elif findings:
+        report.show([(f"{findings[0].place.file}:{findings[0].place.line}: proved", "green")])
+    return faults
+
+
+def _without(shown: list[Line], lines: list[Line]) -> list[Line]:
+    for start in range(len(lines)):
+        if lines[start : start + len(shown)] == shown:
+            return lines[:start] + lines[start + len(shown) :]
+    return lines
 
 
 def _write(job: Build, options: Namespace, inputs: Inputs) -> None:

@@ -5,35 +5,26 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from derive.document.calls import theorems
+from derive.check.commands import Assume, Cite
+from derive.check.performing.checker import Checker
+from derive.check.scope import Scope
+from derive.document.calls import questions, theorems
+from derive.document.calls.chains import StatementChain, TermChain, refuse_statement
 from derive.document.calls.examples import Examples
 from derive.document.calls.illustrations import Illustrations
 from derive.document.calls.prose import as_prose, check_prose
-from derive.document.calls.steps import (
-    Recorded,
-    StatementChain,
-    TermChain,
-    check_later,
-    new_step,
-    refuse_statement,
-    statement_of,
-)
-from derive.document.findings import Findings
-from derive.document.items import Assumption, Claim, Item, Place, Section, Step, Text, Theorem
+from derive.document.calls.steps import Recorded, check_later, new_step, statement_of
+from derive.document.items import Assumption, Claim, Item, Section, Step, Text, Theorem
 from derive.document.recording.cells import ipython
 from derive.document.recording.frames import author_takes_result, here
 from derive.document.recording.record import Named, Record, in_order_taken
-from derive.document.recording.verdicts import Checking
+from derive.document.recording.verdicts import Verdicts
+from derive.document.reports.findings import Findings
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Term
 from derive.terms.statements import Statement
-
-if TYPE_CHECKING:
-    from derive.check.scope import Scope
-    from derive.document.checker import Checker
 
 # Loading a file listens here, to learn which handouts it makes.
 listeners: list[Callable[[Handout], None]] = []
@@ -48,7 +39,7 @@ class Handout(Illustrations, Examples):
         self.namespace, self.place = Record(first_section), here()
         self.title = as_prose(title, self.namespace, self.place)
         self.found_elsewhere: Findings | None = None  # by another process, for a chapter of a book
-        self.checking = Checking(self.namespace)
+        self.verdicts = Verdicts(self.namespace)
         check_prose(self.title, self.namespace, self.place)
         (listeners[-1] if listeners else _follow)(self)
 
@@ -83,7 +74,7 @@ class Handout(Illustrations, Examples):
         record.add(Assumption(assumed, place, record.label(label, place)))
         record.assumptions += assumed
         for statement in in_order_taken(assumed):
-            record.later(place, partial(_assume, statement, place))
+            record.later(Assume(place, statement))
 
     def cite(self, *statements: Any, source: Any, where: Any = None, label: str | None = None) -> None:
         """A result taken on trust from `source`, unless the refuter breaks it."""
@@ -94,7 +85,7 @@ class Handout(Illustrations, Examples):
         record.add(Assumption(cited, place, record.label(label, place), credit))
         record.assumptions += cited
         for statement in cited:
-            record.later(place, partial(_cite, statement, place))
+            record.later(Cite(place, statement))
         check_prose(credit, record, place)
 
     def _statements(self, call: str, values: tuple[Any, ...], where: Any) -> tuple[Statement, ...]:
@@ -121,12 +112,12 @@ class Handout(Illustrations, Examples):
         step = new_step(statement_of(statement, record, where), record, why, label, blank)
         record.add(Claim(step))
         check_later(step, record)
-        return Recorded(self, [step])
+        return Recorded(self.verdicts, [step])
 
     def chain(self, term: Any) -> TermChain:
         """Start a chain of `.eq`, `.ge`, `.gt`, `.le`, `.lt` and `.dist` links."""
         refuse_statement(term)
-        return TermChain(self, self.term(term))
+        return TermChain(self.verdicts, self.term(term))
 
     def fill(self, left: Any, right: Any, *, label: str | None = None, blank: bool = False) -> TermChain:
         """The chain of equalities from one term to the other, with its lines and reasons written in."""
@@ -134,21 +125,21 @@ class Handout(Illustrations, Examples):
 
     def given(self, statement: Any) -> StatementChain:
         """Start a chain of `.implies` and `.iff` links."""
-        return StatementChain(self, statement_of(statement, self.namespace))
+        return StatementChain(self.verdicts, statement_of(statement, self.namespace))
 
     # Theorems
 
     def theorem(self, title: Any = None, *, label: str | None = None) -> AbstractContextManager[Theorem]:
         """A block whose names, assumptions and facts end with it."""
-        return theorems.theorem_block(self, "theorem", title, label)
+        return theorems.theorem_block(self.namespace, self, "theorem", title, label)
 
     def lemma(self, title: Any = None, *, label: str | None = None) -> AbstractContextManager[Theorem]:
         """A theorem that prints as a lemma."""
-        return theorems.theorem_block(self, "lemma", title, label)
+        return theorems.theorem_block(self.namespace, self, "lemma", title, label)
 
     def corollary(self, title: Any = None, *, label: str | None = None) -> AbstractContextManager[Theorem]:
         """A theorem that prints as a corollary."""
-        return theorems.theorem_block(self, "corollary", title, label)
+        return theorems.theorem_block(self.namespace, self, "corollary", title, label)
 
     def state(self, *statements: Any, where: Any = None, label: str | None = None) -> None:
         """The theorem's conclusions: printed here, and checked at the end of its block. The label is the first's."""
@@ -174,29 +165,23 @@ class Handout(Illustrations, Examples):
             self.namespace.need_standing(theorem)
         terms = {name: self.term(value) for name, value in values.items()}
         printed = None if shows is None else statement_of(shows, self.namespace)
-        return Recorded(self, apply(self.namespace, theorem, terms, part, printed, why, label))
+        return Recorded(self.verdicts, apply(self.namespace, theorem, terms, part, printed, why, label))
 
     # Answers
 
     def simplest(self, term: Any) -> Term:
         """A term in reduced form that the kernel proves equal to this one, under the assumptions in force."""
-        from derive.document.calls.narrating import simplest
-
         written = self.term(term)
         if written.fault:
             raise UsageError(written.fault)
         self.namespace.end_chain()
-        scope = self.checked().scope
-        simple = simplest(self.namespace, scope, written)
-        if simple is None and (outcome := scope.exists(written)).verdict != "proved":
-            raise UsageError(f"{written} is not known to exist. {outcome.message}")
-        return written if simple is None else simple
+        return questions.simplest(self.verdicts, written)
 
     def check(self, progress: Callable[[int, int], None] | None = None) -> Findings:
         """Check whatever has been recorded since the last call, and give all the findings so far."""
         if self.found_elsewhere is not None:
             return self.found_elsewhere
-        findings = self.checking.findings(progress)
+        findings = Findings(self.verdicts.findings(progress))
         self._note_reader()
         return findings
 
@@ -204,15 +189,15 @@ class Handout(Illustrations, Examples):
         """The checker, with nothing left to check up to the line that is running."""
         self.found_elsewhere = None
         self._note_reader()
-        return self.checking.checker()
+        return self.verdicts.checker()
 
     def _note_reader(self) -> None:
         """Verdicts that the author's own code takes are not reported again when the cell or the script ends."""
         if author_takes_result(sys._getframe(2)):
-            self.checking.mark_told()
+            self.verdicts.mark_told()
 
     def _repr_markdown_(self) -> str:
-        self.checking.mark_told()
+        self.verdicts.mark_told()
         return self.check()._repr_markdown_()
 
     @property
@@ -228,7 +213,7 @@ class Handout(Illustrations, Examples):
     def steps(self) -> list[Step]:
         """Every step, checked, in the order of checking."""
         self._note_reader()
-        return list(self.checking.whole_checker().stages)
+        return self.verdicts.steps()
 
     @property
     def scope(self) -> Scope:
@@ -242,16 +227,8 @@ def _follow(handout: Handout) -> None:
     if ipython():
         from derive.document.hosts import notebook
 
-        notebook.follow(handout.checking, handout)
+        notebook.follow(handout.verdicts, handout)
     else:
         from derive.document.hosts import script
 
-        script.follow(handout.checking)
-
-
-def _assume(statement: Statement, place: Place, checker: Checker) -> None:
-    checker.assume(statement, place)
-
-
-def _cite(statement: Statement, place: Place, checker: Checker) -> None:
-    checker.cite(statement, place)
+        script.follow(handout.verdicts)

@@ -6,13 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from derive.check.outcome import Outcome
+from derive.check.places import Place
 from derive.terms.nodes import Function, Node, Symbol, Term
 from derive.terms.statements import Statement
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
 
 
 class Ref(NamedTuple):
@@ -94,6 +90,7 @@ class Theorem:
     conclusions: list[Step] = field(default_factory=list)  # printed before the proof, and checked after it
     proof: list[Item] = field(default_factory=list)
     handout: Any = None  # the `Handout` that holds it: `.title` names it in a reference from another
+    number: int = 0  # among all the theorems that its handout has begun
     declared: list[Symbol | Function] = field(default_factory=list)  # the names that end with it
     names: dict[str, Symbol | Function] | None = None  # all those in scope at its end, once it has ended
     scope: Any = None  # the `Scope` at its end, set by `Handout.check`
@@ -126,3 +123,9 @@ class SymbolTable:
 
 
 Item = Section | Text | Assumption | Definition | Claim | Chain | Argument | Theorem | Values | Projection | SymbolTable
+
+
+def steps_of(item: Item) -> list[Step]:
+    if isinstance(item, Claim):
+        return [item.step]
+    return item.steps if isinstance(item, Chain | Argument) else []

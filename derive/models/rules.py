@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from derive.document.instances import Instance
+from derive.check.instances import Instance
 from derive.document.recording.record import Record
 from derive.terms.errors import UsageError
 from derive.terms.namespace import active, home_of

@@ -61,9 +61,9 @@ def symbol_from_sympy(
         known = Symbol(name, kind, shape, positive=positive, bounds=bounds, home=home)
         if kind == "index":
             need_agreement(domain, known)
-        home.adopt(known)
-        _originals[known] = value
-        return known
+        adopted: Symbol = home.adopt(known, value)
+        _originals[adopted] = value
+        return adopted
     if not isinstance(known, Symbol):
         raise UsageError(f"{name} is a function in this handout, and a symbol in this SymPy expression")
     if known.shape != shape:

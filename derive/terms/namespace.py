@@ -26,9 +26,10 @@ class Namespace:
         """The assumptions on the page so far, but for those of theorems that have ended."""
         return []
 
-    def adopt(self, symbol: Any) -> None:
-        """Take in a symbol that first appeared inside a SymPy expression."""
+    def adopt(self, symbol: Any, in_sympy: Any) -> Any:
+        """Take in a symbol that first appeared in SymPy. Gives it, or the same one from an earlier run of the file."""
         self.names[symbol.name] = symbol
+        return symbol
 
 
 # SymPy symbols and terms such as I(3) do not know their handout, so they belong to the one last used.

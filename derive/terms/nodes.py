@@ -314,6 +314,12 @@ class Function:
         return Term("apply", (fitted(as_term(argument), self.parameter.shape),), self)
 
 
+def unnamed_function(parameter: Symbol, body: Term) -> Function:
+    """Equal ones are one object, as nodes are."""
+    function: Function = _made.setdefault(("function", parameter, body), Function(None, parameter, body))
+    return function
+
+
 def number(value: int | Fraction) -> Term:
     return Term("number", (), Fraction(value))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Function, Symbol, Term, as_term, need_free_to_vary
+from derive.terms.nodes import Function, Symbol, Term, as_term, need_free_to_vary, unnamed_function
 from derive.terms.notation import OWN, Named
 from derive.terms.registry import BY_LINEARITY, JOINTLY, Growth, Operator, always
 from derive.terms.shapes import (
@@ -81,7 +81,7 @@ def tr(matrix: Any) -> Term:
 
 def at(term: Any, variable: Any, value: Any) -> Term:
     """The term, with definitions unfolded and derivatives and means taken, at `variable = value`."""
-    return Function(None, as_variable(variable), as_term(term))(value)
+    return unnamed_function(as_variable(variable), as_term(term))(value)
 
 
 def bracket(term: Any, style: str = "()") -> Term:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from derive.terms.errors import UsageError
 from derive.terms.namespace import home_of
-from derive.terms.nodes import Function, Node, Symbol, Term, size_term
+from derive.terms.nodes import Function, Node, Symbol, Term, size_term, unnamed_function
 from derive.terms.registry import BINDERS, DERIVATIVES
 from derive.terms.sizes import Size
 
@@ -50,7 +50,7 @@ class Substitution:
         if not isinstance(parameter, Symbol) or parameter.kind == "defined":
             raise UsageError(f"{function.parameter} is the variable of a function, so it must stay a declared symbol")
         unchanged = parameter is function.parameter and body is function.body
-        return function if unchanged else Function(None, parameter, body)
+        return function if unchanged else unnamed_function(parameter, body)
 
     def _above(self, node: Node) -> Node:
         args = tuple(map(self, node.args))

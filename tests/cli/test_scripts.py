@@ -51,7 +51,7 @@ def test_a_handout_in_a_function_of_a_module_run_by_name_is_reported(workspace):
 
 
 @pytest.mark.parametrize(
-    "reading", ["doc.check().proved", "doc.steps[1].outcome.verdict == 'proved'", "not doc.checked().findings"]
+    "reading", ["doc.check().proved", "doc.steps[1].outcome.verdict == 'proved'", "not doc.checked().top.facts"]
 )
 def test_a_program_that_reads_the_verdicts_decides_for_itself(workspace, reading):
     result = python(workspace.proof(NAMES + FALSE + f"print({reading})"))

@@ -16,8 +16,11 @@ ENDLESS = r"\documentclass{article}\begin{document}\def\again{\again}\again"
 WAITING = """
 import os, time
 os.sched_getaffinity = lambda _: range(2)
+from derive.check.commands import Mention
+from derive.check.performing.checker import Checker
+Checker.fits = lambda *_: os.path.exists("go") or time.sleep(0.05)
 for _ in range(2000):
-    doc.namespace.later(doc.place, lambda _: os.path.exists("go") or time.sleep(0.05))
+    doc.namespace.later(Mention(doc.place, pi))
 """
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from derive import *
 from derive.check.consistency import NO_EXAMPLE
-from derive.document.calls.steps import ends
+from derive.document.calls.steps import shown_by
 from derive.document.items import Assumption, Chain, Claim, Text
 from derive.refute import attack
 from derive.terms.errors import UsageError
@@ -60,7 +60,7 @@ def test_the_ends_of_a_chain(doc, links, relation):
     chain = doc.chain(terms[0])
     for link, term in zip(links.split(), terms[1:], strict=False):
         getattr(chain, link)(term)
-    assert getattr(ends(chain.steps), "op", None) == relation
+    assert getattr(shown_by(chain.steps), "op", None) == relation
 
 
 def test_the_ends_of_a_chain_become_a_fact(doc):
@@ -208,3 +208,20 @@ def test_an_earlier_step_does_not_put_a_later_one_out_of_reach(doc):
     doc.claim(Eq(sqrt(model.MSE) ** 2, model.MSE))
     doc.given(Eq(X.T @ X @ b, X.T @ Y)).iff(Eq(b, inv(X.T @ X) @ X.T @ Y))
     assert verdicts(doc) == ["proved", "proved"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'l = doc.index("l", n + 1, n); doc.claim(Eq(x[l], 5))',
+        'l = doc.index("l", n, p); doc.assume(Gt(n, p)); doc.claim(Eq(x[l], 5))',
+        'l = doc.index("l", 2, n); doc.assume(Eq(n, 1)); doc.text(Eq(x[l], 5))',
+        'l = doc.index("l", 2, n); doc.assume(Eq(n, 1)); doc.claim(Eq(x[l], x[l]))',
+        'l = doc.index("l", 2, n); doc.assume(Eq(n, 1)); doc.claim(All(Eq(n, 1), Eq(x[l], 5)))',
+        'l = doc.index("l", 2, n); doc.assume(Eq(n, 1)); doc.claim(Implies(Gt(p, 1), Eq(x[l], 5)))',
+        'l = doc.index("l", 2, n); doc.assume(Eq(n, 1)); doc.claim(ForAll(x, Eq(x[l], 5)))',
+    ],
+)
+def test_a_step_over_an_empty_range_is_invalid(workspace, lines):
+    (row,) = workspace.check(f'n, p = doc.dims("n p"); x = doc.vector("x", n); {lines}')
+    assert (row["verdict"], "says nothing" in row["message"]) == ("invalid", True)

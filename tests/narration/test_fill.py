@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from derive.document.calls import narrating
+from derive.check.performing import narrating
 from derive.narrate.moves import Line
 
 WOODBURY = "doc.assume(Invertible(A), Invertible(C), Invertible(inv(C) + V @ inv(A) @ U))"

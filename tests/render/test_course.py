@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-
 from derive.cli.sources import checked_source
+
 from derive.document.files.settings import settings_for
 from derive.document.items import Theorem
 from derive.render.notation import presets

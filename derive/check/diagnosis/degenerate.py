@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from derive.check.limits import within_limits
-from derive.check.memory import recalling
 from derive.check.scope import Scope
 from derive.terms.nodes import Symbol, Term, number, walk
 from derive.terms.operators import at
@@ -16,7 +15,7 @@ _BUDGET = 2_000  # these questions are asked of steps that are fine, so they mus
 def warnings_on_definition(scope: Scope, symbol: Symbol) -> Iterator[str]:
     body = symbol.body
     # Only a sum can cancel, and whoever writes a plain 0 means it.
-    if recalling() or not any(node.op in ("add", "sub") for node in walk(body, unfold=True)):
+    if not any(node.op in ("add", "sub") for node in walk(body, unfold=True)):
         return
     # Reduction is cheap, and a search for a proof that is not there is not.
     simple = within_limits(scope.prover.simplest, body, _BUDGET)

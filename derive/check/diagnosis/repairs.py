@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
+from typing import NamedTuple
 
 from derive.check.diagnosis.degenerate import warnings_on_step
 from derive.check.diagnosis.slips import Slip, slips
 from derive.check.limits import within_limits
+from derive.check.outcome import Repair
 from derive.check.scope import Scope
 from derive.refute.attack import Counterexample, attack, is_false_somewhere, witness
 from derive.refute.judge import holds
@@ -43,25 +45,40 @@ _ONE_EVALUATION = 20_000
 _LONGEST_SUGGESTION = 200
 
 
-def advice(scope: Scope, statement: Statement, found: Counterexample | None) -> list[str]:
+class Advice(NamedTuple):
+    words: str
+    repair: Repair | None = None
+
+
+def diagnosis(scope: Scope, statement: Statement, found: Counterexample | None) -> list[Advice]:
     if sum(1 for _ in islice(walk(statement, unfold=True), MAX_NODES + 1)) > MAX_NODES:
         return []
     return within_limits(lambda: list(_advice(scope, statement, found))) or []
 
 
-def _advice(scope: Scope, statement: Statement, found: Counterexample | None) -> Iterator[str]:
+def advice(scope: Scope, statement: Statement, found: Counterexample | None) -> list[str]:
+    """The diagnosis in words alone."""
+    return [each.words for each in diagnosis(scope, statement, found)]
+
+
+def _advice(scope: Scope, statement: Statement, found: Counterexample | None) -> Iterator[Advice]:
     exists = not statement.fault and not (found and found.verdict == "invalid")
     # An undecided step has said what is left, and may well be true as it stands: a repair would mislead.
     simple = _simplest_left_side(scope, statement) if exists and found else None
     if simple is not None:
-        yield f"The left side equals {simple}."
-    repair = _slip(scope, statement, found) if found or statement.fault else None
-    if repair and (simple is None or str(repair.statement.args[-1]) != str(simple)):
-        yield f"With {repair}, it is proved: {repair.statement}."
+        yield Advice(f"The left side equals {simple}.", _with_right_side(statement, simple))
+    slip = _slip(scope, statement, found) if found or statement.fault else None
+    if slip and (simple is None or str(slip.statement.args[-1]) != str(simple)):
+        yield Advice(f"With {slip}, it is proved: {slip.statement}.", Repair(slip.statement, slip.before, slip.after))
     if found and (hypothesis := _missing_hypothesis(scope, statement, found)) is not None:
-        yield f"It is proved if you also assume: {hypothesis}."
+        yield Advice(f"It is proved if you also assume: {hypothesis}.", Repair(statement, assumption=hypothesis))
     if exists:
-        yield from warnings_on_step(scope, statement, {})
+        yield from map(Advice, warnings_on_step(scope, statement, {}))
+
+
+def _with_right_side(statement: Statement, simple: Term) -> Repair | None:
+    left, right = statement.args
+    return Repair(Eq(left, simple), right, simple) if statement.op == "eq" else None
 
 
 def _simplest_left_side(scope: Scope, statement: Statement) -> Term | None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any, TypeVar
 
+from derive.check.commands import Define
 from derive.document.items import Definition
 from derive.document.proofreading.escapes import need_backslashes
 from derive.document.proofreading.reader import proofread, vet_name
@@ -12,12 +12,11 @@ from derive.document.recording.frames import here
 from derive.document.recording.record import Named, Record
 from derive.terms.errors import UsageError
 from derive.terms.looks import latex_fault
-from derive.terms.nodes import Function, Kind, Symbol, Term, as_term, is_from_sympy
+from derive.terms.nodes import Function, Kind, Symbol, Term, is_from_sympy
 from derive.terms.operators import as_variable
 from derive.terms.sizes import ONE, SCALAR, Shape, Size
 
 _Named = TypeVar("_Named", bound=Named)
-_DECLARATION = ("kind", "shape", "positive", "tex", "meaning", "body", "low", "high", "parameter")
 
 
 class Declarations:
@@ -83,10 +82,7 @@ class Declarations:
 
     def term(self, value: Any) -> Term:
         """The value as a term of this handout, all of whose names are in scope."""
-        self.namespace.resume()
-        term = as_term(value)
-        self.namespace.need_in_scope(term)
-        return term
+        return self.namespace.term(value)
 
     def _whole(self, value: Any) -> Term:
         if is_from_sympy(value):
@@ -126,10 +122,7 @@ class Declarations:
             raise UsageError(f"the tex= of {subject.name} {fault}")
         self.namespace.resume()
         proofread(self.namespace, place)
-        earlier = self.namespace.replaced.pop(str(subject.name), None)
-        # A cell that runs again keeps its symbols, so that terms made from them in other cells stay good.
-        if isinstance(earlier, type(subject)) and all(map(_agree(earlier, subject), _DECLARATION)):
-            subject = earlier
+        subject = self.namespace.kept(subject)
         vet_name(subject, self.namespace, place)
         self.namespace.declare(subject)
         return subject
@@ -138,12 +131,8 @@ class Declarations:
         place, declared = here(), self._declare(subject)
         proofread(self.namespace, place, [declared.body])
         self.namespace.add(Definition(declared, place, self.namespace.label(label, place)))
-        self.namespace.later(place, lambda checker: checker.define(declared, place))
+        self.namespace.later(Define(place, declared))
         return declared
-
-
-def _agree(first: Named, second: Named) -> Callable[[str], bool]:
-    return lambda attribute: getattr(first, attribute, None) == getattr(second, attribute, None)
 
 
 def _names(names: str) -> list[str]:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
+from derive.check.commands import Consistent
 from derive.document.calls.declarations import Declarations
 from derive.document.calls.prose import as_prose, check_prose
-from derive.document.checker import Checker
 from derive.document.items import Prose, Text
 from derive.document.recording.frames import here
 from derive.subjects.blocks.syntax import block
@@ -32,7 +31,7 @@ class Examples(Declarations):
         hints = (*stated, *(equation for pair in given.items() for equation in _equations(*pair)))
         record.add(Text(_sentence(stated, given, credit)))
         words = " ".join(map(str, credit))
-        record.later(place, partial(Checker.consistent, hints=hints, source=words, place=place))
+        record.later(Consistent(place, hints, words))
         check_prose(credit, record, place)
 
     def _fixed_symbol(self, name: str) -> Symbol:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from derive.check.commands import Evaluate
 from derive.document.calls.declarations import Declarations
 from derive.document.calls.prose import as_prose, check_prose
 from derive.document.calls.steps import check_later, new_step
@@ -15,13 +15,9 @@ from derive.document.items import Projection, SymbolTable, Text, Values
 from derive.document.recording.cells import running_cell
 from derive.document.recording.frames import here
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Symbol, Term
+from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE
 from derive.terms.statements import Eq, InColumnSpace
-
-if TYPE_CHECKING:
-    from derive.document.checker import Checker
-    from derive.document.data.arrays import Rows
 
 MAX_DIGITS = 15
 
@@ -77,14 +73,14 @@ class Illustrations(Declarations):
     def values(self, *terms: Any, digits: int = 4) -> None:
         """The terms with their values on the latest data, which must meet the assumptions in force."""
         record, place = self.namespace, here()
-        written = [self.term(term) for term in terms]
+        written = tuple(map(self.term, terms))
         if not written or not record.data:
             raise UsageError("doc.values takes one or more terms, after doc.data has given the numbers")
         if type(digits) is not int or not 1 <= digits <= MAX_DIGITS:
             raise UsageError(f"digits= is a whole number from 1 to {MAX_DIGITS}")
         item, record.needs_checker = Values([], place, digits), True
         record.add(item)
-        record.later(place, partial(_evaluate, item, written, record.data))
+        record.later(Evaluate(place, written, record.data), item=item)
 
     def projection(self, response: Any, fitted: Any, design: Any, *, caption: Any = None) -> None:
         """A picture of `fitted` as the projection of `response` on the columns of `design`, which is checked."""
@@ -114,11 +110,3 @@ def _check_options(missing: object, decimal: object, base_levels: object, summar
     lines = () if summary_rows is None else summary_rows
     if not isinstance(lines, list | tuple | set | range) or any(type(line) is not int for line in lines):
         raise UsageError("summary_rows= lists lines of the file by their numbers, as in summary_rows=[52, 53]")
-
-
-def _evaluate(item: Values, terms: list[Term], data: dict[Symbol, Rows], checker: Checker) -> None:
-    from derive.refute.data import values_on
-
-    fit = [checker.fits(term, item.place, "prose") for term in terms]
-    if all(fit):
-        item.values = list(zip(terms, values_on(data, checker.scope.stage.assumptions, terms), strict=True))

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from derive.document.items import Place, Prose, Ref, Step, Theorem
+from derive.check.commands import Mention, Remark
+from derive.check.places import Place
+from derive.document.items import Prose, Ref, Step, Theorem
 from derive.document.proofreading.escapes import need_backslashes
-from derive.document.proofreading.reader import proofread
+from derive.document.proofreading.reader import proofread, proofread_names
 from derive.document.recording.record import Record
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol, as_term
@@ -63,6 +65,7 @@ def _reference(reference: Ref, record: Record, place: Place) -> Ref:
 
 def check_prose(prose: Prose, record: Record, place: Place, *, keep: bool = False) -> None:
     """Every relation on the page is checked, those among words too. A reason's is not kept: it decides no verdict."""
+    proofread_names(record, place)
     for piece in prose:
         if isinstance(piece, Node) and not _is_definition(piece):
             _check(piece, record, place, keep)
@@ -73,9 +76,9 @@ def _check(piece: Node, record: Record, place: Place, keep: bool) -> None:
     if isinstance(piece, Statement):
         step = Step(piece, place)
         record.steps.append(step)
-        record.later(place, lambda checker: checker.remark(step, keep))
+        record.later(Remark(place, piece, keep), [step])
     elif piece.fault:
-        record.later(place, lambda checker: checker.fits(piece, place, "prose"))
+        record.later(Mention(place, piece))
 
 
 def _is_definition(node: Node) -> bool:

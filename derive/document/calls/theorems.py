@@ -4,59 +4,69 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from derive.check.outcome import Outcome
+from derive.check.commands import Enter, Leave, Summarise
 from derive.document.calls.prose import as_prose, check_prose
-from derive.document.calls.steps import check_later, ends
-from derive.document.items import Argument, Assumption, Chain, Claim, Item, Projection, Step, Text, Theorem
+from derive.document.calls.steps import check_later, shown_by
+from derive.document.items import Assumption, Item, Projection, Step, Text, Theorem, steps_of
 from derive.document.recording.frames import here
 from derive.document.recording.record import OpenTheorem, Record
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, walk
 from derive.terms.statements import Statement
 
-if TYPE_CHECKING:
-    from derive.document.checker import Checker
-    from derive.document.handout import Handout
 
+def theorem_block(
+    record: Record, handout: object, kind: str, title: Any, label: str | None
+) -> AbstractContextManager[Theorem]:
+    unfinished, call, place = record.resume().errors, object(), here()
+    unfinished[call] = place, f"a {kind} is a block: write `with doc.{kind}(...):` and indent what belongs to it"
 
-def theorem_block(handout: Handout, kind: str, title: Any, label: str | None) -> AbstractContextManager[Theorem]:
-    unfinished, call = handout.namespace.resume().errors, object()
-    unfinished[call] = here(), f"a {kind} is a block: write `with doc.{kind}(...):` and indent what belongs to it"
-    return _block(handout, kind, title, label, partial(unfinished.pop, call))
+    def begin() -> Theorem:
+        del unfinished[call]
+        record.theorems_begun += 1
+        words, own_label = as_prose(title, record, place), record.label(label, place)
+        return Theorem(words, place, kind, own_label, handout=handout, number=record.theorems_begun)
+
+    return _block(record, begin)
 
 
 @contextmanager
-def _block(handout: Handout, kind: str, title: Any, label: str | None, entered: Callable[[], Any]) -> Iterator[Theorem]:
-    entered()
-    record, place = handout.namespace, here()
-    theorem = Theorem(as_prose(title, record, place), place, kind, record.label(label, place), handout=handout)
+def _block(record: Record, begin: Callable[[], Theorem]) -> Iterator[Theorem]:
+    theorem = begin()
     record.add(theorem)
     block = OpenTheorem(theorem)
     record.open.append(block)
-    record.later(place, lambda checker: checker.enter())
+    record.later(Enter(theorem.place))
     try:
         yield theorem
-        record.end_chain()
-        if not block.stated and not any(map(_asserts, block.items)):
-            record.resume().errors[theorem] = place, f"nothing in this {kind} is checked: add doc.state(...)"
-        if block.stated:
-            theorem.proof = block.items
-            for step in theorem.conclusions:
-                check_later(step, record)
-        else:
-            _divide(theorem, block.items, record)
+        _finish(block, record)
     except BaseException:
         # Whoever catches this, as a notebook does, must not be left with conclusions that nothing checks.
         theorem.opening, theorem.conclusions = theorem.opening + block.items, []
         raise
     finally:
-        check_prose(theorem.title, record, place)
+        check_prose(theorem.title, record, theorem.place)
         record.on_next_entry = None
         record.close_theorem()
-        record.later(place, lambda checker: checker.leave(theorem))
+        record.later(Leave(theorem.place, theorem.number), item=theorem)
+
+
+def _finish(block: OpenTheorem, record: Record) -> None:
+    theorem = block.theorem
+    record.end_chain()
+    if block.stated:
+        theorem.proof = block.items
+        for step in theorem.conclusions:
+            check_later(step, record)
+        return
+    if not any(map(_asserts, block.items)):
+        record.resume().errors[theorem] = (
+            theorem.place,
+            f"nothing in this {theorem.kind} is checked: add doc.state(...)",
+        )
+    _divide(theorem, block.items, record)
 
 
 def state(record: Record, steps: list[Step]) -> None:
@@ -69,12 +79,6 @@ def state(record: Record, steps: list[Step]) -> None:
         record.end_chain()
         block.theorem.opening, block.items, block.stated = block.items, [], True
     block.theorem.conclusions += steps
-
-
-def steps_of(item: Item) -> list[Step]:
-    if isinstance(item, Claim):
-        return [item.step]
-    return item.steps if isinstance(item, Chain | Argument) else []
 
 
 def _asserts(item: Item) -> bool:
@@ -91,7 +95,7 @@ def results(theorem: Theorem) -> list[Statement]:
     if theorem.conclusions:
         return [step.statement for step in theorem.conclusions]
     displays = [steps for item in (*theorem.opening, *theorem.proof) if (steps := steps_of(item))]
-    last = ends(displays[-1]) if displays else None
+    last = shown_by(displays[-1]) if displays else None
     return [] if last is None else [last]
 
 
@@ -107,13 +111,5 @@ def _divide(theorem: Theorem, items: list[Item], record: Record) -> None:
     for result in results(theorem):
         names = {node if isinstance(node, Symbol) else node.data for node in walk(result)}
         if not names & later and not any(isinstance(item, Assumption) for item in theorem.proof):
-            _conclude_later(theorem, result, record)
-
-
-def _conclude_later(theorem: Theorem, result: Statement, record: Record) -> None:
-    def conclude(checker: Checker) -> None:
-        outcome: Outcome = checker.scope.attempt(result, refute=False)
-        theorem.conclusions = [Step(result, theorem.place, outcome=outcome)] if outcome.verdict == "proved" else []
-
-    record.needs_checker = True
-    record.later(theorem.place, conclude)
+            record.needs_checker = True
+            record.later(Summarise(theorem.place, result), item=theorem)

@@ -7,17 +7,20 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from traceback import walk_tb
 from types import ModuleType
 
+from derive.check.places import Place, Source
 from derive.document import handout as handouts
 from derive.document.files.importing import Importer, is_reserved
 from derive.document.files.python_errors import explained, sympy_hint
+from derive.document.files.session import Session
 from derive.document.handout import Handout
-from derive.document.items import Place
 from derive.document.proofreading.ignored_lines import IgnoredLines
+from derive.document.recording.frames import sources
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace, active
 
@@ -39,8 +42,8 @@ def load(path: str | PathLike[str]) -> Handout:
 class Folder:
     """The files of one folder, each of which runs once however many others import it."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, session: Session | None = None) -> None:
+        self.path, self._session = path, session
         self.finished: list[Handout] = []  # in the order in which their files ended
         self.importer = Importer(path, self._run_import)
         self._files: list[str] = []  # as reports name them
@@ -52,8 +55,12 @@ class Folder:
     @contextmanager
     def imports(self) -> Iterator[Folder]:
         """Within this, proof files import as they would under `python FILE`."""
-        with self.importer.in_use():
-            yield self
+        try:
+            with self.importer.in_use():
+                yield self
+        finally:
+            for file in self._files:
+                sources.pop(file, None)
 
     def load(self, file: str) -> Handout:
         name, path = Path(file).stem, str(Path(file).absolute())
@@ -90,10 +97,11 @@ class Folder:
         self._files.append(file)
         self._modules[path] = module
         made = self._made[path] = []
-        handouts.listeners.append(made.append)
+        handouts.listeners.append(partial(self._note_handout, path))
         outer = active.set(Namespace())
         try:
-            tree = ast.parse(Path(path).read_bytes(), file)
+            text = Path(path).read_bytes()
+            tree, sources[file] = ast.parse(text, file), Source(text)
             exec(compile(tree, file, "exec", dont_inherit=True), vars(module))
         except BaseException:
             del self._modules[path]
@@ -103,6 +111,11 @@ class Folder:
             handouts.listeners.pop()
         self._errors += self._ignored.find(tree.body, file, vars(module))
         self.finished += made
+
+    def _note_handout(self, path: str, handout: Handout) -> None:
+        if self._session:
+            self._session.resume(handout, path, len(self._made[path]))
+        self._made[path].append(handout)
 
     def _explain(self, problem: BaseException, file: str) -> tuple[Place, str]:
         frames = list(walk_tb(problem.__traceback__))

@@ -9,22 +9,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
+from derive.check.findings import Finding
 from derive.check.outcome import Outcome
-from derive.document.findings import Finding, Findings
-from derive.document.items import Place
+from derive.document.handout import Handout
+from derive.document.reports.findings import Findings
 from derive.document.system.signals import HeldSignals
-
-if TYPE_CHECKING:
-    from derive.document.handout import Handout
 
 MIN_TASKS = 200  # a share smaller than this is done sooner than a process is started for it
 MAX_QUEUED = 2048  # chapters, at two bytes each in the smallest pipe
 
-# A step's position in `Record.steps`, if it is on the page, its place, and its outcome with each assumption as its id.
-# A forked worker has the same ids.
-Proved = tuple[int | None, Place, Any]
+# For each task, the outcomes of its steps, with each assumption as its id: a forked worker has the same ids.
+# Those that are on the page come last.
+Proved = list[Outcome]
 
 
 def check_shared(handouts: Sequence[Handout], check_here: Callable[[Handout], object]) -> None:
@@ -77,7 +75,7 @@ def _work(handouts: Sequence[Handout], share: Iterable[int], writer: int, parent
     try:
         checked = {position: handouts[position].check(end_if_orphaned) for position in share}
         with open(writer, "wb") as report:
-            pickle.dump({j: _portable(handouts[j], found) for j, found in checked.items() if found.proved}, report)
+            pickle.dump({j: _portable(handouts[j]) for j, found in checked.items() if found.proved}, report)
     finally:
         os._exit(0)
 
@@ -90,19 +88,20 @@ def _received(report: BinaryIO) -> dict[int, list[Proved]]:
     return proved
 
 
-def _portable(handout: Handout, findings: Findings) -> list[Proved]:
-    numbers = {id(step.outcome): j for j, step in enumerate(handout.namespace.steps)}
-    return [(numbers.get(id(each.outcome)), each.place, _with_assumptions(each.outcome, id)) for each in findings]
+def _portable(handout: Handout) -> list[Proved]:
+    results = (result for _, result in handout.verdicts.checked())
+    return [[_with_assumptions(each.outcome, id) for each in result.findings] for result in results]
 
 
 def _take(handout: Handout, proved: list[Proved]) -> None:
     record, findings = handout.namespace, Findings()
     assumptions = {id(statement): statement for statement in record.assumptions}
-    for number, place, sent in proved:
-        findings.append(Finding(place, "step", _with_assumptions(sent, assumptions.__getitem__)))
-        if number is not None:
-            step = record.steps[number]
-            step.outcome, findings[-1].subject = findings[-1].outcome, step.statement
+    for task, sent in zip(record.tasks, proved, strict=True):
+        outcomes = (_with_assumptions(each, assumptions.__getitem__) for each in sent)
+        own = [Finding(task.command.place, "step", outcome) for outcome in outcomes]
+        for step, finding in zip(reversed(task.steps), reversed(own), strict=False):
+            step.outcome, finding.subject = finding.outcome, step.statement
+        findings += own
     handout.found_elsewhere = findings
 
 

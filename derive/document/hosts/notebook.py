@@ -9,36 +9,36 @@ from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from derive.document.items import Place
+from derive.check.places import Place
 from derive.document.proofreading.ignored_lines import IgnoredLines
 from derive.document.recording.cells import ipython
-from derive.document.recording.verdicts import Checking
+from derive.document.recording.verdicts import Verdicts
 from derive.document.reports.markdown import Shown, news_as_markdown, news_as_text
 from derive.terms.namespace import active
 
 
-def follow(checking: Checking, handout: object) -> None:
-    _notebook(ipython()).handouts[checking] = id(handout)
+def follow(verdicts: Verdicts, handout: object) -> None:
+    _notebook(ipython()).handouts[verdicts] = id(handout)
 
 
 class _Notebook:
     def __init__(self, shell: Any) -> None:
-        self.handouts: WeakKeyDictionary[Checking, int] = WeakKeyDictionary()  # each with the id of its `Handout`
+        self.handouts: WeakKeyDictionary[Verdicts, int] = WeakKeyDictionary()  # each with the id of its `Handout`
         self._shell, self._ignored = shell, IgnoredLines()
         shell.events.register("pre_execute", self._before_cell)
         shell.events.register("post_run_cell", self._after_cell)
 
     def _before_cell(self) -> None:
-        for checking in list(self.handouts):
-            checking.record.follow_notebook()
+        for verdicts in list(self.handouts):
+            verdicts.record.follow_notebook()
 
     def _after_cell(self, result: Any) -> None:
         succeeded = result is not None and result.success
         ignored = self._ignored_lines(result) if succeeded else []
         # A handout that no variable holds has been replaced by a new one, and its faults are of no interest.
         named = {id(value) for name, value in self._shell.user_ns.items() if not name.startswith("_")}
-        for checking, handout in list(self.handouts.items()):
-            record = checking.record
+        for verdicts, handout in list(self.handouts.items()):
+            record = verdicts.record
             if not succeeded:
                 record.fail_cell()
             elif ignored and record is active.get():
@@ -46,7 +46,7 @@ class _Notebook:
             copy_context().run(record.end_chain)
             try:
                 if handout in named or (record.running and record.running.has_content):
-                    self._show_news(checking, succeeded)
+                    self._show_news(verdicts, succeeded)
             finally:
                 record.refresh_names()
 
@@ -60,16 +60,16 @@ class _Notebook:
             lines.pop()
         return self._ignored.find(lines, "", self._shell.user_ns)
 
-    def _show_news(self, checking: Checking, succeeded: bool) -> None:
+    def _show_news(self, verdicts: Verdicts, succeeded: bool) -> None:
         from IPython.display import display
 
-        news = checking.news()
-        own = news.pop(running, []) if (running := checking.record.running) else []
+        news = verdicts.news()
+        own = news.pop(running, []) if (running := verdicts.record.running) else []
         here = [each for each in own if each.is_notable and succeeded]
         elsewhere = [each for found in news.values() for each in found if each.verdict != "proved"]
         if here or elsewhere:
             display(Shown(news_as_markdown(here, elsewhere), news_as_text(here, elsewhere)))  # type: ignore[no-untyped-call]
-        checking.mark_told()
+        verdicts.mark_told()
 
 
 _notebook = cache(_Notebook)

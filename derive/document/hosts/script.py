@@ -13,11 +13,11 @@ from types import FrameType, ModuleType
 from weakref import ref
 
 from derive.document.recording.frames import is_ours
-from derive.document.recording.verdicts import Checking
+from derive.document.recording.verdicts import Verdicts
 from derive.document.system.installed import is_installed
 
 
-def follow(checking: Checking) -> None:
+def follow(verdicts: Verdicts) -> None:
     """If it is the script's own code that makes the handout, and not a test runner, say, that it has started."""
     main = sys.modules["__main__"]
     if not hasattr(main, "__file__") or sys.flags.inspect:
@@ -28,21 +28,21 @@ def follow(checking: Checking) -> None:
             return
         frame = frame.f_back
     if frame:
-        _script(main).add(checking)
+        _script(main).add(verdicts)
 
 
 class _Script:
     def __init__(self, main: ModuleType) -> None:
         self._main, self._file = main, str(main.__file__)
-        self._handouts: list[ref[Checking]] = []
-        self._kept: list[Checking] = []  # alive until the end, unless their verdicts are read before the next is made
+        self._handouts: list[ref[Verdicts]] = []
+        self._kept: list[Verdicts] = []  # alive until the end, unless their verdicts are read before the next is made
         atexit.register(self._report)
 
-    def add(self, checking: Checking) -> None:
+    def add(self, verdicts: Verdicts) -> None:
         if self._kept and self._kept[-1].was_read:
             self._kept.pop()
-        self._kept.append(checking)
-        self._handouts.append(ref(checking))
+        self._kept.append(verdicts)
+        self._handouts.append(ref(verdicts))
 
     def _report(self) -> None:
         # A script that crashed has said so, and one that another program ran has no say in how that ends.
@@ -50,8 +50,8 @@ class _Script:
             return
         vars(sys)["_derive_failure"] = failure = _Failure()
         self._note_ignored_lines()
-        unread = [checking for each in self._handouts if (checking := each()) and any(checking.news().values())]
-        proved = [self._reported(checking) for checking in unread]
+        unread = [verdicts for each in self._handouts if (verdicts := each()) and any(verdicts.news().values())]
+        proved = [self._reported(verdicts) for verdicts in unread]
         failure.stands = not all(proved)
 
     def _note_ignored_lines(self) -> None:
@@ -69,16 +69,16 @@ class _Script:
                     lines = ast.parse(Path(file).read_bytes()).body
                 self._kept[-1].record.add_errors(ignored.find(lines, file, vars(module)))
 
-    def _reported(self, checking: Checking) -> bool:
+    def _reported(self, verdicts: Verdicts) -> bool:
         from derive.document.reports.rows import row_of, summary, text_report
 
-        findings = checking.findings()
+        findings = verdicts.findings()
         rows = list(map(row_of, findings))
         for row in rows:
             row.file = _short(row.file)
         lines = text_report(rows) + summary(_short(self._file), rows)
         print(*(text for text, _ in lines), sep="\n", file=sys.stderr, flush=True)
-        return findings.proved
+        return all(finding.verdict == "proved" for finding in findings)
 
 
 _script = cache(_Script)

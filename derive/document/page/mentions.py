@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from derive.document import items
-from derive.document.calls.theorems import steps_of
+from derive.document.items import steps_of
 from derive.kernel.context import heavy_symbols
 from derive.terms.nodes import Function, Node, Symbol, walk
 from derive.terms.statements import Statement, conjuncts

@@ -5,20 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice, takewhile
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from derive.check.diagnosis.slips import slips
 from derive.check.limits import within_limits
-from derive.document.calls.theorems import steps_of
-from derive.document.items import Assumption, Item, Step, Theorem
+from derive.document.handout import Handout
+from derive.document.items import Assumption, Item, Step, Theorem, steps_of
 from derive.document.recording.record import in_order_taken, size_conditions
 from derive.refute.attack import glance
 from derive.subjects.logic.meaning import meaning
 from derive.terms.nodes import Node, walk
 from derive.terms.statements import Statement
-
-if TYPE_CHECKING:
-    from derive.document.handout import Handout
 
 MAX_SLIPS = 12
 MAX_TRIES = 5

@@ -3,7 +3,7 @@ r"""Backslashes that Python has eaten: outside a raw string, "\theta" is a tab a
 import linecache
 import re
 
-from derive.document.items import Place
+from derive.check.places import Place
 from derive.terms.errors import UsageError
 
 _LETTERS = dict(zip("\a\b\t\n\v\f\r", "abtnvfr", strict=True))

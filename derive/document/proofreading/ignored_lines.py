@@ -14,7 +14,7 @@ from inspect import getattr_static
 from types import FunctionType, ModuleType
 from typing import Any
 
-from derive.document.items import Place
+from derive.check.places import Place
 from derive.terms.statements import Statement
 
 _STATEMENT = "this statement is neither checked nor printed: pass it to doc.claim(...) or doc.assume(...)"

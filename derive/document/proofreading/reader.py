@@ -3,92 +3,70 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Reversible
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any, TypeVar
-from weakref import WeakKeyDictionary, WeakSet
+from typing import TypeVar
 
-from derive.document.items import Place, Step
+from derive.check.commands import NeedEqual, NeedRanges
+from derive.check.places import Place
+from derive.document.items import Step
 from derive.document.proofreading.dependence import need_no_false_dependence, seems_to_vary
 from derive.document.proofreading.lookalikes import RESPELL, Spelt, need_distinct, readings, spelt
 from derive.document.recording.record import Named, Record
 from derive.terms.brackets import has_dots
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Node, Symbol, Term, size_term, walk
+from derive.terms.nodes import Node, Symbol, Term, walk
 from derive.terms.sizes import ONE
-from derive.terms.statements import RELATIONS, Eq, Ge, Le
+from derive.terms.statements import RELATIONS
 
-if TYPE_CHECKING:
-    from derive.document.checker import Checker
-
-_BUDGET = 3_000  # for a question about sizes alone
 _Thing = TypeVar("_Thing", Named, Step)
-_read: WeakSet[Named | Step] = WeakSet()
-_like_constants: WeakSet[Named] = WeakSet()
-_seeming_to_vary: WeakSet[Named] = WeakSet()
-_like_terms: WeakKeyDictionary[Symbol, str] = WeakKeyDictionary()  # each with its fault, once one is found
 _spelt = lru_cache(maxsize=4096)(spelt)
 
 
 def proofread(record: Record, place: Place, mentioned: Iterable[Node] = ()) -> None:
-    """Go over the names and the steps that are new since the last call. SymPy's names arrive with no declaration."""
-    for subject in _unread(record.names.values()):
-        vet_name(subject, record, place)
-    steps = _unread(record.steps)
-    _read.update(steps)
+    """Go over the names and the steps that are new since the last call."""
+    proofread_names(record, place)
+    done = record.proofread
+    steps = _unread(record.steps, record)
+    done.read.update(steps)
     for step in steps:
-        proofread_verdict(step, record)
-        if doubtful := list(_doubtful_ranges(step.statement, record)):
-            record.later(step.place, partial(_need_values, doubtful))
+        if doubtful := tuple(_doubtful_ranges(step.statement, record)):
+            record.later(NeedRanges(step.place, doubtful))
     nodes = [*(step.statement for step in steps), *mentioned]
-    if nodes and any(subject in record.places for subject in _like_constants):
+    if nodes and any(subject in record.places for subject in done.like_constants):
         _need_constants_distinct(record, nodes)
-    if nodes and (seeming := {subject for subject in _seeming_to_vary if subject in record.places}):
+    if nodes and (seeming := {subject for subject in done.seeming_to_vary if subject in record.places}):
         for node in (*nodes, *record.assumptions):
             need_no_false_dependence(node, seeming)
 
 
-def proofread_verdict(step: Step, record: Record) -> None:
-    """Once it has been checked, a step that shows a misleading name does not stay proved."""
-    if _like_terms and (names := [node for node in walk(step.statement) if node in _like_terms]):
-        record.later(step.place, partial(_withdraw, step, names))
+def proofread_names(record: Record, place: Place) -> None:
+    """SymPy's names arrive with no declaration."""
+    for subject in _unread(record.names.values(), record):
+        vet_name(subject, record, place)
 
 
-def _withdraw(step: Step, names: list[Any], _: Checker) -> None:
-    faults = [fault for name in names if (fault := _like_terms[name])]
-    if faults and step.outcome and step.outcome.verdict == "proved":
-        step.outcome.verdict, step.outcome.message = "invalid", f"The page would say something else: {faults[0]}."
-
-
-def _unread(things: Reversible[_Thing]) -> list[_Thing]:
-    return list(takewhile(lambda each: each not in _read, reversed(things)))[::-1]
+def _unread(things: Reversible[_Thing], record: Record) -> list[_Thing]:
+    return list(takewhile(lambda each: each not in record.proofread.read, reversed(things)))[::-1]
 
 
 def vet_name(subject: Named, record: Record, place: Place) -> None:
     """Against the other names in scope. One that is spelt like a term must be equal to that term."""
-    new = _spelt(subject)
-    scope = [_spelt(each) for each in record.names.values() if each in _read and each.name != subject.name]
+    new, done = _spelt(subject), record.proofread
+    scope = [_spelt(each) for each in record.names.values() if each in done.read and each.name != subject.name]
     need_distinct(new, scope)
     for name, term in readings(new, scope):
         assert isinstance(name.subject, Symbol)
         if name.subject.kind != "defined" and name.subject not in term.symbols:
             raise UsageError(_unequal(name, term))
         if getattr(name.subject, "body", None) is not term:
-            _like_terms.setdefault(name.subject, "")
-            record.later(place, partial(_need_equal, name, term))
+            record.later(NeedEqual(place, name.subject, term, _unequal(name, term)))
     if seems_to_vary(subject):
-        _seeming_to_vary.add(subject)
+        done.seeming_to_vary.add(subject)
     if constant := _constant_like(new):
-        _like_constants.add(subject)
+        done.like_constants.add(subject)
         _refuse_constant(new, constant, [step.statement for step in record.steps], record)
-    _read.add(subject)
-
-
-def _need_equal(name: Spelt, term: Term, checker: Checker) -> None:
-    assert isinstance(name.subject, Symbol)
-    fault = _like_terms[name.subject] = "" if checker.scope.proves(Eq(name.subject, term)) else _unequal(name, term)
-    if fault:
-        raise UsageError(fault)
+    done.read.add(subject)
 
 
 def _unequal(name: Spelt, term: Term) -> str:
@@ -133,17 +111,3 @@ def _doubtful_ranges(statement: Node, record: Record) -> Iterator[tuple[Symbol, 
 
 def _compared_sizes(node: Node) -> frozenset[Symbol]:
     return node.symbols if node.op in RELATIONS and any(side.size for side in node.args) else frozenset()
-
-
-def _need_values(doubtful: list[tuple[Symbol, bool]], checker: Checker) -> None:
-    proves = partial(checker.scope.proves, budget=_BUDGET)
-    for index, dotted in doubtful:
-        count, span = size_term(index.count), f"{index} runs up from {index.low} to {index.high}"
-        if not proves(Le(count, 1)) or proves(Ge(count, 2)):
-            continue  # or else the assumptions clash, and the step says so
-        if dotted:
-            raise UsageError(f"{span}, which is at most one value here, and dots show several: leave out the dots")
-        if proves(Le(count, 0)):
-            raise UsageError(f"{span}, and that range is empty here, so this step says nothing")
-        if not (index.count.at_least(0) or proves(Ge(count, 1))):
-            raise UsageError(f"{span}, and that range is empty here unless the two are equal: put the smaller first")

@@ -4,7 +4,9 @@ import sys
 from opcode import opmap
 from types import FrameType
 
-from derive.document.items import Place
+from derive.check.places import Call, Place, Source
+
+sources: dict[str, Source] = {}  # of the files that we have compiled and are running
 
 
 def is_ours(frame: FrameType) -> bool:
@@ -12,11 +14,12 @@ def is_ours(frame: FrameType) -> bool:
 
 
 def here() -> Place:
-    """The line of the author's file that is running."""
+    """The call in the author's file that is running."""
     frame = sys._getframe(1)
     while is_ours(frame) and frame.f_back:
         frame = frame.f_back
-    return Place(frame.f_code.co_filename, frame.f_lineno)
+    code = frame.f_code
+    return Place(code.co_filename, frame.f_lineno, Call(code, frame.f_lasti, sources.get(code.co_filename)))
 
 
 def author_takes_result(caller: FrameType) -> bool:

@@ -5,12 +5,14 @@ A kernel is never told where a cell is. So parts are in the order in which their
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import NamedTuple
 
-from derive.document.items import Assumption, Item, Place, Section, Text, Theorem
+from derive.check.commands import Command, Question
+from derive.check.places import Place
+from derive.document.items import Assumption, Item, Section, Step, Text, Theorem, Values
 from derive.document.recording.cells import Cell
 from derive.terms.nodes import Function, Symbol
 from derive.terms.sizes import Size
@@ -19,10 +21,12 @@ from derive.terms.statements import Statement
 Named = Symbol | Function
 
 
-@dataclass(eq=False)
-class Task:
-    place: Place
-    run: Callable[[Any], object]  # takes the checker
+class Task(NamedTuple):
+    """A command, with the things on the page that its result belongs to."""
+
+    command: Command
+    steps: Sequence[Step] = ()
+    item: Theorem | Values | None = None  # for `Apply`, the theorem that it applies
 
 
 @dataclass(eq=False)
@@ -57,7 +61,8 @@ class Part:
 
     @property
     def has_content(self) -> bool:
-        return bool(self.items or self.declared or self.tasks or self.data)
+        checks = any(not isinstance(task.command, Question) for task in self.tasks)
+        return bool(self.items or self.declared or checks or self.data)
 
     @property
     def assumes(self) -> bool:

@@ -1,28 +1,31 @@
-"""What a handout has recorded so far: its items, its names, and the checks still to make."""
+"""What a handout has recorded so far: its items, its names, and the commands that check them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar, cast
 
 from derive import manifest  # noqa: F401  (it declares the operators)
-from derive.document.items import Assumption, Item, Place, Section, Step, Theorem
+from derive.check.commands import Assume, Command, Require
+from derive.check.places import Place
+from derive.document.items import Assumption, Item, Section, Step, Theorem, Values
 from derive.document.recording.cells import Cell, running_cell
 from derive.document.recording.frames import here
 from derive.document.recording.parts import Named, Part, Task, out_of_date
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace, active
-from derive.terms.nodes import Function, Node, Symbol, size_term, walk
+from derive.terms.nodes import Function, Node, Symbol, Term, as_term, size_term, walk
 from derive.terms.sizes import Size
 from derive.terms.statements import Ge, Statement
 
-if TYPE_CHECKING:
-    from derive.document.checker import Checker
+__all__ = ["Named", "OpenTheorem", "Record", "in_order_taken", "size_conditions"]
 
-__all__ = ["Named", "OpenTheorem", "Record", "Task", "in_order_taken", "size_conditions"]
+_DECLARATION = ("name", "kind", "shape", "positive", "tex", "meaning", "body", "low", "high", "parameter")
+_Named = TypeVar("_Named", bound=Named)
 
 
 def size_conditions(declared: Iterable[Named]) -> list[Statement]:
@@ -44,6 +47,15 @@ class OpenTheorem:
     stated: bool = False
 
 
+@dataclass
+class Proofread:
+    """What the proofreader has been over, and the names that it watches for."""
+
+    read: set[Named | Step] = field(default_factory=set)
+    like_constants: set[Named] = field(default_factory=set)
+    seeming_to_vary: set[Named] = field(default_factory=set)
+
+
 class Record(Namespace):
     def __init__(self, first_section: int) -> None:
         super().__init__()
@@ -52,12 +64,16 @@ class Record(Namespace):
         self.open: list[OpenTheorem] = []
         self.places: dict[Named, Place] = {}
         self.sized_after: dict[Symbol, Item | None] = {}  # the item before each declaration that assumes a size
-        self.replaced: dict[str, Named] = {}  # what cells declared before they ran again or were deleted
+        self.theorems_begun = 0
+        self.proofread = Proofread()
         self.files: list[Path] = []  # the data files that it has read
         self.on_next_entry: Callable[[], None] | None = None  # lets a chain learn that it has ended
         self.steps: list[Step] = []
         self.assumptions: list[Statement] = []  # with citations, and what declarations assume of sizes
         self.needs_checker = False  # whether more comes of checking it than verdicts, such as values
+        self._in_sympy: dict[Named, Hashable] = {}  # what each symbol that was not declared came in as
+        self._replaced: dict[str, Named] = {}  # what cells declared before they ran again or were deleted
+        self._last_run: deque[tuple[Named, Hashable]] = deque()  # what the file went on to declare from here
         self._in_scope: set[Node] = set()  # for the part being written
         self._cell = Cell()
         active.set(self)
@@ -112,7 +128,7 @@ class Record(Namespace):
 
     def _withdraw(self, part: Part) -> None:
         self.on_next_entry = None
-        self.replaced |= {str(old.name): old for old in part.declared} | part.names
+        self._replaced |= {str(old.name): old for old in part.declared} | part.names
         for theorem in part.theorems:
             theorem.withdrawn = True
         for length in part.axes:
@@ -185,8 +201,14 @@ class Record(Namespace):
         self.end_chain()
         items.append(item)
 
-    def later(self, place: Place, run: Callable[[Checker], object]) -> None:
-        self.resume().tasks.append(Task(place, run))
+    def later(self, command: Command, steps: Sequence[Step] = (), item: Theorem | Values | None = None) -> None:
+        self.resume().tasks.append(Task(command, steps, item))
+
+    def term(self, value: Any) -> Term:
+        self.resume()
+        term = as_term(value)
+        self.need_in_scope(term)
+        return term
 
     def label(self, label: str | None, place: Place) -> str | None:
         if label is None:
@@ -204,6 +226,24 @@ class Record(Namespace):
         places += [theorem.place for part in self.parts.values() for theorem in part.theorems if theorem.label == label]
         return next(iter(places), None)
 
+    def follow_run(self, last: Record) -> None:
+        """Keep the symbols of the last run of this file, for as long as the two declare the same in the same order."""
+        if not self.places:
+            self._last_run = deque((subject, last._in_sympy.get(subject)) for subject in last.places)
+
+    def kept(self, subject: _Named, in_sympy: Hashable = None) -> _Named:
+        """The symbol that this declaration made when it last ran, if any, so that terms and commands stay the same."""
+        if not self._last_run:
+            earlier = self._replaced.pop(str(subject.name), None) if in_sympy is None else None
+            return cast(_Named, earlier) if _declared_alike(earlier, subject) else subject
+        earlier, earlier_in_sympy = self._last_run.popleft()
+        if not _declared_alike(earlier, subject) or earlier_in_sympy != in_sympy:
+            self._last_run.clear()
+            return subject
+        if isinstance(earlier, Symbol):
+            earlier.home = self
+        return cast(_Named, earlier)
+
     def declare(self, subject: Named) -> None:
         part, name, place = self.resume(), str(subject.name), here()
         if name in self.names:
@@ -220,18 +260,21 @@ class Record(Namespace):
         items = [*self.items, *(item for block in self.open for item in (*block.theorem.opening, *block.items))]
         return [statement for item in items if isinstance(item, Assumption) for statement in item.statements]
 
-    def adopt(self, symbol: Symbol) -> None:
+    def adopt(self, symbol: Symbol, in_sympy: Hashable) -> Symbol:
+        symbol = self.kept(symbol, in_sympy)
         self.declare(symbol)
+        self._in_sympy[symbol] = in_sympy
+        return symbol
 
     def _assume_size(self, symbol: Symbol, condition: Statement, place: Place) -> None:
         self.end_chain()
         self.sized_after[symbol] = next(reversed(self.resume().items), None)
         if any(block.stated for block in self.open):
             reason = f"{symbol} needs {condition}, and a proof cannot add to its theorem's hypotheses."
-            self.later(place, lambda checker: checker.require(condition, place, reason))
+            self.later(Require(place, condition, reason))
         else:
             self.assumptions.append(condition)
-            self.later(place, lambda checker: checker.assume(condition, place))
+            self.later(Assume(place, condition))
 
     def close_theorem(self) -> None:
         theorem = self.open.pop().theorem
@@ -280,3 +323,8 @@ class Record(Namespace):
             )
             return f"{subject.name} has {what}: run the cells that declare and use it again"
         return f"{subject.name} was declared inside a theorem, on line {self.places[subject].line}, and ended with it"
+
+
+def _declared_alike(first: Named | None, second: Named) -> bool:
+    same = (getattr(first, attribute, None) == getattr(second, attribute, None) for attribute in _DECLARATION)
+    return type(first) is type(second) and all(same)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from derive.document.findings import Finding, tally
+from derive.check.findings import Finding
+from derive.document.reports.tally import tally
 from derive.terms.nodes import Node
 
 _ELSEWHERE = "In other cells, whatever their output still says:"

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from derive.document.findings import Finding, counted
+from derive.check.findings import Finding
+from derive.check.places import Span
+from derive.document.reports.tally import counted
 from derive.document.system.text_files import read_text
 from derive.terms.errors import UsageError
 
@@ -26,6 +28,7 @@ class Row:
     warnings: list[str] = field(default_factory=list)
     column: int | None = None  # in notes only
     cited: list[str] = field(default_factory=list)
+    span: Span | None = None  # in proof files, for --json
     # The rest is filled in for --explain.
     statement: str | None = None
     rests_on: list[str] | None = None
@@ -36,7 +39,9 @@ class Row:
 
 def row_of(finding: Finding) -> Row:
     cited = [str(statement) for statement in finding.outcome.cited]
-    return Row(*finding.place, finding.verdict, finding.message, finding.outcome.warnings, cited=cited)
+    return Row(
+        finding.place.file, finding.place.line, finding.verdict, finding.message, finding.outcome.warnings, cited=cited
+    )
 
 
 def text_report(rows: Sequence[Row], explain: bool = False) -> list[Line]:

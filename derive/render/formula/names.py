@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from derive.document.items import Place
+from derive.check.places import Place
 from derive.document.proofreading.lookalikes import RESPELL, Spelt, need_distinct, reading, spelt
 from derive.document.proofreading.spelt_terms import places
 from derive.document.recording.record import Named

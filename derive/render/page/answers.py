@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from derive.document import items
 from derive.document.calls.applying import Applied
-from derive.document.calls.theorems import steps_of
+from derive.document.items import steps_of
 from derive.document.page.mentions import pieces
 from derive.render.formula.boxes import Box, words
 from derive.terms.nodes import Node, walk

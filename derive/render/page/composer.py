@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 from typing import TYPE_CHECKING
 
 from derive.document import items
-from derive.document.calls.theorems import steps_of
+from derive.document.items import steps_of
 from derive.document.page.mentions import constrained, is_formal, used
 from derive.render.formula.boxes import Box, row
 from derive.render.formula.names import Names

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
-from derive.document.calls.theorems import steps_of
-from derive.document.items import Item, Step, Theorem
+from derive.document.items import Item, Step, Theorem, steps_of
 from derive.render.page.answers import Survey, Withheld
 from derive.render.page.references import References
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from derive.document import items
-from derive.document.calls.theorems import steps_of
+from derive.document.items import steps_of
 from derive.document.page.mentions import formulas, is_formal, used
 from derive.document.recording.record import size_conditions
 from derive.terms.nodes import Function, Symbol, size_term, walk

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial
 from os.path import relpath
 from pathlib import Path
 
-from derive.cli.progress import Progress
+from derive.check.findings import Finding, error
+from derive.check.places import Place
 from derive.document.files.loading import Folder, LoadError
+from derive.document.files.session import Session
 from derive.document.files.settings import Settings
-from derive.document.findings import Finding, error
 from derive.document.handout import Handout
-from derive.document.items import Place
 from derive.terms.errors import UsageError
+
+Progress = Callable[[str, int, int], None]  # a file, and how many of how many commands are done
 
 
 @dataclass
@@ -38,27 +41,35 @@ class Source:
     def findings(self) -> list[Finding]:
         return [finding for chapter in self.chapters for finding in chapter.findings]
 
+    def on_edit(self) -> list[Finding]:
+        """Those on the first place that has changed since the session last checked it. `check` gives them again."""
+        whole = (chapter.handout for chapter in self.chapters if chapter.handout and not chapter.findings)
+        return next(filter(None, (handout.verdicts.on_edit() for handout in whole)), [])
 
-def checked_source(given: str, settings: Settings, *, need_steps: bool = True, shared: bool = False) -> Source:
+    def check(self, progress: Progress = lambda *_: None, *, need_steps: bool = True, shared: bool = False) -> None:
+        """Once. With `shared`, other processes may take some of the chapters."""
+        if shared and len(self.chapters) > 1 and not self.findings:
+            from derive.document.files.parallel import check_shared
+
+            named = {chapter.handout: chapter.file for chapter in self.chapters if chapter.handout}
+            check_shared(list(named), lambda handout: handout.check(partial(progress, named[handout])))
+        for chapter in self.chapters:
+            _check(chapter, progress, need_steps)
+
+
+def loaded_source(given: str, settings: Settings, session: Session | None = None) -> Source:
+    """Run a proof file, or the chapters of a folder. So far, a chapter's only finding is what cut it short."""
     path = Path(given)
     listed = [chapter for chapter in settings.chapters if chapter.parent.resolve() == path.resolve()]
     files = _chapter_files(path, listed, settings) if path.is_dir() else [_proof_file(given)]
     # What a proof file prints is not part of the report.
-    with Folder(path if path.is_dir() else path.parent).imports() as folder, redirect_stdout(sys.stderr):
+    with Folder(path if path.is_dir() else path.parent, session).imports() as folder, redirect_stdout(sys.stderr):
         chapters = [_loaded(folder, file) for file in files]
     if not listed:
         order = {handout: position for position, handout in enumerate(folder.finished)}
         chapters.sort(key=lambda chapter: order.get(chapter.handout, len(order)) if chapter.handout else len(order))
     # A file that goes on with another's handout, or fails because another does, adds nothing to report.
     chapters = list({c.findings[0].place if c.findings else c.handout: c for c in chapters}.values())
-    with Progress() as progress:
-        if shared and len(chapters) > 1 and not any(chapter.findings for chapter in chapters):
-            from derive.document.files.parallel import check_shared
-
-            named = {chapter.handout: chapter.file for chapter in chapters if chapter.handout}
-            check_shared(list(named), lambda handout: handout.check(partial(progress.show, named[handout])))
-        for chapter in chapters:
-            _check(chapter, progress, need_steps)
     data = [file for chapter in chapters if chapter.handout for file in chapter.handout.namespace.files]
     return Source(chapters, [*folder.importer.missing, *data])
 
@@ -91,9 +102,10 @@ def _check(chapter: Chapter, progress: Progress, need_steps: bool) -> None:
     handout, cut_short = chapter.handout, chapter.findings
     if handout is None:
         return
-    found = handout.check(partial(progress.show, chapter.file))
-    # In a file that was cut short, a label may simply not have been reached.
-    chapter.findings = [*(handout.checked().findings if cut_short else found), *cut_short]
+    found: list[Finding] = handout.check(partial(progress, chapter.file))
+    if cut_short:  # so a label or a link may simply not have been reached
+        found = [finding for _, result in handout.verdicts.checked() for finding in result.findings]
+    chapter.findings = [*found, *cut_short]
     if need_steps and not chapter.findings:
         chapter.findings = [
             error(Place(chapter.file, 0), "this file has no steps: add one with doc.claim or doc.chain")

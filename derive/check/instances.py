@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import lru_cache
 
-from derive.document.recording.record import Named, Record
 from derive.terms.errors import UsageError
+from derive.terms.namespace import Namespace
 from derive.terms.nodes import Function, Node, Symbol, Term, fitted, size_term, walk
 from derive.terms.shapes import described, dimensions
 from derive.terms.sizes import Size
@@ -20,9 +20,16 @@ _LONGEST_REGROUPED = 60
 class Instance(Substitution):
     """A symbol takes the value that is given for it, or else the symbol of the same name here."""
 
-    def __init__(self, given: Mapping[Symbol, Term], results: Sequence[Node], record: Record) -> None:
+    def __init__(
+        self,
+        given: Mapping[Symbol, Term],
+        results: Sequence[Node],
+        home: Namespace,
+        names: Iterable[Symbol | Function] | None = None,
+    ) -> None:
+        """`names` are those in scope, if they are no longer those that `home` has."""
         super().__init__(given)
-        self._home, self._names = record, dict(record.names)
+        self._home, self._names = home, dict(home.names) if names is None else {each.name: each for each in names}
         self._lenient = False
         used = {s: None for node in results for s in walk(node, unfold=True) if isinstance(s, Symbol)}
         namesakes = {s: self._names.get(s.name) for s in used if s.kind in ("constant", "random") and s not in given}
@@ -85,10 +92,10 @@ class Instance(Substitution):
         shape = self.size(symbol.shape[0]), self.size(symbol.shape[1])
         return Symbol(symbol.name, symbol.kind, shape, positive=symbol.positive, home=self._home)
 
-    def _symbols(self, first: Named | None) -> list[Symbol]:
+    def _symbols(self, first: Symbol | Function | None) -> list[Symbol]:
         return [each for each in (first, *self._names.values()) if isinstance(each, Symbol)]
 
-    def _index(self, index: Symbol, namesake: Named | None) -> Symbol:
+    def _index(self, index: Symbol, namesake: Symbol | Function | None) -> Symbol:
         low, high = self(index.low), self(index.high)
         taken = {symbol for value in self.values.values() for symbol in value.indices}
         for found in self._symbols(namesake):

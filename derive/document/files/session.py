@@ -1,0 +1,20 @@
+"""What is kept from one run of a file to the next, so that only what has changed is checked again."""
+
+from derive.check.service import Service
+from derive.document.handout import Handout
+
+
+class Session:
+    """One for as long as files are being edited. A handout from it is out of date once its file has run again."""
+
+    def __init__(self) -> None:
+        self._last: dict[tuple[str, int], Handout] = {}
+
+    def resume(self, handout: Handout, path: str, number: int) -> None:
+        """Give a new handout the symbols and the service of the one that the same file made in its place last time."""
+        last, self._last[path, number] = self._last.get((path, number)), handout
+        if last is None:
+            handout.verdicts.service = Service(editable=True)
+        else:
+            handout.verdicts.service = last.verdicts.service
+            handout.namespace.follow_run(last.namespace)
