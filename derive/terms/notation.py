@@ -1,7 +1,11 @@
-"""How an operator, a law or a statement is printed, and so how it is read back."""
+"""How an operator, a law or a statement is printed, and so how it is read back. docs/layouts.md has examples."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
+
+from derive.terms.patterns import Pieces, every_piece, pieces_of
 
 
 class Named(NamedTuple):
@@ -28,6 +32,44 @@ class Property(NamedTuple):
     also: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    r"""LaTeX with slots, as in `\operatorname{KL}(#1 \parallel #2)`. The slot `#2...` holds a list.
+
+    `parts` and `when` take the arguments of the node, and its data as `data=` if it has any.
+    """
+
+    tex: str
+    _: KW_ONLY
+    read: Callable[..., Any] | None  # makes the node from what notes have in the slots; None if it is not read
+    parts: Callable[..., Sequence[Any]] | None = None  # what fills the slots, if that is not the arguments
+    when: Callable[..., Any] | None = None  # whether it applies, among `Cases`
+    instead: str | None = None  # printed where the handout has its first letter as a name
+    also: tuple[str, ...] = ()
+    doubt: str | None = None
+    pieces: Pieces = field(init=False, repr=False)
+    spare_pieces: Pieces = field(init=False, repr=False)
+    slots: tuple[str, ...] = field(init=False, repr=False)  # the kind of each: "slot" or "list"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pieces", pieces_of(self.tex))
+        object.__setattr__(self, "spare_pieces", pieces_of(self.instead or ""))
+        object.__setattr__(self, "slots", _slots(self.tex, self.pieces))
+        if self.instead and _slots(self.instead, self.spare_pieces) != self.slots:
+            raise TypeError(f"the patterns {self.tex} and {self.instead} must have the same slots")
+
+    @property
+    def has_words(self) -> bool:
+        return any(piece.kind == "words" for piece in self.pieces)
+
+
+def _slots(tex: str, pieces: Pieces) -> tuple[str, ...]:
+    slots = sorted({(int(piece.tex), piece.kind) for piece in every_piece(pieces) if piece.is_slot})
+    if [number for number, _ in slots] != list(range(1, len(slots) + 1)):
+        raise TypeError(f"the pattern {tex} must number its slots from #1, and keep to one kind for each")
+    return tuple(kind for _, kind in slots)
+
+
 class Own(Enum):
     """The printers and the reader, or the SymPy border, have code of their own for it."""
 
@@ -35,9 +77,21 @@ class Own(Enum):
 
 
 OWN: Final = Own.OWN
-Notation = Named | Infix | Property | Own
+Layout = Named | Infix | Property | Pattern | Own
 
-# Those that may be OWN: each has a layout in `plain.py` and in `render`.
+
+class Cases:
+    """The first of these patterns whose `when` holds; `otherwise` if none does."""
+
+    def __init__(self, *patterns: Pattern, otherwise: Layout) -> None:
+        if not all(pattern.when for pattern in patterns):
+            raise TypeError("each pattern of Cases needs when=")
+        self.patterns, self.otherwise = patterns, otherwise
+
+
+Notation = Layout | Cases
+
+# Those that may be OWN: each has a layout in `plain.py` and in `render/formula`.
 HAND_WRITTEN = frozenset((
     "number", "pi", "identity", "zeros", "ones", "add", "sub", "neg", "mul", "div", "bracket", "norm",
     "transpose", "inv", "pinv", "power", "sqrt", "entry", "delete", "block", "stack", "sum", "product",
@@ -46,12 +100,21 @@ HAND_WRITTEN = frozenset((
     "minimises", "maximises",
     "all", "implies", "iff", "where", "forall", "every", "almost_surely", "outcomes",
 ))  # fmt: skip
-_SUITED = {"Operator": (Named, Infix), "LawFamily": (Named,), "Predicate": (Property,)}
+_SUITED: dict[str, tuple[type, ...]] = {
+    "Operator": (Named, Infix, Pattern),
+    "LawFamily": (Named, Pattern),
+    "Predicate": (Property, Pattern),
+}
 
 
 def need_layout(name: str, notation: Notation, declared_as: str) -> None:
     """Refuse a declaration that the printers could not print."""
+    layout = notation.otherwise if isinstance(notation, Cases) else notation
     suited = _SUITED[declared_as]
-    if not isinstance(notation, suited) and not (notation is OWN and name in HAND_WRITTEN):
+    if not isinstance(layout, suited) and not (layout is OWN and name in HAND_WRITTEN):
         kinds = " or ".join(kind.__name__ for kind in suited)
         raise TypeError(f"{name} has no layout: give it a notation of the kind {kinds}")
+    if isinstance(layout, Pattern) and layout.when:
+        raise TypeError(f"{name} has no layout where its when= fails: put the pattern among Cases")
+    if isinstance(layout, Named) and declared_as == "Operator" and len(layout.word) == 1 and name != "mean":
+        raise TypeError(f"{name} would take the letter {layout.word} from all notes: write it as a Pattern")

@@ -1,14 +1,16 @@
 """Terms and statements as one line of Unicode, for messages."""
 
+import re
 import unicodedata
 from fractions import Fraction
 from math import log10
 from typing import Any
 
-from derive.terms.brackets import needs_brackets, needs_dot
-from derive.terms.lexicon import notation_of
-from derive.terms.nodes import Function, Node, Symbol
-from derive.terms.notation import Infix, Named, Property
+from derive.terms.brackets import needs_brackets, needs_dot, slot_needs_brackets
+from derive.terms.lexicon import layout_of, name_of, slot_values
+from derive.terms.nodes import Function, Node, Symbol, Term
+from derive.terms.notation import Infix, Named, Pattern, Property
+from derive.terms.patterns import Piece, Pieces, is_call
 from derive.terms.shapes import block_rows
 from derive.terms.spelling import ACCENTS, GREEK, spelling
 
@@ -66,14 +68,21 @@ class _Line:
             return _number(node.data)
         if self.pieces_left < 0:
             return "…"
-        match notation_of(node.op):
+        match layout_of(node):
+            case Named("diag") if node.args[0].op == "stack":
+                return self._diagonal(node.args[0])
             case Named(word):
                 return f"{word}({self._list(node.args)})"
             case Infix(sign):
                 return f"{self._arg(node)} {sign} {self._arg(node, 1)}"
             case Property(words):
                 return f"{self.of(node.args[0])} {words}"
-        return self._arithmetic(node) or self._indexed(node) or self._statement(node) or self._call(node)
+            case Pattern() as pattern:
+                return self._pieces(pattern.pieces, slot_values(pattern, node))
+        text = self._arithmetic(node) or self._applied(node) or self._indexed(node) or self._statement(node)
+        if text is None:
+            raise TypeError(f"{node.op} has no layout")
+        return text
 
     def _arg(self, node: Node, position: int = 0) -> str:
         text = self.of(node.args[position])
@@ -98,11 +107,7 @@ class _Line:
             case "neg":
                 return "−" + self._arg(node)
             case "mul":
-                left, right = self._arg(node), self._arg(node, 1)
-                last = node.args[0].args[1] if node.args[0].op == "mul" else node.args[0]
-                apart = _is_word(node.args[1]) or _is_word(last) or (isinstance(last, Symbol) and "_" in str(last))
-                apart = apart and not right.startswith("(")
-                return left + ("·" if needs_dot(node, slash=True) else " " * apart) + right
+                return self._product(node)
             case "div":
                 return f"{self._arg(node)}/{self._arg(node, 1)}"
             case "power":
@@ -113,12 +118,26 @@ class _Line:
                 return self.of(node.args[0]).join("||" if node.args[0].is_scalar else "‖‖")
             case "bracket":
                 return self.of(node.args[0]).join(str(node.data))
+        return None
+
+    def _product(self, node: Term) -> str:
+        left, right = self._arg(node), self._arg(node, 1)
+        if needs_dot(node, slash=True):
+            return f"{left}·{right}"
+        last = node.args[0].args[1] if node.args[0].op == "mul" else node.args[0]
+        apart = _is_word(node.args[1]) or _is_word(last) or (isinstance(last, Symbol) and "_" in str(last))
+        return f"{left} {right}" if apart and not right.startswith("(") else left + right
+
+    def _applied(self, node: Any) -> str | None:
+        match node.op:
             case "grad" | "jacobian":
-                return f"∂{self._arg(node)}/∂{self.of(node.args[1])}{'′' if op == 'jacobian' else ''}"
+                return f"∂{self._arg(node)}/∂{self.of(node.args[1])}{'′' if node.op == 'jacobian' else ''}"
             case "hessian":
                 return f"∂²{self._arg(node)}/∂{self.of(node.args[1])}∂{self.of(node.args[1])}′"
             case "apply" if node.data.name is None:
                 return f"[{self.of(node.data.body)} at {self.of(node.data.parameter)} = {self.of(node.args[0])}]"
+            case "apply":
+                return f"{show_name(node.data)}({self._list(node.args)})"
         return None
 
     def _indexed(self, node: Any) -> str | None:
@@ -131,25 +150,29 @@ class _Line:
             case "zeros":
                 return "0"
             case "entry" | "delete":
-                whole = self._arg(node)
-                if not args[0].args and _ends_small(whole):
-                    whole = f"({whole})"
-                if node.op == "delete":
-                    return f"{whole}₍₋{self._subscript(args[1])}₎"
-                places = [self.of(position) for position in args[1:]]
-                if len(places) == 1 and not node.is_scalar:
-                    places.insert(1 - node.data[0][0], "·")
-                return whole + _joined_subscript(places)
+                return self._entry(node)
             case "sum" | "product":
                 return f"{'Σ' if node.op == 'sum' else 'Π'}{self._subscript(args[1])} {self._arg(node)}"
-            case "diag" if args[0].op == "stack":
-                entry, index = args[0].args
-                return f"diag({self.of(entry)}, {self.of(index)} = {self.of(index.low)}, …, {self.of(index.high)})"
             case "stack":
                 return f"[{self.of(args[0])}, a {('row', 'column')[node.data]} for each {self.of(args[1])}]"
             case "block":
                 return "[" + "; ".join(self._list(row) for row in block_rows(node)[:MAX_PIECES]) + "]"
         return None
+
+    def _entry(self, node: Term) -> str:
+        whole = self._arg(node)
+        if not node.args[0].args and _ends_small(whole):
+            whole = f"({whole})"
+        if node.op == "delete":
+            return f"{whole}₍₋{self._subscript(node.args[1])}₎"
+        places = [self.of(position) for position in node.args[1:]]
+        if len(places) == 1 and not node.is_scalar:
+            places.insert(1 - node.data[0][0], "·")
+        return whole + _joined_subscript(places)
+
+    def _diagonal(self, stack: Node) -> str:
+        entry, index = stack.args
+        return f"diag({self.of(entry)}, {self.of(index)} = {self.of(index.low)}, …, {self.of(index.high)})"
 
     def _statement(self, node: Node) -> str | None:
         op, args = node.op, node.args
@@ -176,10 +199,41 @@ class _Line:
                 return f"{self.of(args[0].args[0])} {op} {show_name(args[0].data)}"
         return None
 
-    def _call(self, node: Node) -> str:
-        if node.op != "apply":
-            raise TypeError(f"{node.op} has no layout")
-        return f"{show_name(node.data)}({self._list(node.args)})"
+    def _pieces(self, pieces: Pieces, values: tuple[Any, ...]) -> str:
+        return re.sub(" +", " ", "".join(self._scripted(piece, values) for piece in pieces)).strip()
+
+    def _scripted(self, piece: Piece, values: tuple[Any, ...]) -> str:
+        text = self._piece(piece, values)
+        below, above = self._pieces(piece.below, values), self._pieces(piece.above, values)
+        if piece.kind == "relation":
+            return f" {text}{above and _script(above, _LOWERED, '_')} "
+        if below and piece.is_slot and _ends_small(text):
+            text = f"({text})"
+        if [each.kind for each in piece.below] == ["list"]:
+            text += _joined_subscript(below.split(", "))
+        elif below:
+            text += _script(below, _LOWERED, "_")
+        return text + (above and _script(above, _RAISED, "^")) + " " * (piece.kind == "big")
+
+    def _piece(self, piece: Piece, values: tuple[Any, ...]) -> str:
+        match piece.kind:
+            case "slot":
+                return self._slot(piece, values[int(piece.tex) - 1])
+            case "list":
+                return ", ".join(self._slot(piece, value) for value in values[int(piece.tex) - 1])
+            case "name":
+                return name_of(piece.tex).word
+            case "fence":
+                return self._pieces(piece.inside, values).join(piece.tex)
+            case "operation":
+                return f" {piece.plain} "
+        return piece.plain + " " * (piece.tex in (",", ";"))
+
+    def _slot(self, slot: Piece, value: Node | Function | str) -> str:
+        if not isinstance(value, Node):
+            return name_of(value).word if isinstance(value, str) else show_name(value)
+        text = self.of(value)
+        return f"({text})" if slot_needs_brackets(slot.place, value, slash=True) else text
 
 
 def _joined_subscript(places: list[str]) -> str:
@@ -197,4 +251,7 @@ def _is_word(term: Node) -> bool:
     if isinstance(term, Symbol):
         base = spelling(term.name).base
         return len(base) > 1 and base not in GREEK
-    return term.op in ("apply", "sum", "product") or isinstance(notation_of(term.op), Named)
+    layout = layout_of(term)
+    if isinstance(layout, Pattern):
+        return is_call(layout.pieces) or layout.pieces[0].kind == "big"
+    return term.op in ("apply", "sum", "product") or isinstance(layout, Named)

@@ -229,3 +229,7 @@ def test_a_name_spelt_as_a_term_gets_that_terms_brackets(tex, written, expected)
 def test_the_absolute_value_of_a_determinant_is_not_a_norm():
     A = Handout("Bars").matrix("A", 2, 2)
     assert latex(abs(det(A)), load_notation("statproofbook")) == r"\left| \det(A) \right|"
+
+
+def test_a_diagonal_with_dots_is_told_by_its_general_entry(term):
+    assert str(term("diag(dots(x[i], i))")) == "diag(xᵢ, i = 1, …, n)"

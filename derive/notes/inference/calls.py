@@ -11,7 +11,7 @@ from derive.notes.inference import matrices
 from derive.notes.inference.arities import takes
 from derive.notes.inference.names import Mapping, shown
 from derive.notes.inference.reader import Reader
-from derive.notes.inference.scripts import stem, subscripted, superscripted
+from derive.notes.inference.scripts import scripted, stem
 from derive.notes.syntax.grammar import Syntax, flat, product
 from derive.notes.syntax.operators import LAWS, OPERATORS
 from derive.notes.syntax.tokens import Unread
@@ -64,7 +64,7 @@ def read(reader: Reader, factors: tuple[Syntax, ...]) -> Options:
         return []
     labelled = core.kind == "group" and all(stem(each).kind == "name" for each in arguments(core))
     if labelled and (whole := reader.known(flat(head) + flat(core), ahead=True)):
-        return [(_scripted(reader, whole, following), 2)]
+        return [(scripted(reader, whole, following), 2)]
     operator, key = OPERATORS.get(name.text), flat(head)
     if operator and (name.upright or len(name.text) > 1) and not _symbols(reader, key):
         return _operator(reader, operator, head, factors[1:])
@@ -74,7 +74,7 @@ def read(reader: Reader, factors: tuple[Syntax, ...]) -> Options:
         return []
     written = arguments(core)
     if LAWS.get(name.text) == "normal" and len(written) == 3:
-        return [(_scripted(reader, _density(reader, written), following), 2)]
+        return [(scripted(reader, _density(reader, written), following), 2)]
     listed = len(written) > 1 and not any(part.kind == "dots" for part in written)
     moments: Options = []
     if key == "Sigma" or (operator and head is name and not name.bold):
@@ -86,7 +86,7 @@ def read(reader: Reader, factors: tuple[Syntax, ...]) -> Options:
         factor = [] if alone else [(reader.read(head), 1)]
         return factor if key == "V" and factor else moments + factor
     if (not symbols or listed or name.text in DENSITIES) and (function := function_named(reader, head, len(written))):
-        return [(_scripted(reader, apply(reader, function, written), following), 2)]
+        return [(scripted(reader, apply(reader, function, written), following), 2)]
     density = name.text in DENSITIES and (not symbols or symbols[0].kind == "size")
     lone = core is following and core.text == "(" and stem(written[0]).kind == "name" and written[0].kind != "sup"
     if listed or core.args[0].kind == "given" or (density and lone):
@@ -114,19 +114,6 @@ def _moment_too(reader: Reader, operator: str, head: Syntax, rest: tuple[Syntax,
     return []
 
 
-def _scripted(reader: Reader, terms: list[Term], following: Syntax) -> list[Term]:
-    """The terms, with the scripts that are written after the closing bracket."""
-    if following.kind not in ("sub", "sup"):
-        return terms
-    inner, script = following.args
-    place, build = Syntax("name", text="#call"), subscripted if following.kind == "sub" else superscripted
-    found = []
-    for term in _scripted(reader, terms, inner):
-        with reader.binding(place.text, term):
-            found += build(reader, place, script)
-    return reader.best(found)
-
-
 def apply(reader: Reader, function: Function | Mapping, written: tuple[Syntax, ...]) -> list[Term]:
     if isinstance(function, Function):
         return reader.each(written[0], function)
@@ -149,7 +136,7 @@ def _operator(reader: Reader, operator: str, head: Syntax, rest: tuple[Syntax, .
         script = head.args[1]
         if head.kind == "sup" and head.args[0].kind == "name":
             inner = _operator(reader, operator, head.args[0], rest)
-            return [(_scripted(reader, terms, head), taken) for terms, taken in inner]
+            return [(scripted(reader, terms, head), taken) for terms, taken in inner]
         if not (operator == "log" and flat(script) == "e"):
             raise Unread(f"{stem(head).text} with a subscript is not something that derive reads")
     first, core = rest[0], stem(rest[0])
@@ -168,7 +155,7 @@ def _operator(reader: Reader, operator: str, head: Syntax, rest: tuple[Syntax, .
         # E(X - m)^2 is the mean of the square to some writers; E[X]^2 and tr(A)' are not.
         with suppress(Unread):
             terms = _applied(reader, operator, first) if stem(core.args[0]).kind != "name" or operator == "log" else []
-    terms = reader.best([*_scripted(reader, _applied(reader, operator, core), first), *terms])
+    terms = reader.best([*scripted(reader, _applied(reader, operator, core), first), *terms])
     options = [(terms, 2)]
     # In E(X - m)(X - m)' the first brackets are not those of the operator.
     loose = terms[0].fault or (operator == "mean" and core.args[0].kind == "sum" and core.text == "(")

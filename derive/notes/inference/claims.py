@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
-from derive.notes.inference import laws
+from derive.notes.inference import laws, patterns
 from derive.notes.inference.names import Names
 from derive.notes.inference.qualifiers import Qualifiers, main_clauses
 from derive.notes.inference.reader import Reader, Reading
 from derive.notes.inference.readings import SideReader
+from derive.notes.syntax import phrases
 from derive.notes.syntax.clauses import Clause, Side, clauses
 from derive.notes.syntax.grammar import BLANK, Syntax, flat
 from derive.notes.syntax.properties import properties
@@ -46,8 +48,11 @@ class Claim:
 
 
 def claims(names: Names, found: list[Clause]) -> list[Claim]:
-    main = main_clauses(names, found)
-    return [claim for clause, qualifiers in main for claim in _Chain(names, clause, qualifiers, found).claims()]
+    main, made = dict(main_clauses(names, found)), list[Claim]()
+    for clause in list(main):
+        if clause in main:
+            made += _Chain(names, clause, main, found).claims()
+    return made
 
 
 def whole_statement(names: Names, found: list[Clause]) -> Statement:
@@ -72,8 +77,11 @@ def joined(arrow: str, first: Statement, second: Statement) -> Statement:
 
 
 class _Chain:
-    def __init__(self, names: Names, clause: Clause, qualifiers: Qualifiers, neighbours: list[Clause]) -> None:
-        self.names, self.clause, self.qualifiers, self.neighbours = names, clause, qualifiers, neighbours
+    """`main` has the clauses that make claims. One that turns out to be part of a phrase is taken out of it."""
+
+    def __init__(self, names: Names, clause: Clause, main: dict[Clause, Qualifiers], neighbours: list[Clause]) -> None:
+        self.names, self.clause, self.main, self.neighbours = names, clause, main, neighbours
+        self.qualifiers = qualifiers = main[clause]
         self.dotted = any(token.kind == "…" for side in clause.sides for token in side.tokens)
         self._read: dict[Side, Reading | Unread] = {}
         self.bound = qualifiers.ranges | self.dummy()
@@ -106,6 +114,10 @@ class _Chain:
         clause = self.clause
         subject: Side | None = None  # of the law that the chain has reached
         for at, sign in enumerate(clause.relations):
+            if claim := self.phrase(at):
+                subject = None
+                yield claim
+                continue
             left, right = clause.sides[at : at + 2]
             name = "sim" if subject and sign.text in EQUALITIES and laws.is_law(right.syntax) else sign.text
             subject = (subject or left) if name in ("sim", "iid") else None
@@ -116,9 +128,41 @@ class _Chain:
             )
             if right.tokens:
                 yield self.filled(claim, left, right)
-        if not clause.relations and (verb := self.verb()):
+        if clause.relations:
+            return
+        if claim := self.phrase(0):
+            yield claim
+        elif verb := self.verb():
             side = clause.sides[0]
             yield self.filled(Claim(clause.at, clause, verb, side.syntax), side, side)
+
+    def phrase(self, link: int) -> Claim | None:
+        """The claim that a subject's pattern makes here. One with words is never read without them."""
+        clause, failed = self.clause, None
+        for match in phrases.found_at(clause, link, self.neighbours):
+            if failed and len(match.followers) < len(failed[0].followers):
+                break
+            left, right = clause.sides[link], clause.sides[min(link + 1, len(clause.relations))]
+            at = clause.relations[link].at if clause.relations else clause.at
+            claim = Claim(at, clause, "phrase", left.syntax, right.syntax, head=not (link or clause.resumed))
+            self.settled(claim, partial(self.phrased, match))
+            if claim.statement is not None:
+                return self.taking_in(match, claim)
+            failed = failed or ((match, claim) if match.phrase.pattern.has_words else None)
+        return self.taking_in(*failed) if failed else None
+
+    def phrased(self, match: phrases.Match, reader: Reader) -> list[Statement]:
+        if any(self.main[each].variables for each in match.followers if each in self.main):
+            raise Unread('"for all" may be about the whole statement, or only its last part')
+        reader.suspect(match.doubt)
+        if statements := patterns.built(reader, match.phrase.pattern, match.slots):
+            return statements
+        raise Unread("its parts are not of the kinds that this statement takes")
+
+    def taking_in(self, match: phrases.Match, claim: Claim) -> Claim:
+        for each in match.followers:
+            self.main.pop(each, None)
+        return claim
 
     def verb(self) -> str | None:
         """What a clause with no relation says: in the words after it, or in brackets of its own."""
@@ -133,9 +177,12 @@ class _Chain:
         return "enclosed" if enclosed and any(token.kind in ("relation", "words") for token in tokens) else None
 
     def filled(self, claim: Claim, left: Side, right: Side) -> Claim:
+        return self.settled(claim, lambda reader: self.statements(reader, claim, left, right))
+
+    def settled(self, claim: Claim, read: Callable[[Reader], list[Statement]]) -> Claim:
         reader = self.reader()
         try:
-            statements = self.statements(reader, claim, left, right)
+            statements = read(reader)
             claim.readings = [self.qualifiers.applied(each) for each in statements[:MAX_STATEMENTS]]
         except Unread as problem:
             claim.trouble = problem

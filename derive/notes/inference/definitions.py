@@ -43,7 +43,7 @@ def is_name(syntax: Syntax) -> bool:
     """Whether it could be one symbol: a letter with accents and subscripts, starred or squared."""
     if syntax.kind == "sup":
         script = syntax.args[1]
-        marked = flat(script) in ("2", "*") or script.kind in ("group", "opaque") or script.upright
+        marked = flat(script) in ("2", "*") or script.kind in ("group", "opaque", "range") or script.upright
         return marked and not is_transpose(script) and is_name(syntax.args[0])
     return is_name(syntax.args[0]) if syntax.kind == "sub" else syntax.kind == "name"
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import product as combinations
 
-from derive.notes.inference import calls, matrices
+from derive.notes.inference import calls, matrices, patterns
 from derive.notes.inference.arities import takes
 from derive.notes.inference.reader import Reader
 from derive.notes.inference.scripts import scripts_on, stem
 from derive.notes.syntax.ellipses import places
 from derive.notes.syntax.grammar import Syntax, flat, product
 from derive.notes.syntax.operators import LAWS
+from derive.notes.syntax.patterns import LAW_FORMS, matches
 from derive.notes.syntax.tokens import Unread
 from derive.subjects.blocks.syntax import ones
 from derive.subjects.laws.syntax import IID, Dist
@@ -59,7 +60,28 @@ def _subscripted(law: str, name: Syntax) -> tuple[Syntax, ...]:
 
 
 def is_law(syntax: Syntax) -> bool:
-    return _named(syntax) is not None
+    return _named(syntax) is not None or any(matches(form.syntax, syntax, {}) for form in LAW_FORMS)
+
+
+def alone(reader: Reader, syntax: Syntax) -> list[Law]:
+    """The readings of a law with no factor before it."""
+    try:
+        laws, before = _laws(reader, syntax)
+    except Unread:
+        return []
+    return [] if before else laws
+
+
+def _laws(reader: Reader, syntax: Syntax) -> tuple[list[Law], tuple[Syntax, ...]]:
+    """The readings, and the factors before the law."""
+    if found := patterns.laws(reader, syntax):
+        return found, ()
+    if not (named := _named(syntax)):
+        raise Unread("this law is not one that derive reads")
+    name, written, before = named
+    values = [reader.read(part.args[1] if part.kind == "relation" else part) for part in written]
+    reader.suspect(doubt_of(name))
+    return [Law(name, parameters) for parameters in combinations(*values)], before
 
 
 def read(reader: Reader, subject: Syntax, syntax: Syntax, iid: bool) -> list[Statement]:
@@ -67,13 +89,7 @@ def read(reader: Reader, subject: Syntax, syntax: Syntax, iid: bool) -> list[Sta
         raise Unread(syntax.text)
     if syntax.factors[0].text == "iid" or flat(product(syntax.factors[:3])) == "iid":
         syntax, iid = product(syntax.factors[1 if syntax.factors[0].text == "iid" else 3 :]), True
-    named = _named(syntax)
-    if not named:
-        raise Unread("this law is not one that derive reads")
-    name, written, before = named
-    reader.suspect(doubt_of(name))
-    values = [reader.read(part.args[1] if part.kind == "relation" else part) for part in written]
-    laws = [Law(name, parameters) for parameters in combinations(*values)]
+    laws, before = _laws(reader, syntax)
     before = tuple(factor for factor in before if factor.kind != "sign" or factor.text == "/")
     scale = reader.read(product(before))[0] if before else None
     given = [reader.read(item)[0] for item in subject.args[1].items] if subject.kind == "given" else []
@@ -84,9 +100,9 @@ def read(reader: Reader, subject: Syntax, syntax: Syntax, iid: bool) -> list[Sta
         if not term.random or any(parameter.random for parameter in law.args[bool(given) :]):
             reader.suspect("what is random here is not what is random in the model")
         term = term / scale if scale is not None else term
-        if name == "normal" and term.shape[1] is ONE and not term.is_scalar:
-            law = Law(name, (_spread(law.args[0], ones, term), _spread(law.args[1], I, term)))
-        if term.shape[1] is not ONE or (name != "normal" and not term.is_scalar):
+        if law.op == "normal" and term.shape[1] is ONE and not term.is_scalar:
+            law = Law(law.op, (_spread(law.args[0], ones, term), _spread(law.args[1], I, term)))
+        if term.shape[1] is not ONE or (law.op != "normal" and not term.is_scalar):
             reader.suspect("this law is not one of a row or a matrix")
         return IID(term, law) if iid and term.indices and not given else Dist(term, law, given=given or None)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive import manifest as op
-from derive.notes.inference import calls, derivatives
+from derive.notes.inference import calls, derivatives, patterns
 from derive.notes.inference.reader import Reader
 from derive.notes.inference.scripts import stem
 from derive.notes.syntax.ellipses import collapsed
@@ -153,6 +153,10 @@ def _denominators(reader: Reader, factors: Factors) -> Operands:
 
 def _operands(reader: Reader, factors: Factors) -> Operands:
     """The readings of what starts here."""
+    yield from patterns.beside(reader, patterns.operands(reader, factors), lambda: _usual_operands(reader, factors))
+
+
+def _usual_operands(reader: Reader, factors: Factors) -> Operands:
     first = factors[0]
     if first.kind == "big":
         yield from (_big(reader, first, factors[1 : reach + 1]) for reach in _reaches(first, factors[1:]))

@@ -14,6 +14,7 @@ from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol, Term, size_term
 from derive.terms.sizes import ONE
+from derive.terms.statements import Law
 
 MAX_READINGS = 24
 _Node = TypeVar("_Node", bound=Node)
@@ -64,6 +65,10 @@ class Reader(ABC):
     @abstractmethod
     def read(self, syntax: Syntax) -> list[Term]:
         """Every reasonable reading."""
+
+    @abstractmethod
+    def laws(self, syntax: Syntax) -> list[Law]:
+        """Every reading of it as a law, if it is one."""
 
     def known(self, key: str, bold: bool = False, *, ahead: bool = False) -> list[Term]:
         """The terms that a whole spelling names."""

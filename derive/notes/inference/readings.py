@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from derive import manifest as op
-from derive.notes.inference import matrices, products, scripts
+from derive.notes.inference import laws, matrices, patterns, products, scripts
 from derive.notes.inference.names import shown
 from derive.notes.inference.reader import Reader
 from derive.notes.syntax.ellipses import collapsed
@@ -15,6 +15,7 @@ from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import LimitError
 from derive.terms.nodes import Symbol, Term, fitted, number, size_term
 from derive.terms.sizes import ONE
+from derive.terms.statements import Law
 
 MAX_READS = 20_000  # of parts of one side: nested ambiguities multiply
 MAX_DIGITS = 100
@@ -24,9 +25,20 @@ class SideReader(Reader):
     """Reads one side, handing each kind of syntax to the module that knows it."""
 
     def read(self, syntax: Syntax) -> list[Term]:
-        args, self._reads = syntax.args, self._reads + 1
+        self._reads += 1
         if self._reads > MAX_READS:
             raise LimitError("it can be read in too many ways")
+        if not (declared := list(patterns.terms(self, syntax))):
+            return self.usual(syntax)
+        options = patterns.beside(self, declared, lambda: [(self.usual(syntax), 1)])
+        return self.best(term for terms, _ in options for term in terms)
+
+    def laws(self, syntax: Syntax) -> list[Law]:
+        return laws.alone(self, syntax)
+
+    def usual(self, syntax: Syntax) -> list[Term]:
+        """The readings that no subject's pattern gives."""
+        args = syntax.args
         match syntax.kind:
             case "name":
                 return self.name(syntax)

@@ -18,6 +18,7 @@ from derive.terms.sizes import ONE, Size
 from derive.terms.substitute import substitute
 
 _WHOLE_AXIS = ("·", "•", ":", ".", "*")
+_NOT_TERMS = ("sign", "opaque", "range", "given")
 LARGEST_MATRIX_POWER = 9  # Σ^{12} is a block of the inverse
 
 
@@ -58,6 +59,19 @@ def read(reader: Reader, syntax: Syntax) -> list[Term]:
         raise
 
 
+def scripted(reader: Reader, terms: list[Term], following: Syntax) -> list[Term]:
+    """The terms, with the scripts that are written after the closing bracket."""
+    if following.kind not in ("sub", "sup"):
+        return terms
+    inner, script = following.args
+    place, build = Syntax("name", text="#call"), subscripted if following.kind == "sub" else superscripted
+    found = []
+    for term in scripted(reader, terms, inner):
+        with reader.binding(place.text, term):
+            found += build(reader, place, script)
+    return reader.best(found)
+
+
 def _by_custom(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
     """An undeclared `x_ij` is a part of the matrix X, and an undeclared `σ_Y` is the standard deviation of Y."""
     doubt, terms = reader.doubt, []
@@ -94,7 +108,8 @@ def superscripted(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
         return reader.best([*((op.inv(term) if negative else term).T for term in bases), *powers])
     if script.kind == "sign" and script.text in ("+", "†"):
         return [op.pinv(term) for term in bases]
-    if script.kind in ("sign", "opaque", "list", "given") or (script.kind == "group" and not script.args[0].args):
+    is_label = script.kind == "group" and not script.args[0].args
+    if is_label or script.kind in (*_NOT_TERMS, "list"):
         raise Unread(f"the superscript {shown(flat(script))} is not a power")
     return reader.best(_power(term, exponent, negative) for term in bases for exponent in reader.read(magnitude))
 
@@ -278,7 +293,7 @@ def _positions(reader: Reader, script: Syntax, length: Size) -> list[Term]:
             return [declared]
         reader.suspect(f"{key} does not run over an axis of length {length}")
         return [declared, covering]
-    if script.kind in ("sign", "opaque", "given"):
+    if script.kind in _NOT_TERMS:
         return []
     origin = names.home.origin(length)
     positions = [term for term in reader.read(script) if term.size is not None]

@@ -10,6 +10,8 @@ sub, sup                base, script
 group                   what it encloses            the opening bracket
 list                    items                       the separator
 given                   a term, the condition
+versus                  the two sides of ∥
+range                   the two sides of a colon, in a script
 relation                two sides                   its name
 frac, sqrt, abs, norm   operands
 at                      a term, the equation under the bar
@@ -38,6 +40,7 @@ class Syntax(NamedTuple):
     text: str = ""
     bold: bool = False
     upright: bool = False
+    semicolons: tuple[int, ...] = ()  # of a list: how many items come before each
 
     def walk(self) -> Iterator[Syntax]:
         stack = [self]
@@ -95,18 +98,34 @@ class _Parser:
         if self.kind == "mid" or (self.kind == "|" and self.open[-1] != "|"):
             self.take()
             return Syntax("given", (left, self.listed()))
+        if self.at_double_bar():
+            self.take()
+            return Syntax("versus", (left, self.listed()))
         return left
 
+    def at_double_bar(self) -> bool:
+        is_bar = self.kind == "‖" or self.tokens[self.at].sign == "∥"
+        return is_bar and self.open[-1] in ("(", "[", "\\{")
+
+    def at_and(self) -> bool:
+        return self.kind == "words" and self.tokens[self.at].text == "and"
+
     def listed(self) -> Syntax:
-        items, separator = [self.related()], ","
-        while self.kind in (",", ";"):
-            separator = max(separator, self.take().kind)
+        items, semicolons = [self.related()], []
+        while self.kind in (",", ";") or (items[-1].kind == "relation" and self.at_and()):
+            if self.take().kind == ";":
+                semicolons.append(len(items))
             items.append(self.related())
-        return items[0] if len(items) == 1 else Syntax("list", tuple(items), separator)
+        if len(items) == 1:
+            return items[0]
+        return Syntax("list", tuple(items), ";" if semicolons else ",", semicolons=tuple(semicolons))
 
     def related(self) -> Syntax:
         left = self.sum()
-        while self.kind == "relation":
+        if self.kind == ":" and self.open[-1] == "{" and self.tokens[self.at + 1].kind in ("name", "number"):
+            self.take()
+            return Syntax("range", (left, self.sum()))
+        while self.kind == "relation" and not self.at_double_bar():
             name = self.take().text
             left = Syntax("relation", (left, self.sum()), name)
         return left
@@ -300,6 +319,6 @@ def flat(syntax: Syntax) -> str:
             return "+".join(parts).replace("+-", "-")
         case "minus":
             return f"-{parts[0]}"
-        case "given":
-            return "|".join(parts)
+        case "given" | "range":
+            return ("|" if kind == "given" else ":").join(parts)
     return f"{kind}{syntax.text}({','.join(parts)})" if parts else syntax.text or kind

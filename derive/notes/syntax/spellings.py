@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from derive import manifest  # noqa: F401  it fills the registry
 from derive.notes.source.standard import TEXT_BOXES
+from derive.terms import signs
 from derive.terms.lexicon import declared
 from derive.terms.notation import Infix
 
@@ -60,6 +61,8 @@ RELATIONS = _each({
              r"\asymp \approxeq \nprec \nsucc \leadsto \rightsquigarrow \leftrightarrow \ni "
              r"\parallel ≲ ≳ ≰ ≱ ≃ ≅ ≪ ≫ ⊂ ⊃ ⊇ ∉",
 })  # fmt: skip
+# Which of the "other" relations it is, where there are several ways to type one.
+OTHER_SIGNS = {tex: sign for tex, (_, sign) in signs.SIGNS.items()} | _each({"→": r"\rightarrow \longrightarrow"})
 ARROWS = _each({
     "implies": r"\Rightarrow \implies \Longrightarrow \therefore ⇒ ⟹",
     "iff": r"\Leftrightarrow \iff \Longleftrightarrow ⇔ ⟺", "because": r"\Leftarrow \impliedby \Longleftarrow ⇐",

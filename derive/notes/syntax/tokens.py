@@ -30,6 +30,9 @@ _TERM_ENDS = frozenset(("name", "number", ")", "]", "}", "'", "|", "‖", "|)", 
 _TERM_STARTS = re.compile(r"(?:\s|\\[,:!])*(?:[A-Za-z0-9(\[^_]|(\\[a-zA-Z]+))")
 _ARGUMENT = re.compile(r"\s*(?:[(\[^_]|\\left)")
 _AT_THE_END = re.compile(r"[\s}.]*(?:\\\\|\\end|\Z)")
+_IID_SCRIPT = re.compile(r"\s*[\^_]\s*\{\s*(\\\w+\{)?[iI.d ]{3,}(?(1)\})\}")
+_BELOW_ARROW = re.compile(r"\s*\[[^\]]*\]")
+_SCRIPT = re.compile(r"\s*(?:[\^_]|([ₚᵖᵈ]))")
 _MARKUP = re.compile(r"\\parbox(?:\[\w\])?\{[^{}]*\}|\\[a-zA-Z]*|[{}~]")
 _NOTES_ON_SIGNS = (
     (r"i\.?i\.?d", "sim", "iid"), (r"ind", "sim", "sim"), (r"\bdef|\\triangle|\\Delta", "eq", "define"),
@@ -52,6 +55,7 @@ class Token(NamedTuple):
     at: int
     bold: bool = False
     upright: bool = False
+    sign: str = ""  # of a relation whose text is "other": its character, and the letters of any note on it
 
 
 def tokens(text: str, words: Container[str], offset: int = 0) -> list[Token]:
@@ -61,6 +65,11 @@ def tokens(text: str, words: Container[str], offset: int = 0) -> list[Token]:
     lexer = _Lexer(text, offset, words)
     lexer.group(frozenset(), 0, "")
     return lexer.out
+
+
+def _letters_of(note: str) -> str:
+    """The same for p and P, in any font."""
+    return re.sub(r"\\(?:text|math|operatorname)[a-z]*|\W", "", unicodedata.normalize("NFKC", note)).lower()
 
 
 class _Lexer:
@@ -128,7 +137,7 @@ class _Lexer:
         elif item in table.FONTS:
             self.item(self.next(single=True), font | {table.FONTS[item]}, depth + 1)
         elif item in table.RELATIONS or (item.startswith("\\not") and item[-1] == "="):
-            self.relation(table.RELATIONS.get(item, "ne"))
+            self.relation(table.RELATIONS.get(item, "ne"), table.OTHER_SIGNS.get(item, item))
         elif item in table.ARROWS:
             self.emit("arrow", table.ARROWS[item])
         elif item[0] == "\\":
@@ -170,7 +179,7 @@ class _Lexer:
         else:
             self.emit(kind)
 
-    def relation(self, name: str) -> None:
+    def relation(self, name: str, sign: str) -> None:
         last = self.out[-1] if self.out else None
         if name == "perp" and last and last.text == "perp":
             self.out[-1] = last._replace(text="independent")
@@ -178,10 +187,22 @@ class _Lexer:
             self.out[-1] = last._replace(kind="relation", text="define")
         else:
             self.emit("relation", name)
-        if name == "sim" and (
-            note := re.compile(r"\s*[\^_]\s*\{\s*(\\\w+\{)?[iI.d ]{3,}(?(1)\})\}").match(self.text, self.at)
-        ):
+        if name == "other":
+            self.out[-1] = self.out[-1]._replace(sign=sign + self.script_on_arrow(sign))
+        elif name == "sim" and (note := _IID_SCRIPT.match(self.text, self.at)):
             self.at, self.out[-1] = note.end(), self.out[-1]._replace(text="iid")
+
+    def script_on_arrow(self, sign: str) -> str:
+        script = _SCRIPT.match(self.text, self.at) if sign == "→" else None
+        if not script:
+            return ""
+        self.at = script.end()
+        return _letters_of(script[1] or self.argument_as_typed())
+
+    def argument_as_typed(self) -> str:
+        while (typed := self.raw()) in (*table.TEXTS, *table.FONTS):
+            pass
+        return typed
 
     def is_silent(self, name: str) -> bool:
         """Pass over a command that shows nothing of the mathematics."""
@@ -216,8 +237,8 @@ class _Lexer:
             self.prose(font | {"bold"} if name == "\\textbf" else font, depth)
         elif name in ("\\begin", "\\end"):
             self.environment(name[1:])
-        elif name in ("\\overset", "\\stackrel", "\\underset"):
-            self.annotated(font, depth)
+        elif name in ("\\overset", "\\stackrel", "\\underset", "\\xrightarrow"):
+            self.annotated(name, font, depth)
         elif name in ("\\underbrace", "\\overbrace"):
             self.braced(font, depth)
         elif name == "\\forall":
@@ -231,8 +252,7 @@ class _Lexer:
         self.item(self.next(single=True), font, depth + 1)
         if label := re.compile(r"\s*[\^_]").match(self.text, self.at):
             self.at = label.end()
-            while self.raw() in (*table.TEXTS, *table.FONTS):
-                pass
+            self.argument_as_typed()
 
     def delimiter(self, sizer: str, font: frozenset[str], depth: int) -> None:
         item = self.next(single=True)
@@ -259,15 +279,19 @@ class _Lexer:
         if name not in table.ALIGNMENTS:
             self.emit(kind, name)
 
-    def annotated(self, font: frozenset[str], depth: int) -> None:
+    def annotated(self, command: str, font: frozenset[str], depth: int) -> None:
+        is_arrow = command == "\\xrightarrow"
+        if is_arrow and (below := _BELOW_ARROW.match(self.text, self.at)):
+            self.at = below.end()
         note, first = self.raw(), len(self.out)
-        self.item(self.next(single=True), font, depth + 1)
+        self.item("→" if is_arrow else self.next(single=True), font, depth + 1)
         if len(self.out) != first + 1 or self.out[-1].kind not in ("relation", "arrow"):
             self.emit("unknown", "\\overset")
-        elif "ref" not in note:
-            sign = self.out[-1]
-            meant = (to for pattern, of, to in _NOTES_ON_SIGNS if of in ("", sign.text) and re.search(pattern, note))
-            self.out[-1] = sign._replace(text=next(meant, sign.text)) if sign.kind == "relation" else sign
+        elif "ref" not in note and (under := self.out[-1]).kind == "relation":
+            meant = (to for pattern, of, to in _NOTES_ON_SIGNS if of in ("", under.text) and re.search(pattern, note))
+            text = next(meant, under.text)
+            sign = (under.sign or under.text) + _letters_of(note) if text == "other" else ""
+            self.out[-1] = under._replace(text=text, sign=sign)
 
     def prose(self, font: frozenset[str], depth: int) -> None:
         start, content = self.start, self.raw()

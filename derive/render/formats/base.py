@@ -57,7 +57,7 @@ def words(prose: Prose) -> str:
 
 
 def _letters(box: Box) -> str:
-    if not box.parts:
+    if not box.parts or box.kind == "relation":
         return box.text.split(" ")[-1] if box.kind in ("letter", "word") else box.text
     inner = "".join(map(_letters, box.parts))
     return inner.join(box.text) if box.kind == "fence" else inner

@@ -42,8 +42,10 @@ def _leaf(box: Box) -> str:
             return f'<mo form="infix">{text}</mo>'
         case "mark" if text == "′":
             return '<mo lspace="0.03em" rspace="0">′</mo>'
+        case "mark" if text in (",", ";"):
+            return f"<mo>{text}</mo>"
         case "mark":
-            return "<mo>,</mo>" if text == "," else f'<mo lspace="0" rspace="0" stretchy="false">{text}</mo>'
+            return f'<mo lspace="0" rspace="0" stretchy="false">{text}</mo>'
         case "delimiter":
             size = f'minsize="{box.height}em" maxsize="{box.height}em"' if box.is_tall else 'stretchy="false"'
             return f'<mo lspace="0" rspace="0" {size}>{text}</mo>'
@@ -69,13 +71,9 @@ def _branch(box: Box) -> str:
             opening, closing = (f'<mo lspace="0" rspace="0"{stretchy}>{sign}</mo>' * (sign != ".") for sign in box.text)
             return f"<mrow>{opening}{inner}{closing}</mrow>"
         case "scripted":
-            base, below, above = parts
-            if box.parts[2].tex == "'":
-                # The character is raised already.
-                return f"<mrow>{f'<msub>{base}{below}</msub>' if box.parts[1].tex else base}{above}</mrow>"
-            if box.parts[1].tex and box.parts[2].tex:
-                return f"<msubsup>{inner}</msubsup>"
-            return f"<msub>{base}{below}</msub>" if box.parts[1].tex else f"<msup>{base}{above}</msup>"
+            return _scripted(*box.parts)
+        case "relation":
+            return f'<mover><mo form="infix">{escape(box.text)}</mo>{inner}</mover>'
         case "accented":
             return _accented(inner, box.text)
         case "fraction":
@@ -93,6 +91,15 @@ def _branch(box: Box) -> str:
         case "factors" if box.parts[-1].tex.startswith((r"\operatorname", r"\det", r"\log", r"\ln", r"\exp", r"\sum")):
             return "<mrow>" + '<mspace width="0.17em"></mspace>'.join(parts) + "</mrow>"
     return f"<mrow>{inner}</mrow>"
+
+
+def _scripted(base: Box, below: Box, above: Box) -> str:
+    lowered = f"<msub>{mathml(base)}{mathml(below)}</msub>" if below.tex else mathml(base)
+    if above.tex == "'":
+        return f"<mrow>{lowered}{mathml(above)}</mrow>"  # the character is raised already
+    if not below.tex:
+        return f"<msup>{mathml(base)}{mathml(above)}</msup>"
+    return f"<msubsup>{mathml(base)}{mathml(below)}{mathml(above)}</msubsup>" if above.tex else lowered
 
 
 def _accented(base: str, accent: str) -> str:

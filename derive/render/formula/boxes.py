@@ -81,8 +81,17 @@ def operation(tex: str) -> Box:
 
 
 @cache
-def infix(tex: str, sign: str) -> Box:
-    return Box("operation", tex, OPERATIONS["+"][1], sign)
+def sign(kind: str, tex: str, character: str) -> Box:
+    """A relation, an operation or a mark that a subject declares. If the tables lack it, it is taken to be wide."""
+    table, width = {"relation": (RELATIONS, 1.56), "operation": (OPERATIONS, 1.23), "mark": (MARKS, 1.0)}[kind]
+    return Box(kind, tex, table[tex][1] if tex in table else width, character)
+
+
+def noted(under: Box, note: Box) -> Box:
+    """A relation with a note over it."""
+    is_arrow = under.tex == r"\xrightarrow"
+    tex = rf"\xrightarrow{{{note.tex}}}" if is_arrow else rf"\overset{{{note.tex}}}{{{under.tex}}}"
+    return Box("relation", tex, max(under.width, SCRIPT * note.width + 1.1), under.text, (note,), 1.15)
 
 
 @cache
@@ -139,7 +148,7 @@ def row(*parts: Box, kind: str = "row") -> Box:
     for part in parts:
         if part is not NOTHING:
             width, up, down = width + part.width, max(up, part.up), max(down, part.down)
-            tight = part.tex[:1] in ",." or (kind == "tight" and not _ends_in_command(tex))
+            tight = part.tex[:1] in ",.;" or (kind == "tight" and not _ends_in_command(tex))
             tex, glue = tex + ("" if tight else glue) + part.tex, " "
     return Box(kind, tex, width, "", parts, up, down)
 
@@ -201,7 +210,8 @@ def root(body: Box) -> Box:
 
 def large(name: str, below: Box, above: Box, *, inline: bool) -> Box:
     """Σ or Π with its range."""
-    tex, limits = f"\\{name}_{{{below.tex}}}^{{{above.tex}}}", SCRIPT * max(below.width, above.width)
+    tex = f"\\{name}_{{{below.tex}}}" + (f"^{{{above.tex}}}" if above.tex else "")
+    limits = SCRIPT * max(below.width, above.width)
     if inline:
         return Box("large", tex, 1.4 + limits, name, (below, above), 0.85, 0.35)
     return Box("large", tex, max(1.45, limits) + 0.34, name, (below, above), 1.7, 1.4)

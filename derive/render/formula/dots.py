@@ -75,7 +75,8 @@ def placed(term: Term, index: Symbol, position: Term) -> Term:
             return part
         if part.op == "apply" and part.data.name is None:
             return Function(None, part.data.parameter, visit(part.data.body))(visit(part.args[0]))
-        return _evaluated(part.with_args(tuple(map(visit, part.args))), part)
+        moved = part.with_args(tuple(map(visit, part.args)))
+        return _evaluated(moved, part) if isinstance(part, Term) else moved  # an event or a law has no value
 
     return visit(term)
 

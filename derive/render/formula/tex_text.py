@@ -6,6 +6,7 @@ from functools import cache
 
 from derive import manifest  # noqa: F401  it fills the registry
 from derive.terms.lexicon import infix_commands
+from derive.terms.signs import SIGNS
 from derive.terms.spelling import GREEK, LATIN_TWINS
 
 LONGEST_WORD = 18  # past this, a line may break inside it
@@ -25,6 +26,7 @@ _SIGNS = """
     ⪰:succeq ⪯:preceq ≻:succ ≺:prec ⋯:cdots ÷:div ⟨:langle ⟩:rangle ≪:ll ≫:gg ✓:checkmark ϵ:epsilon ϕ:phi
 """
 _MATH = {"−": "-"} | {pair[0]: "\\" + pair[2:] for pair in _SIGNS.split()} | infix_commands()
+_MATH = {sign: tex for tex, (_, sign) in SIGNS.items() if not sign.isascii()} | _MATH
 _MATH |= {letter: "\\" + name for name, letter in GREEK.items() if name != "lamda"}
 _MATH |= LATIN_TWINS | {"′": "{}'", "°": r"{}^\circ"}
 _MATH |= {sign: rf"\mathbb{{{name}}}" for sign, name in zip("ℝℕℤℚℂ𝔼", "RNZQCE", strict=True)}

@@ -14,7 +14,7 @@ from derive.render.page.answers import WITHHELD
 from derive.render.page.blocks import Display, Evidence, Mark, Paragraph, Prose, Row, Target
 from derive.render.page.flow import Flow, fits_inline
 from derive.render.page.wording import Piece, in_words, series, spaced
-from derive.terms.lexicon import property_words
+from derive.terms.lexicon import is_sentence, property_words
 from derive.terms.nodes import Symbol, walk
 from derive.terms.statements import Statement
 
@@ -213,8 +213,8 @@ def _runs_over_all(index: Symbol, statements: Sequence[Statement]) -> bool:
 def is_verbal(step: items.Step) -> bool:
     """Whether it is said in words, and so has no number."""
     statement = step.statement
-    worded = bool(property_words(statement.op)) or statement.op in ("independent", "minimises", "maximises")
-    return worded and not step.label and not statement.indices
+    worded = bool(property_words(statement)) or statement.op in ("independent", "minimises", "maximises")
+    return (worded or is_sentence(statement)) and not step.label and not statement.indices
 
 
 def _follows(before: items.Step, step: items.Step) -> bool:

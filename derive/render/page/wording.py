@@ -10,7 +10,7 @@ from derive.render.formula.boxes import Box
 from derive.render.formula.printer import Printer
 from derive.render.formula.statements import formula
 from derive.render.page.blocks import Mark, Prose, Target
-from derive.terms.lexicon import property_words
+from derive.terms.lexicon import is_phrase, property_words
 from derive.terms.statements import Statement
 
 Piece = str | Box | Target
@@ -95,13 +95,13 @@ def series(items: Sequence[Sequence[Piece]], last: str = "and", between: str = "
 def in_words(printer: Printer, statements: Sequence[Statement], *, after_that: bool = False) -> list[Piece]:
     """A list of statements. What is said of one matrix goes together, as in "H is symmetric and idempotent"."""
     clauses: list[list[Piece]] = []
-    for subject, alike in groupby(statements, lambda each: each.args[0] if property_words(each.op) else each):
+    for subject, alike in groupby(statements, lambda each: each.args[0] if property_words(each) else each):
         if isinstance(subject, Statement):
             clauses.append([formula(printer, subject)])
             continue
-        said = [str(property_words(each.op)) for each in alike]
+        said = [str(property_words(each)) for each in alike]
         said[1:] = [new.removeprefix("is ") if old.startswith("is ") else new for old, new in pairwise(said)]
         clauses.append([printer.alone(subject)(subject), *series([[words] for words in said])])
-    if any(statement.op in _OPEN_ENDED for statement in statements):
+    if any(statement.op in _OPEN_ENDED or is_phrase(statement) for statement in statements):
         return series(clauses, ", and that", ", that") if after_that else series(clauses, "; and", ";")
     return series(clauses, ", and" if any("and" in clause for clause in clauses) else "and")

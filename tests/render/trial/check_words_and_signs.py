@@ -90,7 +90,7 @@ def test_every_format_shows_it(bench, printed, typeset, pandoc, browse):
     doc.assume(bench("Dist(u, Lomax(a, b))"), bench("Stochastic(A)"), bench("Symmetric(A)"))
     for text in (
         typeset(printed(doc, draft=True)),
-        pandoc(printed(doc, "out.md", draft=True), "plain"),
+        pandoc(printed(doc, "out.md", draft=True)),
         browse(printed(doc, "out.html", draft=True))["text"],
     ):
         expected = ("⊞", "perm", "Lomax", "is doubly stochastic and symmetric")
