@@ -151,9 +151,10 @@ class Term(Node):
     def _as_size(self) -> Size | None:
         if self.op == "number":
             return Size.of(self.data.numerator) if self.data.denominator == 1 else None
+        if self.op not in _OF_SIZES:
+            return None  # and its arguments may be statements or laws, which have no size
         sizes = [arg.size for arg in self.args if arg.size is not None]
-        rule = _OF_SIZES.get(self.op)
-        return rule(*sizes) if rule and len(sizes) == len(self.args) else None
+        return _OF_SIZES[self.op](*sizes) if len(sizes) == len(self.args) else None
 
     @property
     def is_scalar(self) -> bool:
