@@ -42,7 +42,8 @@ def test_example(workspace, source, fails):
 
 
 def test_every_public_name_is_documented():
-    page = (ROOT / "docs/language.md").read_text(encoding="utf-8")
+    pages = [ROOT / "docs/language.md", *ROOT.glob("docs/language/*.md")]
+    page = "".join(each.read_text(encoding="utf-8") for each in pages)
     names = {}
     exec("from derive import *", names)
     assert set(names) - {"__builtins__"} == set(derive.__all__)
