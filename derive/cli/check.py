@@ -16,14 +16,15 @@ from derive.document.files.sources import Chapter, loaded_source
 from derive.document.reports.rows import Row, summary, text_report
 from derive.terms.errors import UsageError
 
-NOTES = (".tex", ".md", ".qmd", ".rmd", ".rnw")
+NOTES = (".tex", ".md", ".qmd", ".rmd", ".rnw", ".ipynb")
+_ENDINGS = ".tex, .md, .qmd, .Rmd, .Rnw or .ipynb"
 
 
 def check(options: Namespace) -> int:
     model = cache(_model)
     if options.given:
         if not any(map(_is_notes, options.files)):
-            raise UsageError("--given is for notes, and none of these files ends in .tex, .md, .qmd or .Rmd")
+            raise UsageError(f"--given is for notes, and none of these files ends in {_ENDINGS}")
         model(options.given)
     status = 0
     for file in options.files:
@@ -58,7 +59,7 @@ def _rows(file: str, options: Namespace, model: Callable[[str], Chapter]) -> lis
         given = options.given or settings.given
         return _notes_rows(file, model(given) if given else None)
     if path.suffix != ".py" and not path.is_dir():
-        raise UsageError("a proof file ends in .py, and notes in .tex, .md, .qmd or .Rmd")
+        raise UsageError(f"a proof file ends in .py, and notes in {_ENDINGS}")
     source = loaded_source(file, settings)
     check_with_progress(source)
     return [row for chapter in source.chapters for row in rows_of(chapter, options.explain, spans=options.json)]
@@ -82,7 +83,7 @@ def _notes_rows(file: str, model: Chapter | None) -> list[Row]:
         steps = check_notes(file, model.handout if model else None)
     except UsageError as problem:
         return [*faults, _error(file, problem)]
-    rows = [Row(str(s.file), s.line, s.verdict, s.message, list(s.warnings), s.column) for s in steps]
+    rows = [Row(str(s.file), s.line, s.verdict, s.message, list(s.warnings), s.column, cell=s.cell) for s in steps]
     if all(row.verdict == "unread" for row in rows):
         hint = "" if model else "; declare its symbols with --given MODEL.py, which `derive init` drafts"
         rows.append(Row(file, 0, "error", f"no step in this file could be read{hint}"))

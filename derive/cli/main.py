@@ -40,7 +40,7 @@ def _output_options(parser: ArgumentParser) -> None:
 def _parser(command: str) -> ArgumentParser:
     parser = ArgumentParser(prog=f"derive {command}", formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False)
     if command == "check":
-        parser.description = "Check proof files (.py), folders of them, or notes (.tex, .md, .qmd, .Rmd)."
+        parser.description = "Check proof files (.py), folders of them, or notes (.tex, .md, .qmd, .Rmd, .Rnw, .ipynb)."
         parser.add_argument("files", nargs="+", metavar="FILE")
         parser.add_argument("--given", metavar="MODEL.py", help="the declarations and assumptions for notes")
         parser.add_argument("--strict", action="store_true", help="in notes, fail on undecided and unread steps too")

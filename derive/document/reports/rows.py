@@ -28,6 +28,7 @@ class Row:
     warnings: list[str] = field(default_factory=list)
     column: int | None = None  # in notes only
     cited: list[str] = field(default_factory=list)
+    cell: int | None = None  # in a notebook of notes
     span: Span | None = None  # in proof files, for --json
     # The rest is filled in for --explain.
     statement: str | None = None
@@ -64,6 +65,7 @@ def _entry(row: Row, warnings: list[str], source: list[str]) -> Iterator[Line]:
         return
     place = ":".join(str(part) for part in (row.file, row.line, row.column) if part is not None)
     note = ", with a warning" if warnings else ", from a citation" if row.cited else ""
+    note += f" (cell {row.cell})" if row.cell else ""
     yield f"{place}: {row.verdict}{note}", "bold " + _STYLES.get("warning" if warnings else row.verdict, "red")
     if row.line <= len(source):
         yield f"    {_excerpt(source[row.line - 1], row.column or 1)}", "dim"

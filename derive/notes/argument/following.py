@@ -43,6 +43,7 @@ class NoteStep:
     verdict: str  # proved, refuted, invalid, undecided, assumed or unread
     message: str = ""
     warnings: list[str] = field(default_factory=list)
+    cell: int | None = None
 
 
 class Argument:
@@ -63,7 +64,8 @@ class Argument:
 
     def report(self, at: int, ruling: Ruling) -> None:
         file, line, column = self.notes.spot(at)
-        self._steps.append((at, NoteStep(file, line, column, ruling.verdict, ruling.message, [*ruling.warnings])))
+        step = NoteStep(file, line, column, ruling.verdict, ruling.message, [*ruling.warnings], self.notes.cell(at))
+        self._steps.append((at, step))
 
     def look_ahead(self, parts: list[Part]) -> None:
         """Collect the definitions, so that a name can be used before its own; but not one of a later example."""

@@ -58,7 +58,7 @@ class _Blocks:
     def __init__(self, file: File, files: Files, marks: Marks) -> None:
         self.file, self.files, self.marks = file, files, marks
         self.chars, self.output = file.text.chars, Builder()
-        self.knitted = not file.name.lower().endswith((".md", ".markdown"))
+        self.knitted = not file.name.lower().endswith((".md", ".markdown", ".ipynb"))
         self.myst = not self.knitted and is_myst(file)
         self._divs = 0
         self._unclosed: set[tuple[Line, str]] = set()  # fences that nothing closes before that line

@@ -32,6 +32,9 @@ class Notes:
     def spot(self, offset: int) -> Spot:
         return self.files.spot(self._origins[offset])
 
+    def cell(self, offset: int) -> int | None:
+        return self.files.cell(self._origins[offset])
+
 
 @cache
 def _prelude() -> dict[str, Meaning]:

@@ -88,5 +88,7 @@ PRELUDE = r"""
 \@namedef{equation*}{\equation} \@namedef{endequation*}{\endequation}
 \@namedef{align*}{\align} \@namedef{endalign*}{\endalign}
 \NewDocumentCommand\pause{o}{} \NewDocumentCommand\alert{d<>m}{{#2}} \let\structure\alert \let\uncover\alert
-\let\visible\alert
+\let\visible\alert \let\action\alert \let\invisible\alert \NewDocumentCommand\onslide{st+d<>}{}
+\NewDocumentCommand\alt{d<>mm}{\only<1>{#2}\only<2>{#3}}
+\NewDocumentCommand\temporal{d<>mmm}{\only<1>{#2}\only<2>{#3}\only<3>{#4}}
 """

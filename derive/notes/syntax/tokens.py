@@ -18,7 +18,7 @@ _ITEM = re.compile(
     r"|[0-9]+(?:\.[0-9]+)?|(?<![.0-9])\.[0-9]+|:=|=:|[<>]=|\.\.\.|\|\||\S|\Z)"
 )
 _ROW_OPTION = re.compile(r"\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
-_OPTION = re.compile(r"\s*\[[a-zA-Z0-9]{1,9}\]")
+_OPTION = re.compile(r"(?:\s*<[^<>{}]{1,20}>)?(?:\s*\[[a-zA-Z0-9]{1,9}\])?")  # and any overlay before it
 _POSITION = re.compile(r"\[[tbclr]{1,9}\]")
 _POSITIONED = table.each_of("array aligned alignedat gathered multlined")
 _MATH_IN_TEXT = re.compile(r"((?<!\\)\$|\\\(|\\\)|\\(?:begin|end)\{math\})")
