@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from derive.subjects.blocks.syntax import *
 from derive.subjects.calculus.syntax import *
+from derive.subjects.conditioning.syntax import *
 from derive.subjects.determinants.syntax import *
 from derive.subjects.gamma.syntax import *
 from derive.subjects.hadamard.syntax import *
@@ -39,6 +40,7 @@ SUBJECTS = (
     "moments",
     "kronecker",
     "laws",
+    "conditioning",
     "gamma",
     "hadamard",
     "calculus",

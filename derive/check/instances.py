@@ -90,7 +90,9 @@ class Instance(Substitution):
         if not self._lenient:
             raise UsageError(f"the theorem's {symbol} has no counterpart here: give one, as in {symbol.name}=...")
         shape = self.size(symbol.shape[0]), self.size(symbol.shape[1])
-        return Symbol(symbol.name, symbol.kind, shape, positive=symbol.positive, home=self._home)
+        return Symbol(
+            symbol.name, symbol.kind, shape, positive=symbol.positive, moments=symbol.moments, home=self._home
+        )
 
     def _symbols(self, first: Symbol | Function | None) -> list[Symbol]:
         return [each for each in (first, *self._names.values()) if isinstance(each, Symbol)]

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from derive.kernel.facts import Claim, Fact, _hypothesis, aside, read
 from derive.kernel.polynomials import Poly, require, sized
-from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.nodes import Node, Symbol, Term, walk
 from derive.terms.registry import LAWS
 from derive.terms.sizes import ONE, Size
 from derive.terms.statements import Law, Statement
@@ -60,6 +60,10 @@ class Context:
         self.heavy = heavy  # the random symbols whose moments need not be finite
         self.hypotheses: frozenset[object] = frozenset()
         self.values: dict[Any, Fact] = {}
+
+    def may_lack_moments(self, node: Node) -> bool:
+        """Whether one of its symbols may."""
+        return any(symbol in self.heavy or not symbol.moments for symbol in node.symbols)
 
     def branch(self) -> Context:
         child = copy(self)

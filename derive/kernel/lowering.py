@@ -181,7 +181,7 @@ class Lowering:
             return bound
         for size in symbol.shape:
             self.k.need_at_least(size, 1)
-        return declared(symbol, has_moments=symbol not in self.k.heavy)
+        return declared(symbol, has_moments=not self.k.may_lack_moments(symbol))
 
     def reciprocal(self, term: Term, values: Values) -> Poly:
         """The inverse of a square term. A product of scalars is inverted factor by factor, to keep it factored."""

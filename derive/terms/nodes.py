@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.literals import exact
 from derive.terms.namespace import Namespace, active, home_of
-from derive.terms.registry import BINDERS, MOMENTS, OPERATORS, PREDICATES, Growth, on_parts
+from derive.terms.registry import BINDERS, CONDITIONAL, MOMENTS, OPERATORS, PREDICATES, Growth, on_parts
 from derive.terms.shapes import Misfit
 from derive.terms.sizes import MAX_DEGREE, SCALAR, Shape, Size, modest_product
 
@@ -78,7 +78,9 @@ class Node:
         if depth >= MAX_DEPTH:
             raise LimitError(f"this term is nested more than {MAX_DEPTH} deep, definitions included; split it")
         self.depth, self.fault, self.symbols = depth + 1, fault, symbols
-        self.random = random and self.op not in MOMENTS
+        if self.op in MOMENTS:
+            random = self.op in CONDITIONAL and any(given.random for given in self.args[self.data :])
+        self.random = random
 
     def _settle(self) -> None:
         """Check that the arguments fit."""
@@ -245,10 +247,13 @@ class Term(Node):
 class Symbol(Term):
     """A declared or defined name. Each one is distinct, whatever it is called."""
 
-    __slots__ = ("body", "high", "home", "kind", "low", "meaning", "name", "original", "positive", "serial", "tex")
+    __slots__ = (
+        "body", "high", "home", "kind", "low", "meaning", "moments", "name", "original", "positive", "serial", "tex",
+    )  # fmt: skip
     name: str
     kind: Kind
     positive: bool
+    moments: bool  # whether it is declared to have them all, if it is random
     tex: str | None
     meaning: str | None
     body: Term  # of a definition only
@@ -265,6 +270,7 @@ class Symbol(Term):
         shape: Shape = SCALAR,
         *,
         positive: bool = False,
+        moments: bool = True,
         body: Term | None = None,
         bounds: tuple[Term, Term] | None = None,
         tex: str | None = None,
@@ -274,7 +280,7 @@ class Symbol(Term):
         self = object.__new__(cls)
         self.op, self.args, self.data = "symbol", (), None
         self.name, self.kind, self.positive, self.tex, self.meaning = name, kind, positive, tex, meaning
-        self.home, self.serial = home or active.get(), next(_serials)
+        self.home, self.serial, self.moments = home or active.get(), next(_serials), moments
         if body is not None:
             self.body, self.shape, self.size, self.symbols = body, body.shape, body.size, body.symbols
             self.depth, self.fault, self.random = body.depth + 1, body.fault, body.random
@@ -299,7 +305,7 @@ class Symbol(Term):
         bounds = (self.low, self.high) if self.kind == "index" else None
         kind = kind or self.kind
         twin = Symbol(self.name, kind, self.shape, positive=self.positive, bounds=bounds, tex=self.tex, home=self.home)
-        twin.original = self
+        twin.original, twin.moments = self, self.moments
         return twin
 
 

@@ -3,14 +3,15 @@
 `outcomes` has args (implication, the same at one outcome, *relations) and data ((random symbol, its value), ...).
 Each value is a new fixed symbol, which stands wherever the random one is not under a moment or a law. It says: at all
 values that the random symbols can take together, and at which the relations hold and the terms exist, the second
-argument holds.
+argument holds. A conditional moment counts as one more random symbol.
 """
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol, Term, rough_arguments, walk
-from derive.terms.registry import DERIVATIVES, LAWS, OPERATORS, PREDICATES
+from derive.terms.registry import BINDERS, CONDITIONAL, DERIVATIVES, LAWS, OPERATORS, PREDICATES
 from derive.terms.statements import Law, Statement, conjuncts
 
 
@@ -42,7 +43,7 @@ class _AtOutcome:
     """Puts its value at one outcome for each random symbol."""
 
     def __init__(self) -> None:
-        self.values: dict[Symbol, Symbol] = {}
+        self.values: dict[Term, Symbol] = {}
         self._done: dict[Node | Function, Any] = {}
 
     def __call__(self, node: Any) -> Any:
@@ -59,6 +60,8 @@ class _AtOutcome:
             return Symbol(node.name, "defined", body=self(node.body), tex=node.tex, home=node.home)
         if isinstance(node, Symbol):
             return self.values.setdefault(node, node.twin("constant"))
+        if (moment := _conditional_moment(node)) is not None:
+            return self._whole(node, moment)
         args = tuple(map(self, node.args))
         if node.op == "apply":
             return Term("apply", args, self(node.data))
@@ -68,6 +71,22 @@ class _AtOutcome:
             return Statement("every", args, node.data + moved)
         return node.with_args(args)
 
+    def _whole(self, node: Node, moment: Node) -> Symbol:
+        if node.indices or not isinstance(node, Term):
+            raise UsageError(f"{moment} is defined only almost surely: write AlmostSurely around the part that has it")
+        return self.values.setdefault(node, Symbol(f"[{node}]", "constant", node.shape))
+
+
+def _conditional_moment(node: Node) -> Node | None:
+    """The node if it is one, or one inside it that depends on what the node binds."""
+    if node.op == "every":
+        bound = {node.args[0], *(symbol for symbol, _ in node.data)}
+    elif node.op == "apply" or node.op in BINDERS or node.op in DERIVATIVES:
+        bound = {node.data.parameter if node.op == "apply" else node.args[1]}
+    else:
+        return node if node.op in CONDITIONAL else None
+    return next((part for part in walk(node, unfold=True) if part.op in CONDITIONAL and bound & part.symbols), None)
+
 
 def _relations(assumptions: Sequence[Statement]) -> Iterator[Statement]:
     """What these say of every outcome."""
@@ -75,7 +94,8 @@ def _relations(assumptions: Sequence[Statement]) -> Iterator[Statement]:
         if len(part.args) > 1 and isinstance(law := part.args[1], Law):
             yield from filter(is_closed, LAWS[law.op].support(part.args[0], *law.args))
         elif varies(part) and all(_is_plain(node) for node in walk(part) if isinstance(node, Statement)):
-            yield part
+            has_no_value = part.indices and any(node.op in CONDITIONAL for node in walk(part, unfold=True))
+            yield from [] if has_no_value else [part]
 
 
 def _is_plain(statement: Statement) -> bool:

@@ -38,7 +38,8 @@ PREDICATES: dict[str, "Predicate"] = {}
 BINDERS: set[str] = set()  # the second argument is an index that they bind
 DERIVATIVES: set[str] = set()  # the second argument is a symbol that they vary
 MOMENTS: set[str] = set()  # they average over the random symbols
-_BINDING = {"index": BINDERS, "variable": DERIVATIVES, "chance": MOMENTS}
+CONDITIONAL: set[str] = set()  # the moments that hold still their later arguments; their data says where those start
+_BINDING = {"index": [BINDERS], "variable": [DERIVATIVES], "chance": [MOMENTS], "chance given": [MOMENTS, CONDITIONAL]}
 _Declaration = TypeVar("_Declaration", "Operator", "LawFamily", "Predicate")
 
 
@@ -47,7 +48,7 @@ class Operator:
     name: str
     shape: Callable[..., Shape]  # raises Misfit
     exists: Conditions | Literal[Marker.BY_RULE]  # just when these hold, given that its arguments exist
-    binds: Literal["index", "variable", "chance"] | None
+    binds: Literal["index", "variable", "chance", "chance given"] | None
     linear: tuple[int, ...] | Literal[Marker.JOINTLY]  # the arguments in each of which it is linear
     derivative: Callable[..., Any] | Literal[Marker.BY_LINEARITY] | None  # takes a `Differential` first
     growth: Growth | Callable[..., Growth]
@@ -57,8 +58,8 @@ class Operator:
 
     def __post_init__(self) -> None:
         _enter(OPERATORS, self)
-        if self.binds:
-            _BINDING[self.binds].add(self.name)
+        for table in _BINDING[self.binds] if self.binds else ():
+            table.add(self.name)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

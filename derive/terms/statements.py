@@ -35,7 +35,7 @@ class Statement(Node):
             bound = {self.args[0], *(symbol for symbol, _ in self.data)}
             self.symbols = (self.symbols - bound).union(*(value.symbols for _, value in self.data)) - {self.args[0]}
         elif self.op == "outcomes":
-            self.symbols = self.symbols.union(dict(self.data)) - {value for _, value in self.data}
+            self.symbols = self.symbols.union(*(term.symbols for term, _ in self.data)) - {v for _, v in self.data}
         if self.fault is None:
             try:
                 PREDICATES[self.op].fits(*self.args)

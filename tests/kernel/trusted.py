@@ -26,7 +26,7 @@ PARTS = {
         "terms/substitute.py", "check/following.py", "check/holding.py",
     ],
     "passing on the assumptions, the step and the verdict": [
-        "check/prover.py", "check/scope.py", "check/memory.py", "check/consistency.py",
+        "check/prover.py", "check/scope.py", "check/consistency.py",
     ],
 }  # fmt: skip
 ENGINE, RULES = list(PARTS)[:2]

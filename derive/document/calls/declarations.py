@@ -40,9 +40,20 @@ class Declarations:
         """Real matrices that are not random."""
         return self._symbols(names, "constant", (self.size(rows), self.size(columns)), tex, meaning)
 
-    def random(self, names: str, length: Any = 1, *, tex: str | None = None, meaning: str | None = None) -> Any:
-        """Random numbers or columns."""
-        return self._symbols(names, "random", (self.size(length), ONE), tex, meaning)
+    def random(
+        self,
+        names: str,
+        length: Any = 1,
+        columns: Any = 1,
+        *,
+        moments: bool = True,
+        tex: str | None = None,
+        meaning: str | None = None,
+    ) -> Any:
+        """Random numbers, columns or matrices. All their moments are finite, unless `moments` is false."""
+        if not isinstance(moments, bool):
+            raise UsageError("moments= is True or False; for those up to an order, assume HasMoments(term, order)")
+        return self._symbols(names, "random", (self.size(length), self.size(columns)), tex, meaning, moments=moments)
 
     def index(self, names: str, first: Any, last: Any, *, tex: str | None = None, meaning: str | None = None) -> Any:
         """Indices that run from `first` to `last`. One from 0 numbers every axis of its length from 0."""

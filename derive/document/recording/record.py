@@ -24,7 +24,7 @@ from derive.terms.statements import Ge, Statement
 
 __all__ = ["Named", "OpenTheorem", "Record", "in_order_taken", "size_conditions"]
 
-_DECLARATION = ("name", "kind", "shape", "positive", "tex", "meaning", "body", "low", "high", "parameter")
+_DECLARATION = ("name", "kind", "shape", "positive", "moments", "tex", "meaning", "body", "low", "high", "parameter")
 _Named = TypeVar("_Named", bound=Named)
 
 

@@ -78,7 +78,7 @@ class Declaring:
         return [article, chance, self._dimensions(symbol.shape), "matrices" if many else "matrix", *after]
 
     def _moments(self, symbol: Symbol) -> str:
-        if symbol.kind != "random" or symbol in self._tails.heavy - self._tails.light:
+        if symbol.kind != "random" or not symbol.moments or symbol in self._tails.heavy - self._tails.light:
             return ""
         return "with finite moments" + " (except under a t or F law)" * (symbol in self._tails.heavy)
 

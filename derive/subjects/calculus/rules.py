@@ -47,7 +47,7 @@ def derivative_from_differential(lowering: Lowering, term: Term, values: Values)
 def _may_diverge(k: Context, moment: Node) -> bool:
     has_function = any(node.op == "apply" and node.random for node in walk(moment, unfold=True))
     rough = any(arg.random or has_function for _, arg in rough_operands(moment))
-    return rough or not moment.symbols.isdisjoint(k.heavy)
+    return rough or k.may_lack_moments(moment)
 
 
 def _in_the_open(k: Context, poly: Poly, probes: list[Letter]) -> Poly:

@@ -76,7 +76,7 @@ def sample(k: Context, known: Fact) -> Claim:
     parts = [Dist(entry, law)]
     if law.op == "normal":
         return "holds", All(*parts * (not entry.is_scalar), _normal_sample(k, statement)), values
-    if not more and k.at_least(index.count, 1) and LAWS[law.op].has_all_moments and not k.heavy & entry.symbols:
+    if not more and k.at_least(index.count, 1) and LAWS[law.op].has_all_moments and not k.may_lack_moments(entry):
         parts.append(Eq(Var(dots(entry, index)), diag(dots(Var(entry), index))))
     if not more and law.op == "chi2" and k.at_least(index.count, 1):
         parts.append(Dist(Sum(entry, index), ChiSquared(*(Sum(arg, index) for arg in law.args))))

@@ -5,9 +5,10 @@ from typing import Any
 
 from derive.subjects.blocks.syntax import block
 from derive.subjects.kronecker.syntax import vec
+from derive.subjects.moments.syntax import given_terms
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term, as_term, fitted
-from derive.terms.notation import OWN, Named
+from derive.terms.notation import OWN, Named, Pattern
 from derive.terms.registry import BINDERS, DERIVATIVES, LAWS, LawFamily, Predicate, always, unchecked
 from derive.terms.shapes import Misfit, described, need_column, need_scalar
 from derive.terms.statements import All, Ge, Gt, Law, PositiveSemidefinite, Statement, about
@@ -15,11 +16,13 @@ from derive.terms.statements import All, Ge, Gt, Law, PositiveSemidefinite, Stat
 __all__ = ["IID", "ChiSquared", "Dist", "FDist", "Independent", "Normal", "StudentT"]
 
 
-def Independent(*terms: Any) -> Statement:
-    """The terms are mutually independent."""
+def Independent(*terms: Any, given: Any = None) -> Statement:
+    """The terms are mutually independent; with `given`, a term or a list of terms, conditionally."""
     if len(terms) < 2:
         raise UsageError("Independent takes two or more terms; for the entries of one, write IID(u[i], law)")
-    return about("independent", *terms)
+    if given is None:
+        return about("independent", *terms)
+    return Statement("independent_given", (*map(as_term, terms), *given_terms(given)), len(terms))
 
 
 def Normal(mean: Any, variance: Any) -> Law:
@@ -55,9 +58,7 @@ def Dist(term: Any, law: Any, *, given: Any = None) -> Statement:
     """The term has this law; with `given`, a term or a list of terms, it is the conditional law."""
     if given is None:
         return _with_law("dist", term, law)
-    if getattr(law, "op", None) != "normal":
-        raise UsageError("a conditional law must be Normal(mean, variance)")
-    return _with_law("conditional", term, law, *(given if isinstance(given, list | tuple) else [given]))
+    return _with_law("conditional", term, law, *given_terms(given))
 
 
 def IID(entry: Any, law: Any) -> Statement:
@@ -69,7 +70,7 @@ def IID(entry: Any, law: Any) -> Statement:
 
 
 def _has_law(subject: Term, law: Law, *given: Term) -> None:
-    if random := [parameter for parameter in law.args[bool(given) :] if parameter.random]:
+    if not given and (random := [parameter for parameter in law.args if parameter.random]):
         raise Misfit(f"the parameters of a law cannot be random, and {random[0]} is")
     LAWS[law.op].fits(subject, *law.args)
 
@@ -82,6 +83,8 @@ def _has_one_law(subject: Term, law: Law) -> None:
 
 def _conditional(subject: Term, law: Law, *given: Term) -> Statement:
     """What is left after the conditional mean is normal, and independent of what is given."""
+    if law.op != "normal" or law.args[1].random:
+        return Statement("conditional", (subject, law, *given))
     mean, variance = law.args
 
     def known(term: Term) -> bool:
@@ -130,6 +133,19 @@ DIST = _of_laws("dist", _has_law, None)
 SAMPLE = _of_laws("iid", _has_one_law, None)
 INDEPENDENT = _of_laws("independent", unchecked, None)
 CONDITIONAL = _of_laws("conditional", _has_law, _conditional)
+# Its data is the number of terms that stand before those that are given.
+INDEPENDENT_GIVEN = Predicate(
+    name="independent_given",
+    fits=unchecked,
+    of_laws=True,
+    closed=False,
+    meaning=None,
+    notation=Pattern(
+        r"#1... \text{ and } #2 \text{ are independent given } #3...",
+        parts=lambda *terms, data: (terms[: data - 1], terms[data - 1], terms[data:]),
+        read=None,
+    ),
+)
 
 NORMAL = LawFamily(
     name="normal",

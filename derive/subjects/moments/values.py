@@ -1,16 +1,21 @@
 """Means, variances and covariances, on an instance."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from math import ceil
 
 from derive.refute.chance.laws import LAW_VALUES
-from derive.refute.chance.moments import covariances, expectation
+from derive.refute.chance.moments import covariances, expectation, has_every_moment
 from derive.refute.evaluate import OPERATOR_VALUES, Degree, Environment, OperatorValue, free_matrix
 from derive.refute.forms import declared, in_order
 from derive.refute.instances import reading
-from derive.refute.logic import Undefined, Unknown
+from derive.refute.judge import Failure, PredicateValue, Verdict, at_each_index
+from derive.refute.logic import Truth, Undefined, Unknown, each
 from derive.refute.numbers import matrices, scalars
 from derive.refute.numbers.polynomials import Atom, substitute
-from derive.refute.numbers.ring import DUAL, RANDOM, Matrix, Scalar, level
+from derive.refute.numbers.ring import DUAL, RANDOM, Element, Matrix, Scalar, level
+from derive.refute.numbers.signs import positive
 from derive.refute.risks import Circumstances
 from derive.terms.nodes import Node, Symbol, Term, number, walk
 from derive.terms.statements import PositiveSemidefinite, Statement
@@ -39,13 +44,14 @@ def _with_symbols_held(term: Term, held: list[Symbol], env: Environment) -> Matr
         value = env.given(stand_ins).value(term)
     except Undefined:
         raise Unknown from None
-    if any(level(x) >= DUAL for x in (*point.values(), *matrices.entries(value))):
+    if _is_random(value) or any(level(x) >= DUAL for x in (*point.values(), *matrices.entries(value))):
         raise Unknown
     return [[substitute(x, point) for x in row] for row in value]
 
 
-def _may_diverge(term: Term, known: Circumstances) -> bool:
+def may_diverge(term: Term, known: Circumstances) -> bool:
     heavy_tailed = any(LAW_VALUES[law.op].heavy_tailed for law in known.laws)
+    heavy_tailed = heavy_tailed or not all(symbol.moments for symbol in term.symbols)
     return heavy_tailed or any(map(_may_outgrow_polynomials, walk(term, unfold=True)))
 
 
@@ -55,12 +61,14 @@ def _may_outgrow_polynomials(part: Node) -> bool:
     return part.random and not isinstance(part, Symbol) and OPERATOR_VALUES[part.op].degree is Degree.OTHER
 
 
-def _moment(name: str, of_values: Callable[..., Matrix], degree: Degree) -> None:
-    def value(term: Term, env: Environment) -> Matrix:
-        held = [s for s in in_order(term.symbols, "constant") if s in env.values and _is_random(env.values[s])]
-        return _with_symbols_held(term, held, env) if held else of_values(*env.all_values(term.args))
+def averaged(of_values: Callable[..., Matrix], term: Term, env: Environment) -> Matrix:
+    """A moment, from the values of its arguments."""
+    held = [s for s in in_order(term.symbols, "constant") if s in env.values and _is_random(env.values[s])]
+    return _with_symbols_held(term, held, env) if held else of_values(*env.all_values(term.args))
 
-    OperatorValue(name=name, value=value, degree=degree, may_not_exist=_may_diverge)
+
+def _moment(name: str, of_values: Callable[..., Matrix], degree: Degree) -> None:
+    OperatorValue(name=name, value=partial(averaged, of_values), degree=degree, may_not_exist=may_diverge)
     reading.EQUATED[name] = _note_moment
 
 
@@ -91,3 +99,39 @@ _moment("mean", _mean, Degree.LINEAR)
 _moment("var", _covariance, Degree.POLYNOMIAL)
 _moment("cov", _covariance, Degree.POLYNOMIAL)
 reading.CONSEQUENCES["var"] = reading.CONSEQUENCES["cov"] = _variance_is_semidefinite
+
+
+def _converges(square: Scalar, power: Scalar) -> Truth:
+    with suppress(Unknown):
+        try:
+            expectation(scalars.power(square, power))
+        except Undefined:
+            return False
+        return True
+    return None
+
+
+def _has_moment(x: Scalar, order: Scalar) -> Truth:
+    """The even orders on either side of it are the easiest to work out."""
+    if has_every_moment(x):
+        return True
+    above = ceil(order * scalars.HALF)
+    if (answer := _converges(x * x, above)) or 2 * above == order:
+        return answer
+    return False if above > 1 and _converges(x * x, above - 1) is False else _converges(x * x, order * scalars.HALF)
+
+
+def _has_moments(statement: Statement, env: Environment) -> Verdict:
+    value, [[order]] = env.all_values(statement.args)
+    entries = matrices.entries(value)
+    if (is_positive := positive(order)) is False:
+        return Failure(statement, env, lambda: "its order is not positive")
+    if not is_positive or any(level(x) >= DUAL for x in entries):
+        return None
+    if isinstance(order, Element):
+        return all(map(has_every_moment, entries)) or None
+    answer = each(_has_moment(x, order) for x in entries)
+    return Failure(statement, env, lambda: "its integral diverges") if answer is False else answer
+
+
+PredicateValue(name="has_moments", judge=at_each_index(_has_moments))

@@ -1,0 +1,1 @@
+"""Means, laws and independence given other terms."""
