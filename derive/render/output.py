@@ -14,7 +14,7 @@ from derive.render.formats.latex import without_font
 from derive.render.formats.saving import Protected, save
 from derive.render.notation import Notation
 from derive.render.page.answers import Withheld
-from derive.render.page.blocks import Block, Figure, Measure, Theorem
+from derive.render.page.blocks import Block, Chapter, Figure, Measure, Theorem
 from derive.render.page.composer import Composer
 from derive.render.page.exercises import Exercises
 from derive.render.page.references import References
@@ -105,17 +105,7 @@ def render(
         measure = Measure(PHONE_WIDTH, measure.height, flowing=True, stepwise=True)
     if title and (character := re.search(r"[\x00-\x09\x0b-\x1f\x7f]", title)):
         raise UsageError(_CONTROL_IN_TITLE.format(character[0]))
-    references, chapters = References(handouts), []
-    answered: list[Withheld] = []
-    for number, handout in enumerate(handouts):
-        handout.check()
-        exercises = None
-        if name in ("worksheet", "solutions"):
-            exercises = Exercises(handout, seed, solved=name == "solutions")
-            exercises.number(references, number, answered)
-            answered += filter(None, [exercises.withheld])
-        chapters.append(Composer(handout, number, notation, measure, references, exercises).chapter())
-    references.need_all_found()
+    chapters = _chapters(handouts, notation, measure, name, seed)
     book = len(chapters) > 1
     variables = {
         "title": spaced([title or _folder_title(handouts[0])]) if book else chapters[0].title,
@@ -132,6 +122,23 @@ def render(
     if our_preamble and (word := without_font(text)):
         raise UsageError(_NO_FONT.format(_place_of(word, handouts), word))
     return text
+
+
+def _chapters(
+    handouts: Sequence[Handout], notation: Notation, measure: Measure, template: str, seed: int
+) -> list[Chapter]:
+    references, chapters = References(handouts), []
+    answered: list[Withheld] = []
+    for number, handout in enumerate(handouts):
+        handout.check()
+        exercises = None
+        if template in ("worksheet", "solutions"):
+            exercises = Exercises(handout, seed, solved=template == "solutions")
+            exercises.number(references, number, answered)
+            answered += filter(None, [exercises.withheld])
+        chapters.append(Composer(handout, number, notation, measure, references, exercises).chapter())
+    references.need_all_found()
+    return chapters
 
 
 def _place_of(word: str, handouts: Sequence[Handout]) -> str:

@@ -41,14 +41,11 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
             return _is_loose_addend(child, op, slash)
         case "neg", _:
             return _is_loose_summand(child, slash) or child.op == "mul" or _is_dotted_product(child)
-        case "mul", 0:
-            return _is_loose_factor(child, slash) or _is_early(child, parent.args[1])
-        case "mul", 1:
-            return _is_loose_factor(child, slash) or _is_late(child)
-        case "div", 0:
-            return slash and (_is_loose_factor(child, slash) or bool(_open_indices(child)))
-        case "div", 1:
-            return slash and not _is_tight(child)
+        case "mul", _:
+            in_its_place = _is_late(child) if position else _is_early(child, parent.args[1])
+            return in_its_place or _is_loose_factor(child, slash)
+        case "div", _:
+            return slash and _is_loose_beside_slash(child, position)
     if isinstance(layout_of(parent), Infix):
         return not _is_tight(child) and not (child.op == op and position == 0)
     return not position and _is_loose_operand(child, op, slash)
@@ -68,6 +65,10 @@ def _is_loose_addend(term: Term, op: str, slash: bool) -> bool:
         return True  # or its bar would seem to take in the whole sum
     runs_on = op == "add" and term.op == "sum"
     return (_is_sum(term) and not runs_on) or _starts_with_minus(term, slash)
+
+
+def _is_loose_beside_slash(term: Term, position: int) -> bool:
+    return not _is_tight(term) if position else _is_loose_factor(term, slash=True) or bool(_open_indices(term))
 
 
 def _is_loose_summand(term: Term, slash: bool) -> bool:

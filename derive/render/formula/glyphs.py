@@ -38,16 +38,24 @@ class Glyph(NamedTuple):
     def _core(self, bold: str | None) -> Box:
         core, font = self.core, "" if bold == "" and self.font in _BOLD_FONTS else self.font
         if font == "snippet":
-            if bold == "":
-                core = re.sub(r"\\(?:mathbf|boldsymbol)(?![A-Za-z])", "", core)
-            return boxes.snippet(rf"\boldsymbol{{{core}}}" if bold and "\\bold" not in core else core)
+            return _snippet(core, bold)
         if core.isdigit() and not (bold or font):
             return boxes.digits(core)
         if (len(core) > 1 and core not in GREEK) or font == "operatorname":
             return boxes.word(core, "mathbf" if bold or font in _BOLD_FONTS else font or "mathrm")
-        if bold and font in ("", "mathrm"):
-            font = "mathbf" if bold == "upright" or font or core.isdigit() else "boldsymbol"
-        return boxes.letter(core, "boldsymbol" if font in _BOLD_FONTS and (core in GREEK or font == "bm") else font)
+        return boxes.letter(core, _font_of_letter(core, font, bold))
+
+
+def _snippet(tex: str, bold: str | None) -> Box:
+    if bold == "":
+        tex = re.sub(r"\\(?:mathbf|boldsymbol)(?![A-Za-z])", "", tex)
+    return boxes.snippet(rf"\boldsymbol{{{tex}}}" if bold and "\\bold" not in tex else tex)
+
+
+def _font_of_letter(letter: str, font: str, bold: str | None) -> str:
+    if bold and font in ("", "mathrm"):
+        font = "mathbf" if bold == "upright" or font or letter.isdigit() else "boldsymbol"
+    return "boldsymbol" if font in _BOLD_FONTS and (letter in GREEK or font == "bm") else font
 
 
 @cache

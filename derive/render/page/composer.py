@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby, takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from derive.document import items
 from derive.document.items import steps_of
@@ -88,37 +88,47 @@ class Composer:
             group = list(alike)
             first = group[0]
             prose = self.rows.prose(first.prose) if isinstance(first, items.Text) else Prose()
-            apart = isinstance(first, items.Section | items.Theorem | items.Projection | items.SymbolTable)
-            if apart or (flow.lead is None and not wording.is_continuation(prose)):
-                flow.settle()
-            later = wording.is_continuation(prose)
-            self._introduce([symbol for item in group for symbol in new.get(item, ())], flow, later=later)
-            if lengths := [length for item in group for length in self._from_zero.get(item, ())]:
-                flow.introduce(partial(_whatever_the_opening, self.declaring.origins(lengths)), later=later)
-            match first:
-                case items.Text():
-                    flow.text(prose)
-                case items.Section():
-                    target = self.references.numbered(self.number, "section", first.label, first.number)
-                    flow.blocks.append(Heading(self.rows.prose(first.title), target))
-                case items.Assumption() if first.source is not None:
-                    self._cite(first, flow)
-                case items.Assumption():
-                    self._assume([item for item in group if isinstance(item, items.Assumption)], flow)
-                case items.Definition():
-                    self._define([item for item in group if isinstance(item, items.Definition)], flow)
-                case items.Theorem():
-                    flow.blocks.append(self._theorem(first))
-                case items.Values():
-                    self._values(first, flow)
-                case items.Projection():
-                    flow.blocks.append(self._figure(first))
-                case items.SymbolTable():
-                    flow.blocks += self._tables(first)
-                case _:
-                    steps = [step for item in group for step in steps_of(item)]
-                    self._steps(steps, flow, chained=not isinstance(first, items.Claim), after=supposed, proof=proof)
+            self._lead_up_to(group, flow, new, continues=wording.is_continuation(prose))
+            if isinstance(first, items.Text):
+                flow.text(prose)
+            else:
+                self._formal(group, flow, after=supposed, proof=proof)
             supposed = isinstance(first, items.Assumption | items.Definition)
+
+    def _lead_up_to(
+        self, group: list[items.Item], flow: Flow, new: dict[items.Item, list[Symbol]], *, continues: bool
+    ) -> None:
+        """Say what the symbols of the last sentence are, if it has ended, and those that these items bring."""
+        apart = isinstance(group[0], items.Section | items.Theorem | items.Projection | items.SymbolTable)
+        if apart or (flow.lead is None and not continues):
+            flow.settle()
+        self._introduce([symbol for item in group for symbol in new.get(item, ())], flow, later=continues)
+        if lengths := [length for item in group for length in self._from_zero.get(item, ())]:
+            flow.introduce(partial(_whatever_the_opening, self.declaring.origins(lengths)), later=continues)
+
+    def _formal(self, group: list[Any], flow: Flow, *, after: bool, proof: bool) -> None:
+        """Items of one kind, other than words. `after` says that a hypothesis or a definition comes just before."""
+        match first := group[0]:
+            case items.Section():
+                target = self.references.numbered(self.number, "section", first.label, first.number)
+                flow.blocks.append(Heading(self.rows.prose(first.title), target))
+            case items.Assumption() if first.source is not None:
+                self._cite(first, flow)
+            case items.Assumption():
+                self._assume(group, flow)
+            case items.Definition():
+                self._define(group, flow)
+            case items.Theorem():
+                flow.blocks.append(self._theorem(first))
+            case items.Values():
+                self._values(first, flow)
+            case items.Projection():
+                flow.blocks.append(self._figure(first))
+            case items.SymbolTable():
+                flow.blocks += self._tables(first)
+            case _:
+                steps = [step for item in group for step in steps_of(item)]
+                self._steps(steps, flow, chained=not isinstance(first, items.Claim), after=after, proof=proof)
 
     def _untold(self, symbols: list[Symbol]) -> list[Symbol]:
         self._introduced += symbols
@@ -171,44 +181,48 @@ class Composer:
         flow.blocks.append(Display(self.rows.supposed(item, reason), "citation"))
 
     def _define(self, group: list[items.Definition], flow: Flow) -> None:
-        doubtful = any(item.place in self.rows.doubtful_places for item in group)
-        if flow.lead is None and flow.compact and not doubtful and not any(i.label or i.subject.meaning for i in group):
-            short = [row(*definition(self.inline, item.subject)) for item in group]
-            if all(map(_is_small, short)):
-                flow.say(["Put", *series([[box] for box in short]), "."], "definition")
-                return
-        lead, rows, said = flow.lead, [], flow.last_words
+        lead, said = flow.lead, flow.last_words
+        if lead is None and flow.compact and (short := self._short_definitions(group)):
+            flow.say(["Put", *series([[box] for box in short]), "."], "definition")
+            return
         if lead is None:
             flow.say(["Define"])
+        rows = []
         for item in group:
             left, right = definition(self.printer, item.subject)
-            doubt = [Mark("not proved to exist")] if item.place in self.rows.doubtful_places else []
-            meaning = item.subject.meaning
-            told = (lead is not None and len(group) == 1) or (meaning or "").removeprefix("the ") in said
-            meaning = "" if told else f"({meaning})"
-            rows.append(Row(left, [right], spaced([*doubt, meaning]), self.rows.equation(item.label)))
+            reason: list[wording.Piece] = [Mark("not proved to exist")] if self._is_doubtful(item) else []
+            meaning = item.subject.meaning or ""
+            if (lead is None or len(group) > 1) and meaning.removeprefix("the ") not in said:
+                reason.append(f"({meaning})")
+            rows.append(Row(left, [right], spaced(reason), self.rows.equation(item.label)))
         flow.blocks.append(Display(rows, "definition"))
+
+    def _is_doubtful(self, item: items.Definition) -> bool:
+        return item.place in self.rows.doubtful_places
+
+    def _short_definitions(self, group: list[items.Definition]) -> list[Box]:
+        """All of them, if they can stand in a sentence; else none."""
+        if any(self._is_doubtful(item) or item.label or item.subject.meaning for item in group):
+            return []
+        boxes = [row(*definition(self.inline, item.subject)) for item in group]
+        return boxes if all(map(_is_small, boxes)) else []
 
     def _theorem(self, item: items.Theorem) -> Theorem:
         self._theorems += 1
         self.names.need_distinct((item.names or {}).values(), self.handout.namespace.places)
         target = self.references.numbered(self.number, item.kind, item.label)
         theorem = Theorem(self.rows.prose(item.title), target, self._theorems)
-        statement, proof = Flow(compact=True), Flow()
-        inner = {s for part in (*item.opening, *item.proof) if isinstance(part, items.Theorem) for s in part.declared}
-        local = [symbol for symbol in introductions.worth_introducing(item.declared) if symbol not in inner]
-        stated = used([items.Text(item.title), *item.opening, *map(items.Claim, item.conclusions)]) if local else set()
-        stated |= {size for s in local if s in self.handout.namespace.sized_after for size in s.symbols}
-        early = [s for s in local if s in stated]
-        self._let(early, statement)
+        stated, in_proof = introductions.of_theorem(item, self.handout.namespace.sized_after)
+        statement = Flow(compact=True)
+        self._let(stated, statement)
         self._compose(item.opening, statement, {})
         if item.conclusions:
             supposed = bool(item.opening) and isinstance(item.opening[-1], items.Assumption | items.Definition)
             self._steps(item.conclusions, statement, chained=False, after=supposed, proof=False)
         theorem.statement = statement.finished(self.measure)
         if item.proof:
-            needed = used(item.proof) if len(early) < len(local) else set()
-            self._let([s for s in local if s in needed and s not in early], proof)
+            proof = Flow()
+            self._let(in_proof, proof)
             self._compose(item.proof, proof, {}, proof=True)
             theorem.proof = proof.finished(self.measure, proof=True)
         return theorem

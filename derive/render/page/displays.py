@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.render.formula.boxes import NOTHING, mark, row, space
+from derive.render.formula.boxes import NOTHING, Box, mark, row, space
 from derive.render.formula.line_breaking import lines
 from derive.render.formula.metrics import SMALL
 from derive.render.page import extents
@@ -19,18 +19,27 @@ def pack(display: Display, measure: Measure) -> None:
     """Put a short chain with no reasons on one line, and values side by side."""
     rows, room = display.rows, measure.width - _SLACK - _TAG
     if display.role == "values" and not measure.flowing:
-        display.rows = []
-        for each in rows:
-            whole, last = row(each.left or NOTHING, *each.lines), display.rows[-1] if display.rows else None
-            if last and last.lines[0].width + whole.width + 2.5 <= room:
-                last.lines = [row(last.lines[0], mark(","), space(r"\qquad"), whole)]
-            else:
-                display.rows.append(Row(None, [whole]))
-    elif len(rows) > 1 and not measure.stepwise and all(each.goes_on for each in rows[1:]):
+        display.rows = _side_by_side(rows, room)
+    elif len(rows) > 1 and not measure.stepwise and _is_bare_chain(rows):
         line = row(*(each.lines[0] for each in rows))
-        bare = not any(each.reason for each in rows) and not any(each.target for each in rows[:-1])
-        if bare and (rows[0].left or NOTHING).width + line.width <= room:
+        if (rows[0].left or NOTHING).width + line.width <= room:
             display.rows = [Row(rows[0].left, [line], target=rows[-1].target)]
+
+
+def _is_bare_chain(rows: list[Row]) -> bool:
+    annotated = any(each.reason for each in rows) or any(each.target for each in rows[:-1])
+    return not annotated and all(each.goes_on for each in rows[1:])
+
+
+def _side_by_side(rows: list[Row], room: float) -> list[Row]:
+    lines: list[Box] = []
+    for each in rows:
+        whole = row(each.left or NOTHING, *each.lines)
+        if lines and lines[-1].width + whole.width + 2.5 <= room:
+            lines[-1] = row(lines[-1], mark(","), space(r"\qquad"), whole)
+        else:
+            lines.append(whole)
+    return [Row(None, [line]) for line in lines]
 
 
 def fit_together(first: Display, second: Display, measure: Measure) -> bool:
@@ -47,27 +56,35 @@ def fit(display: Display, measure: Measure) -> None:
     """Each row comes with one line, its whole right side."""
     rows = display.rows
     if measure.flowing:
-        for each in rows:
-            if each.left and each.left.width > measure.width * 0.6:
-                each.lines[:0] = lines(each.left, measure.width, flowing=True)
-                each.left = None
-            each.lines[-1:] = lines(each.lines[-1], measure.width, flowing=True)
+        _give_places_to_break(rows, measure.width)
         return
     room = measure.width - _SLACK - _TAG * (display.numbered or display.ends_proof)
-    left, right = _widths(rows)
     reason = max(extents.width(each.reason) for each in rows) * SMALL
-    crowded = reason and len(rows) > 1 and room - left - right - _GAP < min(reason, _NARROWEST_REASON)
-    if (left + right > room and left > 0.25 * room) or (crowded and left > 0.3 * room and rows[1].goes_on):
-        _unalign(rows, room)
-    else:
-        for each in rows:
-            each.lines = lines(each.lines[0], room - left)
+    _break_lines(rows, room, reason)
     left, right = _widths(rows)
     tallest = max(extents.line_height(line, each.left) for each in rows for line in each.lines)
     scale = min(room / (left + right), (measure.height - 3) / tallest)
     display.size = next((name for name, size in extents.SIZES.items() if size <= scale), "tiny")
     if reason:
         _place_reasons(rows, reason, room - left - right - _GAP, room - left - _GAP)
+
+
+def _give_places_to_break(rows: list[Row], width: float) -> None:
+    for each in rows:
+        if each.left and each.left.width > width * 0.6:
+            each.lines[:0] = lines(each.left, width, flowing=True)
+            each.left = None
+        each.lines[-1:] = lines(each.lines[-1], width, flowing=True)
+
+
+def _break_lines(rows: list[Row], room: float, reason: float) -> None:
+    left, right = _widths(rows)
+    crowded = reason and len(rows) > 1 and room - left - right - _GAP < min(reason, _NARROWEST_REASON)
+    if (left + right > room and left > 0.25 * room) or (crowded and left > 0.3 * room and rows[1].goes_on):
+        _unalign(rows, room)
+        return
+    for each in rows:
+        each.lines = lines(each.lines[0], room - left)
 
 
 def _widths(rows: list[Row]) -> tuple[float, float]:

@@ -22,34 +22,13 @@ SPARE_TRIES = 3
 
 class Exercises:
     def __init__(self, handout: Handout, seed: int, *, solved: bool) -> None:
-        from derive.document.page.mistakes import mistake
-
         self.solved = solved
-        self.mistakes: dict[Step, Mistake] = {}
         self.names: dict[Step, str] = {}  # "Exercise 1" and so on, once they are numbered
         self.withheld: Withheld | None = None
-        self._survey = survey = Survey(handout.items)
-        random = Random(seed)
-        displays = list(_displays(handout.items)) or list(_displays(handout.items, statements=True))
-        total = sum(map(len, displays))
-        fair = {step for steps in displays for step in steps if not survey.gives_away(step, first=step is steps[0])}
-        # A chain with a wrong line has no other exercise, and later text does not refer to that line.
-        free = [steps for steps in displays if not any(step.blank for step in steps)] if len(displays) > 1 else []
-        free = [steps for steps in free if not fair.isdisjoint(steps[:-1] or steps)]
-        random.shuffle(free)
-        free.sort(key=lambda steps: len(steps) == 1)
-        wanted = min(1 + total // STEPS_TO_A_MISTAKE, MOST_MISTAKES, len(displays) - 1)
-        for steps in free[: wanted + SPARE_TRIES]:
-            step = random.choice([step for step in steps[:-1] or steps if step in fair])
-            if len(self.mistakes) < wanted and not step.label and (slip := mistake(handout, step, seed)):
-                self.mistakes[step] = slip
-        self.blanks = {step for step in handout.namespace.steps if step.blank}
-        if not self.blanks:
-            rest = [steps for steps in displays if not any(step in self.mistakes for step in steps)]
-            inner = [step for steps in rest for step in steps[:-1][len(steps) > 2 and random.randrange(2) :: 2]]
-            last = [steps[-1] for steps in rest if steps[-1].statement.op != "all"]
-            pool = random.sample(inner, len(inner)) + random.sample(last, len(last))
-            self.blanks = set([step for step in pool if step in fair][: max(1, total // STEPS_TO_A_BLANK)] or pool[:1])
+        self._survey = Survey(handout.items)
+        choice = _Choice(handout, self._survey, seed)
+        self.mistakes = choice.mistakes()
+        self.blanks = {step for step in handout.namespace.steps if step.blank} or choice.blanks(self.mistakes)
 
     def number(self, references: References, chapter: int, earlier: Sequence[Withheld]) -> None:
         """Before anything is printed, since a theorem may have to speak of an exercise in its proof."""
@@ -59,6 +38,50 @@ class Exercises:
         if not self.solved:
             blanks = {step: name for step, name in self.names.items() if step in self.blanks}
             self.withheld = Withheld(self._survey, blanks, earlier)
+
+
+class _Choice:
+    """A step is fair if its answer is nowhere else on the page."""
+
+    def __init__(self, handout: Handout, survey: Survey, seed: int) -> None:
+        self.handout, self.seed, self.random = handout, seed, Random(seed)
+        self.displays = list(_displays(handout.items)) or list(_displays(handout.items, statements=True))
+        self.total = sum(map(len, self.displays))
+        self.fair = {
+            step for steps in self.displays for step in steps if not survey.gives_away(step, first=step is steps[0])
+        }
+
+    def mistakes(self) -> dict[Step, Mistake]:
+        """A chain with a wrong line has no other exercise, and later text does not refer to that line."""
+        from derive.document.page.mistakes import mistake
+
+        wanted = min(1 + self.total // STEPS_TO_A_MISTAKE, MOST_MISTAKES, len(self.displays) - 1)
+        free = [steps for steps in self.displays if self._can_be_wrong(steps)] if wanted > 0 else []
+        self.random.shuffle(free)
+        free.sort(key=lambda steps: len(steps) == 1)
+        found: dict[Step, Mistake] = {}
+        for steps in free[: wanted + SPARE_TRIES]:
+            step = self.random.choice(self._can_be_wrong(steps))
+            if len(found) < wanted and not step.label and (slip := mistake(self.handout, step, self.seed)):
+                found[step] = slip
+        return found
+
+    def _can_be_wrong(self, steps: list[Step]) -> list[Step]:
+        if any(step.blank for step in steps):
+            return []
+        return [step for step in steps[:-1] or steps if step in self.fair]
+
+    def blanks(self, mistakes: dict[Step, Mistake]) -> set[Step]:
+        """Every other inner line of a chain comes first, then last lines."""
+        rest = [steps for steps in self.displays if mistakes.keys().isdisjoint(steps)]
+        inner = []
+        for steps in rest:
+            start = self.random.randrange(2) if len(steps) > 2 else 0
+            inner += steps[start:-1:2]
+        last = [steps[-1] for steps in rest if steps[-1].statement.op != "all"]
+        pool = self.random.sample(inner, len(inner)) + self.random.sample(last, len(last))
+        fair = [step for step in pool if step in self.fair]
+        return set(fair[: max(1, self.total // STEPS_TO_A_BLANK)] or pool[:1])
 
 
 def _displays(items: Sequence[Item], *, statements: bool = False) -> Iterator[list[Step]]:

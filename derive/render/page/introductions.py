@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from derive.document import items
@@ -40,6 +40,20 @@ def by_section(
         listed = run[-1].symbols if isinstance(run[-1], items.SymbolTable) else ()
         waiting = [s for s in waiting if s not in new and (s not in listed or s in sized_after)]
     return before
+
+
+def of_theorem(theorem: items.Theorem, sized: Container[Symbol]) -> tuple[list[Symbol], list[Symbol]]:
+    """Its own symbols: those that its statement needs, and those that only its proof does."""
+    parts = (*theorem.opening, *theorem.proof)
+    inner = {symbol for part in parts if isinstance(part, items.Theorem) for symbol in part.declared}
+    local = [symbol for symbol in worth_introducing(theorem.declared) if symbol not in inner]
+    if not local:
+        return [], []
+    stated = used([items.Text(theorem.title), *theorem.opening, *map(items.Claim, theorem.conclusions)])
+    stated = stated.union(*(symbol.symbols for symbol in local if symbol in sized))
+    later = [symbol for symbol in local if symbol not in stated]
+    needed = used(theorem.proof) if later else set()
+    return [symbol for symbol in local if symbol in stated], [symbol for symbol in later if symbol in needed]
 
 
 def _goes_on_with(last: items.Item | None, symbol: Symbol) -> bool:

@@ -116,36 +116,35 @@ class Rows:
     def display(self, steps: Sequence[items.Step], flow: Flow, *, chained: bool, numbered: bool) -> None:
         """Add the steps to the flow as one display, with what is said of its exercises."""
         display, notes = Display([], "steps"), []
-        indices: dict[Symbol, None] = {}
-        for position, step in enumerate(steps):
-            goes_on = chained and position > 0 and _follows(steps[position - 1], step)
-            ends = not chained or position + 1 == len(steps) or not _follows(step, steps[position + 1])
-            indices = (indices if goes_on else {}) | dict.fromkeys(free_indices(step.statement))
-            left, right = sides(self.printer, step.statement)
-            withheld = self.exercises and self.exercises.withheld
-            why = withheld.reason(step) if withheld else step.why
-            reason = self.prose(why, (node for node in walk(step.statement) if isinstance(node, Symbol)))
-            if not chained and position and step.why and step.why == steps[position - 1].why:
-                reason = spaced(["likewise"])
-            if marks := self._marks(step):
-                reason = spaced([*marks, *reason])
-            each = Row(
-                None if goes_on or left is NOTHING else left, [right], reason, None, self._evidence(step), goes_on
-            )
+        indices: set[Symbol] = set()
+        for before, step, after in zip([None, *steps], steps, [*steps[1:], None], strict=False):
+            goes_on, ends = chained and _follows(before, step), not (chained and _follows(step, after))
+            each = self._row(step, goes_on=goes_on, likewise=not chained and _has_the_reason_of(before, step))
             each.target = self.equation(step.label, always=numbered and ends and (chained or not is_verbal(step)))
             if self.exercises:
                 notes += self._exercise(step, each, display, self.exercises, chained=chained and len(steps) > 1)
+            indices = {*free_indices(step.statement), *(indices if goes_on else ())}
             if ends and indices:
-                links = [] if numbered else [link.statement for link in (steps if chained else [step])]
-                ranges = self._ranges(self.printer, sorted(indices, key=lambda s: s.serial), *links)
-                each.lines = [row(each.lines[0], ranges)]
+                self._add_ranges(each, indices, [] if numbered else steps if chained else [step])
             display.rows.append(each)
-        if any(f"[{WITHHELD} " in box.tex for each in display.rows for box in (each.left or NOTHING, *each.lines)):
-            display.role = "exercise"
-        if display.role == "exercise":
-            for each in display.rows:
-                each.evidence = None
+        _hide_evidence_of_exercises(display)
         flow.blocks += [display, *notes]
+
+    def _row(self, step: items.Step, *, goes_on: bool, likewise: bool) -> Row:
+        left, right = sides(self.printer, step.statement)
+        withheld = self.exercises and self.exercises.withheld
+        symbols = (node for node in walk(step.statement) if isinstance(node, Symbol))
+        reason = self.prose(withheld.reason(step) if withheld else step.why, symbols)
+        if likewise:
+            reason = spaced(["likewise"])
+        if marks := self._marks(step):
+            reason = spaced([*marks, *reason])
+        return Row(None if goes_on or left is NOTHING else left, [right], reason, None, self._evidence(step), goes_on)
+
+    def _add_ranges(self, last: Row, indices: set[Symbol], unless_plain_in: Sequence[items.Step]) -> None:
+        in_order = sorted(indices, key=lambda index: index.serial)
+        ranges = self._ranges(self.printer, in_order, *(step.statement for step in unless_plain_in))
+        last.lines = [row(last.lines[0], ranges)]
 
     def _marks(self, step: items.Step) -> list[Mark]:
         if step.outcome is None or step.outcome.verdict != "proved":
@@ -217,6 +216,19 @@ def is_verbal(step: items.Step) -> bool:
     return (worded or is_sentence(statement)) and not step.label and not statement.indices
 
 
-def _follows(before: items.Step, step: items.Step) -> bool:
+def _follows(before: items.Step | None, step: items.Step | None) -> bool:
     """After a law, only another law can go on from the same left side."""
-    return before.statement.op != "dist" or step.statement.op == "dist"
+    return before is not None and step is not None and (before.statement.op != "dist" or step.statement.op == "dist")
+
+
+def _has_the_reason_of(before: items.Step | None, step: items.Step) -> bool:
+    return before is not None and bool(step.why) and step.why == before.why
+
+
+def _hide_evidence_of_exercises(display: Display) -> None:
+    """What a step rests on would give its answer away."""
+    if any(f"[{WITHHELD} " in box.tex for each in display.rows for box in (each.left or NOTHING, *each.lines)):
+        display.role = "exercise"
+    if display.role == "exercise":
+        for each in display.rows:
+            each.evidence = None

@@ -21,12 +21,9 @@ def value(rows: Sequence[Sequence[Fraction | float]], figures: int, brackets: st
     most = min(len(rows[0]), _MOST_IN_HTML[1])
     while True:
         columns = _shown(len(rows[0]), most)
-        numbers = {
-            (r, c): _rounded(rows[r][c], figures) for r in lines for c in columns if r is not None and c is not None
-        }
-        cells = [
-            [_number(numbers[r, c]) if r is not None and c is not None else _dots(r, c) for c in columns] for r in lines
-        ]
+        places = [(r, c) for r in lines for c in columns if r is not None and c is not None]
+        numbers = {(r, c): _rounded(rows[r][c], figures) for r, c in places}
+        cells = [[_cell(numbers, r, c) for c in columns] for r in lines]
         box = cells[0][0] if len(rows) == len(rows[0]) == 1 else grid(cells, brackets)
         if measure.flowing or box.width < 0.8 * measure.width or most <= 3:
             break
@@ -40,7 +37,9 @@ def _shown(count: int, most: int) -> list[int | None]:
     return list(range(count)) if count <= most else [*range(most - 2), None, count - 1]
 
 
-def _dots(line: int | None, column: int | None) -> Box:
+def _cell(numbers: dict[tuple[int, int], Decimal], line: int | None, column: int | None) -> Box:
+    if line is not None and column is not None:
+        return _number(numbers[line, column])
     return mark(r"\cdots" if line is not None else r"\vdots" if column is not None else r"\ddots")
 
 

@@ -46,22 +46,25 @@ def spaced(pieces: Iterable[Piece]) -> Prose:
     for piece in pieces:
         if type(piece) is str and not (piece := _tidy(piece)):
             continue
-        before = prose[-1] if prose else "("
-        attached = isinstance(piece, str) and piece.startswith((*_CLOSES, " "))
-        gap = "" if attached or (isinstance(before, str) and before.endswith((*_OPENS, " "))) else " "
-        if type(piece) is str and prose and type(before) is str:
-            prose[-1] = before + gap + piece
-        elif type(piece) is str:
-            prose.append(gap + piece if prose else piece.lstrip())
-        else:
-            if gap and type(before) is str:
-                prose[-1] = before + gap
-            elif gap:
-                prose.append(gap)
-            prose.append(piece)
+        if prose and _needs_space(prose[-1], piece):
+            _append(prose, " ")
+        _append(prose, piece if prose or type(piece) is not str else piece.lstrip())
     if prose and type(prose[-1]) is str:
         prose[-1] = prose[-1].rstrip()
     return Prose(piece for piece in prose if piece != "")
+
+
+def _needs_space(before: Piece, piece: Piece) -> bool:
+    opened = isinstance(before, str) and before.endswith((*_OPENS, " "))
+    return not opened and not (isinstance(piece, str) and piece.startswith((*_CLOSES, " ")))
+
+
+def _append(prose: Prose, piece: Piece) -> None:
+    """Plain words join those before them. A `Mark` is a string too, and stays apart."""
+    if prose and type(prose[-1]) is str and type(piece) is str:
+        prose[-1] += piece
+    else:
+        prose.append(piece)
 
 
 def is_finished(prose: Prose) -> bool:
