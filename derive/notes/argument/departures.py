@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container, Mapping
+
 from derive.notes.argument import cues
 from derive.notes.argument.context import Context, Line, is_about_chance, mentioned
 from derive.notes.inference.names import Names
@@ -43,18 +45,27 @@ def displaced_by(hypothesis: Statement, context: Context) -> frozenset[Symbol]:
     """The symbols of which it replaces what the model assumes, and does not just add to that."""
     symbols = frozenset(mentioned(hypothesis))
     if is_about_chance(hypothesis):
-        described = {s for each in context.firm.assumptions if is_about_chance(each) for s in context.reach(each)}
-        if not any(each.kind == "random" and each in described for each in symbols):
-            return frozenset()
         symbols = frozenset(each for each in symbols if each.kind == "random")
-        direct = len(hypothesis.args) > 1 and set(mentioned(hypothesis.args[0])) == symbols
-        if direct and any(context.is_free(each) and not each.is_scalar for each in mentioned(hypothesis.args[1])):
+        if not _has_assumed_moments(symbols, context):
+            return frozenset()
+        if _is_given_free_parameters(symbols, hypothesis, context):
             return symbols
     elif hypothesis.random:
         # An equation in the data is none about the model, unless it gives them another structure.
         restated = (each.args[0] for each in context.firm.assumptions if each.op == "eq" and each.random)
         return frozenset(each for each in symbols if each is hypothesis.args[0] and each in restated)
     return frozenset() if context.can_hold((hypothesis,)) else symbols or frozenset(hypothesis.symbols)
+
+
+def _has_assumed_moments(symbols: frozenset[Symbol], context: Context) -> bool:
+    """Whether the model says anything of the law of any of them."""
+    return any(symbols & context.reach(each) for each in context.firm.assumptions if is_about_chance(each))
+
+
+def _is_given_free_parameters(symbols: frozenset[Symbol], hypothesis: Statement, context: Context) -> bool:
+    """As in Var(ε) = Ω, with a matrix of which the model says nothing."""
+    direct = len(hypothesis.args) > 1 and set(mentioned(hypothesis.args[0])) == symbols
+    return direct and any(context.is_free(each) and not each.is_scalar for each in mentioned(hypothesis.args[1]))
 
 
 def objection(statement: Statement, context: Context) -> str | None:
@@ -68,13 +79,21 @@ def objection(statement: Statement, context: Context) -> str | None:
     if cause := next(filter(None, map(context.superseded.get, written)), None):
         return cause
     reach = context.reach(statement)
-    if chance and (cause := next((why for symbol, why in context.random.items() if symbol in reach), None)):
-        return cause
-    causes = [why for symbol, why in context.relaxed.items() if chance and symbol in reach]
+    if chance and (causes := _causes(context.random, reach)):
+        return causes[0]
+    causes = _causes(context.relaxed, reach) if chance else []
     causes += [f"line {line.number} changes the model" for line in lines if line.displaces & reach]
+    return causes[0] if causes and not context.follows_alone(_kept(lines, context), statement) else None
+
+
+def _kept(lines: list[Line], context: Context) -> list[Statement]:
+    """The model's assumptions that the notes have left standing."""
     displaced = {*context.relaxed, *(symbol for line in lines for symbol in line.displaces)}
-    kept = [each for each in context.firm.assumptions if not _is_displaced(each, displaced, lines, context)]
-    return causes[0] if causes and not context.follows_alone(kept, statement) else None
+    return [each for each in context.firm.assumptions if not _is_displaced(each, displaced, lines, context)]
+
+
+def _causes(by_symbol: Mapping[Symbol, str], reach: Container[Symbol]) -> list[str]:
+    return [cause for symbol, cause in by_symbol.items() if symbol in reach]
 
 
 def _is_displaced(assumption: Statement, displaced: set[Symbol], lines: list[Line], context: Context) -> bool:

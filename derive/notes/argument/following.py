@@ -29,7 +29,7 @@ from derive.notes.syntax.grammar import Syntax, flat
 from derive.notes.syntax.properties import properties
 from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Symbol
+from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import All, Statement
 
 _CONDITION = re.compile(r"\b(?:if|when|for|with|where|given|provided|assuming|subject to|s\.t\.)\s*$")
@@ -176,69 +176,82 @@ class Argument:
             return
         at, term = passage.formula.start, terms[0]
         line = self.notes.spot(at).line
-        statements = (All(*(Statement(name, (each,)) for name in stated)) for each in terms if stated)
-        if (statement := next((each for each in statements if not each.fault), None)) is not None:
-            outcome = self.context.prove(statement)
-            if outcome.verdict == "proved":
-                self.report(at, Ruling("proved", "", outcome.warnings))
-            elif stance.supposed or letting or stance.binding or getattr(term, "kind", "") == "constant":
-                self.context.suppose(Line(statement, line, True, self.extents.here(stance, inline=True)))
-                self.report(at, Ruling("assumed", f"Taken as a hypothesis: {statement}."))
-            else:
-                self.report(at, Ruling("unread", f"It was not proved that {statement}, and words are never refuted."))
+        if (statement := _with_properties(terms, stated)) is not None:
+            may_assume = stance.supposed or letting or stance.binding or getattr(term, "kind", "") == "constant"
+            self.report(at, self._property(statement, line, stance, may_assume=may_assume))
         elif (letting and term.args) or (
             stance.supposed and (cues.describes(after) or term.args or not self.extents.announced)
         ):
             self.context.distrust(mentioned(term), f"the words on line {line} assume something of {term}")
 
+    def _property(self, statement: Statement, line: int, stance: cues.Stance, *, may_assume: bool) -> Ruling:
+        outcome = self.context.prove(statement)
+        if outcome.verdict == "proved":
+            return Ruling("proved", "", outcome.warnings)
+        if not may_assume:
+            return Ruling("unread", f"It was not proved that {statement}, and words are never refuted.")
+        self.context.suppose(Line(statement, line, True, self.extents.here(stance, inline=True)))
+        return Ruling("assumed", f"Taken as a hypothesis: {statement}.")
+
     def _claims(self, passage: Passage, found: list[Claim]) -> None:
         arrows = any(clause.arrow for clause in passage.clauses)
         if arrows:
             found = _with_conjunctions(found)
-        unknown = next((claim.trouble for claim in found if claim.trouble and claim.trouble.unknown), None)
+        unknown = _first_unknown(found)
         foreign = f"its letters may be its own, since {unknown}" if unknown else None
         own = in_own_letters(passage.clauses, self.names) if unknown and not passage.marks else {}
-        # What a formula adds with "if" or "where" is in force for the rest of it.
-        queue = sorted(range(len(found)), key=lambda k: not _CONDITION.search(found[k].clause.before))
         stances: dict[Clause, cues.Stance] = {}
         above: Row | None = None
         standing = list(self.context.hypotheses)
-        for k in queue:
+        for k in _conditions_first(found):
             claim = found[k]
-            clause, line = claim.clause, self.notes.spot(claim.at).line
+            clause = claim.clause
             if clause not in stances:
                 stances[clause] = _stance(passage, clause, self.extents.in_assumption)
                 self._chain = self._chain if clause.resumed else []
-            leading = arrows and not any(other.clause.arrow for other in found[: k + 1])
-            premise = leading and not _develops(claim, above, found)
-            cited = "a statement with ⇒ may be in letters of its own" if arrows and _is_cited(found) else None
-            beside = above if claim.head and (clause.starts_row or clause.arrow) else None
-            beside = beside or (
-                self._previous if claim.head and passage.clauses[0] is clause and clause.arrow else None
-            )
-            setting = Setting(
-                line,
-                stances[clause],
-                self.extents.here(stances[clause], not passage.formula.display),
-                foreign or cited,
-                premise,
-                self.extents.announced,
-                beside,
-                self._previous,
-                self._chain,
-            )
+            setting = self._setting(passage, found, k, stances[clause], foreign, above)
             judge = Judge(claim, setting, self.context, self.definitions)
             ruling = own.get(claim.at) or self._ruling(passage, claim, judge)
             if ruling is None:
                 continue
             self.report(claim.at, ruling)
-            self._chain = [*self._chain[-20:], Row(claim, line, ruling.verdict, judge.slip, judge.solved)]
-            if (claim.head and not clause.aside) or (judge.solved and self._previous):
-                above = self._previous = self._chain[-1]
+            above = self._remember(Row(claim, setting.line, ruling.verdict, judge.slip, judge.solved)) or above
             if judge.rebound and not arrows:
                 found = claims(self.names, passage.clauses)
         if arrows and not any(stance.imposed or stance.solving for stance in stances.values()):
             self.context.lapse([line for line in self.context.hypotheses if line not in standing])
+
+    def _remember(self, row: Row) -> Row | None:
+        """The row, if later ones can follow from it."""
+        self._chain = [*self._chain[-20:], row]
+        if (row.claim.head and not row.claim.clause.aside) or (row.solved and self._previous):
+            self._previous = row
+            return row
+        return None
+
+    def _setting(
+        self, passage: Passage, found: list[Claim], k: int, stance: cues.Stance, foreign: str | None, above: Row | None
+    ) -> Setting:
+        """Of the claim `k` of a formula. `above` is the last one in it that started a chain."""
+        claim, clause = found[k], found[k].clause
+        arrows = any(each.arrow for each in passage.clauses)
+        leading = arrows and not any(other.clause.arrow for other in found[: k + 1])
+        if not foreign and arrows and _is_cited(found):
+            foreign = "a statement with ⇒ may be in letters of its own"
+        beside = above if claim.head and (clause.starts_row or clause.arrow) else None
+        if beside is None and claim.head and passage.clauses[0] is clause and clause.arrow:
+            beside = self._previous
+        return Setting(
+            self.notes.spot(claim.at).line,
+            stance,
+            self.extents.here(stance, not passage.formula.display),
+            foreign,
+            leading and not _develops(claim, above, found),
+            self.extents.announced,
+            beside,
+            self._previous,
+            self._chain,
+        )
 
     def _ruling(self, passage: Passage, claim: Claim, judge: Judge) -> Ruling | None:
         mark = passage.mark(claim.at)
@@ -271,6 +284,21 @@ class Argument:
             return Ruling("invalid", outcome.message)
         self.context.assume(statement)
         return Ruling("assumed", f"Taken as a hypothesis: {statement}.", outcome.warnings)
+
+
+def _with_properties(readings: list[Term], stated: list[str]) -> Statement | None:
+    """That the first reading whose shape allows it has them."""
+    statements = (All(*(Statement(name, (term,)) for name in stated)) for term in readings if stated)
+    return next((each for each in statements if not each.fault), None)
+
+
+def _first_unknown(found: list[Claim]) -> Unread | None:
+    return next((claim.trouble for claim in found if claim.trouble and claim.trouble.unknown), None)
+
+
+def _conditions_first(found: list[Claim]) -> list[int]:
+    """What a formula adds with "if" or "where" is in force for the rest of it."""
+    return sorted(range(len(found)), key=lambda k: not _CONDITION.search(found[k].clause.before))
 
 
 def _named_by(syntax: Syntax, names: Names) -> list[Symbol]:

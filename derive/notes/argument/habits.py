@@ -15,7 +15,7 @@ from derive.notes.inference.definitions import is_call, is_name
 from derive.notes.inference.names import Names
 from derive.notes.inference.readings import SideReader
 from derive.notes.inference.scripts import is_transpose, stem
-from derive.notes.syntax.grammar import flat
+from derive.notes.syntax.grammar import Syntax, flat
 from derive.notes.syntax.operators import OPERATORS
 from derive.notes.syntax.tokens import Unread
 from derive.terms.nodes import Symbol, Term, fitted, number, walk
@@ -93,6 +93,10 @@ def constrains(claim: Claim, statement: Statement, context: Context) -> bool:
         return claim.head and getattr(symbol, "kind", "") == "random" and not context.has_law(statement)
     if len(statement.args) != 2 or not all(isinstance(side, Term) for side in statement.args):
         return all(symbol.kind != "defined" for symbol in walk(statement) if isinstance(symbol, Symbol))
+    return _constrains_by_its_sides(claim, statement, context)
+
+
+def _constrains_by_its_sides(claim: Claim, statement: Statement, context: Context) -> bool:
     left, right = statement.args
     undefined = any(symbol.kind != "defined" for symbol in written(left) | written(right))
     if not claim.head:
@@ -209,17 +213,21 @@ def means_residuals(claim: Claim, statement: Statement, names: Names, context: C
     letters = {part.text for side in (claim.left, claim.right) for part in side.walk() if part.kind == "name"}
     if is_about_chance(statement) or not letters & {"epsilon", "varepsilon"}:
         return False
-    pairs = [
-        (symbol, estimate)
+    errors = [each for each in names.find("epsilon") if isinstance(each, Symbol) and each.kind == "random"]
+    at_estimates = _at_estimates(names)
+    models = [each for each in context.firm.assumptions if each.op == "eq" and set(errors) & each.symbols]
+    return bool(at_estimates and models) and context.follows([*models, *at_estimates], statement)
+
+
+def _at_estimates(names: Names) -> list[Statement]:
+    """β = β̂, for each parameter that has an estimate."""
+    return [
+        Eq(symbol, estimate)
         for symbol in names.declared
         if isinstance(symbol, Symbol) and symbol.kind == "constant"
         for estimate in names.find(f"hat:{symbol.name}")
         if isinstance(estimate, Symbol) and estimate.shape == symbol.shape
     ]
-    errors = [each for each in names.find("epsilon") if isinstance(each, Symbol) and each.kind == "random"]
-    at_estimates = [Eq(*pair) for pair in pairs]
-    models = [each for each in context.firm.assumptions if each.op == "eq" and set(errors) & each.symbols]
-    return bool(pairs and models) and context.follows([*models, *at_estimates], statement)
 
 
 def is_reused(claim: Claim, statement: Statement, context: Context) -> bool:
@@ -249,17 +257,7 @@ def restates_a_law(statement: Statement, context: Context) -> bool:
 def is_lemma(claim: Claim, names: Names, stance: Stance) -> bool:
     """Whether it is a true rule about any letters, such as tr(AB) = tr(BA), whose letters happen to be declared."""
     parts = [part for side in (claim.left, claim.right) for part in side.walk()]
-    letters = {
-        part.text: meanings[0]
-        for part in parts
-        if part.kind == "name" and not part.upright and (meanings := names.find(part.text))
-    }
-    symbols = {key: each for key, each in letters.items() if isinstance(each, Symbol) and each.size is None}
-    if (
-        claim.sign != "eq"
-        or not 0 < len(symbols) <= MAX_LETTERS
-        or any(":" in key or key in OPERATORS for key in symbols)
-    ):
+    if claim.sign != "eq" or not (symbols := _plain_letters(parts, names)):
         return False
     of_moments = any(OPERATORS.get(part.text) in ("mean", "var", "cov") for part in parts)
     lemmas = list(islice(_lemmas(claim, names, symbols, scalars=False), MAX_LEMMAS))
@@ -270,6 +268,18 @@ def is_lemma(claim: Claim, names: Names, stance: Stance) -> bool:
             return True
         lemmas = for_numbers if claim.misfit else lemmas + for_numbers
     return not all(Context(Scope()).fails(statement) for statement in lemmas)
+
+
+def _plain_letters(parts: list[Syntax], names: Names) -> dict[str, Symbol]:
+    """The symbols in it, if they are few, and none has an accent or the name of an operator."""
+    letters = {
+        part.text: meanings[0]
+        for part in parts
+        if part.kind == "name" and not part.upright and (meanings := names.find(part.text))
+    }
+    symbols = {key: each for key, each in letters.items() if isinstance(each, Symbol) and each.size is None}
+    special = any(":" in key or key in OPERATORS for key in symbols)
+    return {} if special or len(symbols) > MAX_LETTERS else symbols
 
 
 def _lemmas(claim: Claim, names: Names, symbols: dict[str, Symbol], scalars: bool) -> Iterator[Statement]:

@@ -99,9 +99,7 @@ class Judge:
     def as_hypothesis(self, statement: Statement) -> Ruling | None:
         """The words or the signs around it say that it is imposed."""
         claim, setting, stance = self.claim, self.setting, self.stance
-        derived = (setting.above is not None and not stance.several) or claim.clause.arrow is not None
-        derived = derived or habits.is_drawn(claim, statement, setting, self.context)
-        first = claim.head and not derived
+        derived = self.is_derived(statement)
         if claim.sign == "define" and (ruling := self.redefined()):
             return ruling
         if setting.premise and claim.head and not claim.clause.arrow:
@@ -113,9 +111,18 @@ class Judge:
         if stance.passing and stance.supposed and (line := self.restated_condition(statement)):
             self.imposed(statement)
             return Ruling("proved", f"As a condition, it follows from that of line {line.number}.")
-        if (stance.supposed and not derived) or (first and (stance.imposed or stance.solving)):
-            return self.imposed(statement) if not habits.subject(claim) or stance.supposed else None
-        return None
+        return self.imposed(statement) if not derived and self.words_impose() else None
+
+    def is_derived(self, statement: Statement) -> bool:
+        """Whether it is laid out, or spoken of, as following from the line before."""
+        below_another = self.setting.above is not None and not self.stance.several
+        if below_another or self.claim.clause.arrow is not None:
+            return True
+        return habits.is_drawn(self.claim, statement, self.setting, self.context)
+
+    def words_impose(self) -> bool:
+        claim, stance = self.claim, self.stance
+        return stance.supposed or (claim.head and (stance.imposed or stance.solving) and not habits.subject(claim))
 
     def restated_condition(self, statement: Statement) -> Line | None:
         """The condition of the sentence before, which "..., that is, when B" puts in another way."""
@@ -188,15 +195,21 @@ class Judge:
         if claim.misfit and (own or not habits.subject(claim) or not claim.head):
             return self.flagged(None, "invalid", f"Ill-formed: {claim.misfit}.")
         self.may_depart()
-        cued = stance.imposed or stance.binding or stance.solving or habits.subject(claim)
-        if claim.head and cued and not (self.setting.premise or claim.clause.arrow):
-            self.lose_track(whole=stance.imposed or stance.solving)
-        aside = self.setting.inline and (stance.binding or stance.placed) and not self.setting.foreign
-        if not (self.setting.premise or claim.clause.arrow) and (aside or claim.sign in ("sim", "iid", "perp")):
-            self.lose_track(whole=True, only_random=not aside)
+        if not (self.setting.premise or claim.clause.arrow):
+            self.may_assume()
         if not cause and not claim.head and self.setting.chain and self.setting.chain[-1].slip:
             return self.after_slip() or self.inherited(self.setting.chain[-1].slip)
         return Ruling("unread", f"Not read: {cause or claim.readings[0].fault}.")
+
+    def may_assume(self) -> None:
+        """It was not read, and its words or its sign say that it may be a hypothesis."""
+        claim, stance = self.claim, self.stance
+        cued = stance.imposed or stance.binding or stance.solving or habits.subject(claim)
+        if claim.head and cued:
+            self.lose_track(whole=stance.imposed or stance.solving)
+        aside = self.setting.inline and (stance.binding or stance.placed) and not self.setting.foreign
+        if aside or claim.sign in ("sim", "iid", "perp", "phrase"):
+            self.lose_track(whole=True, only_random=not aside)
 
     def restated_name(self) -> Symbol | None:
         """The defined name that this sets equal to something, as the first thing that its formula does."""
@@ -229,21 +242,25 @@ class Judge:
             return
         if symbol is not None and (whole or claim.readings or self.stance.binding or symbol.kind != "defined"):
             self.context.reuse(symbol, cause)
-        if symbol is not None and not whole:
+        if not whole:
             return
+        # A letter among unknown ones may have been taken over with them.
+        taken_over = symbol is None and claim.trouble and claim.trouble.unknown and self.stance.binding
+        for each in self.symbols_written(only_random):
+            if taken_over:
+                self.context.reuse(each, cause)
+            self.context.distrust([each], cause)
+
+    def symbols_written(self, only_random: bool) -> list[Symbol]:
+        claim = self.claim
         sides = [claim.left] if claim.sign in ("sim", "iid") else [claim.left, claim.right]
         keys = [flat(part) for side in sides for part in side.walk() if is_name(part)]
         keys += [token.text for side in claim.clause.sides if side.syntax.kind == "unreadable" for token in side.tokens]
         symbols = (each for key in keys for each in self.names.find(key) if isinstance(each, Symbol))
-        chosen = (each for each in symbols if (each.kind == "random" if only_random else each.size is None))
-        for each in chosen if whole else ():
-            # A letter among unknown ones may have been taken over with them.
-            if symbol is None and claim.trouble and claim.trouble.unknown and self.stance.binding:
-                self.context.reuse(each, cause)
-            self.context.distrust([each], cause)
+        return [each for each in symbols if (each.kind == "random" if only_random else each.size is None)]
 
     def failing(self, readings: list[Statement], unproved: Outcome) -> Ruling:
-        claim, context, setting = self.claim, self.context, self.setting
+        claim, context = self.claim, self.context
         if ruling := self.after_slip():
             return ruling
         message = (
@@ -256,9 +273,12 @@ class Judge:
         moot = claim.doubt and not habits.constrains(claim, first, context) and not habits.subject(claim)
         if moot or not all(map(context.fails, readings)):
             return Ruling("unread", f"It was not proved as it was read, and {claim.doubt}.") if claim.doubt else left
-        above = setting.above if claim.head else None
-        if ruling := self.in_another_role(first):
-            return ruling
+        return self.in_another_role(first) or self.under_hypotheses(readings, left)
+
+    def under_hypotheses(self, readings: list[Statement], undecided: Ruling) -> Ruling:
+        """It fails in the model. It is refuted if it also fails with all that the notes have supposed or got wrong."""
+        claim, context, first = self.claim, self.context, readings[0]
+        above = self.setting.above if claim.head else None
         premises = [line.statement for line in context.bearing(context.hypotheses, first)]
         if line := context.excusing(first, premises):
             return self.excused(f"it may hold under the hypothesis on line {line.number}")
@@ -267,7 +287,7 @@ class Judge:
         if above and above.slip and above.claim.statement is not None:
             premises.append(above.claim.statement)
         if premises and not all(context.fails(each, premises) for each in readings):
-            return self.inherited(above.slip) if above and above.slip else left
+            return self.inherited(above.slip) if above and above.slip else undecided
         for slip in context.slips:
             if habits.repeats(claim, first, slip) and (
                 slip.statement is first or context.follows([slip.statement], first)
@@ -289,16 +309,24 @@ class Judge:
         if claim.head and setting.above and setting.above.verdict == "unread":
             return self.excused(f"it may follow from line {setting.above.line}")
         if reused or habits.restates_a_law(statement, context):
-            self.lose_track(whole=False)
-            letter = statement.args[0].args[0] if statement.args[0].op == "entry" else statement.args[0]
-            if isinstance(letter, Symbol):
-                context.reuse(letter, f"line {setting.line} reuses a letter")
-            if renamed and symbol is not None:
-                context.superseded.setdefault(symbol, f"line {setting.line} may give {symbol} another meaning")
-            return self.excused("its left side may have another meaning here than before")
-        if cause := habits.said_in_words(claim, statement, stance, context):
+            return self.with_letter_reused(statement, symbol if renamed else None)
+        return self.about_something_else(statement)
+
+    def with_letter_reused(self, statement: Statement, renamed: Symbol | None) -> Ruling:
+        line = self.setting.line
+        self.lose_track(whole=False)
+        letter = statement.args[0].args[0] if statement.args[0].op == "entry" else statement.args[0]
+        if isinstance(letter, Symbol):
+            self.context.reuse(letter, f"line {line} reuses a letter")
+        if renamed is not None:
+            self.context.superseded.setdefault(renamed, f"line {line} may give {renamed} another meaning")
+        return self.excused("its left side may have another meaning here than before")
+
+    def about_something_else(self, statement: Statement) -> Ruling | None:
+        claim, context = self.claim, self.context
+        if cause := habits.said_in_words(claim, statement, self.stance, context):
             return self.excused(cause)
-        if stance.residual and habits.means_residuals(claim, statement, self.names, context):
+        if self.stance.residual and habits.means_residuals(claim, statement, self.names, context):
             return self.excused("the letter of the errors may stand for the residuals")
         if statement.op in ("dist", "iid", "conditional") and not context.has_law(statement):
             return self.excused("the model gives its symbols no law")
@@ -339,15 +367,8 @@ class Judge:
                 cause = f"it may rest on what the words around line {setting.line} assume"
                 context.distrust(mentioned(statement), cause)
             return self.excused(self.stance.hedged)
-        whole = claim.head or claim.sign in ("sim", "iid") or claim.clause.arrow or setting.premise
-        foreign = setting.foreign if whole else None
-        if doubt := (statement is not None and claim.doubt) or foreign or self.distrusted(about, statement is None):
-            return self.excused(str(doubt))
-        if claim.head and not setting.above and habits.is_lemma(claim, self.names, self.stance):
-            return self.excused("it is a true rule if its letters are its own")
-        for restated in (each for side in (claim.left, claim.right) for each in self.definitions.restated_next(side)):
-            if restated.fault or context.fails(restated):
-                return self.excused(f"{restated.args[0]} is about to be given another meaning")
+        if doubt := self.doubt_of_reading(about, statement is None) or self.doubt_of_letters():
+            return self.excused(doubt)
         if statement is None:
             if case := context.size_fixed():
                 return self.excused(f"its shapes may fit in the case of line {case.number}")
@@ -360,6 +381,21 @@ class Judge:
             outcome = context.refutation(statement, premises)
             verdict, message = outcome.verdict, outcome.message
         return Ruling(verdict, message)
+
+    def doubt_of_reading(self, statement: Statement, shapes_only: bool) -> str | None:
+        claim = self.claim
+        whole = claim.head or claim.sign in ("sim", "iid") or claim.clause.arrow or self.setting.premise
+        foreign = self.setting.foreign if whole else None
+        return (None if shapes_only else claim.doubt) or foreign or self.distrusted(statement, shapes_only)
+
+    def doubt_of_letters(self) -> str | None:
+        claim = self.claim
+        if claim.head and not self.setting.above and habits.is_lemma(claim, self.names, self.stance):
+            return "it is a true rule if its letters are its own"
+        for restated in (each for side in (claim.left, claim.right) for each in self.definitions.restated_next(side)):
+            if restated.fault or self.context.fails(restated):
+                return f"{restated.args[0]} is about to be given another meaning"
+        return None
 
     def distrusted(self, statement: Statement, shapes_only: bool) -> str | None:
         """An unread hypothesis cannot mend a shape, but an unread definition can."""

@@ -65,10 +65,7 @@ def read(reader: Reader, factors: tuple[Syntax, ...]) -> Options:
     labelled = core.kind == "group" and all(stem(each).kind == "name" for each in arguments(core))
     if labelled and (whole := reader.known(flat(head) + flat(core), ahead=True)):
         return [(scripted(reader, whole, following), 2)]
-    operator, key = OPERATORS.get(name.text), flat(head)
-    if operator and (name.upright or len(name.text) > 1) and not _symbols(reader, key):
-        return _operator(reader, operator, head, factors[1:])
-    if operator == "mean" and not _symbols(reader, name.text, ahead=True) and not _symbols(reader, key):
+    if operator := _surely_operator(reader, head):
         return _operator(reader, operator, head, factors[1:])
     if core.kind != "group":
         return []
@@ -76,18 +73,40 @@ def read(reader: Reader, factors: tuple[Syntax, ...]) -> Options:
     if LAWS.get(name.text) == "normal" and len(written) == 3:
         return [(scripted(reader, _density(reader, written), following), 2)]
     listed = len(written) > 1 and not any(part.kind == "dots" for part in written)
-    moments: Options = []
-    if key == "Sigma" or (operator and head is name and not name.bold):
-        moments = _moment_too(reader, operator or "cov", head, factors[1:])
-    symbols = _symbols(reader, key, ahead=bool(moments))
-    if moments:
-        # Upright is the operator and italic the symbol, but few writers keep to that.
-        alone = listed or not symbols or (name.upright and operator is not None)
-        factor = [] if alone else [(reader.read(head), 1)]
-        return factor if key == "V" and factor else moments + factor
-    if (not symbols or listed or name.text in DENSITIES) and (function := function_named(reader, head, len(written))):
+    return _moment_or_factor(reader, factors, listed) or _function_or_factor(reader, head, following, listed)
+
+
+def _surely_operator(reader: Reader, head: Syntax) -> str | None:
+    """The operator of this name, unless the model has it as a symbol, or it is a letter that may be one."""
+    name = stem(head)
+    operator = OPERATORS.get(name.text)
+    if operator and (name.upright or len(name.text) > 1) and not _symbols(reader, flat(head)):
+        return operator
+    is_mean = operator == "mean" and not _symbols(reader, name.text, ahead=True) and not _symbols(reader, flat(head))
+    return operator if is_mean else None
+
+
+def _moment_or_factor(reader: Reader, factors: tuple[Syntax, ...], listed: bool) -> Options:
+    head = factors[0]
+    operator, key = OPERATORS.get(stem(head).text), flat(head)
+    if key != "Sigma" and not (operator and head.kind == "name" and not head.bold):
+        return []
+    if not (moments := _moment_too(reader, operator or "cov", head, factors[1:])):
+        return []
+    symbols = _symbols(reader, key, ahead=True)
+    # Upright is the operator and italic the symbol, but few writers keep to that.
+    if listed or not symbols or (head.upright and operator is not None):
+        return moments
+    factor = [(reader.read(head), 1)]
+    return factor if key == "V" else moments + factor
+
+
+def _function_or_factor(reader: Reader, head: Syntax, following: Syntax, listed: bool) -> Options:
+    key, core = flat(head), stem(following)
+    symbols, written, may_be_density = _symbols(reader, key), arguments(core), stem(head).text in DENSITIES
+    if (not symbols or listed or may_be_density) and (function := function_named(reader, head, len(written))):
         return [(scripted(reader, apply(reader, function, written), following), 2)]
-    density = name.text in DENSITIES and (not symbols or symbols[0].kind == "size")
+    density = may_be_density and (not symbols or symbols[0].kind == "size")
     lone = core is following and core.text == "(" and stem(written[0]).kind == "name" and written[0].kind != "sup"
     if listed or core.args[0].kind == "given" or (density and lone):
         raise Unread(f"{shown(key)} is not a function that derive knows")
@@ -139,17 +158,22 @@ def _operator(reader: Reader, operator: str, head: Syntax, rest: tuple[Syntax, .
             return [(scripted(reader, terms, head), taken) for terms, taken in inner]
         if not (operator == "log" and flat(script) == "e"):
             raise Unread(f"{stem(head).text} with a subscript is not something that derive reads")
-    first, core = rest[0], stem(rest[0])
-    if core.kind == "sign":
+    kind = stem(rest[0]).kind
+    if kind == "sign":
         raise Unread(f"{stem(head).text} lacks its argument")
-    if core.kind not in _ARGUMENTS:
-        # Without brackets it may take the next factor, or all up to the next sign or operator.
-        stops = (
-            at for at, factor in enumerate(rest) if at and (factor.kind == "sign" or stem(factor).text in OPERATORS)
-        )
-        reach = next(stops, len(rest))
-        reaches = dict.fromkeys((reach, reach if first.kind == "big" else 1))
-        return [(_applied(reader, operator, product(rest[:taken])), taken + 1) for taken in reaches]
+    return (_with_brackets if kind in _ARGUMENTS else _without_brackets)(reader, operator, rest)
+
+
+def _without_brackets(reader: Reader, operator: str, rest: tuple[Syntax, ...]) -> Options:
+    """It may take the next factor, or all up to the next sign or operator."""
+    stops = (at for at, factor in enumerate(rest) if at and (factor.kind == "sign" or stem(factor).text in OPERATORS))
+    reach = next(stops, len(rest))
+    reaches = dict.fromkeys((reach, reach if rest[0].kind == "big" else 1))
+    return [(_applied(reader, operator, product(rest[:taken])), taken + 1) for taken in reaches]
+
+
+def _with_brackets(reader: Reader, operator: str, rest: tuple[Syntax, ...]) -> Options:
+    first, core = rest[0], stem(rest[0])
     terms = []
     if core is not first and (core.kind == "matrix" or len(arguments(core)) == 1):
         # E(X - m)^2 is the mean of the square to some writers; E[X]^2 and tr(A)' are not.
@@ -168,33 +192,53 @@ def _operator(reader: Reader, operator: str, head: Syntax, rest: tuple[Syntax, .
 def _applied(reader: Reader, operator: str, argument: Syntax) -> list[Term]:
     inner = argument.args[0] if argument.kind == "group" else argument
     if inner.kind == "given":
-        if operator not in _MOMENTS or any(reader.read(item)[0].random for item in inner.args[1].items):
-            raise Unread("a conditional moment is not something that derive reads")
-        reader.suspect("a conditional moment may be about one observation")
-        inner = inner.args[0]
+        inner = _without_condition(reader, operator, inner)
     if operator == "diag" and inner.kind == "list":
-        columns = reader.read(matrices.column_of(inner.args))
-        if columns[0].fault or any(not cell.is_scalar for cell in columns[0].args if cell.op == "symbol"):
-            raise Unread("diag of blocks is not something that derive reads")
-        return reader.best(map(op.diag, columns))
+        return _diagonal_of_list(reader, inner)
     options = list(map(reader.read, inner.items))
     if not (len(options) == 2 if operator == "corr" else takes(operator, len(options))):
         raise Unread("an operator has the wrong number of arguments")
-    terms = [term for option in options for term in option if not term.fault]
-    if operator in _MOMENTS and terms:
-        if fixed := [term for term in terms if not term.random]:
-            reader.suspect(f"{fixed[0]} is not random in the model, so this may be a sample moment")
-        if operator != "mean" and any(option[0].shape[1] is not ONE for option in options):
-            reader.suspect("the variance of a row or a matrix has no one meaning")
-    if operator == "diag" and terms and all(term.shape[1] is not ONE for term in terms):
-        if all(ONE not in term.shape for term in terms):
-            raise Unread("diag of a matrix is not something that derive reads")
-        options = [[term.T for term in terms]]
-    if operator in ("log", "exp") and terms and not any(term.is_scalar for term in terms):
-        reader.suspect(f"{operator} of a vector or matrix has no one meaning")
+    if terms := [term for option in options for term in option if not term.fault]:
+        _note_doubts(reader, operator, options, terms)
+        if operator == "diag":
+            options = _as_columns(terms) or options
     reader.suspect(doubt_of(operator))
     build = _correlation if operator == "corr" else partial(applied, operator)
     return reader.best(build(*values) for values in combinations(*options))
+
+
+def _without_condition(reader: Reader, operator: str, given: Syntax) -> Syntax:
+    term, condition = given.args
+    if operator not in _MOMENTS or any(reader.read(item)[0].random for item in condition.items):
+        raise Unread("a conditional moment is not something that derive reads")
+    reader.suspect("a conditional moment may be about one observation")
+    return term
+
+
+def _diagonal_of_list(reader: Reader, entries: Syntax) -> list[Term]:
+    columns = reader.read(matrices.column_of(entries.args))
+    if columns[0].fault or any(not cell.is_scalar for cell in columns[0].args if cell.op == "symbol"):
+        raise Unread("diag of blocks is not something that derive reads")
+    return reader.best(map(op.diag, columns))
+
+
+def _as_columns(terms: list[Term]) -> list[list[Term]]:
+    """The argument of diag, if it was written as a row."""
+    if any(term.shape[1] is ONE for term in terms):
+        return []
+    if all(ONE not in term.shape for term in terms):
+        raise Unread("diag of a matrix is not something that derive reads")
+    return [[term.T for term in terms]]
+
+
+def _note_doubts(reader: Reader, operator: str, options: list[list[Term]], fitting: list[Term]) -> None:
+    if operator in _MOMENTS:
+        if fixed := [term for term in fitting if not term.random]:
+            reader.suspect(f"{fixed[0]} is not random in the model, so this may be a sample moment")
+        if operator != "mean" and any(option[0].shape[1] is not ONE for option in options):
+            reader.suspect("the variance of a row or a matrix has no one meaning")
+    if operator in ("log", "exp") and not any(term.is_scalar for term in fitting):
+        reader.suspect(f"{operator} of a vector or matrix has no one meaning")
 
 
 def _correlation(*pair: Term) -> Term:

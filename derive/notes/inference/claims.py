@@ -26,6 +26,7 @@ from derive.terms.statements import RELATIONS, All, Iff, Implies, InColumnSpace,
 EQUALITIES = ("eq", "define", "impose")
 _SPANS = ("cal:C", "C", "col", "Col", "span", "range", "cal:R", "im")
 MAX_STATEMENTS = 8
+_OTHER_RELATION = "this kind of relation is not one that derive checks"
 
 
 @dataclass(eq=False)
@@ -205,31 +206,29 @@ class _Chain:
                 reader.doubt = left.doubt or right.doubt
                 return laws.read(reader, claim.left, claim.right, sign == "iid")
             case "property":
-                found = properties(clause.after)
-                groups = [[reader.read(item)[0] for item in self.subjects()]]
-                groups = [[term] for term in reader.read(claim.left)] if len(groups[0]) == 1 else groups
-                return reader.best(All(*(Statement(p, (term,)) for term in group for p in found)) for group in groups)
+                return self.with_properties(reader, claim)
             case "independent":
                 items = (claim.left, claim.right) if clause.relations else self.subjects()
                 return [Independent(*(reader.read(item)[0] for item in items))]
             case "perp":
-                pairs = [(one, other) for one in reader.read(claim.left) for other in reader.read(claim.right)]
-                # Between random terms it may mean independence.
-                if all(u.shape[1] is v.shape[1] is ONE and not (u.random and v.random) for u, v in pairs):
-                    reader.suspect("⊥ may be meant in another inner product")
-                    return reader.best(relation("eq", one.T * other, 0) for one, other in pairs)
+                return _orthogonal(reader, claim)
             case "minimises" | "maximises":
                 following = self.neighbours[self.neighbours.index(clause) + 1 :]
                 return laws.optimum(reader, claim.left, following[0].sides[0].syntax if following else BLANK, sign)
             case "enclosed":
                 return [whole_statement(self.names, clauses(left.tokens[1:-1]))]
             case "in" | "within":
-                inner, outer = claim.left if sign == "in" else _span(claim.left), _span(claim.right)
-                if inner and outer:
-                    return reader.best(InColumnSpace(v, a) for v in reader.read(inner) for a in reader.read(outer))
+                return _in_span(reader, claim)
             case _ if sign in RELATIONS or sign in EQUALITIES:
                 return self.related(reader, claim, left, right)
-        raise Unread("this kind of relation is not one that derive checks")
+        raise Unread(_OTHER_RELATION)
+
+    def with_properties(self, reader: Reader, claim: Claim) -> list[Statement]:
+        found = properties(self.clause.after)
+        groups = [[reader.read(item)[0] for item in self.subjects()]]
+        if len(groups[0]) == 1:
+            groups = [[term] for term in reader.read(claim.left)]
+        return reader.best(All(*(Statement(name, (term,)) for term in group for name in found)) for group in groups)
 
     def subjects(self) -> tuple[Syntax, ...]:
         """Those of "u, v and w are ..."."""
@@ -240,23 +239,27 @@ class _Chain:
             *self.clause.sides[0].syntax.items,
         )
 
-    def related(self, reader: Reader, claim: Claim, left: Side, right: Side) -> list[Statement]:
-        sign = "eq" if claim.sign in EQUALITIES else claim.sign
-        if claim.left.kind == "list" and claim.right.kind != "list":
-            others = reader.read(claim.right)
-            return reader.best(All(*(relation(sign, reader.read(x)[0], y) for x in claim.left.args)) for y in others)
+    def both_sides(self, claim: Claim, left: Side, right: Side) -> tuple[Reading, Reading]:
+        """The claim keeps whichever was read, and any fault in it, even if the other was not."""
         first, second = self.side(left), self.side(right)
         read = [side if isinstance(side, Reading) else None for side in (first, second)]
         claim.sides = read[0], read[1]
         if not claim.head:
             read = read[1:]  # a fault in the left side was reported with the link before
-        claim.misfit = next(
-            (side.terms[0].fault for side in read if side and not side.doubt and side.terms[0].fault), None
-        )
+        faults = (side.terms[0].fault for side in read if side and not side.doubt)
+        claim.misfit = next(filter(None, faults), None)
         if isinstance(first, Unread):
             raise second if isinstance(second, Unread) and second.unknown and not first.unknown else first
         if isinstance(second, Unread):
             raise second
+        return first, second
+
+    def related(self, reader: Reader, claim: Claim, left: Side, right: Side) -> list[Statement]:
+        sign = "eq" if claim.sign in EQUALITIES else claim.sign
+        if claim.left.kind == "list" and claim.right.kind != "list":
+            others = reader.read(claim.right)
+            return reader.best(All(*(relation(sign, reader.read(x)[0], y) for x in claim.left.args)) for y in others)
+        first, second = self.both_sides(claim, left, right)
         reader.doubt = first.doubt or second.doubt
         found = reader.best(relation(sign, one, other) for one in first.terms for other in second.terms)
         one, other = first.terms[0], second.terms[0]
@@ -264,6 +267,22 @@ class _Chain:
             reader.suspect(_loose_shapes(sign, one, other, claim))
             claim.misfit = None if reader.doubt else found[0].fault
         return found
+
+
+def _orthogonal(reader: Reader, claim: Claim) -> list[Statement]:
+    pairs = [(one, other) for one in reader.read(claim.left) for other in reader.read(claim.right)]
+    # Between random terms it may mean independence.
+    if not all(u.shape[1] is v.shape[1] is ONE and not (u.random and v.random) for u, v in pairs):
+        raise Unread(_OTHER_RELATION)
+    reader.suspect("⊥ may be meant in another inner product")
+    return reader.best(relation("eq", one.T * other, 0) for one, other in pairs)
+
+
+def _in_span(reader: Reader, claim: Claim) -> list[Statement]:
+    inner, outer = claim.left if claim.sign == "in" else _span(claim.left), _span(claim.right)
+    if not inner or not outer:
+        raise Unread(_OTHER_RELATION)
+    return reader.best(InColumnSpace(v, a) for v in reader.read(inner) for a in reader.read(outer))
 
 
 def _loose_shapes(sign: str, one: Term, other: Term, claim: Claim) -> str | None:

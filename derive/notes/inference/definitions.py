@@ -21,7 +21,7 @@ from derive.notes.syntax.grammar import Syntax, flat
 from derive.notes.syntax.operators import LAWS, OPERATORS
 from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Symbol
+from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Eq, Statement
 
 MAX_CANDIDATES = 8  # equations tried for one name
@@ -56,6 +56,19 @@ def is_call(syntax: Syntax) -> bool:
     return all(map(is_name, calls.arguments(rest[0])))
 
 
+def _equal_sides(clause: Clause, at: int, *, numbers: bool) -> list[tuple[Side, int | None]]:
+    """The sides that only equalities part from this one: those after it, then those before."""
+    signs = [sign.text in EQUALITIES for sign in clause.relations]
+    last = next((k for k in range(at, len(signs)) if not signs[k]), len(signs))
+    first = next((k + 1 for k in reversed(range(at)) if not signs[k]), 0)
+    order = [*range(at + 1, last + 1), *reversed(range(first, at))]
+    return [
+        (clause.sides[k], clause.relations[min(k, at)].at if abs(k - at) == 1 else None)
+        for k in order
+        if numbers or clause.sides[k].syntax.kind != "number"
+    ]
+
+
 class Definitions:
     def __init__(self, names: Names) -> None:
         self.names, names.upcoming = names, self.upcoming
@@ -79,22 +92,15 @@ class Definitions:
         """`passing` says that the formula may only name a case, such as `k = 0`. It is hidden before `since`."""
         arrows = {clause.arrow.text for clause in found if clause.arrow}
         for clause in found:
-            signs = [sign.text in EQUALITIES for sign in clause.relations]
-            for at, side in enumerate(clause.sides if any(signs) and not clause.label else []):
-                if not (keys := self._keys(side.syntax)):
-                    continue
-                table = self._candidates
-                if arrows and ":" not in keys[0]:
+            if clause.label or not any(sign.text in EQUALITIES for sign in clause.relations):
+                continue
+            for at, side in enumerate(clause.sides):
+                keys, table = self._keys(side.syntax), self._candidates
+                if keys and arrows and ":" not in keys[0]:
                     if arrows != {"iff"} or clause is not found[-1] or at:
                         continue
                     table = self._solutions
-                last = next((k for k in range(at, len(signs)) if not signs[k]), len(signs))
-                first = next((k + 1 for k in reversed(range(at)) if not signs[k]), 0)
-                order = [*range(at + 1, last + 1), *reversed(range(first, at))]
-                bodies = [
-                    (clause.sides[k], clause.relations[min(k, at)].at if abs(k - at) == 1 else None) for k in order
-                ]
-                bodies = [body for body in bodies if not (passing and body[0].syntax.kind == "number")]
+                bodies = _equal_sides(clause, at, numbers=not passing) if keys else []
                 for key in keys if bodies else []:
                     insort(table[key], Candidate(formula, binding, side.syntax, bodies, since), key=_FORMULA)
 
@@ -162,27 +168,8 @@ class Definitions:
     def _define(self, key: str, candidate: Candidate) -> bool:
         name = candidate.name
         mapping = is_call(name) and key.endswith(f"({len(calls.arguments(name.factors[1]))})")
-        written = calls.arguments(name.factors[1]) if is_call(name) else ()
-        values = [self._reading(each) for each in written]
-        parameters = tuple(value.terms[0] for value in values if value and mapping)
-        if written:
-            # The m of MLL(m) is only a label, and so is what an estimated variance is of.
-            head = name.factors[0]
-            label = not all(values) or stem(head).text.rpartition(":")[2] in OPERATORS
-            if label == mapping or (label and self.names.find(flat(head))):
-                return False
-        best: tuple[Reading, Side, int | None] | None = None
-        for side, sign in candidate.bodies:
-            if not (reading := self._reading(side.syntax, side.doubt)):
-                continue
-            # A function is best defined by a side that shows its parameters, not by one that hides them.
-            shows = all(each.symbols <= reading.terms[0].symbols for each in parameters)
-            reading = reading if shows else reading._replace(doubt=f"{shown(key)} may depend on more than it shows")
-            if not best or (best[0].doubt and not reading.doubt and mapping):
-                best = reading, side, sign
-            if not (mapping and reading.doubt):
-                break
-        if not best:
+        parameters = self._parameters(name, mapping) if is_call(name) else ()
+        if parameters is None or not (best := self._best_body(key, candidate, parameters, mapping)):
             return False
         (terms, doubt), side, sign = best
         if len(terms) > 1:
@@ -200,6 +187,31 @@ class Definitions:
         if sign is not None:
             self._sites[sign] = key, shown(flat(name))
         return True
+
+    def _parameters(self, call: Syntax, mapping: bool) -> tuple[Term, ...] | None:
+        """None if what is in its brackets is not of the kind asked for: parameters for a `mapping`, or else a label."""
+        head, group = call.factors
+        values = [self._reading(each) for each in calls.arguments(group)]
+        # The m of MLL(m) is only a label, and so is what an estimated variance is of.
+        label = not all(values) or stem(head).text.rpartition(":")[2] in OPERATORS
+        if label == mapping or (label and self.names.find(flat(head))):
+            return None
+        return tuple(value.terms[0] for value in values if value and mapping)
+
+    def _best_body(
+        self, key: str, candidate: Candidate, parameters: tuple[Term, ...], mapping: bool
+    ) -> tuple[Reading, Side, int | None] | None:
+        """The first that is read. A function is best defined by one that shows its parameters."""
+        first = None
+        for side, sign in candidate.bodies:
+            if not (reading := self._reading(side.syntax, side.doubt)):
+                continue
+            if not all(each.symbols <= reading.terms[0].symbols for each in parameters):
+                reading = reading._replace(doubt=f"{shown(key)} may depend on more than it shows")
+            if not (mapping and reading.doubt):
+                return reading, side, sign
+            first = first or (reading, side, sign)
+        return first
 
     def _reading(self, syntax: Syntax, doubt: str | None = None) -> Reading | None:
         try:

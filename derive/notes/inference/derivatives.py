@@ -96,13 +96,19 @@ def _derivative(reader: Reader, factors: Factors, written: list[Syntax]) -> list
         functions = _functions(reader, factors, variables, points)
     finally:
         reader.bound = outer
+    functions = _in_each(reader, functions, variables)
+    for variable, value in points.items():
+        functions = [calls.put(term, variable, value) for term in functions]
+    return functions
+
+
+def _in_each(reader: Reader, functions: list[Term], variables: list[Term]) -> list[Term]:
+    """Twice in one column is the Hessian."""
     for variable in variables:
         functions = reader.best(term for function in functions for term in _once(reader, function, variable))
     if len(variables) == 2 and variables[0] is variables[1] and isinstance(variables[0], Symbol):
         hessians = (op.hessian(node.args[0].args[0], variables[0]) for node in functions if node.op == "jacobian")
-        functions = reader.best(hessians) or functions
-    for variable, value in points.items():
-        functions = [calls.put(term, variable, value) for term in functions]
+        return reader.best(hessians) or functions
     return functions
 
 

@@ -30,6 +30,27 @@ class Use:
     defined: bool = False
 
 
+def _used_as_numbers(parts: list[Syntax]) -> set[str]:
+    """What stands in a fraction, under a root or a power, or before another factor."""
+    numbers = {flat(arg) for part in parts if part.kind in ("frac", "sqrt") for arg in part.args}
+    numbers |= {flat(part.args[0]) for part in parts if part.kind == "sup" and not is_transpose(part.args[1])}
+    return numbers | {flat(arg) for part in parts if part.kind == "product" for arg in part.args[:-1]}
+
+
+def _declared_name(key: str) -> str | None:
+    """None if Python has no such name, or if it is an estimate or an average, which the notes should define."""
+    *accents, rest = key.split(":")
+    base, *below = rest.split("_")
+    name = "_".join([base, *accents, *below])
+    return name if name.isidentifier() and set(accents) <= set(ACCENTS) - {"hat", "bar"} else None
+
+
+def _kind(name: str, order: int, *, random: bool) -> str:
+    if random and order < 2:
+        return "random"
+    return "positive" if (name.partition("_")[0], order) == ("sigma", 0) else ("scalar", "vector", "matrix")[order]
+
+
 class Guesses:
     def __init__(self, found: list[Clause], outer: Names | None = None) -> None:
         """With `outer`, these are the letters of one cited rule: each is taken to be as general as it could be."""
@@ -55,9 +76,7 @@ class Guesses:
             self._match_lengths(clause)
 
     def _generalise(self, parts: list[Syntax], outer: Names) -> None:
-        numbers = {flat(arg) for part in parts if part.kind in ("frac", "sqrt") for arg in part.args}
-        numbers |= {flat(part.args[0]) for part in parts if part.kind == "sup" and not is_transpose(part.args[1])}
-        numbers |= {flat(arg) for part in parts if part.kind == "product" for arg in part.args[:-1]}
+        numbers = _used_as_numbers(parts)
         moments = [part for part in parts if part.kind == "product" and any(arg.text in _MOMENTS for arg in part.args)]
         averaged = {inner.text for part in moments for inner in part.walk()}
         arrays = any(self.order(key) for key in self.uses)
@@ -158,27 +177,21 @@ class Guesses:
         letters: dict[Hashable, str] = {}
         symbols = []
         for key, use in self.uses.items():
-            *accents, name = key.split(":")
-            base, *below = name.split("_")
-            name = "_".join([base, *accents, *below])
-            is_data = not self._outer and key in ("y", "Y") and any(other.random for other in self.uses.values())
-            if (
-                (use.defined and not is_data)
-                or not name.isidentifier()
-                or set(accents) - set(ACCENTS)
-                or {"hat", "bar"} & set(accents)
-            ):
+            name, is_data = _declared_name(key), self._is_data(key)
+            if name is None or (use.defined and not is_data):
                 continue
             lengths = [self.find((key, axis)) for axis in range(self.order(key))]
             for length in lengths:
                 if not isinstance(length, str) and length not in letters:
                     letters[length] = next(spare, "n")
             sizes = [letters.get(length, str(length)) for length in lengths]
-            word = "positive" if (base, sizes) == ("sigma", []) else ("scalar", "vector", "matrix")[len(sizes)]
-            symbols.append((name, "random" if (use.random or is_data) and len(sizes) < 2 else word, sizes))
+            symbols.append((name, _kind(name, len(sizes), random=use.random or is_data), sizes))
         yield from ((size, "size", []) for size in dict.fromkeys([*self.sizes, *letters.values()]))
         yield from ((index, "index", [*ends]) for index, ends in self.indices.items() if index.isidentifier())
         yield from symbols
+
+    def _is_data(self, key: str) -> bool:
+        return not self._outer and key in ("y", "Y") and any(use.random for use in self.uses.values())
 
     def find(self, length: Hashable) -> Hashable:
         while length in self._same:
@@ -235,6 +248,9 @@ class Guesses:
             return self._agree(shapes)
         if kind != "product" or any(OPERATORS.get(arg.text, "mean") != "mean" for arg in args):
             return None
+        return self._multiplied(shapes)
+
+    def _multiplied(self, shapes: list[Axes | None]) -> Axes | None:
         total = None
         for shape in filter(None, shapes):
             if total:

@@ -106,15 +106,18 @@ def _diagonal(reader: Reader, rows: tuple[Syntax, ...]) -> list[Term]:
     if len(others) != 1:
         return []
     diagonal = [row.args[0] if is_dots(row) else row.args[at] for at, row in enumerate(rows)]
-    other = others.pop()
+    return _from_diagonal(reader, diagonal, others.pop())
+
+
+def _from_diagonal(reader: Reader, diagonal: list[Syntax], elsewhere: Syntax) -> list[Term]:
     if len({cell for cell in diagonal if not is_dots(cell)}) == 1:
         entries = [entry for entry in reader.read(diagonal[0]) if entry.is_scalar]
         mains = [entry * identity for entry in entries for identity in reader.sized(op.I)]
     else:
         mains = reader.each(column_of(diagonal), op.diag)
-    if flat(other) == "0":
+    if flat(elsewhere) == "0":
         return mains
-    off, sizes = reader.read(other)[0], [size_term(main.shape[0]) for main in mains]
+    off, sizes = reader.read(elsewhere)[0], [size_term(main.shape[0]) for main in mains]
     return reader.best(main + off * (op.ones(n) * op.ones(n).T - op.I(n)) for main, n in zip(mains, sizes, strict=True))
 
 

@@ -128,16 +128,25 @@ def _advance(reader: Reader, states: list[Pending], factors: Factors, at: int) -
     if sign in ("×", "*") and any(not state[-1].is_scalar for state in states):
         reader.suspect(f"{sign} between vectors or matrices may not be the matrix product")
     for terms, taken in _operands(reader, factors[start:]):
-        if sign == "×" and isinstance(terms[0], Symbol) and terms[0].kind == "size" and states[0][-1].size is not None:
+        if sign == "×" and getattr(terms[0], "kind", "") == "size" and states[0][-1].size is not None:
             reader.suspect("× between sizes may give a shape")
-        if len(factors) > 1 and terms[0].op == "number" and not terms[0].data:
-            terms = [*terms, *reader.sized(op.zeros), *reader.sized(lambda size: op.zeros(size, size))]
-            reader.suspect("a 0 in a product does not say what shape it has")
+        if len(factors) > 1:
+            terms = _with_zero_matrices(reader, terms)
         new = [_pushed(state, term) for state in states for term in terms]
-        if sign == "·":
-            dotted = ((state, term) for state in states for term in terms if state[-1].shape == term.shape)
-            new += [_pushed(s[:-1], s[-1].T * t) for s, t in dotted if t.shape[1] is ONE and not t.is_scalar]
-        yield new, start + taken
+        yield new + (_inner_products(states, terms) if sign == "·" else []), start + taken
+
+
+def _with_zero_matrices(reader: Reader, terms: list[Term]) -> list[Term]:
+    if terms[0].op != "number" or terms[0].data:
+        return terms
+    reader.suspect("a 0 in a product does not say what shape it has")
+    return [*terms, *reader.sized(op.zeros), *reader.sized(lambda size: op.zeros(size, size))]
+
+
+def _inner_products(states: list[Pending], terms: list[Term]) -> list[Pending]:
+    columns = [term for term in terms if term.shape[1] is ONE and not term.is_scalar]
+    pairs = ((state, column) for state in states for column in columns if state[-1].shape == column.shape)
+    return [_pushed(state[:-1], state[-1].T * column) for state, column in pairs]
 
 
 def _denominators(reader: Reader, factors: Factors) -> Operands:

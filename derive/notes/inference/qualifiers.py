@@ -95,13 +95,18 @@ def _is_about_indices(names: Names, clause: Clause) -> bool:
         return False
     if any(part == DOTS for part in clause.sides[-1].syntax.walk()):
         return _are_indices(names, clause.sides[0].syntax) and _listed(clause.sides[-1].syntax).kind == "list"
+    return all(sign.text in RELATIONS for sign in clause.relations) and _has_only_indices(names, clause)
+
+
+def _has_only_indices(names: Names, clause: Clause) -> bool:
+    """And sizes and numbers, added and subtracted."""
     parts = [part for side in clause.sides for part in side.syntax.walk()]
     letters = [part.text for part in parts if part.kind == "name"]
     sizes = (getattr(meaning, "size", None) is not None for letter in letters for meaning in names.find(letter))
     plain = all(part.kind in ("name", "number", "sum", "minus", "list") for part in parts)
     known = all(names.is_index_letter(letter) or names.find(letter) for letter in letters)
     likely = any(letter in "ij" or names.declared_index(letter) for letter in letters)
-    return plain and known and likely and all(sizes) and all(sign.text in RELATIONS for sign in clause.relations)
+    return plain and known and likely and all(sizes)
 
 
 def _listed(syntax: Syntax) -> Syntax:

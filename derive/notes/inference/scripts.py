@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
+from typing import TypeGuard
 
 from derive import manifest as op
 from derive.notes.inference.names import Family, shown
@@ -92,20 +93,39 @@ def is_transpose(script: Syntax) -> bool:
     return not script.args and script.text in ("'", "⊤", "T", "t")
 
 
+def _negated(script: Syntax) -> Syntax | None:
+    """What follows a lone minus sign."""
+    is_negative = script.kind == "sum" and len(script.args) == 1 and script.args[0].kind == "minus"
+    return script.args[0].args[0] if is_negative else None
+
+
+def _is_exponential(reader: Reader, base: Syntax, script: Syntax) -> bool:
+    if base.kind != "name" or base.text != "e" or is_transpose(script) or script.kind == "number":
+        return False
+    if base.upright or not any(term.is_scalar for term in reader.known("e")):
+        return True
+    reader.suspect("e is declared, and may also be Euler's number")
+    return False
+
+
+def _transposed(reader: Reader, bases: list[Term], mark: Syntax, negative: bool) -> list[Term]:
+    """An italic T or t may be an exponent too."""
+    exponents = [] if mark.upright or mark.kind == "sign" else reader.known(mark.text)
+    if negative:
+        return reader.best(op.inv(term).T for term in bases)
+    powers = [term**exponent for term in bases for exponent in exponents if exponent.is_scalar]
+    return reader.best([*(term.T for term in bases), *powers])
+
+
 def superscripted(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
-    negative = script.kind == "sum" and len(script.args) == 1 and script.args[0].kind == "minus"
-    magnitude = script.args[0].args[0] if negative else script
-    if base.kind == "name" and base.text == "e" and not is_transpose(script) and script.kind != "number":
-        if base.upright or not any(term.is_scalar for term in reader.known("e")):
-            return reader.each(script, op.exp)
-        reader.suspect("e is declared, and may also be Euler's number")
-    bases = reader.read(base)
+    if _is_exponential(reader, base, script):
+        return reader.each(script, op.exp)
+    magnitude, bases = _negated(script) or script, reader.read(base)
+    negative = magnitude is not script
     if is_transpose(magnitude):
-        exponents = [] if magnitude.upright or magnitude.kind == "sign" else reader.known(magnitude.text)
-        powers = [term**exponent for term in bases for exponent in exponents if exponent.is_scalar and not negative]
         if magnitude.text == "'" and bases[0].is_scalar and base.kind != "group":
             reader.suspect("a prime on a scalar may make a new name, or a derivative")
-        return reader.best([*((op.inv(term) if negative else term).T for term in bases), *powers])
+        return _transposed(reader, bases, magnitude, negative)
     if script.kind == "sign" and script.text in ("+", "†"):
         return [op.pinv(term) for term in bases]
     is_label = script.kind == "group" and not script.args[0].args
@@ -140,27 +160,39 @@ def _power(base: Term, magnitude: Term, negative: bool) -> Term:
 
 def subscripted(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
     if base.kind == "norm":
-        terms = reader.read(base)
-        if flat(script) != "F" and (flat(script) != "2" or ONE not in terms[0].args[0].shape):
-            raise Unread("only the Euclidean and Frobenius norms are read")
-        return terms
+        return _labelled_norm(reader, base, script)
     if base.kind == "group" and base.text == "⟨" and base.args[0].kind != "list":
-        if script.factors[0].text != "p" or any(part.kind == "given" for part in script.walk()):
-            raise Unread("a mean under another law is not something that derive reads")
-        return reader.read(base)
+        return _labelled_mean(reader, base, script)
     if base.kind == "number" or (base.text in ("I", "bb:I") and not reader.known(base.text)):
         return _constant(reader, base.text, script)
     parts = places(script)
-    if base.kind in ("name", "sub", "sup") and stem(base).kind == "name" and not reader.known(flat(base)):
+    if stem(base).kind == "name" and not reader.known(flat(base)):
         if terms := _member(reader, flat(base), parts):
             return terms
         if base.text == "delta" and len(parts) == 2:
             return reader.best(_delta(reader, parts))
+    return _at_positions(reader, base, script)
+
+
+def _labelled_norm(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
+    terms = reader.read(base)
+    if flat(script) != "F" and (flat(script) != "2" or ONE not in terms[0].args[0].shape):
+        raise Unread("only the Euclidean and Frobenius norms are read")
+    return terms
+
+
+def _labelled_mean(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
+    if script.factors[0].text != "p" or any(part.kind == "given" for part in script.walk()):
+        raise Unread("a mean under another law is not something that derive reads")
+    return reader.read(base)
+
+
+def _at_positions(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
     bases = reader.read(base)
     if bases[0].fault:
         return bases
     if isinstance(bases[0], Symbol) and bases[0].kind == "defined" and bases[0].indices:
-        return _defined_entry(reader, bases[0], parts)
+        return _defined_entry(reader, bases[0], places(script))
     if base.kind == "name" and bases[0].is_scalar:
         bases += reader.known(base.text, bold=True)  # entries of a bold letter are not bold
     found = [term for whole in bases for term in _parts_of(reader, whole, script)]
@@ -248,9 +280,8 @@ def _defined_entry(reader: Reader, symbol: Symbol, parts: tuple[Syntax, ...]) ->
 
 
 def _parts_of(reader: Reader, whole: Term, script: Syntax) -> Iterator[Term]:
-    inner = script.args[0] if script.kind == "group" else script
-    if inner.kind == "sum" and len(inner.args) == 1 and inner.args[0].kind == "minus":
-        yield from (op.without_row(whole, at) for at in _positions(reader, inner.args[0].args[0], whole.shape[0]))
+    if deleted := _negated(script.args[0] if script.kind == "group" else script):
+        yield from (op.without_row(whole, at) for at in _positions(reader, deleted, whole.shape[0]))
         return
     parts = places(script)
     if script.kind != "list" and ONE in whole.shape and not whole.is_scalar:
@@ -260,18 +291,25 @@ def _parts_of(reader: Reader, whole: Term, script: Syntax) -> Iterator[Term]:
     elif len(parts) == 2 and (script.kind == "list" or not whole.is_scalar):
         yield from _entries(reader, whole, parts)
     elif len(parts) == 1 and not whole.is_scalar:
-        if script.kind == "number" or not reader.names.is_index_letter(script.text):
-            reader.suspect(f"the subscript of {whole} may pick a row or a column, or be part of a name")
-        index = reader.bound.get(script.text) or reader.names.declared_index(script.text)
-        fits = [
-            isinstance(index, Symbol) and index.kind == "index" and _within(index, reader.names.index_over("i", length))
-            for length in whole.shape
-        ]
-        rows, columns = (
-            _positions(reader, script, length) if fit or not any(fits) else []
-            for fit, length in zip(fits, whole.shape, strict=True)
-        )
-        yield from (*(whole[at, :] for at in rows), *(whole[at, :].T for at in rows), *(whole[:, at] for at in columns))
+        yield from _rows_or_columns(reader, whole, script)
+
+
+def _rows_or_columns(reader: Reader, matrix: Term, script: Syntax) -> list[Term]:
+    """One subscript on a matrix. If it is an index that fits only one axis, it is on that axis."""
+    if script.kind == "number" or not reader.names.is_index_letter(script.text):
+        reader.suspect(f"the subscript of {matrix} may pick a row or a column, or be part of a name")
+    index = reader.bound.get(script.text) or reader.names.declared_index(script.text)
+    fits = [_is_index(index) and _within(index, reader.names.index_over("i", length)) for length in matrix.shape]
+    row_places, column_places = (
+        _positions(reader, script, length) if fit or not any(fits) else []
+        for fit, length in zip(fits, matrix.shape, strict=True)
+    )
+    rows = [matrix[at, :] for at in row_places]
+    return [*rows, *(row.T for row in rows), *(matrix[:, at] for at in column_places)]
+
+
+def _is_index(term: Term | None) -> TypeGuard[Symbol]:
+    return isinstance(term, Symbol) and term.kind == "index"
 
 
 def _entries(reader: Reader, whole: Term, parts: tuple[Syntax, ...]) -> Iterator[Term]:
@@ -286,31 +324,35 @@ def _positions(reader: Reader, script: Syntax, length: Size) -> list[Term]:
     """What a subscript can mean on an axis of this length."""
     names, key = reader.names, script.text
     if script.kind == "name" and key not in reader.bound and names.is_index_letter(key):
-        declared, covering = names.declared_index(key), names.index_over(key, length)
-        if declared is None or declared is covering:
-            return [covering]
-        if _within(declared, covering):
-            return [declared]
-        reader.suspect(f"{key} does not run over an axis of length {length}")
-        return [declared, covering]
+        return _indices(reader, key, length)
     if script.kind in _NOT_TERMS:
         return []
     origin = names.home.origin(length)
     positions = [term for term in reader.read(script) if term.size is not None]
     for position in positions:
-        assert position.size is not None
-        value = position.size.number
-        if value is not None and (value < origin or value - origin >= (length.number or value + 1)):
+        if _is_outside(position, origin, length):
             return []
         if script.kind == "product" or not (reader.dotted or position.indices or length.number):
             reader.suspect(f"the subscript {position} may be part of a name, rather than a position")
-        if (
-            isinstance(position, Symbol)
-            and position.kind == "index"
-            and not _within(position, names.index_over("i", length))
-        ):
+        if _is_index(position) and not _within(position, names.index_over("i", length)):
             reader.suspect(f"{position} does not run over an axis of length {length}")
     return positions
+
+
+def _is_outside(position: Term, origin: int, length: Size) -> bool:
+    value = None if position.size is None else position.size.number
+    return value is not None and (value < origin or value - origin >= (length.number or value + 1))
+
+
+def _indices(reader: Reader, letter: str, length: Size) -> list[Term]:
+    """The declared index of this letter, or one that runs over the whole axis."""
+    declared, covering = reader.names.declared_index(letter), reader.names.index_over(letter, length)
+    if declared is None or declared is covering:
+        return [covering]
+    if _within(declared, covering):
+        return [declared]
+    reader.suspect(f"{letter} does not run over an axis of length {length}")
+    return [declared, covering]
 
 
 def _within(index: Symbol, covering: Symbol) -> bool:

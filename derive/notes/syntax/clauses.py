@@ -192,39 +192,43 @@ class _Splitter:
             self.close()
 
     def token(self, token: Token, row: list[Token], at: int) -> None:
-        kind, clause = token.kind, self.clause
-        side = clause.sides[-1]
+        kind, side = token.kind, self.clause.sides[-1]
         self.matrices += (kind == "begin") - (kind == "end")
         if self.depth or kind in OPENERS:
             self.depth += (kind in OPENERS) - (kind in CLOSERS)
             if kind not in ("gap", "space") and (kind != "&" or self.matrices):
                 side.tokens.append(token)
         elif kind == "relation":
-            if (
-                clause.relations
-                and not side.tokens
-                and at
-                and row[at - 1].kind == kind
-                and row[at - 1].text != token.text
-            ):
-                token = token._replace(text="other")  # `<>` and `=>`
-            if clause.relations and not side.tokens:
-                clause.relations.pop()  # repeated across a line break
-                clause.sides.pop()
-            clause.relations.append(token)
-            clause.sides.append(Side())
+            self.relation(token, row[at - 1] if at else None)
         elif kind in _LAYOUT:
-            following = next((t.kind for t in row[at + 1 : at + 9] if t.kind not in _LAYOUT), "relation")
-            ends = side.tokens and side.tokens[-1].kind not in _OPERATORS
-            leads_row = all(each.kind in _LAYOUT for each in row[: min(at, 9)]) and following == "("
-            if (
-                ends
-                and not leads_row
-                and following not in (*_OPERATORS, "relation")
-                and (clause.relations or kind == "gap")
-            ):
-                self.pause(kind, following, row[at + 1 :])
-        elif kind == "words":
+            self.layout(row, at)
+        else:
+            self.between_clauses(token)
+
+    def relation(self, sign: Token, before: Token | None) -> None:
+        clause = self.clause
+        if clause.relations and not clause.sides[-1].tokens:
+            if before and before.kind == "relation" and before.text != sign.text:
+                sign = sign._replace(text="other", sign="")  # `<>` and `=>`
+            clause.relations.pop()  # repeated across a line break
+            clause.sides.pop()
+        clause.relations.append(sign)
+        clause.sides.append(Side())
+
+    def layout(self, row: list[Token], at: int) -> None:
+        kind, tokens = row[at].kind, self.clause.sides[-1].tokens
+        following = next((t.kind for t in row[at + 1 : at + 9] if t.kind not in _LAYOUT), "relation")
+        if not tokens or tokens[-1].kind in _OPERATORS or following in (*_OPERATORS, "relation"):
+            return
+        leads_row = all(each.kind in _LAYOUT for each in row[: min(at, 9)]) and following == "("
+        if not leads_row and (self.clause.relations or kind == "gap"):
+            self.pause(kind, following, row[at + 1 :])
+
+    def between_clauses(self, token: Token) -> None:
+        """Words, arrows and punctuation end a clause. Anything else goes on with its side."""
+        kind, clause = token.kind, self.clause
+        side = clause.sides[-1]
+        if kind == "words":
             self.close()
             if self.done and not self.clause.arrow:
                 self.done[-1][0].after += f" {token.text}"

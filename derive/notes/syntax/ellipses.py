@@ -28,22 +28,31 @@ def collapsed(items: Sequence[Syntax], counter: str) -> tuple[list[Syntax], str 
     if not before or not after or places[-1] - places[0] >= len(places):
         raise Unread("dots need written entries before and after them")
     variable = Syntax("name", text=counter)
-    for split in (False, True):
-        written = [_split_subscripts(item) for item in before] if split else before
-        last = _split_subscripts(after[0]) if split else after[0]
-        for distance, partner in enumerate(reversed(written[-MAX_WRITTEN:])):
-            pairs = set(_differences(partner, last))
-            if len(pairs) != 1 or not (pair := pairs.pop())[0].text.isdigit() or pair[0].kind != "number":
-                continue
-            general, first = _general(partner, last, variable), int(pair[0].text) + distance + 1
-            kept = len(written)
-            while kept and first and _instance(general, variable, first - 1) == written[kept - 1]:
-                kept, first = kept - 1, first - 1
-            skips = kept and _differ_by_number(written[kept - 1], general, variable)
-            signs = kept == len(written) and (written[-1].kind == "minus") != (last.kind == "minus")
-            run = Syntax("run", (general, Syntax("number", text=str(first)), pair[1]), counter)
-            return [*before[:kept], run, *after[1:]], "the dots follow no plain pattern" if skips or signs else None
+    for written, last in ((before, after[0]), (list(map(_split_subscripts, before)), _split_subscripts(after[0]))):
+        if found := _run(written, last, variable):
+            kept, run, is_plain = found
+            return [*before[:kept], run, *after[1:]], None if is_plain else "the dots follow no plain pattern"
     raise Unread("the entries around the dots fit no general entry")
+
+
+def _run(written: list[Syntax], last: Syntax, variable: Syntax) -> tuple[int, Syntax, bool] | None:
+    """How many written entries come before the run, the run, and whether its pattern is plain."""
+    for distance, partner in enumerate(reversed(written[-MAX_WRITTEN:])):
+        pairs = set(_differences(partner, last))
+        if len(pairs) != 1:
+            continue
+        start, end = pairs.pop()
+        if start.kind != "number" or not start.text.isdigit():
+            continue
+        general, first = _general(partner, last, variable), int(start.text) + distance + 1
+        kept = len(written)
+        while kept and first and _instance(general, variable, first - 1) == written[kept - 1]:
+            kept, first = kept - 1, first - 1
+        skips = kept and _differ_by_number(written[kept - 1], general, variable)
+        alternates = kept == len(written) and (written[-1].kind == "minus") != (last.kind == "minus")
+        run = Syntax("run", (general, Syntax("number", text=str(first)), end), variable.text)
+        return kept, run, not (skips or alternates)
+    return None
 
 
 def _differences(first: Syntax, second: Syntax) -> Iterator[tuple[Syntax, Syntax]]:

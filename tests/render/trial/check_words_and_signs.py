@@ -2,6 +2,7 @@
 
 import pytest
 
+from derive.notes.argument.existence import conditions
 from derive.notes.syntax.tokens import Unread
 from derive.render.notation import presets
 from derive.terms.errors import UsageError
@@ -95,3 +96,7 @@ def test_every_format_shows_it(bench, printed, typeset, pandoc, browse):
     ):
         expected = ("⊞", "perm", "Lomax", "is doubly stochastic and symmetric")
         assert [words for words in expected if words not in " ".join(text.split())] == []
+
+
+def test_notes_take_the_range_of_a_laws_parameters_for_granted(bench):
+    assert conditions(bench("Dist(u, Lomax(z, a - 1))")) == bench("[Gt(z, 0), Gt(a - 1, 0)]")
