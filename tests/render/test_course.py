@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
-from derive.cli.sources import checked_source
 
 from derive.document.files.settings import settings_for
+from derive.document.files.sources import loaded_source
 from derive.document.items import Theorem
 from derive.render.notation import presets
 from derive.render.output import TEMPLATES
@@ -16,7 +16,9 @@ from derive.render.page.exercises import Exercises
 @pytest.fixture(scope="module")
 def course(repository):
     folder = repository / "proofs"
-    return checked_source(str(folder), settings_for(folder)).handouts
+    source = loaded_source(str(folder), settings_for(folder))
+    source.check()
+    return source.handouts
 
 
 def test_the_book_holds_every_file_and_is_proved_whole(course, repository):
