@@ -64,7 +64,12 @@ def test_a_true_claim_stands(language, new_true_case):
         "Dist(u, Count(a)); Gt(u, 0)",
         "Dist(u, Pareto(1)); Eq(E(u), a)",
         "Dist(u, Flat(0, 1)); Dist(v, Flat(0, 1)); Eq(u, v); Independent(u, v)",
-        "Dist(u, Gam(1, 1)); Eq(v, exp(u))",  # v would lack the moments that its declaration gives it
+        "Dist(u, Flat(-2, 2)); Ge(u, -1)",
+        "Dist(u, Below(0)); Ge(u, -10**6)",
+        # In these, v would lack the moments that its declaration gives it.
+        "Dist(u, Gam(1, 1)); Eq(v, exp(u))",
+        "Dist(u, Gam(1, 1)); Eq(v, 1 / u)",
+        "Dist(u, Pareto(1)); Eq(v, 2 * u)",
     ],
 )
 def test_contradictory_assumptions_have_no_witness(language, assumptions):

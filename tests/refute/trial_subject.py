@@ -1,7 +1,7 @@
 """A subject that exists only while test_subjects.py runs: what its syntax.py would hold, then its values.py."""
 
 from fractions import Fraction
-from math import comb, prod
+from math import comb, perm, prod
 
 from derive.refute.chance.atoms import Infinite
 from derive.refute.chance.gaussian import as_chi_squared
@@ -35,7 +35,7 @@ def _operator(word):
     return lambda *args: operators.applied(word, *args)
 
 
-WORDS = {word: _law(word) for word in ("Gam", "Flat", "Count", "Trials", "Pareto")}
+WORDS = {word: _law(word) for word in ("Gam", "Flat", "Count", "Trials", "Pareto", "Below")}
 WORDS |= {word: _operator(word) for word in ("schur", "reciprocals")}
 WORDS["Nonnegative"] = lambda matrix: about("Nonnegative", matrix)
 of_values("Nonnegative", unchecked, Property("has no negative entry"), closed=True)
@@ -129,6 +129,14 @@ def _pareto(tail):
     return Infinite(Support(1, None, continuous=True), moment)
 
 
+def _below(top):
+    def moment(order):
+        return sum((-1) ** k * perm(order, k) * scalars.power(top, order - k) for k in range(order + 1))
+
+    return Infinite(Support(None, top, continuous=True), moment)
+
+
+scalar_law("Below", requires=lambda top: {}, heavy_tailed=False, distribution=_below)
 scalar_law(
     "Gam",
     requires=_all_positive,

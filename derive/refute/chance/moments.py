@@ -277,8 +277,6 @@ def _mean_of_product(x: Scalar, y: Scalar) -> Scalar:
         return expectation(x * y)
     if x.degree != 1 or y.degree != 1 or any(atom.kind not in ("normal", "finite") for atom in x.atoms):
         return expectation(x * y)
-    if _general_atom(y.atoms):  # its degree may be made up of fractional powers
-        return expectation(x * y)
     shared = [(m[0][0], c * y.terms[m]) for m, c in x.terms.items() if m and m in y.terms]
     return total([c * _variance(atom) for atom, c in shared])
 
