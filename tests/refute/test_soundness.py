@@ -2,6 +2,7 @@ import subprocess
 import sys
 from random import Random
 
+from derive.check.prover import Prover
 from derive.subjects.logic.meaning import meaning
 from derive.terms.nodes import walk
 from derive.terms.registry import LAWS, OPERATORS, PREDICATES
@@ -40,3 +41,15 @@ def test_the_facts_use_every_operator_law_and_statement():
         parts = (*hypotheses, statement, meaning(statement, hypotheses))
         used |= {node.op for part in parts for node in walk(part, unfold=True)}
     assert {*OPERATORS, *LAWS, *PREDICATES} - used == set(), "add a fact to tests/subjects/NAME/facts.txt"
+
+
+def test_a_variance_that_may_not_exist_is_not_given_a_sign(language, monkeypatch):
+    monkeypatch.setenv("DERIVE_TRACEBACK", "1")
+    assumptions, claim = language.case(
+        "Dist(u, N(0, 1)); Dist(u / sqrt(u * u / n), StudentT(n)); Independent(u, u * u) => Dist(u * u, Chi(n))"
+    )
+    prover = Prover()
+    for assumption in assumptions:
+        prover.assume(assumption)
+    prover.prove(claim)  # a tactic that misuses the kernel raises
+    assert prover.prove(language("Ge(u * u, 0)")).proved

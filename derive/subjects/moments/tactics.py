@@ -48,7 +48,7 @@ def monotone_mean(s: Search, fact: Fact) -> Fact | None:
 def _new_variance(s: Search, letter: Letter) -> bool | None:
     if letter.args[0] != letter.args[1]:
         return None
-    s.record(by(variance_is_semidefinite, u=letter.args[0]))
+    s.record(s.by(variance_is_semidefinite, u=letter.args[0]))  # not if the variance is not known to exist
     return True
 
 
