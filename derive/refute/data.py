@@ -62,13 +62,7 @@ def _sizes(values: Mapping[Symbol, Matrix]) -> dict[Symbol, int]:
         lengths += [(symbol.shape[0], len(rows), symbol), (symbol.shape[1], len(rows[0]), symbol)]
         if symbol.kind == "size" and symbol.size is not None:
             lengths.append((symbol.size, rows[0][0], symbol))
-    sizes: dict[Symbol, int] = {}
-    for _ in lengths:
-        for size, length, _ in lengths:
-            if len(unknown := size.symbols - sizes.keys()) == 1:
-                (new,) = unknown
-                fitting = (k for k in _guesses(size, length, new, sizes) if size.at({**sizes, new: k}) == length)
-                sizes[new] = next(fitting, 1)
+    sizes = _solved([(size, length) for size, length, _ in lengths])
     for size, length, symbol in lengths:
         if size.symbols <= sizes.keys() and size.at(sizes) != length:
             found = f"{len(values[symbol])}×{len(values[symbol][0])}"
@@ -77,6 +71,18 @@ def _sizes(values: Mapping[Symbol, Matrix]) -> dict[Symbol, int]:
                 f"the data for {symbol} do not fit: they are {found}, and it is {dimensions(symbol.shape)}"
                 + (f" with {known}" if known else "")
             )
+    return sizes
+
+
+def _solved(lengths: list[tuple[Size, int]]) -> dict[Symbol, int]:
+    """Values of the declared sizes, each from a length in which it is the only one left."""
+    sizes: dict[Symbol, int] = {}
+    for _ in lengths:
+        for size, length in lengths:
+            if len(unknown := size.symbols - sizes.keys()) == 1:
+                (new,) = unknown
+                fitting = (k for k in _guesses(size, length, new, sizes) if size.at({**sizes, new: k}) == length)
+                sizes[new] = next(fitting, 1)
     return sizes
 
 

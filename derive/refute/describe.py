@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from decimal import ROUND_HALF_EVEN, Decimal
 from itertools import groupby
 
-from derive.refute.numbers.closed import PI, Closed, Name
+from derive.refute.numbers.closed import BASE, EXP, LOG, PI, Closed, Name
 from derive.refute.numbers.intervals import context, enclose
 from derive.refute.numbers.polynomials import Atom, Monomial, Poly, random_roots
 from derive.refute.numbers.reals import bits
@@ -15,6 +15,7 @@ from derive.terms.registry import LAWS
 
 Names = Mapping[Atom, str]
 _MAX_ENTRIES = 64
+_FUNCTIONS = {LOG: "log", EXP: "exp", BASE: ""}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
@@ -38,11 +39,14 @@ def show_scalar(x: Scalar, names: Names | None = None) -> str:
 
 def _closed_factor(pair: tuple[Name, Scalar]) -> str:
     (kind, x), exponent = pair
-    return ("π" if kind == PI else f"{('', 'log', 'exp', '')[kind]}({show_scalar(x, {})})") + _exponent(exponent)
+    base = "π" if kind == PI else f"{_FUNCTIONS[kind]}({show_scalar(x, {})})"
+    return base + _exponent(exponent)
 
 
 def _exponent(k: Scalar) -> str:
-    return "" if k == 1 else str(k).translate(_SUPERSCRIPTS) if k.denominator == 1 else f"^({show_scalar(k)})"
+    if k == 1:
+        return ""
+    return str(k).translate(_SUPERSCRIPTS) if k.denominator == 1 else f"^({show_scalar(k)})"
 
 
 def _sum(parts: list[tuple[Scalar, str]]) -> str:
@@ -51,8 +55,10 @@ def _sum(parts: list[tuple[Scalar, str]]) -> str:
         factor = show_scalar(c)
         minus = factor.startswith("−") and " " not in factor
         factor = factor[minus:]
-        if letters:
-            factor = "" if factor == "1" else factor if factor.isdigit() else f"({factor})"
+        if letters and factor == "1":
+            factor = ""
+        elif letters and not factor.isdigit():
+            factor = f"({factor})"
         text += (" − " if minus else " + ") + factor + letters
     return ("−" if text.startswith(" − ") else "") + text[3:]
 

@@ -42,7 +42,7 @@ def missing(fault: Undefined) -> str:
     setting, names = _setting(node.symbols, env)
     why = fault.reason
     if "{}" in why:
-        culprit = node.args[node.op == "div"]
+        culprit = node.args[1] if node.op == "div" else node.args[0]
         why = why.format(culprit)
         if culprit.op != "symbol" or culprit.kind == "defined":
             value = _result(_plain(env.value(culprit)), names)
@@ -55,7 +55,7 @@ def missing(fault: Undefined) -> str:
 def broken(claim: Node, failure: Failure, assumptions: Sequence[Statement]) -> str:
     statement, env = failure.statement, failure.env
     while claim.op in ("outcomes", "almost_surely"):
-        claim = claim.args[claim.op == "outcomes"]
+        claim = claim.args[1] if claim.op == "outcomes" else claim.args[0]
     compound = claim.op in ("implies", "iff")
     shown = claim.symbols | statement.symbols if compound else relevant(statement, env, assumptions)
     setting, names = _setting(shown, env)

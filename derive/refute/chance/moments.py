@@ -136,7 +136,9 @@ def _moment(monomial: Monomial) -> Scalar:
             return 0
     if len(pending) > 2:
         raise Unknown
-    return result if not pending else 0 if len(pending) == 1 else result * pending[0].covariances[pending[1]]
+    if len(pending) == 2:
+        return result * pending[0].covariances[pending[1]]
+    return 0 if pending else result
 
 
 class _Diverges(Undefined):
