@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.letters import probe
-from derive.kernel.polynomials import Poly
+from derive.kernel.polynomials import Letter, Poly
 from derive.search.base import Search
 from derive.search.consequences import follow
 from derive.search.equalities import either_way
@@ -48,11 +48,15 @@ def _compare_coefficients(s: Search, zero: Fact) -> None:
         _, left, right = closed(zero.poly, [])
         form = derivative_of_zero(multiple(left.T, zero, right), letter)
         slope = s.attempt(coefficients, form, left, right)
-    elif zero.poly.shape[1] is ONE and letter.shape[1] is ONE:
+    elif zero.poly.shape[1] is ONE and letter.shape[1] is ONE and _is_linear_in(zero.poly, letter):
         left = probe(zero.poly.shape, [zero.poly]).poly
         slope = s.attempt(coefficients, multiple(left.T, zero), left, letter.poly)
     for fact in (slope, constant_part):
         follow(s, fact)
+
+
+def _is_linear_in(poly: Poly, letter: Letter) -> bool:
+    return all(spread(*key).count(letter) == 1 for key in poly.terms) and is_polynomial_in(poly, letter)
 
 
 @LEARN("semidefinite", "definite", turn=30)
@@ -71,8 +75,8 @@ def _by_factor_either_way(s: Search, poly: Poly) -> Fact | None:
 def _by_factor(s: Search, poly: Poly) -> Fact | None:
     """A product is 0 if what follows its first letter is."""
     for letter in sorted(poly.letters) if poly.is_scalar else ():
-        linear = letter.shape[0] is not ONE and all(spread(*key).count(letter) == 1 for key in poly.terms)
-        if linear and is_polynomial_in(poly, letter) and (fact := s.find(("zero", gradient(poly, letter)), 3)):
+        linear = letter.shape[0] is not ONE and _is_linear_in(poly, letter)
+        if linear and (fact := s.find(("zero", gradient(poly, letter)), 3)):
             return multiple(None, fact, letter.T.poly, traced=True)
     left, right = next(common_start(poly), (None, None))
     return (fact := s.find(("zero", right), 3)) and multiple(left, fact) if left else None
