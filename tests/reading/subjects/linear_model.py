@@ -31,7 +31,7 @@ ATTRIBUTES = {
     "degrees_of_freedom": lambda m: m.n - m.columns,
     "equation": lambda m: Eq(m.Y, m.X @ m.beta + m.epsilon),
     "full_rank": lambda m: FullColumnRank(m.X),
-    "intercept": lambda m: Eq(m.X[:, 0], ones(m.n)),
+    "intercept": lambda m: Eq(m.X[:, 0 if m.has_intercept else 1], ones(m.n)),
     "more_rows_than_columns": lambda m: Gt(m.n, m.columns),
     "gradient": lambda m: Eq(grad(m.RSS(m.b), m.b), -2 * m.X.T @ (m.Y - m.X @ m.b)),
     "hessian": lambda m: Eq(hessian(m.RSS(m.b), m.b), 2 * m.X.T @ m.X),
