@@ -9,10 +9,10 @@ import numpy as np
 from tests.reading.noise import FINITE, NORMAL, SIGN, Noise
 from tests.reading.sizes import ONE
 from tests.reading.statements import Assumed, Exists
-from tests.reading.subjects.arithmetic import sqrt
+from tests.reading.subjects.arithmetic import sqrt, subtract
 from tests.reading.subjects.matrices import I, stacked
 from tests.reading.subjects.relations import Ge, Gt
-from tests.reading.terms import Symbol, operator, same
+from tests.reading.terms import Node, Symbol, operator, same
 
 
 class Loadings(Symbol):
@@ -23,6 +23,10 @@ class Loadings(Symbol):
 def orthonormal_rows(world, A):
     U, _, Vt = np.linalg.svd(world(A), full_matrices=False)
     return world.cancel(U @ Vt, lambda: 1e-3)
+
+
+def is_centred(term):
+    return term.operator is subtract and not term.parts[1].random
 
 
 class Plan:
@@ -36,15 +40,22 @@ class Plan:
         self.normal = set()  # symbols that must be made of normal noise
         self.apart = []  # pairs of sets of symbols that are to share no noise
         self.conditional = []  # a symbol, and those with which its own noise is to share nothing
-        self._needs = {}
+        self._needs, self._reserved = {}, ()
+        # An equation between random terms is solved, if it can be, for a symbol that has no law of its own.
+        lawful = frozenset().union(*(each.symbols for each in assumptions if each.equation and each.stage))
         for assumption in sorted(assumptions, key=lambda each: each.stage):
-            if not assumption.construct(self):
+            choices = (lawful, ()) if assumption.stage == 0 else ((),)
+            if not any(self._construct(assumption, reserved) for reserved in choices):
                 self.constraints.append(assumption)
         for premise in premises:
             if premise.stage == 1 or not premise.equation:  # an equation that is only supposed ties nothing
                 premise.construct(self)
         self._tie_to_noise([each for each in symbols if each.random and each not in self.ties], rng)
         self.constraints += [Assumed(Exists(term)) for term in self.ties.values()]
+
+    def _construct(self, assumption, reserved):
+        self._reserved = reserved
+        return assumption.construct(self)
 
     def reach(self, symbols):
         """The symbols, and all that they are computed from."""
@@ -66,12 +77,15 @@ class Plan:
 
     def define(self, symbol, term):
         taken = (symbol, "mean") in self.moments or (symbol, "variance") in self.moments
-        if taken or (term.random and not symbol.random) or not self._depend(symbol, term):
+        if taken or symbol in self._reserved or (term.random and not symbol.random) or not self._depend(symbol, term):
             return False
         self.ties[symbol] = term
         return True
 
     def give(self, symbol, moment, term):
+        if is_centred(symbol):
+            symbol, centre = symbol.parts
+            term = term + centre if moment == "mean" else term
         if not symbol.random or term.random or (symbol, moment) in self.moments or not self._depend(symbol, term):
             return False
         self.moments[symbol, moment] = term
@@ -80,6 +94,9 @@ class Plan:
         return True
 
     def give_law(self, symbol, law, width, build):
+        if is_centred(symbol):
+            symbol, centre = symbol.parts
+            return self.give_law(symbol, Node("centred", law, centre), width, lambda z: centre + build(z))
         taken = (symbol, "mean") in self.moments or (symbol, "variance") in self.moments
         if taken or not symbol.random or not self._depend(symbol, law):
             return False

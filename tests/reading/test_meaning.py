@@ -35,6 +35,10 @@ CASES = [
     # ForAll follows ties; derivatives and optima do not.
     (TIED, "ForAll(b, Eq(E(u), 2 * b))", TRUE),
     (TIED, "ForAll(s, Eq(E(u**2), s + a**2))", TRUE),
+    (NUMBERS + "doc.assume(Eq(v, u - a), Eq(E(v), 0))", "ForAll(a, Eq(E(u), a))", TRUE),
+    (NUMBERS + "doc.assume(Eq(E(u - a), 1))", "ForAll(a, Eq(E(u), a + 1))", TRUE),
+    (NUMBERS + "doc.assume(Dist(u - a, Normal(0, s)))", "ForAll(s, Eq(E(u**2), s + a**2))", TRUE),
+    (SQUARE + "y = doc.random('y', n); doc.assume(Eq(E(y[i]), x[i]))", "ForAll(x, Eq(E(y), x))", TRUE),
     (NUMBERS + "doc.assume(Eq(2 * b, a))", "ForAll(b, Eq(2 * b, a))", FALSE),
     (NUMBERS + "doc.assume(Gt(a, 0))", "ForAll(a, Gt(a, 0))", FALSE),
     (NUMBERS + "doc.assume(Eq(E(u**3), a**3))", "ForAll(a, Eq(E(u**3), a**3))", UNDECIDED),

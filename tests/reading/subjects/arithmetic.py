@@ -16,14 +16,22 @@ from tests.reading.vocabulary import public
 public("pi")(Number(PI))
 
 
+def tie_summand(plan, other, A, B):
+    return (A.random and A.tie(plan, other - B)) or (B.random and B.tie(plan, other - A))
+
+
+def tie_difference(plan, other, A, B):
+    return (A.random and A.tie(plan, other + B)) or (B.random and B.tie(plan, A - other))
+
+
 @public("term.add")
-@operator(same, degree=linear, size=plus)
+@operator(same, degree=linear, size=plus, tie=tie_summand)
 def add(world, A, B):
     return world.cancel(world(A) + world(B), lambda: np.abs(world(A)))
 
 
 @public("term.subtract")
-@operator(same, degree=linear, size=sub)
+@operator(same, degree=linear, size=sub, tie=tie_difference)
 def subtract(world, A, B):
     return world.cancel(world(A) - world(B), lambda: np.abs(world(A)))
 

@@ -7,7 +7,8 @@ import numpy as np
 from tests.reading.errors import Beyond
 from tests.reading.noise import MOST_NODES, full_grid
 from tests.reading.numerics import distance, largest, transposed
-from tests.reading.terms import column, operator, same
+from tests.reading.subjects.entries import row, rows, spans
+from tests.reading.terms import Lambda, column, operator, same
 from tests.reading.vocabulary import public
 
 
@@ -51,8 +52,14 @@ def mean_degree(degree, *parts):
     return sum(map(degree.under_mean(), parts))
 
 
+def tie_mean(plan, other, u):
+    if u.operator is row and spans(u.parts[1], u.parts[0], u.parts[2]):
+        u, other = u.parts[0], rows(Lambda(u.parts[1], other))
+    return plan.give(u, "mean", other)
+
+
 @public()
-@operator(same, degree=mean_degree, averages=True, tie=lambda plan, other, u: plan.give(u, "mean", other))
+@operator(same, degree=mean_degree, averages=True, tie=tie_mean)
 def E(world, A):
     if not A.random:
         return world(A)
