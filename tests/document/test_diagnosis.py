@@ -137,7 +137,7 @@ def test_an_undecided_step_says_only_what_is_left(names):
         ("Eq(Sum(x[s]**3, s), 0)", "Σₛ xₛ³ = 0"),
         ("Eq(tr(A @ diag(x)), 0)", "Σᵣ "),
         ("Eq(A @ diag(x), 0)", "A diag(x) = 0"),
-        ("Eq(diag(x) @ diag(x), 0)", "diag([xᵣ², a row for each r]) = 0"),
+        ("Eq(diag(x) @ diag(x), 0)", "diag(xᵣ², r = 1, …, n) = 0"),
     ],
 )
 def test_what_is_left_is_in_the_authors_indices(names, step, left):
