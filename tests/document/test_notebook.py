@@ -43,7 +43,7 @@ class Notebook:
         return self("tally", "print(doc.check())", deleted)
 
     def order(self):
-        return self("order", "print(*(type(item).__name__ for item in doc.items))")
+        return self("order", "print(' '.join(type(item).__name__ for item in doc.items), end='')")
 
 
 @pytest.fixture(scope="module")

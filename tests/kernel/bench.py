@@ -112,6 +112,7 @@ class Bench:
             "E": lambda poly: mean(Context(), poly), "term": lambda text: eval(text, written),
             "statement": lambda text: meaning(eval(text, written), ()),
             "ONE": ONE, "SCALAR": SCALAR, "place": place, "Statement": Statement, "BY_RULE": BY_RULE,
+            "ABOUT_POLYNOMIALS": " ".join(kind for kind in KINDS if kind not in ("value", "holds")),
         }  # fmt: skip
 
     def evaluate(self, source, **more):
