@@ -19,6 +19,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "reports": commands.reports,
     "python": commands.python,
     "watch": watching.watch,
+    "edits": watching.edits,
     "steps": large.steps,
     "notes": large.notes,
     "limits": large.limits,

@@ -1,5 +1,6 @@
-"""From a save to the refreshed preview, with a real `derive watch`."""
+"""From a save to its verdict and to the refreshed preview, with a real `derive watch`."""
 
+import random
 import re
 import subprocess
 import time
@@ -9,6 +10,8 @@ from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 from statistics import median
 from typing import IO
+
+import psutil
 
 from benchmarks.commands import LINEAR_MODEL, PROOFS
 from benchmarks.measure import IMPORT_SYMPY, Bench, Timing, Unmeasured, derive
@@ -49,11 +52,11 @@ class _Browser:
         self._events.close()
 
 
-def _reported(report: IO[str], pattern: str) -> re.Match[str]:
+def _reported(report: IO[str], pattern: str, *, proved: bool = True) -> re.Match[str]:
     for line in report:
         if found := re.search(pattern, line):
             return found
-        if re.search(r"^derive:|: (error|refuted|invalid|undecided)", line):
+        if proved and re.search(r"^derive:|: (error|refuted|invalid|undecided)", line):
             raise Unmeasured(line.strip())
     raise Unmeasured("derive watch stopped")
 
@@ -67,12 +70,16 @@ def _save(file: Path, text: str) -> float:
     return start
 
 
+def _course(bench: Bench) -> Path:
+    for file in filter(Path.is_file, PROOFS.iterdir()):
+        bench.write(f"watched/{file.name}", file.read_text(encoding="utf-8"))
+    return bench.folder / "watched"
+
+
 def watch(bench: Bench) -> Iterator[Row]:
-    for sibling in filter(Path.is_file, PROOFS.iterdir()):
-        bench.write(f"watched/{sibling.name}", sibling.read_text(encoding="utf-8"))
-    file = bench.folder / "watched" / LINEAR_MODEL.name
+    file = _course(bench) / LINEAR_MODEL.name
     source = file.read_text(encoding="utf-8")
-    written = "a step changed, until all is checked afresh and the `.tex` written"
+    written = "a step changed, until the `.tex` written"
     times: dict[str, list[float]] = {what: [] for what in (*_EDITS, written, "base")}
     by_clock = Bench(bench.folder)
     with bench.started(derive("watch", file), stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
@@ -93,3 +100,40 @@ def watch(bench: Bench) -> Iterator[Row]:
     for what in _EDITS:
         yield ratio(f"`linear_model.py`, save to preview, {what}", timings[what], timings["base"], 0.5)
     yield ratio(written, timings[written], timings["base"])
+
+
+def edits(bench: Bench) -> Iterator[Row]:
+    folder = _course(bench)
+    chapters = sorted(folder.glob("[!_]*.py"))[: 2 if bench.quick else None]
+    for what, sources in (("a chapter", {each: [each] for each in chapters}), ("the course", {folder: chapters})):
+        times: dict[str, list[float]] = {"right": [], "wrong": [], "base": []}
+        for source, files in sources.items():
+            for kind, seconds in _edits(bench, source, files):
+                times[kind].append(seconds)
+        base = Timing(median(times.pop("base")), 0, "")
+        for kind, own in times.items():
+            for name, seconds in (("median", median(own)), ("90th percentile", sorted(own)[len(own) * 9 // 10])):
+                yield ratio(f"watching {what}, a {kind} step, {name}", Timing(seconds, 0, "", len(own)), base, 0.3)
+
+
+def _edits(bench: Bench, source: Path, files: list[Path]) -> Iterator[tuple[str, float]]:
+    """Links that are picked at random get a factor of 1 or 2. Each edit is timed until its verdict, and then undone."""
+    command, done = derive("watch", source, "--force"), rf"^{re.escape(str(source))}: \d+ proved"
+    with bench.started(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        assert process.stdout
+        watcher = psutil.Process(process.pid)
+        clock = (lambda: sum(watcher.cpu_times()[:2])) if bench.cpu else time.perf_counter
+        _reported(process.stdout, done)
+        for file in files:
+            text = file.read_text(encoding="utf-8")
+            links = [link.end() for link in re.finditer(r"\.eq\((?!0)", text)]
+            for turn, at in enumerate(random.Random(file.name).sample(links, 4 if len(files) == 1 else 2)):
+                yield "base", bench.run(IMPORT_SYMPY).seconds  # this also gives the watcher time to fall idle
+                start = clock()
+                _save(file, f"{text[:at]}{1 + turn % 2} * {text[at:]}")
+                first = _reported(process.stdout, rf"^edit at .*, (\w+)$|{done}", proved=False)
+                yield "right" if first[1] == "proved" else "wrong", clock() - start
+                if first[1]:
+                    _reported(process.stdout, done, proved=False)
+                _save(file, text)
+                _reported(process.stdout, done, proved=False)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from derive.check.cancelling import CancellableProver, stop_if_cancelled
 from derive.check.commands import Command, Prove, Question
-from derive.check.findings import Result
+from derive.check.findings import Finding, Result
 from derive.check.outcome import Outcome
 from derive.check.performing.checker import Checker
 from derive.check.performing.dispatch import perform
@@ -50,22 +50,32 @@ class Service:
         self._checkpoints: list[_Checkpoint] = []
         self._until_snapshot = 0.0  # in seconds of checking
         self._withdrawn: dict[int, Outcome] | None = None  # what judging changed; None if it is still to do
-        self._interrupted = False  # whether the checker was left in the middle of something
+        self._must_go_back = False  # whether the checker has done more than the results show, as after an interrupt
 
     def check(self, commands: Sequence[Command], progress: Progress | None = None) -> list[Result]:
         """A result for each command. It is the same object as last time if the command is, and nothing has changed."""
         self._given = commands
         return self._judged(commands, progress)
 
-    def check_edit(self, commands: Sequence[Command]) -> list[Result]:
-        """Only the first commands that differ from the last list's. Nothing, if later ones could change a verdict."""
+    def check_edit(self, commands: Sequence[Command]) -> list[Finding]:
+        """A first word on the commands that differ from the last list's; nothing, if later ones could change it.
+
+        A step that is plainly wrong comes alone, with no repair and perhaps another counterexample than `check` gives.
+        """
+        from derive.check.performing.glance import evident_fault
+
         given = self._given
         start = _common_start(given, commands)
-        end = len(commands) - _common_start(given[start:][::-1], commands[start:][::-1])
+        end = min(start + MAX_EDITED, len(commands) - _common_start(given[start:][::-1], commands[start:][::-1]))
         if not given or start == end:
             return []
-        results = self._judged(commands[: min(end, start + MAX_EDITED)])[start:]
-        return results if results == self._results[start:] else []
+        self._perform(commands[:start])
+        self._take_snapshot()
+        self._must_go_back = True  # so the glance leaves no trace
+        if fault := evident_fault(self.checker.scope, commands[start:end]):
+            return [fault]
+        results = self._judged(commands[:end])[start:]
+        return [finding for each in results for finding in each.findings] if results == self._results[start:] else []
 
     def ask(self, commands: Sequence[Command], question: Question) -> Any:
         """The answer after these commands. If it is known from the last run, what was checked after it is kept."""
@@ -125,29 +135,29 @@ class Service:
 
     def _perform(self, commands: Sequence[Command], progress: Progress | None = None) -> None:
         unchanged = self._unchanged(commands)
-        if unchanged < len(self._results) or self._interrupted:
+        if unchanged < len(self._results) or self._must_go_back:
             self._go_back(unchanged)
-        replaying = len(self._results) < unchanged
         for position in range(len(self._results), len(commands)):
             stop_if_cancelled()
-            # The next edit is likely to be where this one is.
-            if self._editable and (self._until_snapshot <= 0 or (replaying and position == unchanged)):
+            if self._editable and self._until_snapshot <= 0:
                 self._take_snapshot()
-            self._interrupted, self._withdrawn, started = True, None, perf_counter()
+            self._must_go_back, self._withdrawn, started = True, None, perf_counter()
             self._results.append(perform(self.checker, commands[position]))
             self._until_snapshot -= perf_counter() - started
-            self._interrupted = False
+            self._must_go_back = False
             if progress:
                 progress(position + 1, len(commands))
 
     def _take_snapshot(self) -> None:
-        started = perf_counter()
-        self._checkpoints.append(_Checkpoint(len(self._results), Snapshot(self.checker.changeable()), False))
+        started, position, checkpoints = perf_counter(), len(self._results), self._checkpoints
+        if checkpoints and checkpoints[-1].position == position and not checkpoints[-1].before_judging:
+            checkpoints.pop()
+        checkpoints.append(_Checkpoint(position, Snapshot(self.checker.changeable()), False))
         self._until_snapshot = SNAPSHOT_SPACING * (perf_counter() - started)
 
     def _go_back(self, position: int) -> None:
         """To the last snapshot that was taken before the command at this position."""
-        self._interrupted, self._withdrawn, checkpoints = True, None, self._checkpoints
+        self._must_go_back, self._withdrawn, checkpoints = True, None, self._checkpoints
         while checkpoints and checkpoints[-1].position > position:
             if checkpoints[-1].before_judging:
                 checkpoints[-1].snapshot.restore()
@@ -157,7 +167,7 @@ class Service:
             return
         checkpoints[-1].snapshot.restore()
         del self._results[checkpoints[-1].position :]
-        self._interrupted = False
+        self._must_go_back = False
 
     def _judge(self) -> dict[int, Outcome]:
         """Later commands can bring an example or a clash, so judging is undone unless it found all to be well."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import signal
 from argparse import Namespace
 from collections.abc import Iterator
@@ -13,13 +14,13 @@ import watchfiles
 from jinja2 import TemplateNotFound
 
 from derive.check.cancelling import Cancelled, cancelled_when
-from derive.check.findings import Finding
 from derive.cli import report
 from derive.cli.build import Build
 from derive.cli.inputs import Inputs
 from derive.cli.preview import Preview
 from derive.document.files.session import Session
 from derive.document.files.settings import settings_files, settings_for
+from derive.document.files.sources import Source, loaded_source
 from derive.document.reports.rows import Line, row_of, text_report
 from derive.terms.errors import UsageError
 
@@ -38,6 +39,7 @@ def watch(options: Namespace) -> int:
             for _ in _changes(inputs, stop):
                 with suppress(Cancelled), cancelled_when(inputs.saved_during_build), inputs.recording():
                     _rebuild(options, session, preview, inputs)
+                    gc.collect()  # now, while nobody waits
         preview.shutdown()
     return 0
 
@@ -79,16 +81,19 @@ def _wakings(folders: list[str], stop: Event) -> Iterator[object]:
 def _rebuild(options: Namespace, session: Session, preview: Preview, inputs: Inputs) -> None:
     """Check from the first step that has changed, then write the output."""
     lines: list[Line] = []
-    early: list[Line] = []
     source, template = Path(options.source), None
     try:
         inputs.add([source, *settings_files(source)])
         settings = settings_for(source)
         template = options.template or settings.template
         inputs.add(filter(None, [template, options.notation or settings.notation, *settings.chapters]))
+        # To run a whole book takes longer than to run the chapter twice.
+        if chapter := source.is_dir() and session.saved():
+            _report_edit(loaded_source(chapter, settings, session), preview)
         job = Build(options, session)
         inputs.add(job.source.sought)
-        early = _report_edit(job.source.on_edit(), preview)
+        if not chapter:
+            _report_edit(job.source, preview)
         job.check()
         lines = job.report()
         if job.proved:
@@ -102,25 +107,17 @@ def _rebuild(options: Namespace, session: Session, preview: Preview, inputs: Inp
         inputs.add(_sought(problem.__context__, template))
         lines.append((f"derive: {problem}", "bold red"))
         preview.publish(None, faults=_text(lines))
-    report.show(_without(early, lines))
+    report.show(lines)
 
 
-def _report_edit(findings: list[Finding], preview: Preview) -> list[Line]:
-    """Give the verdict on what was edited at once, before the steps after it are checked. Gives the faults shown."""
-    faults = text_report([row_of(each) for each in findings if each.verdict != "proved"])
+def _report_edit(source: Source, preview: Preview) -> None:
+    """Give the verdict on what was edited at once, before repairs are sought and the steps after it are checked."""
+    rows = list(map(row_of, source.on_edit()))
+    faults = [row for row in rows if row.verdict != "proved"]
     if faults:
-        preview.publish(None, faults=_text(faults))
-        report.show(faults)
-    elif findings:
-        report.show([(f"{findings[0].place.file}:{findings[0].place.line}: proved", "green")])
-    return faults
-
-
-def _without(shown: list[Line], lines: list[Line]) -> list[Line]:
-    for start in range(len(lines)):
-        if lines[start : start + len(shown)] == shown:
-            return lines[:start] + lines[start + len(shown) :]
-    return lines
+        preview.publish(None, faults=_text(text_report(faults)))
+    for row in (faults or rows)[:1]:
+        report.show([(f"edit at {row.file}:{row.line}, {row.verdict}", "red" if faults else "green")])
 
 
 def _write(job: Build, options: Namespace, inputs: Inputs) -> None:

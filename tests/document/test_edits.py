@@ -52,9 +52,11 @@ def report(file, session=None):
     source = loaded_source(file, Settings(), session)
     early = source.on_edit()
     source.check()
-    assert {(each.place, each.verdict, each.message) for each in early} <= {
-        (each.place, each.verdict, each.message) for each in source.findings
-    }
+    final = {(each.place, each.subject, each.verdict) for each in source.findings}
+    for each in early:
+        # A step that is false on one instance may have a term that does not exist on another.
+        possible = {each.verdict, "invalid"} if each.verdict == "refuted" else {each.verdict}
+        assert any((each.place, each.subject, verdict) in final for verdict in possible)
     return [row for chapter in source.chapters for row in rows_of(chapter, explain=True, spans=True)]
 
 

@@ -88,11 +88,21 @@ def test_checking_goes_on_from_the_first_change(editor):
     assert editor.lines_checked() == [18, 19, 20]
 
 
-def test_the_verdict_on_an_edit_comes_before_the_rest_is_checked(editor):
+@pytest.mark.parametrize(
+    ("step", "verdict", "performed"),
+    [("Ge(s, 0)", "proved", [17]), ("Lt(s, 0)", "refuted", []), ("Eq(u, A)", "invalid", [])],
+)
+def test_the_verdict_on_an_edit_comes_before_the_rest_is_checked(editor, step, verdict, performed):
     editor.save(FILE)
-    source = editor.load(FILE.replace("Gt(s, 0)", "Gt(s, 1)"), editor.session)
-    assert [(each.place.line, each.verdict) for each in source.on_edit()] == [(17, "refuted")]
-    assert editor.lines_checked() == [17]
+    source = editor.load(FILE.replace("Gt(s, 0)", step), editor.session)
+    assert [(each.place.line, each.verdict) for each in source.on_edit()] == [(17, verdict)]
+    assert editor.lines_checked() == performed
+
+
+def test_a_first_word_heeds_an_assumption_that_came_with_the_step(editor):
+    editor.save(SCALARS + "doc.claim(Eq(a, a))")
+    source = editor.load(SCALARS + "doc.assume(Eq(a, b))\ndoc.claim(Eq(b, a))", editor.session)
+    assert verdicts(source.on_edit()) == ["proved"]
 
 
 def test_a_verdict_that_later_lines_could_change_does_not_come_early(editor, monkeypatch):

@@ -7,11 +7,11 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from os import PathLike, fspath
 from pathlib import Path
 from traceback import walk_tb
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from derive.check.places import Place, Source
 from derive.document import handout as handouts
@@ -37,6 +37,13 @@ def load(path: str | PathLike[str]) -> Handout:
     """Run a proof file, sharing nothing with any other."""
     with Folder(Path(path).parent).imports() as folder:
         return folder.load(fspath(path))
+
+
+@lru_cache(maxsize=64)
+def _compiled(text: bytes, file: str) -> tuple[ast.Module, CodeType, Source]:
+    """Known by its text. Python's own cache goes by the time, and is stale when a file is saved twice in a second."""
+    tree = ast.parse(text, file)
+    return tree, compile(tree, file, "exec", dont_inherit=True), Source(text)
 
 
 class Folder:
@@ -93,7 +100,6 @@ class Folder:
         self._run(path, str(self.path / Path(path).relative_to(self.importer.folder)) if inside else path, module)
 
     def _run(self, path: str, file: str, module: ModuleType) -> None:
-        """It is compiled afresh: a cached copy can be stale when a file is saved twice in a second."""
         self._files.append(file)
         self._modules[path] = module
         made = self._made[path] = []
@@ -101,8 +107,10 @@ class Folder:
         outer = active.set(Namespace())
         try:
             text = Path(path).read_bytes()
-            tree, sources[file] = ast.parse(text, file), Source(text)
-            exec(compile(tree, file, "exec", dont_inherit=True), vars(module))
+            tree, code, sources[file] = _compiled(text, file)
+            if self._session:
+                self._session.texts[path] = file, text
+            exec(code, vars(module))
         except BaseException:
             del self._modules[path]
             raise

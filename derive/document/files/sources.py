@@ -42,7 +42,7 @@ class Source:
         return [finding for chapter in self.chapters for finding in chapter.findings]
 
     def on_edit(self) -> list[Finding]:
-        """Those on the first place that has changed since the session last checked it. `check` gives them again."""
+        """A first word on the first place that has changed since the session last checked it."""
         whole = (chapter.handout for chapter in self.chapters if chapter.handout and not chapter.findings)
         return next(filter(None, (handout.verdicts.on_edit() for handout in whole)), [])
 

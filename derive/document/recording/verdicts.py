@@ -72,9 +72,8 @@ class Verdicts:
         return self.service.ask(commands, question)
 
     def on_edit(self) -> list[Finding]:
-        """The findings on what has changed since the file last ran, if they can be had before the rest."""
-        results = self.service.check_edit(self._commands(self.record.tasks))
-        return [finding for result in results for finding in result.findings]
+        """A first word on what has changed since the file was last checked."""
+        return self.service.check_edit(self._commands(self.record.tasks))
 
     # What the author has seen
 
