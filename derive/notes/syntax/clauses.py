@@ -14,6 +14,7 @@ from derive.notes.syntax.tokens import Token, Unread
 OPENERS = frozenset(("(", "[", "\\{", "{", "⟨", "begin", "(‖"))
 CLOSERS = frozenset((")", "]", "\\}", "}", "⟩", "end", "‖)"))
 _OPERATORS = BETWEEN_FACTORS | {"+", "-"}
+_SPACES = ("gap", "space")
 _LAYOUT = frozenset(("&", "gap", "space", "row"))
 
 
@@ -196,8 +197,8 @@ class _Splitter:
         self.matrices += (kind == "begin") - (kind == "end")
         if self.depth or kind in OPENERS:
             self.depth += (kind in OPENERS) - (kind in CLOSERS)
-            if kind not in ("gap", "space") and (kind != "&" or self.matrices):
-                side.tokens.append(token)
+            if kind not in _SPACES and (kind != "&" or self.matrices):
+                side.tokens.append(token._replace(spaced=True) if at and row[at - 1].kind in _SPACES else token)
         elif kind == "relation":
             self.relation(token, row[at - 1] if at else None)
         elif kind in _LAYOUT:

@@ -70,13 +70,13 @@ def _alike(first: Syntax, second: Syntax) -> bool:
 def _general(first: Syntax, second: Syntax, variable: Syntax) -> Syntax:
     if not _alike(first, second):
         return variable
-    return first._replace(args=tuple(_general(a, b, variable) for a, b in zip(first.args, second.args, strict=True)))
+    return first.changed(args=tuple(_general(a, b, variable) for a, b in zip(first.args, second.args, strict=True)))
 
 
 def _instance(general: Syntax, variable: Syntax, value: int) -> Syntax:
     if general == variable:
         return Syntax("number", text=str(value))
-    return general._replace(args=tuple(_instance(arg, variable, value) for arg in general.args))
+    return general.changed(args=tuple(_instance(arg, variable, value) for arg in general.args))
 
 
 def _differ_by_number(item: Syntax, general: Syntax, variable: Syntax) -> bool:
@@ -94,5 +94,5 @@ def places(script: Syntax) -> tuple[Syntax, ...]:
 
 def _split_subscripts(item: Syntax) -> Syntax:
     if item.kind == "sub" and len(parts := places(item.args[1])) == 2:
-        return item._replace(args=(item.args[0], Syntax("list", parts, ",")))
-    return item._replace(args=tuple(map(_split_subscripts, item.args)))
+        return item.changed(args=(item.args[0], Syntax("list", parts, ",")))
+    return item.changed(args=tuple(map(_split_subscripts, item.args)))

@@ -4,8 +4,8 @@ kind                    args                        text
 name, number, sign      none                        the spelling; accents and scripts prefix it, as in "hat:beta"
 dots, blank             none
 sum                     terms; a minus holds its own
-product                 factors and signs, flat
-big                     lower and upper limit       "sum" or "product"; it is one factor of a product
+product                 factors and signs, flat     " " if spaces part them all, as in a partition
+big                     lower and upper limit       "sum", "product" or "integral"; it is one factor of a product
 sub, sup                base, script
 group                   what it encloses            the opening bracket
 list                    items                       the separator
@@ -14,33 +14,45 @@ versus                  the two sides of ∥
 range                   the two sides of a colon, in a script
 relation                two sides                   its name
 frac, sqrt, abs, norm   operands
+accented                more than a letter          the accent
 at                      a term, the equation under the bar
 matrix, row             rows, cells
-opaque                  none                        a script that is no formula, as typed
+opaque                  the letters in it           a script that is no formula, as typed
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from derive.notes.syntax.spellings import BETWEEN_FACTORS, MATRICES
 from derive.notes.syntax.tokens import MAX_NESTING, Token, Unread
 
 _CLOSER = {"(": ")", "[": "]", "\\{": "\\}", "⟨": "⟩", "(|": "|)", "(‖": "‖)", "|": "|", "‖": "‖"}
-_STARTS = frozenset(("name", "number", "accent", "frac", "sqrt", "begin", "…", "sum", "product", "unknown", *_CLOSER))
+_BIG = ("sum", "product", "integral")
+_STARTS = frozenset(("name", "number", "accent", "frac", "sqrt", "begin", "…", "unknown", *_BIG, *_CLOSER))
 _MARKS = frozenset(("'", "⊤", "†", "*", "+", "-", "·", "•", ":", "."))
 _END = Token("stop", "", 0)
 _SHOWN = {"stop": "the end", "row": "\\\\", "mid": "|", "words": "words", "relation": "a relation", "}": "the end"}
 
 
-class Syntax(NamedTuple):
+Place = tuple[int, int]  # in the text of the notes
+NOWHERE = (0, 0)
+
+
+@dataclass(unsafe_hash=True, slots=True)
+class Syntax:
     kind: str
     args: tuple[Syntax, ...] = ()
     text: str = ""
     bold: bool = False
     upright: bool = False
     semicolons: tuple[int, ...] = ()  # of a list: how many items come before each
+    place: Place = field(default=NOWHERE, compare=False)
+
+    def changed(self, **fields: Any) -> Syntax:
+        return replace(self, **fields)
 
     def walk(self) -> Iterator[Syntax]:
         stack = [self]
@@ -62,7 +74,27 @@ BLANK, DOTS = Syntax("blank"), Syntax("dots")
 
 
 def product(factors: tuple[Syntax, ...]) -> Syntax:
-    return factors[0] if len(factors) == 1 else Syntax("product", factors)
+    return factors[0] if len(factors) == 1 else Syntax("product", factors, place=across(factors))
+
+
+def across(parts: tuple[Any, ...]) -> Place:
+    """From the first of these to the last."""
+    return (parts[0].place[0], parts[-1].place[1]) if parts and NOWHERE not in (parts[0].place, parts[-1].place) else NOWHERE
+
+
+def stem(syntax: Syntax) -> Syntax:
+    """What the scripts are on."""
+    while syntax.kind in ("sub", "sup"):
+        syntax = syntax.args[0]
+    return syntax
+
+
+def scripts_on(syntax: Syntax) -> dict[str, Syntax]:
+    return {syntax.kind: syntax.args[1], **scripts_on(syntax.args[0])} if syntax.kind in ("sub", "sup") else {}
+
+
+def is_transpose(script: Syntax) -> bool:
+    return not script.args and script.text in ("'", "⊤", "T", "t")
 
 
 def parse(tokens: list[Token]) -> Syntax:
@@ -86,6 +118,11 @@ class _Parser:
     def move(self, at: int) -> None:
         self.at, self.kind = at, self.tokens[at].kind
 
+    def placed(self, syntax: Syntax, start: int) -> Syntax:
+        """It was read from that token up to here."""
+        syntax.place = self.tokens[start].at, self.tokens[self.at - 1].end
+        return syntax
+
     def expect(self, kind: str) -> None:
         if self.kind != kind:
             if {kind, self.kind} & {*_CLOSER.values()}:
@@ -94,10 +131,10 @@ class _Parser:
         self.take()
 
     def given(self) -> Syntax:
-        left = self.listed()
+        start, left = self.at, self.listed()
         if self.kind == "mid" or (self.kind == "|" and self.open[-1] != "|"):
             self.take()
-            return Syntax("given", (left, self.listed()))
+            return self.placed(Syntax("given", (left, self.listed())), start)
         if self.at_double_bar():
             self.take()
             return Syntax("versus", (left, self.listed()))
@@ -118,7 +155,8 @@ class _Parser:
             items.append(self.related())
         if len(items) == 1:
             return items[0]
-        return Syntax("list", tuple(items), ";" if semicolons else ",", semicolons=tuple(semicolons))
+        separator, listed = ";" if semicolons else ",", tuple(items)
+        return Syntax("list", listed, separator, semicolons=tuple(semicolons), place=across(listed))
 
     def related(self) -> Syntax:
         left = self.sum()
@@ -131,20 +169,21 @@ class _Parser:
         return left
 
     def sum(self) -> Syntax:
-        terms: list[Syntax] = []
+        terms, first = list[Syntax](), self.at
         while not terms or self.kind in ("+", "-"):
-            negative = False
+            negative, start = False, self.at
             while self.kind in ("+", "-"):
                 negative ^= self.take().kind == "-"
             term = self.product()
-            terms.append(Syntax("minus", (term,)) if negative else term)
-        return terms[0] if len(terms) == 1 and terms[0].kind != "minus" else Syntax("sum", tuple(terms))
+            terms.append(self.placed(Syntax("minus", (term,)), start) if negative else term)
+        alone = len(terms) == 1 and terms[0].kind != "minus"
+        return terms[0] if alone else self.placed(Syntax("sum", tuple(terms)), first)
 
     def product(self) -> Syntax:
-        factors = [self.factor()]
+        start, factors, spaces = self.at, [self.factor()], 0
         while True:
             if self.kind in BETWEEN_FACTORS:
-                factors.append(Syntax("sign", text=self.take().kind))
+                factors.append(self.placed(Syntax("sign", text=self.take().kind), self.at - 1))
                 if self.kind == "-":
                     self.take()
                     factors.append(Syntax("sum", (Syntax("minus", (self.factor(),)),)))
@@ -152,9 +191,12 @@ class _Parser:
                     factors.append(self.factor())
             elif self.kind in ("|", "|)") and self.evaluates():
                 self.move(self.at + 2)
-                factors = [Syntax("at", (product(tuple(factors)), self.script()))]
+                factors = [self.placed(Syntax("at", (product(tuple(factors)), self.script())), start)]
             elif self.kind in _STARTS and (self.kind not in ("|", "‖") or self.opens()):
+                spaces += self.tokens[self.at].spaced
                 factors.append(self.factor())
+            elif 0 < spaces == len(factors) - 1:
+                return self.placed(Syntax("product", tuple(factors), " "), start)
             else:
                 return product(tuple(factors))
 
@@ -176,21 +218,23 @@ class _Parser:
     def factor(self) -> Syntax:
         if len(self.open) > MAX_NESTING:
             raise Unread(f"it is nested more than {MAX_NESTING} deep")
-        base = self.atom()
+        start = self.at
+        base = self.placed(self.atom(), start)
         scripts: list[tuple[str, Syntax]] = []
-        while self.kind in ("^", "_", "'") and len(scripts) < MAX_NESTING:
-            kind = self.take().kind
-            scripts.append(
-                ("sub" if kind == "_" else "sup", Syntax("sign", text="'") if kind == "'" else self.script())
-            )
+        ends: list[int] = []
+        while self.kind in ("^", "_", "'", "!") and len(scripts) < MAX_NESTING:
+            mark, kind = self.at, self.take().kind
+            script = self.placed(Syntax("sign", text=kind), mark) if kind in "'!" else self.script()
+            scripts.append(("sub" if kind == "_" else "sup", script))
+            ends.append(self.tokens[self.at - 1].end)
         if base.kind == "big":
             limits = dict(scripts)
-            return base._replace(args=(limits.get("sub", BLANK), limits.get("sup", BLANK)))
+            return self.placed(base.changed(args=(limits.get("sub", BLANK), limits.get("sup", BLANK))), start)
         # On a name, `x^T_i` is `x_i^T`.
         if len(scripts) > 1 and (scripts[0][0], scripts[1][0]) == ("sup", "sub") and base.kind in ("name", "number"):
-            scripts[:2] = scripts[1], scripts[0]
-        for kind, script in scripts:
-            base = Syntax(kind, (base, script))
+            scripts[:2], ends[:2] = (scripts[1], scripts[0]), (0, ends[1])
+        for (kind, script), end in zip(scripts, ends, strict=True):
+            base = Syntax(kind, (base, script), place=(self.tokens[start].at, end) if end else NOWHERE)
         return base
 
     def script(self) -> Syntax:
@@ -214,7 +258,8 @@ class _Parser:
             parts = tuple(_loose(token) for token in inside if token.kind != ",")
             if len(parts) == 2 and {part.text for part in parts} & {"·", "•", ":", ".", "*"}:
                 return Syntax("list", parts, ",")
-            return Syntax("opaque", text="".join(token.text or token.kind for token in inside))
+            letters = tuple(_loose(token) for token in inside if token.kind == "name")
+            return Syntax("opaque", letters, "".join(token.text or token.kind for token in inside))
 
     def argument(self) -> Syntax:
         self.expect("{")
@@ -246,8 +291,8 @@ class _Parser:
             case "sqrt":
                 return Syntax("sqrt", (self.argument(),))
             case "…":
-                return DOTS
-            case "sum" | "product":
+                return Syntax("dots")
+            case "sum" | "product" | "integral":
                 return Syntax("big", (), token.kind)
             case "begin":
                 return self.matrix(token.text)
@@ -298,16 +343,18 @@ def _cells(cell: Syntax) -> list[Syntax]:
 def _accented(accent: str, under: Syntax) -> Syntax:
     """An accent over `beta_0` or `sigma^2` belongs to the letter."""
     if under.kind == "name":
-        return under._replace(text=f"{accent}:{under.text}")
+        return under.changed(text=f"{accent}:{under.text}", place=NOWHERE)
     if under.kind == "sub" or (under.kind == "sup" and accent != "bar"):
-        return under._replace(args=(_accented(accent, under.args[0]), under.args[1]))
-    return Syntax("name", text=f"{accent}:({flat(under)})")
+        return under.changed(args=(_accented(accent, under.args[0]), under.args[1]))
+    return Syntax("accented", (under,), accent)
 
 
 def flat(syntax: Syntax) -> str:
     """The text that two spellings of one name have in common."""
     if syntax.kind == "group":
         return f"({','.join(map(flat, syntax.args[0].items))})"
+    if not syntax.args or syntax.kind == "opaque":
+        return syntax.text or syntax.kind
     kind, parts = syntax.kind, [flat(arg) for arg in syntax.args]
     match kind:
         case "sub" | "sup":
@@ -321,4 +368,4 @@ def flat(syntax: Syntax) -> str:
             return f"-{parts[0]}"
         case "given" | "range":
             return ("|" if kind == "given" else ":").join(parts)
-    return f"{kind}{syntax.text}({','.join(parts)})" if parts else syntax.text or kind
+    return f"{kind}{syntax.text}({','.join(parts)})"

@@ -89,7 +89,7 @@ def _in_parts(form: Syntax, written: Syntax) -> tuple[Syntax, Syntax]:
 
     def divided(whole: Syntax, cuts: tuple[int, ...]) -> Syntax:
         runs = (whole.args[start:end] for start, end in pairwise((0, *cuts, len(whole.args))))
-        return whole._replace(args=tuple(run[0] if len(run) == 1 else Syntax("list", run, ",") for run in runs))
+        return whole.changed(args=tuple(run[0] if len(run) == 1 else Syntax("list", run, ",") for run in runs))
 
     if form.semicolons or written.semicolons:
         return divided(form, form.semicolons), divided(written, written.semicolons)

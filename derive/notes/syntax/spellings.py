@@ -47,6 +47,7 @@ LETTERS = (
     | {_character(name): name for name in GREEK}
     | _each({"epsilon": "ϵ", "varepsilon": "ε", "mu": "µ", "phi": "ϕ", "ell": "ℓ", "i": r"\imath", "j": r"\jmath"})
     | _each({"partial": r"\partial ∂", "nabla": r"\nabla ∇", "bb:E": "𝔼", "bb:R": "ℝ", "cal:N": "𝒩"})
+    | _each({"infty": r"\infty ∞"})
 )
 
 RELATIONS = _each({
@@ -76,7 +77,8 @@ SIGNS = _each({
     "⟩": r"\rangle ⟩", "|": r"| \vert", "‖": r"\| \Vert ‖ ∥", "mid": r"\mid ∣", "(|": r"\lvert", "|)": r"\rvert",
     "(‖": r"\lVert", "‖)": r"\rVert", "'": r"' \prime ′ ’", "⊤": r"\top \intercal ⊤", "†": r"\dagger \dag †",
     "…": r"\dots \ldots \cdots \dotsb \dotsc \dotsm \vdots \ddots \hdots … ⋯ ⋮ ⋱ ...", "sum": r"\sum ∑",
-    "product": r"\prod ∏", "space": r"\; ~ \enspace", "gap": r"\quad \qquad \hfill",
+    "product": r"\prod ∏", "integral": r"\int \iint \iiint ∫", "!": "!",
+    "space": r"\; ~ \enspace", "gap": r"\quad \qquad \hfill",
     "row": r"\\ \cr \newline", "•": r"\bullet",
 } | {each.sign: " ".join((each.sign, each.tex, *each.also)) for each in declared(Infix).values()})  # fmt: skip
 FONTS = _each({
@@ -91,6 +93,7 @@ ACCENTS = _each({
 })  # fmt: skip
 TEXTS = TEXT_BOXES - {"\\tag"}
 FRACTIONS = each_of(r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac")
+BINOMIALS = each_of(r"\binom \dbinom \tbinom")
 SIZERS = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")) | {
     "\\left", "\\right", "\\middle", "\\mleft", "\\mright"
 }  # fmt: skip
@@ -113,7 +116,10 @@ CONNECTIVES = each_of(
     "under provided assuming unless also now here which we the an has have independent minimises maximises "
     "minimizes maximizes"
 )
-COMMAND_WORDS = each_of("log ln exp det tr Tr trace rank diag Var Cov E arg min max lim sin cos tan dim Pr")
+COMMAND_WORDS = each_of(
+    "log ln exp det tr Tr trace rank diag Var Cov E Pr arg argmin argmax min max sup inf lim plim limsup liminf "
+    "sin cos tan tanh sinh cosh arctan arcsin arccos dim ker"
+)
 
 MATRICES = {
     "matrix": "", "array": "", "smallmatrix": "", "bmatrix": "", "pmatrix": "", "Bmatrix": "", "bsmallmatrix": "",

@@ -31,6 +31,7 @@ _TERM_STARTS = re.compile(r"(?:\s|\\[,:!])*(?:[A-Za-z0-9(\[^_]|(\\[a-zA-Z]+))")
 _ARGUMENT = re.compile(r"\s*(?:[(\[^_]|\\left)")
 _AT_THE_END = re.compile(r"[\s}.]*(?:\\\\|\\end|\Z)")
 _IID_SCRIPT = re.compile(r"\s*[\^_]\s*\{\s*(\\\w+\{)?[iI.d ]{3,}(?(1)\})\}")
+_THIN_SPACE = re.compile(r"\s*\\[,:]")
 _BELOW_ARROW = re.compile(r"\s*\[[^\]]*\]")
 _SCRIPT = re.compile(r"\s*(?:[\^_]|([ₚᵖᵈ]))")
 _MARKUP = re.compile(r"\\parbox(?:\[\w\])?\{[^{}]*\}|\\[a-zA-Z]*|[{}~]")
@@ -56,6 +57,8 @@ class Token(NamedTuple):
     bold: bool = False
     upright: bool = False
     sign: str = ""  # of a relation whose text is "other": its character, and the letters of any note on it
+    end: int = 0
+    spaced: bool = False  # inside brackets, a space comes before it
 
 
 def tokens(text: str, words: Container[str], offset: int = 0) -> list[Token]:
@@ -88,16 +91,25 @@ class _Lexer:
         return item
 
     def emit(self, kind: str, text: str = "", font: frozenset[str] = frozenset()) -> None:
-        self.out.append(Token(kind, text, self.offset + self.start, "bold" in font, "upright" in font))
+        start, end = self.offset + self.start, self.offset + self.at
+        self.out.append(Token(kind, text, start, "bold" in font, "upright" in font, "", end))
 
     def group(self, font: frozenset[str], depth: int, closer: str) -> None:
+        first, over = len(self.out), False
         while (item := self.next()) != closer:
             if item in ("", "}"):
                 raise Unread("its braces are unbalanced")
             if item in table.SWITCHES:
                 font |= {table.SWITCHES[item]}
+            elif item == "\\over" and len(self.out) > first and not over:
+                over, at = True, self.out[first].at
+                self.out[first:first] = Token("frac", "", at), Token("{", "", at)
+                self.emit("}")
+                self.emit("{")
             else:
                 self.item(item, font, depth)
+        if over:
+            self.emit("}")
 
     def argument(self, font: frozenset[str], depth: int, words: bool = False) -> None:
         self.emit("{")
@@ -152,7 +164,9 @@ class _Lexer:
             self.emit("number", digits, font)
         elif re.fullmatch(r"\d{3}", digits) or self.text[last.at - self.offset + len(last.text) : self.start].isspace():
             self.out[-1] = last._replace(
-                text=last.text + digits, kind="unknown" if "." in last.text and "." in digits else "number"
+                text=last.text + digits,
+                kind="unknown" if "." in last.text and "." in digits else "number",
+                end=self.offset + self.at,
             )
         else:
             self.emit("unknown", "a space between two numbers")
@@ -165,10 +179,13 @@ class _Lexer:
                 run = run[1:]
             self.emit("name", run, font)
             return
+        end = self.at
         while run:
             length = next((k for k in range(min(len(run), 12), 1, -1) if run[:k] in self.words), 1)
-            self.emit("name", prefix + run[:length], font)
-            run, self.start = run[length:], self.start + length
+            self.at = self.start + length
+            self.emit("name", prefix * run[0].isupper() + run[:length], font)
+            run, self.start = run[length:], self.at
+        self.at = end
 
     def sign(self, kind: str) -> None:
         self.bars += kind == "|"
@@ -208,7 +225,7 @@ class _Lexer:
         """Pass over a command that shows nothing of the mathematics."""
         if name in table.WITH_OPTION and (option := _OPTION.match(self.text, self.at)):
             self.at = option.end()
-        if name[1:].isspace():
+        if name[1:].isspace() or (name in ("\\,", "\\:") and _THIN_SPACE.match(self.text, self.at)):
             self.sign("space")
         elif name in table.SILENT_WITH_ARGUMENT:
             self.raw()
@@ -226,6 +243,12 @@ class _Lexer:
         elif name in table.ACCENTS:
             self.emit("accent", table.ACCENTS[name])
             self.argument(font, depth, words=True)
+        elif name in table.BINOMIALS:
+            self.emit("name", "binom", frozenset({"upright"}))
+            for bracket in "(,":
+                self.emit(bracket)
+                self.item(self.next(single=True), font, depth + 1)
+            self.emit(")")
         elif name in table.FRACTIONS:
             self.emit("frac")
             self.argument(font, depth)
@@ -286,12 +309,26 @@ class _Lexer:
         note, first = self.raw(), len(self.out)
         self.item("→" if is_arrow else self.next(single=True), font, depth + 1)
         if len(self.out) != first + 1 or self.out[-1].kind not in ("relation", "arrow"):
-            self.emit("unknown", "\\overset")
+            self.note_below(note if command == "\\underset" else "", first, depth)
         elif "ref" not in note and (under := self.out[-1]).kind == "relation":
             meant = (to for pattern, of, to in _NOTES_ON_SIGNS if of in ("", under.text) and re.search(pattern, note))
             text = next(meant, under.text)
             sign = (under.sign or under.text) + _letters_of(note) if text == "other" else ""
             self.out[-1] = under._replace(text=text, sign=sign)
+
+    def note_below(self, note: str, first: int, depth: int) -> None:
+        """A shape under a term, or a variable under min, is a subscript. Any other note says nothing."""
+        under = self.out[first:]
+        is_operator = bool(under) and all(token.upright or token.kind == "space" for token in under)
+        if not is_operator and not re.search(r"\\times|×", note):
+            return
+        if len(under) > 1 and not is_operator:
+            self.out.insert(first, Token("(", "", under[0].at))
+            self.emit(")")
+        self.emit("_")
+        self.emit("{")
+        self.out += [token._replace(at=0, end=0) for token in tokens(note, self.words)] if depth < 9 else []
+        self.emit("}")
 
     def prose(self, font: frozenset[str], depth: int) -> None:
         start, content = self.start, self.raw()
