@@ -10,10 +10,11 @@ from derive.check.scope import Scope
 from derive.document.items import Item, Theorem
 from derive.notes.argument.context import Context
 from derive.notes.argument.extents import with_proofs_inside
-from derive.notes.argument.following import Argument, NoteStep
+from derive.notes.argument.following import Argument
 from derive.notes.argument.passages import Passage, learn_words, passages
 from derive.notes.inference.declarations import declare
 from derive.notes.inference.names import Meaning, Names
+from derive.notes.results import NoteStep
 from derive.notes.source.notes import Notes
 from derive.notes.source.structure import Directive, Formula, pieces
 from derive.notes.syntax.clauses import clauses
@@ -30,9 +31,9 @@ __all__ = ["NoteStep", "check_notes"]
 _DIRECTIVES = "assume, skip, off, on, begin, begin fresh, end, declare, spell and theorem"
 
 
-def check_notes(path: str | PathLike[str], given: Handout | None = None) -> list[NoteStep]:
-    """The steps of the notes, in reading order. Without a model, the notes' own comments must declare the symbols."""
-    notes = Notes(fspath(path))
+def check_notes(path: str | PathLike[str], given: Handout | None = None, text: str | None = None) -> list[NoteStep]:
+    """The steps of the notes, in reading order. `text` stands in for what is saved at the path, as an editor has it."""
+    notes = Notes(fspath(path), text)
     home = given.namespace if given else Namespace()
     token = active.set(home)
     try:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass, field
 
 from derive.check.limits import TOO_LARGE, refusal
 from derive.check.scope import Scope
@@ -21,6 +20,7 @@ from derive.notes.inference.definitions import Definitions, is_name
 from derive.notes.inference.names import Names
 from derive.notes.inference.readings import SideReader
 from derive.notes.inference.scripts import stem
+from derive.notes.results import NoteStep
 from derive.notes.source.blocks import ASIDE
 from derive.notes.source.notes import Notes
 from derive.notes.source.structure import Begin, Break, End, Gap, Heading
@@ -33,17 +33,6 @@ from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import All, Statement
 
 _CONDITION = re.compile(r"\b(?:if|when|for|with|where|given|provided|assuming|subject to|s\.t\.)\s*$")
-
-
-@dataclass
-class NoteStep:
-    file: str
-    line: int
-    column: int
-    verdict: str  # proved, refuted, invalid, undecided, assumed or unread
-    message: str = ""
-    warnings: list[str] = field(default_factory=list)
-    cell: int | None = None
 
 
 class Argument:

@@ -188,6 +188,8 @@ def _reaches(big: Syntax, rest: Factors) -> list[int]:
 
 
 def _big(reader: Reader, big: Syntax, rest: Factors) -> tuple[list[Term], int]:
+    if big.text == "integral":
+        raise Unread("\\int is not something that derive reads")
     lower, upper = big.args
     letters, start = (
         (lower.args[0], lower.args[1]) if lower.kind == "relation" and lower.text == "eq" else (lower, BLANK)
@@ -198,8 +200,8 @@ def _big(reader: Reader, big: Syntax, rest: Factors) -> tuple[list[Term], int]:
     body, build = product(rest), op.Sum if big.text == "sum" else op.Product
     if letters.kind == "list":
         inner = Syntax("list", letters.args[1:], ",") if len(letters.args) > 2 else letters.args[1]
-        limits = inner if start == BLANK else lower._replace(args=(inner, start))
-        body, letters = product((big._replace(args=(limits, upper)), *body.factors)), letters.args[0]
+        limits = inner if start == BLANK else lower.changed(args=(inner, start))
+        body, letters = product((big.changed(args=(limits, upper)), *body.factors)), letters.args[0]
     if build is op.Product and reach > 1:
         reader.suspect("a product may not reach over all the factors after it")
     if start != BLANK and upper != BLANK:

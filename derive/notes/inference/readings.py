@@ -114,7 +114,7 @@ class SideReader(Reader):
             negative = inner.kind == "minus"
             inner = inner.args[0] if negative else inner
             if part.kind == "run":
-                terms = self.run(part._replace(args=(inner, *part.args[1:])), op.Sum)
+                terms = self.run(part.changed(args=(inner, *part.args[1:])), op.Sum)
             else:
                 terms = self.read(inner)
             if summed and summed & terms[0].symbols:

@@ -48,16 +48,20 @@ class File:
 
 
 class Files:
-    def __init__(self) -> None:
+    def __init__(self, unsaved: dict[str, str] | None = None) -> None:
+        self._unsaved = unsaved or {}  # by absolute path
         self._files: list[File] = []
         self._size = 0
 
     def open(self, name: str) -> File:
+        unsaved = self._unsaved.get(os.path.abspath(name))
         try:
+            size = os.path.getsize(name) if unsaved is None else len(unsaved)
             # Most of a notebook's bytes are pictures.
-            if os.path.getsize(name) // (10 if name.lower().endswith(".ipynb") else 1) + self._size > MAX_BYTES:
+            if size // (10 if name.lower().endswith(".ipynb") else 1) + self._size > MAX_BYTES:
                 raise LimitError(f"{name}: the notes are larger than {MAX_BYTES // 10**6} MB; check them in parts")
-            chars = _CONTROL.sub(" ", read_text(name)) + "\n"
+            chars = read_text(name) if unsaved is None else re.sub("\r\n?", "\n", unsaved.removeprefix("\ufeff"))
+            chars = _CONTROL.sub(" ", chars) + "\n"
         except OSError as problem:
             raise UsageError(f"{name}: cannot be read: {problem.strerror}") from None
         saved_starts, cells = _line_starts(chars), None

@@ -22,8 +22,8 @@ from derive.terms.errors import UsageError
 
 
 class Notes:
-    def __init__(self, path: str) -> None:
-        self.path, self.files, self.marks = path, Files(), Marks()
+    def __init__(self, path: str, text: str | None = None) -> None:
+        self.path, self.files, self.marks = path, Files({} if text is None else {os.path.abspath(path): text}), Marks()
         main = self.files.open(path)
         reader = _Reader(self.files, self.marks, scoped=not main.markdown)
         reader.tex.meanings.update(_prelude())

@@ -79,7 +79,11 @@ def product(factors: tuple[Syntax, ...]) -> Syntax:
 
 def across(parts: tuple[Any, ...]) -> Place:
     """From the first of these to the last."""
-    return (parts[0].place[0], parts[-1].place[1]) if parts and NOWHERE not in (parts[0].place, parts[-1].place) else NOWHERE
+    return (
+        (parts[0].place[0], parts[-1].place[1])
+        if parts and NOWHERE not in (parts[0].place, parts[-1].place)
+        else NOWHERE
+    )
 
 
 def stem(syntax: Syntax) -> Syntax:
