@@ -18,7 +18,7 @@ DERIVATIVES = ("grad", "hessian", "jacobian")
 LONGEST_POWER = 4  # of a matrix or a sum, that is still written out
 _LARGEST_EXPONENT = 64
 # Only the first argument of these is a value: the others are subscripts, indices, variables and exponents.
-_ONE_VALUE = ("entry", "delete", "sum", "product", "stack", "power", *DERIVATIVES)
+_ONE_VALUE = ("entry", "slice", "delete", "sum", "product", "stack", "power", *DERIVATIVES)
 remembered = lru_cache(maxsize=4096)
 
 Word = tuple[Term, ...]

@@ -226,8 +226,10 @@ class Term(Node):
         if not isinstance(key, tuple) and SCALAR[0] not in self.shape:
             raise UsageError("a matrix takes two subscripts: write A[i, j], A[i, :] for a row or A[:, j] for a column")
         picks = {axis: at for axis, at in picks.items() if not (isinstance(at, slice) and at == slice(None))}
-        if any(axis > 1 or isinstance(at, slice) for axis, at in picks.items()):
-            raise UsageError("write v[i], A[i, j], A[i, :] or A[:, j]; for a part of a matrix, build it with block")
+        if any(axis > 1 for axis in picks):
+            raise UsageError("a term takes at most two subscripts: write v[i], A[i, j], A[:, j] or A[:, :k]")
+        if any(isinstance(at, slice) for at in picks.values()):
+            return _sliced(self, picks)
         positions = tuple(as_term(at) for at in picks.values())
         home = home_of(self)
         axes = tuple((axis, home.origin(self.shape[axis])) for axis in picks)
@@ -242,6 +244,21 @@ class Term(Node):
     __ge__ = _near_miss("write Ge(a, b), or .ge(b) in a chain, for a >= b")
     __iter__ = _near_miss("a term is not a list: declare several names as 'a b', and add entries with Sum(v[i], i)")
     __call__ = _near_miss("a term is not a function: write a * (b + c) or A.T, or declare it with doc.function")
+
+
+def _sliced(whole: Term, picks: dict[int, Any]) -> Term:
+    """Its arguments are the first and the last place kept on each axis that is cut, with data as for an entry."""
+    ends, axes = [], []
+    for axis, at in picks.items():
+        origin = home_of(whole).origin(whole.shape[axis])
+        first, last, step = (at.start, at.stop, at.step) if isinstance(at, slice) else (at, at, None)
+        first = as_term(origin if first is None else first)
+        last = size_term(whole.shape[axis] + origin - 1) if last is None else as_term(last)
+        if step is not None or any(end.size and (-end.size).at_least(1) for end in (first, last)):
+            raise UsageError("a slice has no step and no negative end: a:b runs from a to b, so write v[n - k + 1:]")
+        ends += [first, last]
+        axes += [(axis, origin)] * 2
+    return Term("slice", (whole, *ends), tuple(axes))
 
 
 class Symbol(Term):

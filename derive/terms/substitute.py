@@ -62,7 +62,7 @@ class Substitution:
             return Term("apply", args, self._functions[node.data])
         if node.op == "every":
             return type(node)("every", args, tuple((self(symbol), self(term)) for symbol, term in node.data))
-        if node.op in ("entry", "delete") and not args[0].fault:
+        if node.op in ("entry", "slice", "delete") and not args[0].fault:
             return _renumbered(node, args)
         return node.with_args(args)
 
@@ -70,12 +70,12 @@ class Substitution:
 def _renumbered(node: Node, args: tuple[Term, ...]) -> Term:
     """The same entries, of a term whose axes may be numbered from another origin."""
     whole, *positions = args
-    old = node.data if node.op == "entry" else ((0, node.data),)
+    old = ((0, node.data),) if node.op == "delete" else node.data
     new = tuple((axis, home_of(whole).origin(whole.shape[axis])) for axis, _ in old)
     for k, ((_, was), (_, now)) in enumerate(zip(old, new, strict=True)):
         if was != now and (size := positions[k].size) is not None:
             positions[k] = size_term(size + (now - was))
-    return Term(node.op, (whole, *positions), new if node.op == "entry" else new[0][1])
+    return Term(node.op, (whole, *positions), new[0][1] if node.op == "delete" else new)
 
 
 def substitute(node: _Node, values: Mapping[Symbol, Term]) -> _Node:

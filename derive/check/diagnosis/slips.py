@@ -11,7 +11,7 @@ from derive.terms.sizes import Size
 from derive.terms.statements import Statement
 
 # Arguments that are not values: sizes, subscripts, indices and variables.
-_ONLY_FIRST = ("entry", "delete", "sum", "product", "stack", "grad", "hessian", "jacobian", "power", "where")
+_ONLY_FIRST = ("entry", "slice", "delete", "sum", "product", "stack", "grad", "hessian", "jacobian", "power", "where")
 _SIZED = ("identity", "ones", "zeros")
 _OTHER_RELATIONS = {"ge": ("le",), "le": ("ge",), "gt": ("ge", "lt"), "lt": ("le", "gt"), "definite": ("semidefinite",)}
 

@@ -299,7 +299,7 @@ class Record(Namespace):
         elif node not in self._in_scope:
             for part in (*node.args, *([node.data] if node.op == "apply" else [])):
                 self.need_in_scope(part)
-            if node.op == "entry":
+            if node.op in ("entry", "slice"):
                 self._part().numberings.update((node.args[0].shape[axis], origin) for axis, origin in node.data)
             self._in_scope.add(node)
 

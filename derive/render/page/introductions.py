@@ -80,12 +80,12 @@ def numbered_from_zero(parts: Sequence[items.Item]) -> dict[items.Item, list[Siz
     for item in parts:
         for node in (part for whole in formulas([item]) for part in walk(whole, unfold=True)):
             if (
-                node.op not in ("entry", "delete")
+                node.op not in ("entry", "slice", "delete")
                 or node.fault
                 or getattr(node.args[0], "kind", "defined") != "defined"
             ):
                 continue
-            for axis, origin in node.data if node.op == "entry" else [(0, node.data)]:
+            for axis, origin in [(0, node.data)] if node.op == "delete" else node.data:
                 if origin == 0 and (length := node.args[0].shape[axis]) not in told:
                     told.add(length)
                     before.setdefault(item, []).append(length)

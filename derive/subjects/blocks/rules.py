@@ -11,6 +11,7 @@ from derive.kernel.letters import KINDS, LetterKind, generic_point, made
 from derive.kernel.lowering import VALUE_RULES, Lowering, points_of, shape_of, size_of, value
 from derive.kernel.polynomials import Letter, Poly, added, constant, identity, require, sized
 from derive.kernel.statements import at_point, unbound
+from derive.subjects.blocks.syntax import stretches
 from derive.terms.nodes import Symbol, Term
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import ONE, Size, place
@@ -57,6 +58,14 @@ def _entry(lowering: Lowering, term: Term, values: Values) -> Poly:
     return poly
 
 
+def _slice(lowering: Lowering, term: Term, values: Values) -> Poly:
+    poly, shape = lowering.value(term.args[0], values), shape_of(term, values)
+    for axis, origin, first, _ in stretches(term.args[1:], term.data):
+        columns = selector(poly.shape[axis], _position(lowering, first, origin, values) - 1, shape[axis])
+        poly = poly * columns if axis else columns.T * poly
+    return poly
+
+
 def _without_row(lowering: Lowering, term: Term, values: Values) -> Poly:
     poly = lowering.value(term.args[0], values)
     return others(poly.shape[0], _position(lowering, term.args[1], term.data, values)).T * poly
@@ -75,7 +84,7 @@ def _block(lowering: Lowering, term: Term, values: Values) -> Poly:
     return added((height, width), parts)
 
 
-VALUE_RULES.update(entry=_entry, delete=_without_row, block=_block)
+VALUE_RULES.update(entry=_entry, slice=_slice, delete=_without_row, block=_block)
 VALUE_RULES["ones"] = lambda lowering, term, values: ones(shape_of(term, values)[0])
 
 

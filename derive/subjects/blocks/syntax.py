@@ -1,12 +1,12 @@
-"""Partitioned matrices, entries, deleted rows and columns of ones."""
+"""Partitioned matrices, entries, slices, deleted rows and columns of ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from derive.terms.errors import UsageError
 from derive.terms.namespace import home_of
-from derive.terms.nodes import Term, as_term, size_term
-from derive.terms.notation import OWN
+from derive.terms.nodes import Term, as_term, fitted, number, size_term
+from derive.terms.notation import OWN, Cases, Pattern
 from derive.terms.operators import applied, constant_matrix, polynomial
 from derive.terms.registry import BY_LINEARITY, JOINTLY, always
 from derive.terms.shapes import Misfit, described, in_rows, need_size
@@ -32,7 +32,35 @@ def block(rows: Sequence[Sequence[Any]]) -> Term:
     """A partitioned matrix, from its rows of blocks."""
     if not (isinstance(rows, list | tuple) and rows and all(isinstance(row, list | tuple) and row for row in rows)):
         raise UsageError("block takes a list of rows: block([[A, B]]) side by side, block([[A], [B]]) stacked")
-    return Term("block", tuple(as_term(cell) for row in rows for cell in row), tuple(len(row) for row in rows))
+    cells = [[as_term(cell) for cell in row] for row in rows]
+    written = _partitioned(cells)
+    return _partitioned(_with_zeros_fitted(cells)) if written.fault else written
+
+
+def _partitioned(rows: list[list[Term]]) -> Term:
+    return Term("block", tuple(cell for row in rows for cell in row), tuple(map(len, rows)))
+
+
+def _with_zeros_fitted(rows: list[list[Term]]) -> list[list[Term]]:
+    """A plain 0 is as tall as its row and as wide as its column. Where only zeros could tell, that is 1."""
+    zero = number(0)
+
+    def width(row: list[Term], place: int) -> Size:
+        if told := [other[place] for other in rows if len(other) == len(row) and other[place] is not zero]:
+            return told[0].shape[1]
+        whole = next((other for other in rows if zero not in other), None)
+        if whole is None or row.count(zero) > 1:
+            return ONE
+        return _total_width(whole) - _total_width([cell for cell in row if cell is not zero])
+
+    def height(row: list[Term]) -> Size:
+        return next((cell.shape[0] for cell in row if cell is not zero), ONE)
+
+    return [[fitted(cell, (height(row), width(row, place))) for place, cell in enumerate(row)] for row in rows]
+
+
+def _total_width(cells: Sequence[Term]) -> Size:
+    return sum((cell.shape[1] for cell in cells), Size.of(0))
 
 
 def _need_subscripts(*positions: Term) -> None:
@@ -44,6 +72,51 @@ def _entry_shape(whole: Term, *positions: Term, data: Axes) -> Shape:
     _need_subscripts(*positions)
     picked = dict(data)
     return ONE if 0 in picked else whole.shape[0], ONE if 1 in picked else whole.shape[1]
+
+
+def stretches(ends: Sequence[Term], data: Axes) -> list[tuple[int, int, Term, Term]]:
+    """For each axis that a slice cuts: that axis, the number of its first place, and the two ends of what is kept."""
+    return [(*axis, first, last) for axis, first, last in zip(data[::2], ends[::2], ends[1::2], strict=True)]
+
+
+def _slice_shape(whole: Term, *ends: Term, data: Axes) -> Shape:
+    _need_subscripts(*ends)
+    shape = list(whole.shape)
+    for axis, _, first, last in stretches(ends, data):
+        shape[axis] = (last - first + 1).size or ONE
+        if any(symbol.kind == "index" for symbol in shape[axis].symbols):
+            raise Misfit(f"the length of {first}:{last} depends on an index: declare its end as a size, with doc.dims")
+    return shape[0], shape[1]
+
+
+def _slice_exists(whole: Term, *ends: Term, data: Axes) -> list[Statement]:
+    return [
+        bound
+        for axis, origin, first, last in stretches(ends, data)
+        for bound in (Ge(first, origin), Le(first, last), Le(last, size_term(whole.shape[axis] + origin - 1)))
+    ]
+
+
+def _cuts(whole: Term, *ends: Term, data: Axes) -> str:
+    """For the rows and then the columns: a stretch (:), one place (i), all of them (.), or nothing to choose from."""
+    cuts = ["" if length is ONE else "." for length in whole.shape]
+    for axis, _, first, last in stretches(ends, data):
+        cuts[axis] = "i" if first is last else ":"
+    # With one place on each axis, it would print as the entry that it is equal to; but it is written as a stretch.
+    return "".join(cuts) if ":" in cuts else "".join(cuts).replace("i", ":")
+
+
+def _slice_layout(cuts: str, subscript: str, key: Callable[..., Any]) -> Pattern:
+    def parts(whole: Term, *ends: Term, data: Axes) -> list[Term]:
+        pairs = zip(cuts.replace(".", ""), stretches(ends, data), strict=True)
+        return [whole, *(end for cut, (_, _, *both) in pairs for end in both[: 1 + (cut == ":")])]
+
+    return Pattern(
+        f"#1_{{{subscript}}}",
+        read=lambda whole, *ends: as_term(whole)[key(*ends)],
+        parts=parts,
+        when=lambda *args, data: _cuts(*args, data=data) == cuts,
+    )
 
 
 def _shortened(whole: Term, row: Term, data: int) -> Shape:
@@ -66,7 +139,7 @@ def _block_shape(*cells: Term, data: tuple[int, ...]) -> Shape:
         for cell in row:
             if cell.shape[0] is not row[0].shape[0]:
                 raise Misfit(f"blocks side by side need equal heights: {described(row[0])} and {described(cell)}")
-        widths.append(sum((cell.shape[1] for cell in row), Size.of(0)))
+        widths.append(_total_width(row))
         if widths[-1] is not widths[0]:
             raise Misfit(f"rows of blocks need equal widths, and these have {widths[0]} and {widths[-1]} columns")
     return sum((row[0].shape[0] for row in rows), Size.of(0)), widths[0]
@@ -75,6 +148,22 @@ def _block_shape(*cells: Term, data: tuple[int, ...]) -> Shape:
 ONES = constant_matrix("ones", lambda n: (need_size(n), ONE))
 ENTRY = polynomial(
     "entry", shape=_entry_shape, exists=_in_range, linear=(0,), derivative=BY_LINEARITY, notation=OWN, sympy=OWN
+)
+SLICE = polynomial(
+    "slice",
+    shape=_slice_shape,
+    exists=_slice_exists,
+    linear=(0,),
+    derivative=BY_LINEARITY,
+    notation=Cases(
+        _slice_layout(":", "#2:#3", slice),
+        _slice_layout(".:", r"\cdot, #2:#3", lambda a, b: (slice(None), slice(a, b))),
+        _slice_layout(":.", r"#2:#3, \cdot", lambda a, b: (slice(a, b), slice(None))),
+        _slice_layout("i:", "#2, #3:#4", lambda i, a, b: (i, slice(a, b))),
+        _slice_layout(":i", "#2:#3, #4", lambda a, b, j: (slice(a, b), j)),
+        otherwise=Pattern("#1_{#2:#3, #4:#5}", read=lambda A, a, b, c, d: as_term(A)[a:b, c:d]),
+    ),
+    sympy=None,
 )
 # Its data is the number of the first row.
 DELETE = polynomial(

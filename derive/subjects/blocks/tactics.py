@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from derive.kernel.context import Values
 from derive.kernel.facts import Fact, Use, combination, transposed
-from derive.kernel.lowering import shape_of
+from derive.kernel.lowering import shape_of, size_of
 from derive.kernel.polynomials import Key, Letter, Poly, flipped, sized, spelled, term_order
 from derive.search.base import Search
 from derive.search.equalities import either_way
@@ -26,6 +26,7 @@ from derive.search.hooks import (
 from derive.search.zeros import MINUS, multiple
 from derive.subjects.blocks.partitions import Partitions, entry_by_entry, is_unit, partition, partition_of, small_count
 from derive.subjects.blocks.rules import ones, selected_ones, selectors_compose, selectors_meet, where_unequal
+from derive.subjects.blocks.syntax import stretches
 from derive.subjects.blocks.theorems import count_of_ones, deleted_row_theorems
 from derive.terms.nodes import Term
 from derive.terms.shapes import block_rows
@@ -38,6 +39,17 @@ def _note_partitions(s: Search, term: Term, values: Values) -> None:
     for widths in [[row[0][0] for row in rows], *([shape[1] for shape in row] for row in rows)]:
         if len(widths) > 1:
             partition(s, widths)
+
+
+@NEW_TERM("slice")
+def _note_cuts(s: Search, term: Term, values: Values) -> None:
+    """A stretch, with what lies before it and after it, makes a partition."""
+    for axis, origin, first, last in stretches(term.args[1:], term.data):
+        before, width = size_of(first, values) - origin, shape_of(term, values)[axis]
+        widths = [before, width, shape_of(term.args[0], values)[axis] - before - width]
+        if first is not last and not first.indices and len(widths := [w for w in widths if w.number != 0]) > 1:
+            with s.at_effort(1):
+                partition(s, widths)
 
 
 @NEW_LETTER("selector")

@@ -1,4 +1,4 @@
-"""Partitioned matrices, entries, deleted rows and columns of ones, on an instance."""
+"""Partitioned matrices, entries, slices, deleted rows and columns of ones, on an instance."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from derive.refute.instances.proposals import DEFINITE, Proposer, Wanted
 from derive.refute.logic import Undefined
 from derive.refute.numbers import matrices
 from derive.refute.numbers.ring import Matrix
-from derive.subjects.blocks.syntax import ones
+from derive.subjects.blocks.syntax import ones, stretches
 from derive.terms.nodes import Symbol, Term, number, size_term
 from derive.terms.shapes import block_rows
 from derive.terms.statements import Eq, Statement
@@ -59,6 +59,16 @@ def _may_be_out_of_range(term: Term, _: risks.Circumstances) -> bool:
     return False
 
 
+def _slice(term: Term, env: Environment) -> Matrix:
+    value, lengths = env.value(term.args[0]), env.shape(term.args[0])
+    for axis, origin, *ends in stretches(term.args[1:], term.data):
+        first, last = (_place(env.number(end), origin, lengths[axis]) for end in ends)
+        if first > last:
+            raise Undefined(f"nothing lies from {first + origin} to {last + origin}")
+        value = [row[first : last + 1] for row in value] if axis else value[first : last + 1]
+    return value
+
+
 def _without_row(term: Term, env: Environment) -> Matrix:
     value = env.value(term.args[0])
     place = _place(env.number(term.args[1]), term.data, len(value))
@@ -72,6 +82,7 @@ def _block(term: Term, env: Environment) -> Matrix:
 
 
 OperatorValue(name="block", value=_block, degree=Degree.LINEAR, may_not_exist=risks.never)
+OperatorValue(name="slice", value=_slice, degree=Degree.LINEAR, may_not_exist=risks.anywhere)
 OperatorValue(name="delete", value=_without_row, degree=Degree.LINEAR, may_not_exist=risks.anywhere)
 OperatorValue(
     name="entry", value=_entry, degree=Degree.LINEAR, may_not_exist=_may_be_out_of_range, on_data=_entry_on_data

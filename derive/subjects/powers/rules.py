@@ -13,6 +13,7 @@ from derive.kernel.lowering import FUNCTIONS, VALUE_RULES, Lowering, size_of, wo
 from derive.kernel.polynomials import Letter, Poly, constant, identity, require
 from derive.subjects.powers.syntax import without_norm
 from derive.subjects.roots.rules import root
+from derive.subjects.roots.syntax import as_power_of_root
 from derive.subjects.sums.rules import count_of, general_term
 from derive.subjects.sums.totals import total
 from derive.terms.nodes import Term
@@ -53,6 +54,8 @@ FUNCTIONS.update(log=logarithm, exp=exponential, pi=lambda: made("pi", SCALAR).p
 
 def _power(lowering: Lowering, term: Term, values: Values) -> Poly:
     base, exponent = term.args
+    if not base.is_scalar and (of_root := as_power_of_root(base, exponent)):
+        return lowering.value(of_root, values)
     raised = lowering.value(exponent, values)
     if raised.number is not None and raised.number.denominator == 1:
         return _repeated(lowering, *without_norm(base, int(raised.number)), values)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from derive.subjects.roots.syntax import squared_norm
+from derive.subjects.roots.syntax import as_power_of_root, squared_norm
 from derive.subjects.sums.syntax import Sum
 from derive.terms.nodes import Term, as_term, number, unwrapped
 from derive.terms.notation import OWN, Named
@@ -42,8 +42,8 @@ def without_norm(base: Term, exponent: int) -> tuple[Term, int]:
 def _power_shape(base: Term, exponent: Term) -> Shape:
     need_square(base, "a power")
     need_scalar(exponent, "an exponent")
-    if not base.is_scalar and exponent.size is None:
-        raise Misfit(f"a matrix takes only a whole power, not {exponent}: write sqrt(A) for its root")
+    if not base.is_scalar and exponent.size is None and as_power_of_root(base, exponent) is None:
+        raise Misfit(f"a matrix takes only a whole power or half of one, such as -1/2, and not {exponent}")
     return base.shape
 
 

@@ -8,7 +8,9 @@ from derive.refute.evaluate import Degree, Environment, OperatorValue, linear, o
 from derive.refute.logic import NoShortcut
 from derive.refute.numbers import matrices, reals, scalars
 from derive.refute.numbers.ring import Matrix
+from derive.refute.numbers.roots import matrix_root
 from derive.refute.risks import Circumstances, anywhere, never, where_singular, where_zero
+from derive.subjects.roots.syntax import as_power_of_root
 from derive.subjects.sums.values import over_index
 from derive.terms.nodes import Term, unwrapped
 
@@ -25,7 +27,12 @@ def _power(term: Term, env: Environment) -> Matrix:
         square = scalars.squared_length(matrices.entries(env.value(base.args[0])))
         return [[scalars.power(square, exponent // 2)]]
     value = env.value(term.args[0])
-    return [[scalars.power(value[0][0], exponent)]] if base.is_scalar else matrices.power(value, exponent)
+    if base.is_scalar:
+        return [[scalars.power(value[0][0], exponent)]]
+    if reals.is_whole(exponent):
+        return matrices.power(value, int(exponent))
+    root = matrix_root(value if exponent > 0 else matrices.inverse(value))
+    return matrices.power(root, abs(exponent.numerator))
 
 
 def _may_not_be_natural(term: Term, _: Circumstances) -> bool:
@@ -34,6 +41,8 @@ def _may_not_be_natural(term: Term, _: Circumstances) -> bool:
 
 
 def _low_rank_power(term: Term, env: DataEnvironment) -> LowRankUpdate:
+    if of_root := as_power_of_root(*term.args):
+        return env.low_rank(of_root)
     exponent = env.number(term.args[1])
     if not 1 <= abs(exponent) <= _MAX_LOW_RANK_POWER:
         raise NoShortcut

@@ -1,8 +1,9 @@
 """Square roots and lengths."""
 
+from fractions import Fraction
 from typing import Any
 
-from derive.terms.nodes import Term
+from derive.terms.nodes import Term, unwrapped
 from derive.terms.notation import OWN
 from derive.terms.operators import applied, tr
 from derive.terms.registry import Growth, Operator, always
@@ -24,6 +25,23 @@ def norm(term: Any) -> Term:
 
 def squared_norm(term: Term) -> Term:
     return tr(term.T * term)
+
+
+def _rational(term: Term) -> Fraction | None:
+    """The number, if the term is written as one: a numeral, with a sign or over another."""
+    term = unwrapped(term)
+    if term.op == "number":
+        return Fraction(term.data)
+    parts = [_rational(arg) for arg in term.args] if term.op in ("neg", "div") else []
+    if not parts or not (parts[0] and parts[-1]):
+        return None
+    return -parts[0] if term.op == "neg" else parts[0] / parts[-1]
+
+
+def as_power_of_root(base: Term, exponent: Term) -> Term | None:
+    """A^(k/2), for an odd k, is the kth power of the root."""
+    number = _rational(exponent)
+    return sqrt(base) ** number.numerator if number and number.denominator == 2 else None
 
 
 ROOT = Operator(

@@ -139,6 +139,8 @@ def power_singular(A, k):
 @public("term.power")
 @operator(power_shape, degree=power_degree, singular=power_singular)
 def power(world, A, k):
+    if A.shape != SCALAR and world(k).item() % 1 == 0.5:
+        return world(power(sqrt(A), 2 * k))
     if A.shape != SCALAR:
         times = world.whole(k)
         result = np.eye(world.length(A.shape[0]))

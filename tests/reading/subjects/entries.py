@@ -6,7 +6,7 @@ from tests.reading.errors import Missing
 from tests.reading.scope import origin
 from tests.reading.sizes import ONE, constant
 from tests.reading.subjects.matrices import joined
-from tests.reading.terms import Index, Lambda, column, linear, operator, require, scalar, size_of
+from tests.reading.terms import Index, Lambda, as_term, column, linear, operator, require, scalar, size_of
 from tests.reading.vocabulary import public
 
 
@@ -37,8 +37,29 @@ def row(world, A, k, first):
     return world(A)[..., place : place + 1, :]
 
 
+def stretch_shape(A, a, b, first):
+    length = size_of(b) - size_of(a) + ONE
+    require(not any(isinstance(symbol, Index) for symbol in length.symbols), "a length that depends on an index")
+    return length, A.shape[1]
+
+
+@operator(stretch_shape, degree=linear)
+def stretch(world, A, a, b, first):
+    """Rows a to b, both included."""
+    start, end = position(world, A, a, first), position(world, A, b, first)
+    if start > end:
+        raise Missing("a slice with nothing in it")
+    return world(A)[..., start : end + 1, :]
+
+
 def take(A, k):
-    return A if k == slice(None) else row(A, k, origin(A.shape[0]))
+    if k == slice(None):
+        return A
+    first = origin(A.shape[0])
+    if not isinstance(k, slice):
+        return row(A, k, first)
+    last = as_term(A.shape[0]) + first - 1
+    return stretch(A, first if k.start is None else k.start, last if k.stop is None else k.stop, first)
 
 
 @operator(lambda v: (column(v), ONE), degree=linear)

@@ -1,7 +1,7 @@
 """Special matrices, functions of a matrix, and matrices made of blocks."""
 
 from functools import reduce
-from operator import add
+from operator import add, sub
 
 import numpy as np
 
@@ -37,7 +37,7 @@ def zeros(world, n, p):
 
 def fitted(thing, shape):
     """A plain 0 takes the shape that fits."""
-    return zeros(*shape) if isinstance(thing, int | float) and thing == 0 else as_term(thing)
+    return zeros(*shape) if is_plain_zero(thing) else as_term(thing)
 
 
 @public()
@@ -100,9 +100,26 @@ def stacked(world, *blocks):
     return joined([world(each) for each in blocks], -2)
 
 
+def is_plain_zero(thing):
+    return isinstance(thing, int | float) and thing == 0
+
+
+def cell(rows, r, c):
+    """A plain 0 takes its height from its row, and its width from its column or else from what the row lacks."""
+    if not is_plain_zero(rows[r][c]):
+        return as_term(rows[r][c])
+    beside = [as_term(each) for each in rows[r] if not is_plain_zero(each)]
+    widths = [as_term(row[c]).shape[1] for row in rows if len(row) == len(rows[r]) and not is_plain_zero(row[c])]
+    for row in rows if len(beside) == len(rows[r]) - 1 else ():
+        if not any(map(is_plain_zero, row)):
+            whole = reduce(add, (as_term(each).shape[1] for each in row))
+            widths.append(reduce(sub, (each.shape[1] for each in beside), whole))
+    return zeros(beside[0].shape[0] if beside else ONE, widths[0] if widths else ONE)
+
+
 @public()
 def block(rows):
-    return stacked(*(stacked(*(as_term(each).T for each in row)).T for row in rows))
+    return stacked(*(stacked(*(cell(rows, r, c).T for c in range(len(row)))).T for r, row in enumerate(rows)))
 
 
 @public()
