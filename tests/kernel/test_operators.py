@@ -208,7 +208,7 @@ def test_sympy_there_and_back(op):
     assert bool(crossed) == (OPERATORS[op].sympy is not None)
 
 
-@each_operator(lambda operator: getattr(operator.notation, "read", True))
+@each_operator(lambda operator: getattr(getattr(operator.notation, "otherwise", operator.notation), "read", True))
 def test_print_then_read(op):
     names = Names(NAMES["doc"].namespace)
     names.declare(NAMES["doc"].declared)

@@ -1,6 +1,6 @@
 """Partitioned matrices, entries, slices, deleted rows and columns of ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from derive.terms.errors import UsageError
@@ -106,14 +106,14 @@ def _cuts(whole: Term, *ends: Term, data: Axes) -> str:
     return "".join(cuts) if ":" in cuts else "".join(cuts).replace("i", ":")
 
 
-def _slice_layout(cuts: str, subscript: str, key: Callable[..., Any]) -> Pattern:
+def _slice_layout(cuts: str, subscript: str) -> Pattern:
     def parts(whole: Term, *ends: Term, data: Axes) -> list[Term]:
         pairs = zip(cuts.replace(".", ""), stretches(ends, data), strict=True)
         return [whole, *(end for cut, (_, _, *both) in pairs for end in both[: 1 + (cut == ":")])]
 
     return Pattern(
         f"#1_{{{subscript}}}",
-        read=lambda whole, *ends: as_term(whole)[key(*ends)],
+        read=None,
         parts=parts,
         when=lambda *args, data: _cuts(*args, data=data) == cuts,
     )
@@ -156,12 +156,12 @@ SLICE = polynomial(
     linear=(0,),
     derivative=BY_LINEARITY,
     notation=Cases(
-        _slice_layout(":", "#2:#3", slice),
-        _slice_layout(".:", r"\cdot, #2:#3", lambda a, b: (slice(None), slice(a, b))),
-        _slice_layout(":.", r"#2:#3, \cdot", lambda a, b: (slice(a, b), slice(None))),
-        _slice_layout("i:", "#2, #3:#4", lambda i, a, b: (i, slice(a, b))),
-        _slice_layout(":i", "#2:#3, #4", lambda a, b, j: (slice(a, b), j)),
-        otherwise=Pattern("#1_{#2:#3, #4:#5}", read=lambda A, a, b, c, d: as_term(A)[a:b, c:d]),
+        _slice_layout(":", "#2:#3"),
+        _slice_layout(".:", r"\cdot, #2:#3"),
+        _slice_layout(":.", r"#2:#3, \cdot"),
+        _slice_layout("i:", "#2, #3:#4"),
+        _slice_layout(":i", "#2:#3, #4"),
+        otherwise=Pattern("#1_{#2:#3, #4:#5}", read=None),
     ),
     sympy=None,
 )
