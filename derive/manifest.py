@@ -19,6 +19,7 @@ from derive.subjects.moments.syntax import *
 from derive.subjects.powers.syntax import *
 from derive.subjects.rank.syntax import *
 from derive.subjects.roots.syntax import *
+from derive.subjects.spectra.syntax import *
 from derive.subjects.sums.syntax import *
 from derive.terms.nodes import Node
 from derive.terms.operators import *
@@ -43,6 +44,7 @@ SUBJECTS = (
     "conditioning",
     "gamma",
     "hadamard",
+    "spectra",
     "calculus",
     "logic",
 )

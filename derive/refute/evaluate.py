@@ -74,7 +74,7 @@ class Unbound(Unknown):
 class Environment:
     """Values of symbols, with `whole` for sizes and indices. A term is kept in the outermost one that fixes it."""
 
-    __slots__ = ("bound", "known", "parent", "unknown", "values", "whole")
+    __slots__ = ("bound", "choice", "known", "parent", "unknown", "values", "whole")
 
     def __init__(self, whole: Mapping[Symbol, int], values: Mapping[Symbol, Matrix]) -> None:
         load_values()
@@ -83,10 +83,15 @@ class Environment:
         self.unknown: dict[Term, Unknown] = {}
         self.parent: Environment | None = None
         self.bound: frozenset[Symbol] = frozenset()
+        self.choice = 0  # which of its values a term takes, if it has several: the sign of an eigenvector, say
+
+    def choosing(self, choice: int) -> Environment:
+        self.choice = choice
+        return self
 
     def _below(self, inner: Environment, bound: Iterable[Symbol]) -> Environment:
         spend(3)
-        inner.parent, inner.bound = self, frozenset(bound)
+        inner.parent, inner.bound, inner.choice = self, frozenset(bound), self.choice
         return inner
 
     def given(self, values: Mapping[Symbol, Matrix]) -> Environment:

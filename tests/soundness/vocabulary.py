@@ -34,6 +34,7 @@ def built(function, args):
         node = function(*args)
     except UsageError:
         return None
+    node = node[0] if isinstance(node, tuple) else node  # a decomposition
     return None if node.fault else node
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 from operator import le
 from random import Random
 from typing import NamedTuple
@@ -33,9 +33,10 @@ class Instance:
 
     sizes: Mapping[Symbol, int]
     values: Mapping[Symbol, Matrix]
+    choice: int = 0
 
     def environment(self) -> Environment:
-        return Environment(self.sizes, self.values)
+        return Environment(self.sizes, self.values).choosing(self.choice)
 
     def __str__(self) -> str:
         names = atom_names(self.values.values(), [*self.sizes, *self.values])
@@ -59,6 +60,7 @@ class Builder:
         self.bounds = size_bounds(self.reading)
         self.rng = Random(0)
         self.draw = Proposer(self.rng, "plain", landmarks)
+        self.choices = count()
         self.failures = 0  # since the last success: the more there are, the more the plan varies
         self.stuck: Counter[Symbol] = Counter()  # a symbol that an equation could not be solved for moves up
         self.good_order: list[Symbol | None] | None = None
@@ -83,13 +85,13 @@ class Builder:
             return None
         order = self._order()
         try:
-            env = self._assign(order, Environment(sizes, {}), trial)
+            env = self._assign(order, Environment(sizes, {}).choosing(next(self.choices)), trial)
         except (Undefined, Unknown):
             return None
         if env is None:
             return None
         self.failures, self.good_order = 0, order
-        return Instance(sizes, env.values)
+        return Instance(sizes, env.values, env.choice)
 
     def _order(self) -> list[Symbol | None]:
         """The constants, with None where the random symbols come."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from derive.refute.chance.laws import LAW_VALUES
 from derive.refute.evaluate import OPERATOR_VALUES, Environment
@@ -24,6 +25,7 @@ _ORDERS = {"ge": ("semidefinite", 0), "gt": ("definite", 0), "le": ("semidefinit
 EQUATED: dict[str, Callable[[Reading, Statement, Term, Term], None]] = {}  # an equation, that side, and the other
 WITH_TRAIT: dict[str, Callable[[Reading, str, Term], None]] = {}  # a trait, and the term that has it
 CONSEQUENCES: dict[str, Callable[[Statement, Term], Iterable[Statement]]] = {}  # what a statement about it implies
+MENTIONED: dict[str, Callable[[Reading, Term], None]] = {}  # by the operator of any term in it, at any depth
 
 
 @dataclass(eq=False, repr=False)
@@ -50,6 +52,8 @@ class Reading:
         implied = [statement for statement in consequences if statement not in stated]
         for statement in (*stated, *implied):
             self._note(without_where(statement))
+        for part in dict.fromkeys(part for s in stated for part in walk(s, unfold=True) if part.op in MENTIONED):
+            MENTIONED[part.op](self, cast(Term, part))
         self.constraints = [
             Constraint(s, in_order(s.symbols, "constant"), in_order(s.symbols, "random"))
             for s in (*filter(self._rejects_early, implied), *stated)

@@ -55,7 +55,8 @@ def _enclosed_root(matrix: Matrix, guess: list[list[float]]) -> Matrix:
     return [[lower[max(r, c)][min(r, c)] for c in range(size)] for r in range(size)]
 
 
-def _jacobi_root(matrix: list[list[float]]) -> list[list[float]]:
+def jacobi(matrix: list[list[float]]) -> tuple[list[float], list[list[float]]]:
+    """Guesses at the eigenvalues of a symmetric matrix, which is used up, and at its eigenvectors, as columns."""
     size = len(matrix)
     spend(12 * size**3)
     vectors = [[float(r == c) for c in range(size)] for r in range(size)]
@@ -69,6 +70,11 @@ def _jacobi_root(matrix: list[list[float]]) -> list[list[float]]:
                     row[p], row[q] = c * row[p] + s * row[q], c * row[q] - s * row[p]
                 pairs = list(zip(matrix[p], matrix[q], strict=True))
                 matrix[p], matrix[q] = [c * x + s * y for x, y in pairs], [c * y - s * x for x, y in pairs]
-    floor = 1e-14 * max(map(max, matrix))
-    roots = [sqrt(row[k]) if row[k] > floor else 0.0 for k, row in enumerate(matrix)]
+    return [row[k] for k, row in enumerate(matrix)], vectors
+
+
+def _jacobi_root(matrix: list[list[float]]) -> list[list[float]]:
+    values, vectors = jacobi(matrix)
+    floor = 1e-14 * max(0.0, *values)
+    roots = [sqrt(x) if x > floor else 0.0 for x in values]
     return [[sum(x * r * y for x, r, y in zip(u, roots, v, strict=True)) for v in vectors] for u in vectors]

@@ -5,6 +5,8 @@ selector    `width` columns of the identity after the first `offset`, or 0 if th
 others      the identity without one column, or 0 if there is no such column
 """
 
+from collections.abc import Callable
+
 from derive.kernel.context import Context, Values, provided
 from derive.kernel.facts import Claim, Fact, aside, read, rule
 from derive.kernel.letters import KINDS, LetterKind, generic_point, made
@@ -16,6 +18,8 @@ from derive.terms.nodes import Symbol, Term
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import ONE, Size, place
 
+# For a column, one of whose entries may exist when the others do not: its value at a position.
+ENTRY_RULES: dict[str, Callable[[Context, Term, Values, Size], Poly]] = {}
 KINDS["ones"] = KINDS["selector"] = KINDS["others"] = LetterKind("function", bounded=True, rebuild=None)
 
 
@@ -51,6 +55,8 @@ def _position(lowering: Lowering, subscript: Term, origin: int, values: Values) 
 
 
 def _entry(lowering: Lowering, term: Term, values: Values) -> Poly:
+    if (of_entry := ENTRY_RULES.get(term.args[0].op)) and [axis for axis, _ in term.data] == [0]:
+        return of_entry(lowering.k, term.args[0], values, _position(lowering, term.args[1], term.data[0][1], values))
     poly = lowering.value(term.args[0], values)
     for (axis, origin), subscript in zip(term.data, term.args[1:], strict=True):
         column = unit(poly.shape[axis], _position(lowering, subscript, origin, values))

@@ -15,7 +15,7 @@ from derive.subjects.powers.syntax import without_norm
 from derive.subjects.roots.rules import root
 from derive.subjects.roots.syntax import as_power_of_root
 from derive.subjects.sums.rules import count_of, general_term
-from derive.subjects.sums.totals import total
+from derive.subjects.sums.totals import diagonal, total
 from derive.terms.nodes import Term
 from derive.terms.sizes import SCALAR, Size
 
@@ -95,13 +95,14 @@ def real_power(lowering: Lowering, base: Poly, exponent: Poly) -> Poly:
 
 @identity_rule
 def product_over_index(lowering: Lowering, term: Term, values: Values) -> Poly:
-    """Π a = aⁿ, and Π aᵢ = exp Σ log aᵢ for positive factors."""
+    """Π a = aⁿ; Π aᵢ = exp Σ log aᵢ for positive factors, and det diag(a) for any."""
     k = lowering.k
     k.need_at_least(count_of(term, values), 1)
     point, poly = general_term(lowering, term, values)
     if point not in poly.points:
         return power(poly, point.count)
-    k.need("definite", poly)
+    if not k.ask("definite", poly):
+        return FUNCTIONS["det"](k.tidy(diagonal(k, point, poly)))
     return exponential(k.tidy(total(k, point, k.tidy(logarithm(poly)))))
 
 

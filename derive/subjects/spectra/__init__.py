@@ -1,0 +1,1 @@
+"""Eigenvalues, eigenvectors and the singular value decomposition."""

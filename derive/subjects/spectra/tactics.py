@@ -1,0 +1,148 @@
+"""The classical bounds on eigenvalues, as hints. The other files enter their own tactics."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from derive.kernel.facts import Fact, rewritten
+from derive.kernel.polynomials import Letter, Poly, constant, identity, spelled
+from derive.search.base import Search
+from derive.search.forms import beside_projection
+from derive.search.hooks import HINT
+from derive.search.inference import sandwich
+from derive.search.zeros import multiple
+from derive.subjects.blocks.rules import unit
+from derive.subjects.determinants.theorems import singular_determinant
+from derive.subjects.order.gram import of_trace, sign_of_trace
+from derive.subjects.order.pivots import by_stripping
+from derive.subjects.spectra import theorems
+from derive.subjects.spectra.decomposing import Decompositions, as_an_earlier_one, read_off
+from derive.subjects.spectra.entries import Entries, take_entry_by_entry, value_at
+from derive.subjects.spectra.forms import VALUES, VECTORS, is_orthonormal, projection_sign, rotated_form, spectra_in
+from derive.subjects.spectra.rules import part
+from derive.subjects.sums.tactics import general_place
+from derive.subjects.sums.totals import diagonal, moved
+from derive.terms.sizes import ONE, Size
+
+MAX_SPECTRA = 4
+
+
+def _as_diagonal(s: Search, spectrum: Letter) -> Poly:
+    point, column = general_place(s, spectrum.poly)
+    return s.reduced(diagonal(s.k, point, column.T * spectrum.poly))
+
+
+def _bounds(s: Search, matrix: Poly) -> Iterator[Fact]:
+    """A diagonal matrix lies between its first entry and its last, if the others do."""
+    if (letter := matrix.letter) is None or letter.kind != "diagonal":
+        return
+    for end in (ONE, matrix.shape[0]):
+        gap = s.reduced(moved(s.k, letter.args[0], letter.data, end)) * identity(matrix.shape[0]) - matrix
+        sides = (gap, -gap) if end is ONE else (-gap, gap)
+        yield from filter(None, [s.find(("semidefinite", sides[0]), 2) or s.find(("semidefinite", sides[1]), 2)])
+
+
+@HINT(turn=10)
+def _decompositions_again(s: Search, goal: Poly, letters: list[Letter]) -> None:
+    """More may be known now than when they were met."""
+    made = s.own(Decompositions).made
+    for spectrum in [x for x in made if any(y.args == x.args for y in letters if y.kind in (*VALUES, *VECTORS))]:
+        if not as_an_earlier_one(s, spectrum, 1) and s.reduced(spectrum.poly) == spectrum.poly:
+            read_off(s, spectrum)
+
+
+@HINT(turn=40)
+def _rayleigh_bounds(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    """tr DK lies between the ends of D times tr K, for K ⪰ 0: so do quadratic forms, and sums of values."""
+    if not goal.is_square or not any(x.kind in VALUES for x in letters):
+        return
+    for atom in (x for x in letters if x.kind == "trace" and x in goal.letters):
+        for j, letter in enumerate(atom.data):
+            if letter.kind == "diagonal" and spectra_in(letter.poly):
+                size = letter.shape[0]
+                weight = s.find(("semidefinite", spelled(atom.data[j + 1 :], size) * spelled(atom.data[:j], size)), 2)
+                yield from (sign_of_trace(bound, weight) for bound in _bounds(s, letter.poly)) if weight else ()
+    for spectrum in spectra_in(goal)[:MAX_SPECTRA]:
+        matrix = _as_diagonal(s, spectrum)
+        for bound in _bounds(s, matrix):
+            yield of_trace(bound)
+            if spectrum.kind == "eigenvalues":
+                yield sandwich(bound, part("eigenvectors", spectrum.args[0]).T)
+        yield from _partial_sums(s, matrix, [x for x in letters if x.kind == "selector"])
+
+
+def _partial_sums(s: Search, matrix: Poly, selectors: list[Letter]) -> Iterator[Fact | None]:
+    """Some of the values, or of their squares, add up to at most all of them."""
+    whole = identity(matrix.shape[0])
+    for power in (matrix, s.reduced(matrix * matrix)):
+        if sign := s.find(("semidefinite", power), 1):
+            for columns in (x.poly for x in selectors if x.shape[0] is matrix.shape[0]):
+                yield sign_of_trace(sign, projection_sign(whole - columns * columns.T))
+
+
+def _positions(s: Search, goal: Poly, spectrum: Letter) -> list[Size]:
+    met = s.own(Entries).positions.get(spectrum, ())
+    return [position for position in met if value_at(spectrum, position).letters <= goal.letters]
+
+
+@HINT(turn=41)
+def _weyl_inequalities(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    spectra = [x for x in letters if x.kind == "eigenvalues" and x in goal.letters][:MAX_SPECTRA]
+    for first, second in permutations(spectra, 2):
+        if first.shape != second.shape:
+            continue
+        others = [x for x in spectra if x not in (first, second) and x.shape == first.shape]
+        shifts = [constant(0), *(end for x in others for end in (value_at(x, ONE), -value_at(x, x.shape[0])))]
+        shifts += [x.poly for x in sorted(goal.letters) if x.kind == "symbol" and x.poly.is_scalar]
+        for position in set(_positions(s, goal, first)).intersection(_positions(s, goal, second)):
+            with s.at_effort(2):
+                given = {"A": first.args[0], "B": second.args[0]}
+                yield from [s.by(theorems.weyl_inequality, i=position, c=c, **given) for c in shifts]
+
+
+@HINT(turn=42)
+def _on_subspaces(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    """What a symmetric matrix can do on the span of orthonormal columns, or away from its leading vectors."""
+    for spectrum in [x for x in letters if x.kind == "eigenvalues" and x in goal.letters][:MAX_SPECTRA]:
+        matrix, size = spectrum.args[0], spectrum.shape[0]
+        for other in (x.poly for x in letters if x.kind in ("symbol", "selector") and x.shape[0] is size):
+            if other.shape[1] is ONE:
+                later = (at for at in _positions(s, goal, spectrum) if at is not ONE and not other.points)
+                yield from (s.by(theorems.rayleigh_past_the_leading, A=matrix, v=other, a=at - 1) for at in later)
+            elif not other.is_square and is_orthonormal(s, other):
+                yield from _compressed(s, goal, matrix, other)
+
+
+def _compressed(s: Search, goal: Poly, matrix: Poly, columns: Poly) -> Iterator[Fact | None]:
+    yield from (s.by(theorem, A=matrix, W=columns) for theorem in (theorems.ky_fan_maximum, theorems.ky_fan_minimum))
+    for inner in (x for x in spectra_in(goal) if x.kind == "eigenvalues" and x.shape[0] is columns.shape[1]):
+        for position in _positions(s, goal, inner):
+            for theorem in (theorems.interlacing_above, theorems.interlacing_below):
+                yield s.by(theorem, A=matrix, W=columns, j=position)
+
+
+@HINT(turn=43)
+def _signs_in_an_assumed_basis(s: Search, goal: Poly, letters: list[Letter]) -> None:
+    """If UDU' is equal to a Gram matrix, the entries of D are not negative."""
+    own = {x for x in letters if x.kind == "symbol"}
+    for zero in [rule.fact for rule in s.basis.rules if len(rule.fact.poly.terms) == 2 and rule.fact.poly.is_square]:
+        for term, rest in permutations(zero.poly.summands()):
+            about = any(x.kind == "diagonal" and x.inside & own for x in term.letters)
+            flip = constant(1 if max(rest.terms.values()) > 0 else -1)
+            if about and rotated_form(s, term) and (sign := by_stripping(s, rest * flip)):
+                take_entry_by_entry(s, rewritten(sign, 0, multiple(flip, zero)), -term * flip)
+
+
+@HINT(turn=19)
+def _determinants_with_a_zero_value(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    for matrix in (x.args[0] for x in letters if x.kind == "det"):
+        for spectrum in (x for x in spectra_in(matrix) if x.shape[0] is matrix.shape[0]):
+            for position in s.own(Entries).positions.get(spectrum, ()):
+                if not s.reduced(matrix * (column := unit(matrix.shape[0], position))):
+                    yield s.by(singular_determinant, A=matrix, U=column)
+
+
+@HINT(turn=44)
+def _determinants_beside_projections(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    for letter in letters if any(x.kind in ("exp", "log", "power") for x in letters) else ():
+        if letter.kind == "det" and (split := beside_projection(s, letter.args[0])) and split[0].number == 1:
+            yield s.by(theorems.det_beside_projection, A=letter.args[0], c=split[1], Q=split[2])
