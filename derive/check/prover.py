@@ -34,7 +34,7 @@ Result = TypeVar("Result")
 _LEFT_TO_SHOW = {
     "zero": "{} = 0", "injective": "{} has full column rank", "semidefinite": "{} ⪰ 0", "definite": "{} ≻ 0",
     "spanned": "{} is in the column space of {}", "gaussian": "{} is normal", "mean": "{} has a mean",
-    "chi2": "{} has a χ² law with parameters {} and {}",
+    "chi2": "{} has a χ² law with parameters {} and {}", "moments": "{} has moments of order {}",
 }  # fmt: skip
 # A reader would not care that a proof used these.
 _BOOKKEEPING = {
@@ -135,8 +135,10 @@ class Prover:
 
     def _left(self, missing: Unproved, statement: Statement) -> str:
         kind, *args = missing.args
-        if kind == "independent":
+        if kind.startswith("independent"):
             return "It is left to show that the terms are independent."
+        is_conditional = kind.endswith("_given")
+        kind, args = (kind.removesuffix("_given"), args[1:]) if is_conditional else (kind, args)
         if not args:
             return f"There is no rule for {kind}."
         if sum(len(poly.terms) for poly in args) > 20 * MAX_SHOWN_TERMS:
@@ -146,7 +148,8 @@ class Prover:
         except Exhausted:
             return "What is left after reduction is too long to show."
         form = _OF_SCALARS.get(kind) if args[0].is_scalar else None
-        return f"It is left to show that {_worded(form or _LEFT_TO_SHOW.get(kind), kind, terms)}."
+        words = _worded(form or _LEFT_TO_SHOW.get(kind), kind, terms)
+        return f"It is left to show that{', conditionally,' * is_conditional} {words}."
 
     def simplest(self, term: Term, budget: int = BUDGET) -> Term:
         if term.indices:

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import NamedTuple
 from unittest.mock import patch
 
+from derive import manifest  # noqa: F401  (it declares the laws)
 from derive.kernel.context import Context, provided
 from derive.kernel.facts import combination
 from derive.kernel.instances import instance
@@ -15,7 +16,9 @@ from derive.kernel.lowering import value
 from derive.kernel.polynomials import Alphabet, alphabet, constant, identity, sized
 from derive.kernel.statements import claims_of, conjunct, proof, unbound
 from derive.subjects.blocks.rules import unit
+from derive.subjects.conditioning.rules import GIVEN, NAMED_LAWS, PLAIN
 from derive.subjects.logic.meaning import meaning
+from derive.subjects.moments.integrability import mean_exists
 from derive.subjects.moments.rules import mean
 from derive.terms.nodes import Term
 from derive.terms.registry import BY_RULE, LAWS, OPERATORS
@@ -28,7 +31,7 @@ from tests.kernel.trusted import ENGINE, RULES, files_of, module_of
 MODULES = {file: import_module(module_of(file)) for file in files_of(ENGINE, RULES)}
 KINDS = (
     "zero", "injective", "semidefinite", "definite", "spanned", "gaussian", "independent", "mean", "value", "holds",
-    "absurd", *(law for law in LAWS if law != "normal"),
+    "absurd", "moments", *PLAIN, *(law for law in LAWS if law != "normal"),
 )  # fmt: skip
 
 
@@ -44,7 +47,9 @@ class Bookish:
         return next((fact for fact in self.facts if (fact.kind, *fact.args) == claim), None)
 
     def mean_of(self, core):
-        return next((fact for fact in self.facts if fact.kind == "mean" and fact.poly == core), None)
+        return next((fact for fact in self.facts if fact.kind == "mean" and fact.poly == core), None) or (
+            self.find(("moments", core, constant(1))) and mean_exists(self.k, core)
+        )
 
     def learn(self, fact):
         self.facts.append(fact)
@@ -112,6 +117,8 @@ class Bench:
             "E": lambda poly: mean(Context(), poly), "term": lambda text: eval(text, written),
             "statement": lambda text: meaning(eval(text, written), ()),
             "ONE": ONE, "SCALAR": SCALAR, "place": place, "Statement": Statement, "BY_RULE": BY_RULE,
+            "ANY_LAW": " ".join(NAMED_LAWS), "ANY_LAW_GIVEN": " ".join(GIVEN[kind] for kind in NAMED_LAWS),
+            "ANY_GIVEN": " ".join(PLAIN),
             "ABOUT_POLYNOMIALS": " ".join(kind for kind in KINDS if kind not in ("value", "holds")),
         }  # fmt: skip
 
@@ -154,6 +161,7 @@ class Bench:
             by=by,
             newly_declared=partial(_newly_declared, k, self.written["A"]),
             taken_in=taken_in,
+            inner=Context(),
             admitted=lambda fact: self.names["_found"](answering("find", _also(k.search.find, fact)), _said(fact)),
             ZERO=lambda poly: premise("zero", poly),
             SIGN=lambda poly: premise("semidefinite definite", poly),

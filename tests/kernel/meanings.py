@@ -72,14 +72,29 @@ _CLAIMS = {
     "mean": lambda P, M: Eq(E(term_of(P)), term_of(M)),
     "gaussian": lambda *polys: Dist(column := _column(polys), Normal(E(column), Var(column))),
     "independent": lambda *groups: Independent(*map(_column, groups)),
+    "moments": lambda P, order: Implies(Gt(term_of(order), 0), HasMoments(term_of(P), term_of(order))),
     "holds": _at_values,
     "absurd": lambda: Eq(0, 1),
 }
 
 
+def _given(kind, given, *args):
+    if kind == "independent":
+        return Independent(*map(_column, args), given=given)
+    if kind == "moments":
+        size = E(norm(term_of(args[0])) ** term_of(args[1]), given=given)
+        return Eq(size, size)
+    if kind == "gaussian":
+        law = Law("normal", (E(column := _column(args), given=given), Var(column, given=given)))
+        return Statement("conditional", (column, law, *given))
+    return Statement("conditional", (term_of(args[0]), Law(kind, tuple(map(term_of, args[1:]))), *given))
+
+
 def statement_of(claim):
     """Its probes are left free."""
     kind, *args = claim
+    if kind.endswith("_given"):
+        return _given(kind.removesuffix("_given"), list(map(term_of, args[0])), *args[1:])
     if kind in LAWS:
         return Dist(term_of(args[0]), Law(kind, tuple(map(term_of, args[1:]))))
     return _CLAIMS[kind](*args)

@@ -12,7 +12,8 @@ PARTS = {
     "the kernel's engine": ["kernel/*.py"],
     "the subjects' rules": [
         "subjects/*/rules.py", "subjects/laws/claims.py", "subjects/sums/totals.py",
-        "subjects/calculus/differentials.py",
+        "subjects/calculus/differentials.py", "subjects/moments/cores.py", "subjects/moments/integrability.py",
+        "subjects/conditioning/fields.py", "subjects/conditioning/holding.py",
     ],
     "the declarations of operators, laws and statements": [
         "subjects/*/syntax.py", "terms/operators.py", "terms/statements.py",

@@ -29,6 +29,7 @@ TWISTS = (
     ("normal to order five", None),
     ("signs", "disjoint"),
     ("normal", "fold"),
+    ("half zero", "square first"),
 )
 # By style, the laws of noise that has no twist.
 _LAWS = {
@@ -167,5 +168,6 @@ _DEPENDENCES: dict[str | None, Callable[[list[Slot], list[Scalar]], list[Scalar]
     "disjoint": _disjoint,
     "fold": _folded,
     "square": _with_square,
+    "square first": lambda slots, found: _with_square(slots[::-1], found[::-1])[::-1],
     "product": _pairwise_independent,
 }

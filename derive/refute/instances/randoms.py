@@ -68,7 +68,8 @@ class JointLaw:
 
     def _keeps_its_moments(self, env: Environment) -> bool:
         """A declared random symbol has all of them, unless it is given a law that does not."""
-        light = (symbol for symbol in self.ties.by_symbol if symbol not in self.ties.heavy)
+        changed = [*self.ties.by_symbol, *(each.symbol for _, each in self.ties.adjustments)]
+        light = (symbol for symbol in changed if symbol.moments and symbol not in self.ties.heavy)
         return all(has_every_moment(x) for symbol in light for x in matrices.entries(env.values[symbol]))
 
     def _covariance(self, row: int, column: int) -> Atom:

@@ -5,6 +5,7 @@ from derive.refute.chance.laws import LAW_VALUES, LawValue
 from derive.refute.evaluate import Environment
 from derive.refute.forms import declared, law_in, without_where
 from derive.refute.instances import equations
+from derive.refute.instances.adjustments import adjusted, adjustment_for
 from derive.refute.instances.proposals import Proposer
 from derive.refute.instances.reading import Constraint
 from derive.refute.judge import cases, truth
@@ -56,11 +57,16 @@ def _in_solving_order(chosen: dict[Symbol, list[Constraint]]) -> dict[Symbol, li
 class Ties:
     def __init__(self, constraints: list[Constraint], draw: Proposer) -> None:
         self.draw = draw
+        found = [(c, adjustment) for c in constraints if (adjustment := adjustment_for(c.statement))]
+        self.adjustments = sorted(found, key=lambda pair: (pair[1].symbol.serial, pair[1].turn))
+        constraints = [c for c in constraints if all(c is not other for other, _ in found)]
         self.others = [c for c in constraints if not _is_tie(c)]
+        self.others += [Constraint(implied, c.constants, c.randoms) for c, each in found for implied in each.implied]
         self.by_symbol = _in_solving_order(self._assigned([c for c in constraints if _is_tie(c) and c.randoms]))
         laws = [(law, c.randoms) for c in constraints if (law := _law(c))]
         # The parts of a ratio with a t or an F law are not themselves given one, so they keep their moments.
         self.heavy = {symbols[0] for law, symbols in laws if law.heavy_tailed and len(symbols) == 1}
+        self.heavy |= {each.symbol for _, each in found if each.heavy_tailed}
         self.normal = {symbol for _, symbols in laws for symbol in symbols}  # those whose noise is normal
         for tied, group in reversed(self.by_symbol.items()):
             if tied in self.normal:
@@ -89,6 +95,12 @@ class Ties:
         for symbol in self.by_symbol:
             formula = self.formula(symbol)
             env = env.given({symbol: env.value(formula) if formula else self._solution(symbol, env, supply)})
+        # One adjustment may change what another was given, and a second round mends that.
+        for constraint, adjustment in self.adjustments * min(2, len(self.adjustments)):
+            env = adjusted(constraint.statement, adjustment, env, supply, self.draw.rng)
+            for symbol in self.by_symbol:
+                if (formula := self.formula(symbol)) and adjustment.symbol in formula.symbols:
+                    env = env.given({symbol: env.value(formula)})
         return env
 
     def _solution(self, symbol: Symbol, env: Environment, supply: Supply) -> Matrix:

@@ -16,6 +16,7 @@ from derive.refute.numbers import matrices
 from derive.refute.numbers.polynomials import Atom, random_roots
 from derive.refute.numbers.ring import RANDOM, Matrix, Scalar, level
 from derive.refute.numbers.signs import points
+from derive.subjects.conditioning import instances  # noqa: F401  (it enters its own readers)
 from derive.subjects.laws.values import parameters_of
 from derive.subjects.moments.values import averaged, may_diverge
 from derive.terms.nodes import Term

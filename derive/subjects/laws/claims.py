@@ -15,22 +15,28 @@ from derive.subjects.sums.syntax import Sum, diag, dots
 from derive.terms.nodes import Term, size_term, unwrapped
 from derive.terms.operators import I
 from derive.terms.registry import LAWS
-from derive.terms.statements import All, Eq, Statement
+from derive.terms.statements import All, Eq, Law, Statement
 
 
-def _cells(lowering: Lowering, term: Term, values: Values) -> tuple[Poly, ...]:
+def cells(lowering: Lowering, term: Term, values: Values) -> tuple[Poly, ...]:
     term = unwrapped(term)
-    if term.op != "block":
+    if term.op not in ("block", "vec"):
         return (lowering.value(term, values),)
-    return tuple(poly for cell in term.args for poly in _cells(lowering, cell, values))
+    return tuple(poly for cell in term.args for poly in cells(lowering, cell, values))
 
 
 def _independent(lowering: Lowering, statement: Statement, values: Values) -> Iterator[Claim]:
-    yield "independent", *(_cells(lowering, arg, values) for arg in statement.args)
+    yield "independent", *(cells(lowering, arg, values) for arg in statement.args)
 
 
 def _dist(lowering: Lowering, statement: Statement, values: Values) -> Iterator[Claim]:
-    term, law = statement.args
+    return law_claims(lowering, statement.args[0], statement.args[1], values)
+
+
+def law_claims(
+    lowering: Lowering, term: Term, law: Law, values: Values, given: list[Term] | None = None
+) -> Iterator[Claim]:
+    """With `given`, the moments are conditional, and the caller must read the claim about the law so too."""
     poly, *parameters = (lowering.value(arg, values) for arg in (term, *law.args))
     conditions = LAWS[law.op].exists(*law.args)
     # A variance and a noncentrality are in range by their nature, so only what is granted says more.
@@ -38,9 +44,9 @@ def _dist(lowering: Lowering, statement: Statement, values: Values) -> Iterator[
     for condition in conditions[:shown]:
         yield from lowering.claims(condition, values)
     if law.op == "normal":
-        yield "gaussian", *_cells(lowering, term, values)
-        yield "zero", lowering.ungranted().value(E(term) - law.args[0], values)
-        yield "zero", lowering.ungranted().value(Var(term) - law.args[1], values)
+        yield "gaussian", *cells(lowering, term, values)
+        yield "zero", lowering.ungranted().value(E(term, given=given) - law.args[0], values)
+        yield "zero", lowering.ungranted().value(Var(term, given=given) - law.args[1], values)
     else:
         yield law.op, poly, *parameters, *[constant(0)] * (law.op == "chi2" and len(parameters) == 1)
 

@@ -6,6 +6,7 @@ any other law  P, parameters     a fact that P has it
 name                             a letter: its argument, treated as a new random symbol
 """
 
+from collections import Counter
 from itertools import combinations
 
 from derive.kernel.context import Context, provided
@@ -15,6 +16,7 @@ from derive.kernel.polynomials import Letter, Poly, Word, added, require
 from derive.subjects.coefficients.rules import closed, gradient
 from derive.subjects.laws import claims  # noqa: F401  (it enters its own rules)
 from derive.subjects.moments.rules import covariance_letter, degree, is_source, mean
+from derive.terms.registry import LAWS
 from derive.terms.sizes import ONE, SCALAR
 
 Group = tuple[Poly, ...]
@@ -65,6 +67,13 @@ def functions_of_independent(independent: Fact | None, *groups: Group) -> Claim:
         provided(all(x in owner for group in sources for x in group), "each must be a function of the known terms")
         owners = [{owner[x] for x in group} for group in sources]
         provided(all(a.isdisjoint(b) for a, b in combinations(owners, 2)), "no known term may serve two groups")
+    return "independent", *groups
+
+
+@rule
+def reordered(independent: Fact, groups: tuple[Group, ...]) -> Claim:
+    """The order of independent groups does not matter."""
+    require(Counter(read(independent, "independent")) == Counter(groups), "the groups must be the same")
     return "independent", *groups
 
 
@@ -131,3 +140,12 @@ def heavy_tail(k: Context, law: Fact, order: int) -> Claim:
     require(order > 0, "the order must be positive")
     mean(k, poly**order)
     return "definite", degrees[-1] - order * len(degrees)
+
+
+@rule
+def moments_of_law(k: Context, law: Fact, order: Poly) -> Claim:
+    """A t(k) term has the moments of order r < k, an F(k, m) term those with 2r < m; the other laws give them all."""
+    poly, *parameters = read(law, "gaussian", "t", "f", *(name for name in LAWS if LAWS[name].has_all_moments))
+    if law.kind in ("t", "f"):
+        k.need("definite", parameters[-1] - order * len(parameters))
+    return "moments", poly, order

@@ -18,7 +18,7 @@ from derive.search.zeros import multiple
 from derive.subjects.inverses.injectivity import NONZERO
 from derive.subjects.laws.claims import sample, uncorrelated
 from derive.subjects.laws.finding import in_sources, known_laws, lowest_terms, some_chi_squared
-from derive.subjects.laws.rules import heavy_tail, polynomial_of_normal, source_of
+from derive.subjects.laws.rules import heavy_tail, moments_of_law, polynomial_of_normal, source_of
 from derive.subjects.laws.theorems import (
     bounded_normal,
     independent_are_uncorrelated,
@@ -30,6 +30,7 @@ from derive.subjects.laws.theorems import (
 )
 from derive.subjects.moments.rules import degree, dominated, known_mean, mean, scaled_mean
 from derive.subjects.moments.tactics import monotone_mean
+from derive.terms.registry import LAWS
 
 MAX_SQUARED = 8
 OPAQUE.add("name")
@@ -115,6 +116,15 @@ def _of_bounded_or_ratio(s: Search, core: Poly) -> Fact | None:
     if step and step[0].random and step[1] == 1 and degree(step[2]) is not None:
         return s.by(mean_of_product, U=step[2], v=step[0].poly)
     return None
+
+
+@FIND("moments", turn=30)
+def _moments_of_law(s: Search, poly: Poly, order: Poly) -> Iterator[Fact | None]:
+    for law in [law for law in s.known.laws if law.kind in LAWS and s.reduced(law.poly) == poly]:
+        if LAWS[law.kind].has_all_moments or law.kind in ("t", "f"):
+            yield s.recast(s.attempt(moments_of_law, s.k, law, order), poly)
+    if s.known.laws and (normal := s.find(("gaussian", poly), 1)):
+        yield moments_of_law(s.k, normal, order)
 
 
 @FIND("definite", turn=10, effort=1)

@@ -1,19 +1,23 @@
 """Expectations. What cannot be reduced stays as a `mean` or `covariance` letter."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from derive.kernel.context import Context, Unproved, Values
 from derive.kernel.facts import Claim, Fact, aside, identity_rule, read, rule
 from derive.kernel.letters import KINDS, LetterKind, made, probe, rebuilt, replaced
 from derive.kernel.lowering import VALUE_RULES, Lowering, polys_in, value
-from derive.kernel.polynomials import Letter, Poly, added, alphabet, monomial, require, trace
+from derive.kernel.polynomials import Letter, Poly, added, alphabet, constant, monomial, require, trace
 from derive.subjects.coefficients.rules import closed, jacobian, occurrences, opened, spread, trimmed
+from derive.subjects.moments.cores import isolated
 from derive.subjects.sums.totals import BINDING, taken_outside
-from derive.terms.nodes import Symbol, Term
+from derive.terms.nodes import Term
 from derive.terms.sizes import ONE
 
 # For a kind of letter, the mean of one in terms of other means, if there is a rule for it.
 MEAN_RULES: dict[str, Callable[[Context, Letter], Poly | None]] = {}
+# For a kind of letter, the same for a term that has one as a factor, and has all its moments.
+FACTOR_RULES: dict[str, Callable[[Context, Poly], Poly | None]] = {}
 
 
 def mean(k: Context, poly: Poly) -> Poly:
@@ -54,6 +58,9 @@ def _term_mean(k: Context, term: Poly) -> Poly:
     finite = all(letter.has_moments for letter in random)
     if finite and len(random) <= 2 and _are_columns(random):
         return first_two_moments(k, term)
+    by_factor = next((FACTOR_RULES[letter.kind] for letter in random if letter.kind in FACTOR_RULES), None)
+    if finite and by_factor and (found := by_factor(k, term)) is not None:
+        return found
     if finite and (sums := [letter for letter in random if letter.kind in BINDING]):
         return mean_of_sum(k, term, sums[0])
     if finite and _are_normal(k, random):
@@ -61,11 +68,17 @@ def _term_mean(k: Context, term: Poly) -> Poly:
     for source in sorted(term.random) if len(term.random) > 1 else ():
         if (found := _over_one_source(k, term, random, source)) is not None:
             return found
-    left, core, right = trimmed(term, lambda letter: letter.random)
+    core, around = isolated(term, lambda letter: letter.random)
     letter = core.letter
     if letter and letter.kind in MEAN_RULES and (found := MEAN_RULES[letter.kind](k, letter)) is not None:
-        return left * found * right
-    return left * (finite_moments(core) if finite else _found_mean(k, core)) * right
+        return around(found)
+    if finite:
+        return around(finite_moments(core))
+    left, narrow, right = trimmed(term, lambda letter: letter.random)
+    with suppress(Unproved):  # a'u may have a mean where u has none
+        if narrow != core:
+            return around(_found_mean(k, core))
+    return left * _found_mean(k, narrow) * right
 
 
 @identity_rule
@@ -75,6 +88,8 @@ def finite_moments(core: Poly) -> Poly:
 
 
 def mean_letter(poly: Poly) -> Poly:
+    if poly.T.sort_key < poly.sort_key:
+        return mean_letter(poly.T).T
     return made("mean", poly.shape, poly, symmetric=poly == poly.T).poly
 
 
@@ -125,11 +140,11 @@ def mean_over_independent(k: Context, term: Poly, own: list[Letter], source: Let
             return mean(k, _one_fewer(term, [source]))
         if _are_normal(k, own):
             return stein_identity(k, term, [source])
-    left, core, right = trimmed(term, lambda letter: source in letter.random)
+    core, around = isolated(term, lambda letter: source in letter.random)
     if core.random != {source}:
         return None
-    mean(k, left * probe(core.shape, [term]).poly * right)  # it must exist even if the first mean is 0
-    return mean(k, left * mean(k, core) * right)
+    mean(k, around(probe(core.shape, [term]).poly))  # it must exist even if the first mean is 0
+    return mean(k, around(mean(k, core)))
 
 
 def _found_mean(k: Context, poly: Poly) -> Poly:
@@ -160,20 +175,33 @@ def _one_fewer(term: Poly, sources: list[Letter]) -> Poly:
 def mean_is_linear(lowering: Lowering, term: Term, values: Values) -> Poly:
     """E(AUB + C) = A E(U) B + C for constant A, B and C, and E(U + V) = E(U) + E(V). Cov(u, v) is such a mean."""
     k = lowering.k
-    if held := [s for s, v in values.items() if s in term.symbols and not s.random and getattr(v, "random", None)]:
-        return _at_each_outcome(k, term, held, values)
+    if (held := at_each_outcome(k, term, values)) is not None:
+        return held
     first, last = (lowering.value(arg, values) for arg in (term.args[0], term.args[-1]))
-    if term.op != "mean":
-        return covariance(k, first, last)
-    if lowering.grant is not None and len(first.terms) == 1 and not all(x.has_moments for x in first.letters):
-        core = Poly(first.shape, dict.fromkeys(first.terms, 1))
-        if aside(k.search.mean_of, core) is None:
-            lowering.condition("mean", core, mean_letter(core))
-    return mean(k, first)
+    for poly, order in moments_needed(term.op, first, last) if lowering.grant is not None else ():
+        lowering.condition("moments", poly, order)
+    return mean(k, first) if term.op == "mean" else covariance(k, first, last)
 
 
-def _at_each_outcome(k: Context, moment: Term, held: list[Symbol], values: Values) -> Poly:
-    """The moment at any fixed values of these symbols, and only then at their random ones."""
+def moments_needed(op: str, first: Poly, last: Poly) -> list[tuple[Poly, Poly]]:
+    """The terms and orders that it takes for a mean or a covariance to exist, beyond those that are evident."""
+    if op == "mean" or first == last:
+        needed = [(first, 1 if op == "mean" else 2)]
+    else:
+        needed = [(first, 1), (last, 1)] + ([] if is_finite(first) and is_finite(last) else [(first * last.T, 1)])
+    return [(poly, constant(order)) for poly, order in needed if not is_finite(poly)]
+
+
+def is_finite(poly: Poly) -> bool:
+    """Whether it evidently has all its moments."""
+    return all(letter.has_moments for letter in poly.letters)
+
+
+def at_each_outcome(k: Context, moment: Term, values: Values) -> Poly | None:
+    """If fixed symbols have random values: the moment at any fixed values of them, and only then at those."""
+    held = [s for s, v in values.items() if s in moment.symbols and not s.random and getattr(v, "random", None)]
+    if not held:
+        return None
     spare: dict[Letter, Poly] = {}
     for symbol in held:
         letter = probe(symbol.shape, [*spare.values(), *polys_in(values)])
@@ -201,6 +229,12 @@ def dominated(k: Context, poly: Poly, bound: Poly) -> Claim:
     k.need("semidefinite", bound - poly)
     mean(k, bound)
     return "mean", poly, mean_letter(poly)
+
+
+@rule
+def second_moment(k: Context, left: Poly, right: Poly) -> Claim:
+    """E(uv') is the mean of uv', however else it can be written."""
+    return "zero", mean(k, left * right.T) - mean_letter(left * right.T)
 
 
 @rule

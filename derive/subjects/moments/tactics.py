@@ -14,7 +14,8 @@ from derive.search.state import Part
 from derive.search.written import lately_written, written_as
 from derive.search.zeros import multiple
 from derive.subjects.blocks.partitions import partition
-from derive.subjects.moments.rules import degree, is_source, mean
+from derive.subjects.moments import bounds  # noqa: F401  (it enters its own tactics)
+from derive.subjects.moments.rules import degree, is_source, mean, mean_letter, second_moment
 from derive.subjects.moments.theorems import (
     mean_of_definite,
     mean_of_semidefinite,
@@ -36,6 +37,7 @@ LETTER_OF.update(var="covariance", cov="covariance")
 class Averaging(Part):
     def __init__(self) -> None:
         self.equations: list[Fact] = []  # between random terms, whose means have not been taken
+        self.uncentred: set[Letter] = set()  # the second moments that stand in place of covariances
 
 
 def monotone_mean(s: Search, fact: Fact) -> Fact | None:
@@ -55,10 +57,22 @@ def _new_variance(s: Search, letter: Letter) -> bool | None:
 @NEW_LETTER("mean")
 def _new_mean(s: Search, letter: Letter) -> bool:
     """A higher moment may reduce once normality or independence is known."""
-    if letter.args[0].letter in letter.args[0].random:
+    if letter.args[0].letter in letter.args[0].random or letter in s.own(Averaging).uncentred:
         return True
     zero = s.attempt(congruence, s.k, letter, [None])
     return bool(zero and zero.poly) and s.define(letter, zero)
+
+
+@NEW_LETTER("inverse", turn=5)
+def _inverse_of_second_moment(s: Search, letter: Letter) -> bool | None:
+    """Var(x) + E(x)E(x)' is best inverted as the one letter E(xx')."""
+    inside, changed = letter.args[0].letters, False
+    for each in sorted(x for x in inside if x.kind == "covariance" and ONE not in x.shape):
+        if all(mean_letter(arg).letter in inside for arg in each.args):
+            s.own(Averaging).uncentred |= mean_letter(each.args[0] * each.args[1].T).letters
+            changed |= s.define(each, s.attempt(second_moment, s.k, *each.args))
+    zero = s.attempt(congruence, s.k, letter, [s.reduction(letter.args[0])]) if changed else None
+    return s.define(letter, zero) or None
 
 
 @MATCH("var")
@@ -124,18 +138,18 @@ def _joint_moments(s: Search, randoms: list[Poly]) -> None:
     one = evident(constant(1))
     means = {poly: centre for poly in randoms[:MAX_PAIRED] if (centre := s.attempt(mean, s.k, poly)) is not None}
 
-    def second_moment(column: Poly) -> Fact | None:
+    def mean_square(column: Poly) -> Fact | None:
         return monotone_mean(s, sandwich(one, s.reduced(column).T))
 
     columns = [poly for poly in means if poly.shape[1] is ONE]
     for poly in columns:
-        s.record(second_moment(poly - means[poly]))
+        s.record(mean_square(poly - means[poly]))
     for left, right in combinations(columns, 2):
         if (stack := partition(s, [left.shape[0], right.shape[0]])) is None:
             continue
         first, second = stack.pieces
         for centred in (1, 0)[: 1 + (left.is_scalar and right.is_scalar)]:
-            joint = second_moment(first * (left - means[left] * centred) + second * (right - means[right] * centred))
+            joint = mean_square(first * (left - means[left] * centred) + second * (right - means[right] * centred))
             if joint is None:
                 continue
             learn_blocks(s, joint)

@@ -2,7 +2,8 @@ from derive.terms.nodes import Term
 
 
 def mean_given(letter, *terms):
-    return Term(letter.kind, terms, letter.data)
+    return Term("mean_given", terms, 1)
 
 
-var_given = cov_given = mean_given
+def covariance_given(letter, *terms):
+    return Term("cov_given", terms, 2)

@@ -1,0 +1,167 @@
+"""Holding still what is given.
+
+Draw an outcome, and then a second from the conditional law given the first. Under that law whatever is known is a
+constant, and a conditional mean is a plain one. So a polynomial has an image there, to which every rule about means
+and laws applies as it stands. What is shown there holds at almost every first outcome.
+
+    held       a letter: the value of an outer polynomial, which is known, at the first outcome
+    foreign    a letter: a moment given something else, as a random symbol of which nothing is known
+"""
+
+from copy import copy
+from fractions import Fraction
+from typing import Any, cast
+
+from derive.kernel.context import Context, Search, Unproved, provided
+from derive.kernel.facts import Claim, Fact
+from derive.kernel.letters import KINDS, LetterKind, is_generic, made, private_point, rebuilt, replaced
+from derive.kernel.polynomials import Letter, Poly, added, alphabet
+from derive.subjects.conditioning.fields import (
+    CONDITIONAL,
+    UNCONDITIONAL,
+    Field,
+    conditional_letter,
+    essence,
+    field,
+    field_of,
+    is_coarser,
+    is_known_letter,
+    is_same,
+)
+from derive.subjects.moments.rules import covariance, mean, mean_letter
+from derive.subjects.sums.totals import moved
+from derive.terms.nodes import Symbol
+from derive.terms.sizes import place
+
+
+class _SizesOnly:
+    """A search that knows only what holds under every law."""
+
+    def __init__(self, outer: Search) -> None:
+        self.outer = outer
+
+    def find(self, claim: Claim) -> Fact | None:
+        about_sizes = claim[0] == "semidefinite" and all(letter.kind == "size" for letter in claim[1].letters)
+        return self.outer.find(claim) if about_sizes else None
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *_: None
+
+
+def _stand_in(kind: str, poly: Poly, given: Field) -> Poly:
+    """It has no arguments, so that no equation of the inner law reaches into it."""
+    letter = made(kind, poly.shape, data=(poly, given), symmetric=poly == poly.T)
+    for side in (letter, letter.T):
+        side.points = poly.points
+        side.inside |= {x for x in poly.inside if x.kind == "probe"}
+        if kind == "foreign":
+            side.random, side.has_moments = frozenset({letter}), all(x.has_moments for x in poly.letters)
+    return letter.poly
+
+
+def _immovable(*_: object) -> Poly:
+    raise Unproved("a moment at another index, under a conditional mean")
+
+
+KINDS["held"] = LetterKind("function", bounded=True, rebuild=_immovable)
+KINDS["foreign"] = LetterKind("source", bounded=True, rebuild=_immovable)
+
+
+class Holding:
+    """The way in and out, for one field. Its stand-ins are the same each time."""
+
+    def __init__(self, k: Context, given: Field) -> None:
+        provided(not any(x.kind == "probe" for poly in given for x in poly.inside), "a condition that varies")
+        self.k = copy(k)
+        self.k.search, self.k.values = cast(Search, _SizesOnly(k.search)), {}
+        self.key = field(given)
+        own = cast(Any, alphabet.get().remembered).setdefault(("holding", self.key), ({}, {}, {}))
+        self.twins: dict[Symbol, Symbol] = own[0]
+        self.originals: dict[Symbol, Symbol] = own[1]
+        # What is known at one point is not known at all, so the points of the field stop being arbitrary.
+        self.points: dict[Symbol, Symbol] = own[2]
+        for point in sorted({x for poly in self.key for x in poly.points if is_generic(x)}, key=lambda x: x.serial):
+            self.points.setdefault(point, private_point(point.count, point.name))
+        self.given = field(map(self._pinned, self.key)) if self.points else self.key
+
+    def _pinned(self, poly: Poly) -> Poly:
+        for point, private in self.points.items():
+            poly = moved(self.k, poly, point, place(private))
+        return poly
+
+    def _is_own(self, letter: Letter) -> bool:
+        if letter.kind == "symbol":
+            return letter.data[0] in self.originals
+        return letter.kind in ("held", "foreign") and letter.data[1] == self.key
+
+    def inside(self, poly: Poly) -> Poly:
+        again = any(map(self._is_own, poly.inside)) or not poly.points.isdisjoint(self.points.values())
+        provided(not again, "the same condition twice over")
+        return self._in(self._pinned(poly))
+
+    def revelations(self) -> list[Poly]:
+        """Inside, each given polynomial less its value: these are 0."""
+        compound = [poly for poly in self.given if not poly.letter]
+        return [replaced(poly, self._letter_in) - _stand_in("held", poly, self.key) for poly in compound]
+
+    def _in(self, poly: Poly) -> Poly:
+        if any(not each.letter for each in self.given) and (whole := essence(poly)) in self.given and not whole.letter:
+            fixed = added(poly.shape, (term for term in poly.summands() if not term.random))
+            held = _stand_in("held", whole, self.key)
+            for side, image in ((whole, held), (whole.T, held.T)):
+                key, c = next(iter(side.terms.items()))
+                if side * poly.terms.get(key, 0) == (poly - fixed) * c:
+                    return image * (Fraction(poly.terms[key]) / c) + self._in(fixed)
+        return replaced(poly, self._letter_in)
+
+    def _letter_in(self, letter: Letter) -> Poly | None:
+        if letter.kind == "symbol":
+            return self._twin(letter) if letter.random and is_known_letter(letter, self.given) else None
+        if letter.kind in UNCONDITIONAL and is_coarser(self.given, field_of(letter)):
+            return self._moment_in(letter)
+        if letter.poly in self.given or KINDS[letter.kind].role == "moment":
+            return _stand_in("held" if is_known_letter(letter, self.given) else "foreign", letter.poly, self.key)
+        args = [self._in(arg) for arg in letter.args]
+        return None if args == list(letter.args) else rebuilt(self.k, letter, args, letter.data)
+
+    def _twin(self, letter: Letter) -> Poly:
+        symbol, *more = letter.data
+        if symbol not in self.twins:
+            self.twins[symbol] = symbol.twin("constant")
+            self.originals[self.twins[symbol]] = symbol
+        return made("symbol", letter.shape, data=(self.twins[symbol], *more)).poly
+
+    def _moment_in(self, letter: Letter) -> Poly:
+        args = [self._in(arg) for arg in letter.args[: letter.data]]
+        if not is_same(self.given, field_of(letter)):
+            rest = field(map(self._in, field_of(letter)))
+            return conditional_letter(UNCONDITIONAL[letter.kind], letter.shape, args, rest)
+        if letter.data == 2:
+            return covariance(self.k, *args)
+        try:
+            return mean(self.k, args[0])
+        except Unproved:
+            return mean_letter(args[0])
+
+    def outside(self, poly: Poly) -> Poly:
+        poly = replaced(poly, self._letter_out)
+        for point, private in self.points.items():
+            poly = moved(self.k, poly, private, place(point))
+        return poly
+
+    def _letter_out(self, letter: Letter) -> Poly | None:
+        if self._is_own(letter) and letter.kind != "symbol":
+            return cast(Poly, letter.data[0])
+        if self._is_own(letter):
+            original = made("symbol", letter.shape, data=(self.originals[letter.data[0]], *letter.data[1:]))
+            provided(is_known_letter(original, self.given), "a member that is not given")
+            return original.poly
+        args = [replaced(arg, self._letter_out) for arg in letter.args]
+        if letter.kind in UNCONDITIONAL:
+            both = field([*args[letter.data :], *self.given])
+            return conditional_letter(UNCONDITIONAL[letter.kind], letter.shape, args[: letter.data], both)
+        if KINDS[letter.kind].role == "moment":
+            if letter.kind not in CONDITIONAL:
+                raise Unproved("such a moment with a condition")
+            return conditional_letter(letter.kind, letter.shape, args, self.given)
+        return None if args == list(letter.args) else rebuilt(self.k, letter, args, letter.data)
