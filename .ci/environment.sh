@@ -20,8 +20,12 @@ system_packages() {
         command -v "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
     done
     for pair in amsmath.sty:texlive-latex-base beamer.cls:texlive-latex-recommended tikz.sty:texlive-pictures \
-        lmodern.sty:lmodern rsfs10.tfm:texlive-fonts-recommended; do
+        lmodern.sty:lmodern rsfs10.tfm:texlive-fonts-recommended luaotfload.sty:texlive-luatex \
+        xpatch.sty:texlive-latex-extra spanish.ldf:texlive-lang-spanish; do
         kpsewhich "${pair%:*}" >/dev/null 2>&1 || missing+=("${pair#*:}")
+    done
+    for pair in "Noto Serif:fonts-noto-core" "WenQuanYi Micro Hei:fonts-wqy-microhei"; do
+        [ -n "$(fc-list "${pair%:*}" 2>/dev/null)" ] || missing+=("${pair#*:}" fontconfig)
     done
     [ ${#missing[@]} -eq 0 ] && return
     if ! command -v apt-get >/dev/null; then
@@ -32,4 +36,20 @@ system_packages() {
     [ "$(id -u)" -eq 0 ] || sudo=(sudo)
     "${sudo[@]}" apt-get update -qq
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Debian has no Quarto. Without one on the PATH, conda-forge's goes into .venv.
+quarto_program() {
+    local prefix="$root/.venv/quarto" wrapper="$root/.venv/tools/quarto"
+    export PATH="$PATH:$root/.venv/tools"
+    command -v quarto >/dev/null && return
+    if ! command -v micromamba >/dev/null; then
+        echo "The tests need Quarto (quarto.org), or micromamba to install it with." >&2
+        return 1
+    fi
+    echo "Installing Quarto into $prefix" >&2
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge quarto >/dev/null
+    mkdir -p "${wrapper%/*}"
+    printf '#!/usr/bin/env bash\nexec micromamba run --prefix %q quarto "$@"\n' "$prefix" >"$wrapper"
+    chmod +x "$wrapper"
 }

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from derive import manifest
 from derive.document.handout import Handout
-from derive.document.calls.prose import ref
+from derive.document.calls.prose import citation, mention, ref, tex
 from derive.manifest import *
 from derive.models.linear_model import LinearModel
 from derive.terms.nodes import Node
 
-__all__ = ["Handout", "LinearModel", "ref"]
+__all__ = ["Handout", "LinearModel", "citation", "mention", "ref", "tex"]
 __all__ += manifest.NAMES
 
 

@@ -25,6 +25,7 @@ class Build:
         self.settings = settings = settings_for(Path(options.source))
         self.template: str | None = options.template or settings.template
         self.seed: int = settings.seed if options.seed is None else options.seed
+        self.mistakes: int = settings.mistakes if options.mistakes is None else options.mistakes
         if options.title and not Path(options.source).is_dir():
             raise UsageError("--title is for a book; a single file has its title in Handout(...)")
         self.title: str | None = options.title or settings.title
@@ -52,17 +53,18 @@ class Build:
         return path.with_suffix(f".draft{path.suffix}") if self.draft and not path.stem.endswith(".draft") else path
 
     def report(self) -> list[Line]:
-        return text_report(self.rows) + summary(self.name, self.rows)
+        return text_report(self.rows) + summary(self.name, self.rows, unchecked=self.source.unchecked)
 
     def write(self, force: bool) -> None:
         printing = self.notation, self.template, self.draft, self.seed, self.title
-        write(self.source.handouts, self.output, *printing, source=Path(self.name), force=force)
+        write(self.source.handouts, self.output, *printing, source=Path(self.name), force=force, mistakes=self.mistakes)
 
     def preview(self) -> str:
         """A whole page of HTML. The user's own template is for one format only."""
         own = self.template not in TEMPLATES and self.output.suffix != ".html"
         template = None if own or self.template == "fragment" else self.template
-        return render(self.source.handouts, ".html", self.notation, template, self.draft, self.seed, self.title)
+        printing = self.notation, template, self.draft, self.seed, self.title
+        return render(self.source.handouts, ".html", *printing, mistakes=self.mistakes)
 
 
 def build(options: Namespace) -> int:

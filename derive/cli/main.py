@@ -33,6 +33,7 @@ def _output_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--title", metavar="WORDS", help="of a book (the name of its folder)")
     parser.add_argument("--seed", type=int, metavar="N", help="picks the blanks and mistakes of a worksheet")
+    parser.add_argument("--mistakes", type=int, metavar="N", help="how many to plant in a worksheet (none)")
     parser.add_argument("--draft", action="store_true", help="print despite undecided steps, to FILE.draft.tex")
     parser.add_argument("--force", action="store_true", help="replace an output that was edited, or is not this file's")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from os import PathLike
 from typing import Any
 
 from derive.check.commands import Assume, Cite
@@ -14,14 +15,17 @@ from derive.document.calls import questions, theorems
 from derive.document.calls.chains import StatementChain, TermChain, refuse_statement
 from derive.document.calls.examples import Examples
 from derive.document.calls.illustrations import Illustrations
+from derive.document.calls.lecture import Lecture
 from derive.document.calls.prose import as_prose, check_prose
 from derive.document.calls.steps import Recorded, check_later, new_step, statement_of
-from derive.document.items import Assumption, Claim, Item, Section, Step, Text, Theorem
+from derive.document.items import Assumption, Claim, Item, Step, Theorem
+from derive.document.proofreading.escapes import need_backslashes
 from derive.document.recording.cells import ipython
-from derive.document.recording.frames import author_takes_result, here
+from derive.document.recording.frames import author_takes_result, beside_source, here
 from derive.document.recording.record import Named, Record, in_order_taken
 from derive.document.recording.verdicts import Verdicts
 from derive.document.reports.findings import Findings
+from derive.document.words import words_of
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Term
 from derive.terms.statements import Statement
@@ -30,38 +34,39 @@ from derive.terms.statements import Statement
 listeners: list[Callable[[Handout], None]] = []
 
 
-class Handout(Illustrations, Examples):
+class Handout(Illustrations, Examples, Lecture):
     """Steps are recorded as the file runs, and checked by `check`."""
 
-    def __init__(self, title: Any, *, first_section: int = 1) -> None:
+    def __init__(
+        self,
+        title: Any,
+        *,
+        author: Any = None,
+        course: Any = None,
+        date: Any = None,
+        language: str | PathLike[str] = "en",
+        bibliography: str | PathLike[str] | None = None,
+        first_section: int = 1,
+    ) -> None:
         if type(first_section) is not int or first_section < 0:
             raise UsageError(f"first_section is a whole number, 0 or more, not {first_section!r}")
         self.namespace, self.place = Record(first_section), here()
         self.title = as_prose(title, self.namespace, self.place)
+        self.author, self.course, self.date = (self._credit(each) for each in (author, course, date))
+        self.words = words_of(language, beside_source(""))
+        if bibliography is not None:
+            self.namespace.files.append(beside_source(bibliography))
+            self.namespace.bibliography.read(self.namespace.files[-1])
         self.found_elsewhere: Findings | None = None  # by another process, for a chapter of a book
         self.verdicts = Verdicts(self.namespace)
         check_prose(self.title, self.namespace, self.place)
         (listeners[-1] if listeners else _follow)(self)
 
-    # Words
-
-    def section(self, *title: Any, label: str | None = None) -> None:
-        """A numbered heading."""
-        record, place = self.namespace, here()
-        if record.open:
-            raise UsageError("a section cannot start inside a theorem")
-        prose = as_prose(title, record, place)
-        if not prose:
-            raise UsageError("doc.section takes a title")
-        record.add(Section(prose, 0, record.label(label, place)))
-        check_prose(prose, record, place)
-
-    def text(self, *pieces: Any) -> None:
-        """A paragraph of words, terms, statements and references. A statement in it is checked."""
-        record, place = self.namespace, here()
-        prose = as_prose(pieces, record, place)
-        record.add(Text(prose))
-        check_prose(prose, record, place, keep=True)
+    def _credit(self, value: Any) -> str:
+        """Words for the title block. A list is of several people, and a date prints as Python does."""
+        words = ", ".join(map(str, value)) if isinstance(value, list | tuple) else "" if value is None else str(value)
+        need_backslashes(words, self.place)
+        return words
 
     # Hypotheses
 
@@ -140,6 +145,34 @@ class Handout(Illustrations, Examples):
     def corollary(self, title: Any = None, *, label: str | None = None) -> AbstractContextManager[Theorem]:
         """A theorem that prints as a corollary."""
         return theorems.theorem_block(self.namespace, self, "corollary", title, label)
+
+    def proposition(self, title: Any = None, *, label: str | None = None) -> AbstractContextManager[Theorem]:
+        """A theorem that prints as a proposition."""
+        return theorems.theorem_block(self.namespace, self, "proposition", title, label)
+
+    def definition(self, title: Any = None, *, label: str | None = None) -> AbstractContextManager[Theorem]:
+        """A block whose defined names last, unless they lean on its own symbols or assumptions."""
+        return theorems.theorem_block(self.namespace, self, "definition", title, label)
+
+    def remark(self, title: Any = None, *, label: str | None = None) -> AbstractContextManager[Theorem]:
+        """A block that is not divided into a statement and a proof."""
+        return theorems.theorem_block(self.namespace, self, "remark", title, label)
+
+    def example(self, title: Any = None, *, label: str | None = None) -> AbstractContextManager[Theorem]:
+        """A remark that prints as an example."""
+        return theorems.theorem_block(self.namespace, self, "example", title, label)
+
+    def exercise(
+        self, title: Any = None, *, marks: float | None = None, label: str | None = None
+    ) -> AbstractContextManager[Theorem]:
+        """A question, whose answer is always checked and is printed only in the solutions."""
+        if marks is not None and (type(marks) not in (int, float) or not 0 < marks < 10_000):
+            raise UsageError(f"marks= is a positive number, not {marks!r}")
+        return theorems.theorem_block(self.namespace, self, "exercise", title, label, marks)
+
+    def answer(self) -> None:
+        """The rest of this exercise is its answer."""
+        theorems.begin_answer(self.namespace)
 
     def state(self, *statements: Any, where: Any = None, label: str | None = None) -> None:
         """The theorem's conclusions: printed here, and checked at the end of its block. The label is the first's."""

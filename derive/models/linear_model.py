@@ -10,6 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from derive.document.handout import Handout
+from derive.document.items import Phrase
 from derive.subjects.calculus.syntax import Minimises
 from derive.subjects.laws.syntax import IID, Dist, Normal
 from derive.terms.errors import UsageError
@@ -42,6 +43,7 @@ _MEANINGS = {
     "SSR": "the sum of squared residuals",
     "MSE": "the mean squared error",
 }
+_MEANINGS = {role: Phrase(words) for role, words in _MEANINGS.items()}
 _DEFINED = ("RSS", "beta_hat", "H", "Y_hat", "e", "SSR", "MSE")
 
 

@@ -28,7 +28,7 @@ frame.onload = () => {
     formulas: all("math").length,
     faults: all("math *").filter(e => !(e instanceof frame.contentWindow.MathMLElement) || e.localName == "merror"
       || (e.localName in arity && e.children.length != arity[e.localName])).map(e => e.outerHTML),
-    dangling: all("a[href]").map(a => a.getAttribute("href")).filter(to => !page.getElementById(to.slice(1))),
+    dangling: all("a[href^='#']").map(a => a.getAttribute("href")).filter(to => !page.getElementById(to.slice(1))),
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     cut: all("mtd > mn, mtd > mrow > mn").filter(e => {
       const text = page.createRange();
@@ -48,6 +48,11 @@ frame.onload = () => {
 @pytest.fixture(scope="session")
 def sampler():
     return load(Path(__file__).with_name("sampler.py"))
+
+
+@pytest.fixture
+def doc():
+    return Handout("Wording")
 
 
 @pytest.fixture
@@ -113,7 +118,8 @@ def browse(tmp_path, chromium):
         done = chromium(page, "--enable-logging=stderr", "--dump-dom")
         seen = json.loads(unescape(re.search("<pre>(.*?)</pre>", done.stdout, re.DOTALL)[1]))
         assert re.findall(".*CONSOLE.*", done.stderr) == []
-        assert (seen["requests"], seen["faults"], seen["dangling"], seen["scripts"]) == ([], [], [], 0)
+        assert (seen["requests"], seen["faults"], seen["dangling"]) == ([], [], [])
+        assert seen["scripts"] == ('class="frame"' in file.read_text())  # slides have one, for the arrow keys
         assert seen["overflow"] <= 0
         assert seen["cut"] == []
         return seen

@@ -7,23 +7,26 @@ from derive.render.page.exercises import Exercises
 
 
 def test_a_worksheet_and_its_solutions_have_the_same_numbers(sampler, printed, typeset):
-    sheet, solutions = (typeset(printed(sampler, f"{name}.tex", name)) for name in ("worksheet", "solutions"))
+    sheet, solutions = (
+        typeset(printed(sampler, f"{name}.tex", name, mistakes=1)) for name in ("worksheet", "solutions")
+    )
     for pattern in (r"Exercise \d+", r"\(\d+\)", r"Theorem \d+"):
         assert set(re.findall(pattern, sheet)) == set(re.findall(pattern, solutions)) != set()
-    assert "Find the mistake" in sheet
+    assert "Put it right" in sheet
     assert "The worksheet has" in solutions
 
 
 def test_the_slip_is_on_the_worksheet_and_its_counterexample_in_the_solutions(sampler, printed, browse):
-    (slip,) = Exercises(sampler, 0, solved=False).mistakes.values()
-    sheet, solutions = (browse(printed(sampler, f"{name}.html", name))["text"] for name in ("worksheet", "solutions"))
-    counterexample = slip.message[slip.message.rindex(":") :]
+    (slip,) = Exercises(sampler, 0, 1, solved=False).mistakes.values()
+    pages = (printed(sampler, f"{name}.html", name, mistakes=1) for name in ("worksheet", "solutions"))
+    sheet, solutions = (browse(page)["text"] for page in pages)
+    counterexample = slip.message[slip.message.rindex("the left side") : slip.message.rindex(", the right side")]
     assert counterexample in solutions
     assert counterexample not in sheet
 
 
 def test_the_seed_picks_the_blanks(sampler, printed):
-    first, again, other = (printed(sampler, template="worksheet", seed=seed).read_text() for seed in (1, 1, 2))
+    first, again, other = (printed(sampler, template="worksheet", seed=seed).read_text() for seed in (1, 1, 3))
     assert first == again != other
     assert first.count(r"\underline") == 4
 
@@ -103,5 +106,17 @@ def test_the_seed_picks_no_step_whose_answer_is_on_the_page(seed):
             doc.claim(Eq(k * (a + b), k * b + k * a))
     doc.claim(Eq(a * (a + b), a**2 + a * b))
     doc.claim(Eq(b * (a - b), a * b - b**2))
-    exercises = Exercises(doc, seed, solved=False)
+    exercises = Exercises(doc, seed, 1, solved=False)
     assert exercises.blanks | set(exercises.mistakes) == set(doc.steps[-2:])
+
+
+def test_no_mistake_is_planted_unless_it_is_asked_for(sampler, printed):
+    assert "Put it right" not in printed(sampler, template="worksheet").read_text()
+
+
+def test_each_blank_asks_a_question(doc, printed):
+    a = doc.scalar("a")
+    doc.chain((a + 1) ** 2).eq(a**2 + 2 * a + 1, blank=True).ge(2 * a + 1, blank=True)
+    sheet = printed(doc, "out.md", "worksheet").read_text()
+    assert "Exercise 1&#93;** What does $(a + 1)^{2}$ equal?" in sheet
+    assert "Exercise 2&#93;** What bounds the line before from below?" in sheet

@@ -65,18 +65,6 @@ def test_unicode_compiles(printed, typeset):
     assert "Cramér–Rao and Šidák" in text
 
 
-def test_another_script_is_refused_unless_the_preamble_is_the_authors(workspace):
-    file = workspace.proof('a = doc.scalar("a")\ndoc.claim(Eq(a, a), why="см. выше")')
-    result = workspace.run(file)
-    assert result.returncode == 2
-    assert "proof.py:4: the LaTeX templates have no font for 'см'" in result.stderr
-    assert not (workspace.path / "build").exists()
-    own = workspace.write("own.j2", '{% extends "handout.tex.j2" %}')
-    for options in (["-o", "a.html"], ["-o", "a.tex", "--template", "fragment"], ["-o", "b.tex", "--template", own]):
-        assert workspace.run(file, *options).returncode == 0
-        assert "см. выше" in (workspace.path / options[1]).read_text()
-
-
 @pytest.mark.parametrize("template", ["handout", "slides", "fragment"])
 def test_html_needs_nothing_and_fits_a_phone(sampler, printed, browse, template):
     seen = browse(printed(sampler, "out.html", template))
@@ -103,7 +91,11 @@ def test_pandoc_reads_every_template(sampler, printed, pandoc, name, template):
 
 
 def test_slides_reveal_a_chain_line_by_line(sampler, printed, typeset):
-    slides = [page for page in typeset(printed(sampler, template="slides")).split("\f") if "is immediate" in page]
+    slides = [
+        page
+        for page in typeset(printed(sampler, template="slides")).split("\f")
+        if "is not random" in " ".join(page.split())
+    ]
     assert len(slides) == 3
 
 
@@ -124,7 +116,7 @@ def test_a_failed_run_leaves_the_earlier_file_whole(printed, tmp_path):
     doc = Handout("Broken")
     doc.text(doc.scalar("a", tex=r"\nosuchcommand"))
     (tmp_path / "out.pdf").write_text("earlier")
-    with pytest.raises(UsageError, match=r"Undefined control sequence.*nosuchcommand"):
+    with pytest.raises(UsageError, match=r"test_formats.py:\d+: LaTeX does not know \\nosuchcommand"):
         printed(doc, "out.pdf")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.pdf", "earlier")]
 

@@ -10,11 +10,6 @@ from derive.render.output import TEMPLATES
 
 
 @pytest.fixture
-def doc():
-    return Handout("Hypotheses")
-
-
-@pytest.fixture
 def page(doc, printed):
     def run():
         assert doc.check().proved
@@ -52,8 +47,7 @@ def test_a_t_law_takes_finite_moments_away(doc, page):
     doc.assume(Dist(u, StudentT(1)), Eq(v, 2 * u))
     doc.consistent(source="any table")
     doc.claim(Eq(v + w, 2 * u + w))
-    assert page().startswith("Let u and v be random variables. Assume")
-    assert "Here w is a random variable with finite moments." in page()
+    assert page().startswith("Let u and v be random variables and w a random variable with finite moments. Assume")
 
 
 def test_moments_that_are_finite_only_in_part_of_a_handout(doc, page):

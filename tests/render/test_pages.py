@@ -20,11 +20,6 @@ def sentences(file):
     return " ".join(re.sub(r"\\boldsymbol\{(.*?)\}|\$", r"\1", body).split())
 
 
-@pytest.fixture
-def doc():
-    return Handout("Wording")
-
-
 def test_shapes_positivity_and_implicit_sizes_are_told(doc, printed):
     n, p = doc.dims("n p")
     A, a = doc.matrix("A", n, n), doc.scalar("a", positive=True)
@@ -51,11 +46,11 @@ def test_an_unfinished_sentence_leads_into_the_formula(doc, printed):
     assert "s := a^{2}," in page.read_text()
 
 
-def test_a_symbol_is_introduced_after_the_sentence_that_leads_into_it(doc, printed):
+def test_a_symbol_is_introduced_before_the_sentence_that_leads_into_it(doc, printed):
     a = doc.scalar("a", positive=True, meaning="the scale")
     doc.text("The square is")
     doc.define("s", a**2)
-    assert "The square is ■ where a (the scale) is a positive number." in sentences(printed(doc))
+    assert "Let a (the scale) be a positive number. The square is ■" in sentences(printed(doc))
 
 
 def test_claims_in_words_are_running_text(doc, printed):

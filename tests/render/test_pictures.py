@@ -39,11 +39,14 @@ def test_an_accent_stands_clear_of_its_letter(printed, chromium, tmp_path):
     doc = Handout("Accents")
     names = [*doc.scalar("x_bar Y_bar b_bar beta_bar x_tilde Y_tilde x_hat"), doc.vector("v_bar", 2)]
     names.append(doc.scalar("z", tex=r"\bar{\mathfrak{a}}"))
+    doc.text(*names, ".")
     for name in names:
         doc.text(name)
     picture = tmp_path / "page.png"
     options = ["--force-device-scale-factor=1", "--window-size=500,600", f"--screenshot={picture}"]
-    chromium(printed(doc, "out.html", "fragment"), *options)
+    page = printed(doc, "out.html", "fragment")
+    page.write_text(page.read_text().replace("<p>", "<p hidden>", 1))  # it introduces them
+    chromium(page, *options)
     bands = [len(list(rows)) for dark, rows in groupby(map(any, ink(picture))) if dark]
     assert len(bands) == 2 * len(names)
     assert all(accent < letter for accent, letter in zip(bands[::2], bands[1::2], strict=True))

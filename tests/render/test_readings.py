@@ -18,11 +18,6 @@ NORMAL = "doc.assume(Dist(u, Normal(0, 1)))\n"
 
 
 @pytest.fixture
-def doc():
-    return Handout("Readings")
-
-
-@pytest.fixture
 def page(doc, printed):
     def run(handouts=None, template=None):
         assert doc.check().proved
@@ -207,7 +202,7 @@ def test_a_worksheet_withholds_the_instances_of_an_answer(doc, page, elsewhere):
     later.apply(theorem, a=t)
     later.apply(theorem, a=t, part=1, shows=Eq(7 * (11 + t), 77 + 7 * t))
     later.claim(Eq(t + t, 2 * t), blank=True)
-    assert not Exercises(later, 0, solved=False).mistakes
+    assert not Exercises(later, 0, 1, solved=False).mistakes
     handouts = [doc, later][: 1 + elsewhere]
     text = page(handouts, "worksheet").rsplit("<!--", 1)[0]
     assert text.count("[answer to Exercise") == 3

@@ -12,7 +12,7 @@ from derive.check.instances import Instance
 from derive.document.calls.prose import check_prose, ref
 from derive.document.calls.steps import new_step
 from derive.document.calls.theorems import results
-from derive.document.items import Claim, Step, Theorem
+from derive.document.items import Claim, Phrase, Step, Theorem
 from derive.document.recording.record import Named, Record
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term
@@ -47,7 +47,7 @@ def apply(
     names, instance = tuple(record.names.values()), Instance(given, chosen, record)
     if theorem.handout.namespace is not record:
         record.needs_checker = theorem.handout.namespace.needs_checker = True
-    reason = ("by", ref(theorem)) if why is None else why
+    reason = (Phrase("by"), ref(theorem)) if why is None else why
     printed = [(instance(each), [each]) for each in chosen] if shows is None else [(shows, chosen)]
     steps = [
         new_step(statement, record, reason, None if k else label, kind=partial(Applied, conclusions=tuple(restated)))

@@ -8,7 +8,7 @@ from typing import Any
 from derive.check.commands import Consistent
 from derive.document.calls.declarations import Declarations
 from derive.document.calls.prose import as_prose, check_prose
-from derive.document.items import Prose, Text
+from derive.document.items import Phrase, Prose, Text
 from derive.document.recording.frames import here
 from derive.subjects.blocks.syntax import block
 from derive.terms.errors import UsageError
@@ -65,8 +65,8 @@ def _sentence(stated: tuple[Statement, ...], given: dict[Symbol, Term], credit: 
     parts: list[Prose] = [*((each,) for each in stated), *((symbol, "=", value) for symbol, value in given.items())]
     listed: list[Any] = []
     for place, part in enumerate(parts):
-        listed += [*([] if place == 0 else ["and"] if place == len(parts) - 1 else [","]), *part]
+        listed += [*([] if place == 0 else [Phrase("and")] if place == len(parts) - 1 else [","]), *part]
     if not credit:
-        return ("The assumptions can all hold, for example with", *listed, ".")
-    together = ("together with", *listed) if listed else ()
-    return ("We take on trust that the assumptions can all hold", *together, "(", *credit, ").")
+        return (Phrase("The assumptions can all hold, for example with"), *listed, ".")
+    together = (Phrase("together with"), *listed) if listed else ()
+    return (Phrase("We take on trust that the assumptions can all hold"), *together, "(", *credit, ").")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from derive.check.commands import Evaluate
@@ -12,8 +11,7 @@ from derive.document.calls.declarations import Declarations
 from derive.document.calls.prose import as_prose, check_prose
 from derive.document.calls.steps import check_later, new_step
 from derive.document.items import Projection, SymbolTable, Text, Values
-from derive.document.recording.cells import running_cell
-from derive.document.recording.frames import here
+from derive.document.recording.frames import beside_source, here
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE
@@ -51,7 +49,7 @@ class Illustrations(Declarations):
         else:
             from derive.document.data.columns import from_file
 
-            path = (Path(here().file).parent if running_cell()[0] is None else Path()) / file
+            path = beside_source(file)
             record.files.append(path)
             record.data, sentences = from_file(
                 path,
@@ -62,7 +60,7 @@ class Illustrations(Declarations):
                 summary_rows=summary_rows,
             )
         if sentences:
-            record.add(Text((" ".join(sentences),)))
+            record.add(Text(tuple(sentences)))
 
     def _declared(self, name: str) -> Symbol:
         symbol = self.namespace.names.get(name) or self.namespace.names.get(name.removesuffix("_"))

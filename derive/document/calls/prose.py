@@ -7,9 +7,11 @@ from typing import Any
 
 from derive.check.commands import Mention, Remark
 from derive.check.places import Place
-from derive.document.items import Prose, Ref, Step, Theorem
+from derive.document.items import Citation, Markup, Mentioned, Piece, Prose, Ref, Step, Tex, Theorem
 from derive.document.proofreading.escapes import need_backslashes
+from derive.document.proofreading.formulas import formula_fault
 from derive.document.proofreading.reader import proofread, proofread_names
+from derive.document.recording.frames import here
 from derive.document.recording.record import Record
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol, as_term
@@ -25,6 +27,28 @@ def ref(target: str | Theorem) -> Ref:
     return Ref(target)
 
 
+def tex(source: str) -> Tex:
+    """A formula in LaTeX, for prose or `doc.display`. It is not checked, and is never a fact."""
+    if not isinstance(source, str):
+        raise UsageError('tex takes LaTeX in a raw string, as in tex(r"\\int f(x)\\,dx")')
+    need_backslashes(source, here(), advice='write tex(r"...")')
+    if fault := formula_fault(source):
+        raise UsageError(f"the formula {source.strip()[:60]} {fault}")
+    return Tex(" ".join(source.split()))
+
+
+def mention(statement: Any) -> Mentioned:
+    """The statement in the page's notation, named and not claimed. Only its shapes are checked."""
+    return Mentioned(as_statement(statement))
+
+
+def citation(key: str, where: str = "") -> Citation:
+    """A work in the handout's bibliography, printed as in "Aitken (1936, p. 44)"."""
+    if not isinstance(key, str) or not isinstance(where, str):
+        raise UsageError('citation takes a key of the .bib file, and perhaps a place: citation("aitken1936", "p. 44")')
+    return Citation(key, where)
+
+
 def as_prose(value: Any, record: Record, place: Place) -> Prose:
     """One piece of prose, or a tuple or list of them."""
     record.resume()
@@ -35,7 +59,13 @@ def as_prose(value: Any, record: Record, place: Place) -> Prose:
     return tuple(_piece(piece, record, place) for piece in pieces)
 
 
-def _piece(piece: Any, record: Record, place: Place) -> str | Node | Function | Ref:
+def _piece(piece: Any, record: Record, place: Place) -> Piece:
+    if isinstance(piece, Mentioned):
+        record.need_in_scope(piece.statement)
+    if isinstance(piece, Citation):
+        record.bibliography.need(piece.key)
+    if isinstance(piece, Tex | Mentioned | Citation | Markup):
+        return piece
     if isinstance(piece, str):
         need_backslashes(piece, place)
         return piece
@@ -69,7 +99,11 @@ def check_prose(prose: Prose, record: Record, place: Place, *, keep: bool = Fals
     for piece in prose:
         if isinstance(piece, Node) and not _is_definition(piece):
             _check(piece, record, place, keep)
-    proofread(record, place, [piece for piece in prose if isinstance(piece, Node)])
+    mentioned = [piece.statement for piece in prose if isinstance(piece, Mentioned)]
+    for statement in mentioned:
+        if statement.fault:
+            record.later(Mention(place, statement))
+    proofread(record, place, [*(piece for piece in prose if isinstance(piece, Node)), *mentioned])
 
 
 def _check(piece: Node, record: Record, place: Place, keep: bool) -> None:

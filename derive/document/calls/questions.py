@@ -7,7 +7,7 @@ from typing import Any
 
 from derive.check.commands import Fill, Simplify
 from derive.document.calls.steps import shown_by
-from derive.document.items import Assumption, Chain, Item, Ref, Theorem, steps_of
+from derive.document.items import Assumption, Chain, Item, Phrase, Ref, Theorem, steps_of
 from derive.document.recording.frames import here
 from derive.document.recording.record import Record
 from derive.document.recording.verdicts import Verdicts
@@ -19,7 +19,12 @@ def filled(verdicts: Verdicts, equality: Statement) -> list[tuple[Term, tuple[An
     """The lines after the left side, with their reasons."""
     record = verdicts.record
     lines, labels = verdicts.ask(Fill(here(), tuple(record.names.values()), _links(record), equality)), _labels(record)
-    return [(term, ("by", Ref(labels[why[0]])) if why and why[0] in labels else why) for term, why in lines]
+    reasons = (("by", Ref(labels[why[0]])) if why and why[0] in labels else why for _, why in lines)
+    return [(term, tuple(map(_own, why))) for (term, _), why in zip(lines, reasons, strict=True)]
+
+
+def _own(piece: Any) -> Any:
+    return Phrase(piece) if isinstance(piece, str) else piece
 
 
 def simplest(verdicts: Verdicts, term: Term) -> Term:

@@ -9,25 +9,26 @@ from typing import Any
 from derive.check.commands import Enter, Leave, Summarise
 from derive.document.calls.prose import as_prose, check_prose
 from derive.document.calls.steps import check_later, shown_by
-from derive.document.items import Assumption, Item, Projection, Step, Text, Theorem, steps_of
+from derive.document.items import RESULTS, Assumption, Item, Projection, Step, Text, Theorem, Values, Words, steps_of
+from derive.document.page.mentions import pieces
 from derive.document.recording.frames import here
-from derive.document.recording.record import OpenTheorem, Record
+from derive.document.recording.record import Named, OpenTheorem, Record, size_conditions
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Symbol, walk
+from derive.terms.nodes import Function, Symbol, walk
 from derive.terms.statements import Statement
 
 
 def theorem_block(
-    record: Record, handout: object, kind: str, title: Any, label: str | None
+    record: Record, handout: object, kind: str, title: Any, label: str | None, marks: float | None = None
 ) -> AbstractContextManager[Theorem]:
     unfinished, call, place = record.resume().errors, object(), here()
-    unfinished[call] = place, f"a {kind} is a block: write `with doc.{kind}(...):` and indent what belongs to it"
+    unfinished[call] = place, f"doc.{kind} makes a block: write `with doc.{kind}(...):` and indent what belongs to it"
 
     def begin() -> Theorem:
         del unfinished[call]
         record.theorems_begun += 1
         words, own_label = as_prose(title, record, place), record.label(label, place)
-        return Theorem(words, place, kind, own_label, handout=handout, number=record.theorems_begun)
+        return Theorem(words, place, kind, own_label, handout=handout, number=record.theorems_begun, marks=marks)
 
     return _block(record, begin)
 
@@ -42,6 +43,8 @@ def _block(record: Record, begin: Callable[[], Theorem]) -> Iterator[Theorem]:
     try:
         yield theorem
         _finish(block, record)
+        if theorem.kind == "definition":
+            record.keep_after_block(_lasting(theorem))
     except BaseException:
         # Whoever catches this, as a notebook does, must not be left with conclusions that nothing checks.
         theorem.opening, theorem.conclusions = theorem.opening + block.items, []
@@ -61,12 +64,47 @@ def _finish(block: OpenTheorem, record: Record) -> None:
         for step in theorem.conclusions:
             check_later(step, record)
         return
-    if not any(map(_asserts, block.items)):
-        record.resume().errors[theorem] = (
-            theorem.place,
-            f"nothing in this {theorem.kind} is checked: add doc.state(...)",
-        )
-    _divide(theorem, block.items, record)
+    if not block.items:
+        record.resume().errors[theorem] = theorem.place, f"this {theorem.kind} is empty"
+    if theorem.kind in RESULTS:
+        theorem.unchecked = not any(map(_asserts, block.items))
+        _divide(theorem, block.items, record)
+    else:
+        start = _start_of_answer(block.items) if theorem.kind == "exercise" else len(block.items)
+        theorem.opening, theorem.proof = block.items[:start], block.items[start:]
+
+
+def _lasting(definition: Theorem) -> list[Named]:
+    """The names that a definition gives, unless they lean on a hypothesis or a symbol that ends with it."""
+    parts = (*definition.opening, *definition.proof)
+    if any(isinstance(item, Assumption) for item in parts) or size_conditions(definition.declared):
+        return []
+    lasting: list[Named] = []
+    for subject in definition.declared:
+        if isinstance(subject, Function) or subject.kind == "defined":
+            nodes = walk(subject(subject.parameter) if isinstance(subject, Function) else subject, unfold=True)
+            needs = {name for node in nodes for name in (*node.symbols, *[node.data] * (node.op == "apply"))}
+            if needs.intersection(definition.declared) <= {subject, *lasting}:
+                lasting.append(subject)
+    return lasting
+
+
+def _start_of_answer(items: list[Item]) -> int:
+    """At the first step or value, with the sentence that leads into it unless that is the whole question."""
+    shown = (k for k, item in enumerate(items) if steps_of(item) or isinstance(item, Values | Projection))
+    start = next(shown, len(items))
+    if 0 < start < len(items) and isinstance(lead := items[start - 1], Text):
+        ended = isinstance(end := lead.prose[-1] if lead.prose else ".", str) and end.rstrip().endswith((".", "?", "!"))
+        start -= not ended and any(isinstance(item, Text) for item in items[: start - 1])
+    return start
+
+
+def begin_answer(record: Record) -> None:
+    if not record.open or record.open[-1].theorem.kind != "exercise":
+        raise UsageError("doc.answer belongs inside `with doc.exercise(...):`")
+    block = record.open[-1]
+    record.end_chain()
+    block.theorem.opening, block.items, block.stated = block.theorem.opening + block.items, [], True
 
 
 def state(record: Record, steps: list[Step]) -> None:
@@ -83,11 +121,13 @@ def state(record: Record, steps: list[Step]) -> None:
 
 def _asserts(item: Item) -> bool:
     """Whether it says something that is checked, or marked as cited."""
-    if isinstance(item, Text):
-        return any(isinstance(piece, Statement) for piece in item.prose)
+    if isinstance(item, Words):
+        return any(isinstance(piece, Statement) for piece in pieces(item))
     if isinstance(item, Assumption):
         return item.source is not None
-    return isinstance(item, Theorem | Projection) or bool(steps_of(item))
+    if isinstance(item, Theorem):
+        return bool(item.conclusions) or any(map(_asserts, (*item.opening, *item.proof)))
+    return isinstance(item, Projection) or bool(steps_of(item))
 
 
 def results(theorem: Theorem) -> list[Statement]:

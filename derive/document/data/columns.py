@@ -13,7 +13,8 @@ from derive.document.data.cells import MARKS, is_missing, is_number, number, pos
 from derive.document.data.limits import MAX_LEVELS, need_modest
 from derive.document.data.summaries import summary_lines
 from derive.document.data.tables import Table, folded, read_table
-from derive.document.data.wording import HOW_TO_DROP, coded, dropped, listed
+from derive.document.data.wording import HOW_TO_DROP, coded, dropped
+from derive.document.items import listed
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.nodes import Symbol
 

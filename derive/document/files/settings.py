@@ -12,6 +12,7 @@ _TYPES: dict[str, type[Any]] = {
     "format": str,
     "build": str,
     "seed": int,
+    "mistakes": int,
     "given": str,
     "title": str,
     "chapters": list,
@@ -29,6 +30,7 @@ class Settings:
     format: str = "tex"
     build: str = "build"
     seed: int = 0
+    mistakes: int = 0
     given: str | None = None
     title: str | None = None
     chapters: list[Path] = field(default_factory=list)

@@ -16,6 +16,7 @@ from derive.document.files.loading import Folder, LoadError
 from derive.document.files.session import Session
 from derive.document.files.settings import Settings
 from derive.document.handout import Handout
+from derive.document.page.mentions import unchecked
 from derive.terms.errors import UsageError
 
 Progress = Callable[[str, int, int], None]  # a file, and how many of how many commands are done
@@ -40,6 +41,10 @@ class Source:
     @property
     def findings(self) -> list[Finding]:
         return [finding for chapter in self.chapters for finding in chapter.findings]
+
+    @property
+    def unchecked(self) -> tuple[int, int]:
+        return unchecked([item for handout in self.handouts for item in handout.items])
 
     def on_edit(self) -> list[Finding]:
         """A first word on the first place that has changed since the session last checked it."""

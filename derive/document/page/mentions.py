@@ -11,13 +11,19 @@ from derive.terms.nodes import Function, Node, Symbol, walk
 from derive.terms.statements import Statement, conjuncts
 
 
-def pieces(item: items.Item) -> Iterator[object]:
+def pieces(item: items.Item) -> Iterator[items.Piece]:
     """Its words, references, terms and statements; for a definition, the name."""
     for step in steps_of(item):
         yield from (step.statement, *step.why)
     match item:
-        case items.Text():
+        case items.Text() | items.Shown():
             yield from item.prose
+        case items.Picture():
+            yield from item.caption
+        case items.Listing():
+            yield from (piece for entry in item.entries for inner in entry for piece in pieces(inner))
+        case items.Grid():
+            yield from (piece for row in item.rows for cell in row for piece in cell)
         case items.Section():
             yield from item.title
         case items.Assumption():
@@ -39,6 +45,21 @@ def formulas(parts: Sequence[items.Item]) -> Iterator[Node]:
             yield from (piece.body, piece.parameter)
         elif isinstance(piece, Node):
             yield piece
+        elif isinstance(piece, items.Mentioned):
+            yield piece.statement
+
+
+def unchecked(parts: Sequence[items.Item]) -> tuple[int, int]:
+    """How many formulas are only typed or mentioned, and how many results have no checked step."""
+    typed = sum(isinstance(piece, items.Tex | items.Mentioned) for item in parts for piece in pieces(item))
+    return typed, sum(block.unchecked for block in blocks_in(parts))
+
+
+def blocks_in(parts: Sequence[items.Item]) -> Iterator[items.Theorem]:
+    for item in parts:
+        if isinstance(item, items.Theorem):
+            yield item
+            yield from blocks_in([*item.opening, *item.proof])
 
 
 def used(parts: Sequence[items.Item]) -> set[Symbol]:
@@ -58,7 +79,7 @@ def constrained(parts: Sequence[items.Item]) -> Iterator[Symbol]:
 
 def is_formal(item: items.Item) -> bool:
     """Whether it is more than words and terms."""
-    return not isinstance(item, items.Text | items.Section) or any(isinstance(p, Statement) for p in pieces(item))
+    return not isinstance(item, items.Words | items.Section) or any(isinstance(p, Statement) for p in pieces(item))
 
 
 class Tails:

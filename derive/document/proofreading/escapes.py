@@ -16,9 +16,10 @@ _EATEN = re.compile(
 _DOUBTFUL = re.compile(
     r"\n(u|e(?!\.g)|i(?!\.[ei])|eg|ot|orm|ewcommand|ewpage|parallel|sim|subseteq|exists)(?![A-Za-z])"
 )
+_ADVICE = 'pass mathematics as a term, or write r"..." to print the backslash itself'
 
 
-def need_backslashes(text: str, place: Place, *, is_name: bool = False) -> None:
+def need_backslashes(text: str, place: Place, *, is_name: bool = False, advice: str = _ADVICE) -> None:
     if text.isprintable():
         return
     found = _EATEN.search(text) or next((each for each in _DOUBTFUL.finditer(text) if _was_typed(each[1], place)), None)
@@ -26,11 +27,7 @@ def need_backslashes(text: str, place: Place, *, is_name: bool = False) -> None:
         return
     character, rest = text[found.start()], re.split(r"[^A-Za-z]", text[found.start() + 1 :], maxsplit=1)[0]
     typed = "\\" + (_LETTERS[character] + rest if character in _LETTERS else f"{ord(character):o}")
-    advice = (
-        f"a name has no backslash, as in {typed[1:]!r}"
-        if is_name
-        else 'pass mathematics as a term, or write r"..." to print the backslash itself'
-    )
+    advice = f"a name has no backslash, as in {typed[1:]!r}" if is_name else advice
     raise UsageError(f"Python has read the start of {typed} as a control character: {advice}")
 
 

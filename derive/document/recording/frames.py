@@ -2,9 +2,12 @@
 
 import sys
 from opcode import opmap
+from os import PathLike
+from pathlib import Path
 from types import FrameType
 
 from derive.check.places import Call, Place, Source
+from derive.document.recording.cells import running_cell
 
 sources: dict[str, Source] = {}  # of the files that we have compiled and are running
 
@@ -28,3 +31,8 @@ def author_takes_result(caller: FrameType) -> bool:
         return False
     following = caller.f_code.co_code[caller.f_lasti + 2 :: 2]
     return next(code for code in following if code != opmap["CACHE"]) != opmap["POP_TOP"]
+
+
+def beside_source(file: str | PathLike[str]) -> Path:
+    """A file that the author names is sought from the proof file's folder, or from a notebook's working folder."""
+    return (Path(here().file).parent if running_cell()[0] is None else Path()) / file

@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 from derive import manifest  # noqa: F401  (it declares the operators)
 from derive.check.commands import Assume, Command, Require
 from derive.check.places import Place
+from derive.document.bibliography import Bibliography
 from derive.document.items import Assumption, Item, Section, Step, Theorem, Values
 from derive.document.recording.cells import Cell, running_cell
 from derive.document.recording.frames import here
@@ -66,6 +67,7 @@ class Record(Namespace):
         self.sized_after: dict[Symbol, Item | None] = {}  # the item before each declaration that assumes a size
         self.theorems_begun = 0
         self.proofread = Proofread()
+        self.bibliography = Bibliography()
         self.files: list[Path] = []  # the data files that it has read
         self.on_next_entry: Callable[[], None] | None = None  # lets a chain learn that it has ended
         self.steps: list[Step] = []
@@ -183,7 +185,9 @@ class Record(Namespace):
     @property
     def items(self) -> list[Item]:
         items = [item for part in self.standing for item in part.items]
-        for number, section in enumerate((i for i in items if isinstance(i, Section)), self.first_section):
+        number = self.first_section - 1
+        for section in (item for item in items if isinstance(item, Section)):
+            number += not section.is_subsection
             section.number = number
         return items
 
@@ -276,6 +280,12 @@ class Record(Namespace):
             self.assumptions.append(condition)
             self.later(Assume(place, condition))
 
+    def keep_after_block(self, subjects: list[Named]) -> None:
+        for subject in subjects:
+            self.open[-1].theorem.declared.remove(subject)
+            for outer in self.open[-2:-1]:
+                outer.theorem.declared.append(subject)
+
     def close_theorem(self) -> None:
         theorem = self.open.pop().theorem
         theorem.names = dict(self.names)
@@ -322,7 +332,10 @@ class Record(Namespace):
                 "been declared anew since this term was made" if subject.name in self.names else "lost its declaration"
             )
             return f"{subject.name} has {what}: run the cells that declare and use it again"
-        return f"{subject.name} was declared inside a theorem, on line {self.places[subject].line}, and ended with it"
+        blocks = (each for part in self.standing for each in part.theorems if subject in each.declared)
+        kind = next((each.kind for each in blocks), "theorem")
+        block = f"{'an' if kind[0] == 'e' else 'a'} {kind}"
+        return f"{subject.name} was declared inside {block}, on line {self.places[subject].line}, and ended with it"
 
 
 def _declared_alike(first: Named | None, second: Named) -> bool:

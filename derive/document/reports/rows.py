@@ -96,11 +96,16 @@ def _source_lines(file: str) -> list[str]:
         return []
 
 
-def summary(name: str, rows: Sequence[Row], notes: bool = False) -> list[Line]:
+def summary(name: str, rows: Sequence[Row], notes: bool = False, unchecked: tuple[int, int] = (0, 0)) -> list[Line]:
     if len(rows) == 1 and not rows[0].line:
         return []
     always = ("proved", "assumed", "undecided", "unread") if notes else ("proved",)
     text = f"{name}: {counted((row.verdict for row in rows), always)}"
     if cited := sum(bool(row.cited) for row in rows):
         text += f"; {cited} of them {'rests' if cited == 1 else 'rest'} on a citation"
-    return [(text, "bold")]
+    counts = [
+        f"{count} {noun}{'s' * (count > 1)}"
+        for count, noun in zip(unchecked, ("formula", "result"), strict=True)
+        if count
+    ]
+    return [(text + f"; not checked: {' and '.join(counts)}" * bool(counts), "bold")]

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import quote
 
 from markupsafe import Markup
 
+from derive.document import items
 from derive.render.formula.boxes import Box
-from derive.render.page.blocks import Mark, Prose, Target
+from derive.render.page.blocks import Footnote, Mark, Piece, Prose, Target
 
 PHONE_WIDTH = 17  # ems
 
@@ -26,7 +28,11 @@ class Format:
             return Markup("".join(map(self.piece, value)))
         return Markup(self.piece(value if isinstance(value, str | Box | Target) else str(value)))
 
-    def piece(self, piece: str | Box | Target) -> str:
+    def piece(self, piece: Piece) -> str:
+        if isinstance(piece, items.Markup):
+            return "" if piece.kind == "join" else self.markup(piece)
+        if isinstance(piece, Footnote):
+            return self.footnote(piece)
         if isinstance(piece, Box):
             return self.formula(piece)
         if isinstance(piece, Target):
@@ -47,13 +53,30 @@ class Format:
     def mark(self, mark: str) -> str:
         raise NotImplementedError
 
+    def markup(self, markup: items.Markup) -> str:
+        raise NotImplementedError
+
+    def footnote(self, note: Footnote) -> str:
+        raise NotImplementedError
+
     def filters(self) -> dict[str, Callable[..., Any]]:
         return {"tex": lambda box: Markup(box.tex if box else ""), "mathml": math_element, "words": words}
 
 
 def words(prose: Prose) -> str:
     """The prose where only text can go: formulas are reduced to their letters."""
-    return "".join(p if isinstance(p, str) else p.text if isinstance(p, Target) else _letters(p) for p in prose)
+    return "".join(map(_as_text, prose))
+
+
+def _as_text(piece: Piece) -> str:
+    if isinstance(piece, items.Markup | Footnote):
+        return piece.text if isinstance(piece, items.Markup) and piece.kind == "code" else ""
+    return piece if isinstance(piece, str) else piece.text if isinstance(piece, Target) else _letters(piece)
+
+
+def web_address(address: str) -> str:
+    """With nothing in it that any of our formats would take for markup."""
+    return quote(address, safe="%/:?=&#@+,;")
 
 
 def _letters(box: Box) -> str:

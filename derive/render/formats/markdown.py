@@ -10,9 +10,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from derive.render.formats.base import Format, words
+from derive.document import items
+from derive.render.formats.base import Format, web_address, words
 from derive.render.formula.boxes import Box
-from derive.render.page.blocks import Display, Mark, Prose, Target
+from derive.render.page.blocks import Block, Display, Footnote, Mark, Paragraph, Prose, Target
 
 _LONGEST_REASON_IN_FORMULA = 48  # characters
 
@@ -22,7 +23,7 @@ class Markdown(Format):
         return markdown_text(text)
 
     def formula(self, box: Box) -> str:
-        return f"${box.tex}$"
+        return f"${_portable(box.tex)}$"
 
     def reference(self, target: Target) -> str:
         return f"[{target.text}](#{target.anchor})"
@@ -30,16 +31,56 @@ class Markdown(Format):
     def mark(self, mark: str) -> str:
         return f"**&#91;{mark}&#93;**"
 
+    def markup(self, markup: items.Markup) -> str:
+        if markup.kind == "code":
+            ticks = _fence(markup.text, 1)
+            return f"{ticks} {markup.text} {ticks}" if len(ticks) > 1 else f"`{markup.text}`"
+        if markup.kind == "link":
+            return "[" if markup.opens else f"]({web_address(markup.text)})"
+        return {"emphasis": "*", "strong": "**", "break": "  \n"}[markup.kind]
+
+    def footnote(self, note: Footnote) -> str:
+        return f"[^{note.anchor}]"
+
+    def beside(self, reason: Prose) -> Markup | None:
+        """The reason as part of a formula, if it is short and all readers of Markdown take its characters for text."""
+        if len(words(reason)) > _LONGEST_REASON_IN_FORMULA or any(
+            isinstance(p, items.Markup | Footnote) for p in reason
+        ):
+            return None
+        parts = []
+        for piece in reason:
+            if isinstance(piece, Box):
+                parts.append(_portable(piece.tex))
+            elif re.fullmatch(r"(?:[^\W_]|[ ,.;:()'’–-])*", text := words(Prose([piece]))):
+                parts.append(rf"\textbf{{[{text}]}}" if isinstance(piece, Mark) else rf"\text{{{text}}}")
+            else:
+                return None
+        return Markup(" ".join(parts))
+
+    def footnoted(self, display: Display) -> list[Any]:
+        """The rows whose reasons go below the formula."""
+        return [row for row in display.rows if row.reason and self.beside(row.reason) is None]
+
     def filters(self) -> dict[str, Callable[..., Any]]:
         return super().filters() | {
+            "tex": lambda box: Markup(_portable(box.tex) if box else ""),
+            "equations": lambda display: [display],
+            "attribute": lambda *_: "",
+            "fence": lambda lines: Markup(_fence("".join(lines), 3)),
             "quoted": lambda value: Markup(json.dumps(str(self(value)), ensure_ascii=False)),
             "cell": lambda value: Markup(
                 str(self(value)).replace(r"\|", "&#124;") if _no_formula(value) else _barless(self(value))
             ),
-            "beside": _reason_in_formula,
-            "footnoted": _footnoted,
+            "beside": self.beside,
+            "footnoted": self.footnoted,
             "data_uri": lambda svg: Markup("data:image/svg+xml;base64," + b64encode(svg.encode()).decode()),
         }
+
+
+def is_running(block: Block) -> bool:
+    """Whether it is a paragraph that `derive check` may read, and so needs no comments around it."""
+    return isinstance(block, Paragraph) and block.role not in ("exercise", "work") and not block.prose.is_unchecked
 
 
 def markdown_text(text: str) -> str:
@@ -58,22 +99,10 @@ def _barless(markdown: str) -> str:
     return str(markdown).replace(r"\|", r"\Vert{}").replace("|", r"\vert{}")
 
 
-def _reason_in_formula(reason: Prose) -> Markup | None:
-    """The reason as part of a formula, if it is short and every reader of Markdown takes its characters for text."""
-    text = [piece if isinstance(piece, str) else piece.text for piece in reason if not isinstance(piece, Box)]
-    if len(words(reason)) > _LONGEST_REASON_IN_FORMULA or not re.fullmatch(r"(?:[^\W_]|[ ,.;:()'’–-])*", "".join(text)):
-        return None
-    parts = []
-    for piece in reason:
-        if isinstance(piece, Mark):
-            parts.append(rf"\textbf{{[{piece}]}}")
-        else:
-            parts.append(
-                piece.tex if isinstance(piece, Box) else rf"\text{{{piece if isinstance(piece, str) else piece.text}}}"
-            )
-    return Markup(" ".join(parts))
+def _portable(tex: str) -> str:
+    r"""GitHub refuses \operatorname."""
+    return re.sub(r"\\operatorname\*?\{((?:[^{}]|\{[^{}]*\})*)\}", r"\\mathop{\\mathrm{\1}}\\nolimits ", tex).strip()
 
 
-def _footnoted(display: Display) -> list[Any]:
-    """The rows whose reasons go below the formula."""
-    return [row for row in display.rows if row.reason and _reason_in_formula(row.reason) is None]
+def _fence(code: str, least: int) -> str:
+    return "`" * max([least, *(len(ticks) + 1 for ticks in re.findall("`+", code))])

@@ -5,13 +5,14 @@ import unicodedata
 from functools import cache
 from html import escape, unescape
 
+from derive.render.formats.faults import Misspelt
 from derive.render.formula.boxes import Box
-from derive.terms.errors import UsageError
 
 _ACCENTS = {"hat": "^", "tilde": "~"}
 _ACCENT_NAMES = {"^": "hat", "~": "tilde", "¯": "bar", "―": "bar"}  # as latex2mathml writes them
 _GAP = "max(1.5px,.09em)"
 _BAR = "border-top:max(1px,.045em) solid;padding-top:max(2px,.12em);margin:0 .08em"
+_KEPT = ("accent", "stretchy", "width", "columnalign", "linethickness", "minsize", "maxsize", "displaystyle")
 _STYLES = {
     "mathbf": "BOLD", "boldsymbol": "BOLD ITALIC", "mathcal": "SCRIPT", "mathbb": "DOUBLE-STRUCK",
     "mathsf": "SANS-SERIF",
@@ -57,7 +58,7 @@ def _leaf(box: Box) -> str:
             return f'<mspace width="{box.width}em"></mspace>'
         case "blank":
             return f'<mtext class="blank" aria-label="blank">{"_" * int(box.width * 1.5)}</mtext>'
-        case "snippet":
+        case "snippet" | "clause":
             return _converted(box.tex)
     return "<mrow></mrow>"
 
@@ -139,14 +140,22 @@ def _converted(tex: str) -> str:
         if element.tag == "mover" and (accent := _ACCENT_NAMES.get(unescape(element[-1].text or ""))):
             return _accented(written(element[0]), accent)
         text, variant = unescape(element.text or ""), element.get("mathvariant", "normal")
+        if unknown := re.fullmatch(r"\\[A-Za-z]+", text):
+            raise Misspelt(unknown[0], f"{unknown[0]} is not a LaTeX command that a web page can show")
         if variant != "normal":
             text = _styled(text, variant.upper().replace("BOLD-", "BOLD "))
-        kept = ("mathvariant",) * (variant == "normal") + ("accent", "stretchy", "width")
+        kept = ("mathvariant",) * (variant == "normal") + _KEPT
         attributes = "".join(f' {key}="{escape(value)}"' for key, value in element.items() if key in kept)
         tag = "mrow" if element.tag == "math" else element.tag
         return f"<{tag}{attributes}>{escape(text)}{''.join(map(written, element))}</{tag}>"
 
     try:
-        return written(convert_to_element(tex))
+        whole = convert_to_element(_in_known_environments(tex), display="block")
     except Exception:
-        raise UsageError(f"the LaTeX {tex} cannot be turned into MathML: spell it more simply") from None
+        raise Misspelt(tex, f"the LaTeX {tex} cannot be turned into MathML: spell it more simply") from None
+    return written(whole)
+
+
+def _in_known_environments(tex: str) -> str:
+    tex = tex.replace(r"\begin{aligned}", r"\begin{array}{rlrlrl}").replace(r"\begin{gathered}", r"\begin{array}{c}")
+    return re.sub(r"\\end\{(aligned|gathered)\}", r"\\end{array}", tex)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -18,22 +18,28 @@ from jinja2 import (
 )
 
 from derive.document.system.installed import shipped
+from derive.document.words import Words
 from derive.render.formats.html import Html
 from derive.render.formats.latex import Latex
-from derive.render.formats.markdown import Markdown
+from derive.render.formats.markdown import Markdown, is_running
+from derive.render.formats.quarto import Quarto
 from derive.render.formats.template_cache import template_cache
 from derive.terms.errors import UsageError
 
+_COMMENT = ". Jinja reads {# as the start of a comment: put LaTeX that has it between {% raw %} and {% endraw %}"
+_FORMATS = {".tex": Latex, ".html": Html, ".md": Markdown, ".qmd": Quarto}
 
-def rendered(template: Path, extension: str, variables: dict[str, Any], *, links: bool) -> str:
-    environment = _environment(template.parent, extension, links)
+
+def rendered(template: Path, extension: str, variables: dict[str, Any], words: Words, *, links: bool) -> str:
+    environment = _environment(template.parent, extension, words, links)
     name = template.name if template.parent == shipped("templates") else f"own/{template.name}"
     try:
         return environment.get_template(name).render(variables)
     except UsageError:
         raise
     except TemplateSyntaxError as problem:
-        raise UsageError(f"{problem.filename}:{problem.lineno}: {problem.message}") from None
+        advice = _COMMENT * ("comment" in str(problem.message))
+        raise UsageError(f"{problem.filename or template}:{problem.lineno}: {problem.message}{advice}") from None
     except UnicodeDecodeError:
         raise UsageError(f"{template}: this is not UTF-8 text; save it as UTF-8") from None
     except Exception as problem:
@@ -41,9 +47,9 @@ def rendered(template: Path, extension: str, variables: dict[str, Any], *, links
         raise UsageError(f"{_place(problem) or template}: {what}") from None
 
 
-@cache
-def _environment(folder: Path, extension: str, links: bool) -> Environment:
-    form = (Latex if extension == ".tex" else Html if extension == ".html" else Markdown)(links=links)
+@lru_cache(maxsize=16)
+def _environment(folder: Path, extension: str, words: Words, links: bool) -> Environment:
+    form = _FORMATS[extension](links=links)
     own = FileSystemLoader(folder, encoding="utf-8-sig")
     # Ours come first, so that the user's handout.tex.j2 can extend the one of the same name.
     loader = ChoiceLoader([FileSystemLoader(shipped("templates")), PrefixLoader({"own": own}), own])
@@ -59,6 +65,9 @@ def _environment(folder: Path, extension: str, links: bool) -> Environment:
         bytecode_cache=template_cache(),
     )
     environment.filters.update(form.filters())
+    environment.tests["running"] = is_running
+    # Macros that are imported see these, and no other variables.
+    environment.globals.update(say=words, language=words.language, quarto=extension == ".qmd" and links)
     return environment
 
 

@@ -123,7 +123,7 @@ def word(name: str, font: str = "mathrm") -> Box:
 
 @cache
 def words(text: str) -> Box:
-    """Our own English, which needs no escaping."""
+    """From a file of words, which need no escaping."""
     return Box("words", rf"\text{{{text}}}", text_width(text), text)
 
 
@@ -133,6 +133,11 @@ def digits(text: str) -> Box:
 
 def snippet(tex: str) -> Box:
     return Box("snippet", tex, snippet_width(tex), up=1.0)
+
+
+def unchecked(inner: Box) -> Box:
+    """It prints as `inner` does, and tells a template that nothing vouches for it."""
+    return Box("unchecked", inner.tex, inner.width, "", (inner,), inner.up, inner.down)
 
 
 def blank(width: float) -> Box:

@@ -56,7 +56,7 @@ def _take_apart(box: Box, room: float, depth: int, cost: float, factor: bool, at
     """Append the pieces of the box; `cost` and `factor` are those of the first."""
     if box.width > room:
         box = _narrower(box, room)
-    if box.kind in ("row", "factors", "tight", "call") and box.parts:
+    if box.kind in ("row", "factors", "tight", "call", "unchecked") and box.parts:
         before = None
         for part in box.parts:
             if part is NOTHING:
@@ -82,6 +82,8 @@ def _cost(before: Box, box: Box) -> float:
         box = next(part for part in box.parts if part is not NOTHING)
     if before.kind in ("relation", "operation", "space") and before.width != 1:
         return _NEVER
+    if box.kind == "clause":  # of a typed formula, from one relation to the next
+        return _RELATION
     if box.kind in ("relation", "operation"):
         return _RELATION if box.kind == "relation" else _OPERATION
     if box.text == ",":

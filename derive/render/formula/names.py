@@ -8,6 +8,7 @@ from derive.check.places import Place
 from derive.document.proofreading.lookalikes import RESPELL, Spelt, need_distinct, reading, spelt
 from derive.document.proofreading.spelt_terms import places
 from derive.document.recording.record import Named
+from derive.document.words import ENGLISH, Words
 from derive.render.formula.boxes import NOTHING, Box, listed
 from derive.render.formula.glyphs import Glyph, glyph_of_latex, glyph_of_name
 from derive.render.notation import Notation
@@ -19,8 +20,8 @@ from derive.terms.spelling import spelling
 
 
 class Names:
-    def __init__(self, notation: Notation, declared: Iterable[Named] = ()) -> None:
-        self.notation, self.declared = notation, list(declared)
+    def __init__(self, notation: Notation, declared: Iterable[Named] = (), words: Words = ENGLISH) -> None:
+        self.notation, self.declared, self.words = notation, list(declared), words
         self._renamed = dict(notation.symbols)
         self._glyphs: dict[Named, Glyph] = {}
         used = {self._spell(subject).core for subject in self.declared}

@@ -73,7 +73,7 @@ class _Filling:
             case "digits":
                 return boxes.digits(piece.tex)
             case "words":
-                return boxes.words(piece.tex)
+                return self.printer.say(piece.tex)
             case "space":
                 return boxes.space(piece.tex)
             case "fence":

@@ -19,7 +19,6 @@ from derive.render.formula.boxes import (
     row,
     scripted,
     space,
-    words,
 )
 from derive.render.formula.dots import positions
 from derive.render.formula.glyphs import box_of_latex
@@ -70,7 +69,7 @@ def _sides(printer: Typesetter, statement: Any) -> tuple[Box, Box]:
     match layout_of(statement):
         case Property(said):
             (subject,) = statement.args
-            return printer.alone(subject)(subject), words(" " + said)
+            return printer.alone(subject)(subject), printer.say(" " + said)
         case Pattern() as pattern:
             return filled_sides(printer, pattern, statement)
     return LAYOUTS[statement.op](printer, statement)
@@ -99,18 +98,18 @@ def _in_span(printer: Typesetter, statement: Statement) -> tuple[Box, Box]:
 
 def _independent(printer: Typesetter, statement: Statement) -> tuple[Box, Box]:
     *others, last = map(printer, statement.args)
-    return row(listed(others), words(" and "), last), words(" are independent")
+    return row(listed(others), printer.say(" and "), last), printer.say(" are independent")
 
 
 def _optimum(printer: Typesetter, statement: Statement) -> tuple[Box, Box]:
     (best,) = statement.args
     point = printer(best.args[0])
-    return point, row(words(f" {statement.op} "), formula(printer, best.data), *_domain(printer, best.data))
+    return point, row(printer.say(f" {statement.op} "), formula(printer, best.data), *_domain(printer, best.data))
 
 
 def _conjunction(printer: Typesetter, statement: Statement) -> tuple[Box, Box]:
     first, *rest = (part(printer, statement, k) for k in range(len(statement.args)))
-    gap, between = (NOTHING, words(" and ")) if printer.inline else (space(r"\quad"), words("and"))
+    gap, between = (NOTHING, printer.say(" and ")) if printer.inline else (space(r"\quad"), printer.say("and"))
     return NOTHING, row(first, *(box for each in rest for box in (gap, between, gap, each)))
 
 
@@ -130,8 +129,8 @@ def _qualified(printer: Typesetter, statement: Any) -> tuple[Box, Box]:
     if op == "where":
         return left, row(right, mark(","), space(r"\quad"), row(*sides(printer.variant(inline=True), args[1])))
     if op == "almost_surely":
-        return left, row(right, mark(","), words(" almost surely"))
-    lead = [words(" for all ")] if printer.inline else [space(r"\quad"), words("for all ")]
+        return left, row(right, mark(","), printer.say(" almost surely"))
+    lead = [printer.say(" for all ")] if printer.inline else [space(r"\quad"), printer.say("for all ")]
     return left, row(right, *lead, *_all_values(printer, args[0]))
 
 
@@ -146,10 +145,10 @@ def _domain(printer: Typesetter, function: Function) -> list[Box]:
     """What an optimum is taken over. Only a function with a name has told its variable."""
     variable = function.parameter
     if not function.name:
-        return [words(" over all "), *_all_values(printer, variable)]
+        return [printer.say(" over all "), *_all_values(printer, variable)]
     if variable.positive:
-        return [words(" on the positive numbers")]
-    return [words(" on all of "), _real_space(printer, variable)] if variable in printer.constrained else []
+        return [printer.say(" on the positive numbers")]
+    return [printer.say(" on all of "), _real_space(printer, variable)] if variable in printer.constrained else []
 
 
 def _real_space(printer: Typesetter, variable: Symbol) -> Box:

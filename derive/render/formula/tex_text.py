@@ -40,6 +40,7 @@ _TEXT_ACCENTS = dict(
 _MATH_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0301": "acute", "\u0307": "dot"}
 # One character that TeX would not show as it is, with the accents on it; or the first half of a ligature.
 _SPECIAL = re.compile(r".[\u0300-\u036f]+|[^A-Za-z0-9 .,;:!?'()/+=*@-]|([-,])(?=\1)", re.DOTALL)
+_GREEK_WORD = re.compile(r"[Ά-ώἀ-ῼ][άέήίόύώἀ-ῼ]|[άέήίόύώΆΈΉΊΌΎΏἀ-ῼ][Ά-ώἀ-ῼ]")
 _LONG_WORD = re.compile(rf"(\S{{{LONGEST_WORD}}})(?=[^\s\u0300-\u036f]{{4}})")
 _PLAIN = re.compile(rf"(?:[A-Za-z0-9.;:!?'()]{{0,{LONGEST_WORD - 1}}}+,? )*+[A-Za-z0-9.;:!?'()]{{0,{LONGEST_WORD}}}")
 
@@ -47,6 +48,8 @@ _PLAIN = re.compile(rf"(?:[A-Za-z0-9.;:!?'()]{{0,{LONGEST_WORD - 1}}}+,? )*+[A-Z
 def latex_text(text: str) -> str:
     if _PLAIN.fullmatch(text):
         return text
+    if not text.isascii() and _GREEK_WORD.search(text):  # prose in Greek, and not the letters of a formula
+        return _SPECIAL.sub(lambda found: found[0] if re.match("[Ά-ώἀ-ῼ]", found[0]) else _character(found[0]), text)
     text = re.sub(r'(?<![^\s(\[])"(?=\S)', "“", text)
     pieces = _LONG_WORD.sub("\\1\0", text).split("\0")
     return r"\allowbreak{}".join(_SPECIAL.sub(lambda found: _character(found[0]), piece) for piece in pieces)
@@ -61,6 +64,8 @@ def _character(character: str) -> str:
     if character in _MATH:
         return rf"\ensuremath{{{_MATH[character]}}}"
     base, *accents = list(unicodedata.normalize("NFD", character))
+    if accents and base.isalpha() and not (base.isascii() or base in _MATH):
+        return character  # a letter of another script
     if accents and base in _MATH and all(accent in _MATH_ACCENTS for accent in accents):
         return rf"\ensuremath{{{math_characters(base + ''.join(accents))}}}"
     if accents and base.isascii() and base.isalpha():
@@ -75,6 +80,19 @@ def _character(character: str) -> str:
     form = unicodedata.decomposition(character).split()[0]
     command = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}.get(form, "")
     return f"{command}{{{latex_text(simpler.replace('⁄', '/'))}}}"
+
+
+def as_formula(text: str) -> str | None:
+    """LaTeX for these characters, if each is a Greek letter, a sign or a script that text fonts lack."""
+    if _GREEK_WORD.search(text):
+        return None
+    parts = [_character(found[0]) for found in _SPECIAL.finditer(text)]
+    if not any(part.startswith((r"\ensuremath", r"\textsu")) for part in parts):
+        return None
+    written = "".join(part if part.startswith((r"\ensuremath", r"\textsu")) else rf"\text{{{part}}}" for part in parts)
+    for command, sign in ((r"\ensuremath", ""), (r"\textsuperscript", "{}^"), (r"\textsubscript", "{}_")):
+        written = written.replace(command, sign)
+    return written
 
 
 def math_characters(tex: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, Protocol, Self
 
 from derive.document.proofreading.lookalikes import RESPELL
-from derive.render.formula.boxes import Box, fence, joined, operation, word
+from derive.render.formula.boxes import Box, fence, joined, operation, word, words
 from derive.render.formula.glyphs import looks_like
 from derive.render.formula.names import Names
 from derive.render.formula.subscripts import indexed
@@ -39,7 +39,7 @@ class Typesetter(ABC):
     def __init__(
         self, names: Names, *, withheld: Withheld | None = None, constrained: frozenset[Symbol] = frozenset()
     ) -> None:
-        self.names, self.notation = names, names.notation
+        self.names, self.notation, self.words = names, names.notation, names.words
         self.withheld, self.constrained = withheld, constrained
         self.inline = self.sized = False
         self._variants: dict[tuple[bool, bool], Any] = {(False, False): self}
@@ -80,6 +80,10 @@ class Typesetter(ABC):
             return False
         parts = [term.data.body] if term.op == "apply" else term.args
         return all(self.is_shapeless(part) for part in parts if isinstance(part, Term) and not part.is_scalar)
+
+    def say(self, phrase: str) -> Box:
+        """Words inside a formula, in the page's language."""
+        return words(self.words(phrase))
 
     def small(self, term: Term) -> Box:
         """As it is set in a script or a fraction."""

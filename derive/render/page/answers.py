@@ -132,11 +132,12 @@ class Withheld:
     """What a worksheet prints in those places. `earlier` is the same for the chapters before."""
 
     def __init__(self, survey: Survey, names: Mapping[items.Step, str], earlier: Sequence[Withheld]) -> None:
+        """`names` has the words that stand for each answer."""
         self._assumed = survey.assumed
         self._answers: dict[Node, list[tuple[Answer, Box]]] = {}
         self._own: dict[items.Step, list[tuple[Answer, Box]]] = {}
         for step, name in names.items():
-            self._own[step] = [(answer, words(f"[{WITHHELD} {name}]")) for answer in survey.answers(step)]
+            self._own[step] = [(answer, words(f"[{name}]")) for answer in survey.answers(step)]
             for answer, box in self._own[step]:
                 self._answers.setdefault(answer.node, []).append((answer, box))
         for step in survey.steps:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
+from derive.document.items import Markup
 from derive.render.formula.boxes import Box
 
 
@@ -15,6 +16,7 @@ class Measure(NamedTuple):
     height: float = 42.0
     flowing: bool = False  # the reader's window decides where lines end
     stepwise: bool = False  # each link of a chain keeps a line of its own
+    framed: bool = False  # it is cut into slides
 
 
 @dataclass(eq=False)
@@ -22,12 +24,14 @@ class Target:
     """Something that has a number. A reference may be made before the number is known."""
 
     anchor: str = ""  # empty unless it has a label
-    kind: str = ""  # "equation", "section", "theorem", "lemma" or "corollary"
+    kind: str = ""  # "equation", "section", "figure", or that of a block such as "theorem"
     number: str = ""
+    name: str = ""  # of its kind, in the page's language
+    key: str = ""  # its anchor if it has one, and unique in any case
 
     @property
     def text(self) -> str:
-        return f"({self.number})" if self.kind == "equation" else f"{self.kind.capitalize()} {self.number}"
+        return f"({self.number})" if self.kind == "equation" else f"{self.name} {self.number}"
 
 
 class Mark(str):
@@ -36,8 +40,26 @@ class Mark(str):
     __slots__ = ()
 
 
-class Prose(list[str | Box | Target]):
+@dataclass(eq=False)
+class Footnote:
+    number: int
+    anchor: str
+    prose: Prose
+
+
+Piece = str | Box | Target | Markup | Footnote
+
+
+class Prose(list[Piece]):
     """Words, marks, formulas and references, with the spaces between them."""
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether a formula in it is only typed or mentioned."""
+        return any(
+            piece.prose.is_unchecked if isinstance(piece, Footnote) else getattr(piece, "kind", "") == "unchecked"
+            for piece in self
+        )
 
 
 class Evidence(NamedTuple):
@@ -59,13 +81,15 @@ class Row:
     goes_on: bool = False  # it is the next link of the chain above
     reason_place: str = "column"  # or "after" the last line, or "below" it
     reason_width: int | None = None  # set if the reason must wrap
+    subject: Box | None = None  # if it goes on: what its chain starts from
+    so_far: Box | None = None  # and the relation of that to the line above, if this line's own would not be true of it
 
 
 @dataclass(eq=False)
 class Display:
     kind: ClassVar[str] = "display"
     rows: list[Row]
-    role: str  # "steps", "assumption", "citation", "definition", "values", "exercise" or "formula"
+    role: str  # "steps", "assumption", "citation", "definition", "values", "exercise", "formula" or "unchecked"
     size: str = ""  # LaTeX's name for smaller type, if it needs that to fit
     ends_proof: bool = False
 
@@ -78,7 +102,7 @@ class Display:
 class Paragraph:
     kind: ClassVar[str] = "paragraph"
     prose: Prose
-    role: str = "text"  # or "declaration", "assumption", "definition", "exercise" or "proof"
+    role: str = "text"  # or "declaration", "assumption", "definition", "exercise", "proof", "mark" or "work"
     continues: bool = False  # it goes on from the block before
 
 
@@ -86,7 +110,8 @@ class Paragraph:
 class Heading:
     kind: ClassVar[str] = "heading"
     title: Prose
-    target: Target
+    target: Target  # with no number, over the list of works
+    depth: int = 0  # 1 for a subsection
 
 
 @dataclass(eq=False)
@@ -121,7 +146,46 @@ class Table:
     entries: list[Entry]
 
 
-Block = Display | Paragraph | Heading | Theorem | Figure | Table
+@dataclass(eq=False)
+class Picture:
+    kind: ClassVar[str] = "picture"
+    source: str  # a path from the output's folder, or in HTML the picture itself
+    caption: Prose
+    target: Target
+    width: float
+
+
+@dataclass(eq=False)
+class Listing:
+    kind: ClassVar[str] = "list"
+    entries: list[list[Block]]
+    first_number: int | None
+    quoted: bool
+
+
+@dataclass(eq=False)
+class Grid:
+    kind: ClassVar[str] = "grid"
+    rows: list[list[Prose]]
+    alignments: list[str]
+    widths: list[float]  # as parts of the width of the text, if cells must wrap; else empty
+
+
+@dataclass(eq=False)
+class Code:
+    kind: ClassVar[str] = "code"
+    lines: list[str]
+
+
+@dataclass(eq=False)
+class Footnotes:
+    """Those of a chapter, for formats that have no foot of the page."""
+
+    kind: ClassVar[str] = "footnotes"
+    notes: list[Footnote]
+
+
+Block = Display | Paragraph | Heading | Theorem | Figure | Table | Picture | Listing | Grid | Code | Footnotes
 
 
 class Frame(NamedTuple):

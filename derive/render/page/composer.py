@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import groupby, takewhile
 from typing import TYPE_CHECKING, Any
 
 from derive.document import items
 from derive.document.items import steps_of
-from derive.document.page.mentions import constrained, is_formal, used
+from derive.document.page.mentions import blocks_in, constrained, pieces, used
 from derive.render.formula.boxes import Box, row
 from derive.render.formula.names import Names
 from derive.render.formula.printer import Printer
@@ -21,9 +20,12 @@ from derive.render.page.blocks import (
     Display,
     Entry,
     Figure,
+    Footnotes,
     Heading,
     Mark,
     Measure,
+    Paragraph,
+    Piece,
     Prose,
     Row,
     Table,
@@ -31,15 +33,18 @@ from derive.render.page.blocks import (
 )
 from derive.render.page.declarations import Declaring
 from derive.render.page.flow import Flow, fits_inline
-from derive.render.page.rows import NOT_PROVED, Rows, is_verbal
-from derive.render.page.wording import series, spaced
+from derive.render.page.lecture import Lecture
+from derive.render.page.rows import Rows, is_verbal
+from derive.render.page.wording import series, spaced, translated
 from derive.terms.nodes import Function, Symbol
 from derive.terms.sizes import Size
+from derive.terms.statements import Statement
 
 if TYPE_CHECKING:
     from derive.document.handout import Handout
     from derive.render.notation import Notation
     from derive.render.page.exercises import Exercises
+    from derive.render.page.pictures import Pictures
     from derive.render.page.references import References
 
 _LONGEST_INLINE_HYPOTHESIS = 17.0
@@ -54,13 +59,16 @@ class Composer:
         measure: Measure,
         references: References,
         exercises: Exercises | None,
+        pictures: Pictures,
     ) -> None:
         self.handout, self.number, self.measure, self.references = handout, chapter, measure, references
-        self.names = Names(notation, handout.declared)
+        self.names = Names(notation, handout.declared, handout.words)
+        self.words, self._solved = handout.words, bool(exercises and exercises.solved)
         withheld = exercises.withheld if exercises else None
         self.printer = Printer(self.names, withheld=withheld, constrained=frozenset(constrained(handout.items)))
         self.inline = self.printer.variant(inline=True)
-        self.rows = Rows(handout, chapter, self.printer, references, exercises)
+        self.rows = Rows(handout, chapter, self.printer, references, exercises, framed=measure.framed)
+        self.lecture = Lecture(self.rows, pictures)
         self.declaring = Declaring(handout, self.inline)
         self._theorems = 0
         self._introduced: list[Symbol] = []
@@ -71,47 +79,43 @@ class Composer:
         parts, shared = handout.items, list(handout.namespace.names.values())
         self.names.need_distinct(shared, handout.namespace.places)
         symbols = introductions.worth_introducing(shared)
-        if is_formal(heading := items.Text(handout.title)):
-            self._introduce([symbol for symbol in symbols if symbol in used([heading])], flow)
+        everything = [items.Text(handout.title), *parts]
+        self.rows.works.expect([p for item in everything for p in pieces(item) if isinstance(p, items.Citation)])
+        if any(isinstance(piece, Statement) for piece in handout.title):
+            self._introduce([symbol for symbol in symbols if symbol in used(everything[:1])], flow)
             symbols = [symbol for symbol in symbols if symbol not in self._introduced]
         if 0 in handout.namespace.origins.values():
             self._from_zero = introductions.numbered_from_zero(parts)
-        self._compose(parts, flow, introductions.by_section(parts, symbols, handout.namespace.sized_after))
+        passages = introductions.passages_of(parts)
+        self._compose(parts, flow, introductions.by_passage(passages, symbols, handout.namespace.sized_after))
         title, anchor = self.rows.prose(handout.title), self.references.prefixes[self.number]
-        return Chapter(title, self.number + 1, anchor, flow.finished(self.measure), self.names.respelt())
+        notes = [Footnotes(self.rows.footnotes)] if self.rows.footnotes else []
+        blocks = [*flow.finished(self.measure), *self.rows.works.listed(), *notes]
+        return Chapter(title, self.number + 1, anchor, blocks, self.names.respelt())
 
     def _compose(
         self, parts: Sequence[items.Item], flow: Flow, new: dict[items.Item, list[Symbol]], *, proof: bool = False
     ) -> None:
-        supposed = False
-        for _, alike in groupby(parts, _grouping):
-            group = list(alike)
-            first = group[0]
-            prose = self.rows.prose(first.prose) if isinstance(first, items.Text) else Prose()
-            self._lead_up_to(group, flow, new, continues=wording.is_continuation(prose))
-            if isinstance(first, items.Text):
-                flow.text(prose)
-            else:
-                self._formal(group, flow, after=supposed, proof=proof)
-            supposed = isinstance(first, items.Assumption | items.Definition)
-
-    def _lead_up_to(
-        self, group: list[items.Item], flow: Flow, new: dict[items.Item, list[Symbol]], *, continues: bool
-    ) -> None:
-        """Say what the symbols of the last sentence are, if it has ended, and those that these items bring."""
-        apart = isinstance(group[0], items.Section | items.Theorem | items.Projection | items.SymbolTable)
-        if apart or (flow.lead is None and not continues):
-            flow.settle()
-        self._introduce([symbol for item in group for symbol in new.get(item, ())], flow, later=continues)
-        if lengths := [length for item in group for length in self._from_zero.get(item, ())]:
-            flow.introduce(partial(_whatever_the_opening, self.declaring.origins(lengths)), later=continues)
+        for passage in introductions.passages_of(parts):
+            self._introduce(new.get(passage[0], []), flow)
+            if lengths := [length for item in passage for length in self._from_zero.get(item, ())]:
+                flow.say(self.declaring.origins(lengths), "declaration")
+            supposed = False
+            for _, alike in groupby(passage, _grouping):
+                group = list(alike)
+                if isinstance(group[0], items.Words):
+                    self.lecture.add(group[0], flow, self.measure)
+                else:
+                    self._formal(group, flow, after=supposed, proof=proof)
+                supposed = isinstance(group[0], items.Assumption | items.Definition)
 
     def _formal(self, group: list[Any], flow: Flow, *, after: bool, proof: bool) -> None:
         """Items of one kind, other than words. `after` says that a hypothesis or a definition comes just before."""
         match first := group[0]:
             case items.Section():
-                target = self.references.numbered(self.number, "section", first.label, first.number)
-                flow.blocks.append(Heading(self.rows.prose(first.title), target))
+                kind = "subsection" if first.is_subsection else "section"
+                target = self.references.numbered(self.number, kind, first.label, first.number)
+                flow.blocks.append(Heading(self.rows.prose(first.title), target, int(first.is_subsection)))
             case items.Assumption() if first.source is not None:
                 self._cite(first, flow)
             case items.Assumption():
@@ -134,20 +138,16 @@ class Composer:
         self._introduced += symbols
         return [symbol for symbol in introductions.without_lengths(self._introduced) if symbol in symbols]
 
-    def _introduce(self, symbols: list[Symbol], flow: Flow, *, later: bool = False) -> None:
+    def _introduce(self, symbols: list[Symbol], flow: Flow) -> None:
         if symbols and (untold := self._untold(symbols)):
-            flow.introduce(partial(self.declaring.sentence, untold), later=later)
-
-    def _let(self, symbols: list[Symbol], flow: Flow) -> None:
-        if symbols and (untold := self._untold(symbols)):
-            flow.say(self.declaring.sentence(untold, "Let"), "declaration")
+            flow.say(self.declaring.sentence(untold), "declaration")
 
     def _steps(self, steps: list[items.Step], flow: Flow, *, chained: bool, after: bool, proof: bool) -> None:
         last = flow.blocks[-1] if flow.blocks else None
-        if flow.lead is None and (after or (flow.compact and getattr(last, "role", "") == "declaration")):
-            flow.say(["Then"])
-        elif (last is None or isinstance(last, Heading | Theorem)) and (chained or not is_verbal(steps[0])):
-            flow.say(["We have"])
+        if flow.lead is None and (after or getattr(last, "role", "") == "declaration"):
+            flow.say([self.words("Then")])
+        elif isinstance(last, Heading | Theorem) and (chained or not is_verbal(steps[0])):
+            flow.say([self.words("We have")])
         if not chained and not self.measure.flowing and (sentence := self.rows.sentence(steps)):
             flow.say(sentence)
         else:
@@ -156,17 +156,17 @@ class Composer:
     def _assume(self, group: list[items.Assumption], flow: Flow) -> None:
         lead = flow.lead
         announced = lead is None or wording.announces_assumption(lead)
-        opening = ["Assume that"] if lead is None else []
+        opening = [self.words("Assume that")] if lead is None else []
         short = list(takewhile(self._is_short, group)) if announced or all(map(self._is_short, group)) else []
         if short:
             clauses = wording.in_words(
                 self.inline, [each for item in short for each in item.statements], after_that=True
             )
-            end = ", and that" if short != group else "." if announced else "(assumed)."
+            end = self.words(", and that") if short != group else "." if announced else f"({self.words('assumed')})."
             flow.say([*opening, *clauses, end], "assumption")
         elif opening:
             flow.say(opening)
-        reason = spaced([] if announced else ["assumed"])
+        reason = spaced([] if announced else [self.words("assumed")])
         if rows := [each for item in group[len(short) :] for each in self.rows.supposed(item, reason)]:
             flow.blocks.append(Display(rows, "assumption"))
 
@@ -176,22 +176,22 @@ class Composer:
 
     def _cite(self, item: items.Assumption, flow: Flow) -> None:
         if flow.lead is None:
-            flow.say(["We use without proof that"])
-        reason = spaced([Mark("cited"), *self.rows.prose(item.source or ())])
+            flow.say([self.words("We use without proof that")])
+        reason = spaced([self.rows.mark("cited"), *self.rows.prose(item.source or ())])
         flow.blocks.append(Display(self.rows.supposed(item, reason), "citation"))
 
     def _define(self, group: list[items.Definition], flow: Flow) -> None:
         lead, said = flow.lead, flow.last_words
         if lead is None and flow.compact and (short := self._short_definitions(group)):
-            flow.say(["Put", *series([[box] for box in short]), "."], "definition")
+            flow.say([self.words("Put"), *series(self.words, [[box] for box in short]), "."], "definition")
             return
         if lead is None:
-            flow.say(["Define"])
+            flow.say([self.words("Define")])
         rows = []
         for item in group:
             left, right = definition(self.printer, item.subject)
-            reason: list[wording.Piece] = [Mark("not proved to exist")] if self._is_doubtful(item) else []
-            meaning = item.subject.meaning or ""
+            reason: list[Piece] = [self.rows.mark("not proved to exist")] if self._is_doubtful(item) else []
+            meaning = translated(self.words, item.subject.meaning or "")
             if (lead is None or len(group) > 1) and meaning.removeprefix("the ") not in said:
                 reason.append(f"({meaning})")
             rows.append(Row(left, [right], spaced(reason), self.rows.equation(item.label)))
@@ -213,25 +213,39 @@ class Composer:
         target = self.references.numbered(self.number, item.kind, item.label)
         theorem = Theorem(self.rows.prose(item.title), target, self._theorems)
         stated, in_proof = introductions.of_theorem(item, self.handout.namespace.sized_after)
-        statement = Flow(compact=True)
-        self._let(stated, statement)
+        statement = Flow(compact=item.kind in items.RESULTS)
+        self._introduce(stated, statement)
         self._compose(item.opening, statement, {})
         if item.conclusions:
             supposed = bool(item.opening) and isinstance(item.opening[-1], items.Assumption | items.Definition)
+            if item.kind == "exercise" and statement.lead is None:
+                statement.say([self.words("Show that")])
             self._steps(item.conclusions, statement, chained=False, after=supposed, proof=False)
         theorem.statement = statement.finished(self.measure)
-        if item.proof:
+        if mark := self._mark_of(item):
+            for first in theorem.statement[:1]:
+                if isinstance(first, Paragraph):
+                    first.continues = True
+            theorem.statement.insert(0, Paragraph(Prose([mark]), "mark"))
+        if item.kind == "exercise" and not self._solved:
+            self._theorems += sum(1 for _ in blocks_in(item.proof))
+        elif item.proof:
             proof = Flow()
-            self._let(in_proof, proof)
+            self._introduce(in_proof, proof)
             self._compose(item.proof, proof, {}, proof=True)
             theorem.proof = proof.finished(self.measure, proof=True)
         return theorem
+
+    def _mark_of(self, item: items.Theorem) -> Mark | None:
+        if item.marks is not None:
+            return Mark(self.words("{0} mark" if item.marks == 1 else "{0} marks", f"{item.marks:g}"))
+        return self.rows.mark("not checked") if item.unchecked else None
 
     def _values(self, item: items.Values, flow: Flow) -> None:
         from derive.render.page.values import value
 
         if flow.lead is None and "data" not in flow.last_words:
-            flow.say(["On the data,"])
+            flow.say([self.words("On the data,")])
         brackets = self.names.notation.matrix_brackets
         rows = [
             Row(self.printer(term), [value(cells, item.digits, brackets, self.measure)]) for term, cells in item.values
@@ -241,17 +255,10 @@ class Composer:
 
     def _figure(self, item: items.Projection) -> Figure:
         response, fitted = self.inline(item.response), self.inline(item.fitted)
-        plain = [
-            fitted,
-            "is the orthogonal projection of",
-            response,
-            "on the column space of",
-            self.inline(item.design),
-            ".",
-        ]
-        doubt = (
-            [NOT_PROVED] if any(step.outcome is None or step.outcome.verdict != "proved" for step in item.steps) else []
-        )
+        sentence = "{0} is the orthogonal projection of {1} on the column space of {2}."
+        plain = self.words.around(sentence, [fitted], [response], [self.inline(item.design)])
+        proved = all(step.outcome and step.outcome.verdict == "proved" for step in item.steps)
+        doubt = [] if proved else [self.rows.mark("not proved")]
         caption = spaced([*doubt, *(self.rows.prose(item.caption) or plain)])
         residual, plane = self.inline(item.response - item.fitted), column_space(self.inline, item.design)
         return Figure(response, fitted, residual, plane, caption)
@@ -270,15 +277,13 @@ class Composer:
 
     def _entry(self, subject: Symbol | Function) -> Entry:
         name = self.inline(subject(subject.parameter) if isinstance(subject, Function) else subject)
-        meaning = spaced([subject.meaning or ""])
+        meaning = spaced([translated(self.words, subject.meaning or "")])
         if not meaning and (isinstance(subject, Function) or subject.kind == "defined"):
             body = self.inline(subject.body)
-            meaning = spaced(["stands for", body] if fits_inline(body) else ["defined in the text"])
+            meaning = spaced(
+                [self.words("stands for"), body] if fits_inline(body) else [self.words("defined in the text")]
+            )
         return Entry(name, self.declaring.in_table(subject), meaning)
-
-
-def _whatever_the_opening(sentence: Prose, _: str) -> Prose:
-    return sentence
 
 
 def _is_small(box: Box) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import compress
 from typing import TYPE_CHECKING
 
 from derive.document.page.mentions import Tails, formulas
@@ -11,8 +10,8 @@ from derive.document.recording.record import size_conditions
 from derive.render.formula.boxes import Box, fence, joined, operation
 from derive.render.formula.printer import Printer
 from derive.render.formula.statements import formula, index_range
-from derive.render.page.blocks import Prose
-from derive.render.page.wording import Piece, series, spaced
+from derive.render.page.blocks import Piece, Prose
+from derive.render.page.wording import series, spaced, translated
 from derive.terms.nodes import Function, Symbol, Term, size_term, walk
 from derive.terms.registry import MOMENTS
 from derive.terms.sizes import ONE, SCALAR, Shape, Size
@@ -25,67 +24,77 @@ if TYPE_CHECKING:
 class Declaring:
     def __init__(self, handout: Handout, printer: Printer) -> None:
         self.printer, self._origins, self._tails = printer, handout.namespace.origins, Tails(handout.items)
+        self.words = printer.words
         nodes = (node for whole in formulas(handout.items) for node in walk(whole, unfold=True))
         by_chance = any(n.random or n.op in (*MOMENTS, "independent") or isinstance(n, Law) for n in nodes)
         self._fixed = "fixed" * by_chance
 
-    def sentence(self, symbols: Sequence[Symbol], opening: str) -> Prose:
-        """As in "Let A be an n × n matrix", or "Here A is …"."""
-        groups: dict[tuple[object, ...], list[Symbol]] = {}
+    def sentence(self, symbols: Sequence[Symbol]) -> Prose:
+        """As in "Let A be an n × n matrix and x a vector of length n"."""
+        words, groups = self.words, dict[tuple[object, ...], list[Symbol]]()
         for s in symbols:
             groups.setdefault((s.kind, s.shape, s.positive, s.meaning, self._moments(s)), []).append(s)
         clauses: list[list[Piece]] = []
         for group in groups.values():
-            many = len(group) > 1
-            verb = ("" if clauses else "be") if opening == "Let" else "are" if many else "is"
-            meaning = ["(", group[0].meaning, ")"] if group[0].meaning else []
-            names = series([[self.printer(s)] for s in group])
-            clauses.append([*names, *meaning, verb, *self._described(group[0], many=many)])
-        sentence = [opening, *series(clauses, ", and" if len(clauses) > 2 else "and")]
+            meaning = ["(", translated(words, group[0].meaning), ")"] if group[0].meaning else []
+            names = [*series(words, [[self.printer(s)] for s in group]), *meaning]
+            described = self._described(group[0], many=len(group) > 1)
+            opening = "Let {0} be {1} (several)" if len(group) > 1 else "Let {0} be {1}"
+            clauses.append([*names, *described] if clauses else words.around(opening, names, described))
+        sentence = series(words, clauses, ", and" if len(clauses) > 2 else "and")
         if needed := size_conditions(symbols):
-            sentence += [", with", *series([[formula(self.printer, condition)] for condition in needed])]
+            sentence += [words(", with"), *series(words, [[formula(self.printer, condition)] for condition in needed])]
         return spaced([*sentence, "."])
 
     def origins(self, lengths: Sequence[Size]) -> Prose:
-        shown = series([[self.printer(size_term(length))] for length in lengths], "or")
-        return spaced(["Wherever there are", *shown, "rows, columns or entries, they are numbered from 0."])
+        shown = series(self.words, [[self.printer(size_term(length))] for length in lengths], "or")
+        sentence = "Wherever there are {0} rows, columns or entries, they are numbered from 0."
+        return spaced(self.words.around(sentence, shown))
 
     def in_table(self, subject: Symbol | Function) -> Prose:
+        words = self.words
         if isinstance(subject, Symbol) and subject.kind == "index":
-            return spaced(["index,", index_range(self.printer, [subject])])
+            return spaced([words("index"), ",", index_range(self.printer, [subject])])
         if isinstance(subject, Symbol) and subject.kind == "size":
-            return spaced(["positive integer"])
+            return spaced([words("positive integer")])
         term = subject if isinstance(subject, Symbol) else subject.body
-        positive = isinstance(subject, Symbol) and subject.positive
-        shape = self._dimensions(term.shape) if not term.is_scalar else "positive scalar" if positive else "scalar"
+        scalar = "positive scalar" if isinstance(subject, Symbol) and subject.positive else "scalar"
+        shape = words(scalar) if term.is_scalar else self._dimensions(term.shape)
         chance = "random" if term.random else self._fixed
         moments = self._moments(subject) if isinstance(subject, Symbol) else ""
-        return spaced([shape, self._numbering(term), chance and f", {chance}", moments])
+        return spaced([shape, self._numbering(term), chance and f", {words(chance)}", moments])
 
     def _described(self, symbol: Symbol, *, many: bool) -> list[Piece]:
+        """Each phrase is looked up whole, since its words must agree in other languages."""
         rows, columns = symbol.shape
         article, plural = ("", "s") if many else ("a", "")
+        chance, size = "random" if symbol.random else self._fixed, list[Piece]()
         if symbol.kind == "size":
-            return [article, f"positive integer{plural}"]
-        chance, after = "random" if symbol.random else self._fixed, [self._numbering(symbol), self._moments(symbol)]
-        if symbol.shape == SCALAR:
-            noun = "variable" if symbol.random else "positive number" if symbol.positive else "real number"
-            return [article, chance, noun + plural, *after]
-        if columns is ONE:
-            return [article, chance, f"vector{plural} of length", self.printer(size_term(rows)), *after]
-        vowel = rows.number in (8, 11, 18) or (len(rows.parts) == 1 and str(rows)[0] in "aefhilmnorsxAEFHILMNORSX")
-        article += "n" * (vowel and not many and not chance)
-        return [article, chance, self._dimensions(symbol.shape), "matrices" if many else "matrix", *after]
+            chance, noun = "", f"positive integer{plural}"
+        elif symbol.shape == SCALAR:
+            noun = ("variable" if symbol.random else "positive number" if symbol.positive else "real number") + plural
+        elif columns is ONE:
+            noun, size = f"vector{plural} of length {{0}}", [self.printer(size_term(rows))]
+        else:
+            noun, size = "{0} matrices" if many else "{0} matrix", [self._dimensions(symbol.shape)]
+            vowel = rows.number in (8, 11, 18) or (len(rows.parts) == 1 and str(rows)[0] in "aefhilmnorsxAEFHILMNORSX")
+            article += "n" * (vowel and not many and not chance)
+        phrase = " ".join(filter(None, (article, chance, noun)))
+        return [*self.words.around(phrase, size), self._numbering(symbol), self._moments(symbol)]
 
     def _moments(self, symbol: Symbol) -> str:
         if symbol.kind != "random" or not symbol.moments or symbol in self._tails.heavy - self._tails.light:
             return ""
-        return "with finite moments" + " (except under a t or F law)" * (symbol in self._tails.heavy)
+        return self.words("with finite moments") + self.words(" (except under a t or F law)") * (
+            symbol in self._tails.heavy
+        )
 
     def _numbering(self, term: Term) -> str:
-        from_zero = [size is not ONE and self._origins.get(size) == 0 for size in term.shape]
-        axes = "" if term.shape[1] is ONE else " and ".join(compress(("rows", "columns"), from_zero)) + " "
-        return f"({axes}numbered from 0)" * any(from_zero)
+        rows, columns = (size is not ONE and self._origins.get(size) == 0 for size in term.shape)
+        axes = (
+            "" if term.shape[1] is ONE else "rows and columns " if rows and columns else "rows " if rows else "columns "
+        )
+        return self.words(f"({axes}numbered from 0)") if rows or columns else ""
 
     def _dimensions(self, shape: Shape) -> Box:
         lengths = [(self.printer(size_term(size)), len(size.parts) > 1) for size in shape]

@@ -111,8 +111,11 @@ def _place_reasons(rows: list[Row], widest: float, beside: float, below: float) 
         return
     unbroken = max(extents.widest_piece(each.reason) for each in rows) * SMALL
     in_column = beside >= max(_NARROWEST_REASON, unbroken) and widest <= beside * _MOST_REASON_LINES * 0.85
-    for each in rows:
-        width, room = extents.width(each.reason) * SMALL, beside if in_column else below
+    widths = [extents.width(each.reason) * SMALL for each in rows]
+    # One place for all the reasons of a display, so that the eye need not hunt for them.
+    after = all(each.lines[-1].width + width <= below for each, width in zip(rows, widths, strict=True) if width)
+    room = beside if in_column else below
+    for each, width in zip(rows, widths, strict=True):
         if width and not in_column:
-            each.reason_place = "after" if each.lines[-1].width + width <= below else "below"
+            each.reason_place = "after" if after else "below"
         each.reason_width = int(room) if width > room else None

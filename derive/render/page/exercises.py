@@ -7,7 +7,8 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from derive.document.items import Item, Step, Theorem, steps_of
-from derive.render.page.answers import Survey, Withheld
+from derive.document.page.mentions import blocks_in
+from derive.render.page.answers import WITHHELD, Survey, Withheld
 from derive.render.page.references import References
 
 if TYPE_CHECKING:
@@ -15,28 +16,33 @@ if TYPE_CHECKING:
     from derive.document.page.mistakes import Mistake
 
 STEPS_TO_A_BLANK = 4
-STEPS_TO_A_MISTAKE = 25
-MOST_MISTAKES = 2
 SPARE_TRIES = 3
 
 
 class Exercises:
-    def __init__(self, handout: Handout, seed: int, *, solved: bool) -> None:
-        self.solved = solved
+    def __init__(self, handout: Handout, seed: int, mistakes: int, *, solved: bool) -> None:
+        self.solved, self._words = solved, handout.words
         self.names: dict[Step, str] = {}  # "Exercise 1" and so on, once they are numbered
         self.withheld: Withheld | None = None
         self._survey = Survey(handout.items)
         choice = _Choice(handout, self._survey, seed)
-        self.mistakes = choice.mistakes()
-        self.blanks = {step for step in handout.namespace.steps if step.blank} or choice.blanks(self.mistakes)
+        self.mistakes = choice.mistakes(mistakes)
+        own = [block for block in blocks_in(handout.items) if block.kind == "exercise"]
+        # The author's exercises keep the numbers that they have in the handout.
+        self._kind = "question" if own else "exercise"
+        answers = set(Survey([item for block in own for item in block.proof]).steps)
+        chosen = {step for step in handout.namespace.steps if step.blank and step not in answers}
+        self.blanks = chosen or choice.blanks(self.mistakes)
 
     def number(self, references: References, chapter: int, earlier: Sequence[Withheld]) -> None:
         """Before anything is printed, since a theorem may have to speak of an exercise in its proof."""
         for step in self._survey.steps:
             if step in self.blanks or step in self.mistakes:
-                self.names[step] = "Exercise " + references.numbered(chapter, "exercise", None).number
+                self.names[step] = references.numbered(chapter, self._kind, None).text
         if not self.solved:
-            blanks = {step: name for step, name in self.names.items() if step in self.blanks}
+            blanks = {
+                step: f"{self._words(WITHHELD)} {name}" for step, name in self.names.items() if step in self.blanks
+            }
             self.withheld = Withheld(self._survey, blanks, earlier)
 
 
@@ -51,11 +57,11 @@ class _Choice:
             step for steps in self.displays for step in steps if not survey.gives_away(step, first=step is steps[0])
         }
 
-    def mistakes(self) -> dict[Step, Mistake]:
+    def mistakes(self, asked: int) -> dict[Step, Mistake]:
         """A chain with a wrong line has no other exercise, and later text does not refer to that line."""
         from derive.document.page.mistakes import mistake
 
-        wanted = min(1 + self.total // STEPS_TO_A_MISTAKE, MOST_MISTAKES, len(self.displays) - 1)
+        wanted = min(asked, max(len(self.displays) - 1, 1))
         free = [steps for steps in self.displays if self._can_be_wrong(steps)] if wanted > 0 else []
         self.random.shuffle(free)
         free.sort(key=lambda steps: len(steps) == 1)
@@ -86,6 +92,8 @@ class _Choice:
 
 def _displays(items: Sequence[Item], *, statements: bool = False) -> Iterator[list[Step]]:
     for item in items:
+        if isinstance(item, Theorem) and item.kind == "exercise":
+            continue
         if isinstance(item, Theorem):
             yield from _displays(item.opening if statements else item.proof, statements=statements)
         elif steps := steps_of(item):

@@ -2,10 +2,11 @@
 
 from math import ceil
 
+from derive.document.items import Markup
 from derive.render.formula.boxes import Box
 from derive.render.formula.metrics import LINE, SMALL, text_width
 from derive.render.formula.tex_text import LONGEST_WORD
-from derive.render.page.blocks import Display, Entry, Mark, Prose, Row, Target
+from derive.render.page.blocks import Display, Entry, Footnote, Mark, Piece, Prose, Row, Target
 
 # How wide formulas come out in LaTeX's smaller sizes.
 SIZES = {"": 1.0, "small": 0.93, "footnotesize": 0.86, "scriptsize": 0.8, "tiny": 0.68}
@@ -19,7 +20,9 @@ def width(prose: Prose) -> float:
     return sum(map(piece_width, prose))
 
 
-def piece_width(piece: str | Box | Target) -> float:
+def piece_width(piece: Piece) -> float:
+    if isinstance(piece, Markup | Footnote):
+        return 0.53 * len(piece.text) if isinstance(piece, Markup) and piece.kind == "code" else 0.0
     if isinstance(piece, Box):
         return piece.width
     if isinstance(piece, Target):

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
+from derive.document.items import Markup
 from derive.render.formula.boxes import Box, mark, row
-from derive.render.page.blocks import Block, Display, Measure, Paragraph, Prose, Row
+from derive.render.page.blocks import Block, Display, Measure, Paragraph, Piece, Prose, Row
 from derive.render.page.displays import fit, fit_together, pack
-from derive.render.page.wording import Piece, is_continuation, is_finished, spaced
+from derive.render.page.wording import is_continuation, is_finished, spaced
 
 _TALLEST_INLINE = 2.0
 _WIDEST_INLINE = 26.0
@@ -17,6 +18,11 @@ def fits_inline(box: Box) -> bool:
     return box.height <= _TALLEST_INLINE and box.width <= _WIDEST_INLINE
 
 
+def _stays_inline(box: Box) -> bool:
+    """In a display, a formula that is not checked would look as if it were."""
+    return fits_inline(box) or box.kind == "unchecked"
+
+
 class Flow:
     """`compact` keeps our own sentences and the author's in one paragraph, as in the statement of a theorem."""
 
@@ -24,7 +30,6 @@ class Flow:
         self.blocks: list[Block] = []
         self.compact = compact
         self._ours: Paragraph | None = None  # the last sentence that we ended ourselves
-        self._owed: list[Callable[[str], Prose]] = []
 
     @property
     def lead(self) -> Prose | None:
@@ -45,10 +50,13 @@ class Flow:
         continues = is_continuation(prose) and isinstance(last, Display | Paragraph)
         if continues and self._ours is not None and last is self._ours:
             self._ours.prose[-1] = str(self._ours.prose[-1])[:-1] + ","
-        continues |= self.compact and last is not None
+        continues |= (self.compact and last is not None) or getattr(last, "role", "") == "declaration"
         pieces: list[Piece] = []
+        depth = 0
         for piece in (*prose, None):
-            if piece is not None and not (isinstance(piece, Box) and not fits_inline(piece)):
+            if isinstance(piece, Markup) and piece.kind in ("emphasis", "strong", "link"):
+                depth += 1 if piece.opens else -1
+            if piece is not None and (depth or not isinstance(piece, Box) or _stays_inline(piece)):
                 pieces.append(piece)
                 continue
             if pieces and isinstance(pieces[0], str) and self.blocks and isinstance(self.blocks[-1], Display):
@@ -61,26 +69,13 @@ class Flow:
 
     def say(self, pieces: Sequence[Piece], role: str = "text") -> None:
         """Words of our own, in the paragraph that is running."""
-        continues = bool(self.blocks) and isinstance(self.blocks[-1], Display | Paragraph)
+        last = self.blocks[-1] if self.blocks else None
+        opens = role == "declaration" and not self.compact and last is not self._ours
+        continues = isinstance(last, Display | Paragraph) and not opens
         self._ours = Paragraph(spaced(pieces), role, continues)
         self.blocks.append(self._ours)
 
-    def introduce(self, declarations: Callable[[str], Prose], *, later: bool = False) -> None:
-        """Say what some symbols are: now, or after the formula that an unfinished sentence leads into."""
-        if self.lead is None and not later:
-            running = bool(self.blocks) and isinstance(self.blocks[-1], Display | Paragraph)
-            self.say(declarations("Here" if running else "Let"), "declaration")
-        else:
-            self._owed.append(declarations)
-
-    def settle(self) -> None:
-        """The sentence has ended, so the symbols that it used can be introduced."""
-        for declarations in self._owed:
-            self.say(declarations("where" if isinstance(self.blocks[-1], Display) else "Here"), "declaration")
-        self._owed.clear()
-
     def finished(self, measure: Measure, *, proof: bool = False) -> list[Block]:
-        self.settle()
         blocks: list[Block] = []
         for block in self.blocks:
             last = blocks[-1] if blocks else None
@@ -95,7 +90,8 @@ class Flow:
                 block.ends_proof = proof and following is None and not block.numbered
                 fit(block, measure)
                 goes_on = isinstance(following, Paragraph) and is_continuation(following.prose)
-                _punctuate(block.rows, "," if goes_on else ".")
+                if block.role != "unchecked":
+                    _punctuate(block.rows, "," if goes_on else ".")
         return blocks
 
 

@@ -5,79 +5,141 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from math import ceil
 
+from derive.document.items import Markup
+from derive.document.words import Words
+from derive.render.formula import boxes
+from derive.render.formula.boxes import NOTHING, mark
+from derive.render.formula.line_breaking import lines
+from derive.render.formula.metrics import LINE, SMALL
 from derive.render.page import extents
 from derive.render.page.blocks import (
     Block,
     Chapter,
+    Code,
     Display,
     Figure,
     Frame,
+    Grid,
     Heading,
+    Listing,
     Mark,
     Measure,
     Paragraph,
+    Picture,
     Prose,
     Row,
     Table,
     Theorem,
 )
+from derive.render.page.lecture import INDENT
 from derive.render.page.wording import is_finished, spaced
 
 _BETWEEN_PARAGRAPHS = 0.6
 _AROUND_DISPLAY = 1.0
 _PICTURE = 13.0
 _TITLE_SCALE = 1.5
-_KEPT_WHOLE = 0.6  # a display up to this part of a frame moves to the next one rather than being divided
+_ROOM_FOR_A_PROOF = 0.65  # a theorem starts on a frame that has this much left
+_LOCAL = ("assumption", "citation", "declaration")
+_KEPT_WHOLE = 0.45  # a display up to this part of a frame moves to the next one rather than being divided
 
 
-def frames(chapter: Chapter, measure: Measure) -> list[Frame]:
-    deck = _Deck(measure, chapter.title)
+def frames(chapter: Chapter, measure: Measure, words: Words) -> list[Frame]:
+    deck = _Deck(measure, chapter.title, words)
     deck.add_all(chapter.blocks)
     return [frame for frame in deck.frames if frame.blocks]
 
 
 class _Deck:
-    def __init__(self, measure: Measure, title: Prose) -> None:
-        self.measure, self.room, self.full = measure, 0.0, 0.0
+    def __init__(self, measure: Measure, title: Prose, words: Words) -> None:
+        self.measure, self.words, self.room, self.full = measure, words, 0.0, 0.0
         self.frames: list[Frame] = []
         self._start(title)
 
     def _start(self, title: Prose) -> None:
         extra = extents.height(title, self.measure.width / _TITLE_SCALE) * _TITLE_SCALE - 1.9
         self.frames.append(Frame(title, []))
+        self._continued: Prose | None = None  # the title of the next frame, if it is not that of this one
         self.room = self.full = self.measure.height - max(extra, 0)
 
     def add_all(self, blocks: list[Block]) -> None:
         for block in blocks:
-            if isinstance(block, Heading):
-                self._start(spaced([block.target.number + "\u00a0", *block.title]))
-            elif isinstance(block, Theorem):
-                outer = self.frames[-1].title
-                self._start(spaced([block.target.text, *([":", *block.title] if block.title else [])]))
-                self.add_all(block.statement)
-                self.add_all([Paragraph(Prose(["Proof."]), "proof"), *block.proof] if block.proof else [])
-                self._start(outer)
-            elif isinstance(block, Display):
-                self._add_display(block)
-            elif isinstance(block, Paragraph):
-                for part in self._divided(block):
-                    self._add(part)
-            else:
-                self._add(block)
+            match block:
+                case Heading():
+                    self._start(spaced([block.target.number and block.target.number + "\u00a0", *block.title]))
+                case Theorem():
+                    self._add_theorem(block)
+                case Display():
+                    self._add_display(block)
+                case Paragraph():
+                    for part in self._divided(block):
+                        self._add(part)
+                case Listing() | Grid() | Code():
+                    self._add_in_parts(block)
+                case _:
+                    self._add(block)
 
-    def _height(self, block: Block) -> float:
-        width = self.measure.width
+    def _add_theorem(self, block: Theorem) -> None:
+        name = spaced([block.target.text, *([":", *block.title] if block.title else [])])
+        opening = "Solution" if block.target.kind == "exercise" else "Proof"
+        proof = [Paragraph(Prose([self.words(opening) + "."]), "proof"), *block.proof] if block.proof else []
+        # Nothing on a slide shows where a block ends, so its last frame has nothing after it if that matters.
+        is_closed = proof or any(getattr(each, "role", "") in _LOCAL for each in block.statement)
+        outer, named = self.frames[-1].title, [Paragraph(spaced([*name, "."]), "proof"), *block.statement]
+        needed = sum(self._height(each) for each in named if not isinstance(each, Theorem))
+        if self.frames[-1].blocks and needed < self.room and (not proof or self.room > self.full * _ROOM_FOR_A_PROOF):
+            self.add_all(named)
+            self._continued = name if is_closed else None
+        else:
+            self._start(name)
+            self.add_all(block.statement)
+            is_closed = True
+        self.add_all(proof)
+        if is_closed:
+            self._start(outer)
+
+    def _add_in_parts(self, block: Listing | Grid | Code) -> None:
+        """As many of its entries, rows or lines as there is room for, and the rest on the next frame."""
+        count = len(
+            block.entries if isinstance(block, Listing) else block.lines if isinstance(block, Code) else block.rows[1:]
+        )
+        start = 0
+        while True:
+            whole = self._height(_part(block, start, count))
+            room = self.room if self.room > self.full * _KEPT_WHOLE or whole > self.full else self.full
+            fitting = (end for end in range(start + 2, count + 1) if self._height(_part(block, start, end)) > room)
+            end = next(fitting, count + 1) - 1
+            self._add(_part(block, start, end))
+            if (start := end) >= count:
+                return
+
+    def _row_height(self, each: Row, display: Display) -> float:
+        if not self.measure.flowing:
+            return extents.row_height(each, display)
+        # Its lines are only places where it may break.
+        width = sum(box.width for box in (each.left or NOTHING, *each.lines)) + extents.width(each.reason) * SMALL + 6
+        return max(extents.line_height(line, each.left) for line in each.lines) * ceil(width / self.measure.width)
+
+    def _height(self, block: Block, indent: float = 0.0) -> float:
+        width = self.measure.width - indent
+        if isinstance(block, Listing):
+            return 0.6 + sum(self._height(inner, indent + INDENT) for entry in block.entries for inner in entry)
+        if isinstance(block, Code):
+            return 1.2 + LINE * sum(ceil(0.53 * len(line) / width) or 1 for line in block.lines)
+        if isinstance(block, Grid):
+            rooms = [share * width for share in block.widths or [1] * len(block.alignments)]
+            return 2.5 + sum(max(map(extents.height, cells, rooms)) + 0.25 for cells in block.rows)
         if isinstance(block, Paragraph) and block.role == "proof":
-            return _BETWEEN_PARAGRAPHS
+            return _BETWEEN_PARAGRAPHS + extents.height(block.prose, width) * (extents.width(block.prose) > 6)
         if isinstance(block, Paragraph):
             return extents.height(block.prose, width) + _BETWEEN_PARAGRAPHS * (not block.continues)
-        if isinstance(block, Figure):
+        if isinstance(block, Figure | Picture):
             return _PICTURE + extents.height(block.caption, width * 0.8)
         if isinstance(block, Table):
             return 4 + sum(extents.entry_height(entry, width) for entry in block.entries)
         assert isinstance(block, Display)
-        return _AROUND_DISPLAY + sum(extents.row_height(row, block) for row in block.rows)
+        return _AROUND_DISPLAY + sum(self._row_height(each, block) for each in block.rows)
 
     def _add(self, block: Block) -> None:
         height = self._height(block)
@@ -97,7 +159,7 @@ class _Deck:
             if (is_finished(last.prose) and last.role != "proof") or needed > self.full:
                 break
             moved.insert(0, blocks.pop())
-        self._start(self.frames[-1].title)
+        self._start(self._continued or self.frames[-1].title)
         self.frames[-1].blocks.extend(moved)
         self.room -= sum(map(self._height, moved))
 
@@ -108,22 +170,25 @@ class _Deck:
         rows: list[Row] = []
         asides: list[Block] = []
         used = _AROUND_DISPLAY + 1.25
-        for row in (part for whole in display.rows for part in self._parts(whole, display, asides)):
-            height = extents.row_height(row, display)
+        for each in (part for whole in display.rows for part in self._parts(whole, display, asides)):
+            added = [each]
+            height = self._row_height(each, display)
             if used + height > self.room and (rows or self.frames[-1].blocks):
                 if rows:
                     self.frames[-1].blocks.append(replace(display, rows=rows, ends_proof=False))
                 self._turn(_AROUND_DISPLAY + height)
-                rows, used = [], _AROUND_DISPLAY + 1.25
-            rows.append(row)
-            used += height
+                rows, used, added = [], _AROUND_DISPLAY + 1.25, _resumed(each, display)
+                if used + sum(self._row_height(each, display) for each in added) > self.room:
+                    added = [each]
+            rows += added
+            used += sum(self._row_height(each, display) for each in added)
         self.frames[-1].blocks.append(replace(display, rows=rows))
         self.room -= used
         self.add_all(asides)
 
     def _parts(self, row: Row, display: Display, asides: list[Block]) -> list[Row]:
         """A row that is too tall for a frame, line by line; its reason follows the display."""
-        if extents.row_height(row, display) <= self.full - 4:
+        if self._row_height(row, display) <= self.full - 4:
             return [row]
         if row.reason:
             asides.append(Paragraph(row.reason))
@@ -133,7 +198,7 @@ class _Deck:
         return parts
 
     def _divided(self, paragraph: Paragraph) -> Iterator[Paragraph]:
-        if self._height(paragraph) <= self.full:
+        if self._height(paragraph) <= self.full or any(isinstance(piece, Markup) for piece in paragraph.prose):
             yield paragraph
             return
         most, part, width = self.measure.width * self.full / 1.25 / 2, Prose(), 0.0
@@ -145,3 +210,24 @@ class _Deck:
                 part.append(word)
                 width += extents.piece_width(word)
         yield Paragraph(part, paragraph.role)
+
+
+def _resumed(link: Row, display: Display) -> list[Row]:
+    """The first link on a frame, with the left side of its chain."""
+    if link.subject is None:
+        return [link]
+    so_far = [boxes.row(link.so_far, mark(r"\cdots"))] if link.so_far else []
+    if any(each.left is link.subject for each in display.rows):
+        return [Row(link.subject, so_far), link] if so_far else [replace(link, left=link.subject, goes_on=False)]
+    # The left side was too wide to align on.
+    widest = max(line.width for each in display.rows for line in each.lines)
+    return [Row(None, [*lines(link.subject, widest), *so_far]), link]
+
+
+def _part(block: Listing | Grid | Code, start: int, end: int) -> Block:
+    if isinstance(block, Listing):
+        first = None if block.first_number is None else block.first_number + start
+        return replace(block, entries=block.entries[start:end], first_number=first)
+    if isinstance(block, Code):
+        return Code(block.lines[start:end])
+    return replace(block, rows=[block.rows[0], *block.rows[1:][start:end]])

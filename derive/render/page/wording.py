@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 
-from derive.render.formula.boxes import Box
+from derive.document.items import Markup, Phrase
+from derive.document.words import Words
 from derive.render.formula.printer import Printer
 from derive.render.formula.statements import formula
-from derive.render.page.blocks import Mark, Prose, Target
+from derive.render.page.blocks import Footnote, Mark, Piece, Prose
 from derive.terms.lexicon import is_phrase, property_words
 from derive.terms.statements import Statement
 
-Piece = str | Box | Target
 _CLOSES = (*",.;:!?)]}’”–—/-", "'s")
 _OPENS = tuple("([{‘“–—/-")
 # "If we expand, we get" and "Let us expand:" announce a result, and so does "By assumption,".
@@ -55,6 +55,8 @@ def spaced(pieces: Iterable[Piece]) -> Prose:
 
 
 def _needs_space(before: Piece, piece: Piece) -> bool:
+    if isinstance(before, Markup) or isinstance(piece, Markup | Footnote):
+        return False  # in Markdown, the author has typed the spaces
     opened = isinstance(before, str) and before.endswith((*_OPENS, " "))
     return not opened and not (isinstance(piece, str) and piece.startswith((*_CLOSES, " ")))
 
@@ -69,13 +71,14 @@ def _append(prose: Prose, piece: Piece) -> None:
 
 def is_finished(prose: Prose) -> bool:
     """Whether it ends a sentence, rather than leading into a formula."""
-    last = prose[-1] if prose else "."
+    last = next((piece for piece in reversed(prose) if not isinstance(piece, Markup | Footnote)), ".")
     return isinstance(last, str) and not isinstance(last, Mark) and last.rstrip(")]’”\"'").endswith((".", "!", "?"))
 
 
 def is_continuation(prose: Prose) -> bool:
     """Whether it goes on with a sentence that a formula has interrupted."""
-    return bool(prose) and isinstance(prose[0], str) and re.match(r"[a-z]|[,;(] ?[a-z]", prose[0]) is not None
+    first = re.match(r"(?:[,;(] ?)?([a-zà-ž])", prose[0]) if prose and isinstance(prose[0], str) else None
+    return first is not None and first[1].islower()
 
 
 def announces_assumption(prose: Prose) -> bool:
@@ -87,24 +90,36 @@ def announces_assumption(prose: Prose) -> bool:
     return not (said or _DENIAL.search(before) or _CONSEQUENCE.search(after))
 
 
-def series(items: Sequence[Sequence[Piece]], last: str = "and", between: str = ",") -> list[Piece]:
+def series(words: Words, items: Sequence[Sequence[Piece]], last: str = "and", between: str = ",") -> list[Piece]:
     """a, b and c."""
     pieces: list[Piece] = []
     for position, item in enumerate(items):
-        pieces += [*([] if not position else [last] if position == len(items) - 1 else [between]), *item]
+        joint = last if position == len(items) - 1 else between
+        if joint == "and" and item and isinstance(item[0], str) and re.match("(?i)h?i(?![aeiou])", item[0]):
+            joint = "and (before i)"  # Spanish has another word there
+        pieces += [*[words(joint)] * bool(position), *item]
     return pieces
+
+
+def translated(words: Words, phrase: str | tuple[str, ...]) -> str:
+    if isinstance(phrase, tuple):
+        return "".join(map(str, spaced(series(words, [[translated(words, each)] for each in phrase]))))
+    if not isinstance(phrase, Phrase):
+        return str(phrase)
+    return words(phrase.key, *(translated(words, slot) for slot in phrase.slots))
 
 
 def in_words(printer: Printer, statements: Sequence[Statement], *, after_that: bool = False) -> list[Piece]:
     """A list of statements. What is said of one matrix goes together, as in "H is symmetric and idempotent"."""
-    clauses: list[list[Piece]] = []
+    words, clauses = printer.words, list[list[Piece]]()
+    verb = words("is ")
     for subject, alike in groupby(statements, lambda each: each.args[0] if property_words(each) else each):
         if isinstance(subject, Statement):
             clauses.append([formula(printer, subject)])
             continue
-        said = [str(property_words(each)) for each in alike]
-        said[1:] = [new.removeprefix("is ") if old.startswith("is ") else new for old, new in pairwise(said)]
-        clauses.append([printer.alone(subject)(subject), *series([[words] for words in said])])
+        said = [words(str(property_words(each))) for each in alike]
+        said[1:] = [new.removeprefix(verb) if old.startswith(verb) else new for old, new in pairwise(said)]
+        clauses.append([printer.alone(subject)(subject), *series(words, [[each] for each in said])])
     if any(statement.op in _OPEN_ENDED or is_phrase(statement) for statement in statements):
-        return series(clauses, ", and that", ", that") if after_that else series(clauses, "; and", ";")
-    return series(clauses, ", and" if any("and" in clause for clause in clauses) else "and")
+        return series(words, clauses, *((", and that", ", that") if after_that else ("; and", ";")))
+    return series(words, clauses, ", and" if any(words("and") in clause for clause in clauses) else "and")
