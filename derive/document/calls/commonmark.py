@@ -17,7 +17,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from derive.check.places import Place
 from derive.document import items
 from derive.document.calls.prose import tex
-from derive.document.items import Citation, Item, Markup, Piece, Prose
+from derive.document.items import Citation, Item, Markup, Piece, Prose, Ref
 from derive.document.recording.frames import beside_source
 from derive.document.recording.record import Record
 from derive.terms.errors import UsageError
@@ -123,7 +123,7 @@ class _Reader:
             spaced = isinstance(piece, str) and piece[:1].isspace()
             if prose and not spaced and not (isinstance(prose[-1], str) and prose[-1][-1:].isspace()):
                 prose.append(_JOIN)
-            prose += piece if type(piece) is tuple else [piece]  # type: ignore[list-item]
+            prose += [piece] if isinstance(piece, Ref) or not isinstance(piece, tuple) else piece
         return tuple(prose)
 
     def _inline(self, node: SyntaxTreeNode) -> Iterator[Piece | Prose]:

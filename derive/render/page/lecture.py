@@ -51,7 +51,7 @@ class Lecture:
             elif isinstance(piece, str):
                 parts.append(typed(rf"\text{{{latex_text(piece)}}}", inline=True))
             elif isinstance(piece, items.Mentioned | Node):
-                parts.append(formula(self.rows.printer, getattr(piece, "statement", piece)))
+                parts.append(formula(self.rows.printer, piece if isinstance(piece, Node) else piece.statement))
         only_a_term = len(item.prose) == 1 and isinstance(item.prose[0], Node)
         reason = spaced([] if only_a_term else [self.rows.mark("not checked")])
         line = Row(None, [boxes.joined(parts, boxes.space(r"\;"))], reason, self.rows.equation(item.label))

@@ -254,7 +254,7 @@ class Rows:
             return [words("What belongs in the blank, and why?")]
         # The left side of a later link may itself be the answer to another blank.
         named = words("the line before" if each.goes_on else "the left side")
-        about = named if each.goes_on or not fits_inline(subject) else subject
+        about: Piece = named if each.goes_on or not fits_inline(subject) else subject
         return words.around(_QUESTIONS.get(statement.op, "What can be said of {0}?"), [about])
 
     def _solution(self, slip: Mistake) -> list[Piece]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from math import ceil
 
 from derive.document.items import Markup
@@ -42,7 +43,8 @@ _PICTURE = 13.0
 _TITLE_SCALE = 1.5
 _ROOM_FOR_A_PROOF = 0.65  # a theorem starts on a frame that has this much left
 _LOCAL = ("assumption", "citation", "declaration")
-_KEPT_WHOLE = 0.45  # a display up to this part of a frame moves to the next one rather than being divided
+_ABOVE_AND_BELOW = _AROUND_DISPLAY + 1.25
+_KEPT_WHOLE = 0.6  # a display up to this part of a frame moves to the next one rather than being divided
 
 
 def frames(chapter: Chapter, measure: Measure, words: Words) -> list[Frame]:
@@ -167,24 +169,31 @@ class _Deck:
         if self._height(display) <= max(self.room, self.full * _KEPT_WHOLE):
             self._add(display)
             return
-        rows: list[Row] = []
         asides: list[Block] = []
-        used = _AROUND_DISPLAY + 1.25
-        for each in (part for whole in display.rows for part in self._parts(whole, display, asides)):
-            added = [each]
-            height = self._row_height(each, display)
-            if used + height > self.room and (rows or self.frames[-1].blocks):
-                if rows:
-                    self.frames[-1].blocks.append(replace(display, rows=rows, ends_proof=False))
-                self._turn(_AROUND_DISPLAY + height)
-                rows, used, added = [], _AROUND_DISPLAY + 1.25, _resumed(each, display)
-                if used + sum(self._row_height(each, display) for each in added) > self.room:
-                    added = [each]
-            rows += added
-            used += sum(self._row_height(each, display) for each in added)
-        self.frames[-1].blocks.append(replace(display, rows=rows))
-        self.room -= used
+        least = 0  # the rows that this frame must take, once it has been started for them
+        rows = [part for whole in display.rows for part in self._parts(whole, display, asides)]
+        while True:
+            heights = [self._row_height(each, display) for each in rows]
+            count = self._for_this_frame(heights, least)
+            if count:
+                ends_proof = display.ends_proof and count == len(rows)
+                self.frames[-1].blocks.append(replace(display, rows=rows[:count], ends_proof=ends_proof))
+                self.room -= _ABOVE_AND_BELOW + sum(heights[:count])
+            if count == len(rows):
+                break
+            self._turn(_AROUND_DISPLAY + heights[count])
+            resumed = _resumed(rows[count], display) if count else rows[:1]
+            fits = _ABOVE_AND_BELOW + sum(self._row_height(each, display) for each in resumed) <= self.room
+            rows = [*(resumed if fits else [rows[count]]), *rows[count + 1 :]]
+            least = len(resumed) if fits else 1
         self.add_all(asides)
+
+    def _for_this_frame(self, heights: list[float], least: int) -> int:
+        """How many rows. If the rest would leave the next frame half empty, some more wait for that one."""
+        count = sum(_ABOVE_AND_BELOW + total <= self.room for total in accumulate(heights))
+        while least < count < len(heights) and _ABOVE_AND_BELOW + sum(heights[count:]) < self.full / 2:
+            count -= 1
+        return max(count, least or int(not self.frames[-1].blocks))
 
     def _parts(self, row: Row, display: Display, asides: list[Block]) -> list[Row]:
         """A row that is too tall for a frame, line by line; its reason follows the display."""

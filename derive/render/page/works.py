@@ -49,7 +49,7 @@ class Works:
         authors = series(self._words, [[author] for author in work.authors if author != "others"])
         more = [self._words("et al.")] * ("others" in work.authors)
         title = [f"{work.title.rstrip('.')}{'' if work.title.endswith(('?', '!')) else '.'} "] * bool(work.container)
-        whole = [Markup("emphasis"), work.container or work.title, Markup("emphasis", opens=False)]
+        whole: list[Piece] = [Markup("emphasis"), work.container or work.title, Markup("emphasis", opens=False)]
         pieces: list[Piece] = [*authors, *more, f"({work.year}). ", *title, *whole]
         pieces.append(f", {work.details}. " if work.details else ". ")
         if re.match("https?://", work.address):
