@@ -92,8 +92,8 @@ def test_slips_are_distinct_and_well_shaped(names):
 def test_an_exercise_has_a_refuted_slip_that_its_seed_fixes(names):
     doc = names["doc"]
     (step,) = doc.claim(eval("Eq(Var(A @ Y), sigma**2 * A @ A.T)", names)).steps
-    exercises = [mistake(doc, step, seed) for seed in range(6)]
-    assert exercises[0] == mistake(doc, step, 0)
+    exercises = [mistake(doc.namespace, step, seed) for seed in range(6)]
+    assert exercises[0] == mistake(doc.namespace, step, 0)
     assert len({exercise.statement for exercise in exercises}) > 1
     for exercise in exercises:
         assert exercise.statement.args[0] is step.statement.args[0]
@@ -107,7 +107,7 @@ def test_an_exercise_is_false_under_the_hypotheses_of_its_theorem(names):
         (step,) = doc.claim(Eq((A @ B).T, B @ A)).steps
     doc.check()
     for seed in range(6):
-        assert theorem.scope.decide(mistake(doc, step, seed).statement).verdict == "refuted"
+        assert theorem.scope.decide(mistake(doc.namespace, step, seed).statement).verdict == "refuted"
 
 
 @pytest.mark.parametrize(("end", "same"), [("2 * A", True), ("4 * A", False)])

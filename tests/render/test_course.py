@@ -30,7 +30,7 @@ def test_the_book_holds_every_file_and_is_proved_whole(course, repository):
 
 
 def test_every_chapter_has_a_mistake_to_find(course):
-    assert [handout.title for handout in course if not Exercises(handout, 0, solved=False).mistakes] == []
+    assert [handout.title for handout in course if not Exercises(handout, 0, 1, solved=False).mistakes] == []
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from derive.check.diagnosis.slips import slips
 from derive.check.limits import within_limits
-from derive.document.handout import Handout
 from derive.document.items import Assumption, Item, Step, Theorem, steps_of
-from derive.document.recording.record import in_order_taken, size_conditions
+from derive.document.recording.record import Record, in_order_taken, size_conditions
 from derive.refute.attack import glance
 from derive.subjects.logic.meaning import meaning
 from derive.terms.nodes import Node, walk
@@ -27,9 +26,9 @@ class Mistake(NamedTuple):
     message: str  # the counterexample
 
 
-def mistake(handout: Handout, step: Step, seed: int = 0) -> Mistake | None:
+def mistake(record: Record, step: Step, seed: int = 0) -> Mistake | None:
     """The step with one slip that the refuter shows to be false, in its right side if it has two."""
-    given = _assumed_at(step, handout.items, size_conditions(handout.namespace.names.values()))
+    given = _assumed_at(step, record.items, size_conditions(record.names.values()))
     if given is None:
         return None
     assumptions: tuple[Statement, ...] = ()

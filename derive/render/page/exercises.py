@@ -68,7 +68,7 @@ class _Choice:
         found: dict[Step, Mistake] = {}
         for steps in free[: wanted + SPARE_TRIES]:
             step = self.random.choice(self._can_be_wrong(steps))
-            if len(found) < wanted and not step.label and (slip := mistake(self.handout, step, self.seed)):
+            if len(found) < wanted and not step.label and (slip := mistake(self.handout.namespace, step, self.seed)):
                 found[step] = slip
         return found
 
