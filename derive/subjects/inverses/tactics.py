@@ -1,11 +1,10 @@
 """What full rank and spans give, and equalities that have inverses in them."""
 
-from collections.abc import Iterator
 
 from derive.kernel import theorems
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import Letter, Poly, constant, identity, monomial
+from derive.kernel.polynomials import Letter, Poly, identity, monomial
 from derive.kernel.rules import evident
 from derive.search.base import Search
 from derive.search.consequences import follow
@@ -16,11 +15,10 @@ from derive.search.groebner.equations import take_again
 from derive.search.hooks import EQUALITY, HINT, LEARN, OPAQUE, PREPARE, SOLVABLE
 from derive.search.inference import by, sandwich
 from derive.search.quotients import coefficient
-from derive.search.rewrite_rules import quotient
 from derive.search.zeros import cancelled, multiple
-from derive.subjects.inverses import injectivity  # noqa: F401  (it enters its own tactics)
+from derive.subjects.inverses import injectivity, penrose  # noqa: F401  (they enter their own tactics)
 from derive.subjects.inverses.rules import solution
-from derive.subjects.inverses.theorems import inverse_is_unique, projection_fixes, pseudo_inverse_is_unique
+from derive.subjects.inverses.theorems import inverse_is_unique, projection_fixes
 from derive.terms.sizes import ONE
 
 OPAQUE.update(("null", "solution"))
@@ -101,21 +99,3 @@ def _times_denominator(s: Search, poly: Poly) -> Fact | None:
         if injective and (fact := s.find(("zero", matrix * poly), s.effort // 2)):
             return cancelled(fact, injective, poly)
     return None
-
-
-def solved_for(poly: Poly, kind: str) -> Iterator[tuple[Poly, Poly, Poly]]:
-    """For each matrix letter of this kind that stands alone: its argument, its value, and its coefficient."""
-    for key, c in poly.terms.items() if not poly.is_scalar else ():
-        letter = Poly(poly.shape, {key: 1}).letter
-        if letter and letter.kind == kind:
-            argument = letter.args[0] if letter is letter.base else letter.args[0].T
-            yield argument, letter.poly - poly * quotient(1, c), constant(c)
-
-
-@EQUALITY(turn=30, effort=2)
-def _by_penrose_equations(s: Search, poly: Poly) -> Iterator[Fact | None]:
-    for matrix, value, scale in solved_for(poly, "inverse"):
-        if not s.find(("injective", matrix), 0):
-            with s.at_effort(s.effort - 1):
-                fact = s.by(pseudo_inverse_is_unique, X=matrix, G=value)
-            yield fact and s.recast(multiple(scale, fact), poly)

@@ -16,7 +16,7 @@ from derive.search.inference import by, inverse_cancels, is_strict, sign_of_inve
 from derive.search.quotients import Factors, by_powers, factors, primes, square_root, whole_power
 from derive.search.zeros import MINUS, difference, multiple
 from derive.subjects.inverses.injectivity import FULL_RANK_OF_LETTER, plainly_inverted
-from derive.subjects.inverses.tactics import solved_for
+from derive.subjects.inverses.penrose import solved_for
 from derive.subjects.numbers.rules import array
 from derive.subjects.order.signs import SIGN, SIGN_OF_LETTER
 from derive.subjects.order.squares import difference_of

@@ -1,0 +1,77 @@
+"""Equalities that have pseudo-inverses in them: by the Penrose equations, and by long rewriting."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from derive.kernel.facts import Fact, rewritten, transposed
+from derive.kernel.polynomials import Poly, constant, identity
+from derive.kernel.rules import evident
+from derive.search.base import FULL_EFFORT, Search
+from derive.search.groebner.words import Words, is_between_words, linked_equations
+from derive.search.hooks import EQUALITY
+from derive.search.inference import by
+from derive.search.rewrite_rules import quotient
+from derive.search.state import Part
+from derive.search.zeros import multiple
+from derive.subjects.inverses.theorems import pseudo_inverse_is_unique
+from derive.subjects.order.theorems import vanishing_form
+
+Way = tuple[list[Poly], Callable[..., Fact | None]]  # what is to be 0, and the goal from the facts that it is
+
+
+class Completed(Part):
+    def __init__(self) -> None:
+        self.goals: set[Poly] = set()
+
+
+def solved_for(poly: Poly, kind: str) -> Iterator[tuple[Poly, Poly, Poly]]:
+    """For each matrix letter of this kind that stands alone: its argument, its value, and its coefficient."""
+    for key, c in poly.terms.items() if not poly.is_scalar else ():
+        letter = Poly(poly.shape, {key: 1}).letter
+        if letter and letter.kind == kind:
+            argument = letter.args[0] if letter is letter.base else letter.args[0].T
+            yield argument, letter.poly - poly * quotient(1, c), constant(c)
+
+
+def _by_uniqueness(s: Search, poly: Poly, matrix: Poly, value: Poly, scale: Poly, *premises: Fact) -> Fact | None:
+    fact = s.by(pseudo_inverse_is_unique, *premises, X=matrix, G=value)
+    return fact and s.recast(multiple(scale, fact), poly)
+
+
+@EQUALITY(turn=30, effort=2)
+def _by_penrose_equations(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    for matrix, value, scale in solved_for(poly, "inverse"):
+        if not s.find(("injective", matrix), 0):
+            with s.at_effort(s.effort - 1):
+                fact = _by_uniqueness(s, poly, matrix, value, scale)
+            yield fact
+
+
+def _from_gram_matrix(poly: Poly, square: Fact) -> Fact:
+    """D = 0, from DD′ = 0."""
+    below = rewritten(evident(constant(0)), 0, multiple(None, square, traced=True))
+    return transposed(by(vanishing_form, evident(identity(poly.shape[1])), below, U=poly.T))
+
+
+def _ways(s: Search, poly: Poly) -> Iterator[Way]:
+    yield [poly], lambda fact: fact
+    for matrix, value, scale in solved_for(poly, "inverse"):
+        left, right = matrix * value, value * matrix
+        equations = [left * matrix - matrix, right * value - value, left.T - left, right.T - right]
+        yield equations, partial(_by_uniqueness, s, poly, matrix, value, scale)
+    yield [poly * poly.T], partial(_from_gram_matrix, poly)
+    yield [poly.T * poly], lambda square: transposed(_from_gram_matrix(poly.T, square))
+
+
+@EQUALITY(turn=15, effort=FULL_EFFORT)
+def _by_long_rewriting(s: Search, poly: Poly) -> Fact | None:
+    if not is_between_words(poly) or poly in (tried := s.own(Completed).goals):
+        return None
+    tried.add(poly)
+    ways = list(_ways(s, poly))
+    options = [polys for polys, _ in ways]
+    with s.share(0.9):
+        words = Words(linked_equations(s, poly), [each for polys in options for each in polys], _from_gram_matrix)
+        found = words.first_shown(options)
+        return found and ways[found[0]][1](*found[1])
+    return None
