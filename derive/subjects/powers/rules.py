@@ -1,12 +1,12 @@
 """The values of powers and products, and of π.
 
 log, exp    log is 0 off the positive numbers
-power       a scalar to a whole exponent; a negative one is a power of the Moore–Penrose inverse
+power       a square matrix to a whole exponent; a negative one is a power of the Moore–Penrose inverse
 """
 
 from fractions import Fraction
 
-from derive.kernel.context import Values, provided
+from derive.kernel.context import Context, Values
 from derive.kernel.facts import Claim, identity_rule, rule
 from derive.kernel.letters import KINDS, LetterKind, inverse, made, of_arguments
 from derive.kernel.lowering import FUNCTIONS, VALUE_RULES, Lowering, size_of, worked_out
@@ -15,9 +15,9 @@ from derive.subjects.powers.syntax import without_norm
 from derive.subjects.roots.rules import root
 from derive.subjects.roots.syntax import as_power_of_root
 from derive.subjects.sums.rules import count_of, general_term
-from derive.subjects.sums.totals import diagonal, total
+from derive.subjects.sums.totals import diagonal, moved, total
 from derive.terms.nodes import Term
-from derive.terms.sizes import SCALAR, Size
+from derive.terms.sizes import SCALAR, Size, place
 
 
 def logarithm(poly: Poly) -> Poly:
@@ -32,11 +32,18 @@ def exponential(poly: Poly) -> Poly:
 
 def power(base: Poly, exponent: Size) -> Poly:
     require(base.is_square, "a power needs a square matrix")
-    provided(base.is_scalar or exponent.number is not None, "a matrix to a power that is not a number")
     if exponent.number is not None:
         result: Poly = (base if exponent.number >= 0 else inverse(base)) ** abs(exponent.number)
         return result
-    return base if base.number == 1 else made("power", SCALAR, base, data=exponent).poly
+    if base.T.sort_key < base.sort_key:
+        return power_of_transpose(base, exponent)
+    return base if base.number == 1 else made("power", base.shape, base, data=exponent, symmetric=base == base.T).poly
+
+
+@identity_rule
+def power_of_transpose(base: Poly, exponent: Size) -> Poly:
+    """(A')ᵏ = (Aᵏ)'."""
+    return power(base.T, exponent).T
 
 
 @identity_rule
@@ -121,3 +128,11 @@ def machin_series(terms: int, *, upper: bool) -> Claim:
 
     gap = made("pi", SCALAR).poly - (16 * arctan(5, above=upper) - 4 * arctan(239, above=not upper))
     return "definite", -gap if upper else gap
+
+
+@rule
+def reversed_sum(k: Context, letter: Letter) -> Claim:
+    """A sum is the same from its last term to its first."""
+    require(letter.kind == "sum" and letter is letter.base, "the letter must be a sum")
+    point = letter.data
+    return "zero", letter.poly - total(k, point, moved(k, letter.args[0], point, point.count + 1 - place(point)))

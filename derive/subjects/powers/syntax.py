@@ -4,7 +4,7 @@ from typing import Any
 
 from derive.subjects.roots.syntax import as_power_of_root, squared_norm
 from derive.subjects.sums.syntax import Sum
-from derive.terms.nodes import Term, as_term, number, unwrapped
+from derive.terms.nodes import Symbol, Term, as_term, number, unwrapped
 from derive.terms.notation import OWN, Named
 from derive.terms.operators import Differential, applied, as_index, inv, polynomial
 from derive.terms.registry import BY_RULE, Growth, Operator, always
@@ -63,8 +63,18 @@ def _power_rule(d: Differential, base: Term, exponent: Term) -> Term | None:
         along_base = exponent * lower * d(base)
         return along_base + base**exponent * log(base) * d(exponent) if d.varies(exponent) else along_base
     if whole is None or abs(whole) > MAX_MATRIX_POWER:
-        return None
+        return _factor_by_factor(d, base, exponent)
     return d(inv(base) ** -whole) if whole < 0 else d(base * base ** (whole - 1))
+
+
+def _factor_by_factor(d: Differential, base: Term, exponent: Term) -> Term | None:
+    """d(Aᵏ) = Σ Aʳ⁻¹ dA Aᵏ⁻ʳ. It exists only where k is not negative."""
+    if exponent.size is None or exponent.indices:
+        return None
+    if (-exponent.size).at_least(1):
+        return d(inv(base) ** -exponent)
+    place = Symbol("r", "index", bounds=(number(1), exponent))
+    return Sum(base ** (place - 1) * d(base) * base ** (exponent - place), place)
 
 
 def _relative(d: Differential, term: Term) -> Term:

@@ -7,11 +7,12 @@ from math import lcm
 
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import Letter, Poly, constant, factored, monomial, multiplied, without
+from derive.kernel.polynomials import Letter, Poly, constant, factored, monomial, multiplied, term_order, without
 from derive.kernel.rules import congruence, evident
 from derive.search.arithmetic.linear import linked
 from derive.search.base import Search
-from derive.search.hooks import EQUALITY, HINT, NEEDS_HINTS, NEW_LETTER, PAIR, SOLVABLE, STOP
+from derive.search.escalation import Goal
+from derive.search.hooks import EQUALITY, HINT, NEEDS_HINTS, NEW_LETTER, PAIR, PREPARE, SOLVABLE, STOP
 from derive.search.inference import by, plus, sign_of_inverse, times
 from derive.search.quotients import whole_power
 from derive.search.rewrite_rules import AS_IT_IS, quotient
@@ -19,6 +20,7 @@ from derive.search.written import lately_written
 from derive.search.zeros import difference, joined, multiple
 from derive.subjects.inverses.injectivity import FULL_RANK_OF_LETTER, plainly_inverted
 from derive.subjects.order.signs import SIGN
+from derive.subjects.powers.matrices import base_of, new_matrix_power
 from derive.subjects.powers.rules import exponential, logarithm, machin_series, power
 from derive.subjects.powers.theorems import (
     exp_of_half_log,
@@ -98,27 +100,49 @@ def _new_exp(s: Search, letter: Letter) -> bool:
 @NEW_LETTER("power")
 def _new_power(s: Search, letter: Letter) -> bool:
     base, exponent = letter.args[0], letter.data
+    if not base.is_scalar:
+        return new_matrix_power(s, letter)
     if s.define(letter, s.by(exp_of_log, a=base, r=exponent)):
         return True
     scale, core = factored(base) if base else (base, base)
     (mono, _), c = next(iter(scale.terms.items()), (((), ()), 1))
     pieces = [*(atom.poly for atom in mono), *([core] * (core.number is None)), *([constant(c)] * (c != 1))]
     if len(pieces) > 1:
-        return s.define(letter, s.by_any(power_of_product, a=pieces[0], b=multiplied(pieces[1:]), r=exponent))
+        return s.define(letter, s.by_any(power_of_product, a=pieces[0], A=multiplied(pieces[1:]), r=exponent))
     powers, count = exponent.parts[0]
     first = Size({powers: 1 if count > 0 else -1})
     if first is not exponent:
-        return s.define(letter, s.by_any(power_of_sum, a=base, r=first, s=exponent - first))
+        if s.define(letter, s.by_any(power_of_sum, A=base, r=first, s=exponent - first)):
+            return True
+        # A base that may be 0 cannot be divided by, so aᵏ⁻¹ stays, and a·aᵏ⁻¹ becomes aᵏ.
+        if dict(exponent.parts).get((), 0) < 0 and (zero := s.by(power_of_sum[0], A=base, r=ONE, s=exponent)):
+            s.add(zero, max((base * letter.poly).terms, key=term_order))
+        return False
     if count < 0:
-        s.add(s.by_any(power_of_sum, a=base, r=exponent, s=-exponent))
+        s.add(s.by_any(power_of_sum, A=base, r=exponent, s=-exponent))
     elif base.letter in s.basis.units:
-        s.add(s.by_any(power_of_product, a=base, b=inverse(base), r=exponent))
+        s.add(s.by_any(power_of_product, a=base, A=inverse(base), r=exponent))
+    elif base.number == -1:
+        s.add(s.by_any(power_of_product, a=base, A=base, r=exponent))
     return False
 
 
 @PAIR("exp")
 def _two_exponentials(s: Search, a: Letter, b: Letter) -> Fact | None:
     return by(exp_of_sum, a=a.args[0], b=b.args[0]) if a.kind == b.kind else None
+
+
+@PREPARE(turn=35)
+def _equal_exponents(s: Search, goal: Goal) -> bool | None:
+    """Two exponentials are one if their exponents are equal, which may take a search of its own."""
+    present = sorted(letter for letter in goal.polys[0].letters if letter.kind == "exp")
+    if goal.claim[0] != "zero" or len(present) != 2:
+        return None
+    older, newer = present
+    with s.share(0.3):
+        same = s.escalate(("zero", newer.args[0] - older.args[0]))
+        return (same and s.define(newer, congruence(s.k, newer, [same]))) or None
+    return None
 
 
 @ROOT(turn=10)
@@ -130,10 +154,12 @@ def _root_of_exponential(s: Search, poly: Poly) -> Iterator[Poly]:
 
 @FULL_RANK_OF_LETTER("power")
 def _power_is_nonzero(s: Search, letter: Letter) -> Fact | None:
-    base = letter.args[0]
+    base = base_of(letter)
     if not s.find(("injective", base)):
         return None
-    s.add(s.by_any(power_of_product, a=base, b=inverse(base), r=letter.data), AS_IT_IS)
+    if not base.is_scalar:
+        return plainly_inverted(s, power(base, -letter.data), letter.poly)
+    s.add(s.by_any(power_of_product, a=base, A=inverse(base), r=letter.data), AS_IT_IS)
     return plainly_inverted(s, power(inverse(base), letter.data), letter.poly)
 
 
