@@ -1,4 +1,4 @@
-"""The letter `det`, and the determinant of a small matrix by its entries."""
+"""The letters `det` and `adjugate`, and the determinant of a small matrix by its entries."""
 
 from itertools import permutations
 
@@ -6,7 +6,7 @@ from derive.kernel.context import Context
 from derive.kernel.facts import Claim, identity_rule, rule
 from derive.kernel.letters import KINDS, LetterKind, made, of_arguments, unsided
 from derive.kernel.lowering import FUNCTIONS
-from derive.kernel.polynomials import Poly, added, constant, multiplied, require, sized
+from derive.kernel.polynomials import Poly, added, constant, identity, multiplied, require, sized
 from derive.subjects.blocks.rules import unit
 from derive.terms.sizes import SCALAR, Size
 
@@ -24,8 +24,24 @@ def det_of_transpose(poly: Poly) -> Poly:
     return poly.T
 
 
+def adjugate(poly: Poly) -> Poly:
+    require(poly.is_square, "an adjugate needs a square matrix")
+    if poly.is_scalar or poly.number == 1:
+        return identity(poly.shape[0])
+    if poly.T.sort_key < poly.sort_key:
+        return adjugate_of_transpose(poly)
+    return made("adjugate", poly.shape, poly, symmetric=poly == poly.T).poly
+
+
+@identity_rule
+def adjugate_of_transpose(poly: Poly) -> Poly:
+    """adj A' = (adj A)'."""
+    return adjugate(poly.T).T
+
+
+KINDS["adjugate"] = LetterKind("function", True, of_arguments(adjugate))
 KINDS["det"] = LetterKind("function", True, of_arguments(determinant))
-FUNCTIONS["det"] = determinant
+FUNCTIONS.update(det=determinant, adjugate=adjugate)
 
 
 @rule

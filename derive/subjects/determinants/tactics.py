@@ -17,11 +17,13 @@ from derive.search.written import lately_written, products
 from derive.search.zeros import joined, multiple
 from derive.subjects.blocks.partitions import Quarters, quarters, small_count
 from derive.subjects.blocks.rules import ones
+from derive.subjects.determinants.adjugates import as_cofactor
 from derive.subjects.determinants.rules import determinant, leibniz_formula
 from derive.subjects.determinants.theorems import (
     deficient_determinant,
     det_of_diagonal,
     det_of_multiple,
+    det_of_power,
     det_of_product,
     determinant_is_nonzero,
     monotone_determinant,
@@ -46,7 +48,7 @@ def _new_determinant(s: Search, letter: Letter) -> bool:
     if known := s.known.injectives.get(letter.args[0]):
         s.record(by(determinant_is_nonzero, known[0]))
     with s.at_effort(2):
-        for zero in chain(_by_factors(s, letter.args[0]), _by_entries(s, letter.args[0])):
+        for zero in chain(_by_factors(s, letter.args[0]), _by_entries(s, letter.args[0]), as_cofactor(s, letter)):
             if zero and letter in zero.poly.letters:
                 return s.define(letter, zero)
     return False
@@ -77,6 +79,8 @@ def _by_factors(s: Search, poly: Poly) -> Iterator[Fact | None]:
         one = _product(s, identity(size), poly, inverse(poly))
         yield one and multiple(s.reduced(inverse(s.reduced(determinant(inner.args[0])))), one)
         s.add(one)
+    if inner and inner.kind == "power":
+        yield s.by_any(det_of_power, A=inner.args[0], r=inner.data)
     if inner and inner.kind == "root":
         s.add(_product(s, inner.args[0], poly, poly))
     yield from (_product(s, poly, left, right) for left, right in square_factors(poly))

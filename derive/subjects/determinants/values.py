@@ -1,4 +1,4 @@
-"""The determinant, on an instance."""
+"""The determinant and the adjugate, on an instance."""
 
 from derive.refute import risks
 from derive.refute.evaluate import polynomial
@@ -12,4 +12,5 @@ polynomial(
     slow_on_unknowns=True,
     on_data=lambda term, env: [[env.low_rank(term.args[0]).determinant()]],
 )
+polynomial("adjugate", lambda a: matrices.characteristic(a)[-1][1], slow_on_unknowns=True)
 risks.SINGULARITIES["determinants"] = lambda matrix: [Eq(det(matrix), 0)]

@@ -65,6 +65,16 @@ def det(world, A):
     return np.where(regular, np.linalg.det(world(A)), 0.0)[..., None, None]
 
 
+@public()
+@operator(lambda A: of_square(A) and A.shape)
+def adjugate(world, A):
+    value = world(A)
+    result = np.zeros_like(value, dtype=float)
+    for r, c in np.ndindex(value.shape[-2:]):
+        result[..., c, r] = (-1) ** (r + c) * np.linalg.det(np.delete(np.delete(value, r, -2), c, -1))
+    return result
+
+
 def kept(world, spectrum):
     # Projection differentiates by small steps, which must not change a rank.
     return nonzero(spectrum) if world.strict else spectrum > 1e-4
