@@ -62,8 +62,11 @@ def vec(poly: Poly) -> Poly:
 
 @identity_rule
 def mean_of_kron(k: Context, letter: Letter) -> Poly | None:
-    """E(u ⊗ v) = vec E(vu')."""
+    """E(u ⊗ v) = vec E(vu'), and E(U ⊗ V) = E(U) ⊗ E(V) if either is constant or the two are independent."""
     first, second = kron_sides(letter)
+    sources = [tuple(source.poly for source in sorted(side.random)) for side in (first, second)]
+    if not all(sources) or (first.random.isdisjoint(second.random) and k.ask("independent", *sources)):
+        return kron(mean(k, first), mean(k, second))
     return vec(mean(k, second * first.T)) if letter.shape[1] is ONE else None
 
 

@@ -24,6 +24,7 @@ from derive.subjects.laws.theorems import (
     independent_are_uncorrelated,
     mean_of_product,
     mean_of_reciprocal,
+    mean_of_reciprocal_root,
     moment_generating_function,
     moments,
     student_is_nonzero,
@@ -96,6 +97,14 @@ def _of_reciprocal(s: Search, core: Poly) -> Iterator[Fact | None]:
             for law in filter(None, some_chi_squared(s, s.reduced(below * scale))):
                 central = s.recast(law, law.poly, law.args[1], constant(0), effort=3)
                 yield central and (known := s.by(mean_of_reciprocal, central)) and scaled_mean(known, scale)
+
+
+@MEAN(turn=25)
+def _of_reciprocal_root(s: Search, core: Poly) -> Iterator[Fact | None]:
+    for root in [letter for letter in sorted(core.inside) if letter.kind == "root" and core.is_scalar]:
+        for law in filter(None, some_chi_squared(s, root.args[0])):
+            central = s.recast(law, law.poly, law.args[1], constant(0), effort=3)
+            yield central and s.by(mean_of_reciprocal_root, central)
 
 
 @MEAN(turn=30)

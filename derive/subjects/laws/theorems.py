@@ -118,3 +118,9 @@ moments = {
 mean_of_reciprocal = Theorem(
     "mean_of_reciprocal", given=[Dist(u, ChiSquared(k)), Gt(k, 2)], then=Eq(E(1 / u), 1 / (k - 2)), shows_mean=True
 )
+mean_of_reciprocal_root = Theorem(
+    "mean_of_reciprocal_root",
+    given=[Dist(u, ChiSquared(k)), Gt(k, 1)],
+    then=Eq(E(bracket(1 / sqrt(u))), E(sqrt(u)) / (k - 1)),
+    shows_mean=True,
+)
