@@ -162,6 +162,9 @@ class Bench:
             newly_declared=partial(_newly_declared, k, self.written["A"]),
             taken_in=taken_in,
             inner=Context(),
+            sandwiched=lambda sign: (
+                lambda inner, x: by("definite_sandwich", sign, inner.search.facts[-1], A=sign.poly, Z=x)
+            ),
             admitted=lambda fact: self.names["_found"](answering("find", _also(k.search.find, fact)), _said(fact)),
             ZERO=lambda poly: premise("zero", poly),
             SIGN=lambda poly: premise("semidefinite definite", poly),

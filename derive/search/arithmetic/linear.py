@@ -46,7 +46,7 @@ def by_linear_arithmetic(s: Search, poly: Poly, kind: str, extra: list[Fact] | N
         return None
     if len(poly.terms) > 1 or s.effort:
         facts += _monomial_signs(s, poly, facts, below)
-    return _combined(poly, [evident(constant(1)), *facts], strict=kind == "definite")
+    return combination_of(poly, [evident(constant(1)), *facts], strict=kind == "definite")
 
 
 def _multiples(s: Search, poly: Poly, known: list[Fact]) -> list[Fact]:
@@ -88,7 +88,7 @@ def _usable(poly: Poly, facts: list[Fact]) -> list[Fact]:
         entries = left
 
 
-def _combined(poly: Poly, facts: list[Fact], *, strict: bool) -> Fact | None:
+def combination_of(poly: Poly, facts: list[Fact], *, strict: bool) -> Fact | None:
     facts = _usable(poly, facts)
     if not _signed_terms(poly) <= {entry for fact in facts for entry in _signed_terms(fact.poly)}:
         return None

@@ -15,7 +15,7 @@ from derive.refute.numbers import matrices
 from derive.refute.numbers.polynomials import random_roots, substitute
 from derive.refute.numbers.ring import Matrix, Scalar
 from derive.subjects.calculus.syntax import grad
-from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.nodes import Symbol, Term, is_zero, walk
 from derive.terms.statements import Statement, conjuncts
 
 _MAX_EDGES = 4
@@ -119,7 +119,7 @@ def _every(statement: Statement, env: Environment, conditions: Conditions) -> Ve
 
     def everywhere() -> bool:
         with suppress(Undefined, Unknown):  # a particular value shows it better
-            return at(anything(variable, env)) is True
+            return at(anything(variable, env)) is True or (not conditions and _is_definite_form(statement, env))
         return False
 
     # Free variables do not stand for random values, so those are tried first.
@@ -130,6 +130,31 @@ def _every(statement: Statement, env: Environment, conditions: Conditions) -> Ve
         found.whole = False
         return found
     return (variable.random and everywhere()) or None
+
+
+def _is_definite_form(statement: Statement, env: Environment) -> bool:
+    """Whether it says that a quadratic form is positive away from 0, and the matrix of that form is definite."""
+    variable, body = statement.args
+    if body.op != "implies" or variable.random or body.random or body.indices or variable.shape[1].number != 1:
+        return False
+    premise, conclusion = body.args
+    if premise.op != "ne" or not is_zero(premise.args[1]) or conclusion.op not in ("gt", "lt"):
+        return False
+    column, units = anything(variable, env), matrices.identity(env.shape(variable)[0])
+    if _moved(statement, env, column).value(premise.args[0]) != column or not conclusion.args[0].is_scalar:
+        return False
+    larger, smaller = conclusion.args[:: 1 if conclusion.op == "gt" else -1]
+
+    def form(value: Matrix) -> Scalar:
+        return _moved(statement, env, value).value(larger - smaller)[0][0]
+
+    def polarised(u: list[Scalar], v: list[Scalar]) -> Scalar:
+        total, gap = (form(matrices.transpose(how([u], [v]))) for how in (matrices.add, matrices.subtract))
+        return (total - gap) * Fraction(1, 4)
+
+    matrix = [[polarised(u, v) for v in units] for u in units]
+    quadratic = matrices.product(matrices.transpose(column), matrices.product(matrix, column))
+    return matrices.same(quadratic, [[form(column)]]) is True and matrices.is_definite(matrix, strictly=True) is True
 
 
 def _particular_values(statement: Statement, env: Environment) -> Iterator[Matrix]:

@@ -19,7 +19,7 @@ from derive.subjects.order.pivots import by_stripping
 from derive.subjects.order.theorems import cauchy_schwarz
 from derive.terms.sizes import ONE, SCALAR
 
-MAX_LINKS = 8
+MAX_LINKS = 60
 
 
 def by_classical_inequalities(s: Search, poly: Poly, kind: str) -> Fact | None:
@@ -38,7 +38,7 @@ def by_factoring(s: Search, poly: Poly, kind: str) -> Fact | None:
 def by_transitivity(s: Search, poly: Poly, kind: str) -> Fact | None:
     """The sum of the last few inequalities that were proved."""
     total = None
-    for fact in takewhile(lambda fact: fact.poly.shape == poly.shape, s.known.kept[:-MAX_LINKS:-1]):
+    for fact in takewhile(lambda fact: fact.poly.shape == poly.shape, s.known.kept[::-1][:MAX_LINKS]):
         total = fact if total is None else plus(total, fact)
         if kind in ("semidefinite", total.kind) and s.reduced(total.poly) == poly:
             return s.recast(total, poly, effort=0)

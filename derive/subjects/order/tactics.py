@@ -1,23 +1,30 @@
 """What a sign gives, and equalities that follow from signs."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import permutations
+from typing import cast
 
 from derive.kernel import theorems
+from derive.kernel.context import Context, Unproved
 from derive.kernel.facts import Fact, rewritten, transposed
 from derive.kernel.letters import inverse
 from derive.kernel.polynomials import Letter, Poly, Word, constant, flipped, identity, term_order, trace
 from derive.kernel.rules import evident
+from derive.search.arithmetic.linear import combination_of
 from derive.search.base import Search
 from derive.search.consequences import follow
+from derive.search.escalation import Goal
 from derive.search.forms import by_left_inverse
-from derive.search.hooks import CLASH, EQUALITY, HINT, LEARN
+from derive.search.hooks import CLASH, EQUALITY, FIND, HINT, LAST_RESORT, LEARN
 from derive.search.inference import by, definite_is_invertible, plus, sandwich
 from derive.search.zeros import MINUS, multiple
 from derive.subjects.blocks.partitions import quarters
 from derive.subjects.blocks.rules import ones
-from derive.subjects.order import signs  # noqa: F401  (it enters its own tactics)
+from derive.subjects.order import signs
 from derive.subjects.order.gram import of_trace, vanishes, vanishing_parts
+from derive.subjects.order.inequalities import MAX_LINKS
+from derive.subjects.order.rules import positive_form
 from derive.subjects.order.theorems import antisymmetry
 from derive.terms.sizes import ONE, SCALAR
 
@@ -144,3 +151,37 @@ def _opposite_signs(s: Search) -> Fact | None:
             if opposite := s.find(("semidefinite" if fact.kind == "definite" else "definite", -fact.poly), 3):
                 return plus(fact, opposite)
     return None
+
+
+@LAST_RESORT(turn=15)
+def _by_quadratic_form(s: Search, goal: Goal) -> Fact | None:
+    """Definiteness or full rank, from a statement about every column."""
+    kind, poly = goal.claim[0], goal.polys[0]
+    if kind not in ("definite", "injective") or poly.is_scalar or not poly.is_square:
+        return None
+    variables = [known.args[0].args[0] for known in s.schemas.statements if known.args[0].op == "every"]
+    if not any(variable.shape == (poly.shape[0], ONE) for variable in variables):
+        return None
+    sign = s.recast(s.attempt(positive_form, s.k, poly, partial(_form_is_positive, poly)), goal.claim[1])
+    return sign and (sign if kind == "definite" else definite_is_invertible(sign))
+
+
+def _form_is_positive(poly: Poly, k: Context, column: Poly) -> Fact:
+    claim = "definite", column.T * poly * column
+    if (fact := cast(Search, k.search).escalate(claim)) is None:
+        raise Unproved(*claim)
+    return fact
+
+
+@signs.SIGN(turn=45, effort=1)
+def _along_a_chain(s: Search, poly: Poly, kind: str) -> Fact | None:
+    """A sum of any number of known inequalities, between scalars or between matrices."""
+    links = [fact for fact, _ in s.known.signs.values() if fact.poly.shape == poly.shape and len(fact.poly.terms) > 1]
+    if not 1 < len(links) <= MAX_LINKS or len(poly.terms) < 2:
+        return None
+    return combination_of(poly, [evident(identity(poly.shape[0])), *links], strict=kind == "definite")
+
+
+@FIND("definite", turn=20, effort=1)
+def _strictly_along_a_chain(s: Search, poly: Poly) -> Fact | None:
+    return None if poly.is_scalar else _along_a_chain(s, poly, "definite")
