@@ -11,6 +11,7 @@ from derive.check.consistency import Stage
 from derive.check.following import need_followed
 from derive.check.holding import need_held
 from derive.check.limits import TOO_LARGE, refusal, within_limits
+from derive.check.opposites import opposites
 from derive.check.outcome import Outcome
 from derive.check.prover import BUDGET, Prover
 from derive.subjects.logic.meaning import Quantifier, Reader
@@ -135,7 +136,25 @@ class Scope:
         if outcome.verdict != "proved" and self.facts and refute:
             afresh = self._without_facts()._kernel(meant, keep=False, budget=FIRST_TRY)
             outcome = afresh if afresh.verdict == "proved" else outcome
+        if outcome.verdict != "proved" and refute:
+            from derive.refute.attack import attack_at_fixed_sizes
+
+            if found := within_limits(attack_at_fixed_sizes, self.stage.assumptions, meant):
+                self.stage.mark_satisfiable()
+                return Outcome(found.verdict, found.message), found
+            outcome = self._by_its_opposite(meant) or outcome
         return outcome, None
+
+    def _by_its_opposite(self, meant: Statement) -> Outcome | None:
+        """An example of the assumptions may be too large to work the step out on, and still be known to break it."""
+        for opposite in opposites(meant):
+            if self._kernel(opposite, keep=False, budget=FIRST_TRY).verdict == "proved":
+                self.stage.settle()
+                if self.stage.satisfiable and not self.stage.collapse:
+                    gap = within_limits(self.prover.simplest, opposite.args[0] - opposite.args[1])
+                    by = "" if gap is None or opposite.indices else f" The left side less the right is {gap}."
+                    return Outcome("refuted", f"Every example of the assumptions breaks it, since {opposite}.{by}")
+        return None
 
     def _without_facts(self) -> Scope:
         bare = copy(self)

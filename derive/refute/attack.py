@@ -28,6 +28,8 @@ _FIRST_STEP = 400_000  # the same for the smallest instance, which is large only
 _WORTH_STARTING = 500
 _INSTANCES = 100
 _LARGEST_DENSE = 10
+_USUAL_SIDE = 3  # of the instances that the budgets above are meant for
+_MAX_ENLARGEMENT = 20
 _UNLIMITED = 10**9  # for wording a message, which repeats work that is known to be small
 _FINE_DIGITS = 300
 _STYLES: tuple[Style, ...] = ("plain", "corner", "shaped", "sparse", "wide")
@@ -75,15 +77,18 @@ def _dependent_trials() -> list[Trial]:
 class _Series:
     """The instances of one set of assumptions. They are remembered with their cost, which every user is charged."""
 
-    def __init__(self, builder: Builder, trials: Iterable[Trial], first_step: int = _ONE_STEP) -> None:
+    def __init__(
+        self, builder: Builder, trials: Iterable[Trial], first_step: int = _ONE_STEP, one_step: int = _ONE_STEP
+    ) -> None:
         self.builder, self.trials, self.first_step = builder, iter(trials), first_step
+        self.one_step = one_step
         self.made: list[tuple[Instance | None, int]] = []
 
     def __iter__(self) -> Iterator[tuple[Instance | None, int]]:
         yield from self.made
         for trial in self.trials:
             instance = None
-            with allowance(_ONE_STEP if self.made else self.first_step) as bill:
+            with allowance(self.one_step if self.made else self.first_step) as bill:
                 instance = self.builder.build(trial)
             self.made.append((instance, bill.spent))
             yield self.made[-1]
@@ -122,7 +127,7 @@ class _Attack:
         self.marks = aims.landmarks(claim, *assumptions)
         self.risks = aims.risks(claim, assumptions)
         self.found: _Break | None = None
-        self.allowed = _FIRST_STEP
+        self.allowed, self.one_step = _FIRST_STEP, _ONE_STEP
         self.second_looks = 2
 
     @property
@@ -147,7 +152,7 @@ class _Attack:
         fault = None
         with allowance(self.allowed, digits) as bill:
             fault = self._examine(instance)
-        self.allowed = _ONE_STEP
+        self.allowed = self.one_step
         if fault:
             new = _Break(fault, instance, digits)
             self.found = new if self.found is None or new.rank < self.found.rank else self.found
@@ -180,6 +185,8 @@ class _Attack:
             self._deny(budget // 3)
         if not self.found:
             self._climb(budget)
+        if not self.found and aims.tight_spots(self.claim):
+            self.run(self.series([Trial("ones", 0, 0)]), budget // 10, 1)  # every link of a chain is tight at once
 
     def _try_corners(self, budget: int) -> None:
         targets = aims.singular_corners(self.claim, self.risks)
@@ -217,6 +224,16 @@ class _Attack:
             if not far or size < _LARGEST_DENSE:
                 trials.append(Trial("plain", size - 1, size - 1))
         self.run(self.series(trials), budget if far else budget // 10, len(trials))
+
+    def at_fixed_sizes(self, budget: int) -> None:
+        """Where the sizes are numbers, no instance is small, so each gets an allowance that grows with them."""
+        shapes = (symbol.shape for node in (self.claim, *self.assumptions) for symbol in node.symbols)
+        side = max((length.number or 1 for shape in shapes for length in shape), default=1)
+        if (times := min(side**3 // _USUAL_SIDE**3, _MAX_ENLARGEMENT)) > 1:
+            self.allowed, self.one_step = _FIRST_STEP * times, _ONE_STEP * times
+            trials = [Trial(style, 0, 1) for style in _STYLES * 8]
+            builder = Builder(self.assumptions, self.claim.symbols, self.marks)
+            self.run(_Series(builder, trials, self.allowed, self.one_step), budget * times, len(trials))
 
     def report(self) -> Counterexample | None:
         if self.found is not None:
@@ -270,6 +287,14 @@ def glance(
         if (found := search.report()) and found.verdict == "refuted":
             return position, found
     return None
+
+
+def attack_at_fixed_sizes(assumptions: Sequence[Statement], claim: Statement) -> Counterexample | None:
+    """A longer attack, for a claim about large matrices that has been neither refuted nor proved."""
+    search = _Attack(tuple(assumptions), claim)
+    search.risks = []
+    search.at_fixed_sizes(BUDGET)
+    return search.report()
 
 
 _witnesses: dict[tuple[Statement, ...], Instance | None] = {}

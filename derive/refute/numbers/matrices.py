@@ -133,6 +133,13 @@ def determinant(matrix: Matrix) -> Scalar:
     if whole := cleared(matrix):
         _, pivots, last = echelon(whole[0], len(matrix))
         return ratio(last, whole[1] ** len(matrix)) if len(pivots) == len(matrix) else 0
+    top = max(entries(matrix), key=level)
+    if level(top) >= DUAL and len(matrix) > 3:
+        values, slopes = ([[top.direction.split(x)[part] for x in row] for row in matrix] for part in (0, 1))
+        if cleared(values):
+            # The determinant is linear in each row, and only the rows that move contribute.
+            moved = ([*values[:r], row, *values[r + 1 :]] for r, row in enumerate(slopes) if any(row))
+            return scalars.Dual(top.direction, determinant(values), total([determinant(each) for each in moved]))
     return characteristic(matrix)[-1][0]
 
 
