@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import Letter, Poly, constant, factored, identity, term_order
+from derive.kernel.polynomials import Letter, Poly, added, constant, factored, identity, term_order
 from derive.kernel.rules import congruence, evident
 from derive.search.base import Search
 from derive.search.forms import by_left_inverse, rank_one_update, square_factors, two_factors
@@ -12,7 +12,7 @@ from derive.search.hooks import NEW_LETTER, Hook
 from derive.search.inference import by, injective_factor, injective_product, inverse_cancels, two_sided
 from derive.search.rewrite_rules import AS_IT_IS
 from derive.search.zeros import multiple
-from derive.subjects.blocks.partitions import Partitions, quarters
+from derive.subjects.blocks.partitions import Partitions, partition_of, quarters
 from derive.subjects.inverses.theorems import inverse_is_unique, penrose_equations, pseudo_inverse_is_unique
 from derive.subjects.order.gram import vanishes
 from derive.terms.theorems import Theorem
@@ -137,3 +137,16 @@ def _sherman_morrison(s: Search, base: Poly, column: Poly, row: Poly, injective:
         s.goals.failed.clear()
     if s.find(("injective", divisor), 0):
         yield old - s.reduced(old * column) * s.reduced(row * old) * inverse(divisor)
+
+
+@PSEUDO_INVERSE(turn=60)
+def block_by_block(s: Search, poly: Poly) -> Poly | None:
+    """The pseudo-inverse of a matrix that has blocks only on its diagonal."""
+    rows, columns = partition_of(s, poly), partition_of(s, poly.T)
+    if not (rows and columns and len(rows.pieces) == len(columns.pieces)):
+        return None
+    pairs = list(zip(rows.pieces, columns.pieces, strict=True))
+    blocks = [s.reduced(u.T * poly * v) for u, v in pairs]
+    if s.reduced(poly - added(poly.shape, (u * b * v.T for (u, v), b in zip(pairs, blocks, strict=True)))):
+        return None
+    return added(poly.shape[::-1], (v * inverse(b) * u.T for (u, v), b in zip(pairs, blocks, strict=True)))

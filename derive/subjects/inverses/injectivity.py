@@ -7,7 +7,7 @@ from itertools import pairwise
 from derive.kernel import theorems
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import Letter, Poly, constant, factored, identity
+from derive.kernel.polynomials import Letter, Poly, constant, factored, flipped, identity, spelled
 from derive.search.base import Search
 from derive.search.forms import by_left_inverse, two_factors
 from derive.search.groebner.completion import complete
@@ -160,6 +160,18 @@ def _opposite(s: Search, fact: Fact, poly: Poly) -> Fact | None:
 
 def effort_for_parts(s: Search) -> int:
     return min(s.effort - 1, 2)
+
+
+@FULL_RANK(turn=15)
+def _as_end_of_a_number(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    """If u′v is a number other than 0, then v ≠ 0."""
+    if poly.shape[1] is not ONE or len(poly.terms) > 1:
+        return
+    ((_, ending),) = poly.terms
+    for atom in [atom for atom in s.basis.rules.index if atom.kind == "trace" and poly.letters <= atom.spelling]:
+        for word in (atom.data, flipped(atom.data)):
+            if word[-len(ending) :] == ending and (value := s.reduced(atom.poly)).number:
+                yield plainly_inverted(s, inverse(value) * spelled(word[: -len(ending)], ONE), poly)
 
 
 @FULL_RANK(turn=20)

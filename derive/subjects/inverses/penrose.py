@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from derive.kernel.facts import Fact, rewritten, transposed
+from derive.kernel.letters import inverse
 from derive.kernel.polynomials import Poly, constant, identity
 from derive.kernel.rules import evident
 from derive.search.base import FULL_EFFORT, Search
 from derive.search.groebner.words import Words, is_between_words, linked_equations
-from derive.search.hooks import EQUALITY
+from derive.search.hooks import EQUALITY, FIND
 from derive.search.inference import by
 from derive.search.rewrite_rules import quotient
 from derive.search.state import Part
 from derive.search.zeros import multiple
-from derive.subjects.inverses.theorems import pseudo_inverse_is_unique
+from derive.subjects.inverses.theorems import pseudo_inverse_is_unique, spanned_if_fixed
 from derive.subjects.order.theorems import vanishing_form
 
 Way = tuple[list[Poly], Callable[..., Fact | None]]  # what is to be 0, and the goal from the facts that it is
@@ -47,6 +48,12 @@ def _by_penrose_equations(s: Search, poly: Poly) -> Iterator[Fact | None]:
             yield fact
 
 
+@FIND("zero", turn=40, effort=2)
+def _before_denominators_are_cleared(s: Search, poly: Poly) -> Iterator[Fact | None] | None:
+    """Afterwards the pseudo-inverse would no longer stand alone."""
+    return None if poly.letters.isdisjoint(s.basis.units) else _by_penrose_equations(s, poly)
+
+
 def _from_gram_matrix(poly: Poly, square: Fact) -> Fact:
     """D = 0, from DD′ = 0."""
     below = rewritten(evident(constant(0)), 0, multiple(None, square, traced=True))
@@ -75,3 +82,9 @@ def _by_long_rewriting(s: Search, poly: Poly) -> Fact | None:
         found = words.first_shown(options)
         return found and ways[found[0]][1](*found[1])
     return None
+
+
+@FIND("spanned", turn=60, effort=FULL_EFFORT)
+def _spanned_by_long_rewriting(s: Search, columns: Poly, poly: Poly) -> Fact | None:
+    zero = s.find(("zero", poly * inverse(poly) * columns - columns)) if poly and not poly.is_scalar else None
+    return zero and s.by(spanned_if_fixed, zero, V=columns, X=poly)

@@ -1,6 +1,5 @@
 """What full rank and spans give, and equalities that have inverses in them."""
 
-
 from derive.kernel import theorems
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import Letter, Poly, added, factored, identity, trace
+from derive.kernel.polynomials import Letter, Poly, factored, identity, trace
 from derive.search.base import Search
 from derive.search.escalation import Goal
 from derive.search.forms import two_factors
@@ -12,8 +12,7 @@ from derive.search.hooks import EQUALITY, HINT, MATCH, NEEDS_HINTS, NEW_LETTER, 
 from derive.search.inference import by
 from derive.search.written import products, written_as
 from derive.search.zeros import MINUS, cancelled, multiple
-from derive.subjects.blocks.partitions import partition_of
-from derive.subjects.inverses.closed_forms import by_schur_complement
+from derive.subjects.inverses.closed_forms import block_by_block, by_schur_complement
 from derive.subjects.inverses.injectivity import FULL_RANK
 from derive.subjects.order.gram import weights
 from derive.subjects.rank.theorems import (
@@ -65,12 +64,8 @@ def _generalised_inverses(s: Search, poly: Poly) -> Iterator[Poly]:
             yield gram.poly * poly.T
         elif gram.args[0] == poly * poly.T:
             yield poly.T * gram.poly
-    rows, columns = partition_of(s, poly), partition_of(s, poly.T)
-    if rows and columns and len(rows.pieces) == len(columns.pieces):
-        pairs = list(zip(rows.pieces, columns.pieces, strict=True))
-        blocks = [s.reduced(u.T * poly * v) for u, v in pairs]
-        if not s.reduced(poly - added(poly.shape, (u * b * v.T for (u, v), b in zip(pairs, blocks, strict=True)))):
-            yield added(poly.shape[::-1], (v * inverse(b) * u.T for (u, v), b in zip(pairs, blocks, strict=True)))
+    if blocks := block_by_block(s, poly):
+        yield blocks
     if s.find(("injective", poly), 2) or s.find(("injective", poly.T), 2):
         yield inverse(poly)
 

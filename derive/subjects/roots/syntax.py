@@ -5,7 +5,7 @@ from typing import Any
 
 from derive.terms.nodes import Term, unwrapped
 from derive.terms.notation import OWN
-from derive.terms.operators import applied, tr
+from derive.terms.operators import Differential, applied, tr
 from derive.terms.registry import Growth, Operator, always
 from derive.terms.shapes import need_square, scalar
 from derive.terms.statements import PositiveSemidefinite
@@ -44,6 +44,13 @@ def as_power_of_root(base: Term, exponent: Term) -> Term | None:
     return sqrt(base) ** number.numerator if number and number.denominator == 2 else None
 
 
+def _norm_rule(d: Differential, term: Term) -> Term:
+    """A squared length is its own norm, so that is smooth even at 0."""
+    inner = unwrapped(term)
+    is_square = inner.op == "mul" and inner.is_scalar and unwrapped(inner.args[0]) is unwrapped(inner.args[1]).T
+    return d(term) if is_square else tr(term.T * d(term)) / norm(term)
+
+
 ROOT = Operator(
     name="sqrt",
     shape=lambda A: need_square(A, "sqrt"),
@@ -62,7 +69,7 @@ NORM = Operator(
     exists=always,
     binds=None,
     linear=(),
-    derivative=lambda d, A: tr(A.T * d(A)) / norm(A),
+    derivative=_norm_rule,
     growth=Growth.BOUNDED_BY_POLYNOMIAL,
     continuous=True,
     notation=OWN,
