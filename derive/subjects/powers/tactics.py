@@ -115,7 +115,8 @@ def _new_power(s: Search, letter: Letter) -> bool:
         if s.define(letter, s.by_any(power_of_sum, A=base, r=first, s=exponent - first)):
             return True
         # A base that may be 0 cannot be divided by, so aᵏ⁻¹ stays, and a·aᵏ⁻¹ becomes aᵏ.
-        if dict(exponent.parts).get((), 0) < 0 and (zero := s.by(power_of_sum[0], A=base, r=ONE, s=exponent)):
+        is_lowered = base and dict(exponent.parts).get((), 0) < 0
+        if is_lowered and (zero := s.by(power_of_sum[0], A=base, r=ONE, s=exponent)):
             s.add(zero, max((base * letter.poly).terms, key=term_order))
         return False
     if count < 0:
