@@ -13,7 +13,7 @@ from derive.terms.sizes import ONE, Shape, Size
 
 def is_between_words(poly: Poly) -> bool:
     """Whether it is a multiple of one product of matrices less another, with no column in either."""
-    if len(poly.terms) != 2 or sum(poly.terms.values()):
+    if len(poly.terms) != 2 or sum(poly.terms.values()) != 0:
         return False
     return not any(mono or any(ONE in letter.shape for letter in word) for mono, word in poly.terms)
 
