@@ -6,10 +6,14 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Literal
 
+from derive.subjects.smooth.syntax import *
+from derive.subjects.convexity.syntax import *
 from derive.subjects.blocks.syntax import *
 from derive.subjects.calculus.syntax import *
+from derive.subjects.commutation.syntax import *
 from derive.subjects.conditioning.syntax import *
 from derive.subjects.determinants.syntax import *
+from derive.subjects.functions.syntax import *
 from derive.subjects.gamma.syntax import *
 from derive.subjects.hadamard.syntax import *
 from derive.subjects.kronecker.syntax import *
@@ -45,7 +49,11 @@ SUBJECTS = (
     "gamma",
     "hadamard",
     "spectra",
+    "commutation",
+    "functions",
     "calculus",
+    "smooth",
+    "convexity",
     "logic",
 )
 _VOCABULARY = ("derive.terms.operators", "derive.terms.statements", *(f"derive.subjects.{s}.syntax" for s in SUBJECTS))

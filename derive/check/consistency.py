@@ -12,6 +12,7 @@ from derive.subjects.logic.premises import premises, vacuities
 from derive.terms.nodes import walk
 from derive.terms.statements import Statement, conjuncts
 
+_CONSTRAINED = ("minimises", "maximises", "convex", "concave")
 _HOW = "Give an example, or cite a source, with doc.consistent."
 NO_EXAMPLE = f"It follows from the assumptions in force, but no example of them was found. {_HOW}"
 
@@ -97,6 +98,7 @@ class Stage:
 
     def _unexemplified(self, outcome: Outcome, vacuity: Statement, written: Statement) -> None:
         stated = tuple(node.args[0] for node in walk(written) if node.op in ("implies", "iff"))
+        stated += tuple(node.args[1] for node in walk(written) if node.op in _CONSTRAINED and node.args[1:])
         subject = f"its premise, {' and '.join(map(str, stated[::-1]))}," if stated else "the condition on its indices"
         if self._is_provably(vacuity):
             why = f"This says nothing: {subject} cannot hold under the assumptions in force."

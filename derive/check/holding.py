@@ -37,8 +37,11 @@ def _variations(nodes: Sequence[Node]) -> Iterator[tuple[Symbol, Term]]:
             variable, body = node.args[1], node.args[0]
         elif node.op == "apply" and node.args[0] is not node.data.parameter:
             variable, body = node.data.parameter, node.data.body
-        elif node.op in ("minimises", "maximises"):
+        elif node.op in ("minimises", "maximises", "convex", "concave"):
             variable, body = node.args[0].data.parameter, node.args[0].data.body
+            constraints = (part for each in node.args[1:] for part in walk(each) if isinstance(part, Statement))
+            sides = (side for part in constraints for side in part.args if isinstance(side, Term))
+            yield from ((variable, side) for side in sides if not variable.random)
         else:
             continue
         if not variable.random:

@@ -8,6 +8,7 @@ from copy import copy
 from functools import lru_cache
 
 from derive.terms.errors import UsageError
+from derive.terms.functions import Smooth, Unknown
 from derive.terms.namespace import Namespace
 from derive.terms.nodes import Function, Node, Symbol, Term, fitted, size_term, walk
 from derive.terms.shapes import described, dimensions
@@ -32,11 +33,19 @@ class Instance(Substitution):
         self._home, self._names = home, dict(home.names) if names is None else {each.name: each for each in names}
         self._lenient = False
         used = {s: None for node in results for s in walk(node, unfold=True) if isinstance(s, Symbol)}
+        given = {**dict(self._smooth_namesakes(used)), **given}
         namesakes = {s: self._names.get(s.name) for s in used if s.kind in ("constant", "random") and s not in given}
         self._infer_sizes({symbol: value for symbol, value in given.items() if not _is_zero(value)})
         self._infer_sizes({symbol: value for symbol, value in namesakes.items() if isinstance(value, Symbol)})
         for symbol, value in given.items():
             self.values[symbol] = self._fitted(symbol, value)
+
+    def _smooth_namesakes(self, used: Iterable[Symbol]) -> Iterator[tuple[Symbol, Term]]:
+        for unknown in (symbol for symbol in used if isinstance(symbol, Unknown)):
+            here = self._names.get(unknown.name)
+            if not isinstance(here, Smooth):
+                raise UsageError(f"the theorem's {unknown} has no counterpart here: declare it with doc.smooth")
+            yield from ((unknown.function.parameter, here.parameter), (unknown, here.unknown))
 
     @contextmanager
     def leniently(self) -> Iterator[None]:

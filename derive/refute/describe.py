@@ -1,6 +1,6 @@
 """Values and instances as text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import ROUND_HALF_EVEN, Decimal
 from itertools import groupby
 
@@ -14,6 +14,9 @@ from derive.terms.nodes import Symbol
 from derive.terms.registry import LAWS
 
 Names = Mapping[Atom, str]
+# By class of symbol: how one whose value stands for something else is set out.
+SETTINGS: dict[type, Callable[[Symbol, Matrix], str]] = {}
+
 _MAX_ENTRIES = 64
 _FUNCTIONS = {LOG: "log", EXP: "exp", BASE: ""}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -93,6 +96,10 @@ def _abridged(matrix: Matrix, names: Names | None) -> str:
     return f"{start} that starts with {shown}"
 
 
+def subscript(number: int) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
 def atom_names(values: Iterable[Matrix], taken: Iterable[Symbol]) -> dict[Atom, str]:
     """Numbered names, in letters that the author's symbols do not start with."""
     used = {str(symbol)[0] for symbol in taken}
@@ -101,7 +108,7 @@ def atom_names(values: Iterable[Matrix], taken: Iterable[Symbol]) -> dict[Atom, 
     for kind, letters in (("normal", "zgξζ"), ("finite", "drδη"), ("general", "wqωψ")):
         letter = next((letter for letter in letters if letter not in used), letters[0] + "*")
         for k, atom in enumerate((atom for atom in atoms if atom.kind == kind), 1):
-            names[atom] = letter + str(k).translate(_SUBSCRIPTS)
+            names[atom] = letter + subscript(k)
     return names
 
 
@@ -120,6 +127,11 @@ def _law(atom: Atom) -> str:
     return f"= {listed(values, 'or')} with {odds}"
 
 
+def _setting(symbol: Symbol, value: Matrix, names: Names) -> str:
+    own = SETTINGS.get(type(symbol))
+    return own(symbol, value) if own else f"{symbol} = {show_matrix(value, symbol.is_scalar, names)}"
+
+
 def show_instance(whole: Mapping[Symbol, int], values: Mapping[Symbol, Matrix], names: Names) -> str:
     """Sizes, scalars, matrices, random symbols and then indices, each in order of declaration."""
     parts = []
@@ -129,7 +141,7 @@ def show_instance(whole: Mapping[Symbol, int], values: Mapping[Symbol, Matrix], 
             equal.setdefault(whole[symbol], []).append(str(symbol))
         parts.append([" = ".join([*symbols, show_scalar(value)]) for value, symbols in equal.items()])
     order = sorted(values, key=lambda s: (s.kind == "random", not s.is_scalar, s.serial))
-    text = ", ".join([*parts[0], *(f"{s} = {show_matrix(values[s], s.is_scalar, names)}" for s in order), *parts[1]])
+    text = ", ".join([*parts[0], *(_setting(s, values[s], names) for s in order), *parts[1]])
     if not names:
         return text
     laws = []

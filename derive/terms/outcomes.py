@@ -20,7 +20,9 @@ def varies(statement: Statement) -> bool:
     if PREDICATES[statement.op].of_laws:
         return False
     parts = [part for part in statement.args if isinstance(part, Statement)]
-    return any(map(varies, parts)) if parts else statement.random
+    # Beside a statement, a symbol is one that it binds.
+    beside = (term.random for term in statement.args if isinstance(term, Term) and not isinstance(term, Symbol))
+    return any(map(varies, parts)) or any(beside) if parts else statement.random
 
 
 def is_closed(statement: Statement) -> bool:

@@ -19,6 +19,7 @@ from derive.render.formula.printer import Printer
 from derive.render.formula.statements import formula
 from derive.render.latex import latex
 from derive.render.notation import load_notation
+from derive.terms.functions import Smooth
 from derive.terms.nodes import Node, Symbol, Term, as_term, number, size_term, walk
 from derive.terms.registry import BY_RULE, OPERATORS, on_parts
 from derive.terms.statements import Statement
@@ -92,6 +93,8 @@ def pool():
             rows, columns = (size.at(sizes) for size in symbol.shape)
             kind = "diagonal" if symbol.positive else style
             values[symbol] = list(islice(entries, rows)) if symbol.random else _fixed(rng, kind, rows, columns)
+        for unknown in (each.unknown for each in NAMES.values() if isinstance(each, Smooth)):
+            values[unknown] = _fixed(Random(turn), "any", *(size.at(sizes) for size in unknown.shape))
         found.append(Environment(sizes, values))
     return found
 

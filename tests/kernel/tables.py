@@ -30,6 +30,13 @@ r = doc.index("r", 3, n)
 once = doc.index("once", 1, 1)
 z = doc.index("z", 1, 0)
 N = Normal(0, 1)
+phi = doc.smooth("phi", n, m)
+chi = doc.smooth("chi", n, n - 1)
+psi = doc.smooth("psi", n)
+F = doc.function("F", c, b * c**3 + log(c))
+H = doc.function("H", c, b * abs(c - c) + c**1)  # the bench can show that it exists
+K = doc.function("K", X, tr(X.T @ X))
+G = doc.function("G", [x, y], x.T @ A @ y * exp(a))
 """
 
 for part in ("rules", "theorems", "tactics"):

@@ -21,6 +21,7 @@ from derive.notes.syntax.tokens import tokens
 from derive.subjects.blocks import rules as blocks
 from derive.subjects.calculus.differentials import Differential
 from derive.terms.errors import UsageError
+from derive.terms.functions import Unknown
 from derive.terms.nodes import as_term, growth, size_term
 from derive.terms.registry import BY_RULE, JOINTLY, LAWS, OPERATORS, PREDICATES, Growth
 from derive.terms.substitute import substitute
@@ -50,9 +51,9 @@ def each_operator(wanted=lambda operator: True):
 
 
 def varying(term):
-    """The places of its arguments other than sizes, subscripts and what it binds."""
+    """The places of its arguments other than sizes, subscripts an unknown function and what it binds."""
     args = term.args[:1] if OPERATORS[term.op].binds in ("index", "variable") else term.args
-    return [place for place, arg in enumerate(args) if arg.size is None]
+    return [place for place, arg in enumerate(args) if arg.size is None and not isinstance(arg, Unknown)]
 
 
 def changed(term, places, change):
@@ -150,7 +151,9 @@ def test_derivative_against_differences(op):
     confirmed = 0
     for sample in samples_of(op):
         term = sample.subject
-        for variable in sorted((s for s in term.symbols if s.kind == "constant"), key=str):
+        for variable in sorted(
+            (s for s in term.symbols if s.kind == "constant" and not isinstance(s, Unknown)), key=str
+        ):
             step = direction(variable.shape)
             with suppress(Unproved):
                 slope = Differential(variable, step, through_moments=True)(term)

@@ -14,9 +14,11 @@ PARTS = {
         "subjects/*/rules.py", "subjects/laws/claims.py", "subjects/sums/totals.py",
         "subjects/calculus/differentials.py", "subjects/moments/cores.py", "subjects/moments/integrability.py",
         "subjects/conditioning/fields.py", "subjects/conditioning/holding.py",
+        "subjects/calculus/slopes.py", "subjects/convexity/forms.py",
     ],
     "the declarations of operators, laws and statements": [
-        "subjects/*/syntax.py", "terms/operators.py", "terms/statements.py",
+        "subjects/*/syntax.py", "terms/operators.py", "terms/statements.py", "terms/functions.py",
+        "subjects/calculus/domains.py",
     ],
     "terms, sizes and shapes": [
         "terms/nodes.py", "terms/sizes.py", "terms/shapes.py", "terms/registry.py", "terms/theorems.py",

@@ -10,6 +10,7 @@ from derive.terms.statements import RELATIONS, Statement, relation
 from tests.soundness.vocabulary import built, functions_of
 
 ARITHMETIC = [add, sub, mul, truediv]
+CURVED = ("convex", "concave")  # as in an optimum, the first argument carries a function
 MAX_OTHERS = 2  # functions tried in place of one, or around it
 
 
@@ -28,7 +29,11 @@ def kind_of(node):
 
 def other_operators(node, rng):
     if is_abbreviation(node):
-        alike = [op for op, other in PREDICATES.items() if other.meaning and other.fits is PREDICATES[node.op].fits]
+        alike = [
+            op
+            for op, other in PREDICATES.items()
+            if (other.meaning or op in CURVED) and other.fits is PREDICATES[node.op].fits
+        ]
         return [Statement(op, node.args) for op in alike if op != node.op]
     if not node.args or node.op == "where":
         return []
@@ -38,7 +43,7 @@ def other_operators(node, rng):
 
 
 def is_abbreviation(node):
-    return isinstance(node, Statement) and PREDICATES[node.op].meaning is not None
+    return isinstance(node, Statement) and (PREDICATES[node.op].meaning is not None or node.op in CURVED)
 
 
 def term_changes(term, symbols, rng):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import derive
 from derive import *
+from derive.terms.functions import Multivariate, Smooth
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Symbol, as_term
 from derive.terms.statements import where
@@ -16,6 +17,7 @@ CONSTANT |= {"y": "n1", "w": "n1", "l": "p1", "c": "11", "d": "11"}
 RANDOM = {"e": "n1", "f": "n1", "u": "11", "v": "11", "t": "11"}
 # Letters that stay symbols, and occur in no other letter's term: variables, and what may have heavy tails.
 VARIABLES = {"x": "n1", "b": "p1", "S": "nn", "r": "11", "z": "n1", "g": "11"}
+SMOOTH = {"phi": "pn", "psi": "n1", "rho": "11"}  # unknown functions, from one length to another
 
 WORDS = {name: getattr(derive, name) for name in derive.__all__} | {
     "Sym": Symmetric,
@@ -26,6 +28,7 @@ WORDS = {name: getattr(derive, name) for name in derive.__all__} | {
     "Chi": ChiSquared,
     "where": where,
     "Function": Function,
+    "Multivariate": lambda variables, term: Multivariate("K", variables, term, None, None),
     "hat": lambda X: X @ inv(X.T @ X) @ X.T,
 }
 
@@ -61,6 +64,9 @@ class Letters(dict):
         if letter in VARIABLES:
             kind = "random" if letter in "zg" else "constant"
             term = Symbol(letter, kind, self.shape(*VARIABLES[letter]), positive=letter == "r")
+        elif letter in SMOOTH:
+            self[letter] = Smooth(letter, *self.shape(*SMOOTH[letter]), None, None, active.get())
+            return self[letter]
         elif letter == "s":
             term = self.rng.choice([self.positive**2, 1 + self.constant("1", "1", 0) ** 2]) if depth else self.positive
         elif letter in CONSTANT:

@@ -14,6 +14,12 @@ from derive.terms.statements import Statement
 _ONLY_FIRST = ("entry", "slice", "delete", "sum", "product", "stack", "grad", "hessian", "jacobian", "power", "where")
 _SIZED = ("identity", "ones", "zeros")
 _OTHER_RELATIONS = {"ge": ("le",), "le": ("ge",), "gt": ("ge", "lt"), "lt": ("le", "gt"), "definite": ("semidefinite",)}
+_OTHER_RELATIONS |= {
+    "convex": ("concave",),
+    "concave": ("convex",),
+    "minimises": ("maximises",),
+    "maximises": ("minimises",),
+}
 
 _Change = tuple[Node, Node, Node]  # the whole after it, the part before, the part after
 
@@ -56,7 +62,7 @@ def _positions(node: Node) -> list[int]:
 
 
 def _variants(term: Term, sizes: list[Size], parent: Node) -> Iterator[Term]:
-    if parent.op in ("minimises", "maximises"):
+    if parent.op in ("minimises", "maximises", "convex", "concave"):
         return
     if term.size is not None and not term.indices:
         units = (number(1), number(-1)) if parent.op in ("mul", "div") else ()  # nobody writes 1x or x/1

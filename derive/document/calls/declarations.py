@@ -11,6 +11,7 @@ from derive.document.proofreading.reader import proofread, vet_name
 from derive.document.recording.frames import here
 from derive.document.recording.record import Named, Record
 from derive.terms.errors import UsageError
+from derive.terms.functions import Multivariate, Smooth
 from derive.terms.looks import latex_fault
 from derive.terms.nodes import Function, Kind, Symbol, Term, is_from_sympy
 from derive.terms.operators import as_variable
@@ -87,9 +88,24 @@ class Declarations:
         meaning: str | None = None,
         label: str | None = None,
     ) -> Function:
-        """The term as a function of a declared symbol."""
-        parameter = as_variable(self.term(variable))
-        return self._define(Function(_one_name(name), parameter, self.term(term), tex, meaning), label)
+        """The term as a function of a declared symbol, or of each in a list of them."""
+        several = variable if isinstance(variable, list | tuple) else [variable]
+        parameters = [as_variable(self.term(each)) for each in several]
+        if not parameters or len(set(parameters)) < len(parameters):
+            raise UsageError("a function takes one variable, or a list of different ones, as in [x, z]")
+        if len(parameters) > 1:
+            return self._define(Multivariate(_one_name(name), parameters, self.term(term), tex, meaning), label)
+        return self._define(Function(_one_name(name), parameters[0], self.term(term), tex, meaning), label)
+
+    def smooth(
+        self, names: str, inputs: Any = 1, outputs: Any = 1, *, tex: str | None = None, meaning: str | None = None
+    ) -> Any:
+        """Unknown functions from columns of one length to another, with every derivative everywhere."""
+        split, lengths = _names(names), (self.size(inputs), self.size(outputs))
+        if tex is not None and len(split) > 1:
+            raise UsageError("tex= spells one function: declare each in a call of its own")
+        declared = tuple(self._declare(Smooth(name, *lengths, tex, meaning, self.namespace)) for name in split)
+        return declared if len(declared) > 1 else declared[0]
 
     def term(self, value: Any) -> Term:
         """The value as a term of this handout, all of whose names are in scope."""

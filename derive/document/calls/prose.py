@@ -14,6 +14,7 @@ from derive.document.proofreading.reader import proofread, proofread_names
 from derive.document.recording.frames import here
 from derive.document.recording.record import Record
 from derive.terms.errors import UsageError
+from derive.terms.functions import definition_of
 from derive.terms.nodes import Function, Node, Symbol, as_term
 from derive.terms.statements import Statement, as_statement
 
@@ -119,6 +120,6 @@ def _is_definition(node: Node) -> bool:
     if node.op != "eq":
         return False
     name, body = node.args
-    if name.op == "apply":
-        return name.args[0] is name.data.parameter and body is name.data.body
+    if name.op in ("apply", "call"):
+        return (name, body) == definition_of((name if name.op == "apply" else name.args[0]).data)
     return isinstance(name, Symbol) and name.kind == "defined" and body is name.body

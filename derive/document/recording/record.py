@@ -18,6 +18,7 @@ from derive.document.recording.cells import Cell, running_cell
 from derive.document.recording.frames import here
 from derive.document.recording.parts import Named, Part, Task, out_of_date
 from derive.terms.errors import UsageError
+from derive.terms.functions import Smooth, Unknown
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Node, Symbol, Term, as_term, size_term, walk
 from derive.terms.sizes import Size
@@ -32,7 +33,10 @@ _Named = TypeVar("_Named", bound=Named)
 def size_conditions(declared: Iterable[Named]) -> list[Statement]:
     """What declaring these names assumes of their sizes."""
     symbols = (each for each in declared if isinstance(each, Symbol) and each.kind != "defined")
-    sizes = dict.fromkeys(size for symbol in symbols for size in symbol.shape if not size.at_least(1))
+    lengths = (
+        size for each in symbols for size in (each.function.lengths if isinstance(each, Unknown) else each.shape)
+    )
+    sizes = dict.fromkeys(size for size in lengths if not size.at_least(1))
     return [Ge(size_term(size), 1) for size in sizes]
 
 
@@ -256,9 +260,9 @@ class Record(Namespace):
         part.declared.append(subject)
         if self.open:
             self.open[-1].theorem.declared.append(subject)
-        if isinstance(subject, Symbol):
-            for condition in size_conditions([subject]):
-                self._assume_size(subject, condition, place)
+        if isinstance(symbol := subject.unknown if isinstance(subject, Smooth) else subject, Symbol):
+            for condition in size_conditions([symbol]):
+                self._assume_size(symbol, condition, place)
 
     def hypotheses(self) -> list[Node]:
         items = [*self.items, *(item for block in self.open for item in (*block.theorem.opening, *block.items))]
@@ -339,5 +343,6 @@ class Record(Namespace):
 
 
 def _declared_alike(first: Named | None, second: Named) -> bool:
-    same = (getattr(first, attribute, None) == getattr(second, attribute, None) for attribute in _DECLARATION)
+    made = ("name", "lengths", "tex", "meaning") if isinstance(second, Smooth) else (*_DECLARATION, "parameters")
+    same = (getattr(first, attribute, None) == getattr(second, attribute, None) for attribute in made)
     return type(first) is type(second) and all(same)

@@ -25,6 +25,7 @@ from derive.render.formula.glyphs import box_of_latex
 from derive.render.formula.patterns import filled_sides
 from derive.render.formula.typesetter import Typesetter
 from derive.terms.brackets import needs_brackets
+from derive.terms.functions import definition_of
 from derive.terms.lexicon import layout_of
 from derive.terms.nodes import Function, Node, Symbol, Term, size_term
 from derive.terms.notation import Pattern, Property
@@ -137,7 +138,7 @@ def _qualified(printer: Typesetter, statement: Any) -> tuple[Box, Box]:
 def _all_values(printer: Typesetter, variable: Symbol) -> list[Box]:
     if variable.positive:
         return [printer(variable), relation(">"), digits("0")]
-    whole = [relation(r"\in"), _real_space(printer, variable)] if variable in printer.constrained else []
+    whole = [relation(r"\in"), real_space(printer, variable)] if variable in printer.constrained else []
     return [printer(variable), *whole]
 
 
@@ -148,10 +149,10 @@ def _domain(printer: Typesetter, function: Function) -> list[Box]:
         return [printer.say(" over all "), *_all_values(printer, variable)]
     if variable.positive:
         return [printer.say(" on the positive numbers")]
-    return [printer.say(" on all of "), _real_space(printer, variable)] if variable in printer.constrained else []
+    return [printer.say(" on all of "), real_space(printer, variable)] if variable in printer.constrained else []
 
 
-def _real_space(printer: Typesetter, variable: Symbol) -> Box:
+def real_space(printer: Typesetter, variable: Term) -> Box:
     reals = box_of_latex(r"\mathbb{R}")
     sizes = [size_term(size) for size in (variable.shape[:1] if variable.shape[1] is ONE else variable.shape)]
     return reals if variable.is_scalar else scripted(reals, above=printer.lengths(sizes))
@@ -192,8 +193,8 @@ def column_space(printer: Typesetter, matrix: Term) -> Box:
 
 
 def definition(printer: Typesetter, subject: Symbol | Function) -> tuple[Box, Box]:
-    name = subject(subject.parameter) if isinstance(subject, Function) else subject
-    body = printer.alone(subject.body)(subject.body)
+    name, meant = definition_of(subject) if isinstance(subject, Function) else (subject, subject.body)
+    body = printer.alone(meant)(meant)
     return printer(name), row(relation(":="), body, index_ranges(printer, subject.body.indices))
 
 

@@ -9,9 +9,10 @@ from derive.document.page.mentions import Tails, formulas
 from derive.document.recording.record import size_conditions
 from derive.render.formula.boxes import Box, fence, joined, operation
 from derive.render.formula.printer import Printer
-from derive.render.formula.statements import formula, index_range
+from derive.render.formula.statements import formula, index_range, real_space
 from derive.render.page.blocks import Piece, Prose
 from derive.render.page.wording import series, spaced, translated
+from derive.terms.functions import Smooth, Unknown
 from derive.terms.nodes import Function, Symbol, Term, size_term, walk
 from derive.terms.registry import MOMENTS
 from derive.terms.sizes import ONE, SCALAR, Shape, Size
@@ -33,11 +34,11 @@ class Declaring:
         """As in "Let A be an n × n matrix and x a vector of length n"."""
         words, groups = self.words, dict[tuple[object, ...], list[Symbol]]()
         for s in symbols:
-            groups.setdefault((s.kind, s.shape, s.positive, s.meaning, self._moments(s)), []).append(s)
+            groups.setdefault((type(s), s.kind, s.shape, s.positive, s.meaning, self._moments(s)), []).append(s)
         clauses: list[list[Piece]] = []
         for group in groups.values():
             meaning = ["(", translated(words, group[0].meaning), ")"] if group[0].meaning else []
-            names = [*series(words, [[self.printer(s)] for s in group]), *meaning]
+            names = [*series(words, [[self._name(s)] for s in group]), *meaning]
             described = self._described(group[0], many=len(group) > 1)
             opening = "Let {0} be {1} (several)" if len(group) > 1 else "Let {0} be {1}"
             clauses.append([*names, *described] if clauses else words.around(opening, names, described))
@@ -57,6 +58,8 @@ class Declaring:
             return spaced([words("index"), ",", index_range(self.printer, [subject])])
         if isinstance(subject, Symbol) and subject.kind == "size":
             return spaced([words("positive integer")])
+        if isinstance(subject, Smooth):
+            return spaced(self._smooth(subject, "smooth function"))
         term = subject if isinstance(subject, Symbol) else subject.body
         scalar = "positive scalar" if isinstance(subject, Symbol) and subject.positive else "scalar"
         shape = words(scalar) if term.is_scalar else self._dimensions(term.shape)
@@ -66,6 +69,11 @@ class Declaring:
 
     def _described(self, symbol: Symbol, *, many: bool) -> list[Piece]:
         """Each phrase is looked up whole, since its words must agree in other languages."""
+        if isinstance(symbol, Unknown):
+            return self._smooth(
+                symbol.function,
+                "infinitely differentiable functions" if many else "an infinitely differentiable function",
+            )
         rows, columns = symbol.shape
         article, plural = ("", "s") if many else ("a", "")
         chance, size = "random" if symbol.random else self._fixed, list[Piece]()
@@ -81,6 +89,13 @@ class Declaring:
             article += "n" * (vowel and not many and not chance)
         phrase = " ".join(filter(None, (article, chance, noun)))
         return [*self.words.around(phrase, size), self._numbering(symbol), self._moments(symbol)]
+
+    def _name(self, symbol: Symbol) -> Box:
+        return self.printer.name(symbol.function) if isinstance(symbol, Unknown) else self.printer(symbol)
+
+    def _smooth(self, function: Smooth, noun: str) -> list[Piece]:
+        spaces = ([real_space(self.printer, term)] for term in (function.parameter, function.body))
+        return self.words.around(noun + " from {0} to {1}", *spaces)
 
     def _moments(self, symbol: Symbol) -> str:
         if symbol.kind != "random" or not symbol.moments or symbol in self._tails.heavy - self._tails.light:

@@ -12,6 +12,7 @@ from derive.document.recording.record import size_conditions
 from derive.render.formula.boxes import NOTHING
 from derive.render.page.blocks import Prose
 from derive.render.page.wording import is_continuation, is_finished, spaced
+from derive.terms.functions import Smooth
 from derive.terms.nodes import Function, Symbol, size_term, walk
 from derive.terms.sizes import Size
 
@@ -22,7 +23,8 @@ _APART = (items.Section, items.SymbolTable, items.Theorem, items.Projection, ite
 
 def worth_introducing(declared: Sequence[Symbol | Function]) -> list[Symbol]:
     """A definition introduces its own name, and an index comes with its range."""
-    return [s for s in declared if isinstance(s, Symbol) and s.kind in ("size", "constant", "random")]
+    named = (each.unknown if isinstance(each, Smooth) else each for each in declared)
+    return [s for s in named if isinstance(s, Symbol) and s.kind in ("size", "constant", "random")]
 
 
 def without_lengths(symbols: Sequence[Symbol]) -> list[Symbol]:

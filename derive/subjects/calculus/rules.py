@@ -1,17 +1,20 @@
-"""The value of a derivative: its differential along a probe, with the probe taken out again."""
+"""The value of a derivative: its differential along a probe, with the probe taken out again; and at an optimum."""
 
-from derive.kernel.context import Context, Unproved, Values
-from derive.kernel.facts import identity_rule
+from functools import partial
+
+from derive.kernel.context import Context, Values
+from derive.kernel.facts import Claim, Fact, identity_rule, read, rule
 from derive.kernel.letters import probe
 from derive.kernel.lowering import VALUE_RULES, Lowering, polys_in, value
-from derive.kernel.polynomials import Letter, Poly, added, require
+from derive.kernel.polynomials import Poly, require
+from derive.kernel.statements import show
 from derive.subjects.calculus.differentials import Differential, direction, moments_in, rough_operands
-from derive.subjects.coefficients.rules import closed, gradient, is_polynomial_in, opened
-from derive.subjects.sums.totals import BINDING, reopened
+from derive.subjects.calculus.slopes import Slopes
+from derive.subjects.calculus.syntax import grad, hessian
+from derive.subjects.coefficients.rules import closed, gradient, opened
 from derive.terms.nodes import Node, Symbol, Term, walk
-from derive.terms.sizes import SCALAR
-
-_MAX_NESTED_SUMS = 4
+from derive.terms.operators import at
+from derive.terms.statements import All, Eq, Gt, Statement, relation
 
 
 @identity_rule
@@ -36,11 +39,9 @@ def derivative_from_differential(lowering: Lowering, term: Term, values: Values)
         poly, left, _ = closed(poly, steps)
         steps.insert(0, left)
     probes = [step.letter for step in steps if step.letter]
-    poly = _in_the_open(k, poly, probes)
-    if term.op != "grad":
-        return opened(poly, *steps)
-    result = gradient(poly, probes[0])
-    require(probes[0] not in result.inside, "a differential must be linear")
+    opening = partial(gradient, letter=probes[0]) if term.op == "grad" else lambda form: opened(form, *steps)
+    result = Slopes(k, probes, opening).of(poly)
+    require(result.inside.isdisjoint(probes), "a differential must be linear")
     return result
 
 
@@ -50,16 +51,29 @@ def _may_diverge(k: Context, moment: Node) -> bool:
     return rough or k.may_lack_moments(moment)
 
 
-def _in_the_open(k: Context, poly: Poly, probes: list[Letter]) -> Poly:
-    def freed(term: Poly) -> Poly:
-        hiding = sorted(x for x in term.letters if x.kind in BINDING and not x.inside.isdisjoint(probes))
-        return reopened(k, term, hiding[0], k.tidy) if hiding else term
-
-    for _ in range(_MAX_NESTED_SUMS):
-        if all(is_polynomial_in(poly, letter) for letter in probes):
-            return poly
-        poly = added(SCALAR, map(freed, poly.summands()))
-    raise Unproved("a derivative that has no closed form")
-
-
 VALUE_RULES.update(dict.fromkeys(("grad", "hessian", "jacobian"), derivative_from_differential))
+
+
+@rule
+def interior_optimum(k: Context, known: Fact, order: int) -> Claim:
+    """Where a function is least among all values, or all positive ones, its gradient is 0 and its Hessian is ⪰ 0."""
+    statement, values = read(known, "holds")
+    require(is_optimum(statement), "the statement must be that a point is best of all")
+    best, f = statement.args[1].args[0], statement.args[1].args[0].data
+    derivative = at((grad, hessian)[order - 1](f.body, f.parameter), f.parameter, best.args[0])
+    inside = [Gt(best.args[0], 0)] * statement.args[0].positive
+    show(k, All(*inside, Eq(derivative, derivative)), values)
+    return (
+        "holds",
+        relation("eq" if order == 1 else "ge" if statement.args[1].op == "le" else "le", derivative, 0),
+        values,
+    )
+
+
+def is_optimum(statement: Statement) -> bool:
+    """Whether it is what `Minimises` or `Maximises` means, with no constraint and no free index."""
+    if statement.op != "every" or statement.data or statement.indices or statement.args[1].op not in ("le", "ge"):
+        return False
+    other, (best, rival) = statement.args[0], statement.args[1].args
+    is_general = other not in best.symbols and (other.random or not best.random)
+    return best.op == "apply" and rival is best.data(other) and is_general

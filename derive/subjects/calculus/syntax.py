@@ -1,13 +1,21 @@
 """Gradients, Jacobians and Hessians, and optima."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from derive.terms.errors import UsageError
-from derive.terms.nodes import Function, Term, need_free_to_vary
-from derive.terms.notation import OWN
+from derive.subjects.calculus.domains import (
+    at_point,
+    conditions,
+    need_function,
+    restricted,
+    scalar_function,
+    variable_of,
+    wherever,
+)
+from derive.terms.nodes import Term, need_free_to_vary
+from derive.terms.notation import OWN, Cases, Pattern
 from derive.terms.operators import applied, as_variable
-from derive.terms.registry import BY_LINEARITY, BY_RULE, Growth, Operator, Predicate, unchecked
+from derive.terms.registry import BY_LINEARITY, BY_RULE, Growth, Operator, Predicate
 from derive.terms.shapes import need_column, need_scalar
 from derive.terms.sizes import Shape
 from derive.terms.statements import All, Ge, Gt, Le, Statement
@@ -30,20 +38,14 @@ def jacobian(column: Any, variable: Any) -> Term:
     return applied("jacobian", column, as_variable(variable))
 
 
-def _optimum(op: str, point: Any, function: Any) -> Statement:
-    if not isinstance(function, Function) or not function.body.is_scalar:
-        raise UsageError("the second argument is a scalar function from doc.function, such as RSS rather than RSS(b)")
-    return Statement(op, (function(point),))
+def Minimises(point: Any, function: Any, *, subject_to: Any = None) -> Statement:
+    """The function is nowhere smaller than at this point, among those that meet the constraint, as it must."""
+    return restricted("minimises", scalar_function(function)(point), subject_to)
 
 
-def Minimises(point: Any, function: Any) -> Statement:
-    """The function is nowhere smaller than at this point."""
-    return _optimum("minimises", point, function)
-
-
-def Maximises(point: Any, function: Any) -> Statement:
-    """The function is nowhere larger than at this point."""
-    return _optimum("maximises", point, function)
+def Maximises(point: Any, function: Any, *, subject_to: Any = None) -> Statement:
+    """The function is nowhere larger than at this point, among those that meet the constraint, as it must."""
+    return restricted("maximises", scalar_function(function)(point), subject_to)
 
 
 def _gradient_shape(function: Term, variable: Term) -> Shape:
@@ -81,15 +83,39 @@ def _derivative(name: str, shape: Callable[[Term, Term], Shape]) -> Operator:
 
 
 def _extreme(name: str, compared: Callable[[Term, Term], Statement]) -> Predicate:
-    """Its argument is the function applied to the best point."""
+    """Its arguments are the function applied to the best point, and any constraint on the function's variable."""
 
-    def meaning(best: Term) -> Statement:
+    def meaning(best: Term, *constraint: Statement) -> Statement:
+        variable, point = best.data.parameter, best.args[0]
         # What holds almost surely at every random point holds almost surely at all points at once.
-        other = best.data.parameter.twin("random" if best.random else "constant")
-        everywhere = Statement("every", (other, compared(best, best.data(other))), ())
-        return All(Gt(best.args[0], 0), everywhere) if other.positive else everywhere
+        other = variable.twin("random" if any(each.random for each in (best, *constraint)) else "constant")
+        inside = conditions(constraint, variable)
+        feasible = [Gt(point, 0)] * variable.positive + [at_point(each, variable, point) for each in inside]
+        if not constraint:
+            return All(*feasible, Statement("every", (other, compared(best, best.data(other))), ()))
+        own = other.twin()
+        optimal = wherever([at_point(each, variable, own) for each in inside], compared(best, best.data(own)))
+        return Statement("every", (other, All(*feasible, optimal)), ((own, other),))
 
-    return Predicate(name=name, fits=unchecked, of_laws=False, closed=False, meaning=meaning, notation=OWN)
+    notation = Cases(*_subject_to(name), otherwise=OWN)
+    return Predicate(name=name, fits=need_function, of_laws=False, closed=False, meaning=meaning, notation=notation)
+
+
+def _subject_to(verb: str) -> Iterator[Pattern]:
+    start, end = rf"#1 \text{{ {verb} }} #2", r"\text{ subject to } #3"
+    yield Pattern(
+        rf"{start} \text{{ over all }} #4 {end}",
+        read=None,
+        parts=lambda best, rest: [best.args[0], best.data.body, rest, variable_of(best.data)],
+        when=lambda best, *rest: rest and not best.data.name,
+    )
+    for words, positive in ((r"\text{ on the positive numbers}", True), ("", False)):
+        yield Pattern(
+            f"{start} {words} {end}",
+            read=None,
+            parts=lambda best, rest: [best.args[0], best.data, rest],
+            when=lambda best, *rest, positive=positive: rest and best.data.parameter.positive == positive,
+        )
 
 
 GRADIENT = _derivative("grad", _gradient_shape)

@@ -1,6 +1,7 @@
 """The entrywise product. Of columns, rows and matrices of rank one it is an ordinary product."""
 
 from derive.subjects.hadamard.syntax import hadamard
+from derive.subjects.kronecker.syntax import vec
 from derive.subjects.rank.syntax import rank
 from derive.subjects.sums.syntax import Sum, diag, dots
 from derive.terms.operators import I, tr
@@ -47,3 +48,4 @@ strict_schur_product = Theorem(
     "strict_schur_product", given=[Gt(S, 0), Gt(T, 0)], then=Gt(hadamard(S, T), 0), use="backward"
 )
 rank_of_hadamard = Theorem("rank_of_hadamard", then=Le(rank(hadamard(A, B)), rank(A) * rank(B)), use="hint")
+vec_of_hadamard = Theorem("vec_of_hadamard", then=Eq(vec(hadamard(A, B)), hadamard(vec(A), vec(B))), use="rewrite")

@@ -3,7 +3,8 @@
 from functools import reduce
 from operator import add
 
-from derive.terms.nodes import size_term
+from derive.subjects.calculus.domains import at_point, conditions, wherever
+from derive.terms.nodes import Symbol, size_term
 from derive.terms.statements import All, Eq, Ge, Implies, Lt, Statement
 from derive.terms.substitute import substitute
 
@@ -23,6 +24,8 @@ def vacuities(statement: Statement) -> list[Statement]:
             return [statement.with_args((args[0], each)) for each in vacuities(args[1])]
         case "implies" | "iff":
             return [Implies(args[0], All(each, args[1])) for each in vacuities(args[1]) or [_NEVER]]
+        case "convex" | "concave" if args[1:]:
+            return [_never_in_set(args[0].data.parameter, args[1])]
         case "outcomes":
             pairs = zip(vacuities(args[0]), vacuities(args[1]), strict=True)
             return [statement.with_args((*pair, *args[2:])) for pair in pairs]
@@ -41,6 +44,12 @@ def premises(vacuity: Statement) -> list[Statement]:
     if op == "every" and len(vacuity.data) == 1:
         return premises(substitute(args[1], dict(vacuity.data)))
     return [] if op == "every" else [Ge(size_term(index.count), 1) for index in vacuity.indices]
+
+
+def _never_in_set(variable: Symbol, constraint: Statement) -> Statement:
+    other, own = (variable.twin("random" if constraint.random else "constant") for _ in range(2))
+    inside = [at_point(each, variable, own) for each in conditions([constraint], variable)]
+    return Statement("every", (other, vacuities(wherever(inside, _NEVER))[0]), ((own, other),))
 
 
 def _never_at_indices(statement: Statement) -> Statement:

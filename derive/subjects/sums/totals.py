@@ -50,7 +50,8 @@ def total(k: Context, point: Symbol, poly: Poly) -> Poly:
 def sum_as_product(k: Context, point: Symbol, poly: Poly) -> Poly:
     """A sum is linear, and one of entries is a product: Σ eᵢeᵢ' = I, Σ eᵢ = 1, and Σ δᵢⱼ P(i) = P(j)."""
     scalar, left, right = closed(poly, [])
-    summed = added(SCALAR, (_monomial_total(k, point, mono) * c for (mono, _), c in scalar.terms.items()))
+    ends = left.letters | right.letters
+    summed = added(SCALAR, (_monomial_total(k, point, mono, ends) * c for (mono, _), c in scalar.terms.items()))
     return opened(summed, left, right)
 
 
@@ -84,7 +85,7 @@ def sum_of_powers(n: Poly, power: int) -> Poly:
     return n * (n + 1) * Fraction(1, 2) * (1 if power == 1 else (n * 2 + 1) * Fraction(1, 3))
 
 
-def _monomial_total(k: Context, point: Symbol, mono: Word) -> Poly:
+def _monomial_total(k: Context, point: Symbol, mono: Word, ends: frozenset[Letter]) -> Poly:
     length = point.count
     fixed = monomial(tuple(atom for atom in mono if point not in atom.points))
     moving = [(atom, *_unit_vectors(k, atom, point)) for atom in mono if point in atom.points]
@@ -100,7 +101,7 @@ def _monomial_total(k: Context, point: Symbol, mono: Word) -> Poly:
     def urgency(entry: tuple[Letter, int, Poly]) -> tuple[object, ...]:
         atom, units, _ = entry
         probes = sum(letter.kind == "probe" for letter in atom.data) if units else -1
-        return probes, bool(atom.random), -units, atom.weight, atom
+        return len(atom.spelling & ends), probes, bool(atom.random), -units, atom.weight, atom
 
     # Up to two unit vectors stay in the open, on either side of a diagonal matrix that holds the rest.
     free, taken, weight = 2, [], []

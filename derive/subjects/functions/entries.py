@@ -1,0 +1,110 @@
+"""Equations between matrices that are given by their general entry, found by comparing those entries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import groupby
+
+from derive.kernel.facts import Fact, transposed
+from derive.kernel.letters import generic_point, probe
+from derive.kernel.polynomials import Key, Letter, Poly, Word, added, constant, spelled
+from derive.search.base import Search
+from derive.search.hooks import PAIR
+from derive.search.quotients import by_powers, cleared
+from derive.search.zeros import multiple
+from derive.subjects.blocks.partitions import is_unit
+from derive.subjects.blocks.rules import unit_at
+from derive.subjects.sums.rules import row_by_row, sum_outside, summed
+from derive.subjects.sums.totals import moved, total
+from derive.terms.sizes import ONE, SCALAR, place
+
+_EFFORT = 1
+
+
+def is_array(letter: Letter) -> bool:
+    """An entrywise product of matrices, or a sum that lays one row in each place."""
+    if letter.kind != "sum":
+        return letter.kind == "hadamard" and ONE not in letter.shape
+    own = unit_at(letter.data).letter
+    return ONE not in letter.shape and all(word[:1] == (own,) for _, word in letter.base.args[0].terms)
+
+
+@PAIR("sum", turn=60)
+def _row_or_column(s: Search, a: Letter, b: Letter) -> Fact | None:
+    if b is b.base and is_unit(b) and is_array(a):
+        return s.attempt(sum_outside, s.k, a.poly * b.poly, a.base)
+    return None
+
+
+def _words(poly: Poly) -> Iterator[Word]:
+    """At any depth."""
+    yield from (word for _, word in poly.terms)
+    for letter in sorted(poly.inside):
+        yield from [letter.data] if letter.kind == "trace" else (word for arg in letter.args for _, word in arg.terms)
+
+
+def _arrays(poly: Poly) -> Iterator[Poly]:
+    """Each array in it, alone and with the diagonal matrices beside it."""
+    for word in _words(poly):
+        for at, letter in enumerate(word):
+            if is_array(letter):
+                start = at - (at > 0 and word[at - 1].kind == "diagonal")
+                end = at + 1 + (at + 1 < len(word) and word[at + 1].kind == "diagonal")
+                yield from (letter.poly, spelled(word[start:end], ONE))
+
+
+def equate_arrays(s: Search, poly: Poly, done: set[Poly]) -> None:
+    """Equate each array, and its transpose, with the matrix that its general entry gives."""
+    for array in sorted(set(_arrays(poly)), key=lambda each: (max(each.letters), each.sort_key)):
+        for side in (array, array.T):
+            if side not in done:
+                done.add(side)
+                s.add(s.attempt(_from_its_entry, s, side))
+
+
+def _from_its_entry(s: Search, array: Poly) -> Fact | None:
+    i = generic_point(array.shape[0], array.points)
+    j = generic_point(array.shape[1], array.points | {i})
+    for point in (i, j):
+        s.notice_subscript(place(point))
+    entry = s.reduced(s.reduced(unit_at(i).T * array) * unit_at(j))
+    gap = array - total(s.k, i, unit_at(i) * s.reduced(total(s.k, j, entry * unit_at(j).T)))
+    if not s.reduced(gap):
+        return None
+    row = unit_at(i).T * gap
+    with s.at_effort(_EFFORT):
+        s.goals.proved["zero", row] = transposed(row_by_row(s.k, row.T, j))
+        return row_by_row(s.k, gap, i)
+
+
+def equate_diagonals(s: Search, about: frozenset[Letter]) -> None:
+    """Find the linear relations between these diagonal matrices and I, which denominators may hide."""
+    letters = sorted((x for x in about if x.kind == "diagonal"), key=lambda x: (repr(x.shape[0]), x))
+    for size, group in groupby(letters, key=lambda letter: letter.shape[0]):
+        alike = list(group)
+        point = generic_point(size, frozenset().union(*(letter.points for letter in alike)))
+        s.notice_subscript(place(point))
+        entries = [constant(1), *(moved(s.k, x.args[0], x.data, place(point)) for x in alike)]
+        for relation in _relations(s, entries):
+            if zero := s.find(("zero", relation), _EFFORT):
+                s.add(s.attempt(summed, s.k, multiple(unit_at(point), zero, unit_at(point).T), point))
+
+
+def _relations(s: Search, scalars: list[Poly]) -> Iterator[Poly]:
+    """The rational combinations that are 0 over a common denominator."""
+    marks: list[Letter] = []
+    for _ in scalars:
+        marks.append(probe(SCALAR, [*scalars, *(mark.poly for mark in marks)]))
+    marked = added(SCALAR, (mark.poly * s.reduced(scalar) for mark, scalar in zip(marks, scalars, strict=True)))
+    numerator, steps = cleared(s, marked)
+    pivots: list[tuple[Key, Poly, Poly]] = []
+    for mark, combination in zip(marks, scalars, strict=True) if steps else ():
+        rest = by_powers(numerator, mark).get(1, constant(0))
+        for key, row, source in pivots:
+            times = Fraction(rest.terms.get(key, 0)) / row.terms[key]
+            rest, combination = rest - row * times, combination - source * times
+        if rest:
+            pivots.append((max(rest.terms), rest, combination))
+        else:
+            yield combination

@@ -1,0 +1,1 @@
+"""Unknown functions that have every derivative."""
