@@ -1,6 +1,7 @@
 """The linear model Y = Xβ + ε: its symbols and its hypotheses.
 
-X is fixed and has full column rank. Its p columns include the intercept's, if there is one.
+X has full column rank, and its p columns include the intercept's, if there is one. Where X is random, every moment
+here and in `properties` is read as given X.
 """
 
 from typing import Any

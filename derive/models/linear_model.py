@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from derive.document.handout import Handout
 from derive.document.items import Phrase
 from derive.subjects.calculus.syntax import Minimises
-from derive.subjects.laws.syntax import IID, Dist, Normal
+from derive.subjects.laws.syntax import IID, Dist, Independent, Normal
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Symbol, Term, size_term
 from derive.terms.shapes import described, dimensions
@@ -47,11 +47,11 @@ _MEANINGS = {role: Phrase(words) for role, words in _MEANINGS.items()}
 _DEFINED = ("RSS", "beta_hat", "H", "Y_hat", "e", "SSR", "MSE")
 
 
-def _translation(term_for: Callable[[str], Term]) -> Translation:
+def _translation(term_for: Callable[[str], Term], given: Term | None = None) -> Translation:
     """SymPy is imported here, so that a file with no model does not wait for it."""
     from derive.models.translation import Translation
 
-    return Translation(term_for)
+    return Translation(term_for, given)
 
 
 class LinearModel:
@@ -65,6 +65,7 @@ class LinearModel:
         self,
         doc: Handout,
         *,
+        design: Literal["fixed", "random"] = "fixed",
         intercept: bool = False,
         errors: Errors = "moments",
         full_rank: bool = True,
@@ -75,6 +76,8 @@ class LinearModel:
             raise UsageError("a model is declared in a handout: write LinearModel(doc)")
         if errors not in ("moments", "normal", "iid", None):
             raise UsageError(f"errors= is 'moments', 'normal', 'iid' or None, not {errors!r}")
+        if design not in ("fixed", "random"):
+            raise UsageError(f"design= is 'fixed' or 'random', not {design!r}")
         if unknown := [role for role in letters if role not in _MEANINGS]:
             raise UsageError(f"the model has no {unknown[0]}: its symbols are {', '.join(_MEANINGS)}")
         self._doc, self._letters, self._intercept, self._errors = doc, letters, intercept, errors
@@ -84,7 +87,9 @@ class LinearModel:
         if intercept:
             doc.namespace.number_from_zero(self._columns)
         k = size_term(self._columns)
-        self.X = self._symbol("X", "constant", (rows, self._columns), doc.matrix, self.n, k)
+        kind, declare = ("random", doc.random) if design == "random" else ("constant", doc.matrix)
+        self.X = self._symbol("X", kind, (rows, self._columns), declare, self.n, k)
+        self._given = self.X if design == "random" else None
         self.Y = self._symbol("Y", "random", (rows, ONE), doc.random, self.n)
         self.beta = self._symbol("beta", "constant", (self._columns, ONE), doc.vector, k)
         self.epsilon = self._symbol("epsilon", "random", (rows, ONE), doc.random, self.n)
@@ -122,9 +127,11 @@ class LinearModel:
     @property
     def errors(self) -> tuple[Statement, ...]:
         if self._errors == "iid":
-            return (IID(self.epsilon[self.i], Normal(0, self._term("error_variance"))),)
+            sample = IID(self.epsilon[self.i], Normal(0, self._term("error_variance")))
+            return (sample,) if self._given is None else (sample, Independent(self.epsilon, self._given))
         if self._errors == "normal":
-            return (Dist(self.epsilon, Normal(self._term("error_mean"), self._term("error_covariance"))),)
+            law = Normal(self._term("error_mean"), self._term("error_covariance"))
+            return (Dist(self.epsilon, law, given=self._given),)
         return (self._statement("zero_mean"), self._statement("spherical_errors")) if self._errors else ()
 
     @property
@@ -209,14 +216,14 @@ class LinearModel:
 
     def translate(self, formula: Any) -> Any:
         """A SymPy expression or relation in the symbols of `derive.models`, in this model's letters and names."""
-        return _translation(self._term_for).expression(formula)
+        return _translation(self._term_for, self._given).expression(formula)
 
     def _term(self, name: str) -> Term:
-        term: Term = _translation(self._term_for).formula(name)
+        term: Term = _translation(self._term_for, self._given).formula(name)
         return term
 
     def _statement(self, name: str) -> Statement:
-        statement: Statement = _translation(self._term_for).formula(name)
+        statement: Statement = _translation(self._term_for, self._given).formula(name)
         return statement
 
     def _term_for(self, role: str) -> Term:

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from derive.models import least_squares, linear
+from derive.subjects.moments.syntax import Cov, E, Var
 from derive.sympy_border.inward import from_sympy, statement_from_sympy
 from derive.sympy_border.symbols import Placeholders
 from derive.terms.errors import UsageError
@@ -18,14 +19,15 @@ from derive.terms.substitute import Substitution
 _LETTERS = ("X", "n", "p", "Y", "beta", "epsilon", "sigma", "b")
 _NAMES = ("RSS", "beta_hat", "H", "Y_hat", "e", "SSR", "degrees_of_freedom", "MSE")
 _PLACEHOLDERS = Placeholders()
+_MOMENTS: dict[str, Callable[..., Term]] = {"mean": E, "var": Var, "cov": Cov}
 
 
 class Translation(Substitution):
-    """`term_for` gives the handout's term for each role that it meets."""
+    """`term_for` gives the handout's term for each role that it meets. With `given`, moments are conditional."""
 
-    def __init__(self, term_for: Callable[[str], Term]) -> None:
+    def __init__(self, term_for: Callable[[str], Term], given: Term | None = None) -> None:
         super().__init__({})
-        self._term_for, self._roles = term_for, _roles()
+        self._term_for, self._roles, self._given = term_for, _roles(), given
 
     def formula(self, name: str) -> Any:
         """One of the model's own. If it has a name in the handout, this is the definition of that name."""
@@ -39,7 +41,10 @@ class Translation(Substitution):
 
     def __call__(self, node: Any) -> Any:
         role = self._roles.get(node)
-        return self._term_for(role) if role else super().__call__(node)
+        found = self._term_for(role) if role else super().__call__(node)
+        if self._given is None or role or node.op not in _MOMENTS:
+            return found
+        return _MOMENTS[node.op](*found.args, given=self._given)
 
     def other(self, symbol: Symbol) -> Term:
         raise UsageError(f"{symbol} is not one of the symbols in derive.models.linear, nor the b of least_squares")

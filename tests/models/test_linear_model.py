@@ -152,3 +152,26 @@ def test_what_sympy_is_told_elsewhere_does_not_reach_it(rewrite):
     rewrite(linear, "n", linear.n)
     with sympy.assuming(sympy.Q.even(linear.n)):
         assert str(LinearModel(Handout("Model")).equation) == "Y = Xβ + ε"
+
+
+@pytest.mark.parametrize("errors", ["moments", "normal", "iid"])
+def test_with_a_random_design_every_property_holds_given_it(errors):
+    doc = Handout("Model")
+    model = LinearModel(doc, design="random", errors=errors)
+    doc.assume(model.more_rows_than_columns)
+    for formula in (value for value in vars(properties).values() if isinstance(value, sympy.Equality)):
+        doc.claim(model.translate(formula))
+    doc.claim(model.least_squares)
+    assert model.translate(properties.mean_of_beta_hat) is Eq(E(model.beta_hat, given=model.X), model.beta)
+    assert {finding.verdict for finding in doc.check()} == {"proved"}
+
+
+def test_with_a_random_design_the_missing_moment_is_named():
+    doc = Handout("Model")
+    model = LinearModel(doc, design="random")
+    doc.claim(Eq(E(model.beta_hat), model.beta))
+    last = doc.check()[-1]
+    assert last.verdict != "proved"
+    assert f"also assume: {HasMoments(model.beta_hat, 1)}" in last.message
+    with pytest.raises(UsageError, match="'fixed' or 'random'"):
+        LinearModel(Handout("Model"), design="stochastic")

@@ -8,6 +8,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from derive.check.diagnosis.degenerate import warnings_on_step
+from derive.check.diagnosis.moments import exogeneity, moment_conditions
 from derive.check.diagnosis.slips import Slip, slips
 from derive.check.limits import within_limits
 from derive.check.outcome import Repair
@@ -70,7 +71,10 @@ def _advice(scope: Scope, statement: Statement, found: Counterexample | None) ->
     slip = _slip(scope, statement, found) if found or statement.fault else None
     if slip and (simple is None or str(slip.statement.args[-1]) != str(simple)):
         yield Advice(f"With {slip}, it is proved: {slip.statement}.", Repair(slip.statement, slip.before, slip.after))
-    if found and (hypothesis := _missing_hypothesis(scope, statement, found)) is not None:
+    hypothesis = _missing_hypothesis(scope, statement, found) if found else None
+    if hypothesis is None and not statement.fault and not (found and exists):
+        hypothesis = _first_that_repairs(scope, statement, _missing_moments(scope, statement))
+    if hypothesis is not None:
         yield Advice(f"It is proved if you also assume: {hypothesis}.", Repair(statement, assumption=hypothesis))
     if exists:
         yield from map(Advice, warnings_on_step(scope, statement, {}))
@@ -134,6 +138,14 @@ def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexampl
         for each in dict.fromkeys(_usual_hypotheses(statement, scope.assumptions))
         if each is not statement and each not in scope.assumptions and not _holds_at(found, each)
     )
+    return _first_that_repairs(scope, statement, candidates)
+
+
+def _missing_moments(scope: Scope, statement: Statement) -> Iterator[Statement]:
+    return moment_conditions(statement, lambda term: scope.prover.prove(Eq(term, term), False, _QUICK_PROOF).proved)
+
+
+def _first_that_repairs(scope: Scope, statement: Statement, candidates: Iterator[Statement]) -> Statement | None:
     for hypothesis in islice(candidates, MAX_HYPOTHESES):
         trial = scope.fork()
         with suppress(UsageError):
@@ -160,7 +172,9 @@ def _usual_hypotheses(statement: Statement, assumptions: Sequence[Statement]) ->
     yield from map(Symmetric, squares)
     yield from map(FullColumnRank, oblong)
     yield from map(Invertible, squares)
-    yield from (Dist(u, Normal(known.get(E(u), E(u)), known.get(Var(u), Var(u)))) for u in random)
+    yield from exogeneity(statement)
+    columns = [u for u in random if u.shape[1].number == 1]
+    yield from (Dist(u, Normal(known.get(E(u), E(u)), known.get(Var(u), Var(u)))) for u in columns)
     yield from (Gt(*map(size_term, matrix.shape)) for matrix in oblong)
     yield from (Independent(u, v) for u, v in combinations(random, 2))
     yield from (Ne(t.args[1], 0) for t in terms if t.op == "div" and t.args[1].symbols)

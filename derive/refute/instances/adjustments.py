@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from derive.refute.chance.atoms import Supply
 from derive.refute.evaluate import Environment
+from derive.refute.instances.solutions import linear_solution
 from derive.refute.judge import cases, holds
-from derive.refute.numbers import matrices, systems
+from derive.refute.numbers import matrices
 from derive.refute.numbers.polynomials import Atom, random_roots
 from derive.refute.numbers.ring import Matrix
 from derive.terms.nodes import Symbol, Term
@@ -43,5 +44,4 @@ def adjusted(
     for before, after in zip(cases(statement, env), cases(statement, unknown), strict=True):
         gaps = matrices.subtract(after.value(adjustment.term), adjustment.target(before, supply))
         residuals += matrices.entries(gaps)
-    solution = systems.System(rng).add(systems.linear_rows(residuals, defaults.keys())).solution(defaults)
-    return env.given({adjustment.symbol: matrices.reshaped(list(solution.values()), width)})
+    return env.given({adjustment.symbol: matrices.reshaped(linear_solution(residuals, defaults, rng), width)})

@@ -8,9 +8,10 @@ from derive.refute.instances import equations
 from derive.refute.instances.adjustments import adjusted, adjustment_for
 from derive.refute.instances.proposals import Proposer
 from derive.refute.instances.reading import Constraint
+from derive.refute.instances.solutions import linear_solution
 from derive.refute.judge import cases, truth
 from derive.refute.logic import Unknown
-from derive.refute.numbers import matrices, systems
+from derive.refute.numbers import matrices
 from derive.refute.numbers.polynomials import Atom
 from derive.refute.numbers.ring import CLOSED, Matrix, Scalar, level
 from derive.terms.nodes import Symbol, Term, unwrapped
@@ -113,8 +114,7 @@ class Ties:
                 residuals += _gaps_to_law(tie, law, inner, supply)
             else:
                 residuals += equations.vanishing(equations.wishes(tie.statement, inner, self.draw))
-        system = systems.System(self.draw.rng).add(systems.linear_rows(residuals, defaults.keys()))
-        return matrices.reshaped(list(system.solution(defaults).values()), width)
+        return matrices.reshaped(linear_solution(residuals, defaults, self.draw.rng), width)
 
 
 def _is_only_joint(constraint: Constraint) -> bool:

@@ -6,26 +6,33 @@ those diverge.
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from derive.kernel.letters import KINDS, LetterKind, made
 from derive.kernel.polynomials import Letter, Poly, added, term_order
 from derive.subjects.moments.rules import is_finite
-from derive.terms.sizes import Shape
+from derive.terms.sizes import ONE, Shape
 
 Field = tuple[Poly, ...]
 CONDITIONAL = {"mean": "mean_given", "covariance": "covariance_given"}
 UNCONDITIONAL = {given: plain for plain, given in CONDITIONAL.items()}
 
 
+@lru_cache(maxsize=4096)
 def essence(poly: Poly) -> Poly:
     """What tells the same, with no constant term or rational factor, and one choice of it and its transpose."""
     sides = [added(side.shape, (term for term in side.summands() if term.random)) for side in (poly, poly.T)]
     scaled = [side and side * (1 / Fraction(side.terms[max(side.terms, key=term_order)])) for side in sides]
-    return min(scaled, key=lambda side: side.sort_key)
+    return min(scaled, key=lambda side: (side.shape[1] is not ONE, side.sort_key))
 
 
 def field(polys: Iterable[Poly]) -> Field:
     """The same field, without the terms of each that the others tell."""
+    return _field(tuple(polys))
+
+
+@lru_cache(maxsize=4096)
+def _field(polys: Field) -> Field:
     found = sorted({essence(poly) for poly in polys if poly.random}, key=lambda poly: poly.sort_key)
     for place, poly in enumerate(found):
         others = (*found[:place], *found[place + 1 :])
@@ -35,6 +42,7 @@ def field(polys: Iterable[Poly]) -> Field:
     return tuple(found)
 
 
+@lru_cache(maxsize=4096)
 def is_known(poly: Poly, given: Field) -> bool:
     """Whether it is evidently a function of what is given."""
     return all(is_known_letter(x, given) for x in poly.letters if x.kind != "trace") or essence(poly) in given

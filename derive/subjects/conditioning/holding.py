@@ -72,6 +72,7 @@ class Holding:
 
     def __init__(self, k: Context, given: Field) -> None:
         provided(not any(x.kind == "probe" for poly in given for x in poly.inside), "a condition that varies")
+        alphabet.get().spend(20)
         self.k = copy(k)
         self.k.search, self.k.values = cast(Search, _SizesOnly(k.search)), {}
         self.key = field(given)

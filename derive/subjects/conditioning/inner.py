@@ -7,7 +7,7 @@ from typing import Any, Self, cast
 from derive.kernel.context import Context, Unproved
 from derive.kernel.facts import Claim, Fact, rewritten
 from derive.kernel.lowering import value
-from derive.kernel.polynomials import Poly
+from derive.kernel.polynomials import Poly, alphabet
 from derive.search.base import Search
 from derive.search.state import Part
 from derive.search.zeros import polys_of
@@ -92,7 +92,9 @@ def _update(s: Search, inner: Search, given: Field) -> None:
     ranks = [fact for poly, (fact, _) in s.known.injectives.items() if poly not in s.known.incidental]
     signs = [fact for fact, _ in s.known.signs.values()]
     places = range(len(Holding(s.k, given).revelations()))
-    for fact in [*places, *signs, *ranks, *equations, *s.own(Integrable).facts, *laws]:
+    facts: list[Fact | int] = [*places, *signs, *ranks, *equations, *s.own(Integrable).facts, *laws]
+    alphabet.get().spend(50 + 2 * len(facts))
+    for fact in facts:
         said = fact if isinstance(fact, int) else (fact.kind, *fact.args)
         if (given, said) not in carried:
             if (hypothesis := s.attempt(carried_in, s.k, inner.k, given, fact)) is not None:
@@ -172,12 +174,12 @@ def found_inside(s: Search, claim: Claim, given: Field) -> Fact | None:
     if (goal := s.attempt(image, holding, claim)) is None:
         return None
     _as_written(s, inner, holding, polys_of(claim))
-    if (fact := inner.find(goal)) is None or (fact := brought_out(s, inner, fact, given)) is None:
+    if (fact := inner.find(goal)) is None or (fact := brought_out(s, fact, given)) is None:
         return None
     return _as_claimed(s, fact, claim)
 
 
-def brought_out(s: Search, inner: Search, fact: Fact, given: Field) -> Fact | None:
+def brought_out(s: Search, fact: Fact, given: Field) -> Fact | None:
     return s.attempt(under_conditional_law, s.k, fact, given)
 
 

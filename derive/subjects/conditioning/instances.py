@@ -118,6 +118,8 @@ def _of_moment(moment: Term, value: Term) -> Adjustment | None:
         if moment.args[moment.data - 1] is not term:
             return subject.adjustment(2, partial(_renewed, subject)) if is_zero(value) else None
         return subject.adjustment(2, partial(_spread, subject, value), *[Eq(Var(term), value)] * (not value.random))
+    if unwrapped(value) is unwrapped(term):
+        return subject.adjustment(1, lambda env, supply: env.value(subject.mean))
     if (base := _base_of_square(term)) is not None:
         subject = subject._replace(term=base)
         variance = value - subject.mean * subject.mean.T

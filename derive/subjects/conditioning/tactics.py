@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 from derive.kernel.facts import Claim, Fact
@@ -61,6 +62,7 @@ from derive.terms.nodes import Term
 from derive.terms.sizes import ONE
 
 MAX_FIELDS = 6
+_OF_ONE_TERM = ("zero", "injective", *SIGNS)
 
 
 @READ(*UNCONDITIONAL)
@@ -72,6 +74,10 @@ def _as_term(reader: object, letter: Letter, args: list[Term]) -> Term:
 
 def _has_laws(s: Search) -> bool:
     return bool(s.known.laws or s.own(Conditions).laws or s.schemas.statements)
+
+
+def _has_normal_law(s: Search) -> bool:
+    return any(law.kind == "gaussian" for law in s.known.laws)
 
 
 # Conditional moments
@@ -104,7 +110,7 @@ def _worked_out_inside(s: Search, letter: Letter) -> Fact | None:
     inner = inner_search(s, given)
     poly = s.attempt(Holding(s.k, given).inside, letter.poly) if inner else None
     zero = inner.reduction(poly) if inner and poly else None
-    fact = inner and zero and brought_out(s, inner, zero, given)
+    fact = inner and zero and brought_out(s, zero, given)
     return fact if fact and letter in fact.poly.letters else None
 
 
@@ -124,7 +130,7 @@ def _by_regression(s: Search, letter: Letter) -> Fact | None:
     """Among normal terms, what a linear regression leaves is independent of the regressors."""
     given, args = field_of(letter), letter.args[: letter.data]
     polys = [*args, *given]
-    if any(poly.shape[1] is not ONE for poly in polys) or not s.find(("gaussian", *polys)):
+    if not _has_normal_law(s) or any(poly.shape[1] is not ONE for poly in polys) or not s.find(("gaussian", *polys)):
         return None
     if (stack := partition(s, [poly.shape[0] for poly in given])) is None:
         return None
@@ -185,7 +191,7 @@ def _clash(s: Search) -> None:
         with s.share(0.2), s.at_effort(3):
             inner = inner_search(s, given)
             if inner and s.known.clash is None and (clash := find_clash(inner)):
-                s.known.clash = brought_out(s, inner, clash, given)
+                s.known.clash = brought_out(s, clash, given)
 
 
 # Goals that are easier given something
@@ -204,20 +210,32 @@ def _fields_for(s: Search, polys: list[Poly]) -> list[Field]:
     return list(dict.fromkeys(own + useful))[:MAX_FIELDS]
 
 
-def _almost_sure(kind: str, s: Search, poly: Poly) -> Iterator[Fact | None]:
-    if s.own(Conditions).fields and poly.random and len(s.goals.open) <= 1 + (kind != "zero"):
-        for given in _fields_for(s, [poly]):
-            with s.share(0.4):
-                found = found_inside(s, (kind, poly), given)
-                if found:
-                    break
-        else:
-            return
-        yield found
+def _given_something(s: Search, kind: str, poly: Poly, share: float) -> Fact | None:
+    for given in _fields_for(s, [poly]) if s.own(Conditions).fields and poly.random else ():
+        with s.share(share):
+            if found := found_inside(s, (kind, poly), given):
+                return found
+    return None
 
 
-for _kind in ("zero", "injective", *SIGNS):
+def _almost_sure(kind: str, s: Search, poly: Poly) -> Fact | None:
+    """The goal itself gets a short search here, and a long one before the hints."""
+    if not s.own(Conditions).fields or (depth := len(s.goals.open)) > 1 + (kind != "zero"):
+        return None
+    with s.at_effort(min(s.effort, 3) if depth == 1 else s.effort):
+        return _given_something(s, kind, poly, 0.4)
+
+
+for _kind in _OF_ONE_TERM:
     FIND(_kind, turn=95, effort=1)(partial(_almost_sure, _kind))
+
+
+@PREPARE(turn=16)
+def _long_search(s: Search, goal: Goal) -> bool | None:
+    fact = _given_something(s, goal.claim[0], goal.polys[0], 0.8) if goal.claim[0] in _OF_ONE_TERM else None
+    if fact is not None:
+        (s.add if fact.kind == "zero" else s.record)(fact)
+    return fact is not None or None
 
 
 def _under_one_mean(poly: Poly, *, products: bool) -> Poly:
@@ -243,7 +261,7 @@ def _mean_of_conditional_sign(s: Search, poly: Poly) -> Iterator[Fact | None]:
     for body in dict.fromkeys(_under_one_mean(poly, products=each) for each in (False, True)):
         for given in fields_met(s)[:MAX_FIELDS] if body.random else ():
             inner = s.attempt(conditional_mean, s.k, body, given)
-            sign = None if inner is None else s.find(("semidefinite", s.reduced(inner)), s.effort - (s.effort > 2))
+            sign = None if inner is None else s.find(("semidefinite", s.reduced(inner)))
             yield sign and s.recast(monotone_mean(s, sign), poly)
 
 
@@ -253,24 +271,23 @@ def _moments_by_conditioning(s: Search, poly: Poly, order: Poly) -> Iterator[Fac
     if not fields:
         return
     stand_in = probe(poly.shape, [poly])
+    if (
+        (letter := poly.letter)
+        and letter.kind == "mean_given"
+        and (known := s.find(("moments", letter.args[0], order)))
+    ):
+        yield s.recast(s.attempt(moments_of_conditional_mean, s.k, known, field_of(letter)), poly)
     if any(letter.kind in UNCONDITIONAL for letter in poly.letters):
         before = len(s.own(Integrable).facts)
-        for known in s.own(Integrable).facts[:]:
-            for given in fields:
-                remember(s, s.attempt(moments_of_conditional_mean, s.k, known, given))
+        for fact, given in product(s.own(Integrable).facts[:], fields):
+            remember(s, s.attempt(moments_of_conditional_mean, s.k, fact, given))
         if len(s.own(Integrable).facts) > before:
             yield s.search_for(("moments", poly, order))
     if order.number == 1 and poly == poly.T:
         yield from (s.attempt(tonelli, s.k, poly, given) for given in fields if not is_known(poly, given))
-    if ((order.number or 2) < 2 and not is_known_in_any(poly, fields) and poly != poly.T) or (
-        order.number == 1 and len(s.goals.open) < 3
-    ):
+    if order.number == 1 and len(s.goals.open) < 3 and not any(is_known(poly, given) for given in fields):
         square = s.find(("moments", poly, constant(2)))
         yield square and s.attempt(holder_and_minkowski, s.k, stand_in.poly, {stand_in: square}, order)
-
-
-def is_known_in_any(poly: Poly, fields: list[Field]) -> bool:
-    return any(is_known(poly, given) for given in fields)
 
 
 # Conditional laws
@@ -294,6 +311,8 @@ def _find(kind: str, s: Search, given: Field, *args: Any) -> Iterator[Fact | Non
     if PLAIN[kind] == "independent":
         shared = by_shares(s, args, given)
         yield shared and s.attempt(same_condition, s.k, shared, claim)
+        if not s.own(Conditions).laws and not _has_normal_law(s) and all(poly.letter for poly in given):
+            return
     yield found_inside(s, claim, given)
     yield from_coarser(s, claim)
 
@@ -303,8 +322,30 @@ for _kind in PLAIN:
     FIND(_kind)(partial(_find, _kind))
 
 
+@LEARN("law", turn=60)
+def _random_design(s: Search, fact: Fact) -> None:
+    """A random matrix that is independent of something is worth conditioning on."""
+    for group in fact.args if fact.kind == "independent" else ():
+        if any(ONE not in source.shape for poly in group for source in poly.random):
+            meet(s, group)
+
+
+def _independent_of_a_law(s: Search) -> Iterator[Field]:
+    """The groups that are not normal, and are independent of one that is."""
+    normal = {x for law in s.known.laws if law.kind == "gaussian" for poly in law.args for x in poly.random}
+    for law in [law for law in s.known.laws if law.kind == "independent"]:
+        others = [poly for group in law.args for poly in group if normal.isdisjoint(poly.random)]
+        if 0 < len(others) < sum(map(len, law.args)):
+            yield field(others)
+
+
 def _laws_given_something(s: Search, kind: str, *args: Poly) -> Iterator[Fact]:
     polys = args if kind == "gaussian" else args[:1]
+    if len(s.goals.open) > 1 + (kind != "gaussian") or s.basis.introducing:
+        return
+    if (degree(polys[0]) or 3) > 1:
+        for given in _independent_of_a_law(s):
+            meet(s, given)
     for given in _fields_for(s, list(polys)) if s.own(Conditions).fields else ():
         if not any(claim[0] in PLAIN for claim in s.goals.open) and (fact := s.find(claim_given(given, kind, *args))):
             yield fact
@@ -329,7 +370,7 @@ def _pivot(s: Search, group: Group, given: Field) -> Fact | None:
         poly = s.attempt(Holding(s.k, given).inside, group[0])
         found = next(filter(None, some_chi_squared(inner, inner.reduced(poly))), None) if poly else None
         found = inner.recast(inner.reduced_fact(found), poly) if found and poly else None
-        law = found and brought_out(s, inner, found, given)
+        law = found and brought_out(s, found, given)
     return law and s.attempt(independent_of_condition, s.k, s.reduced_fact(law))
 
 

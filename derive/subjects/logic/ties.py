@@ -89,8 +89,9 @@ def ties_in(source: Statement) -> Iterator[Tie]:
         yield from _law_ties(subject, "variance", variance, source)
     elif source.op == "eq":
         for side, other in (source.args, source.args[::-1]):
-            if side.op in ("mean", "var", "cov") and len(set(side.args)) == 1:
-                yield from _law_ties(side.args[0], "mean" if side.op == "mean" else "variance", other, source)
+            op = side.op.removesuffix("_given")
+            if op in ("mean", "var", "cov") and len(set(side.args[: side.data])) == 1:
+                yield from _law_ties(side.args[0], "mean" if op == "mean" else "variance", other, source)
         for symbol, value in _solved(source.args[0], source.args[1], source):
             alone = any(_whole_symbol(side, source) is symbol for side in source.args)
             if symbol.random or (alone and not value.random):

@@ -73,11 +73,11 @@ def _learn(s: Search, fact: Fact) -> None:
         square = _image(s, core, stand_in.poly * stand_in.poly, stand_in, core.args[1] * HALF)
         if square and s.reduced(square.poly) != square.poly:
             _learn(s, square)
-    for base, exponent in _bases(core.poly):
+    for base, exponent in as_power(core.poly):
         _learn(s, moments_of_base(core, base, exponent))
 
 
-def _bases(poly: Poly) -> Iterator[tuple[Poly, int]]:
+def as_power(poly: Poly) -> Iterator[tuple[Poly, int]]:
     """The term as a power, or as a matrix times its transpose."""
     (mono, word), *more = poly.terms
     if more:
@@ -199,6 +199,19 @@ def _by_bound(s: Search, poly: Poly, order: Poly) -> Iterator[Fact | None]:
             fact = s.find(("moments", square, order * HALF)) if len(poly.terms) == 1 else None
             fact = fact and moments_of_base(fact, poly, 2)
     yield fact
+
+
+@FIND("moments", turn=45, effort=2)
+def _term_by_term(s: Search, poly: Poly, order: Poly) -> Fact | None:
+    if len(poly.terms) == 1:
+        return None
+    parts: dict[Letter, Fact] = {}
+    for term in poly.summands():
+        if (found := s.find(("moments", term, order))) is None:
+            return None
+        remember(s, found)
+        parts[probe(poly.shape, [poly, *(letter.poly for letter in parts)])] = found
+    return s.attempt(holder_and_minkowski, s.k, added(poly.shape, (letter.poly for letter in parts)), parts, order)
 
 
 @FIND("moments", turn=60, effort=1)

@@ -129,7 +129,9 @@ def _over_one_source(k: Context, term: Poly, random: list[Letter], source: Lette
     rest = tuple(other.poly for other in sorted(term.random) if other is not source)
     if not all(letter.random == {source} for letter in own) or not k.ask("independent", (source.poly,), rest):
         return None
-    return mean_over_independent(k, term, own, source)
+    with suppress(Unproved):  # the product may have a mean for another reason
+        return mean_over_independent(k, term, own, source)
+    return None
 
 
 @identity_rule
@@ -235,6 +237,15 @@ def dominated(k: Context, poly: Poly, bound: Poly) -> Claim:
 def second_moment(k: Context, left: Poly, right: Poly) -> Claim:
     """E(uv') is the mean of uv', however else it can be written."""
     return "zero", mean(k, left * right.T) - mean_letter(left * right.T)
+
+
+@rule
+def constants_go_inside(k: Context, term: Poly, letter: Letter) -> Claim:
+    """A E(U) B = E(AUB) and tr(A E(U)) = E tr(AU), for constant A and B."""
+    is_linear = all(spread(*key).count(letter) == 1 for key in term.terms)
+    require(letter.kind == "mean" and is_linear and not term.random, "a constant that is linear in a mean")
+    mean(k, letter.args[0])
+    return "zero", term - mean(k, replaced(term, lambda each: letter.args[0] if each is letter else None))
 
 
 @rule

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from derive.kernel.facts import Fact
-from derive.kernel.polynomials import Letter, Poly, constant
+from derive.kernel.polynomials import Letter, Poly, constant, identity
 from derive.kernel.rules import congruence, evident
 from derive.search.base import Search
 from derive.search.groebner.equations import is_moment
@@ -14,8 +14,9 @@ from derive.search.state import Part
 from derive.search.written import lately_written, written_as
 from derive.search.zeros import multiple
 from derive.subjects.blocks.partitions import partition
-from derive.subjects.moments import bounds  # noqa: F401  (it enters its own tactics)
-from derive.subjects.moments.rules import degree, is_source, mean, mean_letter, second_moment
+from derive.subjects.coefficients.rules import spread
+from derive.subjects.moments.bounds import as_power
+from derive.subjects.moments.rules import constants_go_inside, degree, is_source, mean, mean_letter, second_moment
 from derive.subjects.moments.theorems import (
     mean_of_definite,
     mean_of_semidefinite,
@@ -122,8 +123,29 @@ def _sources(s: Search) -> list[Poly]:
 @HINT(turn=80)
 def _written_moments(s: Search, goal: Poly, letters: list[Letter]) -> None:
     # The first of a goal's moments to be met brings in them all.
-    if any(map(is_moment, letters)) and not any(map(is_moment, goal.inside.difference(letters))):
+    if any(is_moment(x) and not x.random for x in letters) and not any(map(is_moment, goal.inside.difference(letters))):
         _joint_moments(s, [poly for poly in dict.fromkeys(lately_written(s, MOMENTS) + _sources(s)) if poly.random])
+
+
+@HINT(turn=75)
+def _with_constants_inside(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    """A mean has room for only two constants outside it, and the goal may have two choices of them."""
+    for term in goal.summands() if not goal.random else ():
+        factors = spread(*next(iter(term.terms)))
+        for letter in (x for x in factors if x.kind == "mean" and x in letters and factors.count(x) == 1):
+            if len(factors) > 1 and not all(x.random for x in letter.args[0].letters):
+                yield s.attempt(constants_go_inside, s.k, term, letter)
+
+
+@HINT(turn=78)
+def _mean_squares(s: Search, goal: object, letters: list[Letter]) -> Iterator[Fact | None]:
+    """E(WW') ⪰ E(W)E(W)', where W is not a column that has a variance of its own."""
+    for letter in (x for x in letters if x.kind == "mean" and x.args[0].is_square):
+        for base, exponent in as_power(letter.args[0]):
+            if exponent == 2 and (centre := s.attempt(mean, s.k, base)) is not None:
+                spread_out = s.reduced(base - centre).T
+                sign = sandwich(evident(identity(spread_out.shape[0])), spread_out)
+                yield monotone_mean(s, sign) if sign.poly.shape == letter.shape else None
 
 
 @CLASH(turn=20)
@@ -131,6 +153,8 @@ def _all_moments(s: Search) -> None:
     with s.share(0.3), s.at_effort(3):
         _average_equations(s)
         _joint_moments(s, _sources(s))
+        for sign in list(_mean_squares(s, None, list(s.basis.introduced))):
+            s.record(sign)
 
 
 def _joint_moments(s: Search, randoms: list[Poly]) -> None:
