@@ -1,9 +1,10 @@
 - id: derive-notes
   name: Check the mathematics in notes
-  description: Puts each step in LaTeX and Markdown notes through derive. Pass the model as args, [--given, model.py].
-  entry: derive check
+  description: Checks the notes that have changed, and all of them if a model or a file of macros has.
+  entry: derive check --changed
   language: python
-  files: \.(tex|md|qmd|Rmd)$
+  always_run: true
+  require_serial: true
 - id: derive-proofs
   name: Check proof files
   description: Checks every step of the proof files in proofs/.

@@ -16,7 +16,7 @@ python_packages() {
 # The tests compile real LaTeX, and open real pages in a browser.
 system_packages() {
     local missing=() sudo=() pair
-    for pair in git:git pdftoppm:poppler-utils pandoc:pandoc chromium:chromium; do
+    for pair in git:git pdftoppm:poppler-utils pandoc:pandoc chromium:chromium nvim:neovim npm:npm; do
         command -v "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
     done
     for pair in amsmath.sty:texlive-latex-base beamer.cls:texlive-latex-recommended tikz.sty:texlive-pictures \

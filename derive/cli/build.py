@@ -7,13 +7,13 @@ from pathlib import Path
 
 from derive.cli import report
 from derive.cli.progress import check_with_progress
-from derive.cli.rows import rows_of
 from derive.document.files.session import Session
 from derive.document.files.settings import settings_for
 from derive.document.files.sources import loaded_source
 from derive.document.reports.rows import Line, summary, text_report
 from derive.render.notation import load_notation
 from derive.render.output import FORMATS, TEMPLATES, render, write
+from derive.report.proofs import rows_of
 from derive.terms.errors import UsageError
 
 

@@ -14,8 +14,10 @@ WRONG_CALL = 2
 INTERRUPTED = 130
 
 _COMMANDS = """other commands, each with its own --help:
-  derive check FILE...    check proof files or existing notes, and report only
+  derive check FILE...    check notes, proof files or a whole course, and report only
   derive watch FILE       rebuild on every save, with a preview in the browser
+  derive lsp              check as you type, in an editor
+  derive site FOLDER      build a web page that checks with nothing installed
   derive new NAME         start a proof file from a working example
   derive init NOTES       draft a model for checking existing notes
 
@@ -41,11 +43,15 @@ def _output_options(parser: ArgumentParser) -> None:
 def _parser(command: str) -> ArgumentParser:
     parser = ArgumentParser(prog=f"derive {command}", formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False)
     if command == "check":
-        parser.description = "Check proof files (.py), folders of them, or notes (.tex, .md, .qmd, .Rmd, .Rnw, .ipynb)."
-        parser.add_argument("files", nargs="+", metavar="FILE")
-        parser.add_argument("--given", metavar="MODEL.py", help="the declarations and assumptions for notes")
-        parser.add_argument("--strict", action="store_true", help="in notes, fail on undecided and unread steps too")
+        parser.description = "Check notes (.tex, .md, .qmd, .Rmd, .Rnw, .ipynb), proof files (.py), or folders of them."
+        parser.add_argument("files", nargs="*", metavar="FILE")
+        parser.add_argument("--given", metavar="MODEL.py", help="declarations and assumptions for the notes")
+        parser.add_argument("--strict", action="store_true", help="in notes, fail on every step that is not settled")
+        parser.add_argument("--unread", action="store_true", help="list what was not checked in notes, by cause")
+        parser.add_argument("--changed", action="store_true", help="check the notes that a commit of FILE... bears on")
         parser.add_argument("--explain", action="store_true", help="show what each step rests on, and what is unused")
+        parser.add_argument("-o", "--output", metavar="REPORT.html", help="also write the report as a web page")
+        parser.add_argument("--force", action="store_true", help="replace that page even if derive did not write it")
         formats = parser.add_mutually_exclusive_group()
         formats.add_argument("--json", action="store_true", help="JSON Lines, one object a step")
         formats.add_argument("--github", action="store_true", help="annotations for GitHub Actions")
@@ -53,6 +59,12 @@ def _parser(command: str) -> ArgumentParser:
         parser.description = "Check and rebuild on every save, and refresh a preview served on localhost."
         _output_options(parser)
         parser.add_argument("--port", type=int, default=0, metavar="N", help="of the preview (any free one)")
+    elif command == "lsp":
+        parser.description = "Serve an editor by the Language Server Protocol, on standard input and output."
+        parser.add_argument("--stdio", action="store_true", help="changes nothing; some editors pass it")
+    elif command == "site":
+        parser.description = "Build a static site that checks notes and proof files in the browser. It needs npm."
+        parser.add_argument("folder", metavar="FOLDER")
     elif command == "new":
         parser.description = "Write NAME.py, a working proof file to start from."
         parser.add_argument("name", metavar="NAME")
@@ -77,6 +89,14 @@ def _run(command: str, options: Namespace) -> int:
         from derive.cli.watch import watch
 
         return watch(options)
+    if command == "lsp":
+        from derive.editor.server import serve
+
+        return serve()
+    if command == "site":
+        from derive.site.building import build_site
+
+        return build_site(options.folder)
     if command == "build":
         from derive.cli.build import build
 
@@ -88,7 +108,7 @@ def _run(command: str, options: Namespace) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    command = words.pop(0) if words and words[0] in ("check", "watch", "new", "init") else "build"
+    command = words.pop(0) if words and words[0] in ("check", "watch", "lsp", "site", "new", "init") else "build"
     options = _parser(command).parse_intermixed_args(words)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

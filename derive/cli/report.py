@@ -7,8 +7,6 @@ from collections.abc import Sequence
 
 from derive.document.reports.rows import Line, Row
 
-FAULTS = ("refuted", "invalid", "error")
-
 
 def show(lines: Sequence[Line]) -> None:
     if sys.stdout.isatty():
@@ -28,9 +26,11 @@ def json_lines(rows: Sequence[Row]) -> str:
 
 
 def _fields(row: Row) -> dict[str, object]:
-    fields = vars(row) | {"line": row.line or 1, "span": None}
+    fields = vars(row) | {"line": row.line or 1, "span": None, "tex": None, "shapes": None}
     if span := row.span:
-        fields |= {"column": span.column, "end_line": span.end_line, "end_column": span.end_column}
+        fields |= {"column": row.column or span.column, "end_line": span.end_line, "end_column": span.end_column}
+    if fix := row.repair:
+        fields["repair"] = {"words": fix.words} | ({"text": fix.text, **fix.span._asdict()} if fix.span else {})
     return {key: value for key, value in fields.items() if value is not None}
 
 
@@ -41,7 +41,13 @@ def github_annotations(rows: Sequence[Row], failing: Sequence[str]) -> str:
         notes = [("warning", warning) for warning in row.warnings]
         notes += [("notice", f"Cited, not proved: {statement}") for statement in row.cited]
         if row.verdict not in ("proved", "assumed"):
-            level = "error" if row.verdict in failing else "warning" if row.verdict == "undecided" else "notice"
+            level = (
+                "error"
+                if row.verdict in failing
+                else "warning"
+                if row.verdict in ("undecided", "doubtful")
+                else "notice"
+            )
             notes.insert(0, (level, row.message))
         file = _escaped(row.file).replace(":", "%3A").replace(",", "%2C")
         place = f"file={file},line={row.line or 1}" + (f",col={row.column}" if row.column else "")

@@ -17,7 +17,7 @@ from derive.terms.registry import BINDERS, CONDITIONAL, MOMENTS, OPERATORS, PRED
 from derive.terms.shapes import Misfit
 from derive.terms.sizes import MAX_DEGREE, SCALAR, Shape, Size, modest_product
 
-MAX_DEPTH = 400
+MAX_DEPTH = 100 if sys.platform == "emscripten" else 400  # a browser ends a program whose stack grows too deep
 # Every pass over a term recurses, a few frames to a level.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * MAX_DEPTH))
 

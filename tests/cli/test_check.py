@@ -117,7 +117,7 @@ def test_github_annotations(workspace):
         ("$$(AB)^T = B^T A^T$$", 0, 0),
         ("$$(AB)^T = A^T B^T$$", 1, 1),
         ("$$(AB)^T = B^T A^T$$\n\nAlso\n\n$$A = \\oint B$$", 0, 1),
-        ("No mathematics.", 1, 1),
+        ("No mathematics.", 0, 0),
     ],
 )
 def test_the_exit_status_for_notes(workspace, mathematics, status, strict_status):

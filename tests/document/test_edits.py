@@ -11,10 +11,10 @@ import pytest
 
 from derive.check import service
 from derive.check.cancelling import Cancelled, cancelled_when
-from derive.cli.rows import rows_of
 from derive.document.files.session import Session
 from derive.document.files.settings import Settings
 from derive.document.files.sources import loaded_source
+from derive.report.proofs import rows_of
 
 EDITS = int(os.environ.get("EDITS", "5"))
 QUICK = ["gauss_markov", "ols_distributions", "simple_regression"]

@@ -123,7 +123,10 @@ class _Reader:
             spaced = isinstance(piece, str) and piece[:1].isspace()
             if prose and not spaced and not (isinstance(prose[-1], str) and prose[-1][-1:].isspace()):
                 prose.append(_JOIN)
-            prose += [piece] if isinstance(piece, Ref) or not isinstance(piece, tuple) else piece
+            if isinstance(piece, Ref) or not isinstance(piece, tuple):
+                prose.append(piece)
+            else:
+                prose += piece
         return tuple(prose)
 
     def _inline(self, node: SyntaxTreeNode) -> Iterator[Piece | Prose]:

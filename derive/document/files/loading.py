@@ -95,6 +95,9 @@ class Folder:
         self._errors = []
         return found[0]
 
+    def names(self, file: str) -> dict[str, object]:
+        return vars(self._modules[str(Path(file).absolute())])
+
     def _run_import(self, path: str, module: ModuleType) -> None:
         inside = Path(path).is_relative_to(self.importer.folder)
         self._run(path, str(self.path / Path(path).relative_to(self.importer.folder)) if inside else path, module)

@@ -12,9 +12,8 @@ class Session:
 
     def __init__(self) -> None:
         self._last: dict[tuple[str, int], Handout] = {}
-        self.texts: dict[
-            str, tuple[str, bytes]
-        ] = {}  # by path, each file that has run: its name in reports, and its text
+        # By path, each file that has run: its name in reports, and its text.
+        self.texts: dict[str, tuple[str, bytes]] = {}
 
     def saved(self) -> str | None:
         """A file that makes a handout, and has changed since it ran."""

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial
 from os.path import relpath
 from pathlib import Path
+from typing import Any
 
 from derive.check.findings import Finding, error
 from derive.check.places import Place
@@ -27,6 +28,7 @@ class Chapter:
     file: str
     handout: Handout | None = None
     findings: list[Finding] = field(default_factory=list)
+    names: Mapping[str, Any] = field(default_factory=dict)  # the globals of its file
 
 
 @dataclass
@@ -83,7 +85,7 @@ def _proof_file(given: str) -> str:
     if not Path(given).exists():
         raise UsageError(f"{given}: no such file")
     if Path(given).suffix != ".py":
-        raise UsageError(f"{given}: a proof file ends in .py; for notes, run `derive check NOTES --given MODEL.py`")
+        raise UsageError(f"{given}: a proof file ends in .py; for notes, run `derive check NOTES`")
     return given
 
 
@@ -98,7 +100,7 @@ def _chapter_files(folder: Path, listed: list[Path], settings: Settings) -> list
 
 def _loaded(folder: Folder, file: str) -> Chapter:
     try:
-        return Chapter(file, folder.load(file))
+        return Chapter(file, folder.load(file), names=folder.names(file))
     except LoadError as problem:
         return Chapter(file, problem.handout, [error(problem.place, problem.message)])
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from derive.check.findings import Finding
 from derive.check.places import Span
@@ -13,10 +14,25 @@ from derive.document.reports.tally import counted
 from derive.document.system.text_files import read_text
 from derive.terms.errors import UsageError
 
-_STYLES = {"proved": "green", "warning": "yellow", "undecided": "yellow", "unread": "dim", "assumed": "cyan"}
+_STYLES = {
+    "proved": "green",
+    "warning": "yellow",
+    "undecided": "yellow",
+    "doubtful": "yellow",
+    "unread": "dim",
+    "assumed": "cyan",
+}
 _WIDEST_EXCERPT = 160
 
 Line = tuple[str, str]  # its text and its style
+
+
+class Fix(NamedTuple):
+    """A change to the file, after which the kernel proves the step."""
+
+    words: str
+    span: Span | None  # what to replace, if it is in one place
+    text: str
 
 
 @dataclass
@@ -29,7 +45,12 @@ class Row:
     column: int | None = None  # in notes only
     cited: list[str] = field(default_factory=list)
     cell: int | None = None  # in a notebook of notes
-    span: Span | None = None  # in proof files, for --json
+    span: Span | None = None
+    repair: Fix | None = None
+    cause: str | None = None  # why it is unread, in words that group it with others
+    directive: str | None = None  # one that would help to read it
+    tex: str | None = None  # the step, if it is to be typeset
+    shapes: dict[str, str] | None = None  # in notes, what its symbols were taken to be
     # The rest is filled in for --explain.
     statement: str | None = None
     rests_on: list[str] | None = None
@@ -70,6 +91,8 @@ def _entry(row: Row, warnings: list[str], source: list[str]) -> Iterator[Line]:
     if row.line <= len(source):
         yield f"    {_excerpt(source[row.line - 1], row.column or 1)}", "dim"
     details = [*row.message.splitlines(), *(f"Warning: {warning}" for warning in warnings)]
+    if row.repair and row.repair.words not in row.message:
+        details.append(f"Repair: {row.repair.words}.")
     if row.rests_on is not None:
         own = [statement for statement in row.rests_on if statement not in row.cited]
         details += [f"Step: {row.statement}", f"Rests on: {'; '.join(own) or 'no assumption'}"]

@@ -13,6 +13,6 @@ def tally(findings: Iterable[Finding]) -> str:
 
 def counted(verdicts: Iterable[str], always: tuple[str, ...] = ("proved",)) -> str:
     counts = Counter(verdicts)
-    order = ("proved", "assumed", "refuted", "invalid", "undecided", "unread", "error")
+    order = ("proved", "assumed", "refuted", "invalid", "doubtful", "undecided", "unread", "error")
     names = {"error": "errors" if counts["error"] > 1 else "error"}
     return ", ".join(f"{counts[each]} {names.get(each, each)}" for each in order if counts[each] or each in always)

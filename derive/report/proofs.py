@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from derive.check.commands import Leave
 from derive.check.findings import Finding
@@ -10,9 +11,14 @@ from derive.document.files.sources import Chapter
 from derive.document.handout import Handout
 from derive.document.items import Theorem
 from derive.document.reports.rows import Row, row_of
+from derive.render.notation import Notation
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Node
 
 
-def rows_of(chapter: Chapter, explain: bool = False, spans: bool = False) -> Iterator[Row]:
+def rows_of(
+    chapter: Chapter, explain: bool = False, spans: bool = False, notation: Notation | None = None
+) -> Iterator[Row]:
     ends = _ends_of_theorems(chapter.handout) if chapter.handout and explain else {}
     for finding in chapter.findings:
         row = row_of(finding)
@@ -20,8 +26,18 @@ def rows_of(chapter: Chapter, explain: bool = False, spans: bool = False) -> Ite
             row.span = finding.span
         if explain:
             _explain(row, finding)
+        if notation and finding.subject is not None:
+            row.tex = _latex(finding.subject, notation)
         row.theorem, row.unused = ends.get(id(finding.outcome), (None, None))
         yield row
+
+
+def _latex(node: Node, notation: Notation) -> str | None:
+    from derive.render.latex import latex
+
+    with suppress(UsageError):
+        return None if node.fault else latex(node, notation)
+    return None
 
 
 def _ends_of_theorems(handout: Handout) -> dict[int, tuple[str, list[str]]]:

@@ -1,0 +1,1 @@
+"""`derive lsp`: verdicts in the editor, by the Language Server Protocol."""

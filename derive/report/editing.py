@@ -1,0 +1,73 @@
+"""Checking files again and again as they are edited, with all that an editor shows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from derive.check.findings import Finding
+from derive.document.files.session import Session
+from derive.document.files.settings import settings_for
+from derive.document.files.sources import Chapter, Source, loaded_source
+from derive.document.reports.rows import Row, row_of
+from derive.document.system.text_files import read_text
+from derive.render.notation import Notation
+from derive.report.checking import Checked, Checking, error_row
+from derive.report.fixes import fix_for
+from derive.report.proofs import rows_of
+from derive.terms.errors import UsageError
+from derive.terms.nodes import Term
+from derive.terms.shapes import dimensions
+
+
+class Editing:
+    def __init__(self) -> None:
+        self._session, self._checking = Session(), Checking(typeset=True)
+        self.source: Source | None = None  # the latest proof file, once it is checked
+
+    def forget_models(self) -> None:
+        self._checking = Checking(typeset=True)
+
+    def notes(self, file: str, text: str, *, with_model: bool) -> Checked:
+        try:
+            return self._checking.notes(file, settings_for(Path(file)).given if with_model else None, text)
+        except UsageError as problem:
+            return Checked(file, [error_row(file, problem)], is_notes=True)
+
+    def proof(self, file: str, notation: Notation | None = None) -> Iterator[Checked]:
+        """A first word on the step that was edited, if there is one to be had at once; then the whole report."""
+        self.source = None
+        try:
+            source = loaded_source(file, settings_for(Path(file)), self._session)
+        except UsageError as problem:
+            yield Checked(file, [error_row(file, problem)])
+            return
+        if first := source.on_edit():
+            yield Checked(file, list(map(_placed, first)), is_partial=True)
+        source.check()
+        chapter, self.source = source.chapters[0], source
+        rows = list(rows_of(chapter, explain=True, spans=True, notation=notation))
+        lines = read_text(file).split("\n")
+        for row, finding in zip(rows, chapter.findings, strict=True):
+            if finding.repairs and row.file == file:
+                row.repair = fix_for(finding, lines, chapter.names)
+        yield Checked(file, rows, unchecked=source.unchecked, shapes=_shapes(chapter))
+
+
+def _placed(finding: Finding) -> Row:
+    row = row_of(finding)
+    row.span = finding.span
+    return row
+
+
+def _shapes(chapter: Chapter) -> dict[str, str]:
+    """By the names that the file's Python has for them."""
+    terms = {name: value for name, value in chapter.names.items() if isinstance(value, Term) and not value.fault}
+    return {name: _described(term) for name, term in terms.items() if not name.startswith("_")}
+
+
+def _described(term: Term) -> str:
+    kind = getattr(term, "kind", "")
+    what = {"size": "a size", "index": "an index"}.get(kind) or dimensions(term.shape) + ", random" * term.random
+    meaning = f" ({meaning})" if (meaning := getattr(term, "meaning", None)) else ""
+    return f"{term}{meaning}: {what}" + (f", defined as {term.body}" if kind == "defined" else "")

@@ -1,0 +1,1 @@
+"""`derive site`: the checker as a static web page, on Pyodide."""
