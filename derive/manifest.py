@@ -14,6 +14,7 @@ from derive.subjects.commutation.syntax import *
 from derive.subjects.conditioning.syntax import *
 from derive.subjects.determinants.syntax import *
 from derive.subjects.functions.syntax import *
+from derive.subjects.families.syntax import *
 from derive.subjects.gamma.syntax import *
 from derive.subjects.hadamard.syntax import *
 from derive.subjects.kronecker.syntax import *
@@ -45,6 +46,7 @@ SUBJECTS = (
     "moments",
     "kronecker",
     "laws",
+    "families",
     "conditioning",
     "gamma",
     "hadamard",

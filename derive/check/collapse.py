@@ -10,10 +10,12 @@ from derive.refute.instances.builder import Instance
 from derive.refute.judge import holds
 from derive.refute.logic import allowance
 from derive.subjects.kronecker.syntax import vec
+from derive.subjects.laws.samples import SAMPLES
 from derive.subjects.moments.syntax import Var
+from derive.terms.families import general
 from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.reindexing import Reindexing
 from derive.terms.statements import Eq, Ne, Statement, conjuncts, where
-from derive.terms.substitute import substitute
 
 _BUDGET = 25_000
 
@@ -25,7 +27,7 @@ class Overlap(NamedTuple):
 
     @property
     def diagonal(self) -> Statement:
-        return substitute(self.assumption, {self.first: self.second})
+        return Reindexing({self.first: self.second})(self.assumption)
 
     @property
     def advice(self) -> str:
@@ -34,7 +36,7 @@ class Overlap(NamedTuple):
 
 def overlaps(assumptions: Sequence[Statement]) -> Iterator[Overlap]:
     for part in conjuncts(assumptions, almost_sure=True):
-        if part.op in ("iid", "implies", "iff", "every", "outcomes"):
+        if part.op in (*SAMPLES, "implies", "iff", "every", "outcomes"):
             continue
         tests = [set(node.args) for node in walk(part) if node.op in ("ne", "lt", "gt") and node is not part]
         for first, second in permutations(part.indices, 2):
@@ -72,7 +74,7 @@ def _may_vanish(overlap: Overlap, assumptions: Sequence[Statement]) -> list[Term
     diagonal = overlap.diagonal
     own = {symbol for symbol in diagonal.symbols if symbol.kind in ("constant", "random")}
     near = own.union(*(each.symbols for each in assumptions if not own.isdisjoint(each.symbols)))
-    symbols = sorted((s for s in near if s.kind in ("constant", "random")), key=lambda symbol: symbol.serial)
+    symbols = [general(s) for s in sorted(near, key=lambda s: s.serial) if s.kind in ("constant", "random")]
     paired = [arg for node in walk(diagonal) if node.op in ("cov", "independent") for arg in node.args]
     random = [term for term in (*paired, *symbols) if term.random]
     return list(dict.fromkeys([*(Var(term if term.shape[1].number == 1 else vec(term)) for term in random), *symbols]))

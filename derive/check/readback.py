@@ -13,10 +13,12 @@ from derive.subjects.blocks.syntax import ones, without_row
 from derive.subjects.moments.syntax import Cov, Var
 from derive.subjects.roots.syntax import sqrt
 from derive.subjects.sums.syntax import Sum, diag, dots
+from derive.terms.families import size_of
 from derive.terms.namespace import home_of
 from derive.terms.nodes import Node, Symbol, Term, number, size_term, walk
 from derive.terms.operators import I, inv, pinv, tr, zeros
-from derive.terms.sizes import ONE, Size, place
+from derive.terms.sizes import ONE, Shape, Size, place
+from derive.terms.statements import Eq, Ge
 
 
 def terms_of(polys: Sequence[Poly], invertible: frozenset[Letter], written: Node) -> list[Term]:
@@ -36,7 +38,7 @@ class _Reader:
         if point not in self.indices:
             known = (*self.written.indices, *walk(self.written, unfold=True), *home_of(self.written).names.values())
             alike = [s for s in dict.fromkeys(known) if isinstance(s, Symbol) and s.kind == "index"]
-            alike = [index for index in alike if index.count is point.count]
+            alike = [index for index in alike if index.count is self.size(point.count).size]
             own = alike["ijklm".find(point.name) :] if is_generic(point) else [s for s in alike if s.name == point.name]
             self.indices[point] = next((s for s in (*own, *alike) if s not in self.indices.values()), point)
         return self.indices[point]
@@ -46,9 +48,21 @@ class _Reader:
         indices = zip(points, map(self.index, points), strict=True)
         return size_term(size.replaced({point: place(i) - (i.high.size or 0) + i.count for point, i in indices}))
 
+    def shape(self, letter: Letter) -> Shape:
+        return size_of(self.size(letter.shape[0])), size_of(self.size(letter.shape[1]))
+
+    def symbol(self, letter: Letter) -> Term:
+        symbol: Symbol = letter.data[0]
+        return symbol(*map(self.size, letter.data[2])) if letter.data[2:] else symbol
+
+    def comparison(self, relation: Callable[..., Node], gap: Size) -> Term:
+        """In Iverson's brackets, which are no part of the language."""
+        above = Size({powers: c for powers, c in gap.parts if c > 0})
+        return Symbol(f"[{relation(self.size(above), self.size(above - gap))}]", "constant")
+
     def poly(self, poly: Poly) -> Term:
         if not poly:
-            return number(0) if poly.is_scalar else zeros(*map(size_term, poly.shape))
+            return number(0) if poly.is_scalar else zeros(*map(self.size, poly.shape))
         scale, core = factored(poly)
         ((key, c),) = scale.terms.items()
         if len(poly.terms) > 1 and (key[0] or abs(c) != 1) and all(x.denominator == 1 for x in core.terms.values()):
@@ -72,7 +86,7 @@ class _Reader:
             is_divisor = atom.kind == "inverse" and atom in self.invertible
             base, times = self.poly(atom.args[0]) if is_divisor else self.letter(atom), mono.count(atom)
             (below if is_divisor else above).append(base if times == 1 else base**times)
-        matrix = self.word(word) if word else [I(size_term(size))] * (size is not ONE)
+        matrix = self.word(word) if word else [I(self.size(size))] * (size is not ONE)
         factors = matrix + ([] if tail is None else [tail])
         if below:
             return reduce(mul, factors, reduce(mul, above or [number(1)]) / reduce(mul, below))
@@ -87,7 +101,7 @@ class _Reader:
         inner = [self.letter(letter) for letter in word[starts : len(word) - stops]]
         if not (starts or stops):
             return inner
-        whole = reduce(mul, inner) if inner else I(size_term((word[0] if starts else word[-1]).base.shape[0]))
+        whole = reduce(mul, inner) if inner else I(self.size((word[0] if starts else word[-1]).base.shape[0]))
         picks = [(axis, end.base) for axis, end, is_pick in ((0, word[0], starts), (1, word[-1], stops)) if is_pick]
         return [self.entry(whole, picks)]
 
@@ -132,17 +146,20 @@ class _Reader:
         return Sum(self.poly(summand), self.index(point))
 
     def selector(self, letter: Letter) -> Term:
-        rows, columns = map(size_term, letter.shape)
+        rows, columns = map(self.size, letter.shape)
         if letter.shape[1] is ONE:
             return self.entry(I(rows), [(1, letter)])
         gaps = [letter.data, letter.shape[0] - letter.data - letter.shape[1]]
-        before, after = ([zeros(size_term(gap), columns)] * (gap.number != 0) for gap in gaps)
+        before, after = ([zeros(self.size(gap), columns)] * (gap.number != 0) for gap in gaps)
         cells = (*before, I(columns), *after)
         return Term("block", cells, (1,) * len(cells))
 
 
 _READINGS: dict[str, Callable[..., Term]] = {
-    "symbol": lambda reader, letter: letter.data[0],
+    "symbol": _Reader.symbol,
+    "delta": lambda reader, letter: reader.comparison(Eq, letter.data),
+    "step": lambda reader, letter: reader.comparison(Ge, letter.data),
+    "slot": lambda reader, letter: Symbol(f"J_{reader.size(letter.data[1])}", "constant", reader.shape(letter)),
     "size": lambda reader, letter: reader.size(letter.data),
     "trace": _Reader.trace,
     "inverse": lambda reader, letter, A: inv(A) if letter in reader.invertible else pinv(A),
@@ -151,11 +168,11 @@ _READINGS: dict[str, Callable[..., Term]] = {
     "covariance": lambda reader, letter, u, v: Var(u) if u is v else Cov(u, v),
     "root": lambda reader, letter, A: sqrt(A),
     "power": lambda reader, letter, a: a ** reader.size(letter.data),
-    "ones": lambda reader, letter: ones(size_term(letter.shape[0])),
+    "ones": lambda reader, letter: ones(reader.size(letter.shape[0])),
     "diagonal": _Reader.diagonal,
     "sum": lambda reader, letter, A: Sum(A, reader.index(letter.data)),
     "solution": lambda reader, letter, A, v: pinv(A) * v,
-    "others": lambda reader, letter: without_row(I(size_term(letter.shape[0])), reader.size(letter.data)).T,
+    "others": lambda reader, letter: without_row(I(reader.size(letter.shape[0])), reader.size(letter.data)).T,
     "selector": _Reader.selector,
     "probe": lambda reader, letter: Symbol("t", "constant", letter.shape),
     "null": lambda reader, letter, A: Symbol("t", "constant", letter.shape),

@@ -10,7 +10,7 @@ from derive.kernel.facts import Claim, Fact, _hypothesis, aside, read
 from derive.kernel.polynomials import Poly, require, sized
 from derive.terms.nodes import Node, Symbol, Term, walk
 from derive.terms.registry import LAWS
-from derive.terms.sizes import ONE, Size
+from derive.terms.sizes import Size
 from derive.terms.statements import Law, Statement
 
 Values = dict[Symbol, Any]  # a Size for an index, a Poly for any other symbol
@@ -116,12 +116,11 @@ class Context:
             return size.number >= bound
         if size.at_least(bound):
             return True
-        worst = size
-        for powers, c in size.parts:
-            if len(powers) == 1 and powers[0].kind == "index" and (c > 0 or self.at_least(powers[0].count, 1)):
-                worst = worst.replaced({powers[0]: ONE if c > 0 else powers[0].count})
-        linear = all(len(powers) == 1 for powers, _ in size.parts if any(s.kind == "index" for s in powers))
-        return (linear and worst.at_least(bound)) or self.ask("semidefinite", sized(size - bound))
+        return self.is_evident(size, bound) or self.ask("semidefinite", sized(size - bound))
+
+    def is_evident(self, size: Size, bound: int = 0) -> bool:
+        """That it is at least the bound, by the ranges of its points alone."""
+        return size.is_never_below(bound, lambda point: self.at_least(point.count, 1))
 
     def need_at_least(self, size: Size, bound: int = 0) -> None:
         if not self.at_least(size, bound):

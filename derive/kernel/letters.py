@@ -1,6 +1,6 @@
 """The letters, each a total function of its arguments, so that no fact depends on a term existing.
 
-    symbol, size    a declared symbol; a size or a point
+    symbol, size    a declared symbol, or a member of a family, whose data ends with its positions; a size or a point
     probe           an arbitrary constant, which no hypothesis ever fixes
     trace           see `polynomials.py`
     inverse         the Moore–Penrose inverse, so 1/0 is 0
@@ -31,7 +31,7 @@ from derive.kernel.polynomials import (
     trace,
 )
 from derive.terms.nodes import Symbol, number, size_term
-from derive.terms.sizes import Shape, Size
+from derive.terms.sizes import SCALAR, Atom, Shape, Size, place
 
 
 class LetterKind(NamedTuple):
@@ -54,22 +54,32 @@ def made(kind: str, shape: Shape, *args: Poly, data: Any = None, symmetric: bool
     if (letter := alphabet.get().letters.get(key)) is not None:
         return letter
     axes = [size for each in (shape, *(arg.shape for arg in args)) for size in each]
-    require(all(s.kind == "size" for size in axes for s in size.symbols), "a shape must not depend on a point")
+    require(all(size.is_length for size in axes), "a shape must not be a point")
     role, bounded = KINDS[kind][:2]
     letter = new_letter(key, kind, shape, [x for arg in args for x in arg.letters], symmetric=symmetric)
     letter.args, letter.data = args, data
     letter.has_moments &= bounded or not letter.random
-    if isinstance(data, Size):
-        letter.points |= {symbol for symbol in data.symbols if symbol.kind == "index"}
+    letter.points = letter.points.union(*(size.indices for size in (*axes, *sizes_in(data))))
     if role == "moment":
         letter.random, letter.has_moments = frozenset(), True
     elif role == "source" and (letter.random or (kind == "symbol" and data[0].random)):
         letter.random, letter.has_moments = frozenset({letter}), letter.has_moments if args else data[1]
     elif role == "binder":
-        letter.points -= {data}
+        letter.points = (letter.points | data.count.indices) - {data}
         while bound := [source for source in letter.random if data in source.points]:
-            letter.random = letter.random.difference(bound).union(*(source.args[0].random for source in bound))
+            letter.random = letter.random.difference(bound).union(*map(_behind, bound))
     return letter.finished()
+
+
+def sizes_in(data: Any) -> list[Size]:
+    if isinstance(data, tuple):
+        return [size for part in data for size in sizes_in(part)]
+    return [data] if isinstance(data, Size) else [place(data)] if isinstance(data, Atom) else []
+
+
+def _behind(source: Letter) -> frozenset[Letter]:
+    """What a source is a function of at all values of its points. For a member, that is its whole family."""
+    return source.args[0].random if source.args else frozenset({made("symbol", SCALAR, data=source.data[:2])})
 
 
 def unsided(poly: Poly, transpose: Callable[[Poly], Poly]) -> Poly:
@@ -84,10 +94,15 @@ def rebuilt(k: object, letter: Letter, args: list[Poly], data: Any) -> Poly:
     return made(letter.kind, letter.shape, *args, data=data, symmetric=letter.T is letter).poly
 
 
-def replaced(poly: Poly, value: Callable[[Letter], Poly | None]) -> Poly:
-    """The polynomial with a value put for those of its base letters that have one."""
+def replaced(poly: Poly, value: Callable[[Letter], Poly | None], moves: dict[Symbol, Size] | None = None) -> Poly:
+    """The polynomial with a value put for those of its base letters that have one, and in shapes for these points."""
+
+    def there(shape: Shape) -> Shape:
+        return (shape[0].replaced(moves), shape[1].replaced(moves)) if moves else shape
+
+    shape = there(poly.shape)
     values = {x: new for x in sorted(poly.letters) if x.kind != "trace" and (new := value(x)) is not None}
-    require(all(new.shape == x.shape for x, new in values.items()), "a value must have its letter's shape")
+    require(all(new.shape == there(x.shape) for x, new in values.items()), "a value must have its letter's shape")
 
     def put(letter: Letter) -> Poly:
         if letter.kind == "trace" and any(x.base in values for x in letter.data):
@@ -97,10 +112,10 @@ def replaced(poly: Poly, value: Callable[[Letter], Poly | None]) -> Poly:
         return values[letter] if letter is letter.base else values[letter.base].T
 
     def put_word(word: Word) -> Poly:
-        return multiplied(map(put, word)) if word else identity(poly.shape[0])
+        return multiplied(map(put, word)) if word else identity(shape[0])
 
     parts = (multiplied(map(put, mono)) * put_word(word) * c for (mono, word), c in poly.terms.items())
-    return added(poly.shape, parts)
+    return added(shape, parts)
 
 
 def declared(symbol: Symbol, *, has_moments: bool = True) -> Poly:

@@ -12,11 +12,12 @@ from derive.kernel.context import Context, Values
 from derive.kernel.facts import Claim, Fact, _along_the_way, aside, cite, identity_rule, read, rule, subject
 from derive.kernel.letters import KINDS, LetterKind, declared, inverse, made
 from derive.kernel.polynomials import Poly, added, constant, identity, multiplied, require, sized, trace
+from derive.terms.families import doubtful_sizes
 from derive.terms.nodes import Symbol, Term, is_zero, unwrapped
 from derive.terms.operators import inv
 from derive.terms.registry import BY_RULE, OPERATORS, Growth, on_parts
 from derive.terms.sizes import ONE, Shape, Size
-from derive.terms.statements import Statement
+from derive.terms.statements import Eq, Statement
 
 
 @identity_rule
@@ -68,7 +69,7 @@ def shape_of(term: Term, values: Values) -> Shape:
 
 
 def points_of(values: Values) -> set[Symbol]:
-    return {s for v in values.values() for s in (v.symbols if isinstance(v, Size) else v.points) if s.kind == "index"}
+    return {point for v in values.values() for point in (v.indices if isinstance(v, Size) else v.points)}
 
 
 def polys_in(values: Values) -> list[Poly]:
@@ -104,7 +105,8 @@ def operator_letter(op: str, shape: Shape, args: list[Poly]) -> Poly:
 def _conditions(term: Term) -> tuple[Statement, ...]:
     exists = OPERATORS[term.op].exists
     require(exists is not BY_RULE or term.op in VALUE_RULES, "an operator must say when it exists")
-    return () if exists is BY_RULE else tuple(on_parts(exists, term))
+    sizes = [Eq(size, size) for size in doubtful_sizes(term)] if term.op in VALUE_RULES else []
+    return (*sizes, *(() if exists is BY_RULE else on_parts(exists, term)))
 
 
 @rule

@@ -274,7 +274,7 @@ class Poly:
 
     @property
     def points(self) -> frozenset[Symbol]:
-        return _NONE.union(*[letter.points for letter in self.letters])
+        return self.shape[0].indices.union(self.shape[1].indices, *[letter.points for letter in self.letters])
 
     @property
     def sort_key(self) -> list[Any]:
@@ -363,7 +363,7 @@ def sized(size: Size) -> Poly:
         known[size] = added(SCALAR, (multiplied(map(sized, symbols)) * c for c, symbols in factors))
     elif size not in known:
         letter = new_letter(("size", SCALAR, (), size), "size", SCALAR, (), symmetric=True)
-        letter.data, letter.points = size, frozenset(s for s in size.symbols if s.kind == "index")
+        letter.data, letter.points = size, size.indices
         known[size] = letter.finished().poly
     return known[size]
 

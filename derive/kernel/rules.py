@@ -46,8 +46,8 @@ def declared_sign(letter: Letter) -> Claim:
 @rule
 def end_of_range(k: Context, letter: Letter) -> Claim:
     """A point of a range that is not empty is at most its count."""
-    require(letter.kind == "size" and letter.points, "the letter must be a point")
-    (point,) = letter.points
+    require(letter.kind == "size" and not letter.data.is_length, "the letter must be a point")
+    point = letter.data.symbol
     k.need_at_least(point.count, 1)
     return "semidefinite", sized(point.count) - letter.poly
 

@@ -81,13 +81,16 @@ PROOF_RULES.update({"all": show_each, "implies": _show_implication, "iff": _show
 
 
 def _show_for_index(k: Context, statement: Statement, index: Symbol, values: Values) -> None:
-    fixed = statement.op == "where"
-    point = private_point(index.count, index.name) if fixed else generic_point(index.count, points_of(values))
+    count = index.count.replaced(values)
+    # Nothing may be supposed of a generic point, and so not that a range which depends on one has any values.
+    fixed = statement.op == "where" or any(i.count.indices and not i.count.at_least(1) for i in statement.indices)
+    point = private_point(count, index.name) if fixed else generic_point(count, points_of(values))
     values = at_point(index, point, values)
-    if k.at_least(index.count, 1):
+    if k.at_least(count, 1):
         show(k, statement, values)
     else:
-        k.supposing(("semidefinite", sized(index.count - 1)), lambda inner: proof(inner, statement, values))
+        provided(not any(map(is_generic, count.indices)), "a range that may be empty for some groups")
+        k.supposing(("semidefinite", sized(count - 1)), lambda inner: proof(inner, statement, values))
 
 
 def under_premise(k: Context, premise: Statement, values: Values, work: Callable[[Context], Fact]) -> None:
@@ -126,10 +129,10 @@ def at_indices(k: Context, known: Fact, positions: dict[Symbol, Size]) -> Claim:
     """A statement holds at any values of its free indices that are in range and meet its `where`."""
     statement, values = read(known, "holds")
     require(set(positions) == set(unbound(statement, values)), "each free index takes one value")
+    values = {**values, **positions}
     for index, position in positions.items():
         k.need_at_least(position - size_of(index.low, values))
         k.need_at_least(size_of(index.high, values) - position)
-    values = {**values, **positions}
     while statement.op == "where":
         statement, condition = statement.args
         for claim in Lowering(k, None).claims(condition, values):

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from decimal import ROUND_HALF_EVEN, Decimal
 from itertools import groupby
 
+from derive.refute.layouts import by_member
 from derive.refute.numbers.closed import BASE, EXP, LOG, PI, Closed, Name
 from derive.refute.numbers.intervals import context, enclose
 from derive.refute.numbers.polynomials import Atom, Monomial, Poly, random_roots
 from derive.refute.numbers.reals import bits
 from derive.refute.numbers.ring import Element, Matrix, Scalar
 from derive.refute.numbers.surds import Surd
+from derive.terms import families
 from derive.terms.nodes import Symbol
 from derive.terms.registry import LAWS
 
@@ -132,15 +134,20 @@ def _setting(symbol: Symbol, value: Matrix, names: Names) -> str:
     return own(symbol, value) if own else f"{symbol} = {show_matrix(value, symbol.is_scalar, names)}"
 
 
+def _declared_order(symbol: Symbol) -> tuple[int, ...]:
+    return (symbol.family.serial, *symbol.positions) if isinstance(symbol, families.Element) else (symbol.serial,)
+
+
 def show_instance(whole: Mapping[Symbol, int], values: Mapping[Symbol, Matrix], names: Names) -> str:
     """Sizes, scalars, matrices, random symbols and then indices, each in order of declaration."""
     parts = []
     for kind in ("size", "index"):
         equal: dict[int, list[str]] = {}
-        for symbol in sorted((s for s in whole if s.kind == kind), key=lambda s: s.serial):
+        for symbol in sorted((s for s in whole if s.kind == kind), key=_declared_order):
             equal.setdefault(whole[symbol], []).append(str(symbol))
         parts.append([" = ".join([*symbols, show_scalar(value)]) for value, symbols in equal.items()])
-    order = sorted(values, key=lambda s: (s.kind == "random", not s.is_scalar, s.serial))
+    values = by_member(values, whole)
+    order = sorted(values, key=lambda s: (s.kind == "random", not s.is_scalar, _declared_order(s)))
     text = ", ".join([*parts[0], *(_setting(s, values[s], names) for s in order), *parts[1]])
     if not names:
         return text

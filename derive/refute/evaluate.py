@@ -7,13 +7,17 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from derive.refute.layouts import Layout
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.numbers import matrices
 from derive.refute.numbers.polynomials import Atom
 from derive.refute.numbers.ring import Matrix
 from derive.refute.risks import Circumstances, never
 from derive.refute.tables import Table, load_values
+from derive.terms.families import Element, Family
 from derive.terms.nodes import Symbol, Term
+from derive.terms.size_atoms import NoSuchMember
+from derive.terms.sizes import Size
 from derive.terms.statements import Statement
 
 _DEEP = 8  # below this depth, numbers cannot have grown without bound
@@ -74,13 +78,14 @@ class Unbound(Unknown):
 class Environment:
     """Values of symbols, with `whole` for sizes and indices. A term is kept in the outermost one that fixes it."""
 
-    __slots__ = ("bound", "choice", "known", "parent", "unknown", "values", "whole")
+    __slots__ = ("bound", "choice", "known", "layouts", "parent", "unknown", "values", "whole")
 
     def __init__(self, whole: Mapping[Symbol, int], values: Mapping[Symbol, Matrix]) -> None:
         load_values()
         self.whole, self.values = whole, values
         self.known: dict[Term, Matrix] = {}
         self.unknown: dict[Term, Unknown] = {}
+        self.layouts: dict[Family, Layout] = {}
         self.parent: Environment | None = None
         self.bound: frozenset[Symbol] = frozenset()
         self.choice = 0  # which of its values a term takes, if it has several: the sign of an eigenvector, say
@@ -92,20 +97,35 @@ class Environment:
     def _below(self, inner: Environment, bound: Iterable[Symbol]) -> Environment:
         spend(3)
         inner.parent, inner.bound, inner.choice = self, frozenset(bound), self.choice
+        inner.layouts = self.layouts
         return inner
 
     def given(self, values: Mapping[Symbol, Matrix]) -> Environment:
-        return self._below(type(self)(self.whole, {**self.values, **values}), values)
+        families = (symbol.family for symbol in values if isinstance(symbol, Element))
+        return self._below(type(self)(self.whole, {**self.values, **values}), (*values, *families))
 
     def at(self, index: Symbol, position: int) -> Environment:
         return self._below(type(self)({**self.whole, index: position}, self.values), (index,))
 
     def shape(self, term: Term) -> tuple[int, int]:
-        return term.shape[0].at(self.whole), term.shape[1].at(self.whole)
+        if isinstance(term, Family):
+            return self.layout(term).length, 1
+        return self._sized(term.shape[0]), self._sized(term.shape[1])
+
+    def layout(self, family: Family) -> Layout:
+        if family not in self.layouts:
+            self.layouts[family] = Layout(family, self.whole)
+        return self.layouts[family]
+
+    def _sized(self, size: Size) -> int:
+        try:
+            return size.at(self.whole)
+        except NoSuchMember as missing:
+            raise Undefined(str(missing)) from None
 
     def number(self, term: Term) -> int:
         assert term.size is not None
-        return term.size.at(self.whole)
+        return self._sized(term.size)
 
     def range(self, index: Symbol) -> range:
         return range(self.number(index.low), self.number(index.high) + 1)
@@ -149,6 +169,8 @@ class Environment:
             return [[self.number(term)]]
         if not isinstance(term, Symbol):
             return self._applied(OPERATOR_VALUES[term.op], term)
+        if isinstance(term, Family) and all(element in self.values for element in self.layout(term).places):
+            return self.layout(term).packed(self.values.__getitem__)
         if term.kind != "defined":
             raise Unbound(term)
         return self.value(term.body)

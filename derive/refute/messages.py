@@ -22,7 +22,8 @@ _MAX_FORMULA = 60
 def _setting(symbols: Set[Symbol], env: Environment) -> tuple[str, Names]:
     values = {s: _plain(env.values[s]) for s in sorted(symbols, key=lambda s: s.serial) if s in env.values}
     names = atom_names(values.values(), symbols)
-    text = show_instance({s: env.whole[s] for s in symbols if s in env.whole}, values, names)
+    whole = {s: value for s, value in env.whole.items() if getattr(s, "family", s) in symbols}
+    text = show_instance(whole, values, names)
     return f" at {text}" if text else "", names
 
 

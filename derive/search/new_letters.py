@@ -1,6 +1,6 @@
 """What to learn about a letter when it is first met."""
 
-from derive.kernel.letters import KINDS
+from derive.kernel.letters import KINDS, sizes_in
 from derive.kernel.polynomials import Letter
 from derive.kernel.rules import congruence, declared_sign, end_of_range
 from derive.search.base import Search
@@ -45,10 +45,12 @@ def _reduce_arguments(s: Search, letter: Letter) -> bool:
 def _symbol(s: Search, letter: Letter) -> None:
     if letter.data[0].positive:
         s.record(declared_sign(letter))
+    for position in sizes_in(letter.data):
+        s.notice_subscript(position)
 
 
 @NEW_LETTER("size")
 def _size(s: Search, letter: Letter) -> None:
     s.record(declared_sign(letter))
-    if letter.points:
+    if not letter.data.is_length:
         s.record(s.attempt(end_of_range, s.k, letter))

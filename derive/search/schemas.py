@@ -1,10 +1,13 @@
 """Statements that hold for all indices, or under a premise, and the instances worth taking."""
 
-from itertools import islice, product
+from collections.abc import Iterator
+from itertools import islice
 
+from derive.kernel.context import Values
 from derive.kernel.facts import Fact
 from derive.kernel.letters import generic_point
-from derive.kernel.statements import PROOF_RULES, at_indices, detached, unbound
+from derive.kernel.lowering import size_of
+from derive.kernel.statements import PROOF_RULES, at_indices, at_point, detached, unbound
 from derive.search.base import Search
 from derive.search.hooks import PREPARE
 from derive.terms.nodes import Symbol
@@ -19,7 +22,8 @@ def add(s: Search, known: Fact) -> None:
     if statement.op not in PROOF_RULES:
         points: list[Symbol] = []
         for index in unbound(statement, values):
-            points.append(generic_point(index.count, points))
+            points.append(generic_point(index.count.replaced(values), points))
+            values = at_point(index, points[-1], values)
         s.schemas.subscripts.update(dict.fromkeys(map(place, points)))
         _instantiate(s, known)
 
@@ -34,23 +38,31 @@ def notice(s: Search, position: Size) -> None:
             _instantiate(s, known)
 
 
-def _positions(s: Search, index: Symbol) -> list[Size]:
+def _positions(s: Search, index: Symbol, values: Values) -> list[Size]:
     """The subscripts that have been written, and the index's own value at each point of a range like its own."""
-    found = []
+    found, count = [], index.count.replaced(values)
     for position in s.schemas.subscripts:
-        point = next((x for x in position.symbols if x.kind == "index" and place(x) is position), None)
-        alike = point is not None and point.count is index.count and index.low.size is not None
-        found.append(position + (index.low.size or 0) - 1 if alike else position)
+        points = [x for x in position.atoms if x.kind == "index"]
+        if position.symbol in points and position.symbol.count is count:
+            found.append(position + size_of(index.low, values) - 1)
+        elif all((x.count - count).number is not None for x in points if x.count.indices or count.indices):
+            found.append(position)
     return list(dict.fromkeys(found))
+
+
+def _choices(s: Search, indices: list[Symbol], values: Values) -> Iterator[tuple[Size, ...]]:
+    if not indices:
+        yield ()
+        return
+    for position in _positions(s, indices[0], values):
+        yield from ((position, *rest) for rest in _choices(s, indices[1:], {**values, indices[0]: position}))
 
 
 def _instantiate(s: Search, known: Fact) -> None:
     indices = unbound(*known.args)
     before, s.schemas.instantiating = s.schemas.instantiating, True
     try:
-        choices = (
-            c for c in product(*(_positions(s, index) for index in indices)) if (known, c) not in s.schemas.instances
-        )
+        choices = (c for c in _choices(s, indices, known.args[1]) if (known, c) not in s.schemas.instances)
         for choice in list(islice(choices, MAX_INSTANCES)):
             s.schemas.instances.add((known, choice))
             with s.at_effort(1):

@@ -33,7 +33,7 @@ def needs_brackets(parent: Node, position: int, *, slash: bool) -> bool:
     if not isinstance(child, Term):
         return _is_loose_statement(child, op)
     if _is_atom(child):
-        return False
+        return child.op == "member" and op in _SUBSCRIPTS and not position
     match op, position:
         case "add" | "sub", 0:
             return any(index in parent.args[1].symbols for index in _open_indices(child))
@@ -85,7 +85,7 @@ def _is_loose_operand(child: Term, op: str, slash: bool) -> bool:
         raised = child.op in (*_SUPERSCRIPTS, "sqrt", "log", "exp") or any(last.above for last in _pieces(child)[-1:])
         return raised or not _is_tight(child)
     if op in _SUBSCRIPTS:
-        return child.op not in ("bracket", "block", "stack")
+        return child.op not in ("bracket", "block", "stack", "stacked", "block_diagonal")
     return op in DERIVATIVES and not _is_tight(child)
 
 
@@ -123,7 +123,7 @@ def _pieces(term: Term) -> Pieces:
 
 
 def _is_atom(term: Term) -> bool:
-    return not term.args and term.op != "number"
+    return term.op == "member" or (not term.args and term.op != "number")
 
 
 def _has_sign_between(term: Term) -> bool:

@@ -14,8 +14,9 @@ from derive.terms.errors import LimitError, UsageError
 from derive.terms.literals import exact
 from derive.terms.namespace import Namespace, active, home_of
 from derive.terms.registry import BINDERS, CONDITIONAL, MOMENTS, OPERATORS, PREDICATES, Growth, on_parts
-from derive.terms.shapes import Misfit
-from derive.terms.sizes import MAX_DEGREE, SCALAR, Shape, Size, modest_product
+from derive.terms.shapes import Misfit, described
+from derive.terms.size_atoms import MemberSize, total_size
+from derive.terms.sizes import MAX_DEGREE, SCALAR, Atom, Shape, Size, modest_product, place
 
 MAX_DEPTH = 100 if sys.platform == "emscripten" else 400  # a browser ends a program whose stack grows too deep
 # Every pass over a term recurses, a few frames to a level.
@@ -71,6 +72,8 @@ class Node:
             symbols = arg.symbols if symbols <= arg.symbols else symbols | arg.symbols
         if self.op in BINDERS:
             symbols -= {self.args[1]}
+        elif self.op == "member":
+            fault = next((position.fault for position in self.args[1:] if position.fault), None)
         elif self.op == "apply":
             body = self.data.body
             depth, fault, random = depth + body.depth, fault or body.fault, random or body.random
@@ -145,6 +148,8 @@ class Term(Node):
         if self.fault is None:
             try:
                 self.shape = on_parts(OPERATORS[self.op].shape, self)
+                if self.op in BINDERS:
+                    _need_closed(self)
             except Misfit as misfit:
                 self.fault = str(misfit)
             else:
@@ -153,6 +158,10 @@ class Term(Node):
     def _as_size(self) -> Size | None:
         if self.op == "number":
             return Size.of(self.data.numerator) if self.data.denominator == 1 else None
+        if self.op == "member" and self.args[0].kind == "size":
+            return place(MemberSize(self.args[0], *(position.size for position in self.args[1:])))
+        if self.op == "sum" and (general := self.args[0].size) and general.atoms != general.symbols:
+            return total_size(general, self.args[1])
         if self.op not in _OF_SIZES:
             return None  # and its arguments may be statements or laws, which have no size
         sizes = [arg.size for arg in self.args if arg.size is not None]
@@ -279,6 +288,7 @@ class Symbol(Term):
     home: Namespace
     serial: int
     original: Symbol  # of a twin only
+    over: tuple[Symbol, ...] = ()  # of a family only
 
     def __new__(
         cls,
@@ -303,11 +313,11 @@ class Symbol(Term):
             self.depth, self.fault, self.random = body.depth + 1, body.fault, body.random
             return self
         self.shape, self.depth, self.fault, self.random = shape, 1, None, kind == "random"
-        self.size = Size({(self,): 1}) if kind in ("size", "index") else None
         self.symbols = frozenset({self}) | shape[0].symbols | shape[1].symbols
         if bounds:
             self.low, self.high = bounds
             self.symbols |= self.low.symbols | self.high.symbols
+        self.size = Size({(self,): 1}) if kind in ("size", "index") else None
         return self
 
     @property
@@ -372,7 +382,8 @@ def size_term(size: Size) -> Term:
     """The size written out, positive parts first."""
     total = None
     for powers, coefficient in sorted(size.parts, key=lambda part: part[1] < 0):
-        factors = [*([number(abs(coefficient))] if abs(coefficient) != 1 or not powers else []), *powers]
+        factors = [number(abs(coefficient))] if abs(coefficient) != 1 or not powers else []
+        factors += [atom.written() if isinstance(atom, Atom) else atom for atom in powers]
         part = factors[0]
         for factor in factors[1:]:
             part = part * factor
@@ -388,6 +399,19 @@ def fitted(term: Term, shape: Shape) -> Term:
     if term.op == "number" and term.data == 0 and shape != SCALAR:
         return Term("zeros", (size_term(shape[0]), size_term(shape[1])))
     return term
+
+
+def need_bindable(index: Term, free: frozenset[Symbol]) -> None:
+    for other in free:
+        if other.kind == "index" and other is not index and index in other.symbols:
+            raise Misfit(f"{other} runs from {other.low} to {other.high}, so it must be bound before {index} is")
+
+
+def _need_closed(binder: Term) -> None:
+    general, index = binder.args[:2]
+    need_bindable(index, binder.symbols)
+    if any(index in length.symbols for length in binder.shape):
+        raise Misfit(f"the terms for each {index} need one shape, and {described(general)}")
 
 
 def need_free_to_vary(variable: Term, within: Node) -> None:

@@ -95,6 +95,7 @@ Notation = Layout | Cases
 HAND_WRITTEN = frozenset((
     "number", "pi", "identity", "zeros", "ones", "add", "sub", "neg", "mul", "div", "bracket", "norm",
     "transpose", "inv", "pinv", "power", "sqrt", "entry", "delete", "block", "stack", "sum", "product",
+    "member", "stacked", "block_diagonal",
     "apply", "grad", "jacobian", "hessian",
     "eq", "ne", "ge", "gt", "le", "lt", "in_span", "dist", "iid", "conditional", "independent",
     "minimises", "maximises",

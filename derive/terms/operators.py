@@ -7,6 +7,7 @@ from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Symbol, Term, as_term, need_free_to_vary, unnamed_function
 from derive.terms.notation import OWN, Named
 from derive.terms.registry import BY_LINEARITY, JOINTLY, Growth, Operator, always
+from derive.terms.reindexing import Reindexing
 from derive.terms.shapes import (
     Misfit,
     described,
@@ -47,6 +48,8 @@ def as_variable(value: Any) -> Symbol:
     variable = as_term(value)
     if not isinstance(variable, Symbol) or variable.kind not in ("constant", "random"):
         raise UsageError(f"{variable} cannot vary: the variable must be a declared scalar, vector or matrix")
+    if variable.fault:
+        raise UsageError(f"{variable.name} is a family, and cannot vary as a whole")
     return variable
 
 
@@ -80,7 +83,9 @@ def tr(matrix: Any) -> Term:
 
 
 def at(term: Any, variable: Any, value: Any) -> Term:
-    """The term, with definitions unfolded and derivatives and means taken, at `variable = value`."""
+    """The term, with definitions unfolded and derivatives and means taken, at `variable = value`. An index may vary."""
+    if getattr(variable, "kind", None) == "index":
+        return Reindexing({variable: as_term(value)})(as_term(term))
     return unnamed_function(as_variable(variable), as_term(term))(value)
 
 

@@ -11,6 +11,7 @@ from derive.terms.lexicon import layout_of, name_of, slot_values
 from derive.terms.nodes import Function, Node, Symbol, Term
 from derive.terms.notation import Infix, Named, Pattern, Property
 from derive.terms.patterns import Piece, Pieces, is_call
+from derive.terms.reindexing import subscripts_of
 from derive.terms.shapes import block_rows
 from derive.terms.spelling import ACCENTS, GREEK, spelling
 
@@ -61,9 +62,7 @@ class _Line:
     def of(self, node: Node) -> str:
         self.pieces_left -= 1
         if isinstance(node, Symbol):
-            spelt = "".join(spelling(node.name).subscripts)
-            unspelt = [index for index in node.indices if index.name not in spelt] if node.kind == "defined" else []
-            return show_name(node) + self._subscript(*unspelt)
+            return self._name(node, subscripts_of(node))
         if node.op == "number":
             return _number(node.data)
         if self.pieces_left < 0:
@@ -83,6 +82,20 @@ class _Line:
         if text is None:
             raise TypeError(f"{node.op} has no layout")
         return text
+
+    def _name(self, symbol: Symbol, positions: dict[Symbol, Term]) -> str:
+        """A position replaces its index where the name spells that, and otherwise goes below."""
+        stem, _, spelt = symbol.name.partition("_")
+        written = "".join(spelling(symbol.name).subscripts)
+        moved = {
+            index.name: self.of(at) for index, at in positions.items() if index.name in written and at is not index
+        }
+        if moved:
+            parts = [[moved.get(x, x) for x in ([p] if p in moved else p)] for p in spelt.split("_")]
+            name = show_name(Function(stem, symbol, symbol)) + _joined_subscript([x for part in parts for x in part])
+        else:
+            name = show_name(symbol)
+        return name + self._subscript(*(at for index, at in positions.items() if index.name not in written))
 
     def _arg(self, node: Node, position: int = 0) -> str:
         text = self.of(node.args[position])
@@ -149,6 +162,12 @@ class _Line:
                 return "1" + self._subscript(args[0])
             case "zeros":
                 return "0"
+            case "member":
+                return self._name(args[0], dict(zip(args[0].over, args[1:], strict=True)))
+            case "stacked" | "block_diagonal":
+                return (
+                    f"[{self.of(args[0])}, a {'diagonal ' * (node.op != 'stacked')}block for each {self.of(args[1])}]"
+                )
             case "entry" | "delete":
                 return self._entry(node)
             case "sum" | "product":
@@ -246,7 +265,7 @@ def _ends_small(text: str) -> bool:
 
 def _is_word(term: Node) -> bool:
     """Whether it starts with several letters that are one name."""
-    while term.op in ("transpose", "inv", "pinv", "power", "entry"):
+    while term.op in ("transpose", "inv", "pinv", "power", "entry", "member"):
         term = term.args[0]
     if isinstance(term, Symbol):
         base = spelling(term.name).base

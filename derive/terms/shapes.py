@@ -51,7 +51,7 @@ def need_alike(left: Shaped, right: Shaped, use: str) -> Shape:
 
 
 def need_size(term: Shaped) -> Size:
-    if term.size is None or term.indices:
+    if term.size is None or not term.size.is_length:
         raise Misfit(f"{term} is not a size: a size is a polynomial in declared sizes, with whole coefficients")
     return term.size
 

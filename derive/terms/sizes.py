@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from math import prod
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-Symbol: TypeAlias = Any  # a size or an index from `nodes.py`, of which only `serial` and `kind` are read here
+Symbol: TypeAlias = Any  # a size or an index from `nodes.py`, or an `Atom`
 Powers = tuple[Symbol, ...]  # one monomial: its symbols in order of declaration, repeated for a power
 
 MAX_DEGREE = 8
@@ -16,14 +17,37 @@ _REMEMBERED = 1024
 _made: WeakValueDictionary[frozenset[tuple[Powers, int]], Size] = WeakValueDictionary()
 
 
+class Atom(ABC):
+    """A size, at least 1, that is built from declared symbols in some other way than by sums and products."""
+
+    kind = "size"
+    serial: int
+    symbols: frozenset[Symbol]
+
+    @abstractmethod
+    def at(self, values: Mapping[Symbol, int]) -> int: ...
+
+    @abstractmethod
+    def replaced(self, values: Mapping[Symbol, Any]) -> Size: ...
+
+    @abstractmethod
+    def written(self) -> Any:
+        """As a term."""
+
+    def __repr__(self) -> str:
+        return str(self.written())
+
+
 class Size:
     """Equal polynomials are one object, so sizes compare with `is` or `==`."""
 
-    __slots__ = ("__weakref__", "number", "parts", "symbol", "symbols")
+    __slots__ = ("__weakref__", "atoms", "indices", "number", "parts", "symbol", "symbols")
     parts: tuple[tuple[Powers, int], ...]
     number: int | None
     symbol: Symbol | None  # the one that it is
-    symbols: frozenset[Symbol]
+    atoms: frozenset[Symbol]  # what it is a polynomial in
+    symbols: frozenset[Symbol]  # the declared ones among those, or inside them
+    indices: frozenset[Symbol]  # those of its symbols, and those that their ranges depend on
 
     def __new__(cls, coefficients: Mapping[Powers, int]) -> Size:
         key = frozenset(part for part in coefficients.items() if part[1])
@@ -31,7 +55,10 @@ class Size:
         if size is None:
             size = _made[key] = object.__new__(cls)
             size.parts = tuple(sorted(key, key=lambda part: (-len(part[0]), [s.serial for s in part[0]])))
-            size.symbols = frozenset(symbol for powers, _ in key for symbol in powers)
+            size.atoms = frozenset(atom for powers, _ in key for atom in powers)
+            size.symbols = frozenset(s for a in size.atoms for s in (a.symbols if isinstance(a, Atom) else (a,)))
+            around = (s for index in size.symbols if index.kind == "index" for s in index.symbols)
+            size.indices = frozenset(s for s in around if s.kind == "index")
             size.number = None if size.symbols else coefficients.get((), 0)
             alone = len(key) == 1 and size.parts[0][1] == 1 and len(size.parts[0][0]) == 1
             size.symbol = size.parts[0][0][0] if alone else None
@@ -66,15 +93,17 @@ class Size:
         return Size(total)
 
     def at(self, values: Mapping[Symbol, int]) -> int:
-        return sum(coefficient * prod(values[s] for s in powers) for powers, coefficient in self.parts)
+        return sum(
+            c * prod(values[s] if s in values else _value(s, values) for s in powers) for powers, c in self.parts
+        )
 
     def replaced(self, values: Mapping[Symbol, Any]) -> Size:
         """With these sizes for those of its symbols that have one."""
-        if self.symbol is not None:
-            found: Size = values.get(self.symbol, self)
-            return found
         if self.symbols.isdisjoint(values):
             return self
+        if (symbol := self.symbol) is not None:
+            found: Size = values[symbol] if symbol in values else symbol.replaced(values)
+            return found
         parts = (prod((place(s).replaced(values) for s in powers), start=Size.of(c)) for powers, c in self.parts)
         return sum(parts, Size.of(0))
 
@@ -83,12 +112,31 @@ class Size:
         grows = all(c > 0 and all(s.kind == "size" for s in powers) for powers, c in self.parts if powers)
         return grows and sum(c for _, c in self.parts) >= bound
 
+    def is_never_below(self, bound: int, has_values: Callable[[Symbol], bool] = lambda index: True) -> bool:
+        """Whether the bound is evident once each index is at the worse end of its range."""
+        worst = self
+        while linear := [(p[0], c) for p, c in worst.parts if len(p) == 1 and p[0].kind == "index"]:
+            index, c = linear[-1]
+            if c < 0 and not has_values(index):
+                return False
+            worst += ((index.low if c > 0 else index.high).size - place(index)) * c
+        return worst.at_least(bound)
+
+    @property
+    def is_length(self) -> bool:
+        """Whether it can be that of an axis, which depends on an index only through a family of sizes."""
+        return all(atom.kind == "size" for atom in self.atoms)
+
     def __repr__(self) -> str:
         text = ""
         for powers, coefficient in sorted(self.parts, key=lambda part: part[1] < 0):
             factor = str(abs(coefficient)) if abs(coefficient) != 1 or not powers else ""
             text += (" − " if coefficient < 0 else " + ") + factor + "".join(map(str, powers))
         return "−" * text.startswith(" −") + text[3:] if text else "0"
+
+
+def _value(atom: Symbol, values: Mapping[Symbol, int]) -> int:
+    return atom.at(values) if isinstance(atom, Atom) else values[atom]
 
 
 def place(symbol: Symbol) -> Size:

@@ -169,10 +169,14 @@ def Iff(left: Any, right: Any) -> Statement:
 
 def where(statement: Statement, condition: Any) -> Statement:
     """The statement, at those values of its indices that meet the condition."""
+    return Statement("where", (statement, comparison(condition)))
+
+
+def comparison(condition: Any) -> Statement:
     test = as_statement(condition)
     if test.op not in RELATIONS or any(side.size is None for side in test.args):
         raise UsageError("where= compares indices, sizes and whole numbers, as in where=Ne(i, j)")
-    return Statement("where", (statement, test))
+    return test
 
 
 def _comparable(left: Term, right: Term) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from derive.subjects.moments.syntax import E, HasMoments
+from derive.terms.families import general
 from derive.terms.nodes import Term, walk
 from derive.terms.registry import CONDITIONAL, MOMENTS
 from derive.terms.statements import All, Eq, Statement
@@ -29,7 +30,7 @@ def exogeneity(statement: Statement) -> Iterator[Statement]:
     """That a random symbol has mean 0 given what the statement conditions on, or given its random matrices."""
     random = sorted((symbol for symbol in statement.symbols if symbol.kind == "random"), key=lambda s: s.serial)
     fields = [moment.args[moment.data :] for moment in _moments(statement) if moment.op in CONDITIONAL]
-    fields += [(symbol,) for symbol in random if symbol.shape[1].number != 1]
+    fields += [(general(symbol),) for symbol in random if symbol.shape[1].number != 1]
     for given in dict.fromkeys(fields):
-        others = (symbol for symbol in random if not any(symbol in term.symbols for term in given))
-        yield from (Eq(E(symbol, given=given), 0) for symbol in others if not symbol.indices)
+        others = (general(symbol) for symbol in random if not any(symbol in term.symbols for term in given))
+        yield from (Eq(E(symbol, given=given), 0) for symbol in others)

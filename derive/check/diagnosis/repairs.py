@@ -16,11 +16,12 @@ from derive.check.scope import Scope
 from derive.refute.attack import Counterexample, attack, is_false_somewhere, witness
 from derive.refute.judge import holds
 from derive.refute.logic import allowance
-from derive.subjects.laws.syntax import Dist, Independent, Normal
+from derive.subjects.laws.syntax import IID, Dist, Independent, Normal
 from derive.subjects.logic.premises import vacuities
 from derive.subjects.moments.syntax import E, Var
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Symbol, Term, size_term, walk
+from derive.terms.families import general
+from derive.terms.nodes import Term, size_term, walk
 from derive.terms.statements import (
     RELATIONS,
     Eq,
@@ -160,19 +161,21 @@ def _usual_hypotheses(statement: Statement, assumptions: Sequence[Statement]) ->
     symbols = sorted(statement.symbols, key=lambda symbol: symbol.serial)
     terms = [node for node in walk(statement, unfold=True) if isinstance(node, Term)]
     partial = {"inv", "div", "log", "sqrt", "power"} & {term.op for term in terms}
-    fixed = [symbol for symbol in symbols if symbol.kind == "constant" and not symbol.positive]
+    fixed = [general(symbol) for symbol in symbols if symbol.kind == "constant" and not symbol.positive]
     # With Y = Xβ + ε assumed, it is ε that one takes to be normal, with the moments that it was given.
     known = {each.args[0]: each.args[1] for each in assumptions if each.op == "eq"}
     sources = {source for symbol in symbols for source in known.get(symbol, symbol).symbols if source.kind == "random"}
-    random = sorted(sources, key=lambda symbol: symbol.serial)
+    random = list(map(general, sorted(sources, key=lambda symbol: symbol.serial)))
     squares = [symbol for symbol in fixed if not symbol.is_scalar and symbol.shape[0] is symbol.shape[1]]
     oblong = [symbol for symbol in fixed if symbol not in squares and _is_matrix(symbol)]
     if any(t.op in ("div", "entry") and t.args[1].size is not None and not t.args[1].indices for t in terms):
-        yield from (Gt(size, 1) for size in symbols[:1] if size.kind == "size")
+        yield from (Gt(general(size), 1) for size in symbols[:1] if size.kind == "size")
     yield from map(Symmetric, squares)
     yield from map(FullColumnRank, oblong)
     yield from map(Invertible, squares)
     yield from exogeneity(statement)
+    yield from (Independent(u, over=u.indices) for u in random if u.indices)
+    yield from (IID(u) for u in random if u.indices and not IID(u).fault)
     columns = [u for u in random if u.shape[1].number == 1]
     yield from (Dist(u, Normal(known.get(E(u), E(u)), known.get(Var(u), Var(u)))) for u in columns)
     yield from (Gt(*map(size_term, matrix.shape)) for matrix in oblong)
@@ -186,5 +189,5 @@ def _usual_hypotheses(statement: Statement, assumptions: Sequence[Statement]) ->
     yield from (Eq(a * b, b * a) for a, b in combinations(squares, 2) if a.shape == b.shape)
 
 
-def _is_matrix(symbol: Symbol) -> bool:
+def _is_matrix(symbol: Term) -> bool:
     return all(size.number != 1 for size in symbol.shape)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from derive.terms.nodes import Node, Symbol, Term, number, size_term
 from derive.terms.operators import inv
+from derive.terms.registry import BINDERS
 from derive.terms.sizes import Size
 from derive.terms.statements import Statement
 
 # Arguments that are not values: sizes, subscripts, indices and variables.
-_ONLY_FIRST = ("entry", "slice", "delete", "sum", "product", "stack", "grad", "hessian", "jacobian", "power", "where")
+_ONLY_FIRST = ("entry", "slice", "delete", "grad", "hessian", "jacobian", "power", "where")
 _SIZED = ("identity", "ones", "zeros")
 _OTHER_RELATIONS = {"ge": ("le",), "le": ("ge",), "gt": ("ge", "lt"), "lt": ("le", "gt"), "definite": ("semidefinite",)}
 _OTHER_RELATIONS |= {
@@ -56,9 +57,11 @@ def _changes(node: Node, sizes: list[Size], parent: Node | None) -> Iterator[_Ch
 
 
 def _positions(node: Node) -> list[int]:
-    if node.op in _SIZED or (isinstance(node, Term) and node.size is not None):
+    if node.op in (*_SIZED, "member", "mutual") or (isinstance(node, Term) and node.size is not None):
         return []
-    return [0] if node.op in _ONLY_FIRST else [1] if node.op == "forall" else list(reversed(range(len(node.args))))
+    if node.op in _ONLY_FIRST or node.op in BINDERS:
+        return [0]
+    return [1] if node.op == "forall" else list(reversed(range(len(node.args))))
 
 
 def _variants(term: Term, sizes: list[Size], parent: Node) -> Iterator[Term]:

@@ -18,15 +18,19 @@ from derive.document.recording.cells import Cell, running_cell
 from derive.document.recording.frames import here
 from derive.document.recording.parts import Named, Part, Task, out_of_date
 from derive.terms.errors import UsageError
+from derive.terms.families import Variant
 from derive.terms.functions import Smooth, Unknown
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Node, Symbol, Term, as_term, size_term, walk
+from derive.terms.reindexing import Placed
 from derive.terms.sizes import Size
 from derive.terms.statements import Ge, Statement
 
 __all__ = ["Named", "OpenTheorem", "Record", "in_order_taken", "size_conditions"]
 
-_DECLARATION = ("name", "kind", "shape", "positive", "moments", "tex", "meaning", "body", "low", "high", "parameter")
+_DECLARATION = (
+    "name", "kind", "shape", "positive", "moments", "over", "tex", "meaning", "body", "low", "high", "parameter",
+)  # fmt: skip
 _Named = TypeVar("_Named", bound=Named)
 
 
@@ -304,7 +308,10 @@ class Record(Namespace):
 
     def need_in_scope(self, node: Node | Function) -> None:
         """Refuse a name that the reader of this page would not have been given."""
-        if isinstance(node, Symbol) or (isinstance(node, Function) and node.name):
+        if isinstance(node, Placed | Variant):
+            for part in (node.original, *(node.positions if isinstance(node, Placed) else (node.low, node.high))):
+                self.need_in_scope(part)
+        elif isinstance(node, Symbol) or (isinstance(node, Function) and node.name):
             if self.names.get(str(node.name)) is not node:
                 raise UsageError(self._why_not_in_scope(node))
             self._part().uses[node] = None

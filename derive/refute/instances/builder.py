@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from operator import le
@@ -13,16 +13,20 @@ from typing import NamedTuple
 from derive.refute.describe import atom_names, show_instance
 from derive.refute.evaluate import Environment
 from derive.refute.instances import constants
+from derive.refute.instances.members import Spreading, binds_without_law
 from derive.refute.instances.noise import Twist
 from derive.refute.instances.proposals import Proposer, Style, Wanted
 from derive.refute.instances.randoms import JointLaw
 from derive.refute.instances.reading import Constraint, Reading
-from derive.refute.instances.sizes import choose_sizes, size_bounds
+from derive.refute.instances.samples import sampled
+from derive.refute.instances.sizes import choose_sizes, size_bounds, with_member_sizes
 from derive.refute.judge import holds
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.numbers.ring import CLOSED, Matrix, Scalar, level
 from derive.refute.numbers.signs import positive
+from derive.terms.families import Family
 from derive.terms.nodes import Symbol
+from derive.terms.size_atoms import NoSuchMember
 from derive.terms.sizes import Size
 from derive.terms.statements import Statement
 
@@ -54,9 +58,19 @@ class Trial(NamedTuple):
 
 class Builder:
     def __init__(
-        self, assumptions: Sequence[Statement], others: frozenset[Symbol], landmarks: tuple[Scalar, ...] = ()
+        self,
+        assumptions: Sequence[Statement],
+        others: frozenset[Symbol],
+        landmarks: tuple[Scalar, ...] = (),
+        spreading: Spreading | None = None,
     ) -> None:
-        self.reading = Reading(assumptions, others)
+        """With `spreading`, the assumptions are its own, about the members of families at one choice of sizes."""
+        self.reading = Reading(assumptions, others, spreading.members if spreading else None)
+        self.assumptions, self.samples = assumptions, spreading.samples if spreading else []
+        self.by_members = bool(self.reading.families) or any(
+            binds_without_law(c.statement) for c in self.reading.constraints
+        )
+        self.at_sizes: dict[frozenset[tuple[Symbol, int]], Builder] = {}
         self.bounds = size_bounds(self.reading)
         self.rng = Random(0)
         self.draw = Proposer(self.rng, "plain", landmarks)
@@ -81,17 +95,38 @@ class Builder:
             return self.rng.randint(trial.least, trial.most) + (room if symbol in roomy else 0)
 
         sizes = choose_sizes(symbols, self.bounds + caps, skip, self.rng)
+        if sizes is not None and (of_sizes := [family for family in self.reading.families if family.kind == "size"]):
+            sizes = with_member_sizes(sizes, of_sizes, self.bounds + caps, skip, self.rng)
         if sizes is None:
             return None
-        order = self._order()
+        start = Environment(sizes, {}).choosing(next(self.choices))
         try:
-            env = self._assign(order, Environment(sizes, {}).choosing(next(self.choices)), trial)
-        except (Undefined, Unknown):
+            env = self._by_members(start, trial) if self.by_members else self._from(start, trial)
+        except (Undefined, Unknown, NoSuchMember):
             return None
         if env is None:
             return None
-        self.failures, self.good_order = 0, order
+        self.failures = 0
         return Instance(sizes, env.values, env.choice)
+
+    def _from(self, start: Environment, trial: Trial) -> Environment | None:
+        order = self._order()
+        if (env := self._assign(order, start, trial)) is not None:
+            self.good_order = order
+        return env
+
+    def _by_members(self, start: Environment, trial: Trial) -> Environment | None:
+        """Each member is given its value as any other symbol is, and then all are put together."""
+        symbols = (*self.reading.constants, *self.reading.randoms)
+        if (inner := self.at_sizes.get(key := frozenset(start.whole.items()))) is None:
+            spreading = Spreading(self.assumptions, [s for s in symbols if isinstance(s, Family)], start.whole)
+            inner = self.at_sizes[key] = Builder(spreading.assumptions, frozenset(symbols), spreading=spreading)
+            inner.rng, inner.draw = self.rng, self.draw
+        inner.failures = self.failures
+        if (env := inner._from(start, trial)) is None:
+            return None
+        whole = Environment(start.whole, {s: env.value(s) for s in symbols}).choosing(start.choice)
+        return whole if all(holds(statement, whole) for statement in self.assumptions) else None
 
     def _order(self) -> list[Symbol | None]:
         """The constants, with None where the random symbols come."""
@@ -154,11 +189,24 @@ class Builder:
                 break
             ready = stages.get(k, [])
             if symbol is None:
-                randoms = {each: self._wanted(each, env) for each in self.reading.randoms}
-                env = _first_that_fits(JointLaw(randoms, ready, env, draw).candidates(trial.twist), ready)
+                env = _first_that_fits(self._joint_laws(ready, env, draw, trial.twist), ready)
             else:
                 env = self._with_constant(symbol, proposed.get(symbol), ready, env, draw)
         return env
+
+    def _joint_laws(
+        self, ready: list[Constraint], start: Environment, draw: Proposer, twist: Twist | None
+    ) -> Iterator[Environment]:
+        def laws(symbols: list[Symbol], constraints: list[Constraint], env: Environment) -> Iterator[Environment]:
+            wanted = {each: self._wanted(each, env) for each in symbols}
+            return JointLaw(wanted, constraints, env, draw).candidates(twist)
+
+        randoms = self.reading.randoms
+        return (
+            sampled(self.samples, randoms, ready, start, laws, self.rng)
+            if self.samples
+            else laws(randoms, ready, start)
+        )
 
     def _wanted(self, symbol: Symbol, env: Environment) -> Wanted:
         traits, rank = self.reading.traits.get(symbol, set()), self.reading.ranks.get(symbol)

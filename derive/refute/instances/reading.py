@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -13,10 +13,12 @@ from derive.refute.forms import declared, in_order, is_compound, law_in, without
 from derive.refute.instances.proposals import DEFINITE, Proposer
 from derive.refute.numbers.ring import Matrix
 from derive.refute.tables import load_values
+from derive.terms.families import Family
 from derive.terms.nodes import Symbol, Term, is_zero, number, unwrapped, walk
 from derive.terms.sizes import Size
 from derive.terms.statements import Statement, conjuncts
 
+Members = Mapping[Symbol, Sequence[Symbol]]
 _TRAITS = (*DEFINITE, "symmetric", "idempotent", "orthogonal", "column_rank", "row_rank", "invertible")
 # The trait of the greater side, if the lesser is 0, and the place of the greater.
 _ORDERS = {"ge": ("semidefinite", 0), "gt": ("definite", 0), "le": ("semidefinite", 1), "lt": ("definite", 1)}
@@ -36,12 +38,17 @@ class Constraint:
 
 
 class Reading:
-    def __init__(self, assumptions: Sequence[Statement], others: frozenset[Symbol]) -> None:
-        """`others` are more symbols to give values to."""
+    def __init__(
+        self, assumptions: Sequence[Statement], others: frozenset[Symbol], members: Members | None = None
+    ) -> None:
+        """`others` are more symbols to give values to. A family that is in `members` stands for those."""
         load_values()
         stated = conjuncts(assumptions, almost_sure=True)
         symbols = others.union(*(statement.symbols for statement in stated))
-        self.sizes, self.constants, self.randoms = (in_order(symbols, k) for k in ("size", "constant", "random"))
+        self._members = members or {}
+        self.families = [s for s in in_order(symbols, "size", "constant", "random") if isinstance(s, Family)]
+        self.sizes = [symbol for symbol in in_order(symbols, "size") if not symbol.over]
+        self.constants, self.randoms = self._of_kind(symbols, "constant"), self._of_kind(symbols, "random")
         self.traits: dict[Symbol, set[str]] = defaultdict(set)
         self.ranks: dict[Symbol, Size] = {}  # assumed ranks, and traces, which are the ranks of idempotents
         self.solved: set[Symbol] = set()  # constants that an equation is easily solved for
@@ -55,9 +62,12 @@ class Reading:
         for part in dict.fromkeys(part for s in stated for part in walk(s, unfold=True) if part.op in MENTIONED):
             MENTIONED[part.op](self, cast(Term, part))
         self.constraints = [
-            Constraint(s, in_order(s.symbols, "constant"), in_order(s.symbols, "random"))
+            Constraint(s, self._of_kind(s.symbols, "constant"), self._of_kind(s.symbols, "random"))
             for s in (*filter(self._rejects_early, implied), *stated)
         ]
+
+    def _of_kind(self, symbols: frozenset[Symbol], kind: str) -> list[Symbol]:
+        return list(dict.fromkeys(each for s in in_order(symbols, kind) for each in self._members.get(s, [s])))
 
     def _rejects_early(self, consequence: Statement) -> bool:
         """Whether it can reject a value sooner than its source would."""

@@ -26,7 +26,7 @@ from derive.render.formula.typesetter import Typesetter, kept_together
 from derive.terms.brackets import has_dots, needs_brackets
 from derive.terms.errors import UsageError
 from derive.terms.looks import look
-from derive.terms.nodes import Symbol, Term, size_term
+from derive.terms.nodes import Symbol, Term, as_term, size_term
 from derive.terms.sizes import ONE
 
 
@@ -111,6 +111,30 @@ def _cell(printer: Typesetter, cell: dots.Cell, *row_and_column: Sequence[dots.C
     return (printer if told else printer.alone(cell))(cell)
 
 
+def _member(printer: Typesetter, node: Any) -> Box:
+    family, *positions = node.args
+    return printer.name(family, dict(zip(family.over, positions, strict=True)))
+
+
+def _of_blocks(printer: Typesetter, node: Any) -> Box:
+    """The first block and the last, with dots between; and the whole size, unless the blocks tell their number."""
+    general, index = node.args
+    shown = dots.positions(index)
+    shown = [shown[0], None, shown[-1]] if None in shown else shown
+    small = printer.variant(inline=True).alone(general)
+    between = mark(r"\vdots" if node.op == "stacked" else r"\ddots")
+    cells = [small(dots.placed(general, index, at)) if at else between for at in shown]
+    if node.op == "stacked":
+        rows = [[cell] for cell in cells]
+    else:
+        zero = printer(as_term(0))
+        rows = [[cell if r == c else zero if at and other else NOTHING for c, other in enumerate(shown)]
+                for r, (at, cell) in enumerate(zip(shown, cells, strict=True))]  # fmt: skip
+    box = grid(rows or [[NOTHING]], printer.notation.matrix_brackets)
+    told = None not in shown or index in general.symbols
+    return box if told else scripted(box, printer.lengths(list(map(size_term, node.shape))))
+
+
 def _series(printer: Typesetter, node: Any) -> Box:
     if has_dots(node):
         return _term_by_term(printer, node)
@@ -147,6 +171,9 @@ LAYOUTS: dict[str, Callable[[Typesetter, Term], Box]] = {
     "entry": _entry,
     "delete": _without_row,
     "placed": _placed,
+    "member": _member,
+    "stacked": _of_blocks,
+    "block_diagonal": _of_blocks,
     "stack": _matrix,
     "block": _matrix,
     "sum": _series,

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeGuard
 from derive.terms.brackets import MOST_LISTED
 from derive.terms.nodes import Function, Symbol, Term, number, size_term, walk
 from derive.terms.registry import BINDERS
+from derive.terms.reindexing import Placed, Reindexing
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import ONE, Size
 
@@ -51,7 +52,7 @@ def positions(index: Symbol) -> list[Term | None]:
 def hidden_indices(term: Term) -> list[Symbol]:
     """The free indices behind a defined name or a function, which print as its subscripts."""
     if isinstance(term, Symbol):
-        return term.indices if term.kind == "defined" else []
+        return (term.original if isinstance(term, Placed) else term).indices if term.kind == "defined" else []
     return term.data.body.indices if term.op == "apply" and term.data.name else []
 
 
@@ -67,6 +68,8 @@ def placed(term: Term, index: Symbol, position: Term) -> Term:
     def change(part: Term) -> Term:
         if part is index:
             return position
+        if isinstance(part, Placed) or (part.op in BINDERS and index in part.args[1].symbols - {part.args[1]}):
+            return Reindexing({index: position})(part)
         if part.op == "placed" or index in hidden_indices(part):
             name, *subscripts = part.args if part.op == "placed" else (part, *hidden_indices(part))
             indices = part.data if part.op == "placed" else tuple(subscripts)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from derive.render.formula import arithmetic, arrays, calls, dots, patterns, statements
+from derive.render.formula import arithmetic, arrays, calls, patterns, statements
 from derive.render.formula.boxes import Box, row, sign
 from derive.render.formula.typesetter import Typesetter
 from derive.terms.lexicon import layout_of
 from derive.terms.nodes import Symbol
 from derive.terms.notation import Infix, Named, Pattern
+from derive.terms.reindexing import Placed, subscripts_of
 from derive.terms.statements import Statement
 
 LAYOUTS = arithmetic.LAYOUTS | arrays.LAYOUTS | calls.LAYOUTS
@@ -20,7 +21,7 @@ class Printer(Typesetter):
 
     def layout(self, node: Any) -> Box:
         if isinstance(node, Symbol):
-            return self.name(node, {index: index for index in dots.hidden_indices(node)})
+            return self.name(node.original if isinstance(node, Placed) else node, subscripts_of(node))
         if isinstance(node, Statement):
             return row(*statements.sides(self, node))
         match layout_of(node):

@@ -12,6 +12,7 @@ from derive.render.formula.printer import Printer
 from derive.render.formula.statements import formula, index_range, real_space
 from derive.render.page.blocks import Piece, Prose
 from derive.render.page.wording import series, spaced, translated
+from derive.terms.families import general
 from derive.terms.functions import Smooth, Unknown
 from derive.terms.nodes import Function, Symbol, Term, size_term, walk
 from derive.terms.registry import MOMENTS
@@ -34,18 +35,22 @@ class Declaring:
         """As in "Let A be an n × n matrix and x a vector of length n"."""
         words, groups = self.words, dict[tuple[object, ...], list[Symbol]]()
         for s in symbols:
-            groups.setdefault((type(s), s.kind, s.shape, s.positive, s.meaning, self._moments(s)), []).append(s)
+            groups.setdefault((type(s), s.kind, s.shape, s.over, s.positive, s.meaning, self._moments(s)), []).append(s)
         clauses: list[list[Piece]] = []
         for group in groups.values():
             meaning = ["(", translated(words, group[0].meaning), ")"] if group[0].meaning else []
             names = [*series(words, [[self._name(s)] for s in group]), *meaning]
-            described = self._described(group[0], many=len(group) > 1)
+            described = self._described(group[0], many=len(group) > 1) + self._for_each(group[0])
             opening = "Let {0} be {1} (several)" if len(group) > 1 else "Let {0} be {1}"
             clauses.append([*names, *described] if clauses else words.around(opening, names, described))
         sentence = series(words, clauses, ", and" if len(clauses) > 2 else "and")
         if needed := size_conditions(symbols):
             sentence += [words(", with"), *series(words, [[formula(self.printer, condition)] for condition in needed])]
         return spaced([*sentence, "."])
+
+    def _for_each(self, symbol: Symbol) -> list[Piece]:
+        ranges = [[index_range(self.printer, [s]) if s.kind == "index" else self.printer(s)] for s in symbol.over]
+        return [self.words("for each"), *series(self.words, ranges)] if ranges else []
 
     def origins(self, lengths: Sequence[Size]) -> Prose:
         shown = series(self.words, [[self.printer(size_term(length))] for length in lengths], "or")
@@ -91,7 +96,9 @@ class Declaring:
         return [*self.words.around(phrase, size), self._numbering(symbol), self._moments(symbol)]
 
     def _name(self, symbol: Symbol) -> Box:
-        return self.printer.name(symbol.function) if isinstance(symbol, Unknown) else self.printer(symbol)
+        if isinstance(symbol, Unknown):
+            return self.printer.name(symbol.function)
+        return self.printer(general(symbol))
 
     def _smooth(self, function: Smooth, noun: str) -> list[Piece]:
         spaces = ([real_space(self.printer, term)] for term in (function.parameter, function.body))

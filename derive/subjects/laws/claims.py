@@ -12,6 +12,7 @@ from derive.subjects.kronecker.syntax import kron, vec
 from derive.subjects.laws.syntax import ChiSquared, Dist, Normal
 from derive.subjects.moments.syntax import Cov, E, Var
 from derive.subjects.sums.syntax import Sum, diag, dots
+from derive.terms.families import has_members
 from derive.terms.nodes import Term, size_term, unwrapped
 from derive.terms.operators import I
 from derive.terms.registry import LAWS
@@ -65,7 +66,9 @@ def _normal_sample(k: Context, statement: Statement) -> Statement:
 
 
 def _show_sample(k: Context, statement: Statement, values: Values) -> None:
-    provided(statement.args[1].op == "normal", "this form of IID")
+    provided(
+        statement.args[1].op == "normal" and not any(i.count.indices for i in statement.indices), "this form of IID"
+    )
     show(k, _normal_sample(k, statement), values)
 
 
@@ -80,6 +83,8 @@ def sample(k: Context, known: Fact) -> Claim:
     require(statement.op == "iid", "the statement must be about a sample")
     (entry, law), (index, *more) = statement.args, statement.indices
     parts = [Dist(entry, law)]
+    if has_members(statement):
+        return "holds", parts[0], values
     if law.op == "normal":
         return "holds", All(*parts * (not entry.is_scalar), _normal_sample(k, statement)), values
     if not more and k.at_least(index.count, 1) and LAWS[law.op].has_all_moments and not k.may_lack_moments(entry):

@@ -5,6 +5,7 @@ from typing import Any
 
 from derive.subjects.blocks.syntax import block
 from derive.subjects.kronecker.syntax import vec
+from derive.subjects.laws.samples import identically_distributed, independent_over, need_one_shape
 from derive.subjects.moments.syntax import given_terms
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term, as_term, fitted
@@ -16,10 +17,14 @@ from derive.terms.statements import All, Ge, Gt, Law, PositiveSemidefinite, Stat
 __all__ = ["IID", "ChiSquared", "Dist", "FDist", "Independent", "Normal", "StudentT"]
 
 
-def Independent(*terms: Any, given: Any = None) -> Statement:
-    """The terms are mutually independent; with `given`, a term or a list of terms, conditionally."""
+def Independent(*terms: Any, given: Any = None, over: Any = None) -> Statement:
+    """The terms are mutually independent: at all values of the indices `over`, or conditionally on what is `given`."""
+    if over is not None:
+        if given is not None:
+            raise UsageError("Independent takes over= or given=: for both, write two members, with where=Ne(i, k)")
+        return independent_over(terms, over)
     if len(terms) < 2:
-        raise UsageError("Independent takes two or more terms; for the entries of one, write IID(u[i], law)")
+        raise UsageError("Independent takes two or more terms; for the members of one, write Independent(u(i), over=i)")
     if given is None:
         return about("independent", *terms)
     return Statement("independent_given", (*map(as_term, terms), *given_terms(given)), len(terms))
@@ -61,8 +66,12 @@ def Dist(term: Any, law: Any, *, given: Any = None) -> Statement:
     return _with_law("conditional", term, law, *given_terms(given))
 
 
-def IID(entry: Any, law: Any) -> Statement:
-    """Over its free indices the terms are mutually independent, each with this law."""
+def IID(entry: Any, law: Any = None) -> Statement:
+    """Over its free indices the terms, or lists of terms, are mutually independent, with one law: this, if given."""
+    if law is None:
+        return identically_distributed(entry)
+    if isinstance(entry, list | tuple):
+        raise UsageError("IID with a law takes one term: put the terms in one column with block, or leave the law out")
     statement = _with_law("iid", entry, law)
     if not statement.args[0].indices:
         raise UsageError("IID takes a general entry, as in IID(eps[i], law); for a whole column write Dist")
@@ -77,6 +86,7 @@ def _has_law(subject: Term, law: Law, *given: Term) -> None:
 
 def _has_one_law(subject: Term, law: Law) -> None:
     _has_law(subject, law)
+    need_one_shape(subject)
     if law.indices:
         raise Misfit(f"identical laws cannot depend on {law.indices[0]}, and {law} does")
 

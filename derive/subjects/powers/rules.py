@@ -14,6 +14,7 @@ from derive.kernel.polynomials import Letter, Poly, constant, identity, require
 from derive.subjects.powers.syntax import without_norm
 from derive.subjects.roots.rules import root
 from derive.subjects.roots.syntax import as_power_of_root
+from derive.subjects.sums.restricted import restricted_total
 from derive.subjects.sums.rules import count_of, general_term
 from derive.subjects.sums.totals import diagonal, moved, total
 from derive.terms.nodes import Term
@@ -113,7 +114,16 @@ def product_over_index(lowering: Lowering, term: Term, values: Values) -> Poly:
     return exponential(k.tidy(total(k, point, k.tidy(logarithm(poly)))))
 
 
-VALUE_RULES.update(power=_power, product=product_over_index)
+def _logarithm_of_factor(k: Context, poly: Poly) -> Poly:
+    k.need("definite", poly)
+    return k.tidy(logarithm(poly))
+
+
+def _restricted_product(lowering: Lowering, term: Term, values: Values) -> Poly:
+    return exponential(lowering.k.tidy(restricted_total(lowering, term, values, _logarithm_of_factor)))
+
+
+VALUE_RULES.update(power=_power, product=product_over_index, product_where=_restricted_product)
 
 
 @rule

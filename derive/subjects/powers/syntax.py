@@ -3,10 +3,10 @@
 from typing import Any
 
 from derive.subjects.roots.syntax import as_power_of_root, squared_norm
-from derive.subjects.sums.syntax import Sum
-from derive.terms.nodes import Symbol, Term, as_term, number, unwrapped
+from derive.subjects.sums.syntax import Sum, over_index, restricted
+from derive.terms.nodes import Symbol, Term, number, unwrapped
 from derive.terms.notation import OWN, Named
-from derive.terms.operators import Differential, applied, as_index, inv, polynomial
+from derive.terms.operators import Differential, applied, inv, polynomial
 from derive.terms.registry import BY_RULE, Growth, Operator, always
 from derive.terms.shapes import Misfit, need_scalar, need_square, scalar, scalar_of_scalar
 from derive.terms.sizes import Shape
@@ -26,9 +26,9 @@ def exp(scalar: Any) -> Term:
     return applied("exp", scalar)
 
 
-def Product(scalar: Any, index: Any, *, dots: bool = False) -> Term:
-    """The product of scalars over the index's range."""
-    return Term("product", (as_term(scalar), as_index(index)), dots)
+def Product(scalar: Any, index: Any, *, dots: bool = False, where: Any = None) -> Term:
+    """The product of scalars over the index's range, or the part of it that meets `where`."""
+    return over_index("product", scalar, index, dots, where)
 
 
 def without_norm(base: Term, exponent: int) -> tuple[Term, int]:
@@ -85,8 +85,8 @@ def _relative(d: Differential, term: Term) -> Term:
     if term.op in ("mul", "div") and term.args[0].is_scalar:
         left, right = (_relative(d, factor) for factor in term.args)
         return left + right if term.op == "mul" else left - right
-    if term.op == "product":
-        return Sum(_relative(d, term.args[0]), term.args[1])
+    if term.op in ("product", "product_where"):
+        return Sum(_relative(d, term.args[0]), term.args[1], where=term.args[2:] or None)
     return d(term.args[0]) if term.op == "exp" else d(term) / term
 
 
@@ -140,4 +140,16 @@ PRODUCT = Operator(
     continuous=True,
     notation=OWN,
     sympy=OWN,
+)
+PRODUCT_WHERE = Operator(
+    name="product_where",
+    shape=scalar_of_scalar("product"),
+    exists=BY_RULE,
+    binds="index",
+    linear=(),
+    derivative=lambda d, s, i, *tests: Product(s, i, where=tests) * _relative(d, Product(s, i, where=tests)),
+    growth=Growth.UNBOUNDED,
+    continuous=True,
+    notation=restricted(r"\prod"),
+    sympy=None,
 )

@@ -74,6 +74,7 @@ OperatorValue(
     corners=lambda base, _: where_singular(base),
     as_low_rank=_low_rank_power,
 )
+OperatorValue(name="product_where", value=_product, degree=Degree.POLYNOMIAL, may_not_exist=never)
 OperatorValue(name="product", value=_product, degree=Degree.POLYNOMIAL, may_not_exist=never, on_data=_product_on_data)
 OperatorValue(
     name="log",

@@ -7,6 +7,7 @@ from derive.kernel.lowering import VALUE_RULES, Lowering, points_of, shape_of, s
 from derive.kernel.polynomials import Letter, Poly, require, sized
 from derive.kernel.statements import at_point
 from derive.subjects.blocks.rules import stretch, unit, unit_at
+from derive.subjects.sums.restricted import restricted_total
 from derive.subjects.sums.totals import BINDING, diagonal, moved, taken_outside, total
 from derive.terms.nodes import Symbol, Term
 from derive.terms.sizes import ONE, Size, place
@@ -18,7 +19,7 @@ def count_of(term: Term, values: Values) -> Size:
 
 
 def general_term(lowering: Lowering, term: Term, values: Values) -> tuple[Symbol, Poly]:
-    body, index = term.args
+    body, index = term.args[:2]
     assert isinstance(index, Symbol)
     point = generic_point(count_of(term, values), points_of(values))
     return point, lowering.k.tidy(lowering.value(body, at_point(index, point, values)))
@@ -44,6 +45,8 @@ def _sum(lowering: Lowering, term: Term, values: Values) -> Poly:
         return total(k, *general_term(lowering, term, values))
     if k.at_least(-count):
         return Poly(shape, {})
+    if count.indices:
+        return restricted_total(lowering, term, values)
     # The range may be empty: add one value to it, and take that term away again.
     poly, point = k.supposing(
         ("semidefinite", sized(count - 1)), lambda inner: _if_any(Lowering(inner, lowering.grant), term, values)
@@ -64,7 +67,7 @@ def _if_any(lowering: Lowering, term: Term, values: Values) -> Claim:
     return "value", poly, point
 
 
-VALUE_RULES.update(diag=_diag, stack=_stack, sum=_sum)
+VALUE_RULES.update(diag=_diag, stack=_stack, sum=_sum, sum_where=restricted_total)
 
 
 @rule

@@ -67,7 +67,28 @@ def _after_diagonal(s: Search, a: Letter, b: Letter) -> Fact | None:
     return None
 
 
-@TRACE("diagonal")
+def _ends_in_place(letter: Letter) -> bool:
+    """Whether it is a sum whose terms lie side by side, so that a product picks them out one at a time."""
+    if letter.kind != "sum":
+        return letter.kind == "diagonal"
+    body = letter.args[0] if letter is letter.base else letter.args[0].T
+    return all(word and _is_place(word[-1]) and letter.data in word[-1].points for _, word in body.terms)
+
+
+def _is_place(letter: Letter) -> bool:
+    """Whether it is the transpose of one of a series of selectors."""
+    return letter is not letter.base and (letter.kind == "slot" or is_unit(letter))
+
+
+@PAIR("sum")
+def _after_stack(s: Search, a: Letter, b: Letter) -> Fact | None:
+    picks = _ends_in_place(b.T) or _is_place(b.T) or (b.kind == "ones" and b is b.base)
+    if a.shape[1] is not ONE and a.shape[1] is b.shape[0] and _ends_in_place(a) and picks:
+        return s.attempt(sum_outside, s.k, a.poly * b.poly, a.base)
+    return None
+
+
+@TRACE("diagonal", "sum")
 def _trace_of_diagonal(s: Search, letter: Letter, trace: Letter) -> Fact | None:
     return s.attempt(sum_outside, s.k, trace.poly, letter)
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from derive.refute.evaluate import Degree, Environment, OperatorValue, linear
+from derive.refute.judge import truth
 from derive.refute.logic import Undefined, Unknown
 from derive.refute.numbers import matrices
 from derive.refute.numbers.polynomials import total
 from derive.refute.numbers.ring import Matrix
 from derive.refute.risks import anywhere, never
-from derive.terms.nodes import Symbol, Term
+from derive.terms.nodes import Term
 from derive.terms.sizes import ONE
 
 if TYPE_CHECKING:
@@ -18,10 +19,11 @@ if TYPE_CHECKING:
 
 
 def over_index(term: Term, env: Environment) -> list[Matrix]:
-    """The first argument, at each value of the index that the second is."""
-    body, index = term.args
-    assert isinstance(index, Symbol)
-    return [env.at(index, position).value(body) for position in env.range(index)]
+    """The first argument, at each value of the index that the second is, which meets any later ones."""
+    args: tuple[Any, ...] = term.args
+    body, index, *tests = args
+    places = (env.at(index, position) for position in env.range(index))
+    return [place.value(body) for place in places if all([truth(test, place) for test in tests])]  # noqa: C419
 
 
 def _sum(term: Term, env: Environment) -> Matrix:
@@ -50,6 +52,7 @@ def _stack(term: Term, env: Environment) -> Matrix:
 
 
 OperatorValue(name="sum", value=_sum, degree=Degree.LINEAR, may_not_exist=never, on_data=_sum_on_data)
+OperatorValue(name="sum_where", value=_sum, degree=Degree.LINEAR, may_not_exist=never)
 OperatorValue(name="stack", value=_stack, degree=Degree.LINEAR, may_not_exist=anywhere)
 linear(
     "diag",

@@ -1,0 +1,1 @@
+"""Families of symbols: their members, stacks of them, and samples."""
