@@ -7,6 +7,7 @@ import pytest
 
 FOLDER = Path(__file__).parent / "cases"
 RIGHT = {"true": {"proved"}, "false": {"refuted"}, "ill-formed": {"invalid", "refuted"}, "vacuous": {"invalid"}}
+RIGHT["unprovable"] = {"refuted", "invalid", "undecided"}
 WORST_FIRST = ["error", "invalid", "refuted", "undecided", "proved"]
 UNDECIDED = set((FOLDER / "undecided.txt").read_text().split())
 

@@ -11,6 +11,7 @@ from derive.terms.nodes import Node, Symbol, Term, walk
 from derive.terms.operators import at
 from derive.terms.registry import DERIVATIVES, MOMENTS
 from derive.terms.statements import Eq, Statement, conjuncts
+from derive.terms.variables import varied
 
 
 def need_held(statement: Statement, prover: Prover, assumptions: Sequence[Statement]) -> None:
@@ -34,8 +35,10 @@ def need_held(statement: Statement, prover: Prover, assumptions: Sequence[Statem
 def _variations(nodes: Sequence[Node]) -> Iterator[tuple[Symbol, Term]]:
     for node in nodes:
         if node.op in DERIVATIVES:
-            variable, body = node.args[1], node.args[0]
-        elif node.op == "apply" and node.args[0] is not node.data.parameter:
+            moving = sorted(varied(node), key=lambda symbol: symbol.serial)
+            yield from ((variable, node.args[0]) for variable in moving if not variable.random)
+            continue
+        if node.op == "apply" and node.args[0] is not node.data.parameter:
             variable, body = node.data.parameter, node.data.body
         elif node.op in ("minimises", "maximises", "convex", "concave"):
             variable, body = node.args[0].data.parameter, node.args[0].data.body

@@ -23,6 +23,7 @@ from derive.search.base import FULL_EFFORT, Search
 from derive.search.clashes import find_clash
 from derive.search.engine import Engine
 from derive.search.groebner.completion import resolve_short_overlaps
+from derive.search.hooks import UNFOLDINGS
 from derive.search.ordering import weight
 from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Eq, Law, Statement
@@ -114,7 +115,8 @@ class Prover:
             if Rejected not in _given_up():
                 raise
             return Attempt(False, left=f"The kernel rejected the proof that was found: {reason}.")
-        if keep and _is_worth_keeping(statement, laboured=self.search.escalations[0] > labour):
+        laboured = self.search.escalations[0] > labour and UNFOLDINGS.isdisjoint(attempt.rules)
+        if keep and _is_worth_keeping(statement, laboured=laboured or statement.op in ("convex", "concave")):
             self._take_in(partial(_keep, self.search, fact), budget)
         return attempt
 

@@ -99,6 +99,8 @@ class _Reader:
         ends = [end.kind == "selector" and end.base.shape[1] is ONE for end in (word[0], word[-1])]
         starts, stops = ends[0] and word[0].shape[0] is ONE, ends[1] and word[-1].shape[1] is ONE
         inner = [self.letter(letter) for letter in word[starts : len(word) - stops]]
+        if [term.op for term in inner[-2:]] == ["diag", "ones"] and inner[-2].args[0].op != "stack":
+            inner[-2:] = inner[-2].args
         if not (starts or stops):
             return inner
         whole = reduce(mul, inner) if inner else I(self.size((word[0] if starts else word[-1]).base.shape[0]))
@@ -114,9 +116,9 @@ class _Reader:
         if letter is not letter.base:
             return self.letter(letter.base).T
         args = [self.poly(arg) for arg in letter.args]
-        if read := _READINGS.get(letter.kind):
-            return read(self, letter, *args)
         found: Term | None = READ.first(self, letter, args, key=letter.kind)
+        if found is None and (read := _READINGS.get(letter.kind)):
+            return read(self, letter, *args)
         return Term(letter.kind, tuple(args)) if found is None else found
 
     def trace(self, letter: Letter) -> Term:

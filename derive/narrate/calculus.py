@@ -10,6 +10,7 @@ from derive.narrate.moves import Move, Setting, factors_in, moved, rewritten
 from derive.subjects.calculus.syntax import jacobian
 from derive.terms.nodes import Symbol, Term
 from derive.terms.sizes import SCALAR
+from derive.terms.variables import is_declared
 
 
 def _is_written_out(function: Term, variable: Term) -> bool:
@@ -60,7 +61,7 @@ def differentiate(setting: Setting, term: Term) -> Iterator[Move]:
         return (_gradient if op == "grad" else _jacobian)(part, variable) or setting.reduced(whole)
 
     def derivative(factor: Term) -> Term | None:
-        if factor.op not in DERIVATIVES or not _is_written_out(*factor.args):
+        if factor.op not in DERIVATIVES or not is_declared(factor.args[1]) or not _is_written_out(*factor.args):
             return None
         function, variable = factor.args
         op, shape = ("jacobian", factor.shape) if factor.op == "jacobian" else ("grad", variable.shape)

@@ -74,4 +74,5 @@ READ = Hook()  # by kind of letter, with the reader for the search: the letter, 
 OPAQUE = {"symmetric"}  # rules do not reach inside
 SOLVABLE = {"inverse"}  # an equation is solved for one if it is the newest letter there
 NEEDS_HINTS: set[str] = set()  # a long search is wasted until theorems about it are in hand
+UNFOLDINGS: set[str] = set()  # theorems that spoil a normal form, so an equation proved by one is not kept as a rule
 LETTER_OF = {"inv": "inverse", "pinv": "inverse"}  # where the kind of an operator's letter is not its own name

@@ -20,6 +20,7 @@ from derive.terms.operators import as_index
 from derive.terms.registry import BINDERS, DERIVATIVES, MOMENTS, OPERATORS
 from derive.terms.shapes import block_rows
 from derive.terms.substitute import Substitution, substitute
+from derive.terms.variables import is_declared
 
 
 def to_sympy(term: Term) -> Any:
@@ -184,6 +185,8 @@ def _moment(term: Term, *args: Any) -> Any:
 
 def _derivative(term: Term, function: Any, variable: Any) -> Any:
     """SymPy gives the derivative of a column a row for each entry of the variable, and a Jacobian has a column."""
+    if not is_declared(term.args[1]):
+        raise _no_form(term)
     derivative = derivative_in(as_number(function), variable, 2 if term.op == "hessian" else 1)
     if term.is_scalar:
         return derivative

@@ -55,7 +55,7 @@ class Multivariate(Function):
 
 def unpacked(sample: Term, count: int) -> tuple[list[Symbol], Term]:
     """The variables and the formula of a function of this many, from its value at 0."""
-    parameters = []
+    parameters: list[Symbol] = []
     while len(parameters) < count and sample.op == "apply":
         parameters.append(sample.data.parameter)
         sample = sample.data.body

@@ -13,6 +13,7 @@ from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol, Term, rough_arguments, walk
 from derive.terms.registry import BINDERS, CONDITIONAL, DERIVATIVES, LAWS, OPERATORS, PREDICATES
 from derive.terms.statements import Law, Statement, conjuncts
+from derive.terms.variables import varied
 
 
 def varies(statement: Statement) -> bool:
@@ -83,7 +84,9 @@ def _conditional_moment(node: Node) -> Node | None:
     """The node if it is one, or one inside it that depends on what the node binds."""
     if node.op == "every":
         bound = {node.args[0], *(symbol for symbol, _ in node.data)}
-    elif node.op == "apply" or node.op in BINDERS or node.op in DERIVATIVES:
+    elif node.op in DERIVATIVES:
+        bound = set(varied(node))
+    elif node.op == "apply" or node.op in BINDERS:
         bound = {node.data.parameter if node.op == "apply" else node.args[1]}
     else:
         return node if node.op in CONDITIONAL else None

@@ -17,6 +17,15 @@ def _variable_place(op: str) -> int | None:
     return 1 if op in BINDERS or op in DERIVATIVES else 0 if op == "forall" else None
 
 
+def _can_vary_alike(before: Term, after: Term) -> bool:
+    """Whether both are declared symbols, or both defined ones, or entries of such."""
+    if before.op == after.op == "entry":
+        before, after = before.args[0], after.args[0]
+    if not isinstance(after, Symbol):
+        return after is before
+    return isinstance(before, Symbol) and (before.kind == "defined") == (after.kind == "defined")
+
+
 class Substitution:
     """All the values are put in at once. A definition that they change is unfolded."""
 
@@ -54,7 +63,7 @@ class Substitution:
 
     def _above(self, node: Node) -> Node:
         args = tuple(map(self, node.args))
-        if (place := _variable_place(node.op)) is not None and getattr(args[place], "kind", "defined") == "defined":
+        if (place := _variable_place(node.op)) is not None and not _can_vary_alike(node.args[place], args[place]):
             raise UsageError(f"{node.args[place]} varies in {node}, so it must stay a declared symbol")
         if node.op == "apply":
             if node.data not in self._functions:

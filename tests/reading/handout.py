@@ -147,6 +147,7 @@ def index(doc, names, first, last, **options):
 def define(doc, name, term, **options):
     doc.options(options)
     doc.scope.names[name] = term = as_term(term)
+    term.is_named = True
     doc.record(Exists(term), kind="definition")
     return term
 
@@ -154,7 +155,16 @@ def define(doc, name, term, **options):
 @method
 def function(doc, name, variable, term, **options):
     doc.options(options)
-    return Lambda(variable, term)
+    if not isinstance(variable, list | tuple):
+        return Lambda(variable, term)
+
+    def at_points(*points):
+        renamed, value = [Symbol(each.name + "°", each.shape, random=each.random) for each in variable], term
+        for old, new in zip([*variable, *renamed], [*renamed, *points], strict=True):
+            value = Lambda(old, value)(new)
+        return value
+
+    return at_points
 
 
 # Steps

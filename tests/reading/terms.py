@@ -57,6 +57,7 @@ class Term(Node):
     shape = SCALAR
     size = None  # the polynomial, if the term is a size
     operator = None
+    is_named = False  # by a definition
 
     __add__, __radd__ = _operation("add"), _operation("add", True)
     __sub__, __rsub__ = _operation("subtract"), _operation("subtract", True)

@@ -8,6 +8,7 @@ from derive.terms.nodes import Symbol, Term, number, walk
 from derive.terms.operators import at
 from derive.terms.registry import DERIVATIVES
 from derive.terms.statements import Eq, Statement
+from derive.terms.variables import is_declared
 
 _BUDGET = 2_000  # these questions are asked of steps that are fine, so they must cost next to nothing
 
@@ -39,7 +40,7 @@ def warnings_on_step(scope: Scope, statement: Statement, vanishing: dict[Symbol,
 
 def constant_function(scope: Scope, node: Term) -> str | None:
     """Why this derivative is 0, or this function constant, if it is so because the variable drops out."""
-    if node.op in DERIVATIVES:
+    if node.op in DERIVATIVES and is_declared(node.args[1]):
         function, variable = node.args
     elif node.op == "apply":
         function, variable = node.data.body, node.data.parameter

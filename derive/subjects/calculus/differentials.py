@@ -9,7 +9,8 @@ from derive.kernel.facts import cite, identity_rule
 from derive.subjects.powers.syntax import without_norm
 from derive.terms.nodes import Function, Node, Symbol, Term, fitted, number, rough_arguments, unwrapped, walk
 from derive.terms.operators import at
-from derive.terms.registry import BY_LINEARITY, JOINTLY, MOMENTS, OPERATORS, on_parts
+from derive.terms.registry import BY_LINEARITY, DERIVATIVES, JOINTLY, MOMENTS, OPERATORS, on_parts
+from derive.terms.variables import plain_derivative
 
 
 def direction(variable: Symbol) -> Symbol:
@@ -76,6 +77,8 @@ class Differential:
         return self._found[term]
 
     def _by_declaration(self, term: Term) -> Term | None:
+        if term.op in DERIVATIVES and (plain := plain_derivative(term)) is not term:
+            return self(plain)
         operator, args = OPERATORS[term.op], term.args
         if operator.derivative is not BY_LINEARITY:
             cite(f"derivative_of_{term.op}")

@@ -13,7 +13,7 @@ from derive.terms.nodes import Function, Node, Symbol, Term, unwrapped, walk
 from derive.terms.operators import at
 from derive.terms.registry import BINDERS, BY_RULE, OPERATORS, PREDICATES, on_parts
 from derive.terms.shapes import Misfit
-from derive.terms.statements import Ge, Gt, Implies, Invertible, Statement, as_statement, conjuncts
+from derive.terms.statements import Ge, Gt, Implies, Invertible, Statement, as_statement, conjuncts, where
 from derive.terms.substitute import substitute
 
 _NOT_PLAIN = ("forall", "implies", "iff", "convex", "concave")
@@ -62,7 +62,7 @@ def at_point(statement: Statement, variable: Symbol, point: Term) -> Statement:
             return part
         # With nothing to capture the point, substitution gives what is easier to read.
         nodes = walk(part, unfold=True)
-        is_plain = all(isinstance(n, Symbol) or (n.op != "apply" and not OPERATORS[n.op].binds) for n in nodes)
+        is_plain = not any(n.op == "apply" or (n.op in OPERATORS and OPERATORS[n.op].binds) for n in nodes)
         return substitute(part, {variable: point}) if is_plain else at(part, variable, point)
 
     return statement.with_args(tuple(map(put, statement.args)))
@@ -78,6 +78,14 @@ def wherever(premises: Sequence[Statement], conclusion: Statement) -> Statement:
     return reduce(lambda inner, premise: Implies(premise, inner), reversed(premises), conclusion)
 
 
+def membership(constraints: Sequence[Statement], variable: Symbol, point: Term) -> Iterator[Statement]:
+    """That the point lies in the set. Where a term does not exist this is false, and not ill-formed."""
+    earlier: list[Statement] = []
+    for each in conditions(constraints, variable):
+        yield wherever(earlier, there := at_point(each, variable, point))
+        earlier += [there] * any(each in needs(part, variable) for part in constraints)
+
+
 def needs(node: Node, variable: Symbol) -> list[Statement]:
     """Innermost first. Each is necessary. One that is left out must then be shown at every value of the variable."""
     return [each for each in _needs(node) if variable in each.symbols]
@@ -85,7 +93,7 @@ def needs(node: Node, variable: Symbol) -> list[Statement]:
 
 def _needs(node: Node) -> Iterator[Statement]:
     if node.op == "where":
-        yield from (node.with_args((each, node.args[1])) for each in _needs(node.args[0]))
+        yield from (Statement("where", (each, node.args[1])) for each in _needs(node.args[0]))
     elif isinstance(node, Statement):
         yield from _at_all(node.indices, (each for arg in node.args for each in _needs(arg)))
     elif isinstance(node, Term) and not isinstance(term := unwrapped(node), Symbol):
@@ -93,8 +101,10 @@ def _needs(node: Node) -> Iterator[Statement]:
 
 
 def _at_all(indices: Sequence[Symbol], found: Iterator[Statement]) -> Iterator[Statement]:
-    """Over an empty range nothing need exist."""
-    return (each for each in found if all(i in each.symbols or i.count.at_least(1) for i in indices))
+    """Over an empty range nothing need exist, so each condition must mention the index."""
+    for each in found:
+        lacking = (Ge(i, i.low) for i in indices if i not in each.symbols and not i.count.at_least(1))
+        yield reduce(where, lacking, each)
 
 
 def _of_term(term: Term) -> Iterator[Statement]:

@@ -15,11 +15,14 @@ from derive.subjects.coefficients.rules import closed, gradient, opened
 from derive.terms.nodes import Node, Symbol, Term, walk
 from derive.terms.operators import at
 from derive.terms.statements import All, Eq, Gt, Statement, relation
+from derive.terms.variables import plain_derivative
 
 
 @identity_rule
 def derivative_from_differential(lowering: Lowering, term: Term, values: Values) -> Poly:
     """If df = tr(G'h) along every h, the gradient is G. A Jacobian and a Hessian are read off in the same way."""
+    if (plain := plain_derivative(term)) is not term:
+        return lowering.value(plain, values)
     k, (function, variable) = lowering.k, term.args
     assert isinstance(variable, Symbol)
     lowering.value(function, values)

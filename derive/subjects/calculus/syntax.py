@@ -6,6 +6,7 @@ from typing import Any
 from derive.subjects.calculus.domains import (
     at_point,
     conditions,
+    membership,
     need_function,
     restricted,
     scalar_function,
@@ -14,28 +15,29 @@ from derive.subjects.calculus.domains import (
 )
 from derive.terms.nodes import Term, need_free_to_vary
 from derive.terms.notation import OWN, Cases, Pattern
-from derive.terms.operators import applied, as_variable
+from derive.terms.operators import applied
 from derive.terms.registry import BY_LINEARITY, BY_RULE, Growth, Operator, Predicate
-from derive.terms.shapes import need_column, need_scalar
+from derive.terms.shapes import Misfit, need_column, need_scalar
 from derive.terms.sizes import Shape
 from derive.terms.statements import All, Ge, Gt, Le, Statement
+from derive.terms.variables import as_part, in_new_symbol, is_declared
 
 __all__ = ["Maximises", "Minimises", "grad", "hessian", "jacobian"]
 
 
 def grad(function: Any, variable: Any) -> Term:
     """The gradient, in the shape of the variable."""
-    return applied("grad", function, as_variable(variable))
+    return applied("grad", function, as_part(variable))
 
 
 def hessian(function: Any, variable: Any) -> Term:
     """The matrix of second derivatives."""
-    return applied("hessian", function, as_variable(variable))
+    return applied("hessian", function, as_part(variable))
 
 
 def jacobian(column: Any, variable: Any) -> Term:
     """The derivative of a column, with a row for each of its entries."""
-    return applied("jacobian", column, as_variable(variable))
+    return applied("jacobian", column, as_part(variable))
 
 
 def Minimises(point: Any, function: Any, *, subject_to: Any = None) -> Statement:
@@ -65,7 +67,10 @@ def _jacobian_shape(function: Term, variable: Term) -> Shape:
 def _derivative(name: str, shape: Callable[[Term, Term], Shape]) -> Operator:
     def checked(function: Term, variable: Term) -> Shape:
         found = shape(function, variable)
-        need_free_to_vary(variable, function)
+        if is_declared(variable):
+            need_free_to_vary(variable, function)
+        elif fault := in_new_symbol(name, function, variable).fault:
+            raise Misfit(fault)
         return found
 
     return Operator(
@@ -90,7 +95,7 @@ def _extreme(name: str, compared: Callable[[Term, Term], Statement]) -> Predicat
         # What holds almost surely at every random point holds almost surely at all points at once.
         other = variable.twin("random" if any(each.random for each in (best, *constraint)) else "constant")
         inside = conditions(constraint, variable)
-        feasible = [Gt(point, 0)] * variable.positive + [at_point(each, variable, point) for each in inside]
+        feasible = [Gt(point, 0)] * variable.positive + list(membership(constraint, variable, point))
         if not constraint:
             return All(*feasible, Statement("every", (other, compared(best, best.data(other))), ()))
         own = other.twin()

@@ -12,6 +12,7 @@ from derive.refute.risks import never
 from derive.terms.nodes import Symbol, Term, unwrapped
 from derive.terms.operators import as_variable
 from derive.terms.statements import Statement
+from derive.terms.variables import plain_derivative, varied
 
 _CORNER = "the slopes on its two sides differ"
 
@@ -79,6 +80,8 @@ def _derivative(name: str, of_function: Callable[[Term, Symbol, Environment], Ma
     """An operator under it that has a corner says so itself."""
 
     def value(term: Term, env: Environment) -> Matrix:
+        if (plain := plain_derivative(term)) is not term:
+            return env.value(plain)
         return of_function(term.args[0], as_variable(term.args[1]), env)
 
     OperatorValue(name=name, value=value, degree=Degree.LINEAR, may_not_exist=never)
@@ -86,7 +89,7 @@ def _derivative(name: str, of_function: Callable[[Term, Symbol, Environment], Ma
 
 def _note_stationary_point(notes: reading.Reading, equation: Statement, gradient: Term, other: Term) -> None:
     if not equation.random:
-        notes.solved.add(as_variable(gradient.args[1]))
+        notes.solved.update(varied(gradient))
 
 
 _derivative("grad", _gradient)

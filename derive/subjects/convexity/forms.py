@@ -36,10 +36,11 @@ def _composes_affinely(application: Term, variable: Symbol) -> bool:
     return variable not in function.body.symbols - {function.parameter} and is_affine(application.args[0], variable)
 
 
-def has_corner(term: Term, variable: Symbol, *, roots: bool) -> bool:
+def has_corner(term: Term, *, roots: bool) -> bool:
     """Whether a second derivative is likely not to exist somewhere. It only chooses the way."""
     ops = ("norm", "sqrt", "power") if roots else ("norm",)
-    return variable in term.symbols and any(op in ops and arg.symbols for op, arg in rough_operands(term))
+    corners = (arg for op, arg in rough_operands(term) if op in ops or (op == "sqrt" and _quadratic_form(arg)))
+    return any(arg.symbols for arg in corners)
 
 
 def composition(term: Term, sign: int, variable: Symbol, sign_of: Callable[[Term], int]) -> list[Part] | None:
@@ -68,10 +69,24 @@ def _inside_function(term: Term, sign: int, variable: Symbol, sign_of: Callable[
     return [part._replace(term=at(part.term, function.parameter, argument)) for part in parts]
 
 
+def _quadratic_form(term: Term) -> tuple[tuple[Term, ...], Term] | None:
+    """S and u, if it is written u'Su; or u alone, if u'u."""
+    if (term := unwrapped(term)).op != "mul":
+        return None
+    left, column = term.args
+    if left is column.T:
+        return (), column
+    return (left.args[1:], column) if left.op == "mul" and left.args[0] is column.T else None
+
+
 def _outer_function(term: Term, sign: int, variable: Symbol) -> list[Part] | None:
     op, inner = term.op, term.args[0]
     if op == "norm":
         return [] if sign > 0 and is_affine(inner, variable) else None
+    if op == "sqrt" and sign > 0 and (form := _quadratic_form(inner)):
+        middle, column = form
+        is_norm = is_affine(column, variable) and all(variable not in matrix.symbols for matrix in middle)
+        return [Part(matrix, 1, is_sign=True) for matrix in middle] if is_norm else None
     if op == "power" and term.args[1].op == "number" and (exponent := term.args[1].data) > 0:
         if exponent < 1:
             return [Part(inner, -1)] if sign < 0 else None

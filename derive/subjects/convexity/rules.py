@@ -54,7 +54,7 @@ class _Segment:
         term = unwrapped(term)
         if is_affine(term, self.variable):
             return
-        has_parts = has_corner(term, self.variable, roots=not is_open)
+        has_parts = has_corner(term, roots=not is_open)
         parts = composition(term, sign, self.variable, lambda scale: self._sign_of(k, scale)) if has_parts else None
         if parts is None:
             second_derivative_test(k, self, term, sign)

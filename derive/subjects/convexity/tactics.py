@@ -18,9 +18,11 @@ from derive.search.quotients import coefficient, divided
 from derive.search.state import Part
 from derive.search.written import values_of
 from derive.subjects.calculus.domains import at_point, needs
+from derive.subjects.convexity import entries  # noqa: F401  (it enters its own tactics)
 from derive.subjects.convexity.rules import chord_of_convex, hessian_of_convex, tangent_to_convex
 from derive.subjects.order.signs import SIGN
 from derive.terms.nodes import Function, Term
+from derive.terms.sizes import ONE
 from derive.terms.statements import All, Statement
 
 MAX_POINTS = 4
@@ -70,7 +72,9 @@ def _share(start: Poly, end: Poly, between: Poly) -> Poly | None:
 
 
 def _consequences(s: Search, known: Fact, points: list[Poly]) -> Iterator[Fact | None]:
-    yield from (s.attempt(hessian_of_convex, s.k, known, point) for point in points)
+    shape = known.args[0].args[0].args[0].shape
+    if shape[1] is ONE:
+        yield from (s.attempt(hessian_of_convex, s.k, known, point) for point in points or [Poly(shape, {})])
     for start, end in permutations(points, 2):
         yield s.attempt(tangent_to_convex, s.k, known, start, end)
         for between in points if start.sort_key < end.sort_key else ():

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.letters import generic_point, probe
-from derive.kernel.polynomials import Key, Letter, Poly, Word, added, constant, spelled
+from derive.kernel.polynomials import Key, Letter, Poly, Word, added, constant, flipped, spelled
 from derive.search.base import Search
 from derive.search.hooks import PAIR
 from derive.search.quotients import by_powers, cleared
@@ -23,11 +23,11 @@ _EFFORT = 1
 
 
 def is_array(letter: Letter) -> bool:
-    """An entrywise product of matrices, or a sum that lays one row in each place."""
+    """An entrywise product of matrices, or a sum that lays one row or column in each place."""
     if letter.kind != "sum":
         return letter.kind == "hadamard" and ONE not in letter.shape
-    own = unit_at(letter.data).letter
-    return ONE not in letter.shape and all(word[:1] == (own,) for _, word in letter.base.args[0].terms)
+    own, words = unit_at(letter.data).letter, [word for _, word in letter.args[0].terms]
+    return ONE not in letter.shape and all((own,) in (word[:1], flipped(word[-1:])) for word in words)
 
 
 @PAIR("sum", turn=60)

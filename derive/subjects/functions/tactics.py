@@ -10,13 +10,14 @@ from derive.kernel.letters import is_generic
 from derive.kernel.polynomials import Letter, Poly, constant
 from derive.search.base import Search
 from derive.search.escalation import Goal
-from derive.search.hooks import EQUALITY, NEEDS_HINTS, NEW_LETTER, PREPARE
+from derive.search.hooks import EQUALITY, HINT, NEEDS_HINTS, NEW_LETTER, PREPARE, UNFOLDINGS
 from derive.search.inference import by, times
 from derive.search.state import Part
-from derive.subjects.functions import theorems, weights  # noqa: F401  (it enters its own tactics)
+from derive.subjects.functions import theorems, weights, wholes  # noqa: F401  (they enter their own tactics)
 from derive.subjects.functions.entries import equate_arrays, equate_diagonals, is_array
 from derive.subjects.functions.exponentials import BY_EXP, Unfolding, can_unfold, is_negative, unfold
-from derive.subjects.powers.theorems import exp_is_positive
+from derive.subjects.moments.theorems import mean_of_definite
+from derive.subjects.powers.theorems import exp_is_positive, tangent_to_exp, tangent_to_log
 from derive.subjects.sums.rules import term_below_sum
 
 MAX_ROUNDS = 4  # each goes one layer further out
@@ -24,6 +25,7 @@ MAX_POINTS = 4
 MAX_EQUATIONS = 8
 
 NEEDS_HINTS.update(BY_EXP)
+UNFOLDINGS.update(theorem.name for theorem in BY_EXP.values())
 
 _REFLECTION = {"sigmoid": theorems.sigmoid_reflects, "tanh": theorems.tanh_is_odd}
 _BOUNDS = {
@@ -115,7 +117,7 @@ def _ever_deeper(s: Search, poly: Poly) -> Iterator[bool]:
 def _prepare(s: Search, goal: Goal) -> Iterator[bool]:
     if not any(can_unfold(letter) or is_array(letter) for letter in goal.about):
         return
-    if goal.claim[0] != "zero" and (signs := [*_chords(s, goal), *_shares(s, goal)]):
+    if goal.claim[0] != "zero" and (signs := [*_chords(s, goal), *_shares(s, goal), *_means(s, goal)]):
         for fact in signs:
             s.record(fact)
         yield True
@@ -132,9 +134,30 @@ def _arguments_in_order(s: Search, goal: Goal) -> bool | None:
         points = [letter.args[0] for letter in known if letter not in goal.about][-MAX_POINTS:]
         with s.at_effort(1):
             signs += [s.by_any(both, a=a, b=b) for a, b in permutations([*points, constant(0)], 2)]
+    for letter in [x for x in s.basis.introduced if x.kind == "log" and x not in goal.about][-MAX_POINTS:]:
+        if (
+            letter.args[0].letters
+            and letter.args[0].letters <= goal.about
+            and any(letter in known.letters for known in s.known.signs)
+        ):
+            with s.at_effort(1):
+                signs += [s.by(tangent_to_log, a=a, b=b) for a, b in permutations([letter.args[0], constant(1)])]
     for fact in signs:
         s.record(fact)
     return any(signs) or None
+
+
+@HINT(turn=11)
+def _tangents_at_logarithms(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact]:
+    exps, logs = ([x for x in letters if x.kind == kind and x in goal.letters][:MAX_POINTS] for kind in ("exp", "log"))
+    return (by(tangent_to_exp, a=x.args[0], b=point.poly) for x in exps for point in logs if x not in point.inside)
+
+
+def _means(s: Search, goal: Goal) -> Iterator[Fact | None]:
+    """The bounds of a function are those of its mean."""
+    for inner in (x.args[0].letter for x in sorted(goal.about) if x.kind == "mean"):
+        if inner and inner.kind in BY_EXP:
+            yield from (s.by(mean_of_definite, by(bound, a=inner.args[0])) for bound in _BOUNDS[inner.kind])
 
 
 def _shares(s: Search, goal: Goal) -> Iterator[Fact | None]:

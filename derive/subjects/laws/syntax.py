@@ -13,6 +13,7 @@ from derive.terms.notation import OWN, Named, Pattern
 from derive.terms.registry import BINDERS, DERIVATIVES, LAWS, LawFamily, Predicate, always, unchecked
 from derive.terms.shapes import Misfit, described, need_column, need_scalar
 from derive.terms.statements import All, Ge, Gt, Law, PositiveSemidefinite, Statement, about
+from derive.terms.variables import plain_derivative
 
 __all__ = ["IID", "ChiSquared", "Dist", "FDist", "Independent", "Normal", "StudentT"]
 
@@ -102,6 +103,8 @@ def _conditional(subject: Term, law: Law, *given: Term) -> Statement:
             return True
         if isinstance(term, Symbol):
             return term.kind == "defined" and known(term.body)
+        if term.op in DERIVATIVES and (plain := plain_derivative(term)) is not term:
+            return known(plain)
         binds = term.op in BINDERS or term.op in DERIVATIVES
         bound = term.data.parameter if term.op == "apply" else term.args[-1] if binds else None
         if any(bound in each.symbols for each in given):

@@ -18,6 +18,7 @@ from derive.terms.operators import inv
 from derive.terms.registry import DERIVATIVES
 from derive.terms.statements import Statement
 from derive.terms.substitute import Substitution
+from derive.terms.variables import varied
 
 Aspect = Literal["value", "mean", "variance"]
 Summand = tuple[int, Term]  # with its sign
@@ -161,9 +162,9 @@ class Move:
         values = {symbol: self._value(symbol) for symbol in self.followed if symbol in tie.term.symbols}
         mentioned = {symbol for value in values.values() for symbol in value.symbols}
         for node in walk(tie.term, unfold=True):
-            bound = node.data.parameter if node.op == "apply" else node.args[1] if node.op in DERIVATIVES else None
+            bound = {node.data.parameter} if node.op == "apply" else varied(node) if node.op in DERIVATIVES else set()
             inside = node.data.body.symbols if node.op == "apply" else node.symbols
-            if (bound in values or bound in mentioned) and not (inside - {bound}).isdisjoint(values):
+            if bound & {*values, *mentioned} and not (inside - bound).isdisjoint(values):
                 raise cannot_follow(self.variable, tie.source)  # the new values would be captured
         return Substitution(values)(tie.term)
 

@@ -12,10 +12,10 @@ from derive.search.base import Search
 from derive.search.consequences import follow
 from derive.search.forms import beside_projection
 from derive.search.hooks import EQUALITY, HINT, LEARN, LETTER_OF, NEW_LETTER, SOLVABLE, STOP, Hook
-from derive.search.inference import by, inverse_cancels, is_strict, sign_of_inverse, times, weakened
+from derive.search.inference import by, injective_product, inverse_cancels, is_strict, sign_of_inverse, times, weakened
 from derive.search.quotients import Factors, by_powers, factors, primes, square_root, whole_power
 from derive.search.zeros import MINUS, difference, multiple
-from derive.subjects.inverses.injectivity import FULL_RANK_OF_LETTER, plainly_inverted
+from derive.subjects.inverses.injectivity import FULL_RANK_OF_LETTER, NONZERO, plainly_inverted
 from derive.subjects.inverses.penrose import solved_for
 from derive.subjects.numbers.rules import array
 from derive.subjects.order.signs import SIGN, SIGN_OF_LETTER
@@ -220,3 +220,11 @@ def _by_opposite_signs(s: Search, poly: Poly) -> Fact | None:
     left, right = poly.summands()
     squares = left * left - right * right
     return _by_root_of_square(s, left, -right) if s.reduced(squares) != squares else None
+
+
+@NONZERO(turn=22)
+def _under_a_nonzero_root(s: Search, poly: Poly) -> Fact | None:
+    for known, (fact, _) in list(s.known.injectives.items()):
+        if (letter := known.letter) and letter.kind == "root" and letter.args[0] == poly:
+            return s.recast(injective_product(fact, fact), poly)
+    return None

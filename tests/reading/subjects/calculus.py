@@ -1,10 +1,24 @@
 """A function at a point, and derivatives by central differences."""
 
+from operator import is_
+
 import numpy as np
 
 from tests.reading.errors import Beyond, Missing, Unclear
 from tests.reading.numerics import transposed
-from tests.reading.terms import Index, Lambda, Whole, averaged_symbols, column, operator, require, same, scalar
+from tests.reading.terms import (
+    Index,
+    Lambda,
+    Symbol,
+    Whole,
+    as_term,
+    averaged_symbols,
+    column,
+    operator,
+    require,
+    same,
+    scalar,
+)
 from tests.reading.vocabulary import public
 
 OFFSETS = np.arange(-4, 5)
@@ -96,14 +110,47 @@ def derivative(world, f, point):
     return transposed(np.moveaxis(slopes(world, f, point)[..., 0], 0, -2))
 
 
+def as_function(term, variable):
+    """Of a symbol, or of a defined term wherever that very term is used."""
+    if isinstance(variable, Symbol):
+        return Lambda(variable, term)
+    free = Symbol(f"defined {variable.key}", variable.shape, random=variable.random)
+    freed = with_symbol(as_term(term), {variable: free})
+    own = {symbol for symbol in variable.symbols if not isinstance(symbol, Whole)}
+    function = Lambda(free, freed)
+    binders = (each for each in freed.walk() if isinstance(each, Lambda) and free in each.symbols)
+    if free not in freed.symbols or own <= freed.symbols or any(each.variable in variable.symbols for each in binders):
+        function.fault = "the function is not written in that name"
+    return function
+
+
+def with_symbol(node, done):
+    if node not in done:
+        parts = [with_symbol(part, done) for part in node.parts]
+        done[node] = node if all(map(is_, parts, node.parts)) else node.rebuilt(*parts)
+    return done[node]
+
+
+def whole_of(variable):
+    """What an entry, a row or a column is taken from."""
+    while not variable.is_named and variable.operator and variable.operator.__name__ in ("row", "transpose"):
+        variable = variable.parts[0]
+    return variable
+
+
 @public()
 def grad(term, variable):
-    return gradient(Lambda(variable, term), variable)
+    whole = whole_of(variable)
+    return with_symbol(variable, {whole: gradient(as_function(term, whole), whole)})
 
 
 @public()
 def jacobian(term, variable):
-    return derivative(Lambda(variable, term), variable)
+    if (whole := whole_of(variable)) is variable:
+        return derivative(as_function(term, variable), variable)
+    step, free = Symbol("step"), Symbol("whole", whole.shape)
+    unit = at(grad(with_symbol(variable, {whole: free}), free), free, whole)
+    return derivative(Lambda(step, as_function(term, whole)(whole + step * unit)), 0)
 
 
 @public()
