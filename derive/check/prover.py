@@ -137,7 +137,9 @@ class Prover:
 
     def _left(self, missing: Unproved, statement: Statement) -> str:
         kind, *args = missing.args
-        if kind.startswith("independent"):
+        if kind == "alike":
+            return "It is left to show that the terms have one law."
+        if kind.startswith(("independent", "across")):
             return "It is left to show that the terms are independent."
         is_conditional = kind.endswith("_given")
         kind, args = (kind.removesuffix("_given"), args[1:]) if is_conditional else (kind, args)

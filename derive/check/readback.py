@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import chain, count
 from operator import mul
 
 from derive.kernel.letters import is_generic
@@ -13,7 +14,7 @@ from derive.subjects.blocks.syntax import ones, without_row
 from derive.subjects.moments.syntax import Cov, Var
 from derive.subjects.roots.syntax import sqrt
 from derive.subjects.sums.syntax import Sum, diag, dots
-from derive.terms.families import size_of
+from derive.terms.families import size_of, variant
 from derive.terms.namespace import home_of
 from derive.terms.nodes import Node, Symbol, Term, number, size_term, walk
 from derive.terms.operators import I, inv, pinv, tr, zeros
@@ -40,7 +41,10 @@ class _Reader:
             alike = [s for s in dict.fromkeys(known) if isinstance(s, Symbol) and s.kind == "index"]
             alike = [index for index in alike if index.count is self.size(point.count).size]
             own = alike["ijklm".find(point.name) :] if is_generic(point) else [s for s in alike if s.name == point.name]
-            self.indices[point] = next((s for s in (*own, *alike) if s not in self.indices.values()), point)
+            spare = (
+                (variant(alike[0], alike[0].low, alike[0].high, primes + 1) for primes in count()) if alike else [point]
+            )
+            self.indices[point] = next(s for s in chain(own, alike, spare) if s not in self.indices.values())
         return self.indices[point]
 
     def size(self, size: Size) -> Term:

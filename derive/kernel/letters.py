@@ -67,7 +67,7 @@ def made(kind: str, shape: Shape, *args: Poly, data: Any = None, symmetric: bool
     elif role == "binder":
         letter.points = (letter.points | data.count.indices) - {data}
         while bound := [source for source in letter.random if data in source.points]:
-            letter.random = letter.random.difference(bound).union(*map(_behind, bound))
+            letter.random = letter.random.difference(bound).union(*map(behind, bound))
     return letter.finished()
 
 
@@ -77,7 +77,7 @@ def sizes_in(data: Any) -> list[Size]:
     return [data] if isinstance(data, Size) else [place(data)] if isinstance(data, Atom) else []
 
 
-def _behind(source: Letter) -> frozenset[Letter]:
+def behind(source: Letter) -> frozenset[Letter]:
     """What a source is a function of at all values of its points. For a member, that is its whole family."""
     return source.args[0].random if source.args else frozenset({made("symbol", SCALAR, data=source.data[:2])})
 

@@ -59,5 +59,6 @@ def _accept(s: Search, known: Fact) -> None:
         elif statement.op not in PROOF_RULES:
             for fact in claims_of(s.k, known):
                 s.learn(fact)
-        for more in STATEMENT.results(s, known, key=statement.op):
-            s.learn(more)
+        for key in (statement.op, "any"):
+            for more in STATEMENT.results(s, known, key=key):
+                s.learn(more)

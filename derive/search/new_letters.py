@@ -52,5 +52,7 @@ def _symbol(s: Search, letter: Letter) -> None:
 @NEW_LETTER("size")
 def _size(s: Search, letter: Letter) -> None:
     s.record(declared_sign(letter))
+    for position in getattr(letter.data.symbol, "positions", ()):
+        s.notice_subscript(position)
     if not letter.data.is_length:
         s.record(s.attempt(end_of_range, s.k, letter))

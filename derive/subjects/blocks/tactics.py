@@ -28,6 +28,7 @@ from derive.subjects.blocks.partitions import Partitions, entry_by_entry, is_uni
 from derive.subjects.blocks.rules import ones, selected_ones, selectors_compose, selectors_meet, where_unequal
 from derive.subjects.blocks.syntax import stretches
 from derive.subjects.blocks.theorems import count_of_ones, deleted_row_theorems
+from derive.terms.families import has_members
 from derive.terms.nodes import Term
 from derive.terms.shapes import block_rows
 from derive.terms.sizes import ONE
@@ -154,7 +155,7 @@ def _subscripts(s: Search, poly: Poly) -> Iterator[list[Poly]]:
 
 @STATEMENT("where")
 def _where_unequal(s: Search, known: Fact) -> Fact | None:
-    return s.attempt(where_unequal, s.k, known)
+    return None if has_members(known.args[0]) else s.attempt(where_unequal, s.k, known)
 
 
 @LAST_RESORT(turn=10)

@@ -3,13 +3,13 @@
 slot    the columns of the identity that place one block among a series of sizes, or 0 if there is no such block
 """
 
-from derive.kernel.context import Context, Unproved, Values
+from derive.kernel.context import Context, Values
 from derive.kernel.facts import Claim, rule
-from derive.kernel.letters import KINDS, LetterKind, made
+from derive.kernel.letters import KINDS, LetterKind, is_generic, made
 from derive.kernel.lowering import VALUE_RULES, Lowering
-from derive.kernel.polynomials import Letter, Poly, identity, require
-from derive.kernel.statements import PROOF_RULES
+from derive.kernel.polynomials import Letter, Poly, identity, require, sized
 from derive.subjects.blocks.rules import ones, unit
+from derive.subjects.families import claims, normal  # noqa: F401  (they enter their own rules)
 from derive.subjects.families.members import resized
 from derive.subjects.sums.indicators import delta
 from derive.subjects.sums.moving import moved
@@ -18,7 +18,6 @@ from derive.subjects.sums.totals import total
 from derive.terms.nodes import Symbol, Term
 from derive.terms.size_atoms import Series
 from derive.terms.sizes import ONE, Size, place
-from derive.terms.statements import Statement
 
 
 def slot(series: Series, position: Size) -> Poly:
@@ -77,8 +76,11 @@ def slots_fill(k: Context, letter: Letter, point: Symbol) -> Claim:
     return "zero", total(k, point, each * each.T) - identity(letter.shape[0])
 
 
-def _show_sample(k: Context, statement: Statement, values: Values) -> None:
-    raise Unproved("this form of independence")
-
-
-PROOF_RULES.update(identical=_show_sample, mutual=_show_sample)
+@rule
+def series_is_a_sum(k: Context, letter: Letter, point: Symbol) -> Claim:
+    """A sum of sizes is equal to the sum of whatever they are equal to."""
+    series = letter.data.symbol if letter.kind == "size" else None
+    require(isinstance(series, Series) and is_generic(point), "a sum of sizes, and an arbitrary point")
+    assert isinstance(series, Series)
+    require(point.count is series.count and point not in letter.points, "the point must run over its terms")
+    return "zero", letter.poly - total(k, point, k.tidy(sized(series.term(place(point)))))

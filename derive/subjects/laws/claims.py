@@ -6,7 +6,7 @@ from derive.kernel.context import Context, Values, provided
 from derive.kernel.facts import Claim, Fact, read, rule
 from derive.kernel.lowering import CLAIM_RULES, Lowering
 from derive.kernel.polynomials import Poly, constant, require
-from derive.kernel.statements import PROOF_RULES, existence, show
+from derive.kernel.statements import existence
 from derive.subjects.blocks.syntax import ones
 from derive.subjects.kronecker.syntax import kron, vec
 from derive.subjects.laws.syntax import ChiSquared, Dist, Normal
@@ -52,7 +52,7 @@ def law_claims(
         yield law.op, poly, *parameters, *[constant(0)] * (law.op == "chi2" and len(parameters) == 1)
 
 
-def _normal_sample(k: Context, statement: Statement) -> Statement:
+def normal_sample(k: Context, statement: Statement) -> Statement:
     """The same as a law of one long column."""
     entry, (mean, variance) = statement.args[0], statement.args[1].args
     for index in statement.indices:
@@ -65,15 +65,7 @@ def _normal_sample(k: Context, statement: Statement) -> Statement:
     return Dist(entry, Normal(mean, variance))
 
 
-def _show_sample(k: Context, statement: Statement, values: Values) -> None:
-    provided(
-        statement.args[1].op == "normal" and not any(i.count.indices for i in statement.indices), "this form of IID"
-    )
-    show(k, _normal_sample(k, statement), values)
-
-
 CLAIM_RULES.update(dist=_dist, independent=_independent)
-PROOF_RULES["iid"] = _show_sample
 
 
 @rule
@@ -83,11 +75,16 @@ def sample(k: Context, known: Fact) -> Claim:
     require(statement.op == "iid", "the statement must be about a sample")
     (entry, law), (index, *more) = statement.args, statement.indices
     parts = [Dist(entry, law)]
-    if has_members(statement):
-        return "holds", parts[0], values
-    if law.op == "normal":
-        return "holds", All(*parts * (not entry.is_scalar), _normal_sample(k, statement)), values
-    if not more and k.at_least(index.count, 1) and LAWS[law.op].has_all_moments and not k.may_lack_moments(entry):
+    is_column = not has_members(statement)  # the rules for families take their members one at a time
+    if law.op == "normal" and is_column:
+        return "holds", All(*parts * (not entry.is_scalar), normal_sample(k, statement)), values
+    if (
+        is_column
+        and not more
+        and k.at_least(index.count, 1)
+        and LAWS[law.op].has_all_moments
+        and not k.may_lack_moments(entry)
+    ):
         parts.append(Eq(Var(dots(entry, index)), diag(dots(Var(entry), index))))
     if not more and law.op == "chi2" and k.at_least(index.count, 1):
         parts.append(Dist(Sum(entry, index), ChiSquared(*(Sum(arg, index) for arg in law.args))))

@@ -7,6 +7,7 @@ name                             a letter: its argument, treated as a new random
 """
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import combinations
 
 from derive.kernel.context import Context, provided
@@ -85,7 +86,7 @@ def independent_in_turn(k: Context, first: Group, *rest: Group) -> Claim:
     return "independent", first, *rest
 
 
-def _polynomial_parts(poly: Poly) -> list[Poly]:
+def polynomial_parts(poly: Poly, degree: Callable[[Poly], int | None] = degree) -> list[Poly]:
     """Polynomials in the random symbols, of which this is a function."""
     parts, coefficients = [], dict[Word, Poly]()
     for (mono, word), c in poly.terms.items():
@@ -94,7 +95,7 @@ def _polynomial_parts(poly: Poly) -> list[Poly]:
         coefficients[outer] = coefficients[outer] + rest if outer in coefficients else rest
     for outer, part in coefficients.items():
         parts += [part] if degree(part) is not None else [source.poly for source in sorted(part.random)]
-        parts += [inner for letter in outer for arg in letter.args for inner in _polynomial_parts(arg)]
+        parts += [inner for letter in outer for arg in letter.args for inner in polynomial_parts(arg, degree)]
     return [part for part in dict.fromkeys(parts) if part.random]
 
 
@@ -118,7 +119,7 @@ def uncorrelated_normals(k: Context, *groups: Group) -> Claim:
         taken.extend(ends)
         return {source: k.tidy(gradient(scalar, copy)) for source, copy in copies.items()}
 
-    found = [[slopes(part) for poly in group for part in _polynomial_parts(poly)] for group in groups]
+    found = [[slopes(part) for poly in group for part in polynomial_parts(poly)] for group in groups]
     for f, g in ((f, g) for left, right in combinations(found, 2) for f in left for g in right):
         k.need("zero", added(SCALAR, (k.tidy(f[u].T * covariance_letter(u, v)) * g[v] for u in f for v in g)))
     return "independent", *groups

@@ -61,8 +61,9 @@ def _term_mean(k: Context, term: Poly) -> Poly:
     by_factor = next((FACTOR_RULES[letter.kind] for letter in random if letter.kind in FACTOR_RULES), None)
     if finite and by_factor and (found := by_factor(k, term)) is not None:
         return found
-    if finite and (sums := [letter for letter in random if letter.kind in BINDING]):
-        return mean_of_sum(k, term, sums[0])
+    if sums := [letter for letter in random if letter.kind in BINDING]:
+        with suppress(*() if finite else [Unproved]):  # a sum may have a mean where its terms have none
+            return mean_of_sum(k, term, sums[0])
     if finite and _are_normal(k, random):
         return stein_identity(k, term, sorted(term.random))
     for source in sorted(term.random) if len(term.random) > 1 else ():

@@ -7,6 +7,7 @@ from derive.kernel.lowering import VALUE_RULES, Lowering, points_of, shape_of, s
 from derive.kernel.polynomials import Letter, Poly, require, sized
 from derive.kernel.statements import at_point
 from derive.subjects.blocks.rules import stretch, unit, unit_at
+from derive.subjects.sums import ranges  # noqa: F401  (it enters its own rules)
 from derive.subjects.sums.restricted import restricted_total
 from derive.subjects.sums.totals import BINDING, diagonal, moved, taken_outside, total
 from derive.terms.nodes import Symbol, Term

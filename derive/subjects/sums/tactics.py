@@ -24,6 +24,7 @@ from derive.subjects.inverses.closed_forms import INVERSE
 from derive.subjects.inverses.injectivity import FULL_RANK_OF_LETTER, plainly_inverted
 from derive.subjects.order.gram import squares
 from derive.subjects.order.signs import SIGN, SIGN_AS_WRITTEN, SIGN_OF_LETTER
+from derive.subjects.sums import termwise  # noqa: F401  (it enters its own tactics)
 from derive.subjects.sums.rules import diagonal_entry, kronecker_delta, row_by_row, sum_outside, summed, term_below_sum
 from derive.subjects.sums.totals import BINDING, diagonal, total
 from derive.terms.nodes import Symbol, Term, number, unwrapped
@@ -139,7 +140,8 @@ def _row_by_row(s: Search, poly: Poly) -> Fact | None:
 
 @SIGN_OF_LETTER(*BINDING)
 def _sign_of_sum(s: Search, letter: Letter, kind: str) -> Fact | None:
-    if not letter.args[0].is_square or not (sign := s.find(("semidefinite", letter.args[0]))):
+    wanted = kind if letter.kind == "sum" else "semidefinite"
+    if not letter.args[0].is_square or not (sign := s.find((wanted, letter.args[0]))):
         return None
     term = sandwich(sign, unit_at(letter.data).T) if letter.kind == "diagonal" else sign
     return s.attempt(summed, s.k, term, letter.data)
@@ -179,11 +181,11 @@ def _general_terms(s: Search, poly: Poly) -> Iterator[tuple[Symbol, Poly]]:
     for term, values in s.written.origins.get(poly, ()):
         parts = [(sign, inner) for sign, part in signed_parts(term, 1) if (inner := unwrapped(part)) is not number(0)]
         index = next((part.args[1] for _, part in parts if part.op == "sum"), None)
-        if not isinstance(index, Symbol) or not s.k.at_least(index.count, 1):
+        if not isinstance(index, Symbol) or not s.k.at_least(count := index.count.replaced(values), 1):
             continue
         entries = [_general_term(part, index) for _, part in parts]
         if all(entries):
-            point = generic_point(index.count, points_of(values))
+            point = generic_point(count, points_of(values))
             whole = reduce(add, (e if sign > 0 else -e for (sign, _), e in zip(parts, entries, strict=True) if e))
             if body := values_of(s, [whole], at_point(index, point, values)):
                 yield point, body[0]

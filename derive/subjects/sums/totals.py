@@ -18,7 +18,7 @@ from derive.subjects.sums.moving import moved, need_free_of_ranges
 from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE, SCALAR, Size, place
 
-__all__ = ["BINDING", "diagonal", "moved", "reopened", "summand", "taken_outside", "total"]
+__all__ = ["BINDING", "diagonal", "general_part", "moved", "reopened", "summand", "taken_outside", "total"]
 BINDING = ("diagonal", "sum")
 _MAX_REORDERED = 4
 
@@ -112,6 +112,12 @@ def reopened(k: Context, term: Poly, letter: Letter, inner: Callable[[Poly], Pol
     """One scalar term, with the sum that this letter stands for taken outside it, and `inner` applied beneath."""
     point = generic_point(letter.data.count, term.points)
     return total(k, point, inner(_beneath(k, term, letter, point)))
+
+
+def general_part(k: Context, term: Poly, letter: Letter, point: Symbol) -> Poly:
+    """What gives the term when it is summed over the point, which runs as the letter's does."""
+    scalar, left, right = closed(term, [])
+    return opened(_beneath(k, scalar, letter, point), left, right)
 
 
 def taken_outside(k: Context, term: Poly, letter: Letter, inner: Callable[[Poly], Poly]) -> Poly:

@@ -1,0 +1,225 @@
+"""Using samples: one law for every draw, independence between draws, and forms in normal ones."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from derive.kernel.facts import Fact
+from derive.kernel.polynomials import Letter, Poly
+from derive.kernel.statements import PROOF_RULES
+from derive.search.base import Search
+from derive.search.groebner.equations import is_moment
+from derive.search.hooks import FIND, MEAN, NEAR_INSTANCE, NEW_LETTER, SOME_LAW, STATEMENT
+from derive.search.inference import sharpened
+from derive.search.state import Part
+from derive.subjects.families import claims, normal, samples
+from derive.subjects.families.matching import draws_of, first_draw
+from derive.subjects.families.members import is_member
+from derive.subjects.families.samples import Draw, Group
+from derive.subjects.inverses.injectivity import NONZERO
+from derive.subjects.laws.samples import SAMPLES, groups_of
+from derive.subjects.moments.rules import known_mean
+from derive.terms.families import has_members
+from derive.terms.nodes import Symbol
+from derive.terms.sizes import Size
+
+
+class Samples(Part):
+    def __init__(self) -> None:
+        self.known: list[Fact] = []
+        self.particular: list[Fact] = []  # statements about random members, with no free index
+        self.wholes = False  # whether a whole family is known to be independent of something
+
+
+def known_samples(s: Search) -> list[Fact]:
+    return s.own(Samples).known
+
+
+def _with_one_law(s: Search, polys: tuple[Poly, ...]) -> Iterator[tuple[Fact, Draw]]:
+    """Each sample with one law of which the polynomials may be functions of one draw, with that draw."""
+    for known in known_samples(s):
+        if known.args[0].op != "mutual" and len(draws := draws_of(known, polys) or ()) == 1:
+            yield known, draws[0]
+
+
+@STATEMENT(*SAMPLES, turn=20)
+def _learn_sample(s: Search, known: Fact) -> Iterator[Fact | None]:
+    own, sample = s.own(Samples), known.args[0]
+    own.known.append(known)
+    if (has_members(sample) or sample.op != "iid") and not _is_of_sources(s, known):
+        yield s.attempt(claims.moments_of_draws, s.k, known)
+    for earlier in list(own.particular):
+        yield _generalised(s, known, earlier)
+    s.goals.failed.clear()
+    for letter in [x for x in s.basis.introduced if x.kind in ("mean", "covariance") and any(map(is_member, x.inside))]:
+        with s.at_effort(3):
+            _moment_of_draws(s, letter)
+
+
+def _is_of_sources(s: Search, known: Fact) -> bool:
+    """Whether all the random symbols of each list can be worked out from it, so that it needs no statement's help."""
+    for group in range(len(groups_of(known.args[0]))):
+        with s.at_effort(1):
+            listed = s.attempt(samples.cells_of, s.k, known, samples.general_draw(known, group, ())[0]) or ()
+            told = samples.solved_sources(s.k, listed).keys()
+        if not all(poly.random <= told and all(map(is_member, poly.random)) for poly in listed):
+            return False
+    return True
+
+
+@STATEMENT("any")
+def _about_first_draw(s: Search, known: Fact) -> Iterator[Fact | None]:
+    statement = known.args[0]
+    is_particular = any(x.over and x.random for x in statement.symbols) and not statement.indices
+    if is_particular and statement.op not in PROOF_RULES and not s.known.keeping:
+        s.own(Samples).particular.append(known)
+        yield from [_generalised(s, sample, known) for sample in known_samples(s)]
+
+
+def _generalised(s: Search, sample: Fact, known: Fact) -> Fact | None:
+    """Not an equation between moments, which are all put in terms of the first draw."""
+    statement = known.args[0]
+    if statement.op in ("eq", "ne", "ge", "gt", "le", "lt", "definite", "invertible") and not statement.random:
+        return None
+    return s.attempt(claims.at_every_draw, s.k, sample, known)
+
+
+@STATEMENT("independent")
+def _of_stacks(s: Search, known: Fact) -> Fact | None:
+    if not has_members(known.args[0]) or known.args[0].indices:
+        return None
+    s.own(Samples).wholes = True
+    return s.attempt(claims.whole_families, s.k, known)
+
+
+@NEAR_INSTANCE()
+def _unless_equal(s: Search, known: Fact, positions: dict[Symbol, Size]) -> Fact | None:
+    statement = known.args[0]
+    if statement.op != "where" or not has_members(statement):
+        return None
+    return s.attempt(claims.unless_equal, s.k, known, positions)
+
+
+@NEW_LETTER("mean", "covariance", turn=20)
+def _moment_of_draws(s: Search, letter: Letter) -> bool | None:
+    for zero in _about_moment(s, letter) if known_samples(s) else ():
+        if zero and next(iter(letter.poly.terms)) in zero.poly.terms and not _comes_back(letter, zero):
+            return s.define(letter, zero)
+    return None
+
+
+def _comes_back(letter: Letter, zero: Fact) -> bool:
+    return any(letter in x.inside for x in (zero.poly - letter.poly).letters if is_moment(x))
+
+
+def _about_moment(s: Search, letter: Letter) -> Iterator[Fact | None]:
+    for known, draw in _with_one_law(s, letter.args):
+        if draw != (first := first_draw(known)):
+            yield s.attempt(samples.same_moment, s.k, known, letter, draw, first)
+    for known in known_samples(s):
+        if len(draws := draws_of(known, letter.args) or ()) < 2:
+            continue
+        if letter.kind == "covariance":
+            own = [draw for arg in letter.args for draw in draws_of(known, [arg]) or ()]
+            yield s.attempt(samples.covariance_of_draws, s.k, known, letter, *own) if len(own) == 2 else None
+        elif len(letter.args[0].terms) == 1 and (found := _over_draws(s, known, letter.args[0], list(draws))):
+            yield s.attempt(known_mean, s.k, found)
+
+
+def _over_draws(s: Search, known: Fact, term: Poly, draws: list[Draw]) -> Fact | None:
+    ways = ((draw, [other for other in draws if other != draw]) for draw in draws)
+    return next(filter(None, (s.attempt(samples.mean_over_draws, s.k, known, term, *way) for way in ways)), None)
+
+
+@MEAN(turn=35)
+def _mean_of_draws(s: Search, core: Poly) -> Iterator[Fact | None]:
+    for known in known_samples(s) if len(core.terms) == 1 else ():
+        if len(draws := draws_of(known, [core]) or []) > 1:
+            yield _over_draws(s, known, core, draws)
+
+
+def _at_first_draw(kind: str, s: Search, *polys: Poly) -> Iterator[Fact | None]:
+    for known, draw in _with_one_law(s, polys):
+        if draw != (first := first_draw(known)):
+            yield s.attempt(samples.same_law, s.k, known, (kind, *polys), draw, first)
+
+
+FIND("moments", turn=55, effort=1)(partial(_at_first_draw, "moments"))
+
+
+@FIND("alike")
+def _alike(s: Search, first: Group, second: Group) -> Iterator[Fact | None]:
+    for known, draw in _with_one_law(s, first):
+        for other in draws_of(known, second) or ():
+            yield s.attempt(samples.identically_distributed, s.k, known, first, second, draw, other)
+    for known, draw in _written_alike(s, first):
+        if known.args[0].op != "mutual":
+            yield s.attempt(samples.identically_distributed, s.k, known, first, second, draw, first_draw(known))
+
+
+def _written_alike(s: Search, polys: Group) -> Iterator[tuple[Fact, Draw]]:
+    """The general draw of each sample, in case these are its own terms."""
+    return ((known, samples.general_draw(known, 0, ())[0]) for known in known_samples(s))
+
+
+@FIND("across")
+def _across(s: Search, points: Group, polys: Group) -> Iterator[Fact | None]:
+    guesses = [(known, draw) for known in known_samples(s) for draw in (draws_of(known, polys) or ())[:1]]
+    for known, draw in (*guesses, *_written_alike(s, polys)):
+        yield s.attempt(samples.functions_of_each_draw, s.k, known, points, polys, draw)
+
+
+def _normal_samples(s: Search, polys: tuple[Poly, ...]) -> Iterator[list[Fact]]:
+    """Lists of samples that may hold all their members between them."""
+    if not s.known.laws or not known_samples(s):
+        return
+    members = [letter.poly for poly in polys for letter in normal.members_in(poly)]
+    usable = [known for known in known_samples(s) if any(draws_of(known, [each]) for each in members)]
+    whole = [known for known in usable if draws_of(known, members)]
+    yield from ([known] for known in sorted(whole, key=lambda known: not _mentions(known, members)))
+    if len(named := [known for known in usable if any(_mentions(known, [each]) for each in members)]) > 1:
+        yield named
+
+
+def _mentions(known: Fact, members: list[Poly]) -> bool:
+    return all(letter.data[0] in known.args[0].symbols for poly in members for letter in poly.letters)
+
+
+@FIND("gaussian", turn=60)
+def _linear_in_sample(s: Search, *polys: Poly) -> Iterator[Fact | None]:
+    return (s.attempt(normal.linear_in_normal_sample, s.k, each, *polys) for each in _normal_samples(s, polys))
+
+
+@FIND("independent", turn=60)
+def _independent_draws(s: Search, *groups: Group) -> Iterator[Fact | None]:
+    for known in known_samples(s):
+        draws = [draws_of(known, group) for group in groups]
+        if None not in draws:
+            yield s.attempt(samples.independent_draws, s.k, known, groups, draws)
+    polys = tuple(poly for group in groups for poly in group)
+    if s.own(Samples).wholes and any(is_member(source) for poly in polys for source in poly.random):
+        yield s.attempt(samples.members_of_independent, s.k, *groups)
+    for each in _normal_samples(s, polys) if s.effort and not all(poly.letter in poly.random for poly in polys) else ():
+        yield s.attempt(normal.uncorrelated_in_sample, s.k, each, *groups)
+
+
+@SOME_LAW("chi2")
+def _quadratic_form(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    return (s.attempt(normal.quadratic_form_of_sample, s.k, each, poly) for each in _normal_samples(s, (poly,)))
+
+
+@FIND("chi2", turn=60)
+def _chi_squared(s: Search, poly: Poly, *parameters: Poly) -> Iterator[Fact | None]:
+    return (s.recast(fact, poly, *parameters, effort=3) for fact in _quadratic_form(s, poly))
+
+
+@NONZERO(turn=41, effort=1)
+def _nonzero_polynomial(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    for each in _normal_samples(s, (poly,)):
+        by_square = normal.degree_in_members(poly) == 1
+        yield s.attempt(normal.polynomial_of_normal_sample, s.k, each, poly, by_square=by_square)
+
+
+@FIND("definite", turn=11, effort=1)
+def _positive_polynomial(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    if poly.is_scalar and any(_normal_samples(s, (poly,))) and (sign := s.find(("semidefinite", poly), s.effort - 1)):
+        yield from (sharpened(sign, nonzero) for nonzero in _nonzero_polynomial(s, poly) if nonzero)
