@@ -108,7 +108,7 @@ doc.text("For one weight this is a rule that needs only what is at its two ends:
 doc.claim(Eq(grad(L, U[i, j]), delta[i] * x[j]))
 doc.claim(Eq(delta[i], (1 - a[i]**2) * Sum(V[r, i] * epsilon[r], r)))
 
-with doc.proposition("A start at zero is never left"):
+with doc.proposition("Weights that start at zero stay there"):
     doc.assume(Eq(U, 0), Eq(c, 0), Eq(V, 0))
     doc.state(Eq(grad(L, U), 0), Eq(grad(L, c), 0), Eq(grad(L, V), 0))
     doc.text("Nothing goes forward, since", Eq(a, 0), ", and nothing comes back, since", Eq(delta, 0), ".")
