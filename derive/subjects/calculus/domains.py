@@ -113,8 +113,8 @@ def _of_term(term: Term) -> Iterator[Statement]:
         yield from _needs(at_each_entry(args[1].data if args[1:] else OF_SCALARS[term.data], args[0]))
     elif term.op == "call":
         yield from _needs(one_at_a_time(*args))
-    elif term.op in BINDERS and len(args) == 2 and isinstance(args[1], Symbol):
-        yield from _at_all([args[1]], _needs(args[0]))
+    elif term.op in BINDERS and isinstance(args[1], Symbol):  # any later arguments are the tests of its where=
+        yield from (reduce(where, args[2:], each) for each in _at_all([args[1]], _needs(args[0])))
     elif not operator.binds:
         yield from (each for arg in args for each in _needs(arg))
         if term.op == "apply":

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from derive.subjects.calculus.differentials import rough_operands
-from derive.terms.nodes import Symbol, Term, unwrapped
+from derive.terms.nodes import Symbol, Term, unwrapped, walk
 from derive.terms.operators import at
 from derive.terms.registry import JOINTLY, OPERATORS
 
@@ -36,6 +36,11 @@ def _composes_affinely(application: Term, variable: Symbol) -> bool:
     return variable not in function.body.symbols - {function.parameter} and is_affine(application.args[0], variable)
 
 
+def is_polynomial(term: Term, variable: Symbol) -> bool:
+    has_function = any(node.op == "apply" for node in walk(term, unfold=True))
+    return not has_function and all(variable not in arg.symbols for _, arg in rough_operands(term))
+
+
 def has_corner(term: Term, *, roots: bool) -> bool:
     """Whether a second derivative is likely not to exist somewhere. It only chooses the way."""
     ops = ("norm", "sqrt", "power") if roots else ("norm",)
@@ -48,8 +53,8 @@ def composition(term: Term, sign: int, variable: Symbol, sign_of: Callable[[Term
     op, args = term.op, term.args
     if op in ("add", "sub"):
         return [Part(args[0], sign), Part(args[1], sign if op == "add" else -sign)]
-    if op == "neg" or (op == "sum" and len(args) == 2):
-        return [Part(args[0], sign if op == "sum" else -sign)]
+    if op in ("neg", "sum", "sum_where"):
+        return [Part(args[0], -sign if op == "neg" else sign)]
     if op in ("mul", "div") and args[0].is_scalar:
         inner, scale = args if variable not in args[1].symbols or op == "div" else args[::-1]
         if variable in scale.symbols:

@@ -12,7 +12,7 @@ from derive.kernel.polynomials import Poly, require
 from derive.kernel.statements import EXISTENCE_RULES, PROOF_RULES, show, under_premise
 from derive.subjects.calculus.domains import at_point, conditions
 from derive.subjects.calculus.syntax import grad, hessian
-from derive.subjects.convexity.forms import Part, composition, has_corner, is_affine
+from derive.subjects.convexity.forms import Part, composition, has_corner, is_affine, is_polynomial
 from derive.terms.nodes import Symbol, Term, unwrapped
 from derive.terms.operators import at
 from derive.terms.statements import All, Eq, Ge, Gt, Le, Statement, conjuncts
@@ -36,7 +36,10 @@ class _Segment:
 
     def __init__(self, statement: Statement, values: Values) -> None:
         self.variable: Symbol = statement.args[0].data.parameter
-        kind: Literal["random", "constant"] = "random" if statement.random else "constant"
+        # What holds of a polynomial almost surely at each point of a fixed set holds almost surely at all at once.
+        is_fixed = not any(each.random for each in statement.args[1:])
+        by_points = is_fixed and is_polynomial(statement.args[0].data.body, self.variable) and not self.variable.random
+        kind: Literal["random", "constant"] = "random" if statement.random and not by_points else "constant"
         self.start, self.step = (Symbol(name, kind, self.variable.shape, moments=False) for name in "zh")
         self.values = values
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import groupby
 
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.letters import generic_point, probe
@@ -16,8 +15,8 @@ from derive.search.zeros import multiple
 from derive.subjects.blocks.partitions import is_unit
 from derive.subjects.blocks.rules import unit_at
 from derive.subjects.sums.rules import row_by_row, sum_outside, summed
-from derive.subjects.sums.totals import moved, total
-from derive.terms.sizes import ONE, SCALAR, place
+from derive.subjects.sums.totals import BINDING, moved, total
+from derive.terms.sizes import ONE, SCALAR, Shape, Size, place
 
 _EFFORT = 1
 
@@ -78,29 +77,31 @@ def _from_its_entry(s: Search, array: Poly) -> Fact | None:
         return row_by_row(s.k, gap, i)
 
 
-def equate_diagonals(s: Search, about: frozenset[Letter]) -> None:
-    """Find the linear relations between these diagonal matrices and I, which denominators may hide."""
-    letters = sorted((x for x in about if x.kind == "diagonal"), key=lambda x: (repr(x.shape[0]), x))
-    for size, group in groupby(letters, key=lambda letter: letter.shape[0]):
-        alike = list(group)
-        point = generic_point(size, frozenset().union(*(letter.points for letter in alike)))
+def equate_sums(s: Search, about: frozenset[Letter]) -> None:
+    """Find the linear relations between these sums, or diagonal matrices and I, which denominators may hide."""
+    groups: dict[tuple[str, Size, Shape], list[Letter]] = {}
+    for letter in sorted(x for x in about if x.kind in BINDING):
+        groups.setdefault((letter.kind, letter.data.count, letter.shape), []).append(letter)
+    for (kind, count, _), alike in groups.items():
+        point = generic_point(count, frozenset().union(*(letter.points for letter in alike)))
         s.notice_subscript(place(point))
-        entries = [constant(1), *(moved(s.k, x.args[0], x.data, place(point)) for x in alike)]
-        for relation in _relations(s, entries):
+        terms = [moved(s.k, x.args[0], x.data, place(point)) for x in alike]
+        for relation in _relations(s, [constant(1), *terms] if terms[0].is_scalar else terms):
             if zero := s.find(("zero", relation), _EFFORT):
-                s.add(s.attempt(summed, s.k, multiple(unit_at(point), zero, unit_at(point).T), point))
+                general = multiple(unit_at(point), zero, unit_at(point).T) if kind == "diagonal" else zero
+                s.add(s.attempt(summed, s.k, general, point))
 
 
-def _relations(s: Search, scalars: list[Poly]) -> Iterator[Poly]:
+def _relations(s: Search, terms: list[Poly]) -> Iterator[Poly]:
     """The rational combinations that are 0 over a common denominator."""
     marks: list[Letter] = []
-    for _ in scalars:
-        marks.append(probe(SCALAR, [*scalars, *(mark.poly for mark in marks)]))
-    marked = added(SCALAR, (mark.poly * s.reduced(scalar) for mark, scalar in zip(marks, scalars, strict=True)))
+    for _ in terms:
+        marks.append(probe(SCALAR, [*terms, *(mark.poly for mark in marks)]))
+    marked = added(terms[0].shape, (mark.poly * s.reduced(term) for mark, term in zip(marks, terms, strict=True)))
     numerator, steps = cleared(s, marked)
     pivots: list[tuple[Key, Poly, Poly]] = []
-    for mark, combination in zip(marks, scalars, strict=True) if steps else ():
-        rest = by_powers(numerator, mark).get(1, constant(0))
+    for mark, combination in zip(marks, terms, strict=True) if steps else ():
+        rest = by_powers(numerator, mark).get(1, combination * 0)
         for key, row, source in pivots:
             times = Fraction(rest.terms.get(key, 0)) / row.terms[key]
             rest, combination = rest - row * times, combination - source * times

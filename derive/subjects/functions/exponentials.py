@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import reduce
 
 from derive.kernel.facts import Fact
-from derive.kernel.polynomials import Letter, Poly, added, monomial
+from derive.kernel.polynomials import Letter, Poly, added
 from derive.kernel.rules import congruence
 from derive.search.base import Search
 from derive.search.hooks import NEW_LETTER
@@ -15,6 +15,7 @@ from derive.search.zeros import multiple
 from derive.subjects.functions.theorems import sigmoid_by_exp, tanh_by_exp
 from derive.subjects.powers.rules import exponential
 from derive.subjects.powers.theorems import exp_of_sum, log_of_product
+from derive.subjects.sums.totals import BINDING
 from derive.terms.sizes import SCALAR
 
 BY_EXP = {"sigmoid": sigmoid_by_exp, "tanh": tanh_by_exp}
@@ -28,8 +29,8 @@ class Unfolding(Part):
 
 
 def can_unfold(letter: Letter) -> bool:
-    if letter.kind in ("diagonal", "log"):
-        has_sum = letter.kind == "diagonal" or len(letter.args[0].terms) > 1
+    if letter.kind in (*BINDING, "log"):
+        has_sum = letter.kind in BINDING or len(letter.args[0].terms) > 1
         return has_sum and any(inner.kind == "exp" for inner in letter.inside)
     return letter.kind in BY_EXP
 
@@ -63,7 +64,7 @@ def _least_exponent_outside(s: Search, letter: Letter) -> bool | None:
     return s.define(letter, s.by(log_of_product, c=poly, a=exponential(least), b=rest)) or None
 
 
-@NEW_LETTER("diagonal", turn=10)
+@NEW_LETTER(*BINDING, turn=10)
 def _fixed_exponent_outside(s: Search, letter: Letter) -> bool | None:
     """diag(exp(vᵢ + c)) = exp(c) diag(exp vᵢ)."""
     split = _split_exponent(letter) if s.own(Unfolding).is_on else None
@@ -71,10 +72,10 @@ def _fixed_exponent_outside(s: Search, letter: Letter) -> bool | None:
 
 
 def _split_exponent(letter: Letter) -> Fact | None:
-    for (mono, _), c in letter.args[0].terms.items():
+    for (mono, word), c in letter.args[0].terms.items():
         for place, atom in enumerate(mono):
             terms = atom.args[0].summands() if atom.kind == "exp" else []
             if fixed := added(SCALAR, (term for term in terms if letter.data not in term.points)):
-                others = monomial(mono[:place] + mono[place + 1 :], -c)
+                others = Poly(letter.args[0].shape, {(mono[:place] + mono[place + 1 :], word): -c})
                 return multiple(others, by(exp_of_sum, a=fixed, b=atom.args[0] - fixed))
     return None

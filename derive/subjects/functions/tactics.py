@@ -14,11 +14,12 @@ from derive.search.hooks import EQUALITY, HINT, NEEDS_HINTS, NEW_LETTER, PREPARE
 from derive.search.inference import by, times
 from derive.search.state import Part
 from derive.subjects.functions import theorems, weights, wholes  # noqa: F401  (they enter their own tactics)
-from derive.subjects.functions.entries import equate_arrays, equate_diagonals, is_array
+from derive.subjects.functions.entries import equate_arrays, equate_sums, is_array
 from derive.subjects.functions.exponentials import BY_EXP, Unfolding, can_unfold, is_negative, unfold
 from derive.subjects.moments.theorems import mean_of_definite
 from derive.subjects.powers.theorems import exp_is_positive, tangent_to_exp, tangent_to_log
 from derive.subjects.sums.rules import term_below_sum
+from derive.subjects.sums.totals import BINDING
 
 MAX_ROUNDS = 4  # each goes one layer further out
 MAX_POINTS = 4
@@ -79,7 +80,7 @@ def _compare_entries(s: Search, poly: Poly) -> None:
         if poly := s.reduced(poly):
             equate_arrays(s, poly, done)
         if poly := s.reduced(poly):
-            equate_diagonals(s, _bearing_on(s, poly))
+            equate_sums(s, _bearing_on(s, poly))
         if not poly or version == s.basis.rules.version:
             return
 
@@ -103,7 +104,7 @@ def _by_entries(s: Search, poly: Poly) -> Fact | None:
 
 def _ever_deeper(s: Search, poly: Poly) -> Iterator[bool]:
     """Compare the entries as they are, then with all written by exponentials."""
-    if any(letter.kind == "diagonal" or is_array(letter) for letter in poly.inside):
+    if any(letter.kind in BINDING or is_array(letter) for letter in poly.inside):
         _compare_entries(s, poly)
         yield True
     if not s.own(Unfolding).is_on and any(map(can_unfold, letters := _bearing_on(s, s.reduced(poly)))):

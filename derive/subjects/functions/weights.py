@@ -6,14 +6,20 @@ from collections.abc import Iterator
 from functools import reduce
 
 from derive.kernel.facts import Fact
+from derive.kernel.letters import generic_point, replaced
 from derive.kernel.polynomials import Key, Poly, Rational, Word, flipped, spelled
 from derive.search.base import Search
 from derive.search.inference import definite_is_invertible, injective_factor, plus, sandwich, sharpened
 from derive.search.zeros import MINUS
+from derive.subjects.coefficients.rules import spread
 from derive.subjects.inverses.injectivity import FULL_RANK
 from derive.subjects.order.signs import SIGN
+from derive.subjects.sums.rules import summed
 from derive.subjects.sums.tactics import is_diagonal
-from derive.terms.sizes import ONE
+from derive.subjects.sums.totals import summand
+from derive.terms.sizes import ONE, place
+
+_WEIGHTS = ("sigmoid", "tanh", "exp")
 
 
 def _weighted(poly: Poly) -> tuple[list[tuple[Poly, Poly]], Poly]:
@@ -61,3 +67,18 @@ def _by_definite_weights(s: Search, poly: Poly) -> Iterator[Fact]:
         if sign and sign.kind == "definite":
             fact = definite_is_invertible(sign)
             yield fact if side is poly else injective_factor(fact, MINUS, poly)
+
+
+@SIGN(turn=36, effort=1)
+def _as_one_sum(s: Search, poly: Poly, kind: str) -> Fact | None:
+    """Several sums of weighted terms, which have a sign when they are taken together."""
+    sums = sorted(x for x in poly.letters if x.kind == "sum" and any(y.kind in _WEIGHTS for y in x.inside))
+    if len(sums) < 2 or len({letter.data.count for letter in sums}) > 1:
+        return None
+    point = generic_point(sums[0].data.count, poly.points)
+    linear = {key: c for key, c in poly.terms.items() if sum(map(spread(*key).count, sums)) == 1}
+    general = replaced(Poly(poly.shape, linear), lambda x: summand(s.k, x, place(point)) if x in sums else None)
+    sign = s.find(("semidefinite", general))
+    whole = sign and s.attempt(summed, s.k, sign, point)
+    rest = whole and (s.find((kind, poly - whole.poly), s.effort - 1))
+    return whole and rest and plus(whole, rest)
