@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 MAX_LENGTH = 40  # of the two sides of an equation together
+ZERO = "\0"  # a string that has it is 0
 
 
 class Law:
@@ -56,6 +57,8 @@ class Completion:
 
     def normal(self, word: str, steps: list[Rewrite] | None = None) -> str:
         """The word, rewritten as far as it goes. The steps add up to the word less that."""
+        if ZERO in word:
+            return ZERO
         end, endings, work = 0, self._endings, 1
         while end < len(word):
             node, at = endings.get(word[end]), end
@@ -66,7 +69,7 @@ class Completion:
             if node and (law := node.get("")):
                 if steps is not None:
                     steps.append(Rewrite(1, word[:at], law, word[end + 1 :]))
-                word, end = word[:at] + law.right + word[end + 1 :], at
+                word, end = (ZERO, 1) if law.right == ZERO else (word[:at] + law.right + word[end + 1 :], at)
             else:
                 end += 1
         self.spend(1 + work // 10)
@@ -90,8 +93,8 @@ class Completion:
     def _cancel(self, law: Law) -> None:
         """Drop a common ending where that is sound, as in going from UAA′ = VAA′ to UA = VA."""
         left, right = law.left, law.right
-        while left and right and left[-1] == right[-1]:
-            left, right = left[:-1], right[:-1]
+        while len(left) > 1 and right and right[-1] in (left[-1], ZERO):
+            left, right = left[:-1], ZERO if right == ZERO else right[:-1]
             products = [a + self._flipped(b) for a, b in ((left, left), (right, left), (right, right), (left, right))]
             paths: list[list[Rewrite]] = [[] for _ in products]
             if self.normal(products[0], paths[0]) != self.normal(products[1], paths[1]):
@@ -104,7 +107,7 @@ class Completion:
         second: list[Rewrite] = []
         left, right = self.normal(left, first), self.normal(right, second)
         steps = [*steps, *_opposite(first), *second]
-        is_in_order = (len(left), left) > (len(right), right)
+        is_in_order = (left != ZERO, len(left), left) > (right != ZERO, len(right), right)
         return Law(left, right, steps) if is_in_order else Law(right, left, _opposite(steps))
 
     def _enter(self, law: Law) -> None:

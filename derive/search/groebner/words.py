@@ -5,23 +5,29 @@ from collections.abc import Callable, Iterable, Sequence
 from derive.kernel.facts import Fact, Use, combination, transposed
 from derive.kernel.polynomials import Key, Letter, Poly, Rational, Word, alphabet, constant, monomial, spelled
 from derive.search.base import Search
-from derive.search.groebner.knuth_bendix import Completion, Gram, Law, Rewrite
+from derive.search.groebner.knuth_bendix import ZERO, Completion, Gram, Law, Rewrite
 from derive.search.rewrite_rules import quotient
 from derive.search.zeros import multiple
 from derive.terms.sizes import ONE, Shape, Size
 
 
 def is_between_words(poly: Poly) -> bool:
-    """Whether it is a multiple of one product of matrices less another, with no column in either."""
-    if len(poly.terms) != 2 or sum(poly.terms.values()) != 0:
+    """Whether it is a multiple of a product of matrices, or of one less another, with no column in either."""
+    if len(poly.terms) != 1 and (len(poly.terms) != 2 or sum(poly.terms.values()) != 0):
         return False
-    return not any(mono or any(ONE in letter.shape for letter in word) for mono, word in poly.terms)
+    return poly.number is None and not any(
+        mono or any(ONE in letter.shape for letter in word) for mono, word in poly.terms
+    )
 
 
-def linked_equations(s: Search, poly: Poly) -> list[Fact]:
-    """The known equations between words that share a letter with the polynomial, or with one that does."""
-    known = [rule.fact for rule in s.basis.rules if is_between_words(rule.fact.poly)]
-    letters = poly.inside
+def linked_equations(s: Search, polys: list[Poly]) -> list[Fact]:
+    """The known equations between words that share a letter with the polynomials, or with one that does."""
+    rules = [rule for rule in s.basis.rules if is_between_words(rule.fact.poly)]
+    # What only defines a function of a product is costly, and of no use unless that letter is met elsewhere.
+    idle = {rule.owner for rule in rules if rule.owner and not all(arg.letter for arg in rule.owner.args)}
+    letters = frozenset[Letter]().union(*(poly.letters for poly in polys))
+    idle -= letters.union(*(rule.fact.poly.letters - {rule.owner} for rule in rules))
+    known = [rule.fact for rule in rules if rule.owner not in idle]
     for _ in range(2):
         letters = letters.union(*(fact.poly.letters for fact in known if not letters.isdisjoint(fact.poly.letters)))
     return [fact for fact in known if fact.poly.letters <= letters]
@@ -39,9 +45,9 @@ class Words:
         self.completion = Completion(mirror, alphabet.get().spend)
         self.facts: dict[Law, Fact] = {}
         for fact in equations:
-            ((_, left), c), ((_, right), _) = fact.poly.terms.items()
-            law = Law(self.string(left), self.string(right), None)
-            self.facts[law] = multiple(constant(quotient(1, c)), fact)
+            left, right, *_ = *(self.string(word) for _, word in fact.poly.terms), ZERO
+            law = Law(left, right, None)
+            self.facts[law] = multiple(constant(quotient(1, next(iter(fact.poly.terms.values())))), fact)
             self.completion.give(law)
 
     def string(self, word: Word) -> str:
@@ -67,7 +73,7 @@ class Words:
         for (mono, word), c in terms.items():
             key = mono, self.completion.normal(word)
             found[key] = found.get(key, 0) + c
-        return {key: c for key, c in found.items() if c}
+        return {key: c for key, c in found.items() if c and key[1] != ZERO}
 
     def _zero(self, poly: Poly) -> Fact | None:
         uses = [use for key, c in poly.terms.items() for use in self._to_normal_form(key, c)]
@@ -100,7 +106,8 @@ class Words:
 
     def _gap(self, law: Law) -> Poly:
         rows = self.letter[(law.left or law.right)[0]].shape[0]
-        return self._poly(law.left, rows) - self._poly(law.right, rows)
+        left = self._poly(law.left, rows)
+        return left if law.right == ZERO else left - self._poly(law.right, rows)
 
     def _sum(self, shape: Shape, steps: list[Rewrite]) -> Fact:
         return combination(shape, [self._use(step, constant(1)) for step in steps])

@@ -5,7 +5,7 @@ from itertools import chain, permutations
 
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import Letter, Poly, factored, identity, spelled
+from derive.kernel.polynomials import Letter, Poly, constant, factored, identity, spelled
 from derive.search.base import Search
 from derive.search.consequences import follow
 from derive.search.escalation import Goal
@@ -84,6 +84,18 @@ def _by_factors(s: Search, poly: Poly) -> Iterator[Fact | None]:
     if inner and inner.kind == "root":
         s.add(_product(s, inner.args[0], poly, poly))
     yield from (_product(s, poly, left, right) for left, right in square_factors(poly))
+    yield _over_common_denominators(s, poly)
+
+
+def _over_common_denominators(s: Search, poly: Poly) -> Fact | None:
+    """A⁻¹ + B⁻¹ = A⁻¹(A + B)B⁻¹."""
+    parts = [spelled(word, poly.shape[0]) for _, word in poly.terms]
+    if len(parts) != 2 or not all(part.letter and part.letter.kind == "inverse" for part in parts):
+        return None
+    first, last = parts
+    middle = s.reduced(inverse(first) * poly * inverse(last))
+    outer = _product(s, poly, first, middle * last)
+    return outer and joined(outer, multiple(determinant(first), by(det_of_product, C=middle * last, A=middle, B=last)))
 
 
 def _by_entries(s: Search, poly: Poly) -> Iterator[Fact | None]:
@@ -155,6 +167,8 @@ def _equations(s: Search, letter: Letter) -> Iterator[Fact | None]:
     poly = letter.args[0]
     for base, left, right in _updates(poly):
         yield _of_update(s, poly, base, left, right)
+    if not s.reduced(poly + poly.T):
+        yield _product(s, poly.T, constant(-1), poly)
     for parts in products(s, poly):
         if len(parts) == 2 and all(part.shape == poly.shape for part in parts):
             yield _product(s, poly, *parts)

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from derive.kernel.facts import Fact, rewritten, transposed
-from derive.kernel.letters import inverse
 from derive.kernel.polynomials import Poly, constant, identity
 from derive.kernel.rules import evident
 from derive.search.base import FULL_EFFORT, Search
+from derive.search.equalities import either_way
 from derive.search.groebner.words import Words, is_between_words, linked_equations
 from derive.search.hooks import EQUALITY, FIND
 from derive.search.inference import by
 from derive.search.rewrite_rules import quotient
 from derive.search.state import Part
-from derive.search.zeros import multiple
-from derive.subjects.inverses.theorems import pseudo_inverse_is_unique, spanned_if_fixed
+from derive.search.zeros import MINUS, multiple
+from derive.subjects.inverses.rules import fredholm_alternative, null, null_space
+from derive.subjects.inverses.theorems import projection_fixes, pseudo_inverse_is_unique
 from derive.subjects.order.theorems import vanishing_form
 
 Way = tuple[list[Poly], Callable[..., Fact | None]]  # what is to be 0, and the goal from the facts that it is
@@ -70,21 +71,44 @@ def _ways(s: Search, poly: Poly) -> Iterator[Way]:
     yield [poly.T * poly], lambda square: transposed(_from_gram_matrix(poly.T, square))
 
 
-@EQUALITY(turn=15, effort=FULL_EFFORT)
-def _by_long_rewriting(s: Search, poly: Poly) -> Fact | None:
+def _rewritten_at_length(s: Search, poly: Poly, *more: Fact) -> Fact | None:
     if not is_between_words(poly) or poly in (tried := s.own(Completed).goals):
         return None
     tried.add(poly)
     ways = list(_ways(s, poly))
     options = [polys for polys, _ in ways]
+    equations = [*more, *linked_equations(s, [poly, *(fact.poly for fact in more)])]
     with s.share(0.9):
-        words = Words(linked_equations(s, poly), [each for polys in options for each in polys], _from_gram_matrix)
+        words = Words(equations, [each for polys in options for each in polys], _from_gram_matrix)
         found = words.first_shown(options)
         return found and ways[found[0]][1](*found[1])
     return None
 
 
+@EQUALITY(turn=15, effort=FULL_EFFORT)
+def _by_long_rewriting(s: Search, poly: Poly) -> Fact | None:
+    if not is_between_words(poly):
+        return None
+    return either_way(s, poly, _as_projection) or _rewritten_at_length(s, poly)
+
+
+def _as_projection(s: Search, poly: Poly) -> Fact | None:
+    """XX⁺V = V says that V is in the column space of X, and that can be shown without X⁺."""
+    for letter in [x for _, word in poly.terms for x in word if x.kind == "inverse" and not x.args[0].letter]:
+        matrix = letter.args[0] if letter is letter.base else letter.args[0].T
+        for columns in [term for term in poly.summands() if letter.base not in term.letters]:
+            if matrix.shape[0] is columns.shape[0] and s.reduced(columns - matrix * letter.poly * columns) == poly:
+                spanned = _spanned(s, columns, matrix)
+                return spanned and s.recast(multiple(MINUS, by(projection_fixes, spanned)), poly)
+    return None
+
+
 @FIND("spanned", turn=60, effort=FULL_EFFORT)
-def _spanned_by_long_rewriting(s: Search, columns: Poly, poly: Poly) -> Fact | None:
-    zero = s.find(("zero", poly * inverse(poly) * columns - columns)) if poly and not poly.is_scalar else None
-    return zero and s.by(spanned_if_fixed, zero, V=columns, X=poly)
+def _spanned(s: Search, columns: Poly, poly: Poly) -> Fact | None:
+    """V′N = 0 for the projection N on the null space of X′."""
+    known = null_space(poly.T)
+    zero = _rewritten_at_length(s, columns.T * null(poly.T), known) if is_between_words(known.poly) else None
+    if zero is None:
+        return None
+    s.goals.proved["zero", zero.poly] = zero
+    return s.attempt(fredholm_alternative, s.k, columns, poly)

@@ -18,4 +18,3 @@ penrose_equations = [Theorem(f"penrose_{k}", then=equation) for k, equation in e
 pseudo_inverse_is_unique = Theorem("pseudo_inverse_is_unique", given=_penrose(G), then=Eq(pinv(X), G), derived=True)
 inverse_is_unique = Theorem("inverse_is_unique", given=[Eq(A * B, I(n))], then=Eq(inv(A), B), derived=True)
 projection_fixes = Theorem("projection_fixes", given=[InColumnSpace(V, X)], then=Eq(X * pinv(X) * V, V), derived=True)
-spanned_if_fixed = Theorem("spanned_if_fixed", given=[projection_fixes.then], then=InColumnSpace(V, X), derived=True)

@@ -5,6 +5,7 @@ the right of what it commutes with.
 """
 
 from collections.abc import Iterator
+from math import gcd
 
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse
@@ -14,22 +15,28 @@ from derive.search.forms import two_factors
 from derive.search.hooks import HINT, PAIR, Hook
 from derive.search.quotients import coefficient
 from derive.search.zeros import MINUS, multiple
+from derive.subjects.blocks.rules import ones
 from derive.subjects.inverses.closed_forms import INVERSE
-from derive.subjects.order.signs import SIGN_OF_LETTER
+from derive.subjects.order.signs import SIGN
 from derive.subjects.powers.rules import power, reversed_sum
 from derive.subjects.powers.theorems import (
     geometric_series,
     power_of_commuting,
+    power_of_diagonal,
     power_of_inverse,
+    power_of_power,
     power_of_product,
     power_of_semidefinite,
     power_of_sum,
     power_passes,
 )
+from derive.subjects.sums.tactics import is_diagonal
 from derive.subjects.sums.totals import BINDING
 from derive.terms.sizes import ONE, Size
 
 MAX_PASSING = 8
+MAX_SPLIT_OFF = 3
+_PLAIN = ("symbol", "symmetric", "ones", "power")
 POWER = Hook()  # a matrix and an exponent → a fact that gives the power in simpler ones
 
 
@@ -57,10 +64,20 @@ def _simpler(s: Search, base: Poly, exponent: Size) -> Iterator[Fact | None]:
     scale, core = factored(base) if base else (constant(1), base)
     if scale.number != 1 and (scale.number != -1 or len(core.terms) == 1):
         yield s.by_any(power_of_product, a=scale, A=core, r=exponent)
+    if base and not any(word for _, word in base.terms):
+        yield s.by_any(power_of_product, a=coefficient(base, ()), A=identity(base.shape[0]), r=exponent)
     if (inner := base.letter) and inner.kind == "inverse":
         yield s.by(power_of_inverse, A=inverse(base), r=exponent)
+    if inner and inner.kind == "power":
+        yield s.by(power_of_power, A=base_of(inner), r=inner.data, s=exponent)
+    if is_diagonal(base):
+        yield s.by(power_of_diagonal, v=s.reduced(base * ones(base.shape[0])), r=exponent)
     if step := _step_towards_zero(s, exponent):
         yield s.by_any(power_of_sum, A=base, r=Size.of(step), s=exponent - step)
+    if 1 < (times := gcd(*(c for _, c in exponent.parts))) <= MAX_PASSING and s.reduced(base**times).number is not None:
+        rest = Size({powers: c // times for powers, c in exponent.parts})
+        zero = s.by(power_of_power, A=base, r=Size.of(times), s=rest)
+        yield zero and multiple(MINUS, zero)
     yield from POWER.results(s, base, exponent)
     for left, right in two_factors(base):
         if left.shape == right.shape and right.number is None:
@@ -97,9 +114,15 @@ def _behind(s: Search, base: Poly, other: Poly, product: Poly) -> Iterator[Poly]
 
 @PAIR("power")
 def _merged(s: Search, a: Letter, b: Letter) -> Fact | None:
-    if not (_is_matrix_power(a) and _is_matrix_power(b)) or base_of(a) != base_of(b):
+    if not (_is_matrix_power(a) and _is_matrix_power(b)):
         return None
-    zero = s.by_any(power_of_sum, A=base_of(a), r=a.data, s=b.data)
+    left, right = base_of(a), base_of(b)
+    if left == right:
+        zero = s.by_any(power_of_sum, A=left, r=a.data, s=b.data)
+    elif a.data is b.data and s.reduced(left * right).number is not None:
+        zero = s.by(power_of_commuting, A=left, C=right, r=a.data)
+    else:
+        return None
     return zero and multiple(MINUS, zero)
 
 
@@ -109,22 +132,31 @@ def _inverse_of_power(s: Search, poly: Poly, injective: Fact | None) -> Poly | N
     return power(base_of(letter), -letter.data) if letter and _is_matrix_power(letter) else None
 
 
-@SIGN_OF_LETTER("power")
-def _sign_of_power(s: Search, letter: Letter, kind: str) -> Fact | None:
-    return s.by(power_of_semidefinite, A=base_of(letter), r=letter.data)
+@SIGN(turn=35)
+def _sign_of_power(s: Search, poly: Poly, kind: str) -> Iterator[Fact | None]:
+    for letter in sorted(filter(_is_matrix_power, poly.letters)):
+        for exponent in (letter.data + step for step in range(MAX_SPLIT_OFF + 1)):
+            if letter.shape == poly.shape and s.reduced(power(letter.args[0], exponent)) == poly:
+                yield s.recast(s.by(power_of_semidefinite, A=letter.args[0], r=exponent), poly)
 
 
 @HINT(turn=12)
 def _past_other_factors(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact]:
     """Each power, moved past what commutes with its base, is an eigenvector of it, or changes its basis."""
-    symbols = [side.poly for letter in letters if letter.kind == "symbol" for side in (letter, letter.T)]
+    symbols = [side.poly for letter in letters if letter.kind in _PLAIN for side in (letter, letter.T)]
     for side in dict.fromkeys(x for letter in letters if _is_matrix_power(letter) for x in (letter, letter.T)):
         base = base_of(side)
         starts = [left for left, right in two_factors(base) if right.number is None]
         fitting = [other for other in dict.fromkeys([*starts, *symbols]) if other.shape[0] is base.shape[0]]
-        fitting += [identity(base.shape[0]) - x for x in fitting if x.is_square and not s.reduced(x * x - x)]
+        fitting += [part for other in fitting if other.is_square for part in _eigenspaces(s, other)]
         for other in fitting[:MAX_PASSING]:
             yield from _passing(s, base, side.data, other)
+
+
+def _eigenspaces(s: Search, poly: Poly) -> list[Poly]:
+    """Those of a projection or a reflection, beyond the matrix itself."""
+    square, unit = s.reduced(poly * poly), identity(poly.shape[0])
+    return [unit - poly] if square == poly else [unit - poly, unit + poly] if square == unit else []
 
 
 @HINT(turn=13)

@@ -2,15 +2,15 @@
 
 from derive.subjects.powers.syntax import exp, log
 from derive.subjects.roots.syntax import sqrt
-from derive.subjects.sums.syntax import Sum
-from derive.terms.operators import I, inv
+from derive.subjects.sums.syntax import Sum, diag, dots
+from derive.terms.operators import I, bracket, inv
 from derive.terms.statements import Eq, Ge, Gt, Invertible, Le, Lt, Ne
 from derive.terms.theorems import Theorem, fixed, indices, sizes, whole
 
 a, b, c = fixed("a b c")
 r, s = whole("r"), whole("s")
 k, m, n = sizes("k m n")
-i = indices("i", k)
+i, j, v = indices("i", k), indices("j", n), fixed("v", n)
 A, C = fixed("A C", n, n)
 B, X = fixed("B", m, m), fixed("X", n, m)
 
@@ -48,6 +48,10 @@ power_passes = (
 )
 power_of_commuting = Theorem(
     "power_of_commuting", given=[Eq(A * C, C * A), Ge(r, 0)], then=Eq((A * C) ** r, A**r * C**r)
+)
+power_of_power = Theorem("power_of_power", given=[Ge(r, 0), Ge(s, 0)], then=Eq((A**r) ** s, A ** (r * s)))
+power_of_diagonal = Theorem(
+    "power_of_diagonal", given=[Ge(r, 0)], then=Eq(bracket(diag(v)) ** r, diag(dots(v[j] ** r, j)))
 )
 power_of_inverse = Theorem("power_of_inverse", given=[Invertible(A)], then=Eq(inv(A) ** r, A ** (-r)))
 power_of_semidefinite = Theorem("power_of_semidefinite", given=[Ge(A, 0), Ge(r, 0)], then=Ge(A**r, 0))
