@@ -6,11 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import lru_cache
+from typing import Any
 
 from derive.terms.errors import UsageError
+from derive.terms.families import Family, Variant, free_variant, general
 from derive.terms.functions import Smooth, Unknown
 from derive.terms.namespace import Namespace
 from derive.terms.nodes import Function, Node, Symbol, Term, fitted, size_term, walk
+from derive.terms.reindexing import OfMembers
 from derive.terms.shapes import described, dimensions
 from derive.terms.sizes import Size
 from derive.terms.substitute import Substitution
@@ -18,7 +21,7 @@ from derive.terms.substitute import Substitution
 _LONGEST_REGROUPED = 60
 
 
-class Instance(Substitution):
+class Instance(OfMembers):
     """A symbol takes the value that is given for it, or else the symbol of the same name here."""
 
     def __init__(
@@ -58,6 +61,10 @@ class Instance(Substitution):
 
     def _infer_sizes(self, values: Mapping[Symbol, Term]) -> None:
         equations = [pair for s, value in values.items() for pair in zip(s.shape, value.shape, strict=True)]
+        for symbol, value in values.items():
+            indices = value.running if isinstance(value, Family) else value.indices
+            if isinstance(symbol, Family) and len(indices) == len(symbol.running):
+                equations += [(there.count, here.count) for there, here in zip(symbol.running, indices, strict=True)]
         while any(self._solve(there, here) for there, here in equations):
             pass
 
@@ -73,12 +80,23 @@ class Instance(Substitution):
         self.values[unknown[0]] = size_term(Size({powers: c // factor for powers, c in multiple.parts}))
         return True
 
+    def own_indices(self, family: Family) -> list[Term]:
+        return [self(index) for index in family.over]
+
     def _fitted(self, symbol: Symbol, value: Term) -> Term:
+        if isinstance(value, Family):
+            return self._family_for(symbol, value)
         shape = self.size(symbol.shape[0]), self.size(symbol.shape[1])
         value = fitted(value, shape)
         if value.fault or value.shape != shape:
             problem = value.fault or described(value)
             raise UsageError(f"the theorem's {symbol} must be {dimensions(shape)} here, and {problem}")
+        return value
+
+    def _family_for(self, symbol: Symbol, value: Family) -> Family:
+        if not isinstance(symbol, Family) or len(symbol.over) != len(value.over):
+            raise UsageError(f"the theorem's {general(symbol)} and {general(value)} here differ in their indices")
+        self._fitted(symbol, value(*self.own_indices(symbol)))
         return value
 
     def other(self, symbol: Symbol) -> Term:
@@ -87,6 +105,10 @@ class Instance(Substitution):
             body = self(symbol.body)
             definitions = (s for s in self._symbols(namesake) if s.kind == "defined" and s.symbols == body.symbols)
             return next((s for s in definitions if _unfolded(s) is _unfolded(body)), body)
+        if isinstance(symbol, Variant):
+            original: Symbol = self(symbol.original)
+            taken = frozenset({original} if symbol.name != symbol.original.name else ())
+            return free_variant(original, self(symbol.low), self(symbol.high), taken)
         if symbol.kind == "index":
             return self._index(symbol, namesake)
         if isinstance(namesake, Symbol):
@@ -99,16 +121,17 @@ class Instance(Substitution):
         if not self._lenient:
             raise UsageError(f"the theorem's {symbol} has no counterpart here: give one, as in {symbol.name}=...")
         shape = self.size(symbol.shape[0]), self.size(symbol.shape[1])
-        return Symbol(
-            symbol.name, symbol.kind, shape, positive=symbol.positive, moments=symbol.moments, home=self._home
-        )
+        more: dict[str, Any] = {"positive": symbol.positive, "moments": symbol.moments, "home": self._home}
+        if symbol.over:
+            return Family(symbol.name, symbol.kind, shape, tuple(map(self, symbol.over)), **more)
+        return Symbol(symbol.name, symbol.kind, shape, **more)
 
     def _symbols(self, first: Symbol | Function | None) -> list[Symbol]:
         return [each for each in (first, *self._names.values()) if isinstance(each, Symbol)]
 
     def _index(self, index: Symbol, namesake: Symbol | Function | None) -> Symbol:
         low, high = self(index.low), self(index.high)
-        taken = {symbol for value in self.values.values() for symbol in value.indices}
+        taken = {symbol for key, value in self.values.items() if not key.over for symbol in value.indices}
         for found in self._symbols(namesake):
             if (
                 found.kind == "index"

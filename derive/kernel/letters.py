@@ -15,6 +15,7 @@ from fractions import Fraction
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
+from derive.kernel.context import provided
 from derive.kernel.facts import identity_rule
 from derive.kernel.polynomials import (
     Letter,
@@ -79,7 +80,15 @@ def sizes_in(data: Any) -> list[Size]:
 
 def behind(source: Letter) -> frozenset[Letter]:
     """What a source is a function of at all values of its points. For a member, that is its whole family."""
-    return source.args[0].random if source.args else frozenset({made("symbol", SCALAR, data=source.data[:2])})
+    if source.kind == "symbol":
+        return frozenset({declared_family(source.data[0], has_moments=source.data[1])})
+    provided(source.args, "a sum of terms that are conditioned on something else")
+    return source.args[0].random
+
+
+def declared_family(family: Symbol, *, has_moments: bool) -> Letter:
+    """All its members as one number, which is only ever said to be independent of something."""
+    return made("symbol", SCALAR, data=(family, has_moments))
 
 
 def unsided(poly: Poly, transpose: Callable[[Poly], Poly]) -> Poly:

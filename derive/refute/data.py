@@ -12,6 +12,7 @@ from derive.refute.logic import USUAL_DIGITS, NoShortcut, Undefined, Unknown, al
 from derive.refute.numbers.intervals import enclose
 from derive.refute.numbers.ring import Element, Matrix, Scalar
 from derive.terms.errors import LimitError, UsageError
+from derive.terms.families import Table
 from derive.terms.nodes import Node, Symbol, Term, walk
 from derive.terms.registry import MOMENTS, PREDICATES
 from derive.terms.shapes import dimensions
@@ -29,9 +30,11 @@ def values_on(data: Mapping[Symbol, Rows], assumptions: Sequence[Statement], ter
     values = {s: [[x.numerator if x.denominator == 1 else x for x in row] for row in rows] for s, rows in data.items()}
     sizes = _sizes(values)
     values = {symbol: value for symbol, value in values.items() if symbol.kind != "size"}
+    for table in [symbol for symbol in values if isinstance(symbol, Table)]:
+        values[table.family] = [[x] for row in values.pop(table) for x in row]
     for symbol, value in values.items():
-        if symbol.positive and value[0][0] <= 0:
-            raise UsageError(f"{symbol} is declared positive, and the data give it the value {value[0][0]}")
+        if symbol.positive and (least := min(row[0] for row in value)) <= 0:
+            raise UsageError(f"{symbol} is declared positive, and the data give it the value {least}")
     try:
         return _checked_values(DataEnvironment(sizes, values), assumptions, terms, USUAL_DIGITS)
     except _UnreliableError:

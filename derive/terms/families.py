@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
 from derive.terms.errors import UsageError
 from derive.terms.looks import latex_of_name
 from derive.terms.nodes import Kind, Node, Symbol, Term, as_term, number, size_term, walk
-from derive.terms.notation import OWN
+from derive.terms.notation import OWN, Pattern
 from derive.terms.registry import Growth, Operator
 from derive.terms.shapes import Misfit
 from derive.terms.size_atoms import Series
-from derive.terms.sizes import Shape, Size, place
+from derive.terms.sizes import ONE, Shape, Size, place
 from derive.terms.statements import Ge, Statement
 
 Positions = tuple[int, ...]
@@ -108,6 +109,27 @@ class Element(Symbol):
         self = super().__new__(cls, name, family.kind, shape, **more)  # type: ignore[arg-type]
         self.family, self.positions = family, positions
         return self
+
+
+class Table(Symbol):
+    """A family as data give it: a row for each value of its first index."""
+
+    __slots__ = ("family",)
+    family: Family
+
+
+@lru_cache(maxsize=256)
+def table_of(family: Family) -> Table:
+    lengths = [*(index.count for index in family.running), *(size for size in family.shape if size is not ONE)]
+    if (
+        family.kind == "size"
+        or not 0 < len(family.running) <= len(lengths) <= 2
+        or any(size.indices for size in lengths)
+    ):
+        raise UsageError(f"data for {family.name} would be no table: that takes rows of one length, one for each index")
+    table = Table(family.name, family.kind, (*lengths, ONE)[:2], tex=family.tex, home=family.home)  # type: ignore[arg-type]
+    table.family = family
+    return table
 
 
 def settings(indices: Sequence[Symbol], whole: Mapping[Symbol, int]) -> Iterator[Mapping[Symbol, int]]:
@@ -215,5 +237,18 @@ MEMBER = Operator(
     growth=Growth.POLYNOMIAL,
     continuous=True,
     notation=OWN,
+    sympy=None,
+)
+# The first argument where the two members that follow it are one, and otherwise 0. A derivative in a member makes it.
+AT_MEMBER = Operator(
+    name="at_member",
+    shape=lambda step, member, moved: member.shape,
+    exists=lambda step, member, moved: _in_range(*moved.args),
+    binds=None,
+    linear=(0,),
+    derivative=lambda d, step, member, moved: Term("at_member", (d(step), member, moved)),
+    growth=Growth.POLYNOMIAL,
+    continuous=True,
+    notation=Pattern(r"[#2 = #3] #1", read=None),
     sympy=None,
 )

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import count
+from opcode import opname
 from operator import add, neg, sub
 from typing import Any, ClassVar, Literal, NoReturn, Protocol, Self
 from weakref import WeakValueDictionary
@@ -191,7 +192,10 @@ class Term(Node):
         return Term("add", (self, as_term(other)))
 
     def __radd__(self, other: Any) -> Term:
-        return as_term(other) + self
+        # Python's `sum` starts from a 0 that nobody wrote, and unlike a written + it is a call.
+        caller = sys._getframe(1)
+        is_start = type(other) is int and not other and opname[caller.f_code.co_code[caller.f_lasti]] != "BINARY_OP"
+        return self if is_start else as_term(other) + self
 
     def __sub__(self, other: Any) -> Term:
         return Term("sub", (self, as_term(other)))

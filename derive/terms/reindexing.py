@@ -7,7 +7,7 @@ from typing import Any, Self
 from weakref import WeakValueDictionary
 
 from derive.terms.errors import UsageError
-from derive.terms.families import free_variant, size_of
+from derive.terms.families import Family, family_of, free_variant, positions_of, size_of
 from derive.terms.nodes import Node, Symbol, Term, as_term
 from derive.terms.notation import Pattern
 from derive.terms.registry import BINDERS, BY_LINEARITY, Growth, Operator
@@ -92,6 +92,37 @@ class Reindexing(Substitution):
         unchanged = (low, high) == (index.low, index.high) and all(each.name != index.name for each in taken)
         inner = Reindexing({**values, index: index if unchanged else free_variant(index, low, high, taken)})
         return node.with_args(tuple(map(inner, node.args)))
+
+
+class OfMembers(Substitution):
+    """The value of a family may be a term in its indices, which is then that of its general member."""
+
+    def own_indices(self, family: Family) -> list[Term]:
+        return list(family.over)
+
+    def _above(self, node: Node) -> Node:
+        if (family := family_of(node)) is None:
+            return super()._above(node)
+        value: Term = self(family)
+        positions = [self(position) for position in node.args[1:]]
+        if isinstance(value, Family):
+            return value(*positions)
+        pairs = zip(self.own_indices(family), positions, strict=True)
+        return Reindexing({index: at for index, at in pairs if isinstance(index, Symbol) and index.kind == "index"})(
+            value
+        )
+
+
+def covers_family(member: Term) -> bool:
+    """Whether it is a member that runs over the whole of its family, as its indices run."""
+    if (family := family_of(member)) is None:
+        return False
+    places = family.places(positions_of(member))
+    indices = [position.symbol for position in places.values()]
+    if len({*indices}) < len(indices) or any(index is None or index.kind != "index" for index in indices):
+        return False
+    ends = ((getattr(at.symbol, end), getattr(own, end)) for own, at in places.items() for end in ("low", "high"))
+    return all(size_of(end) is size_of(own).replaced(places) for end, own in ends)
 
 
 # A defined name at a position, which has to lie between the two ends that follow it.

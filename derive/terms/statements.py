@@ -33,7 +33,10 @@ class Statement(Node):
         # These two give values to symbols: see `subjects/logic/meaning.py` and `outcomes.py`.
         if self.op == "every":
             bound = {self.args[0], *(symbol for symbol, _ in self.data)}
-            self.symbols = (self.symbols - bound).union(*(value.symbols for _, value in self.data)) - {self.args[0]}
+            moved = (
+                value.symbols.difference(s for s in symbol.over if s.kind == "index") for symbol, value in self.data
+            )
+            self.symbols = (self.symbols - bound).union(*moved) - {self.args[0]}
         elif self.op == "outcomes":
             self.symbols = self.symbols.union(*(term.symbols for term, _ in self.data)) - {v for _, v in self.data}
         if self.fault is None:

@@ -22,7 +22,7 @@ def _can_vary_alike(before: Term, after: Term) -> bool:
     if before.op == after.op == "entry":
         before, after = before.args[0], after.args[0]
     if not isinstance(after, Symbol):
-        return after is before
+        return after is before or before.op == after.op == "member"
     return isinstance(before, Symbol) and (before.kind == "defined") == (after.kind == "defined")
 
 

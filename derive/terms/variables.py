@@ -1,4 +1,4 @@
-"""Derivatives in what is not a declared symbol: an entry, row or column of one, or a defined name.
+"""Derivatives in what is not a declared symbol: an entry, row or column of one, a member, or a defined name.
 
 Each means a derivative in a new symbol t, at 0, once t has been added to that part. A defined name moves wherever it
 is written, in the function and in the definitions that the function uses, and all else is held still.
@@ -10,9 +10,11 @@ from functools import lru_cache
 from typing import Any
 
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Node, Symbol, Term, as_term, size_term
+from derive.terms.families import family_of, free_variant
+from derive.terms.nodes import Node, Symbol, Term, as_term, need_free_to_vary, size_term
 from derive.terms.operators import I, as_variable, at
 from derive.terms.registry import BINDERS, DERIVATIVES
+from derive.terms.reindexing import Reindexing
 from derive.terms.shapes import Misfit
 from derive.terms.substitute import Substitution
 
@@ -27,6 +29,8 @@ def whole_of(part: Term) -> Term:
 
 def is_part(term: Term) -> bool:
     whole = whole_of(term)
+    if family_of(whole):
+        return whole.size is None
     return isinstance(whole, Symbol) and whole.kind in ("constant", "random", "defined") and whole.size is None
 
 
@@ -37,7 +41,7 @@ def as_part(value: Any) -> Term:
         return as_variable(part)
     if not is_part(part):
         raise UsageError(
-            f"{part} cannot vary: the variable must be a declared scalar, vector or matrix, a defined name, "
+            f"{part} cannot vary: the variable must be a declared scalar, vector or matrix, a member, a defined name, "
             "or an entry, row or column of one"
         )
     return part
@@ -46,6 +50,7 @@ def as_part(value: Any) -> Term:
 def varied(derivative: Node) -> frozenset[Symbol]:
     """The declared symbols that may be taken to move."""
     whole = whole_of(derivative.args[1])
+    whole = family_of(whole) or whole
     if isinstance(whole, Symbol) and is_declared(whole):
         return frozenset({whole})
     return frozenset(symbol for symbol in whole.symbols if symbol.kind in ("constant", "random"))
@@ -66,10 +71,13 @@ def in_new_symbol(op: str, function: Term, part: Term) -> Term:
 
 def _moved(function: Term, part: Term, step: Term) -> Term:
     whole = whole_of(part)
-    assert isinstance(whole, Symbol)
-    for axis, position in zip(part.data or (), part.args[1:], strict=True):
+    for axis, position in zip(part.data or (), part.args[1:] if part is not whole else (), strict=True):
         unit = Term("entry", (I(size_term(whole.shape[axis[0]])), position), ((1, axis[1]),))
         step = step * unit.T if axis[0] else unit * step
+    if family := family_of(whole):
+        need_free_to_vary(family, function)
+        return _Nudging(whole, step, part)(function)
+    assert isinstance(whole, Symbol)
     if is_declared(whole):
         return at(function, whole, whole + step)
     free = Symbol(whole.name, "random" if whole.random else "constant", whole.shape, home=whole.home)
@@ -78,6 +86,26 @@ def _moved(function: Term, part: Term, step: Term) -> Term:
     if free not in freed.symbols or freed.symbols.issuperset(own):
         raise Misfit(f"a derivative in {whole} needs a function written in {whole}, and not in all that defines it")
     return at(freed, free, whole + step)
+
+
+class _Nudging(Substitution):
+    """Adds a step to each member of the family, where its positions are those of this one."""
+
+    def __init__(self, member: Term, step: Term, part: Term) -> None:
+        super().__init__({})
+        self.member, self.step, self.family, self.taken = member, step, member.args[0], part.symbols
+
+    def _above(self, node: Node) -> Node:
+        if self.family not in node.symbols:
+            return node
+        if isinstance(node, Term) and node.op in DERIVATIVES and not is_declared(node.args[1]):
+            return self(plain_derivative(node))
+        if isinstance(node, Term) and family_of(node) is self.family:
+            return node + Term("at_member", (self.step, node, self.member))
+        if node.op in BINDERS and (index := node.args[1]) in self.taken:
+            renaming = Reindexing({index: free_variant(index, index.low, index.high, self.taken | node.symbols)})
+            node = node.with_args(tuple(map(renaming, node.args)))
+        return super()._above(node)
 
 
 class _Freeing(Substitution):

@@ -10,6 +10,7 @@ from derive.check.performing.checker import Block, Checker
 from derive.check.performing.steps import examined, printed_step
 from derive.check.scope import FIRST_TRY
 from derive.terms.errors import UsageError
+from derive.terms.families import general
 from derive.terms.nodes import Symbol, walk
 from derive.terms.statements import Gt, Statement
 
@@ -65,7 +66,7 @@ def _signs(statements: list[Statement], instance: Instance) -> list[Statement]:
     """What the theorem's declarations say of its symbols, where those here do not say the same."""
     positive = {symbol for each in statements for symbol in each.symbols if symbol.positive}
     in_order = sorted(positive, key=lambda symbol: symbol.serial)
-    return [Gt(symbol, 0) for symbol in in_order if not getattr(instance(symbol), "positive", False)]
+    return [Gt(general(symbol), 0) for symbol in in_order if not getattr(instance(symbol), "positive", False)]
 
 
 def _meets(checker: Checker, hypothesis: Statement, instance: Instance) -> bool:

@@ -38,6 +38,8 @@ class Examples(Declarations):
         symbol = self.namespace.names.get(name) or self.namespace.names.get(name.removesuffix("_"))
         if not isinstance(symbol, Symbol) or symbol.kind not in ("size", "constant"):
             raise UsageError(f"{name} is not a size or a fixed symbol here: for a random one, pass Dist(u, law)")
+        if symbol.over:
+            raise UsageError(f"{name} is a family: pass an equation for its members, as in Eq({name}(i), i)")
         return symbol
 
     def _matrix(self, value: Any) -> Term:

@@ -13,6 +13,7 @@ from derive.document.calls.steps import check_later, new_step
 from derive.document.items import Projection, SymbolTable, Text, Values
 from derive.document.recording.frames import beside_source, here
 from derive.terms.errors import UsageError
+from derive.terms.families import Family, table_of
 from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE
 from derive.terms.statements import Eq, InColumnSpace
@@ -66,7 +67,7 @@ class Illustrations(Declarations):
         symbol = self.namespace.names.get(name) or self.namespace.names.get(name.removesuffix("_"))
         if not isinstance(symbol, Symbol) or symbol.kind in ("defined", "index"):
             raise UsageError(f"data are for declared symbols, and {name} is not one")
-        return symbol
+        return table_of(symbol) if isinstance(symbol, Family) else symbol
 
     def values(self, *terms: Any, digits: int = 4) -> None:
         """The terms with their values on the latest data, which must meet the assumptions in force."""

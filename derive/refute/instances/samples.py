@@ -15,6 +15,8 @@ from derive.terms.nodes import Symbol
 
 JointLaws = Callable[[list[Symbol], list[Constraint], Environment], Iterator[Environment]]
 _LATER_ATTEMPTS = 3
+# Which members of different samples are one draw: those in the same place, in neighbouring places, or only the first.
+_PAIRINGS = ("together", "together", "shifted", "apart")
 
 
 def sampled(
@@ -36,20 +38,20 @@ def sampled(
     of_rest = [Constraint(c.statement, c.constants, [s for s in c.randoms if s in late]) for c in ready]
     for population in laws(early, of_population, env):
         if all(holds(c.statement, population) for c in of_population):
-            for shift in dict.fromkeys((int(len(samples) > 1 and rng.random() < 0.3), 0)):
-                whole = population.given(_copied(samples, population, shift))
+            for pairing in dict.fromkeys((rng.choice(_PAIRINGS) if len(samples) > 1 else "together", "together")):
+                whole = population.given(_copied(samples, population, pairing))
                 rest = laws(late, [c for c in of_rest if c.randoms], whole) if late else iter([whole])
                 yield from islice(rest, _LATER_ATTEMPTS)
 
 
-def _copied(samples: list[Sample], population: Environment, shift: int) -> dict[Symbol, Matrix]:
-    """Members of different samples in the same place are one draw; with a shift, those in neighbouring places are."""
-    draws: dict[int, Copier] = defaultdict(Copier)
+def _copied(samples: list[Sample], population: Environment, pairing: str) -> dict[Symbol, Matrix]:
+    draws: dict[tuple[int, int], Copier] = defaultdict(Copier)
     values: dict[Symbol, Matrix] = {}
     for number, sample in enumerate(samples):
         for place, row in enumerate(sample):
-            draw = (place + shift * number) % len(sample)
+            draw = (place + number * (pairing == "shifted")) % len(sample)
+            copier = draws[draw, number * (pairing == "apart")]
             for element, first in zip(row, sample[0], strict=True):
                 value = population.value(first)
-                values.setdefault(element, draws[draw].matrix(value) if draw else value)
+                values.setdefault(element, copier.matrix(value) if draw else value)
     return values

@@ -5,7 +5,7 @@ from functools import partial
 from derive.kernel.context import Context, Values
 from derive.kernel.facts import Claim, Fact, identity_rule, read, rule
 from derive.kernel.letters import probe
-from derive.kernel.lowering import VALUE_RULES, Lowering, polys_in, value
+from derive.kernel.lowering import VALUE_RULES, Lowering, polys_in, shape_of, value
 from derive.kernel.polynomials import Poly, require
 from derive.kernel.statements import show
 from derive.subjects.calculus.differentials import Differential, direction, moments_in, rough_operands
@@ -22,6 +22,7 @@ from derive.terms.variables import plain_derivative
 def derivative_from_differential(lowering: Lowering, term: Term, values: Values) -> Poly:
     """If df = tr(G'h) along every h, the gradient is G. A Jacobian and a Hessian are read off in the same way."""
     if (plain := plain_derivative(term)) is not term:
+        lowering.value(term.args[1], values)
         return lowering.value(plain, values)
     k, (function, variable) = lowering.k, term.args
     assert isinstance(variable, Symbol)
@@ -29,12 +30,12 @@ def derivative_from_differential(lowering: Lowering, term: Term, values: Values)
     lowering.value(variable, values)
     if any(_may_diverge(k, moment) for moment in moments_in(function)):
         # A moment that exists here must exist nearby too.
-        value(k, function, {**values, variable: probe(variable.shape, polys_in(values)).poly})
+        value(k, function, {**values, variable: probe(shape_of(variable, values), polys_in(values)).poly})
     fixed = not (variable.random or any(poly.random for poly in polys_in(values)))
     steps = []
     for _ in range(1 + (term.op == "hessian")):
         step = direction(variable)
-        steps.append(probe(variable.shape, polys_in(values)).poly)
+        steps.append(probe(shape_of(variable, values), polys_in(values)).poly)
         function, values = Differential(variable, step, through_moments=fixed)(function), {**values, step: steps[-1]}
     # Nothing is granted here: a derivative may exist where our formula for it does not.
     poly = value(k, function, values)

@@ -81,6 +81,7 @@ def _derivative(name: str, of_function: Callable[[Term, Symbol, Environment], Ma
 
     def value(term: Term, env: Environment) -> Matrix:
         if (plain := plain_derivative(term)) is not term:
+            env.value(term.args[1])
             return env.value(plain)
         return of_function(term.args[0], as_variable(term.args[1]), env)
 

@@ -4,23 +4,21 @@ from contextlib import suppress
 
 from derive.kernel.context import Context, Unproved, Values, provided
 from derive.kernel.facts import Claim, Fact, read, rule
-from derive.kernel.letters import generic_point
+from derive.kernel.letters import declared_family, generic_point
 from derive.kernel.lowering import Lowering, points_of, size_of, value
 from derive.kernel.polynomials import Poly, require, sized
 from derive.kernel.statements import PROOF_RULES, at_point, existence, show, unbound
-from derive.subjects.families.members import member
-from derive.subjects.families.samples import statement_of, where_equal, whole_family
+from derive.subjects.families.samples import statement_of, where_equal
 from derive.subjects.laws.claims import cells, normal_sample
 from derive.subjects.laws.samples import SAMPLES, groups_of, running_indices
 from derive.subjects.laws.syntax import Normal
 from derive.subjects.moments.syntax import Cov, E, Var
 from derive.subjects.sums.indicators import delta
 from derive.subjects.sums.syntax import diag, dots
-from derive.terms.families import family_of, has_members, positions_of, variant
-from derive.terms.families import size_of as written_size
+from derive.terms.families import family_of, has_members, variant
 from derive.terms.nodes import Node, Symbol, Term, unwrapped, walk
 from derive.terms.registry import BINDERS
-from derive.terms.reindexing import Reindexing
+from derive.terms.reindexing import Reindexing, covers_family
 from derive.terms.sizes import ONE, Size, place
 from derive.terms.statements import All, Eq, Ne, Statement, where
 from derive.terms.substitute import Substitution
@@ -115,14 +113,11 @@ def stacked_family(term: Term) -> Symbol | None:
     while (term := unwrapped(term)).op in ("stack", "stacked", "block_diagonal", "transpose", "vec"):
         indices += term.args[1:]
         term = term.args[0]
-    if (family := family_of(term)) is None:
-        return None
-    positions = positions_of(term)
-    places = family.places(positions)
-    if len(indices) != len(places) or {*places.values()} != {index.size for index in indices}:
-        return None
-    ends = ((getattr(at.symbol, end), getattr(own, end)) for own, at in places.items() for end in ("low", "high"))
-    return family if all(written_size(end) is written_size(own).replaced(places) for end, own in ends) else None
+    return (
+        family_of(term)
+        if covers_family(term) and {*indices} == {*term.indices} and len({*indices}) == len(indices)
+        else None
+    )
 
 
 @rule
@@ -138,9 +133,7 @@ def whole_families(k: Context, known: Fact) -> Claim:
         family = stacked_family(term)
         if family is None or family in values or not family.random:
             return cells(Lowering(k, known), term, values)
-        letter = member(k, family, [written_size(each) for each in family.over]).letter  # type: ignore[arg-type]
-        assert letter is not None
-        return (whole_family(letter).poly,)
+        return (declared_family(family, has_moments=not k.may_lack_moments(family)).poly,)
 
     return "independent", *map(listed, statement.args)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from derive.kernel.context import Context, Values
 from derive.kernel.letters import made, private_point
-from derive.kernel.lowering import VALUE_RULES, Lowering, size_of
+from derive.kernel.lowering import VALUE_RULES, Lowering, shape_of, size_of, value
 from derive.kernel.polynomials import Letter, Poly, multiplied, sized
 from derive.kernel.statements import at_point
 from derive.subjects.blocks.rules import selector
@@ -44,13 +44,16 @@ def _member(lowering: Lowering, term: Term, values: Values) -> Poly:
     return all_moved(k, general, dict(zip(general.formal, numbered, strict=True)))
 
 
-def own_points(family: Family, values: Values) -> tuple[list[Symbol], Values]:
-    """New points for its indices, and the values with those."""
+def value_for(k: Context, symbol: Symbol, term: Term, values: Values) -> Poly:
+    """What the symbol is to stand for. For a family, the term is its general member."""
+    if not isinstance(symbol, Family):
+        return value(k, term, values)
     points: list[Symbol] = []
-    for index in family.running:
-        points.append(private_point(index.count.replaced(values), index.name))
+    for index in symbol.running:
+        k.need_at_least(count := index.count.replaced(values), 1)
+        points.append(private_point(count, index.name))
         values = at_point(index, points[-1], values)
-    return points, values
+    return General(value(k, term, values), points)
 
 
 def resized(poly: Poly, shape: Shape) -> Poly:
@@ -59,16 +62,13 @@ def resized(poly: Poly, shape: Shape) -> Poly:
     return before.T * poly * after
 
 
-def only_at(k: Context, term: Term, values: Values, poly: Poly) -> General:
-    """The family that is this polynomial at the positions of a member, and 0 at all others."""
-    family = term.args[0]
-    assert isinstance(family, Family)
-    points, there = own_points(family, {})
-    places = family.places(positions_at(term, values))
-    same = multiplied(delta(k, there[index] - position) for index, position in places.items())
-    rows, columns = (size.replaced(there) for size in family.shape)
-    return General(same * resized(poly, (rows, columns)), points)
+def _at_member(lowering: Lowering, term: Term, values: Values) -> Poly:
+    step, *members = term.args
+    gaps = (a - b for a, b in zip(*(positions_at(each, values) for each in members), strict=True))
+    same = multiplied(delta(lowering.k, gap) for gap in gaps)
+    return same * resized(lowering.value(step, values), shape_of(term, values))
 
 
+VALUE_RULES["at_member"] = _at_member
 VALUE_RULES["member"] = _member
 VALUE_RULES["defined_at"] = lambda lowering, term, values: lowering.value(term.args[0], values)

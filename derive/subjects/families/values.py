@@ -11,7 +11,7 @@ from derive.refute.judge import Conditions, Failure, PredicateValue, Verdict, ca
 from derive.refute.logic import Undefined, each
 from derive.refute.numbers import matrices
 from derive.refute.numbers.ring import Matrix, Scalar
-from derive.refute.risks import anywhere, if_it_may_be_empty
+from derive.refute.risks import anywhere, if_it_may_be_empty, never
 from derive.subjects.blocks.syntax import block
 from derive.subjects.kronecker.syntax import vec
 from derive.subjects.laws.samples import Group, groups_of, indices_of, running_indices
@@ -39,6 +39,20 @@ def _defined_at(term: Term, env: Environment) -> Matrix:
     return env.value(term.args[0])
 
 
+def _at_member(term: Term, env: Environment) -> Matrix:
+    step, first, second = term.args
+    env.value(second)
+    is_same = list(map(env.number, first.args[1:])) == list(map(env.number, second.args[1:]))
+    return env.value(step) if is_same else matrices.filled(*env.shape(term))
+
+
+def value_for(symbol: Symbol, term: Term, env: Environment) -> Matrix:
+    """What the symbol is to stand for. For a family, the term is its general member."""
+    if not isinstance(symbol, Family):
+        return env.value(term)
+    return [[x] for place in _places(symbol.running, env) for x in matrices.entries(place.value(term))] or [[1]]
+
+
 def _blocks(term: Term, env: Environment) -> list[Matrix]:
     if parts := over_index(term, env):
         return parts
@@ -59,6 +73,7 @@ def _block_diagonal(term: Term, env: Environment) -> Matrix:
 
 
 OperatorValue(name="member", value=_member, degree=Degree.LINEAR, may_not_exist=lambda x, _: may_be_out_of_range(x))
+OperatorValue(name="at_member", value=_at_member, degree=Degree.LINEAR, may_not_exist=never)
 OperatorValue(name="defined_at", value=_defined_at, degree=Degree.LINEAR, may_not_exist=anywhere)
 OperatorValue(name="stacked", value=_stacked, degree=Degree.LINEAR, may_not_exist=if_it_may_be_empty)
 OperatorValue(name="block_diagonal", value=_block_diagonal, degree=Degree.LINEAR, may_not_exist=if_it_may_be_empty)

@@ -7,10 +7,11 @@ from derive.kernel.context import Context, Unproved, Values
 from derive.kernel.facts import Claim, Fact, identity_rule, read, rule
 from derive.kernel.gate import Assumed
 from derive.kernel.letters import declared
-from derive.kernel.lowering import polys_in, value
+from derive.kernel.lowering import polys_in
 from derive.kernel.polynomials import Poly, require, sized
 from derive.kernel.statements import EXISTENCE_RULES, PROOF_RULES, existence, show, show_each, under_premise
 from derive.subjects.calculus.differentials import rough_operands
+from derive.subjects.families.members import value_for
 from derive.terms.outcomes import is_closed
 from derive.terms.sizes import Size
 from derive.terms.statements import All, Eq, Statement
@@ -19,7 +20,7 @@ from derive.terms.statements import All, Eq, Statement
 def _bound(k: Context, every: Statement, values: Values, poly: Poly) -> Values:
     """The values under which the body of an `every` is read, when its variable is this polynomial."""
     values = {**values, every.args[0]: poly}
-    return {**values, **{symbol: value(k, term, values) for symbol, term in every.data}}
+    return {**values, **{symbol: value_for(k, symbol, term, values) for symbol, term in every.data}}
 
 
 def _arbitrary(k: Context, every: Statement, values: Values) -> Poly:

@@ -13,11 +13,12 @@ from derive.subjects.moments.syntax import E
 from derive.subjects.roots.syntax import sqrt
 from derive.subjects.sums.syntax import diag, dots
 from derive.terms.errors import UsageError
+from derive.terms.families import family_of, general
 from derive.terms.nodes import Symbol, Term, fitted, number, walk
 from derive.terms.operators import inv
 from derive.terms.registry import DERIVATIVES
+from derive.terms.reindexing import OfMembers, Reindexing, covers_family
 from derive.terms.statements import Statement
-from derive.terms.substitute import Substitution
 from derive.terms.variables import varied
 
 Aspect = Literal["value", "mean", "variance"]
@@ -52,7 +53,9 @@ def summands(term: Term, sign: int = 1) -> list[Summand]:
 
 
 def _whole_symbol(term: Term, source: Statement) -> Symbol | None:
-    """The declared symbol that the term is, or is the general entry of."""
+    """The declared symbol that the term is, or is the general entry or member of."""
+    if covers_family(term):
+        return family_of(term) if term.indices == source.indices and term.size is None else None
     if term.op == "entry" and term.is_scalar and list(term.args[1:]) == source.indices[:1] == source.indices:
         index, ((_, origin),) = source.indices[0], term.data
         covers = term.args[0].shape == (index.count, term.shape[1]) and index.low is number(origin)
@@ -69,8 +72,16 @@ def _solved(left: Term, right: Term, source: Statement) -> Iterator[tuple[Symbol
         if symbol := _whole_symbol(part, source):
             rest = [term if other != sign else -term for k, (other, term) in enumerate(parts) if k != place]
             value = reduce(add, rest)
-            if symbol not in value.symbols:
+            if symbol.over and symbol not in value.symbols:
+                yield symbol, _for_general(value, part)
+            elif symbol not in value.symbols:
                 yield symbol, dots(value, source.indices[0]) if source.indices else value
+
+
+def _for_general(term: Term, part: Term) -> Term:
+    """What is said of a member, in the indices that its family was declared with."""
+    family = family_of(part)
+    return Reindexing(dict(zip(part.args[1:], family.over, strict=True)))(term) if family else term  # type: ignore[arg-type]
 
 
 def _law_ties(subject: Term, aspect: Aspect, term: Term, source: Statement) -> Iterator[Tie]:
@@ -78,7 +89,7 @@ def _law_ties(subject: Term, aspect: Aspect, term: Term, source: Statement) -> I
     if len(random) != 1 or (symbol := _whole_symbol(random[0], source)) is None:
         return
     if aspect == "variance":
-        yield Tie(symbol, aspect, term, source)
+        yield Tie(symbol, aspect, _for_general(term, random[0]), source)
     else:
         yield from (Tie(symbol, aspect, mean, source) for y, mean in _solved(subject, term, source) if y is symbol)
 
@@ -152,8 +163,8 @@ class Move:
         if "value" in ties:
             return self._moved(ties["value"])
         known = (tie.term for tie in self.ties if tie.symbol is symbol and tie.aspect == "mean")
-        centre = ties["mean"].term if "mean" in ties else next(known, E(symbol))
-        noise = symbol - fitted(centre, symbol.shape)
+        centre = ties["mean"].term if "mean" in ties else next(known, E(general(symbol)))
+        noise = general(symbol) - fitted(centre, symbol.shape)
         if "variance" in ties:
             noise = _stretch(ties["variance"], self._moved(ties["variance"])) * noise
         return (self._moved(ties["mean"]) if "mean" in ties else centre) + noise
@@ -166,7 +177,7 @@ class Move:
             inside = node.data.body.symbols if node.op == "apply" else node.symbols
             if bound & {*values, *mentioned} and not (inside - bound).isdisjoint(values):
                 raise cannot_follow(self.variable, tie.source)  # the new values would be captured
-        return Substitution(values)(tie.term)
+        return OfMembers(values)(tie.term)
 
 
 def _stretch(tie: Tie, after: Term) -> Term:
@@ -180,4 +191,4 @@ def _stretch(tie: Tie, after: Term) -> Term:
     if not before.is_scalar:
         return sqrt(after) * inv(sqrt(before))
     ratio = sqrt(after) / sqrt(before)
-    return diag(dots(ratio, ratio.indices[0])) if ratio.indices else ratio
+    return diag(dots(ratio, ratio.indices[0])) if ratio.indices and not tie.symbol.over else ratio

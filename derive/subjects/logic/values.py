@@ -15,6 +15,7 @@ from derive.refute.numbers import matrices
 from derive.refute.numbers.polynomials import random_roots, substitute
 from derive.refute.numbers.ring import Matrix, Scalar
 from derive.subjects.calculus.syntax import grad
+from derive.subjects.families.values import value_for
 from derive.terms.nodes import Symbol, Term, is_zero, walk
 from derive.terms.statements import Statement, conjuncts
 
@@ -106,7 +107,7 @@ def _moved(statement: Statement, env: Environment, value: Matrix) -> Environment
     """Where the body of `every` is read, for this value of its variable."""
     outer = env.given({statement.args[0]: value})
     try:
-        return outer.given({symbol: outer.value(term) for symbol, term in statement.data})
+        return outer.given({symbol: value_for(symbol, term, outer) for symbol, term in statement.data})
     except Undefined:
         raise Unknown from None  # these terms only carry a law along, and are no part of what the author wrote
 

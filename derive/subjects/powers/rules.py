@@ -17,7 +17,7 @@ from derive.subjects.roots.syntax import as_power_of_root
 from derive.subjects.sums.restricted import restricted_total
 from derive.subjects.sums.rules import count_of, general_term
 from derive.subjects.sums.totals import diagonal, moved, total
-from derive.terms.nodes import Term
+from derive.terms.nodes import Symbol, Term
 from derive.terms.sizes import SCALAR, Size, place
 
 
@@ -106,7 +106,10 @@ def product_over_index(lowering: Lowering, term: Term, values: Values) -> Poly:
     """Π a = aⁿ; Π aᵢ = exp Σ log aᵢ for positive factors, and det diag(a) for any."""
     k = lowering.k
     k.need_at_least(count_of(term, values), 1)
-    point, poly = general_term(lowering, term, values)
+    return product_of(k, *general_term(lowering, term, values))
+
+
+def product_of(k: Context, point: Symbol, poly: Poly) -> Poly:
     if point not in poly.points:
         return power(poly, point.count)
     if not k.ask("definite", poly):

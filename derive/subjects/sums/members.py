@@ -18,13 +18,17 @@ from derive.terms.sizes import ONE, Size, place
 
 def has_members(term: Poly, point: Symbol) -> bool:
     """Whether it depends on the point in some other way than through its entries."""
-    return any(point in letter.points and _is_member(letter, point) for letter in term.inside)
+    return any(point in letter.points and _is_member(letter, point) for letter in term.letters)
 
 
 def _is_member(letter: Letter, point: Symbol) -> bool:
     if letter.kind == "size":
         return letter.data is not place(point)
-    return letter.kind in ("symbol", "slot", *INDICATORS) or any(point in length.indices for length in letter.shape)
+    if letter.kind in ("symbol", "slot", *INDICATORS) or any(point in length.indices for length in letter.shape):
+        return True
+    return any(has_members(arg, point) for arg in letter.args) or (
+        letter.kind == "sum" and point in letter.data.count.indices
+    )
 
 
 def total_of_members(k: Context, point: Symbol, term: Poly) -> Poly:
@@ -33,7 +37,8 @@ def total_of_members(k: Context, point: Symbol, term: Poly) -> Poly:
         if point in atom.points and (position := _only_position(k, atom, point)) is not None:
             rest = Poly(term.shape, {(mono[:place_in_term] + mono[place_in_term + 1 :], word): c})
             return sum_with_delta(k, point, rest, position)
-    return sum_is_linear(k, point, term)
+    once = tuple(atom for j, atom in enumerate(mono) if atom.kind not in INDICATORS or atom not in mono[:j])
+    return sum_is_linear(k, point, Poly(term.shape, {(once, word): c}))
 
 
 def as_delta(k: Context, atom: Letter) -> Poly:

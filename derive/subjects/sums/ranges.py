@@ -1,8 +1,8 @@
 """Rules that change the range of a sum, and that settle comparisons of indices."""
 
 from derive.kernel.context import Context, Unproved
-from derive.kernel.facts import Claim, rule
-from derive.kernel.letters import generic_point
+from derive.kernel.facts import Claim, Fact, rule, subject
+from derive.kernel.letters import generic_point, is_generic
 from derive.kernel.polynomials import Letter, Poly, added, constant, monomial, multiplied, require, sized
 from derive.subjects.sums.indicators import INDICATORS, solutions
 from derive.subjects.sums.members import as_delta
@@ -39,6 +39,15 @@ def sum_shifted(k: Context, letter: Letter, before: int, after: int) -> Claim:
 def sum_split(k: Context, letter: Letter, head: Size) -> Claim:
     """A sum is that of its first terms plus that of the rest."""
     return "zero", letter.poly - _over(k, letter, Size.of(0), head) - _over(k, letter, head, letter.data.count - head)
+
+
+@rule
+def at_position(k: Context, zero: Fact, point: Symbol, position: Size) -> Claim:
+    """What is 0 at every position of a range is 0 at any one."""
+    require(is_generic(point), "the point must be arbitrary")
+    k.need_at_least(position, 1)
+    k.need_at_least(point.count - position)
+    return "zero", all_moved(k, subject(zero, "zero"), {point: position})
 
 
 @rule

@@ -6,12 +6,13 @@ from derive.kernel.facts import Fact
 from derive.kernel.letters import generic_point, inverse, is_generic, sizes_in
 from derive.kernel.polynomials import Letter, Poly, added, sized
 from derive.search.base import Search
-from derive.search.hooks import EQUALITY, HINT, NEW_LETTER
+from derive.search.hooks import CLASH, EQUALITY, HINT, NEW_LETTER
 from derive.search.zeros import joined
 from derive.subjects.order.signs import SIGN
 from derive.subjects.sums.indicators import INDICATORS
 from derive.subjects.sums.members import has_members
 from derive.subjects.sums.ranges import (
+    at_position,
     beside_comparisons,
     comparison_holds,
     comparison_is_bounded,
@@ -22,7 +23,7 @@ from derive.subjects.sums.rules import summed
 from derive.subjects.sums.totals import general_part
 from derive.terms.nodes import Symbol
 from derive.terms.size_atoms import Series
-from derive.terms.sizes import Size, place
+from derive.terms.sizes import ONE, Size, place
 
 MAX_WRITTEN_OUT = 8
 
@@ -80,6 +81,16 @@ def _equal_term_by_term(s: Search, poly: Poly) -> Iterator[Fact | None]:
 @SIGN(turn=55, effort=2)
 def _sign_term_by_term(s: Search, poly: Poly, kind: str) -> Iterator[Fact | None]:
     return _term_by_term(s, poly, kind)
+
+
+@CLASH(turn=10)
+def _at_the_ends(s: Search) -> None:
+    """An equation that has an index as a number must hold at the first value of its range, and at the last."""
+    for zero in [rule.fact for rule in s.basis.rules]:
+        points = (x.data.symbol for x in sorted(zero.poly.letters) if x.kind == "size" and not x.data.is_length)
+        for point in filter(is_generic, points):
+            for position in (ONE, point.count):
+                s.add(s.attempt(at_position, s.k, zero, point, position))
 
 
 def _constant(size: Size) -> int:
