@@ -50,7 +50,17 @@ def _note_cuts(s: Search, term: Term, values: Values) -> None:
         widths = [before, width, shape_of(term.args[0], values)[axis] - before - width]
         if first is not last and not first.indices and len(widths := [w for w in widths if w.number != 0]) > 1:
             with s.at_effort(1):
-                partition(s, widths)
+                found = partition(s, widths)
+                if found and widths[-1] is not ONE:
+                    _split_ones(s, found.whole, found.pieces[-1])
+
+
+def _split_ones(s: Search, whole: Fact, last: Poly) -> None:
+    """The sum over the last part of a partition is the whole sum, less the others."""
+    column = ones(last.shape[0])
+    if selected := s.attempt(selected_ones, s.k, last.letter):
+        zero = combination(column.shape, [Use(None, whole, column), Use(-last, selected)])
+        s.add(zero, next(iter((last * ones(last.shape[1])).terms)))
 
 
 @NEW_LETTER("selector")

@@ -15,6 +15,7 @@ from derive.search.zeros import MINUS, cancelled, multiple
 from derive.subjects.inverses.closed_forms import block_by_block, by_schur_complement
 from derive.subjects.inverses.injectivity import FULL_RANK
 from derive.subjects.order.gram import weights
+from derive.subjects.rank import generalised  # noqa: F401  (it enters its own tactics)
 from derive.subjects.rank.theorems import (
     full_rank,
     positive_rank,

@@ -99,10 +99,10 @@ def _weyl_inequalities(s: Search, goal: Poly, letters: list[Letter]) -> Iterator
                 yield from [s.by(theorems.weyl_inequality, i=position, c=c, **given) for c in shifts]
 
 
-@HINT(turn=42)
+@HINT(turn=39)
 def _on_subspaces(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
     """What a symmetric matrix can do on the span of orthonormal columns, or away from its leading vectors."""
-    for spectrum in [x for x in letters if x.kind == "eigenvalues" and x in goal.letters][:MAX_SPECTRA]:
+    for spectrum in [x for x in spectra_in(goal) if x.kind == "eigenvalues" and x in letters][:MAX_SPECTRA]:
         matrix, size = spectrum.args[0], spectrum.shape[0]
         for other in (x.poly for x in letters if x.kind in ("symbol", "selector") and x.shape[0] is size):
             if other.shape[1] is ONE:
