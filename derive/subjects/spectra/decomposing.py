@@ -6,15 +6,19 @@ from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse
 from derive.kernel.polynomials import Key, Letter, Poly, monomial, term_order
 from derive.kernel.rules import congruence
+from derive.search import schemas
 from derive.search.base import Search
-from derive.search.hooks import NEW_LETTER, OPAQUE
+from derive.search.consequences import follow
+from derive.search.hooks import LEARN, NEW_LETTER, OPAQUE
 from derive.search.rewrite_rules import Equation
 from derive.search.state import Part
 from derive.search.zeros import multiple
 from derive.subjects.blocks.partitions import quarters
+from derive.subjects.roots.rules import root
 from derive.subjects.spectra import theorems
 from derive.subjects.spectra.entries import take_entry_by_entry
-from derive.subjects.spectra.forms import VALUES, VECTORS, any_form, rotated_form
+from derive.subjects.spectra.forms import VALUES, VECTORS, any_form
+from derive.subjects.spectra.projections import note_two_values
 from derive.subjects.spectra.rules import part, sorted_diagonal
 from derive.subjects.sums.tactics import diagonal_entry_of
 
@@ -78,7 +82,10 @@ def _new_part(s: Search, letter: Letter) -> bool:
         s.add(s.by(each, **given))
     if kind == "singular_values":
         sign = s.by(theorems.singular_values_are_not_negative, **given)
+    more = note_two_values(s, spectrum, zero) if kind == "eigenvalues" else []
     _put_in_place(s, Decomposition(spectrum, zero), sign)
+    for fact in more:
+        follow(s, fact)
     return True
 
 
@@ -146,14 +153,15 @@ def _term_to_replace(s: Search, matrix: Poly) -> Key | None:
 
 def read_off(s: Search, spectrum: Letter) -> bool:
     """Replace the values by the diagonal of their matrix in another basis, if that runs down or up."""
-    matrix = s.reduced(spectrum.args[0])
-    form = any_form(s, matrix) if matrix.is_square else rotated_form(s, matrix)
-    if form is None or not form.right.is_square or spectrum in form.middle.inside:
+    matrix, is_squared = spectrum.args[0], spectrum.kind == "singular_values"
+    form = any_form(s, s.reduced(matrix.T * matrix if is_squared else matrix))
+    if form is None or not form.is_symmetric or not form.right.is_square or spectrum in form.middle.inside:
         return False
     point, entry = diagonal_entry_of(s, form.middle)
+    entry = s.reduced(root(entry)) if is_squared else entry
     for backwards in (False, True):
         with s.share(0.2), s.at_effort(2):
-            zero = s.attempt(sorted_diagonal, s.k, spectrum, form.left, point, entry, form.right, backwards=backwards)
+            zero = s.attempt(sorted_diagonal, s.k, spectrum, form.right, point, entry, backwards=backwards)
             if s.define(spectrum, zero):
                 return True
     return False
@@ -165,3 +173,10 @@ def _take_known_facts(s: Search, spectrum: Letter) -> None:
     for fact in known:
         if not fact.poly.is_scalar and spectrum in fact.poly.inside:
             take_entry_by_entry(s, fact)
+
+
+@LEARN("semidefinite", turn=60)
+def _instances_in_a_longer_range(s: Search, fact: Fact) -> None:
+    """Once there are two values, what is assumed of neighbours has an instance."""
+    if s.own(Decompositions).started and fact.rule == "hypothesis" and all(x.kind == "size" for x in fact.poly.letters):
+        schemas.retry(s)

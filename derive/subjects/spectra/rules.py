@@ -23,25 +23,24 @@ def part(op: str, matrix: Poly) -> Poly:
 
 @rule
 def sorted_diagonal(
-    k: Context, spectrum: Letter, left: Poly, point: Symbol, entry: Poly, right: Poly, *, backwards: bool = False
+    k: Context, spectrum: Letter, basis: Poly, point: Symbol, entry: Poly, *, backwards: bool = False
 ) -> Claim:
-    """If U and V have orthonormal columns and d descends, U diag(d) U' has the eigenvalues d.
+    """If V is orthogonal and d descends, V diag(d) V' has the eigenvalues d. If d rises, it is read `backwards`.
 
-    If d is not negative either, U diag(d) V' has the singular values d. If d rises, it is read `backwards`.
+    If d is not negative either, and X'X = V diag(d)² V', then X has the singular values d.
     """
     require(spectrum.kind in ("eigenvalues", "singular_values") and spectrum is spectrum.base, "a column of values")
     matrix, count = spectrum.args[0], spectrum.shape[0]
-    require(point not in matrix.points | left.points | right.points and is_generic(point), "the point must be new")
+    require(point not in matrix.points | basis.points and is_generic(point), "the point must be new")
     require(entry.is_scalar and point.count is count, "there must be one value for each place")
-    k.need_equal(left.T * left, identity(count))
-    k.need_equal(right.T * right, identity(count))
-    k.need_equal(matrix, left * diagonal(k, point, entry) * right.T)
+    k.need_equal(basis.T * basis, identity(count))
+    if spectrum.kind == "eigenvalues":
+        k.need_equal(matrix, basis * diagonal(k, point, entry) * basis.T)
+    else:
+        k.need_equal(matrix.T * matrix, basis * diagonal(k, point, entry * entry) * basis.T)
+        k.need("semidefinite", entry)
     if backwards:
         entry = moved(k, entry, point, count + 1 - place(point))
-    if spectrum.kind == "eigenvalues":
-        k.need_equal(left, right)
-    else:
-        k.need("semidefinite", moved(k, entry, point, count))
     gap = generic_point(count - 1, entry.points)
 
     def descent(inner: Context) -> Poly:
@@ -90,7 +89,8 @@ def slope_of_simple_value(k: Context, slopes: Term, values: Values, position: Si
         # The variable of a function, or a step, may be what moves in a derivative further out.
         moving = [variable, *(symbol for symbol, bound in values.items() if isinstance(bound, Poly))]
         anywhere = {s: declared(s.twin("constant")) for s in moving if isinstance(s, Symbol)}
-        value(k, spectrum, {**values, **anywhere})
+        nearby = value(k, spectrum.args[0], {**values, **anywhere})
+        k.need_equal(nearby, nearby.T)
     else:
         k.need("definite", unit(count, count if position is None else position).T * column)
     _need_simple(k, spectrum, values, position)

@@ -4,16 +4,20 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from derive.kernel.facts import Fact, rewritten
-from derive.kernel.polynomials import Letter, Poly, constant, identity, spelled
+from derive.kernel.polynomials import Letter, Poly, constant, identity, spelled, trace
 from derive.search.base import Search
-from derive.search.forms import beside_projection
+from derive.search.forms import beside_projection, two_factors
 from derive.search.hooks import HINT
 from derive.search.inference import sandwich
 from derive.search.zeros import multiple
-from derive.subjects.blocks.rules import unit
+from derive.subjects.blocks.partitions import partition, small_count
+from derive.subjects.blocks.rules import ones, unit
+from derive.subjects.determinants.rules import leibniz_formula
+from derive.subjects.determinants.tactics import MAX_LEIBNIZ
 from derive.subjects.determinants.theorems import singular_determinant
 from derive.subjects.order.gram import of_trace, sign_of_trace
 from derive.subjects.order.pivots import by_stripping
+from derive.subjects.roots.rules import root
 from derive.subjects.spectra import theorems
 from derive.subjects.spectra.decomposing import Decompositions, as_an_earlier_one, read_off
 from derive.subjects.spectra.entries import Entries, take_entry_by_entry, value_at
@@ -66,8 +70,18 @@ def _rayleigh_bounds(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[F
         for bound in _bounds(s, matrix):
             yield of_trace(bound)
             if spectrum.kind == "eigenvalues":
-                yield sandwich(bound, part("eigenvectors", spectrum.args[0]).T)
+                whole = sandwich(bound, part("eigenvectors", spectrum.args[0]).T)
+                yield from (whole, *_on_known_columns(s, whole))
         yield from _partial_sums(s, matrix, [x for x in letters if x.kind == "selector"])
+
+
+def _on_known_columns(s: Search, bound: Fact) -> Iterator[Fact | None]:
+    """If Av = cv for a v that is not 0, then c is within the bound."""
+    size = bound.poly.shape[0]
+    known = [x for x in s.known.injectives if x.shape[0] is size and x.letter and x.letter.kind == "symbol"]
+    for columns in (ones(size), *known[-MAX_SPECTRA:]):
+        yield s.find(("definite", trace(columns.T * columns)), 1)
+        yield of_trace(sandwich(bound, columns))
 
 
 def _partial_sums(s: Search, matrix: Poly, selectors: list[Letter]) -> Iterator[Fact | None]:
@@ -118,6 +132,34 @@ def _compressed(s: Search, goal: Poly, matrix: Poly, columns: Poly) -> Iterator[
         for position in _positions(s, goal, inner):
             for theorem in (theorems.interlacing_above, theorems.interlacing_below):
                 yield s.by(theorem, A=matrix, W=columns, j=position)
+
+
+@HINT(turn=37)
+def _from_the_other_gram_matrix(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    for spectrum in [x for x in spectra_in(goal) if x.kind == "eigenvalues" and x in letters][:MAX_SPECTRA]:
+        matrix = spectrum.args[0]
+        halves = [left for left, right in two_factors(matrix) if left == right.T and not left.is_square]
+        if (form := rotated_form(s, matrix)) and not form.left.is_square:
+            halves.append(form.left * s.reduced(root(form.middle)))
+        for half in halves if len(spectra_in(goal)) > 1 else ():
+            with s.at_effort(2):
+                positions = _positions(s, goal, spectrum)
+                yield from [s.by(theorems.both_gram_matrices, A=matrix, X=half, a=at) for at in positions]
+
+
+@HINT(turn=15)
+def _of_small_matrices(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    """Sums and products of a few values are written out."""
+    for spectrum in (x for x in letters if x.kind in VALUES):
+        size = spectrum.shape[0]
+        if not 0 < (count := small_count(s, size)) <= MAX_LEIBNIZ or not (units := partition(s, [ONE] * count, size)):
+            continue
+        yield from (multiple(spectrum.T.poly, units.whole, other) for other in (ones(size), spectrum.poly))
+        matrices = (x.args[0] for x in letters if x.kind == "det" and x.args[0].shape[0] is size)
+        yield from (s.attempt(leibniz_formula, s.k, matrix, count) for matrix in matrices)
+        if size.number == 3 and spectrum.kind == "eigenvalues" and goal.shape == spectrum.shape:
+            claimed = [rest for rest in (spectrum.poly - goal, spectrum.poly + goal) if spectrum not in rest.inside]
+            yield from (s.by(theorems.three_eigenvalues, T=spectrum.args[0], u=column) for column in claimed)
 
 
 @HINT(turn=43)

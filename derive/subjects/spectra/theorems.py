@@ -33,6 +33,28 @@ two_eigenvalues = Theorem(
     then=Eq(eigenvalues(S), block([[tr(S) + _SPREAD], [tr(S) - _SPREAD]]) / 2),
 )
 
+T, u = fixed("T", 3, 3), fixed("u", 3)
+_POWER_SUMS = [Eq(tr(T**power), u[1] ** power + u[2] ** power + u[3] ** power) for power in (1, 2, 3)]
+three_eigenvalues = Theorem(
+    "three_eigenvalues",
+    given=[Symmetric(T), Ge(u[1], u[2]), Ge(u[2], u[3]), *_POWER_SUMS],
+    then=Eq(eigenvalues(T), u),
+)
+level = fixed("level")
+_ABOVE = A - level * I(n)
+_TWO_VALUES = [Eq(_ABOVE * _ABOVE, c * _ABOVE), *_SYMMETRIC, Ge(c, 0), Le(a, n)]
+higher_of_two_values = Theorem(
+    "higher_of_two_values", given=[*_TWO_VALUES, Ge(tr(_ABOVE), c * a)], then=Eq(lam[a], level + c)
+)
+lower_of_two_values = Theorem(
+    "lower_of_two_values", given=[*_TWO_VALUES, Le(tr(_ABOVE), c * (a - 1))], then=Eq(lam[a], level)
+)
+both_gram_matrices = Theorem(
+    "both_gram_matrices",
+    given=[Eq(A, X * X.T), Le(a, n), Le(a, p)],
+    then=Eq(lam[a], eigenvalues(X.T * X)[a]),
+)
+
 singular_value_decomposition = Theorem("singular_value_decomposition", given=_TALL, then=Eq(X, L * diag(d) * R.T))
 left_vectors_are_orthonormal = Theorem("left_vectors_are_orthonormal", given=_TALL, then=Eq(L.T * L, I(p)))
 right_vectors_are_orthonormal = Theorem("right_vectors_are_orthonormal", given=_TALL, then=Eq(R.T * R, I(p)))

@@ -11,12 +11,12 @@ from derive.refute.instances import reading
 from derive.refute.instances.proposals import Proposer
 from derive.refute.logic import Undefined, Unknown, require
 from derive.refute.numbers import matrices, scalars
-from derive.refute.numbers.ring import DUAL, SURD, Matrix, Scalar, level
+from derive.refute.numbers.ring import DUAL, SURD, Matrix, level
 from derive.refute.numbers.signs import nonzero, zero
 from derive.refute.risks import anywhere
 from derive.subjects.spectra import numerics
 from derive.subjects.spectra.syntax import decomposition, svd
-from derive.terms.nodes import Symbol, Term
+from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.operators import I
 from derive.terms.statements import Eq, Statement
 
@@ -112,24 +112,26 @@ def _ties(matrix: Term) -> list[Statement]:
 
 
 def _built_from_spectrum(
-    symbol: Symbol, symmetric: bool, traits: set[str], env: Environment, draw: Proposer
+    notes: reading.Reading, symbol: Symbol, symmetric: bool, env: Environment, draw: Proposer
 ) -> Iterator[tuple[Symbol, Matrix]]:
-    """QΛQ' or UΛV', with values from a short list, so that they are often tied."""
+    """QΛQ' or UΛV', with values from a short list, so that they are often tied, or shared with another matrix."""
     rows, columns = env.shape(symbol)
     if not 1 <= columns <= rows or draw.chance(0.2):
         return
-    numbers: list[Scalar] = [1, 2, 4, *draw.landmarks, *([] if "definite" in traits else [0, 1, -1])]
-    pool = draw.rng.sample(numbers, draw.rng.randint(1, 3))
+    about = (each.statement for each in notes.constraints if symbol in each.constants)
+    stated = [part.data for statement in about for part in walk(statement) if part.op == "number"]
+    usual = [1, 2, 4, *draw.landmarks, *([] if "definite" in notes.traits[symbol] else [0, 1, -1])]
+    rng = Random(env.choice) if env.choice % 2 else draw.rng
+    pool = stated if stated and draw.chance(0.5) else rng.sample(usual, rng.choice((1, 2, 2, 3, 3)))
+    middle = matrices.diagonal(rng.choices(pool, k=columns))
     left = matrices.identity(rows) if symmetric and draw.chance(0.4) else draw.orthonormal(rows, columns)
     right = left if symmetric else draw.orthonormal(columns, columns)
-    middle = matrices.diagonal(draw.rng.choices(pool, k=columns))
     yield symbol, matrices.product(matrices.product(left, middle), matrices.transpose(right))
 
 
 def _note_decomposition(notes: reading.Reading, term: Term) -> None:
-    symbol, symmetric = declared(term.args[0]), term.op.startswith("eigen")
-    if symbol and (not symmetric or symbol.shape[0] is symbol.shape[1]):
-        notes.joint_proposals.append(partial(_built_from_spectrum, symbol, symmetric, notes.traits[symbol]))
+    if symbol := declared(term.args[0]):
+        notes.joint_proposals.append(partial(_built_from_spectrum, notes, symbol, term.op.startswith("eigen")))
 
 
 def _declare(name: str, value: Callable[[Term, Environment], Matrix]) -> None:

@@ -1,10 +1,7 @@
 """Eigenvalues, eigenvectors and the singular value decomposition."""
 
-import zlib
-
 import numpy as np
 
-from tests.reading.errors import Unclear
 from tests.reading.numerics import FAILS, distance, largest, symmetric_part, transposed
 from tests.reading.sizes import ONE
 from tests.reading.terms import operator, square
@@ -30,12 +27,10 @@ def column(world, values):
     return world.cancel(values, lambda: largest(values))
 
 
-def chosen(world, vectors, matrix, purpose):
-    """Each column gets a sign that depends on the matrix's value, in no way that a claim could count on."""
-    if matrix.size > matrix.shape[-1] * matrix.shape[-2]:
-        raise Unclear("a choice of vectors at many matrices at once")
-    seed = zlib.crc32(purpose + (np.round(matrix, 6) + 0.0).tobytes())
-    return vectors * np.random.default_rng(seed).choice([-1.0, 1.0], vectors.shape[-1])
+def signs(vectors, matrix, purpose):
+    """For each column, a sign that depends on the matrix's value, in no way that a claim could count on."""
+    phase = purpose + matrix.sum(axis=(-1, -2), keepdims=True) / 3 + 1.7 * np.arange(vectors.shape[-2])[:, None]
+    return np.where((vectors * np.cos(phase)).sum(axis=-2, keepdims=True) < 0, -1.0, 1.0)
 
 
 @public()
@@ -47,12 +42,14 @@ def eigenvalues(world, A):
 @public()
 @operator(square)
 def eigenvectors(world, A):
-    return chosen(world, eigen(world, A)[1], world(A), b"eigenvectors")
+    vectors = eigen(world, A)[1]
+    return vectors * signs(vectors, world(A), 0.3)
 
 
 @operator(lambda X: X.shape)
 def left_vectors(world, X):
-    return chosen(world, singular(world, X)[0], world(X), b"svd")
+    U, _, V = singular(world, X)
+    return U * signs(V, world(X), 2.1)
 
 
 @operator(lambda X: (X.shape[1], ONE))
@@ -62,7 +59,8 @@ def singular_values(world, X):
 
 @operator(lambda X: (X.shape[1], X.shape[1]))
 def right_vectors(world, X):
-    return chosen(world, singular(world, X)[2], world(X), b"svd")
+    V = singular(world, X)[2]
+    return V * signs(V, world(X), 2.1)
 
 
 @public()
