@@ -78,8 +78,10 @@ doc.text("The solution itself is biased, and its bias depends on the choice that
 doc.chain(E(beta_hat)).eq(G @ X.T @ E(Y)).eq(G @ X.T @ X @ beta)
 l = doc.vector("l", p)
 a = doc.vector("a", n)
-doc.text("A combination", l.T @ beta, "is called estimable if some linear function of the data is unbiased for it,"
-         " whatever the coefficients are.")
+
+with doc.definition("Estimable function"):
+    doc.text("A combination", l.T @ beta, "is estimable if some linear function of the data is unbiased for it,"
+             " whatever the coefficients are.")
 
 with doc.theorem("Which functions are estimable", label="estimable"):
     doc.state(Iff(ForAll(beta, Eq(E(a.T @ Y), l.T @ beta)), Eq(X.T @ a, l)),
@@ -108,6 +110,12 @@ with doc.theorem("Gauss and Markov, without full rank", label="best"):
         .eq(sigma**2 * a.T @ (I(n) - H) @ a)
         .eq(sigma**2 * norm((I(n) - H) @ a)**2)
         .ge(0))
+
+with doc.exercise("Two estimable functions", marks=3):
+    c = doc.vector("c", n)
+    doc.text("Find the covariance of the estimates of two estimable functions.")
+    doc.state(Eq(Cov(a.T @ X @ beta_hat, c.T @ X @ beta_hat), sigma**2 * a.T @ H @ c))
+    doc.chain(Cov(a.T @ X @ beta_hat, c.T @ X @ beta_hat)).eq(a.T @ H @ Var(Y) @ H @ c).eq(sigma**2 * a.T @ H @ c)
 
 doc.section("The variance of the errors")
 doc.text("The residuals lose one degree of freedom for each dimension of the column space, which may be fewer than"

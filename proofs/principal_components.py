@@ -22,7 +22,7 @@ with doc.theorem("Axes and stretches", label="axes"):
     doc.chain(tr(A)).eq(tr(diag(lam) @ Q.T @ Q), why="the trace is cyclic").eq(Sum(lam[j], j))
     doc.chain(det(A)).eq(det(Q) * det(diag(lam)) * det(Q.T)).eq(det(diag(lam))).eq(Product(lam[j], j))
 
-with doc.theorem("Rayleigh's bounds", label="rayleigh") as rayleigh:
+with doc.theorem("Rayleigh's bounds", label="rayleigh"):
     A = doc.matrix("A", p, p)
     doc.assume(Symmetric(A))
     lam, Q = doc.define("lambda", eigenvalues(A)), doc.define("Q", eigenvectors(A))
@@ -187,6 +187,14 @@ with doc.theorem("Least squares and near collinearity", label="collinear"):
     doc.text("Full rank means that", Gt(d[p], 0), ", so")
     doc.chain(beta_hat).eq(V @ inv(D**2) @ V.T @ V @ D @ U.T @ Y).eq(V @ inv(D) @ U.T @ Y)
     doc.chain(Var(V.T @ beta_hat)).eq(sigma**2 * inv(D) @ U.T @ U @ inv(D)).eq(sigma**2 * inv(D**2))
+
+with doc.exercise("The worst direction", marks=4):
+    doc.assume(model.full_rank, Eq(w.T @ w, 1))
+    doc.text("Show that no combination of unit length is estimated worse than the last right singular vector.")
+    doc.state(Le(Var(w.T @ model.beta_hat), sigma**2 / d[p]**2))
+    (doc.chain(Var(w.T @ model.beta_hat))
+        .eq(sigma**2 * w.T @ V @ inv(D**2) @ V.T @ w)
+        .le(sigma**2 / d[p]**2, why=("by", ref("rayleigh"))))
 
 doc.text("Regression on the leading components makes the same trade as ridge regression, but abruptly: it keeps the"
          " strong directions whole and gives up the weak ones altogether.")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse
 from derive.kernel.polynomials import Key, Letter, Poly, monomial, term_order
-from derive.kernel.rules import congruence
+from derive.kernel.rules import congruence, end_of_range
 from derive.search import schemas
 from derive.search.base import Search
 from derive.search.consequences import follow
@@ -179,4 +179,6 @@ def _take_known_facts(s: Search, spectrum: Letter) -> None:
 def _instances_in_a_longer_range(s: Search, fact: Fact) -> None:
     """Once there are two values, what is assumed of neighbours has an instance."""
     if s.own(Decompositions).started and fact.rule == "hypothesis" and all(x.kind == "size" for x in fact.poly.letters):
+        for point in [x for x in s.basis.introduced if x.kind == "size" and x.points]:
+            s.record(s.attempt(end_of_range, s.k, point))
         schemas.retry(s)

@@ -77,11 +77,11 @@ def _in_order(s: Search, spectrum: Letter, first: Size, second: Size) -> Fact | 
 
 
 @LEARN("zero", "semidefinite", "definite", "injective", turn=45)
-def take_entry_by_entry(s: Search, fact: Fact, written: Poly | None = None) -> None:
+def take_entry_by_entry(s: Search, fact: Fact) -> None:
     """A fact about a matrix that is diagonal in some basis holds of each of its values."""
     if fact.poly.is_scalar or not any(x.kind == "diagonal" for x in s.basis.introduced):
         return
-    poly, entries = written or (fact.poly if fact.kind == "zero" else s.reduced(fact.poly)), s.own(Entries)
+    poly, entries = fact.poly if fact.kind == "zero" else s.reduced(fact.poly), s.own(Entries)
     form = any_form(s, poly) if spectra_in(poly) else rotated_form(s, poly)
     if form is None or (fact.kind, form.middle) in entries.facts:
         return

@@ -21,7 +21,7 @@ from derive.subjects.inverses.injectivity import FULL_RANK, plainly_inverted
 from derive.subjects.order.signs import SIGN
 from derive.subjects.roots.rules import root
 from derive.subjects.roots.tactics import ROOT
-from derive.subjects.spectra.theorems import det_in_another_basis, diagonal_on_a_stretch
+from derive.subjects.spectra.theorems import det_in_another_basis, diagonal_on_a_stretch, power_in_another_basis
 from derive.subjects.sums.tactics import diagonal_entry_of
 from derive.subjects.sums.totals import diagonal
 from derive.terms.sizes import ONE
@@ -127,6 +127,16 @@ def _full_rank_by_values(s: Search, poly: Poly) -> Fact | None:
 def _root_by_values(s: Search, poly: Poly) -> Poly | None:
     form = rotated_form(s, poly)
     return form.mapped(s, root) if form and form.is_symmetric else None
+
+
+@NEW_LETTER("power", turn=40)
+def _power_by_values(s: Search, letter: Letter) -> bool | None:
+    base = letter.args[0]
+    form = any_form(s, base) if not base.is_scalar and spectra_in(base) else rotated_form(s, base)
+    if form and form.is_symmetric and form.left.is_square:
+        values = s.reduced(form.middle * ones(base.shape[0]))
+        return s.define(letter, s.by(power_in_another_basis, Q=form.left, A=base, v=values, r=letter.data)) or None
+    return None
 
 
 @NEW_LETTER("det", turn=40)

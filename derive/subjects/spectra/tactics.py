@@ -1,16 +1,19 @@
 """The classical bounds on eigenvalues, as hints. The other files enter their own tactics."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import permutations
 
-from derive.kernel.facts import Fact, rewritten
+from derive.kernel.facts import Fact
 from derive.kernel.polynomials import Letter, Poly, constant, identity, spelled, trace
 from derive.search.base import Search
+from derive.search.consequences import follow
+from derive.search.escalation import Goal
 from derive.search.forms import beside_projection, two_factors
-from derive.search.hooks import HINT
+from derive.search.hooks import HINT, PREPARE
 from derive.search.inference import sandwich
 from derive.search.zeros import multiple
-from derive.subjects.blocks.partitions import partition, small_count
+from derive.subjects.blocks.partitions import is_unit, partition, small_count
 from derive.subjects.blocks.rules import ones, unit
 from derive.subjects.determinants.rules import leibniz_formula
 from derive.subjects.determinants.tactics import MAX_LEIBNIZ
@@ -71,15 +74,17 @@ def _rayleigh_bounds(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[F
             yield of_trace(bound)
             if spectrum.kind == "eigenvalues":
                 whole = sandwich(bound, part("eigenvectors", spectrum.args[0]).T)
-                yield from (whole, *_on_known_columns(s, whole))
+                yield from (whole, *_on_known_columns(s, whole, [x for x in letters if is_unit(x)]))
         yield from _partial_sums(s, matrix, [x for x in letters if x.kind == "selector"])
 
 
-def _on_known_columns(s: Search, bound: Fact) -> Iterator[Fact | None]:
+def _on_known_columns(s: Search, bound: Fact, units: list[Letter]) -> Iterator[Fact | None]:
     """If Av = cv for a v that is not 0, then c is within the bound."""
     size = bound.poly.shape[0]
     known = [x for x in s.known.injectives if x.shape[0] is size and x.letter and x.letter.kind == "symbol"]
-    for columns in (ones(size), *known[-MAX_SPECTRA:]):
+    known = known[-MAX_SPECTRA:]
+    single = (x * picked.poly for x in known for picked in units if picked.shape[0] is x.shape[1])
+    for columns in (ones(size), *known, *single):
         yield s.find(("definite", trace(columns.T * columns)), 1)
         yield of_trace(sandwich(bound, columns))
 
@@ -162,16 +167,34 @@ def _of_small_matrices(s: Search, goal: Poly, letters: list[Letter]) -> Iterator
             yield from (s.by(theorems.three_eigenvalues, T=spectrum.args[0], u=column) for column in claimed)
 
 
+@PREPARE(turn=60)
+def _in_an_assumed_basis(s: Search, goal: Goal) -> bool | None:
+    """Where a product is assumed to be UDU', write it so. If it is a Gram matrix, D is not negative."""
+    turned = False
+    for rule in [rule for rule in s.basis.rules if len(rule.fact.poly.terms) == 2 and len(rule.lead[1]) > 2]:
+        zero = multiple(constant(1 / Fraction(rule.fact.poly.terms[rule.lead])), rule.fact)
+        term = Poly(zero.poly.shape, {rule.lead: 1})
+        product = term - zero.poly
+        (key,) = product.terms
+        is_wanted = key[1] and not key[0] and not goal.about.isdisjoint(zero.poly.inside) and not spectra_in(term)
+        if not is_wanted or not any(x.kind == "diagonal" for x in rule.lead[1]):
+            continue
+        s.basis.rules.remove(rule)
+        s.basis.rules.changed()
+        is_decomposition = rotated_form(s, term) is not None and term.letters.isdisjoint(product.letters)
+        sign = by_stripping(s, product) if is_decomposition and product.is_square else None
+        s.add(zero, key if is_decomposition else rule.lead)
+        follow(s, sign)
+        turned |= is_decomposition
+    return turned or None
+
+
 @HINT(turn=43)
-def _signs_in_an_assumed_basis(s: Search, goal: Poly, letters: list[Letter]) -> None:
-    """If UDU' is equal to a Gram matrix, the entries of D are not negative."""
-    own = {x for x in letters if x.kind == "symbol"}
-    for zero in [rule.fact for rule in s.basis.rules if len(rule.fact.poly.terms) == 2 and rule.fact.poly.is_square]:
-        for term, rest in permutations(zero.poly.summands()):
-            about = any(x.kind == "diagonal" and x.inside & own for x in term.letters)
-            flip = constant(1 if max(rest.terms.values()) > 0 else -1)
-            if about and rotated_form(s, term) and (sign := by_stripping(s, rest * flip)):
-                take_entry_by_entry(s, rewritten(sign, 0, multiple(flip, zero)), -term * flip)
+def _signs_again(s: Search, goal: Poly, letters: list[Letter]) -> None:
+    """A basis may have been assumed to be orthonormal only after the sign was."""
+    for sign in [fact for fact, inside in s.known.signs.values() if not inside.isdisjoint(letters)]:
+        if any(x.kind == "diagonal" for x in sign.poly.letters):
+            take_entry_by_entry(s, sign)
 
 
 @HINT(turn=19)

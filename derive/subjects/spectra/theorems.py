@@ -5,14 +5,14 @@ from derive.subjects.determinants.syntax import det
 from derive.subjects.powers.syntax import exp, log
 from derive.subjects.roots.syntax import sqrt
 from derive.subjects.spectra.syntax import eigenvalues, eigenvectors, svd
-from derive.subjects.sums.syntax import diag
+from derive.subjects.sums.syntax import diag, dots
 from derive.terms.operators import I, bracket, tr
 from derive.terms.statements import Eq, Ge, Gt, Idempotent, Le, Symmetric
-from derive.terms.theorems import Theorem, fixed, indices, sizes
+from derive.terms.theorems import Theorem, fixed, indices, sizes, whole
 
 n, p, a, b = sizes("n p a b")
 i, j = indices("i", n), indices("j", p)
-c = fixed("c")
+c, r = fixed("c"), whole("r")
 A, B, Q = fixed("A B Q", n, n)
 X, W = fixed("X W", n, p)
 v = fixed("v", n)
@@ -67,6 +67,11 @@ diagonal_on_a_stretch = Theorem(
     "diagonal_on_a_stretch",
     given=[Le(a + p - 1, n)],
     then=Eq(diag(v) * _STRETCH, _STRETCH * diag(v[a : a + p - 1])),
+)
+power_in_another_basis = Theorem(
+    "power_in_another_basis",
+    given=[Eq(Q.T * Q, I(n)), Eq(A, Q * diag(v) * Q.T), Ge(r, 0)],
+    then=Eq(A**r, Q * diag(dots(v[i] ** r, i)) * Q.T),
 )
 det_in_another_basis = Theorem(
     "det_in_another_basis", given=[Eq(Q.T * Q, I(n)), Eq(A, Q * B * Q.T)], then=Eq(det(A), det(B)), derived=True
