@@ -66,6 +66,7 @@ def _entry(lowering: Lowering, term: Term, values: Values) -> Poly:
 
 def _slice(lowering: Lowering, term: Term, values: Values) -> Poly:
     poly, shape = lowering.value(term.args[0], values), shape_of(term, values)
+    provided(all(length.number is None or length.number > 0 for length in shape), "an empty slice")
     for axis, origin, first, _ in stretches(term.args[1:], term.data):
         columns = selector(poly.shape[axis], _position(lowering, first, origin, values) - 1, shape[axis])
         poly = poly * columns if axis else columns.T * poly

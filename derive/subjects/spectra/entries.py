@@ -76,7 +76,8 @@ def _in_order(s: Search, spectrum: Letter, first: Size, second: Size) -> Fact | 
         return s.by(singular_values_descend, X=spectrum.args[0], a=first, b=second)
 
 
-@LEARN("zero", "semidefinite", "definite", "injective", turn=45)
+@LEARN("zero", turn=45)
+@LEARN("semidefinite", "definite", "injective", turn=5)  # before an inverse is sought, which goes value by value
 def take_entry_by_entry(s: Search, fact: Fact) -> None:
     """A fact about a matrix that is diagonal in some basis holds of each of its values."""
     if fact.poly.is_scalar or not any(x.kind == "diagonal" for x in s.basis.introduced):

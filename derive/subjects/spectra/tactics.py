@@ -6,6 +6,7 @@ from itertools import permutations
 
 from derive.kernel.facts import Fact
 from derive.kernel.polynomials import Letter, Poly, constant, identity, spelled, trace
+from derive.search.arithmetic.linear import by_linear_arithmetic
 from derive.search.base import Search
 from derive.search.consequences import follow
 from derive.search.escalation import Goal
@@ -20,6 +21,7 @@ from derive.subjects.determinants.tactics import MAX_LEIBNIZ
 from derive.subjects.determinants.theorems import singular_determinant
 from derive.subjects.order.gram import of_trace, sign_of_trace
 from derive.subjects.order.pivots import by_stripping
+from derive.subjects.order.signs import SIGN
 from derive.subjects.roots.rules import root
 from derive.subjects.spectra import theorems
 from derive.subjects.spectra.decomposing import Decompositions, as_an_earlier_one, read_off
@@ -57,17 +59,28 @@ def _decompositions_again(s: Search, goal: Poly, letters: list[Letter]) -> None:
             read_off(s, spectrum)
 
 
-@HINT(turn=40)
-def _rayleigh_bounds(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
-    """tr DK lies between the ends of D times tr K, for K ⪰ 0: so do quadratic forms, and sums of values."""
-    if not goal.is_square or not any(x.kind in VALUES for x in letters):
-        return
-    for atom in (x for x in letters if x.kind == "trace" and x in goal.letters):
+def _rayleigh_bounds(s: Search, goal: Poly) -> Iterator[Fact]:
+    """tr DK lies between the ends of D times tr K, for K ⪰ 0. A quadratic form is such a trace."""
+    for atom in (x for x in sorted(goal.letters) if x.kind == "trace"):
         for j, letter in enumerate(atom.data):
             if letter.kind == "diagonal" and spectra_in(letter.poly):
                 size = letter.shape[0]
                 weight = s.find(("semidefinite", spelled(atom.data[j + 1 :], size) * spelled(atom.data[:j], size)), 2)
                 yield from (sign_of_trace(bound, weight) for bound in _bounds(s, letter.poly)) if weight else ()
+
+
+@SIGN(turn=38, effort=1)
+def _by_rayleigh(s: Search, poly: Poly, kind: str) -> Fact | None:
+    if not poly.is_scalar or len(s.goals.open) > 2 or not s.own(Decompositions).made:
+        return None
+    return by_linear_arithmetic(s, poly, kind, list(_rayleigh_bounds(s, poly)))
+
+
+@HINT(turn=40)
+def _between_the_ends(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    if not goal.is_square or not any(x.kind in VALUES for x in letters):
+        return
+    yield from _rayleigh_bounds(s, goal)
     for spectrum in spectra_in(goal)[:MAX_SPECTRA]:
         matrix = _as_diagonal(s, spectrum)
         for bound in _bounds(s, matrix):
