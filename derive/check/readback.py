@@ -118,7 +118,8 @@ class _Reader:
 
     def letter(self, letter: Letter) -> Term:
         if letter is not letter.base:
-            return self.letter(letter.base).T
+            base = self.letter(letter.base)
+            return base.args[0] if base.op == "transpose" else base.T
         args = [self.poly(arg) for arg in letter.args]
         found: Term | None = READ.first(self, letter, args, key=letter.kind)
         if found is None and (read := _READINGS.get(letter.kind)):

@@ -10,6 +10,7 @@ from derive.terms.theorems import Theorem, fixed, sizes
 m, n, p, q = sizes("m n p q")
 A, B, C = fixed("A", m, n), fixed("B", p, q), fixed("C", n, m)
 
+vec_is_injective = Theorem("vec_is_injective", given=[Eq(vec(A), 0)], then=Eq(A, 0))
 commutation_transposes = Theorem("commutation_transposes", then=Eq(K(m, n) * vec(A), vec(A.T)))
 commutation_is_orthogonal = Theorem("commutation_is_orthogonal", then=Eq(K(n, m) * K(m, n), I(m * n)))
 commutation_permutes = Theorem("commutation_permutes", then=Eq(K(m, n) * ones(m * n), ones(m * n)))

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice, permutations
 
 from derive.kernel.context import Values
 from derive.kernel.facts import Fact
+from derive.kernel.letters import inverse
 from derive.kernel.lowering import value
 from derive.kernel.polynomials import Poly, term_order
 from derive.kernel.statements import claims_of, proof
 from derive.search.base import FULL_EFFORT, Search
 from derive.search.escalation import Goal
 from derive.search.hooks import LAST_RESORT, NEW_TERM, PREPARE, STATEMENT
-from derive.search.inference import plus
+from derive.search.inference import plus, sandwich, times
 from derive.search.quotients import coefficient, divided
 from derive.search.state import Part
 from derive.search.written import values_of
 from derive.subjects.calculus.domains import at_point, needs
+from derive.subjects.coefficients.rules import gradient, is_polynomial_in, jacobian
 from derive.subjects.convexity import entries  # noqa: F401  (it enters its own tactics)
 from derive.subjects.convexity.rules import chord_of_convex, hessian_of_convex, tangent_to_convex
 from derive.subjects.order.signs import SIGN
@@ -132,9 +135,38 @@ def _above_tangent(s: Search, gap: Term, values: Values) -> Fact | None:
     ]
     for fact in known or filter(None, [_shown(s, op, function, values)]):
         tangent = _inequality(s, s.attempt(tangent_to_convex, s.k, fact, start, end))
-        if tangent and (slope := s.find(("semidefinite", whole - tangent.poly))):
+        if tangent and (slope := _uphill(s, whole - tangent.poly, start, end)):
             return plus(tangent, slope)
     return None
+
+
+def _uphill(s: Search, slope: Poly, start: Poly, end: Poly) -> Fact | None:
+    """A constraint that is tight at the start may make the slope a multiple of its own tangent there."""
+    for bound in _linearised(s, start, end) if end.letter and end.shape[1] is ONE else ():
+        own, other = (s.reduced(gradient(s.reduced(poly), end.letter)) for poly in (bound.poly, slope))
+        word = max(own.terms, key=term_order)[1] if own else None
+        if word is not None and s.find(("injective", scale := coefficient(own, word)), 1):
+            multiplier = s.find(("semidefinite", coefficient(other, word) * inverse(scale)), 3)
+            part = multiplier and times(multiplier, bound)
+            if part and (rest := s.find(("semidefinite", slope - part.poly), 3)):
+                return plus(part, rest)
+    return s.find(("semidefinite", slope))
+
+
+def _linearised(s: Search, start: Poly, end: Poly) -> Iterator[Fact]:
+    """Each known concave quadratic in the end that is at least 0, replaced by its tangent at the start."""
+    variable = end.letter
+    assert variable is not None
+    for known, _ in list(s.known.signs.values()):
+        if not known.poly.is_scalar or variable not in known.poly.inside or len(known.poly.terms) < 2:
+            continue
+        if roots := [x for x in known.poly.letters if x.kind == "root" and variable in x.inside]:
+            conjugate = s.find(("semidefinite", known.poly + roots[0].poly * 2), 1)
+            known = s.reduced_fact(times(conjugate, known)) if conjugate else known
+        if is_polynomial_in(known.poly, variable):
+            form = jacobian(gradient(known.poly, variable), variable) * Fraction(-1, 2)
+            if form and variable not in form.inside and (sign := s.find(("semidefinite", form), 1)):
+                yield plus(known, sandwich(sign, end - start))
 
 
 def _shown(s: Search, op: str, function: Function, values: Values) -> Fact | None:

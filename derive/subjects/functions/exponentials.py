@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import reduce
 
 from derive.kernel.facts import Fact
+from derive.kernel.letters import is_generic
 from derive.kernel.polynomials import Letter, Poly, added
 from derive.kernel.rules import congruence
 from derive.search.base import Search
@@ -12,9 +13,16 @@ from derive.search.hooks import NEW_LETTER
 from derive.search.inference import by
 from derive.search.state import Part
 from derive.search.zeros import multiple
-from derive.subjects.functions.theorems import sigmoid_by_exp, tanh_by_exp
+from derive.subjects.functions.theorems import (
+    above_an_exponential,
+    sigmoid_by_exp,
+    strictly_above_an_exponential,
+    tanh_by_exp,
+)
+from derive.subjects.order.signs import SIGN
 from derive.subjects.powers.rules import exponential
-from derive.subjects.powers.theorems import exp_of_sum, log_of_product
+from derive.subjects.powers.theorems import exp_is_positive, exp_of_sum, log_of_product
+from derive.subjects.sums.rules import term_below_sum
 from derive.subjects.sums.totals import BINDING
 from derive.terms.sizes import SCALAR
 
@@ -79,3 +87,17 @@ def _split_exponent(letter: Letter) -> Fact | None:
                 others = Poly(letter.args[0].shape, {(mono[:place] + mono[place + 1 :], word): -c})
                 return multiple(others, by(exp_of_sum, a=fixed, b=atom.args[0] - fixed))
     return None
+
+
+@SIGN(turn=62, effort=2)
+def _above_an_exponential(s: Search, poly: Poly, kind: str) -> Fact | None:
+    """log a ≥ b if a ≥ exp b."""
+    logs = [x for x in poly.letters if x.kind == "log" and any(inner.kind == "exp" for inner in x.inside)]
+    if len(logs) != 1 or not poly.is_scalar or logs[0] in (bound := logs[0].poly - poly).inside:
+        return None
+    positive = by(exp_is_positive, a=bound)
+    for point in filter(is_generic, sorted(bound.points, key=lambda point: point.serial)):
+        s.record(s.attempt(term_below_sum, s.k, positive, point))
+    gap = s.find((kind, logs[0].args[0] - positive.poly), 2)
+    theorem = strictly_above_an_exponential if kind == "definite" else above_an_exponential
+    return gap and s.by(theorem, gap, a=logs[0].args[0], b=bound)

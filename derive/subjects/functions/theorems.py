@@ -1,7 +1,7 @@
 """The logistic function and tanh."""
 
 from derive.subjects.functions.syntax import sigmoid, tanh
-from derive.subjects.powers.syntax import exp
+from derive.subjects.powers.syntax import exp, log
 from derive.terms.statements import Eq, Ge, Gt, Le, Lt
 from derive.terms.theorems import Theorem, fixed
 
@@ -9,6 +9,9 @@ a, b = fixed("a b")
 
 sigmoid_by_exp = Theorem("sigmoid_by_exp", then=Eq(sigmoid(a), 1 / (1 + exp(-a))))
 tanh_by_exp = Theorem("tanh_by_exp", then=Eq(tanh(a), 2 / (1 + exp(-2 * a)) - 1))
+
+above_an_exponential = Theorem("above_an_exponential", given=[Ge(a, exp(b))], then=Ge(log(a), b))
+strictly_above_an_exponential = Theorem("strictly_above_an_exponential", given=[Gt(a, exp(b))], then=Gt(log(a), b))
 
 sigmoid_reflects = Theorem("sigmoid_reflects", then=Eq(sigmoid(a), 1 - sigmoid(-a)))
 tanh_is_odd = Theorem("tanh_is_odd", then=Eq(tanh(a), -tanh(-a)))

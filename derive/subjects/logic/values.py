@@ -16,6 +16,7 @@ from derive.refute.numbers.polynomials import random_roots, substitute
 from derive.refute.numbers.ring import Matrix, Scalar
 from derive.subjects.calculus.syntax import grad
 from derive.subjects.families.values import value_for
+from derive.subjects.logic.feasible import holds_where_feasible
 from derive.terms.nodes import Symbol, Term, is_zero, walk
 from derive.terms.statements import Statement, conjuncts
 
@@ -120,7 +121,10 @@ def _every(statement: Statement, env: Environment, conditions: Conditions) -> Ve
 
     def everywhere() -> bool:
         with suppress(Undefined, Unknown):  # a particular value shows it better
-            return at(anything(variable, env)) is True or (not conditions and _is_definite_form(statement, env))
+            if at(anything(variable, env)) is True or (not conditions and _is_definite_form(statement, env)):
+                return True
+            has_premise = not conditions and any(part.op == "implies" for part in conjuncts([body]))
+            return has_premise and holds_where_feasible(body, anything(variable, env), partial(_moved, statement, env))
         return False
 
     # Free variables do not stand for random values, so those are tried first.

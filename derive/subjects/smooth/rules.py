@@ -9,14 +9,19 @@ from __future__ import annotations
 
 from itertools import product
 
-from derive.kernel.context import Values
-from derive.kernel.facts import identity_rule
+from derive.kernel.context import Context, Values
+from derive.kernel.facts import Claim, Fact, identity_rule, read, rule
 from derive.kernel.letters import KINDS, LetterKind, generic_point, made
 from derive.kernel.lowering import VALUE_RULES, Lowering
 from derive.kernel.polynomials import Poly, added, multiplied, require
+from derive.kernel.statements import show
 from derive.subjects.blocks.rules import unit_at
+from derive.subjects.calculus.syntax import jacobian
 from derive.subjects.sums.totals import total
 from derive.terms.nodes import Term
+from derive.terms.operators import at
+from derive.terms.sizes import ONE
+from derive.terms.statements import Eq, Statement
 
 
 @identity_rule
@@ -47,3 +52,27 @@ def _smooth(lowering: Lowering, term: Term, values: Values) -> Poly:
 KINDS["smooth"] = KINDS["slope"] = LetterKind("function", bounded=False, rebuild=None)
 KINDS["curvature"] = LetterKind("function", False, lambda k, letter, args, data: symmetric_derivatives(data, *args))
 VALUE_RULES["smooth"] = _smooth
+
+
+@rule
+def derivative_of_identity(k: Context, known: Fact, point: Poly) -> Claim:
+    """Two columns that are equal at every value of a column have equal derivatives in it."""
+    statement, values = read(known, "holds")
+    require(is_identity(statement), "the statement must be an equation at every value of one symbol")
+    ((variable, _),), (left, right) = statement.data, statement.args[1].args
+    require(point.shape == variable.shape and not point.random, "the point must be a constant of the right shape")
+    if variable.positive:
+        k.need("definite", point)
+    there = variable.twin()
+    slopes, values = at(jacobian(left - right, variable), variable, there), {**values, there: point}
+    show(k, Eq(slopes, slopes), values)
+    return "holds", Eq(slopes, 0), values
+
+
+def is_identity(statement: Statement) -> bool:
+    """Nothing else may move with its variable."""
+    if statement.op != "every" or statement.args[1].op != "eq" or len(statement.data) != 1:
+        return False
+    (other, equation), ((variable, value),) = statement.args, statement.data
+    is_plain = value is other and not variable.random and other not in equation.symbols
+    return is_plain and variable.shape[1] is equation.args[0].shape[1] is ONE

@@ -1,12 +1,18 @@
-"""The letters of an unknown function, as terms."""
+"""The letters of an unknown function, as terms; and what an identity says of its derivatives."""
 
 from __future__ import annotations
 
-from derive.kernel.polynomials import Letter
-from derive.search.hooks import READ
+from derive.kernel.polynomials import Letter, constant
+from derive.search.base import Search
+from derive.search.escalation import Goal
+from derive.search.hooks import PREPARE, READ
+from derive.search.schemas import MAX_INSTANCES
 from derive.subjects.calculus.syntax import grad, hessian, jacobian
+from derive.subjects.smooth.rules import derivative_of_identity, is_identity
 from derive.terms.nodes import Symbol, Term, number
 from derive.terms.operators import at
+
+MAX_POINTS = 4
 
 
 def _variable_for(letter: Letter, point: Term, *others: Term) -> Symbol:
@@ -45,3 +51,19 @@ def _curvature(reader: object, letter: Letter, args: list[Term]) -> Term:
     for step in steps:
         value = grad(value, variable) if step is number(1) else step.T * grad(value, variable)
     return _there(hessian(value, variable), variable, point)
+
+
+@PREPARE(turn=7)
+def _differentiated(s: Search, goal: Goal) -> bool | None:
+    """Differentiate each identity where the goal has a derivative, at its symbols, and at 0 and 1."""
+    if not (slopes := [letter.args[0] for letter in sorted(goal.about) if letter.kind == "slope"]):
+        return None
+    symbols = [letter.poly for letter in sorted(goal.about) if letter.kind == "symbol"]
+    points = [point for point in dict.fromkeys([*slopes, *symbols, constant(1), constant(0)]) if not point.random]
+    identities = [known for known in s.schemas.statements[-MAX_INSTANCES:] if is_identity(known.args[0])]
+    for known in identities:
+        for point in [point for point in points if point.shape == known.args[0].args[0].shape][:MAX_POINTS]:
+            with s.share(0.2), s.at_effort(2):
+                if fact := s.attempt(derivative_of_identity, s.k, known, point):
+                    s.learn(fact)
+    return bool(identities) or None

@@ -2,28 +2,35 @@
 
 import numpy as np
 
+from tests.reading.errors import Unclear
 from tests.reading.handout import matrix
 from tests.reading.sizes import ONE
 from tests.reading.terms import Lambda, Symbol, column, linear, operator, scalar, size_of, square
 from tests.reading.vocabulary import public
 
 
+def unsaturated(world, exponents):
+    if world.strict and np.abs(exponents).max() > 12:
+        raise Unclear("a probability is within rounding of 0 or 1")
+    return exponents
+
+
 @public()
 @operator(scalar)
 def sigmoid(world, s):
-    return (1 + np.tanh(world(s) / 2)) / 2
+    return (1 + np.tanh(unsaturated(world, world(s)) / 2)) / 2
 
 
 @public()
 @operator(scalar)
 def tanh(world, s):
-    return np.tanh(world(s))
+    return np.tanh(unsaturated(world, 2 * world(s)) / 2)
 
 
 @public()
 @operator(lambda v: (column(v), ONE))
 def softmax(world, v):
-    weights = np.exp(world(v) - world(v).max(axis=-2, keepdims=True))
+    weights = np.exp(unsaturated(world, world(v) - world(v).max(axis=-2, keepdims=True)))
     return weights / weights.sum(axis=-2, keepdims=True)
 
 
