@@ -68,11 +68,11 @@ def _power_rule(d: Differential, base: Term, exponent: Term) -> Term | None:
 
 
 def _factor_by_factor(d: Differential, base: Term, exponent: Term) -> Term | None:
-    """d(Aᵏ) = Σ Aʳ⁻¹ dA Aᵏ⁻ʳ. It exists only where k is not negative."""
+    """d(Aᵏ) = Σ Aʳ⁻¹ dA Aᵏ⁻ʳ. A sum is 0 where k is negative, so the sign of k must be evident."""
     if exponent.size is None or exponent.indices:
         return None
-    if (-exponent.size).at_least(1):
-        return d(inv(base) ** -exponent)
+    if not exponent.size.at_least(0):
+        return d(inv(base) ** -exponent) if (-exponent.size).at_least(0) else None
     place = Symbol("r", "index", bounds=(number(1), exponent))
     return Sum(base ** (place - 1) * d(base) * base ** (exponent - place), place)
 
