@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from tests.reading import scope
-from tests.reading.sizes import ONE, SCALAR, constant
+from tests.reading.sizes import ONE, constant
 from tests.reading.statements import All, AtEveryIndex, Exists, Statement, conjuncts
 from tests.reading.subjects.laws import Dist
 from tests.reading.subjects.logic import Iff, Implies
@@ -131,8 +131,9 @@ def vector(doc, names, length, **options):
 
 
 @method
-def random(doc, names, length=None, **options):
-    shape = SCALAR if length is None else (size_of(length), ONE)
+def random(doc, names, length=1, columns=1, *, moments=True, **options):
+    """Every law that is tried has all its moments, so it makes no difference whether they are declared."""
+    shape = (size_of(length), size_of(columns))
     return doc.declare(names, partial(Symbol, shape=shape, random=True), options)
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from tests.reading.noise import FINITE, NORMAL, SIGN, Noise
 from tests.reading.sizes import ONE
-from tests.reading.statements import Assumed, Exists
+from tests.reading.statements import AlmostSurely, Assumed, Exists
 from tests.reading.subjects.arithmetic import sqrt, subtract
+from tests.reading.subjects.entries import row
 from tests.reading.subjects.matrices import I, stacked
 from tests.reading.subjects.relations import Ge, Gt
 from tests.reading.terms import Node, Symbol, operator, same
@@ -23,6 +24,11 @@ class Loadings(Symbol):
 def orthonormal_rows(world, A):
     U, _, Vt = np.linalg.svd(world(A), full_matrices=False)
     return world.cancel(U @ Vt, lambda: 1e-3)
+
+
+@operator(lambda entries, like: like.shape, degree=lambda degree, entries, like: degree(entries))
+def shaped_like(world, entries, like):
+    return world(entries).reshape(*world(entries).shape[:-2], *world.shape(like))
 
 
 def is_centred(term):
@@ -93,6 +99,17 @@ class Plan:
             self.constraints.append(Ge(term, 0))
         return True
 
+    def give_given(self, symbol, moment, term, given):
+        """A conditional moment, which may be random: the symbol's own noise shares nothing with what is given."""
+        if not symbol.random or (symbol, moment) in self.moments or symbol in given.symbols:
+            return False
+        if not self._depend(symbol, term):
+            return False
+        self.moments[symbol, moment] = term
+        self.constraints += [AlmostSurely(Ge(term, 0))] * (moment == "variance")
+        self.conditional.append((symbol, given.symbols))
+        return True
+
     def give_law(self, symbol, law, width, build):
         if is_centred(symbol):
             symbol, centre = symbol.parts
@@ -108,7 +125,7 @@ class Plan:
         own = {}
         for symbol in symbols:
             law = NORMAL if symbol in normal or rng.random() < 0.15 else FINITE[rng.integers(len(FINITE))]
-            width = self.laws[symbol][0] if symbol in self.laws else symbol.shape[0]
+            width = self.laws[symbol][0] if symbol in self.laws else symbol.shape[0] * symbol.shape[1]
             own[symbol] = Noise(f"noise of {symbol.name}", width, law)
         sources = self._share(own, normal, rng)
         for symbol in symbols:
@@ -119,6 +136,11 @@ class Plan:
             if own[symbol].law is NORMAL and len(sources[symbol]) > 1 and rng.random() < 0.3:
                 # A random sign leaves it normal, and uncorrelated with the others, but not jointly normal with them.
                 term = Noise(f"sign of {symbol.name}", ONE, SIGN, enumerated=True) * term
+            scales = [own[other] for other in symbols if other.is_given and not symbol.is_given]
+            is_free = len(sources[symbol]) == 1 or (symbol, "mean") not in self.moments
+            if scales and is_free and not whiten and symbol not in normal and rng.random() < 0.5:
+                # Its spread, and its mean if it shares noise, then change with what is given.
+                term = (1 + row(scales[rng.integers(len(scales))], 1, 1)) * term
             self.ties[symbol] = self._shaped(symbol, term)
             self._needs[symbol] = self.ties[symbol].symbols
 
@@ -126,6 +148,8 @@ class Plan:
         if symbol in self.laws:
             return self.laws[symbol][1](term)
         mean = self.moments.get((symbol, "mean")) or Symbol(f"mean of {symbol.name}", symbol.shape)
+        if symbol.shape[1] != ONE:
+            return mean + shaped_like(term, mean)
         return mean + sqrt(self.moments.get((symbol, "variance")) or I(symbol.shape[0])) @ term
 
     def _share(self, own, normal, rng):
@@ -141,6 +165,7 @@ class Plan:
         for k in rng.permutation(len(pairs)):
             taker, giver = pairs[k]
             fits = taker not in normal or own[giver].law is NORMAL
+            fits &= not taker.is_given or (giver.is_given and giver < taker and rng.random() < 0.5)
             if fits and not any(giver in sources[rival] for rival in rivals[taker]) and rng.random() < 0.85:
                 sources[taker].append(giver)
         return sources

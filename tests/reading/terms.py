@@ -88,6 +88,7 @@ class Number(Term):
 
 class Symbol(Term):
     serials = count()
+    is_given = False  # whether anything is conditioned on it
 
     def __init__(self, name, shape=SCALAR, *, random=False, positive=False):
         super().__init__((type(self).__name__, name, shape, random, positive))

@@ -30,6 +30,7 @@ TWISTS = (
     ("signs", "disjoint"),
     ("normal", "fold"),
     ("half zero", "square first"),
+    ("normal", "repeat the last"),
 )
 # By style, the laws of noise that has no twist.
 _LAWS = {
@@ -167,6 +168,7 @@ _DEPENDENCES: dict[str | None, Callable[[list[Slot], list[Scalar]], list[Scalar]
     "scale": _with_common_scale,
     "disjoint": _disjoint,
     "fold": _folded,
+    "repeat the last": lambda slots, found: _signed(slots[::-1], found[::-1], by_entry=False)[::-1],
     "square": _with_square,
     "square first": lambda slots, found: _with_square(slots[::-1], found[::-1])[::-1],
     "product": _pairwise_independent,

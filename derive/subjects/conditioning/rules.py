@@ -6,6 +6,7 @@ KIND_given    (G, ...), args    a fact of a kind about laws or moments, under th
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import combinations_with_replacement
+from operator import mul
 from typing import Any, NamedTuple
 
 from derive.kernel.context import Context, Unproved, Values, provided
@@ -147,12 +148,14 @@ def tonelli(k: Context, poly: Poly, given: Field) -> Claim:
 
 
 @rule
-def condition_dropped(k: Context, letter: Letter, fewer: Field, shifts: list[Poly]) -> Claim:
-    """If U less a function of G is independent of G given a part of G, the rest of G does not change its moments."""
+def condition_dropped(k: Context, letter: Letter, fewer: Field, slopes: list[list[Poly]]) -> Claim:
+    """If U − BG is independent of G given a part of G, the rest of G does not change its moments."""
     given = field_of(letter) if letter.kind in UNCONDITIONAL and letter is letter.base else ()
     require(given and is_coarser(fewer, given), "a conditional moment, and a part of what is given")
-    require(all(is_known(shift, given) for shift in shifts), "each shift must be known")
-    rests = [arg - shift for arg, shift in zip(letter.args[: letter.data], shifts, strict=True)]
+    require(not any(slope.random for row in slopes for slope in row), "the slopes must be constant")
+    args = letter.args[: letter.data]
+    shifts = [added(arg.shape, map(mul, row, given)) for arg, row in zip(args, slopes, strict=True)]
+    rests = [arg - shift for arg, shift in zip(args, shifts, strict=True)]
     k.need(*claim_given(fewer, "independent", tuple(dict.fromkeys(rests)), given))
     if letter.data == 2:
         return "zero", letter.poly - conditional_covariance(k, rests[0], rests[1], fewer)
@@ -214,10 +217,11 @@ def unconditional_law(k: Context, law: Fact) -> Claim:
 
 
 @rule
-def independent_of_condition(k: Context, law: Fact) -> Claim:
-    """A term whose conditional law does not depend on what is given is independent of that."""
+def independent_of_condition(k: Context, law: Fact, scale: Poly) -> Claim:
+    """A term whose conditional law does not depend on what is given is independent of that, as is a multiple."""
     given, kind, args = _fixed_law(k, law)
-    return "independent", subjects_of(kind, args), given
+    require(not scale.random, "the factor must be constant")
+    return "independent", tuple(scale * poly for poly in subjects_of(kind, args)), given
 
 
 @rule

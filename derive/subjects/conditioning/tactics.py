@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from derive.kernel.facts import Claim, Fact
+from derive.kernel.facts import Claim, Fact, rewritten
 from derive.kernel.letters import inverse, probe, replaced
 from derive.kernel.polynomials import Letter, Poly, added, constant
 from derive.kernel.rules import SIGNS
@@ -51,7 +51,7 @@ from derive.subjects.conditioning.rules import (
     unconditional_law,
     under_conditional_law,
 )
-from derive.subjects.laws.finding import some_chi_squared
+from derive.subjects.laws.finding import chi_squared_scale, some_chi_squared
 from derive.subjects.laws.rules import Group, moments_of_law, reordered
 from derive.subjects.moments.bounds import Integrable, remember
 from derive.subjects.moments.integrability import holder_and_minkowski
@@ -59,6 +59,7 @@ from derive.subjects.moments.rules import covariance, degree, is_finite, mean_le
 from derive.subjects.moments.tactics import monotone_mean
 from derive.subjects.moments.theorems import variance_is_semidefinite
 from derive.terms.nodes import Term
+from derive.terms.registry import LAWS
 from derive.terms.sizes import ONE
 
 MAX_FIELDS = 6
@@ -92,7 +93,8 @@ def _new_conditional(s: Search, letter: Letter) -> bool:
     if _has_laws(s) and s.define(letter, _dropped(s, letter)):
         return True
     finer = any(is_coarser(given, other) and not is_coarser(other, given) for other in s.own(Conditions).fields)
-    by_law = _has_laws(s) and degree(letter.args[0]) != 1
+    has_own_law = any(PLAIN[law.kind] in LAWS for law in s.own(Conditions).laws)
+    by_law = has_own_law or (_has_laws(s) and degree(letter.args[0]) != 1)
     if finer or by_law or not is_finite(letter.args[0]) or not all(poly.letter for poly in given):
         return s.define(letter, _worked_out_inside(s, letter))
     return False
@@ -120,7 +122,7 @@ def _dropped(s: Search, letter: Letter) -> Fact | None:
     less_one = [given[:j] + given[j + 1 :] for j in range(len(given))]
     with s.at_effort(1):
         for fewer in dict.fromkeys([(), *coarser, *less_one][:MAX_FIELDS]):
-            if fact := s.attempt(condition_dropped, s.k, letter, fewer, [arg * 0 for arg in args]):
+            if fact := s.attempt(condition_dropped, s.k, letter, fewer, [[] for _ in args]):
                 return fact
     with s.at_effort(2):
         return s.attempt(_by_regression, s, letter)
@@ -138,8 +140,8 @@ def _by_regression(s: Search, letter: Letter) -> Fact | None:
         (stack.pieces[0].shape[0], ONE), (piece * poly for piece, poly in zip(stack.pieces, given, strict=True))
     )
     weights = s.reduced(inverse(s.reduced(covariance(s.k, column, column))))
-    shifts = [s.reduced(covariance(s.k, arg, column) * weights) * column for arg in args]
-    return condition_dropped(s.k, letter, (), shifts) if all(is_known(shift, given) for shift in shifts) else None
+    slopes = [[s.reduced(covariance(s.k, arg, column) * weights * piece) for piece in stack.pieces] for arg in args]
+    return condition_dropped(s.k, letter, (), slopes)
 
 
 # Plain moments, by conditioning
@@ -299,7 +301,7 @@ def _learn(s: Search, fact: Fact) -> None:
     meet(s, fact.args[0])
     if PLAIN[fact.kind] in NAMED_LAWS and (law := s.attempt(unconditional_law, s.k, fact)):
         s.learn(law)
-        s.learn(independent_of_condition(s.k, fact))
+        s.learn(independent_of_condition(s.k, fact, constant(1)))
     s.reconsider(frozenset(x for x in s.basis.unsettled if x.kind in UNCONDITIONAL))
 
 
@@ -365,13 +367,19 @@ FIND("law", turn=90, effort=1)(lambda s, kind, *args: _unconditional(kind, s, *a
 
 def _pivot(s: Search, group: Group, given: Field) -> Fact | None:
     """That the group is independent of the field, since its law given that is a fixed one."""
-    law = s.find(claim_given(given, "gaussian", *group))
-    if law is None and len(group) == 1 and group[0].is_scalar and (inner := inner_search(s, given)):
-        poly = s.attempt(Holding(s.k, given).inside, group[0])
-        found = next(filter(None, some_chi_squared(inner, inner.reduced(poly))), None) if poly else None
-        found = inner.recast(inner.reduced_fact(found), poly) if found and poly else None
-        law = found and brought_out(s, found, given)
-    return law and s.attempt(independent_of_condition, s.k, s.reduced_fact(law))
+    if law := s.find(claim_given(given, "gaussian", *group)):
+        return s.attempt(independent_of_condition, s.k, law, constant(1))
+    inner = inner_search(s, given) if len(group) == 1 and group[0].is_scalar else None
+    holding = Holding(s.k, given) if inner else None
+    if inner is None or holding is None or (poly := s.attempt(holding.inside, group[0])) is None:
+        return None
+    if (scale := inner.attempt(chi_squared_scale, inner, inner.reduced(poly))) is None:
+        return None
+    found = next(filter(None, some_chi_squared(inner, inner.reduced(poly * scale))), None)
+    law, factor = found and brought_out(s, inner.reduced_fact(found), given), holding.outside(inverse(scale))
+    fact = s.attempt(independent_of_condition, s.k, law, factor) if law and not factor.random else None
+    zero = fact and s.find(("zero", fact.args[0][0] - group[0]), 1)
+    return fact and zero and rewritten(fact, 0, zero)
 
 
 @FIND("independent", turn=90, effort=1)

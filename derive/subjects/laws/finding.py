@@ -117,6 +117,13 @@ def some_chi_squared(s: Search, poly: Poly) -> Iterator[Fact | None]:
                 yield s.recast(s.by(sum_of_chi_squares, fact, other), poly)
 
 
+def chi_squared_scale(s: Search, poly: Poly) -> Poly | None:
+    """The factor that makes a multiple of a central χ² one: twice its mean over its variance."""
+    first, second = (s.reduced(mean(s.k, x)) for x in (poly, poly * poly))
+    spread = s.reduced(second - first * first)
+    return lowest_terms(s, first * inverse(spread) * 2) if s.find(("injective", spread), 2) else None
+
+
 @FIND("chi2")
 def _chi_squared(s: Search, poly: Poly, *parameters: Poly) -> Fact | None:
     for fact in filter(None, some_chi_squared(s, poly)):

@@ -17,7 +17,7 @@ from derive.search.quotients import clearing
 from derive.search.zeros import multiple
 from derive.subjects.inverses.injectivity import NONZERO
 from derive.subjects.laws.claims import sample, uncorrelated
-from derive.subjects.laws.finding import in_sources, known_laws, lowest_terms, some_chi_squared
+from derive.subjects.laws.finding import chi_squared_scale, in_sources, known_laws, some_chi_squared
 from derive.subjects.laws.rules import heavy_tail, moments_of_law, polynomial_of_normal, source_of
 from derive.subjects.laws.theorems import (
     bounded_normal,
@@ -29,7 +29,7 @@ from derive.subjects.laws.theorems import (
     moments,
     student_is_nonzero,
 )
-from derive.subjects.moments.rules import degree, dominated, known_mean, mean, scaled_mean
+from derive.subjects.moments.rules import degree, dominated, known_mean, scaled_mean
 from derive.subjects.moments.tactics import monotone_mean
 from derive.terms.registry import LAWS
 
@@ -89,11 +89,7 @@ def _of_reciprocal(s: Search, core: Poly) -> Iterator[Fact | None]:
     letter = core.letter
     if letter and letter.kind == "inverse" and core.is_scalar and all(x.has_moments for x in letter.args[0].letters):
         below = letter.args[0]
-        first, second = (s.reduced(mean(s.k, x)) for x in (below, below * below))
-        spread = s.reduced(second - first * first)
-        # A multiple of a central χ² has the scale variance / (2 × mean).
-        if s.find(("injective", spread), 2):
-            scale = lowest_terms(s, first * inverse(spread) * 2)
+        if (scale := chi_squared_scale(s, below)) is not None:
             for law in filter(None, some_chi_squared(s, s.reduced(below * scale))):
                 central = s.recast(law, law.poly, law.args[1], constant(0), effort=3)
                 yield central and (known := s.by(mean_of_reciprocal, central)) and scaled_mean(known, scale)

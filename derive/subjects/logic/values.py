@@ -204,7 +204,7 @@ def _unread(statement: Statement, env: Environment, conditions: Conditions) -> V
 
 
 PredicateValue(name="almost_surely", judge=_almost_surely)
-PredicateValue(name="outcomes", judge=_at_every_outcome)
+PredicateValue(name="outcomes", judge=lambda *args: together([partial(_at_every_outcome, *args)]))
 PredicateValue(name="every", judge=_every)
 PredicateValue(name="forall", judge=_unread)
 

@@ -246,7 +246,7 @@ def constants_go_inside(k: Context, term: Poly, letter: Letter) -> Claim:
     is_linear = all(spread(*key).count(letter) == 1 for key in term.terms)
     require(letter.kind == "mean" and is_linear and not term.random, "a constant that is linear in a mean")
     mean(k, letter.args[0])
-    return "zero", term - mean(k, replaced(term, lambda each: letter.args[0] if each is letter else None))
+    return "zero", term - mean(k, k.tidy(replaced(term, lambda each: letter.args[0] if each is letter else None)))
 
 
 @rule

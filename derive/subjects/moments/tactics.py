@@ -97,7 +97,7 @@ def _average_equations(s: Search, goal: object = None) -> None:
         if any(s.reduced(source.poly) != source.poly for source in sources):
             continue  # the equation eliminated a random symbol, and its moments with it
         for source in sources if degree(zero.poly) == 1 and zero.poly.shape[1] is ONE else ():
-            s.add(monotone_mean(s, multiple(None, zero, source.T.poly)))
+            s.add(monotone_mean(s, multiple(None, zero, source.T.poly)) if source.shape[1] is ONE else None)
         s.add(monotone_mean(s, zero))
 
 
@@ -133,8 +133,15 @@ def _with_constants_inside(s: Search, goal: Poly, letters: list[Letter]) -> Iter
     for term in goal.summands() if not goal.random else ():
         factors = spread(*next(iter(term.terms)))
         for letter in (x for x in factors if x.kind == "mean" and x in letters and factors.count(x) == 1):
-            if len(factors) > 1 and not all(x.random for x in letter.args[0].letters):
+            if term.shape != letter.shape or not all(x.random for x in letter.args[0].letters):
                 yield s.attempt(constants_go_inside, s.k, term, letter)
+
+
+@HINT(turn=76)
+def _means_of_signs(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    averaged = frozenset().union(*(arg.random for x in letters if is_moment(x) for arg in x.args))
+    signs = [fact for poly, (fact, _) in s.known.signs.items() if poly.random and poly.random <= averaged]
+    return (monotone_mean(s, sign) for sign in signs[:MAX_PAIRED] if degree(sign.poly) is not None)
 
 
 @HINT(turn=78)

@@ -178,10 +178,3 @@ class Conditional(Statement):
             return False
         plan.conditional.append((self.term, self.given.symbols))
         return True
-
-
-@public("Dist", option="given")
-def conditional(term, law, given):
-    if not isinstance(law, Normal):
-        raise Beyond("a conditional law that is not normal")
-    return Conditional(as_term(term), law, as_column(given))

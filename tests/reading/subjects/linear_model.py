@@ -4,6 +4,7 @@ from functools import cached_property
 
 from tests.reading.subjects.arithmetic import inv
 from tests.reading.subjects.calculus import grad, hessian
+from tests.reading.subjects.conditioning import law_given, mean_given, variance_given
 from tests.reading.subjects.independence import IID
 from tests.reading.subjects.laws import Dist, Normal
 from tests.reading.subjects.matrices import I, ones
@@ -43,7 +44,7 @@ SYMBOLS = ("n", "p", "X", "Y", "beta", "epsilon", "sigma")
 
 @public()
 class LinearModel:
-    def __init__(self, doc, intercept=False, errors="moments", full_rank=True, assume=True, **names):
+    def __init__(self, doc, intercept=False, errors="moments", full_rank=True, assume=True, design="fixed", **names):
         if unknown := set(names) - {*SYMBOLS, *DEFINITIONS, "i", "j", "b", "RSS"}:
             raise TypeError(f"the option {min(unknown)}= is not read")
         self.doc, self.names, self.has_intercept, self.kind_of_errors = doc, names, intercept, errors
@@ -51,7 +52,7 @@ class LinearModel:
         self.columns = self.p + 1 if intercept else self.p
         if intercept:
             doc.scope.from_zero |= {self.columns.size}
-        self.X = self.declared("X", doc.matrix, self.n, self.columns)
+        self.X = self.declared("X", doc.random if design == "random" else doc.matrix, self.n, self.columns)
         self.Y = self.declared("Y", doc.random, self.n)
         self.beta = self.declared("beta", doc.vector, self.columns)
         self.epsilon = self.declared("epsilon", doc.random, self.n)
@@ -80,6 +81,10 @@ class LinearModel:
     def errors(self):
         eps, variance = self.epsilon, self.sigma**2
         match self.kind_of_errors:
+            case "moments" if self.X.random:
+                return Eq(mean_given(eps, self.X), 0), Eq(variance_given(eps, self.X), variance * I(self.n))
+            case "normal" | "iid" if self.X.random:
+                return (law_given(eps, Normal(0, variance * I(self.n)), self.X),)
             case None:
                 return ()
             case "moments":
