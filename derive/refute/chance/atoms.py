@@ -60,6 +60,7 @@ class Supply:
 
     def __init__(self, in_use: list[Scalar], share: bool) -> None:
         self.share = share
+        self.one_each = False  # whether each should be a single variable, which can be conditioned on
         self.light_tailed: list[Scalar] = []  # of those that `by_law` has given out to be shared
         self._by_law: dict[Hashable, Scalar] = {}
         normals = [atom for atom in random_roots(in_use) if atom.kind == "normal"] if share else []

@@ -93,6 +93,7 @@ class Ties:
 
     def solved(self, env: Environment, supply: Supply) -> Environment:
         """With new values for the tied symbols. The entries that the ties leave open keep the old ones."""
+        supply.one_each = bool(self.adjustments)
         for symbol in self.by_symbol:
             formula = self.formula(symbol)
             env = env.given({symbol: env.value(formula) if formula else self._solution(symbol, env, supply)})

@@ -10,8 +10,10 @@ from functools import lru_cache
 
 from derive.kernel.letters import KINDS, LetterKind, made
 from derive.kernel.polynomials import Letter, Poly, added, term_order
+from derive.subjects.families.members import is_member
 from derive.subjects.moments.rules import is_finite
-from derive.terms.sizes import ONE, Shape
+from derive.terms.nodes import Symbol
+from derive.terms.sizes import ONE, Shape, place
 
 Field = tuple[Poly, ...]
 CONDITIONAL = {"mean": "mean_given", "covariance": "covariance_given"}
@@ -51,10 +53,59 @@ def is_known(poly: Poly, given: Field) -> bool:
 def is_known_letter(letter: Letter, given: Field) -> bool:
     if not letter.random or letter.poly in given:
         return True
+    if is_member(letter):
+        return any(_is_among(letter, *stack) for poly in given if (stack := stacked_member(poly)))
     if KINDS[letter.kind].role == "binder":
         given = tuple(poly for poly in given if letter.data not in poly.points)
     parts = field_of(letter) if letter.kind in UNCONDITIONAL else letter.args
     return bool(parts) and all(is_known(part, given) for part in parts)
+
+
+@lru_cache(maxsize=4096)
+def stacked_member(poly: Poly) -> tuple[Letter, frozenset[int]] | None:
+    """The member that this is a stack of, and the places of its positions that run over their whole ranges."""
+    points, inner = [], poly.letter
+    while inner and inner.base.kind == "sum":
+        points.append(inner.base.data)
+        inner = _block_of(inner.base)
+    if not (points and inner and is_member(member := inner.base)):
+        return None
+    family, _, positions = member.data
+    there = family.places(positions)
+    running = {
+        axis: point
+        for axis, index in enumerate(family.over)
+        for point in points
+        if index.kind == "index"
+        and point.count is index.count.replaced(there)
+        and positions[axis] is place(point) + index.low.size.replaced(there) - 1
+    }
+    others = [position for axis, position in enumerate(positions) if axis not in running]
+    is_whole = len(running) == len(set(running.values())) == len(points)
+    return (member, frozenset(running)) if is_whole and all(x.indices.isdisjoint(points) for x in others) else None
+
+
+def _block_of(total: Letter) -> Letter | None:
+    """M, if the sum is ΣJᵢMᵢ or ΣMᵢJᵢ', where Jᵢ gives each block a place of its own."""
+    (mono, word), *more = total.args[0].terms
+    if more or len(mono + word) != 2 or not word:
+        return None
+    ways = [(mono[0], word[0].base)] if mono else [(word[1], word[0]), (word[0], word[1].T)]
+    return next((block for block, at in ways if at is at.base and _placed_by(at) is total.data), None)
+
+
+def _placed_by(letter: Letter) -> Symbol | None:
+    """The point whose block this letter places."""
+    if letter.kind == "slot":
+        return letter.data[1].symbol if letter.data[0].count is getattr(letter.data[1].symbol, "count", None) else None
+    point = (letter.data + 1).symbol if letter.kind == "selector" and letter.shape[1] is ONE else None
+    return point if point is not None and point.kind == "index" and point.count is letter.shape[0] else None
+
+
+def _is_among(letter: Letter, member: Letter, running: frozenset[int]) -> bool:
+    """Outside its range a member may be taken to be constant, so it is known there too."""
+    pairs = enumerate(zip(letter.data[2], member.data[2], strict=False))
+    return letter.data[0] is member.data[0] and all(own is other for axis, (own, other) in pairs if axis not in running)
 
 
 def is_coarser(first: Field, second: Field) -> bool:

@@ -8,6 +8,7 @@ and laws applies as it stands. What is shown there holds at almost every first o
     foreign    a letter: a moment given something else, as a random symbol of which nothing is known
 """
 
+from collections.abc import Iterable
 from copy import copy
 from fractions import Fraction
 from typing import Any, cast
@@ -25,13 +26,15 @@ from derive.subjects.conditioning.fields import (
     field,
     field_of,
     is_coarser,
+    is_known,
     is_known_letter,
     is_same,
+    stacked_member,
 )
-from derive.subjects.moments.rules import covariance, mean, mean_letter
-from derive.subjects.sums.totals import moved
+from derive.subjects.moments.rules import covariance, is_finite, mean, mean_letter
+from derive.subjects.sums.moving import all_moved
 from derive.terms.nodes import Symbol
-from derive.terms.sizes import place
+from derive.terms.sizes import Shape, Size, place
 
 
 class _SizesOnly:
@@ -48,23 +51,35 @@ class _SizesOnly:
         return lambda *_: None
 
 
-def _stand_in(kind: str, poly: Poly, given: Field) -> Poly:
-    """It has no arguments, so that no equation of the inner law reaches into it."""
-    letter = made(kind, poly.shape, data=(poly, given), symmetric=poly == poly.T)
+def _stand_in(kind: str, shape: Shape, data: tuple[Poly, Field, tuple[Size, ...]]) -> Poly:
+    """Its data is a polynomial in formal points, the field, and the positions of those points.
+
+    It has no arguments, so that no equation of the inner law reaches into it.
+    """
+    poly = data[0]
+    letter = made(kind, shape, data=data, symmetric=poly == poly.T)
     for side in (letter, letter.T):
-        side.points = poly.points
         side.inside |= {x for x in poly.inside if x.kind == "probe"}
         if kind == "foreign":
-            side.random, side.has_moments = frozenset({letter}), all(x.has_moments for x in poly.letters)
+            side.random, side.has_moments = frozenset({letter}), is_finite(poly)
     return letter.poly
 
 
-def _immovable(*_: object) -> Poly:
-    raise Unproved("a moment at another index, under a conditional mean")
+def _again(k: Context, letter: Letter, args: list[Poly], data: Any) -> Poly:
+    return _stand_in(letter.kind, letter.shape, data)
 
 
-KINDS["held"] = LetterKind("function", bounded=True, rebuild=_immovable)
-KINDS["foreign"] = LetterKind("source", bounded=True, rebuild=_immovable)
+KINDS["held"] = LetterKind("function", bounded=True, rebuild=_again)
+KINDS["foreign"] = LetterKind("source", bounded=True, rebuild=_again)
+
+
+def _in_order(points: Iterable[Symbol]) -> list[Symbol]:
+    """Each after those on which its range depends."""
+    return sorted(set(points), key=lambda point: (len(point.count.indices), point.serial))
+
+
+def _moves(points: dict[Symbol, Symbol]) -> dict[Symbol, Size]:
+    return {point: place(other) for point, other in points.items()}
 
 
 class Holding:
@@ -76,19 +91,35 @@ class Holding:
         self.k = copy(k)
         self.k.search, self.k.values = cast(Search, _SizesOnly(k.search)), {}
         self.key = field(given)
-        own = cast(Any, alphabet.get().remembered).setdefault(("holding", self.key), ({}, {}, {}))
+        own = cast(Any, alphabet.get().remembered).setdefault(("holding", self.key), ({}, {}, {}, {}))
         self.twins: dict[Symbol, Symbol] = own[0]
         self.originals: dict[Symbol, Symbol] = own[1]
         # What is known at one point is not known at all, so the points of the field stop being arbitrary.
         self.points: dict[Symbol, Symbol] = own[2]
-        for point in sorted({x for poly in self.key for x in poly.points if is_generic(x)}, key=lambda x: x.serial):
-            self.points.setdefault(point, private_point(point.count, point.name))
+        self.formal: dict[tuple[int, Size], Symbol] = own[3]
+        for point in _in_order(x for poly in self.key for x in poly.points if is_generic(x) and x not in self.points):
+            self.points[point] = private_point(point.count.replaced(_moves(self.points)), point.name)
         self.given = field(map(self._pinned, self.key)) if self.points else self.key
 
     def _pinned(self, poly: Poly) -> Poly:
-        for point, private in self.points.items():
-            poly = moved(self.k, poly, point, place(private))
-        return poly
+        return all_moved(self.k, poly, _moves(self.points))
+
+    def _stand_in(self, kind: str, poly: Poly) -> Poly:
+        """The same letter at every value of the points, so that it can be summed over them."""
+        points = _in_order(poly.points)
+        if kind == "foreign" and any(map(is_generic, points)):
+            raise Unproved("a moment given something else, at every index")
+        formal: dict[Symbol, Symbol] = {}
+        for number, point in enumerate(points):
+            count = point.count.replaced(_moves(formal))
+            formal[point] = self.formal.setdefault((number, count), private_point(count, point.name))
+        general = all_moved(self.k, poly, _moves(formal))
+        return _stand_in(kind, poly.shape, (general, self.key, tuple(map(place, points))))
+
+    def _stood_for(self, letter: Letter) -> Poly:
+        general, _, positions = letter.data
+        numbers = {point: number for (number, _), point in self.formal.items()}
+        return all_moved(self.k, general, {point: positions[numbers[point]] for point in general.points})
 
     def _is_own(self, letter: Letter) -> bool:
         if letter.kind == "symbol":
@@ -103,12 +134,12 @@ class Holding:
     def revelations(self) -> list[Poly]:
         """Inside, each given polynomial less its value: these are 0."""
         compound = [poly for poly in self.given if not poly.letter]
-        return [replaced(poly, self._letter_in) - _stand_in("held", poly, self.key) for poly in compound]
+        return [replaced(poly, self._letter_in) - self._stand_in("held", poly) for poly in compound]
 
     def _in(self, poly: Poly) -> Poly:
         if any(not each.letter for each in self.given) and (whole := essence(poly)) in self.given and not whole.letter:
             fixed = added(poly.shape, (term for term in poly.summands() if not term.random))
-            held = _stand_in("held", whole, self.key)
+            held = self._stand_in("held", whole)
             for side, image in ((whole, held), (whole.T, held.T)):
                 key, c = next(iter(side.terms.items()))
                 if side * poly.terms.get(key, 0) == (poly - fixed) * c:
@@ -120,8 +151,8 @@ class Holding:
             return self._twin(letter) if letter.random and is_known_letter(letter, self.given) else None
         if letter.kind in UNCONDITIONAL and is_coarser(self.given, field_of(letter)):
             return self._moment_in(letter)
-        if letter.poly in self.given or KINDS[letter.kind].role == "moment":
-            return _stand_in("held" if is_known_letter(letter, self.given) else "foreign", letter.poly, self.key)
+        if (letter.poly in self.given and not stacked_member(letter.poly)) or KINDS[letter.kind].role == "moment":
+            return self._stand_in("held" if is_known_letter(letter, self.given) else "foreign", letter.poly)
         args = [self._in(arg) for arg in letter.args]
         return None if args == list(letter.args) else rebuilt(self.k, letter, args, letter.data)
 
@@ -145,18 +176,17 @@ class Holding:
             return mean_letter(args[0])
 
     def outside(self, poly: Poly) -> Poly:
-        poly = replaced(poly, self._letter_out)
-        for point, private in self.points.items():
-            poly = moved(self.k, poly, private, place(point))
-        return poly
+        back = {private: place(point) for point, private in self.points.items()}
+        return all_moved(self.k, replaced(poly, self._letter_out), back)
 
     def _letter_out(self, letter: Letter) -> Poly | None:
-        if self._is_own(letter) and letter.kind != "symbol":
-            return cast(Poly, letter.data[0])
         if self._is_own(letter):
-            original = made("symbol", letter.shape, data=(self.originals[letter.data[0]], *letter.data[1:]))
-            provided(is_known_letter(original, self.given), "a member that is not given")
-            return original.poly
+            if letter.kind == "symbol":
+                original = made("symbol", letter.shape, data=(self.originals[letter.data[0]], *letter.data[1:])).poly
+            else:
+                original = self._stood_for(letter)
+            provided(letter.kind == "foreign" or is_known(original, self.given), "a member that is not given")
+            return original
         args = [replaced(arg, self._letter_out) for arg in letter.args]
         if letter.kind in UNCONDITIONAL:
             both = field([*args[letter.data :], *self.given])

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
+from math import prod
 
-from derive.refute.chance.atoms import Supply
+from derive.refute.chance.atoms import Infinite, Supply, general
 from derive.refute.chance.independence import independent
-from derive.refute.chance.laws import LAW_VALUES, LawValue, of_scalars
+from derive.refute.chance.laws import LAW_VALUES, Finding, LawValue, of_scalars
 from derive.refute.chance.moments import covariances, expectation
 from derive.refute.chance.normal_laws import has_chi_squared_law, has_normal_law, has_t_or_f_law
+from derive.refute.chance.scalar_laws import affine_form
 from derive.refute.evaluate import Environment
 from derive.refute.forms import declared
 from derive.refute.instances import equations
@@ -17,6 +19,8 @@ from derive.refute.judge import Conditions, Failure, PredicateValue, Verdict, at
 from derive.refute.logic import Undefined, Unknown, require
 from derive.refute.numbers import matrices, reals, scalars
 from derive.refute.numbers.ring import Matrix, Scalar
+from derive.refute.numbers.signs import positive
+from derive.refute.numbers.supports import Support
 from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Ge, Gt, Law, PositiveSemidefinite, Statement
 
@@ -96,7 +100,25 @@ def _mean_square(normals: list[Scalar]) -> Scalar:
     return scalars.squared_length(normals) * reals.reciprocal(len(normals))
 
 
+def _chi_squared_moment(degrees: Scalar, order: Scalar) -> Scalar:
+    require(positive(degrees + 2 * order), "its integral diverges")
+    if not reals.is_whole(order):
+        raise Unknown
+    rising = prod(degrees + 2 * k for k in range(int(order)))
+    return rising * scalars.reciprocal(prod(degrees - 2 * k for k in range(1, 1 - int(order))))
+
+
+def _is_chi_squared(x: Scalar, degrees: Scalar, noncentrality: Scalar = 0) -> Finding:
+    match affine_form(x):
+        case (0, [(1, atom)]) if atom.law == "chi2" and (degrees, noncentrality) == (*atom.parameters, 0):
+            return True
+    return has_chi_squared_law(x, degrees, noncentrality)
+
+
 def _draw_chi_squared(supply: Supply, degrees: Scalar, noncentrality: Scalar = 0) -> Scalar:
+    if supply.one_each and not noncentrality and positive(degrees):
+        law = Infinite(Support(0, None, continuous=True), partial(_chi_squared_moment, degrees))
+        return general("chi2", (degrees,), law, heavy_tailed=False)
     first, *rest = supply.normals(_count(degrees))
     return scalars.squared_length([first + scalars.root(noncentrality), *rest])
 
@@ -123,7 +145,7 @@ LawValue(
     requires=_chi_squared_requires,
     heavy_tailed=False,
     draw=_draw_chi_squared,
-    judge=of_scalars(has_chi_squared_law),
+    judge=of_scalars(_is_chi_squared),
 )
 LawValue(
     name="t",
