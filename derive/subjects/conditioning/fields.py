@@ -36,8 +36,8 @@ def field(polys: Iterable[Poly]) -> Field:
 @lru_cache(maxsize=4096)
 def _field(polys: Field) -> Field:
     found = sorted({essence(poly) for poly in polys if poly.random}, key=lambda poly: poly.sort_key)
-    for place, poly in enumerate(found):
-        others = (*found[:place], *found[place + 1 :])
+    for j, poly in enumerate(found):
+        others = (*found[:j], *found[j + 1 :])
         rest = added(poly.shape, (term for term in poly.summands() if not is_known(term, others)))
         if rest != poly:
             return field((*others, rest))

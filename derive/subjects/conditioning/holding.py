@@ -9,12 +9,10 @@ and laws applies as it stands. What is shown there holds at almost every first o
 """
 
 from collections.abc import Iterable
-from copy import copy
 from fractions import Fraction
 from typing import Any, cast
 
 from derive.kernel.context import Context, Search, Unproved, provided
-from derive.kernel.facts import Claim, Fact
 from derive.kernel.letters import KINDS, LetterKind, is_generic, made, private_point, rebuilt, replaced
 from derive.kernel.polynomials import Letter, Poly, added, alphabet
 from derive.subjects.conditioning.fields import (
@@ -37,18 +35,21 @@ from derive.terms.nodes import Symbol
 from derive.terms.sizes import Shape, Size, place
 
 
-class _SizesOnly:
-    """A search that knows only what holds under every law."""
-
-    def __init__(self, outer: Search) -> None:
-        self.outer = outer
-
-    def find(self, claim: Claim) -> Fact | None:
-        about_sizes = claim[0] == "semidefinite" and all(letter.kind == "size" for letter in claim[1].letters)
-        return self.outer.find(claim) if about_sizes else None
-
+class _NoSearch:
     def __getattr__(self, name: str) -> Any:
         return lambda *_: None
+
+
+class _AnyLaw(Context):
+    """It has no hypotheses, and knows of the outer context only what that knows of sizes."""
+
+    def __init__(self, outer: Context) -> None:
+        super().__init__(outer.heavy)
+        self.outer, self.search = outer, cast(Search, _NoSearch())
+
+    def ask(self, *claim: Any) -> bool:
+        about_sizes = claim[0] == "semidefinite" and all(letter.kind == "size" for letter in claim[1].letters)
+        return about_sizes and self.outer.ask(*claim)
 
 
 def _stand_in(kind: str, shape: Shape, data: tuple[Poly, Field, tuple[Size, ...]]) -> Poly:
@@ -88,9 +89,7 @@ class Holding:
     def __init__(self, k: Context, given: Field) -> None:
         provided(not any(x.kind == "probe" for poly in given for x in poly.inside), "a condition that varies")
         alphabet.get().spend(20)
-        self.k = copy(k)
-        self.k.search, self.k.values = cast(Search, _SizesOnly(k.search)), {}
-        self.key = field(given)
+        self.k, self.key = _AnyLaw(k), field(given)
         own = cast(Any, alphabet.get().remembered).setdefault(("holding", self.key), ({}, {}, {}, {}))
         self.twins: dict[Symbol, Symbol] = own[0]
         self.originals: dict[Symbol, Symbol] = own[1]
