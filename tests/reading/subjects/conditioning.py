@@ -114,7 +114,7 @@ def conditional_mean(world, A, given):
     slopes = np.moveaxis((values[:-1] - values[-1])[..., 0], 0, -1)
     if not count or np.all(np.linalg.matrix_rank(slopes, 1e-6) == count):
         return holding(world, A, held)
-    if any(each.law.atoms for each in held):
+    if any(each.law.atoms for each in held) or world.degree(A) == inf:
         raise Unclear("what is given reveals only a part of its noise")
     return along_what_is_unseen(world, A, held, slopes)
 
