@@ -13,7 +13,7 @@ PARTS = {
     "the subjects' rules": [
         "subjects/*/rules.py", "subjects/laws/claims.py", "subjects/sums/totals.py",
         "subjects/calculus/differentials.py", "subjects/moments/cores.py", "subjects/moments/integrability.py",
-        "subjects/conditioning/fields.py", "subjects/conditioning/holding.py",
+        "subjects/conditioning/fields.py", "subjects/conditioning/holding.py", "subjects/conditioning/samples.py",
         "subjects/calculus/slopes.py", "subjects/convexity/forms.py",
     ],
     "the declarations of operators, laws and statements": [

@@ -70,9 +70,17 @@ def stacked_member(poly: Poly) -> tuple[Letter, frozenset[int]] | None:
         inner = _block_of(inner.base)
     if not (points and inner and is_member(member := inner.base)):
         return None
+    running = _running(member, points)
+    others = [position for axis, position in enumerate(member.data[2]) if axis not in running]
+    is_stack = sorted(running.values(), key=id) == sorted(points, key=id)
+    return (member, frozenset(running)) if is_stack and all(x.indices.isdisjoint(points) for x in others) else None
+
+
+def _running(member: Letter, points: list[Symbol]) -> dict[int, Symbol]:
+    """By its place, each position that one of these points takes over its whole range."""
     family, _, positions = member.data
     there = family.places(positions)
-    running = {
+    return {
         axis: point
         for axis, index in enumerate(family.over)
         for point in points
@@ -80,9 +88,16 @@ def stacked_member(poly: Poly) -> tuple[Letter, frozenset[int]] | None:
         and point.count is index.count.replaced(there)
         and positions[axis] is place(point) + index.low.size.replaced(there) - 1
     }
-    others = [position for axis, position in enumerate(positions) if axis not in running]
-    is_whole = len(running) == len(set(running.values())) == len(points)
-    return (member, frozenset(running)) if is_whole and all(x.indices.isdisjoint(points) for x in others) else None
+
+
+def is_whole(member: Letter, points: list[Symbol]) -> bool:
+    """Whether it is each member of its family once, as the points run."""
+    running = _running(member, points)
+    return (
+        len(running) == len(member.data[0].running)
+        and set(running.values()) == set(points)
+        and len(running) == len(points)
+    )
 
 
 def _block_of(total: Letter) -> Letter | None:

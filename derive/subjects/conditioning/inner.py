@@ -11,7 +11,7 @@ from derive.kernel.polynomials import Poly, alphabet
 from derive.search.base import Search
 from derive.search.state import Part
 from derive.search.zeros import polys_of
-from derive.subjects.conditioning.fields import Field, field, is_coarser
+from derive.subjects.conditioning.fields import Field, field, is_coarser, stacked_member
 from derive.subjects.conditioning.holding import Holding
 from derive.subjects.conditioning.rules import (
     NAMED_LAWS,
@@ -27,6 +27,9 @@ from derive.subjects.conditioning.rules import (
     subjects_of,
     under_conditional_law,
 )
+from derive.subjects.conditioning.samples import other_draws_tell_nothing, sample_carried_in
+from derive.subjects.families.matching import draws_of
+from derive.subjects.families.sampling import known_samples
 from derive.subjects.laws.finding import known_laws
 from derive.subjects.laws.rules import Group
 from derive.subjects.moments.bounds import Integrable
@@ -88,6 +91,7 @@ def _update(s: Search, inner: Search, given: Field) -> None:
     carried = s.own(Conditions).carried
     with s.at_effort(min(s.effort, 1)):
         laws = list(_laws_given(s, given))
+        _carry_samples(s, inner, given)
     equations = [rule.fact for rule in s.basis.rules if rule.owner is None or rule.owner.kind.endswith("_given")]
     ranks = [fact for poly, (fact, _) in s.known.injectives.items() if poly not in s.known.incidental]
     signs = [fact for fact, _ in s.known.signs.values()]
@@ -101,6 +105,24 @@ def _update(s: Search, inner: Search, given: Field) -> None:
                 with inner.at_effort(3):
                     inner.learn(hypothesis)
             carried.add((given, said))
+
+
+def _carry_samples(s: Search, inner: Search, given: Field) -> None:
+    carried = s.own(Conditions).carried
+    for known in known_samples(s) if any(map(stacked_member, given)) or s.known.laws else ():
+        if (given, known) not in carried and (sample := s.attempt(sample_carried_in, s.k, inner.k, given, known)):
+            carried.add((given, known))
+            inner.learn(sample)
+
+
+def by_sample(s: Search, polys: Group, given: Field) -> Field | None:
+    """The part of the field that belongs to the one draw of these terms, once the rest is shown to tell no more."""
+    for known in known_samples(s) if any(map(stacked_member, given)) else ():
+        draws = draws_of(known, polys) or []
+        if len(draws) == 1 and (fact := s.attempt(other_draws_tell_nothing, s.k, known, polys, draws[0], given)):
+            s.goals.proved[(fact.kind, *fact.args)] = fact
+            return fact.args[0] if fact.kind in PLAIN else ()
+    return None
 
 
 def _laws_given(s: Search, given: Field) -> Iterator[Fact]:

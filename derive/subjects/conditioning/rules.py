@@ -243,6 +243,9 @@ def contraction(k: Context, first: Group, second: Group, given: Field) -> Claim:
 # To the conditional law and back
 
 
+_SEEING = ("_seen", "_revealed", "draws_stay_independent")
+
+
 class _Carried(NamedTuple):
     """The token of a hypothesis under the law given this field."""
 
@@ -267,14 +270,20 @@ def _seen(k: Context, fact: Fact, given: Field) -> Claim:
 
 
 @rule
-def _revealed(k: Context, given: Field, place: int) -> Claim:
+def _revealed(k: Context, place: int, given: Field) -> Claim:
     """Under the conditional law, what is given keeps its value."""
     return "value", ("zero", Holding(k, given).revelations()[place])
 
 
 def carried_in(k: Context, inner: Context, given: Field, fact: Fact | int) -> Fact:
     """A hypothesis of the inner context: the image of a fact, or the revelation at this place."""
-    seen = _revealed(k, given, fact) if isinstance(fact, int) else _seen(k, fact, given)
+    seen = _revealed(k, fact, given) if isinstance(fact, int) else _seen(k, fact, given)
+    return hypothesis_given(inner, given, seen)
+
+
+def hypothesis_given(inner: Context, given: Field, seen: Fact) -> Fact:
+    """`seen` is from a rule that says what is true under the law given this field, and was called with that."""
+    require(seen.rule in _SEEING and seen.given[-1] == given, "it must be said of this law")
     return inner._supposed(seen.args[0], _Carried(field(given), seen))
 
 

@@ -12,7 +12,7 @@ from derive.kernel.rules import SIGNS
 from derive.search.base import Search
 from derive.search.clashes import find_clash
 from derive.search.escalation import Goal
-from derive.search.hooks import CLASH, FIND, LEARN, NEW_LETTER, PREPARE, READ
+from derive.search.hooks import CLASH, EVIDENT, FIND, LEARN, NEW_LETTER, PREPARE, READ
 from derive.search.inference import use
 from derive.subjects.blocks.partitions import partition
 from derive.subjects.coefficients.rules import spread
@@ -29,6 +29,7 @@ from derive.subjects.conditioning.holding import Holding
 from derive.subjects.conditioning.inner import (
     Conditions,
     brought_out,
+    by_sample,
     by_shares,
     fields_met,
     found_inside,
@@ -51,6 +52,8 @@ from derive.subjects.conditioning.rules import (
     unconditional_law,
     under_conditional_law,
 )
+from derive.subjects.families.matching import draws_of
+from derive.subjects.families.sampling import known_samples
 from derive.subjects.laws.finding import chi_squared_scale, some_chi_squared
 from derive.subjects.laws.rules import Group, moments_of_law, reordered
 from derive.subjects.moments.bounds import Integrable, remember
@@ -74,7 +77,7 @@ def _as_term(reader: object, letter: Letter, args: list[Term]) -> Term:
 
 
 def _has_laws(s: Search) -> bool:
-    return bool(s.known.laws or s.own(Conditions).laws or s.schemas.statements)
+    return bool(s.known.laws or s.own(Conditions).laws or known_samples(s))
 
 
 def _has_normal_law(s: Search) -> bool:
@@ -94,10 +97,14 @@ def _new_conditional(s: Search, letter: Letter) -> bool:
         return True
     finer = any(is_coarser(given, other) and not is_coarser(other, given) for other in s.own(Conditions).fields)
     has_own_law = any(PLAIN[law.kind] in LAWS for law in s.own(Conditions).laws)
-    by_law = has_own_law or (_has_laws(s) and degree(letter.args[0]) != 1)
+    by_law = has_own_law or (_has_laws(s) and degree(letter.args[0]) != 1) or _is_of_several_draws(s, letter)
     if finer or by_law or not is_finite(letter.args[0]) or not all(poly.letter for poly in given):
         return s.define(letter, _worked_out_inside(s, letter))
     return False
+
+
+def _is_of_several_draws(s: Search, letter: Letter) -> bool:
+    return any(len(draws_of(known, letter.args[: letter.data]) or ()) > 1 for known in known_samples(s))
 
 
 def _variance_sign(s: Search, letter: Letter) -> Fact | None:
@@ -121,7 +128,8 @@ def _dropped(s: Search, letter: Letter) -> Fact | None:
     coarser = [part for part in fields_met(s) if is_coarser(part, given) and not is_coarser(given, part)]
     less_one = [given[:j] + given[j + 1 :] for j in range(len(given))]
     with s.at_effort(1):
-        for fewer in dict.fromkeys([(), *coarser, *less_one][:MAX_FIELDS]):
+        own = by_sample(s, tuple(dict.fromkeys(args)), given)
+        for fewer in dict.fromkeys([(), *coarser, *less_one][:MAX_FIELDS]) if own is None else [own]:
             if fact := s.attempt(condition_dropped, s.k, letter, fewer, [[] for _ in args]):
                 return fact
     with s.at_effort(2):
@@ -382,10 +390,29 @@ def _pivot(s: Search, group: Group, given: Field) -> Fact | None:
     return fact and zero and rewritten(fact, 0, zero)
 
 
+@EVIDENT()
+def _plain_independence(s: Search, claim: Claim) -> Fact | bool | None:
+    """Each mean of a product asks for it, and only a normal law or an implication makes a long search worth while."""
+    if claim[0] != "independent" or s.effort <= 2 or _has_normal_law(s) or s.own(Conditions).laws:
+        return None
+    if any(known.args[0].op in ("implies", "iff") for known in s.schemas.statements):
+        return None
+    with s.at_effort(2):
+        return s.find(claim) or False
+
+
+@FIND("independent", turn=80)
+def _independent_of_a_stack(s: Search, *groups: Group) -> Iterator[Fact | None]:
+    for first, second in (groups, groups[::-1]) if len(groups) == 2 and known_samples(s) else ():
+        if own := by_sample(s, first, second):
+            fact = s.attempt(contraction, s.k, first, second, own)
+            yield fact and reordered(fact, groups)
+
+
 @FIND("independent", turn=90, effort=1)
 def _independent_by_conditioning(s: Search, *groups: Group) -> Iterator[Fact | None]:
     own = s.own(Conditions)
-    if len(groups) != 2 or not own.fields or len(s.goals.open) > 2:
+    if len(groups) != 2 or not own.fields or len(s.goals.open) > 2 or not (own.laws or s.known.laws):
         return
     if any(claim[0] in PLAIN for claim in s.goals.open) or (s.basis.introducing and not own.laws):
         return

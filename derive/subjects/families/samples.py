@@ -107,7 +107,7 @@ def substituted(k: Context, poly: Poly, value: Callable[[Letter], Poly], new: fr
     """With a value for every random symbol that is not under a plain moment. `new` are the points that those bring."""
 
     def put(letter: Letter) -> Poly | None:
-        if KINDS[letter.kind].role == "moment" or not any(map(is_source, letter.inside)):
+        if (KINDS[letter.kind].role == "moment" and not letter.random) or not any(map(is_source, letter.inside)):
             return None
         if is_source(letter):
             return value(letter)
