@@ -18,7 +18,7 @@ from tests.kernel.tables import FOLDERS
 
 _PROBES = {}
 _LETTERS = {
-    "symbol": lambda letter: letter.data[0],
+    "symbol": lambda letter: letter.data[0](*map(size_term, letter.data[2])) if letter.data[2:] else letter.data[0],
     "size": lambda letter: size_term(letter.data),
     "probe": lambda letter: _PROBES.setdefault(letter, Symbol(f"h_{letter.data}", "constant", letter.shape)),
     "trace": lambda letter: tr(reduce(mul, map(term_of_letter, letter.data))),
