@@ -3,9 +3,9 @@ from derive import *
 doc = Handout("Mixed models")
 
 doc.section("Random effects")
-doc.text("Pupils in one school, or readings from one patient, share something that we do not observe. A mixed model gives"
-         " each group an effect of its own, and treats these effects as draws from a population. It is written in two"
-         " stages: the response given the effects, and then the effects.")
+doc.text("Pupils in one school, or readings from one patient, share something that we do not observe. A mixed model"
+         " gives each group an effect of its own, and treats these effects as draws from a population. It is written"
+         " in two stages: the response given the effects, and then the effects.")
 n, p, q = doc.dims("n p q")
 X = doc.matrix("X", n, p, meaning="the design of the fixed effects")
 Z = doc.matrix("Z", n, q, meaning="the design of the random effects")
@@ -27,7 +27,7 @@ with doc.theorem("The marginal model", label="marginal"):
         .eq(V))
     doc.chain(Cov(u, y)).eq(Cov(u, E(y, given=u))).eq(Var(u) @ Z.T).eq(D @ Z.T)
 
-doc.text("Seen from outside, then, this is a linear model with correlated errors, and generalised least squares applies.")
+doc.text("Seen from outside, this is a linear model with correlated errors, and generalised least squares applies.")
 W = doc.define("W", inv(X.T @ inv(V) @ X))
 beta_hat = doc.define("beta_hat", W @ X.T @ inv(V) @ y, meaning="the estimator of the fixed effects")
 
@@ -37,8 +37,8 @@ with doc.corollary("The fixed effects", label="fixed"):
     doc.chain(Var(beta_hat)).eq(W @ X.T @ inv(V) @ V @ inv(V) @ X @ W).eq(W)
 
 doc.section("Predicting the effects")
-doc.text("The random effects are not parameters, so we speak of predicting them. We regress them on what the fixed effects"
-         " leave over:")
+doc.text("The random effects are not parameters, so we speak of predicting them. We regress them on what the fixed"
+         " effects leave over:")
 P = doc.define("P", inv(V) - inv(V) @ X @ W @ X.T @ inv(V))
 u_hat = doc.define("u_hat", D @ Z.T @ inv(V) @ (y - X @ beta_hat), meaning="the predicted effects")
 
@@ -51,7 +51,8 @@ with doc.lemma("The error of prediction", label="error"):
         .eq(D - D @ Z.T @ P @ Z @ D))
 
 with doc.theorem("The best linear unbiased predictor", label="blup"):
-    doc.text("A linear predictor has mean zero whatever the fixed effects just when its weights annihilate their design.")
+    doc.text("A linear predictor has mean zero whatever the fixed effects just when its weights annihilate"
+             " their design.")
     L = doc.matrix("L", q, n, meaning="the weights of a rival predictor")
     doc.assume(Eq(L @ X, 0))
     doc.state(Ge(Var(L @ y - u), Var(u_hat - u)))
@@ -61,8 +62,8 @@ with doc.theorem("The best linear unbiased predictor", label="blup"):
     doc.chain(Cov(K @ y, u_hat - u)).eq(K @ V @ P @ Z @ D - K @ Z @ D).eq(0)
     doc.chain(Var(L @ y - u)).eq(Var(u_hat - u) + K @ V @ K.T).ge(Var(u_hat - u))
 
-doc.text("These formulas invert a matrix with a row for each observation. The same answers solve a system with a row for"
-         " each effect, in which only", R, "and", D, "are inverted, and those are usually diagonal.")
+doc.text("These formulas invert a matrix with a row for each observation. The same answers solve a system with a row"
+         " for each effect, in which only", R, "and", D, "are inverted, and those are usually diagonal.")
 
 with doc.theorem("Henderson's equations", label="henderson"):
     doc.state(Eq(block([[X.T @ inv(R) @ X, X.T @ inv(R) @ Z], [Z.T @ inv(R) @ X, Z.T @ inv(R) @ Z + inv(D)]])
