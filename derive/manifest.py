@@ -12,6 +12,7 @@ from derive.subjects.blocks.syntax import *
 from derive.subjects.calculus.syntax import *
 from derive.subjects.commutation.syntax import *
 from derive.subjects.conditioning.syntax import *
+from derive.subjects.densities.syntax import *
 from derive.subjects.determinants.syntax import *
 from derive.subjects.functions.syntax import *
 from derive.subjects.families.syntax import *
@@ -22,8 +23,10 @@ from derive.subjects.laws.syntax import *
 from derive.subjects.logic.syntax import *
 from derive.subjects.moments.syntax import *
 from derive.subjects.powers.syntax import *
+from derive.subjects.probability.syntax import *
 from derive.subjects.rank.syntax import *
 from derive.subjects.roots.syntax import *
+from derive.subjects.scalar_laws.syntax import *
 from derive.subjects.spectra.syntax import *
 from derive.subjects.sums.syntax import *
 from derive.terms.nodes import Node
@@ -49,6 +52,9 @@ SUBJECTS = (
     "families",
     "conditioning",
     "gamma",
+    "scalar_laws",
+    "densities",
+    "probability",
     "hadamard",
     "spectra",
     "commutation",

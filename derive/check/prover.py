@@ -36,6 +36,7 @@ _LEFT_TO_SHOW = {
     "zero": "{} = 0", "injective": "{} has full column rank", "semidefinite": "{} ⪰ 0", "definite": "{} ≻ 0",
     "spanned": "{} is in the column space of {}", "gaussian": "{} is normal", "mean": "{} has a mean",
     "chi2": "{} has a χ² law with parameters {} and {}", "moments": "{} has moments of order {}",
+    "whole": "{} is a whole number",
 }  # fmt: skip
 # A reader would not care that a proof used these.
 _BOOKKEEPING = {

@@ -1,7 +1,8 @@
 """Where a claim is most likely to break: extra assumptions that steer an instance there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from typing import Any
 
 from derive.refute.evaluate import OPERATOR_VALUES, Degree
 from derive.refute.forms import in_order
@@ -13,6 +14,8 @@ from derive.terms.nodes import MAX_DEPTH, Node, Symbol, Term, walk
 from derive.terms.outcomes import varies
 from derive.terms.statements import RELATIONS, Eq, Gt, Law, Lt, Ne, Statement, conjuncts
 
+# By op: from such a term in a claim, assumptions under which it takes a value that usual instances do not give it.
+EDGES: dict[str, Callable[[Any], list[Statement]]] = {}
 _MAX_AIMS = 9
 _RUNGS = (9, 17, 40, 100, 1000, 10**6)
 
@@ -85,7 +88,9 @@ def tight_spots(claim: Node) -> list[Statement]:
     """The boundary of an inequality, and its other side."""
     if not isinstance(claim, Statement):
         return []
-    return list(dict.fromkeys(aim for part in conjuncts([claim], almost_sure=True) for aim in _tight(part)))[:_MAX_AIMS]
+    found = [aim for part in conjuncts([claim], almost_sure=True) for aim in _tight(part)]
+    found += [aim for node in walk(claim, unfold=True) if node.op in EDGES for aim in EDGES[node.op](node)]
+    return list(dict.fromkeys(found))[:_MAX_AIMS]
 
 
 def _tight(claim: Statement) -> Iterator[Statement]:

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_EVEN, Decimal
 from itertools import groupby
 
 from derive.refute.layouts import by_member
-from derive.refute.numbers.closed import BASE, EXP, LOG, PI, Closed, Name
+from derive.refute.numbers.closed import BASE, EXP, LOG, PI, Closed, Name, Special
 from derive.refute.numbers.intervals import context, enclose
 from derive.refute.numbers.polynomials import Atom, Monomial, Poly, random_roots
 from derive.refute.numbers.reals import bits
@@ -22,6 +22,7 @@ SETTINGS: dict[type, Callable[[Symbol, Matrix], str]] = {}
 _MAX_ENTRIES = 64
 _FUNCTIONS = {LOG: "log", EXP: "exp", BASE: ""}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_NAMED_AS = {"mixed": "general"}
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
@@ -44,8 +45,14 @@ def show_scalar(x: Scalar, names: Names | None = None) -> str:
 
 def _closed_factor(pair: tuple[Name, Scalar]) -> str:
     (kind, x), exponent = pair
+    if isinstance(kind, Special):
+        return _special(kind, x, {}) + _exponent(exponent)
     base = "π" if kind == PI else f"{_FUNCTIONS[kind]}({show_scalar(x, {})})"
     return base + _exponent(exponent)
+
+
+def _special(special: Special, x: Scalar, names: Names) -> str:
+    return f"{special.name}({show_scalar(x, names)})"
 
 
 def _exponent(k: Scalar) -> str:
@@ -71,7 +78,9 @@ def _sum(parts: list[tuple[Scalar, str]]) -> str:
 def _monomial(monomial: Monomial, names: Names) -> str:
     text = ""
     for atom, k in monomial:
-        if atom.is_function:
+        if atom.kind == "special":
+            text += _special(atom.special, atom.arg, names)
+        elif atom.is_function:
             text += f"{'' if atom.kind == 'base' else atom.kind}({show_scalar(atom.arg, names)})"
         else:
             text += names.get(atom, "?")
@@ -109,7 +118,7 @@ def atom_names(values: Iterable[Matrix], taken: Iterable[Symbol]) -> dict[Atom, 
     names = {}
     for kind, letters in (("normal", "zgξζ"), ("finite", "drδη"), ("general", "wqωψ")):
         letter = next((letter for letter in letters if letter not in used), letters[0] + "*")
-        for k, atom in enumerate((atom for atom in atoms if atom.kind == kind), 1):
+        for k, atom in enumerate((atom for atom in atoms if _NAMED_AS.get(atom.kind, atom.kind) == kind), 1):
             names[atom] = letter + subscript(k)
     return names
 
@@ -118,10 +127,10 @@ def listed(items: list[str], last: str = "and") -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
-def _law(atom: Atom) -> str:
-    if atom.kind == "general":
+def _law(atom: Atom, names: Names) -> str:
+    if atom.kind in ("general", "mixed"):
         word = getattr(LAWS[atom.law].notation, "word", atom.law)
-        return f"~ {word}({', '.join(show_scalar(x, {}) for x in atom.parameters)})"
+        return f"~ {word}({', '.join(show_scalar(x, names) for x in atom.parameters)})"
     if atom.kind == "normal":
         return f"~ N(0, {show_scalar(atom.variance)})"
     values, chances = ([show_scalar(pair[side]) for pair in atom.outcomes] for side in (0, 1))
@@ -152,7 +161,8 @@ def show_instance(whole: Mapping[Symbol, int], values: Mapping[Symbol, Matrix], 
     if not names:
         return text
     laws = []
-    for law, group in groupby(names, _law):
+    for law, group in groupby(names, lambda atom: _law(atom, names)):
         letters = [names[atom] for atom in group]
         laws.append(f"{', '.join(letters if len(letters) < 6 else [letters[0], '…', letters[-1]])} {law}")
-    return f"{text}, where {'; '.join(laws)}{', independently' if len(names) > 1 else ''}"
+    given = " given their parameters" if any(atom.kind == "mixed" for atom in names) else ""
+    return f"{text}, where {'; '.join(laws)}{f', independently{given}' if len(names) > 1 else ''}"

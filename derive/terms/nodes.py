@@ -251,10 +251,12 @@ class Term(Node):
     __xor__ = __rxor__ = _near_miss("^ is not a power in Python: write A**2, A.T or inv(A)")
     __invert__ = _near_miss("~ means nothing here: write inv(A), or Dist(term, law) for a law")
     __floordiv__ = __rfloordiv__ = _near_miss("// means nothing here: write a / b")
-    __lt__ = _near_miss("write Lt(a, b), or .lt(b) in a chain, for a < b")
-    __le__ = _near_miss("write Le(a, b), or .le(b) in a chain, for a <= b")
+    __lt__ = _near_miss(
+        "write Lt(a, b), or .lt(b) in a chain, for a < b; and Between(a, x, b, strict=True) for a < x < b"
+    )
+    __le__ = _near_miss("write Le(a, b), or .le(b) in a chain, for a <= b; and Between(a, x, b) for a <= x <= b")
     __gt__ = _near_miss("write Gt(a, b), or .gt(b) in a chain, for a > b")
-    __ge__ = _near_miss("write Ge(a, b), or .ge(b) in a chain, for a >= b")
+    __ge__ = _near_miss("write Ge(a, b), or .ge(b) in a chain, for a >= b; and Between(a, x, b) for a <= x <= b")
     __iter__ = _near_miss("a term is not a list: declare several names as 'a b', and add entries with Sum(v[i], i)")
     __call__ = _near_miss("a term is not a function: write a * (b + c) or A.T, or declare it with doc.function")
 

@@ -96,7 +96,9 @@ def _conditional_moment(node: Node) -> Node | None:
 def _relations(assumptions: Sequence[Statement]) -> Iterator[Statement]:
     """What these say of every outcome."""
     for part in conjuncts(assumptions):
-        if len(part.args) > 1 and isinstance(law := part.args[1], Law):
+        if part.op == "in_support" and (meaning := PREDICATES[part.op].meaning):
+            yield from _relations([meaning(*part.args)])
+        elif len(part.args) > 1 and isinstance(law := part.args[1], Law):
             yield from filter(is_closed, LAWS[law.op].support(part.args[0], *law.args))
         elif varies(part) and all(_is_plain(node) for node in walk(part) if isinstance(node, Statement)):
             has_no_value = part.indices and any(node.op in CONDITIONAL for node in walk(part, unfold=True))

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Node, Term, as_term, fitted, is_from_sympy
-from derive.terms.notation import OWN, Notation, Property
+from derive.terms.notation import OWN, Cases, Notation, Pattern, Property
 from derive.terms.registry import PREDICATES, Predicate, unchecked
 from derive.terms.shapes import Misfit, described, need_square
 
@@ -19,6 +19,7 @@ __all__ = [
     "Invertible", "Le", "Lt", "Ne", "Orthogonal", "PositiveDefinite", "PositiveSemidefinite", "Symmetric",
 ]  # fmt: skip
 RELATIONS = ("eq", "ne", "ge", "gt", "le", "lt")
+CHAINED = "chained"  # the data of an `all` of two inequalities with one middle term, which prints as a ≤ x ≤ b
 
 
 class Law(Node):
@@ -206,6 +207,29 @@ def _of_square(name: str, words: str, *also: str, closed: bool) -> Predicate:
     return of_values(name, lambda matrix: need_square(matrix, f"being {name}"), Property(words, also), closed=closed)
 
 
+def is_chain(statement: Statement) -> bool:
+    """Whether it prints as a ≤ x ≤ b."""
+    return statement.op == "all" and statement.data == CHAINED and statement.args[0].args[0].is_scalar
+
+
+def _chain(first: str, second: str) -> Pattern:
+    signs = {"le": r"\le", "lt": "<"}
+
+    def applies(*parts: Statement, data: str | None = None) -> bool:
+        return data == CHAINED and (parts[0].op, parts[1].op) == (first, second) and parts[0].args[0].is_scalar
+
+    return Pattern(
+        f"#1 {signs[first]} #2 {signs[second]} #3",
+        parts=lambda low, high, data: (*low.args, high.args[1]),
+        when=applies,
+        read=None,
+    )
+
+
+def _chains() -> list[Pattern]:
+    return [_chain(first, second) for first in ("le", "lt") for second in ("le", "lt")]
+
+
 EQ = of_values("eq", _comparable, OWN, closed=True)
 NE = of_values("ne", _comparable, OWN, closed=False)
 GE = of_values("ge", _ordered, OWN, closed=True)
@@ -223,7 +247,7 @@ SEMIDEFINITE = _of_square(
 COLUMN_RANK = of_values("column_rank", unchecked, Property("has full column rank", ("has full rank",)), closed=False)
 ROW_RANK = of_values("row_rank", unchecked, Property("has full row rank"), closed=False)
 IN_SPAN = of_values("in_span", _equally_long, OWN, closed=False)
-ALL = of_values("all", unchecked, OWN, closed=False)
+ALL = of_values("all", unchecked, Cases(*_chains(), otherwise=OWN), closed=False)
 IMPLIES = of_values("implies", unchecked, OWN, closed=False)
 IFF = of_values("iff", unchecked, OWN, closed=False)
 WHERE = of_values("where", unchecked, OWN, closed=False)  # a statement, and a comparison of its indices

@@ -31,7 +31,7 @@ from tests.kernel.trusted import ENGINE, RULES, files_of, module_of
 MODULES = {file: import_module(module_of(file)) for file in files_of(ENGINE, RULES)}
 KINDS = (
     "zero", "injective", "semidefinite", "definite", "spanned", "gaussian", "independent", "mean", "value", "holds",
-    "absurd", "moments", *PLAIN, *(law for law in LAWS if law != "normal"),
+    "absurd", "moments", "whole", *PLAIN, *(law for law in LAWS if law != "normal"),
 )  # fmt: skip
 
 

@@ -45,6 +45,7 @@ _STRONGER = {
     "idempotent": lambda A: [Eq(A * A, _off_by_little(A))],
     "orthogonal": lambda A: [Orthogonal(_off_by_little(A))],
     "in_span": lambda V, A: [InColumnSpace(_off_by_little(V), A)],
+    "whole": lambda a: [Whole(a + LITTLE)],
     "dist": _other_laws,
     "independent": lambda first, *rest: [Independent(first, block([[vec(each)] for each in (first, *rest)]))],
 }

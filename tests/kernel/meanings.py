@@ -73,6 +73,7 @@ _CLAIMS = {
     "gaussian": lambda *polys: Dist(column := _column(polys), Normal(E(column), Var(column))),
     "independent": lambda *groups: Independent(*map(_column, groups)),
     "moments": lambda P, order: Implies(Gt(term_of(order), 0), HasMoments(term_of(P), term_of(order))),
+    "whole": lambda P: Whole(term_of(P)),
     "holds": _at_values,
     "absurd": lambda: Eq(0, 1),
 }

@@ -71,6 +71,7 @@ def test_the_kernel_and_the_refuter_tell_its_parameters_apart(op):
         assert prover.prove(sample.subject).proved
         for place, parameter in enumerate(law.args):
             more = parameter + (I(parameter.shape[0]) if parameter.shape[0] is parameter.shape[1] else NAMES["y"])
+            more = parameter / 2 if Lt(parameter, 1) in LAWS[op].exists(*law.args) else more
             other = Dist(term, law.with_args((*law.args[:place], more, *law.args[place + 1 :])))
             assert not prover.prove(other, budget=20_000).proved
             assert attack(given, other).verdict == "refuted"

@@ -9,6 +9,7 @@ from itertools import combinations
 from math import prod
 
 from derive.refute.chance.atoms import finite, normal
+from derive.refute.chance.mixed import averaged_over_mixed, has_mixed
 from derive.refute.chance.moments import expectation
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.numbers import matrices, reals, scalars
@@ -68,7 +69,7 @@ class Cell:
 def cells(given: list[Scalar]) -> list[Cell]:
     if any(level(x) >= DUAL or any(level(c) > CLOSED for c in terms_of(x, RANDOM).values()) for x in given):
         raise Unknown
-    if any(atom.kind == "pending" for atom in random_roots(given)):
+    if any(atom.kind in ("pending", "mixed") for atom in random_roots(given)):
         raise Unknown
     known, rest = _revealed(given, frozenset())
     alike: dict[tuple[Scalar, ...], list[tuple[Point, Scalar]]] = defaultdict(list)
@@ -140,6 +141,7 @@ def _regression(given: list[Scalar], known: frozenset[Atom]) -> Point:
 
 
 def conditional_mean(x: Scalar, partition: list[Cell]) -> Scalar:
+    x = averaged_over_mixed(x)
     means = [_cell_mean(x, cell) for cell in partition]
     if all(mean == means[0] for mean in means):
         return means[0]
@@ -168,6 +170,8 @@ def _holding(x: Scalar, known: frozenset[Atom]) -> Scalar:
     """The mean over the variables that are not known."""
     if level(x) != RANDOM or known.isdisjoint(x.roots):
         return expectation(x)
+    if has_mixed([x]):
+        raise Unknown
     mixed = [atom for atom in x.atoms if not (atom.roots <= known or atom.roots.isdisjoint(known))]
     if mixed:
         return _case_by_case(x, [root for atom in mixed for root in atom.roots], known)

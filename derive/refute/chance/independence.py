@@ -3,6 +3,7 @@
 from collections import Counter
 
 from derive.refute.chance.gaussian import directions, is_gaussian, orthogonal
+from derive.refute.chance.mixed import has_mixed
 from derive.refute.chance.moments import covariance, covariances, expectation
 from derive.refute.logic import Truth, Undefined, Unknown, each, spend
 from derive.refute.numbers import matrices
@@ -35,7 +36,8 @@ def _two(left: list[Scalar], right: list[Scalar]) -> Truth:
     if all(is_gaussian(x, 1) for x in left + right):
         return each(map(zero, matrices.entries(covariances(left, right))))
     shared = set(random_roots(left)).intersection(random_roots(right))
-    apart = all(atom.kind != "general" for atom in shared) and orthogonal(directions(left), directions(right))
+    is_plain = all(atom.kind != "general" for atom in shared) and not has_mixed(left + right)
+    apart = is_plain and orthogonal(directions(left), directions(right))
     if apart and (answer := _through_finite_atoms(left, right)) is not None:
         return answer
     return False if _correlated(left, right) else None

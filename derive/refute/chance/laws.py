@@ -27,6 +27,8 @@ class LawValue:
     draw: Callable[..., Scalar] | None
     # From a value and parameters, as matrices. It may let through the Undefined of a mean that the law has.
     judge: Callable[..., Finding]
+    # From random parameters: a value that has this law given them.
+    mix: Callable[..., Scalar] | None = None
 
     def __post_init__(self) -> None:
         LAW_VALUES.enter(self.name, self)

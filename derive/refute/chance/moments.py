@@ -7,6 +7,7 @@ from math import prod
 
 from derive.refute.chance.atoms import GeneralAtom, normal
 from derive.refute.chance.gaussian import Quadratic, as_chi_squared, directions, is_gaussian, orthogonal
+from derive.refute.chance.mixed import averaged_over_mixed, has_mixed
 from derive.refute.logic import Undefined, Unknown, spend
 from derive.refute.numbers import matrices, reals, scalars
 from derive.refute.numbers.elimination import squares
@@ -37,7 +38,9 @@ def expectation(x: Scalar) -> Scalar:
         return x
     spend(3 * len(x.terms))
     if not x.is_plain:
-        return _of_functions(x)
+        return expectation(averaged_over_mixed(x)) if has_mixed([x]) else _of_functions(x)
+    if any(atom.kind == "mixed" for atom in x.atoms):
+        return expectation(averaged_over_mixed(x))
     if general := _general_atom(x.atoms):
         return _integrating_first(general, x)
     return total([c * m for monomial, c in x.terms.items() if (m := _moment(monomial))])
@@ -277,6 +280,8 @@ def _mean_of_product(x: Scalar, y: Scalar) -> Scalar:
     """For centred x and y."""
     if not (level(x) == level(y) == RANDOM and x.is_plain and y.is_plain):
         return expectation(x * y)
+    if any(atom.kind == "mixed" for atom in y.atoms):
+        return expectation(x * y)
     if x.degree != 1 or y.degree != 1 or any(atom.kind not in ("normal", "finite") for atom in x.atoms):
         return expectation(x * y)
     shared = [(m[0][0], c * y.terms[m]) for m, c in x.terms.items() if m and m in y.terms]
@@ -297,8 +302,8 @@ def _power_has_moments(atom: Atom, exponent: Scalar) -> bool:
         return exponent > 0 and not atom.heavy_tailed
     if not atom.is_function or all(root.kind == "finite" for root in atom.roots):
         return True
-    if exponent < 0 or not atom.arg.is_plain:
+    if exponent < 0 or not atom.arg.is_plain or atom.kind == "special":
         return False
-    if _general_atom(atom.arg.atoms):
+    if _general_atom(atom.arg.atoms) or has_mixed([atom.arg]):
         return atom.kind == "base" and has_every_moment(atom.arg)
     return atom.kind != "exp" or atom.arg.degree == 1

@@ -101,7 +101,7 @@ def has_t_or_f_law(x: Scalar, top: Scalar | None, bottom: Scalar) -> Finding:
     """F(top, bottom), or t(bottom) if there is no top."""
     if callable(found := _continuous(x, signed=top is None)):
         return found
-    if all(atom.kind != "general" for atom in random_roots([x])) and (found := _as_ratio(x, top, bottom)):
+    if all(atom.kind in ("normal", "finite") for atom in random_roots([x])) and (found := _as_ratio(x, top, bottom)):
         return found
     if not positive(bottom - 2):
         return None

@@ -18,7 +18,8 @@ from derive.refute.chance.laws import (
     point_masses,
     unless_continuous,
 )
-from derive.refute.chance.moments import expectation
+from derive.refute.chance.mixed import mixed
+from derive.refute.chance.moments import expectation, has_every_moment
 from derive.refute.describe import show_scalar
 from derive.refute.logic import Undefined, Unknown, each, spend
 from derive.refute.numbers import reals
@@ -88,7 +89,15 @@ def scalar_law(
             return True
         return _has_distribution(x, distribution(*parameters))
 
-    return LawValue(name=name, requires=requires, heavy_tailed=heavy_tailed, draw=draw, judge=of_scalars(judge))
+    def mix(*parameters: Scalar) -> Scalar:
+        law = distribution(*parameters)
+        if heavy_tailed or not has_every_moment(law.moment(2)):
+            raise Unknown
+        return mixed(name, parameters, law.moment)
+
+    return LawValue(
+        name=name, requires=requires, heavy_tailed=heavy_tailed, draw=draw, judge=of_scalars(judge), mix=mix
+    )
 
 
 def affine_form(x: Scalar) -> tuple[Scalar, list[tuple[Scalar, GeneralAtom]]] | None:

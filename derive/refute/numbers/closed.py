@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from decimal import Context
 from math import prod
+from typing import NamedTuple
 
 from derive.refute.logic import Unknown, meter, spend
 from derive.refute.numbers import intervals
 from derive.refute.numbers.intervals import Interval, enclose
 from derive.refute.numbers.ring import CLOSED, Element, Scalar
 
+
+class Special(NamedTuple):
+    """A continuous function of one real variable, which a subject computes. Its functions take the parameters first."""
+
+    name: str
+    parameters: tuple[Scalar, ...]
+    value: Callable[..., Scalar]  # at any scalar
+    enclosure: Callable[..., Interval]  # at a real number
+
+
 PI, LOG, EXP, BASE = range(4)
-Name = tuple[int, Scalar]  # one of those, and its argument
+Name = tuple[int | Special, Scalar]  # one of those, and its argument
 Powers = frozenset[tuple[Name, Scalar]]  # names with rational exponents, whole unless the name is positive
 
 # Past these, a form gives way to its interval.
@@ -76,8 +88,8 @@ def _term(c: Scalar, left: Powers, right: Powers) -> Scalar:
     return prod((x for _, x in plain), start=_closed({rest: c}))
 
 
-def named(kind: int, x: Scalar = 0, exponent: Scalar = 1) -> Scalar:
-    """π, log x, exp x or x itself, to a rational power that is known to exist."""
+def named(kind: int | Special, x: Scalar = 0, exponent: Scalar = 1) -> Scalar:
+    """π, log x, exp x, a special function of x or x itself, to a rational power that is known to exist."""
     if isinstance(x, Interval):
         return _enclosed((kind, x), exponent)
     return _term(1, frozenset({((kind, x), exponent)}), _NONE)
@@ -89,7 +101,10 @@ def inverse_powers(powers: Powers) -> Scalar:
 
 def _enclosed(name: Name, exponent: Scalar) -> Interval:
     kind, x = name
-    value = intervals.pi() if kind == PI else enclose(x)
+    if isinstance(kind, Special):
+        value = kind.enclosure(*kind.parameters, x)
+    else:
+        value = intervals.pi() if kind == PI else enclose(x)
     if kind in (LOG, EXP):
         value = value.through(Context.ln if kind == LOG else Context.exp)
     if exponent.denominator > 1 and value.sign() != 1:

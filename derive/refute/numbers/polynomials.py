@@ -12,10 +12,11 @@ from typing import Literal, Self
 
 from derive.refute.logic import Unknown, spend
 from derive.refute.numbers import reals
+from derive.refute.numbers.closed import Special, named
 from derive.refute.numbers.ring import FREE, RANDOM, SURD, Element, Scalar, level
 from derive.refute.numbers.supports import Support
 
-Kind = Literal["normal", "finite", "general", "pending", "free", "base", "log", "exp"]
+Kind = Literal["normal", "finite", "general", "mixed", "pending", "free", "base", "log", "exp", "special"]
 _serials = count(1)
 _FEW_OUTCOMES = 12
 
@@ -27,7 +28,7 @@ class Atom(int):
     level: int
     strict: bool  # known to be positive
     roots: frozenset[Atom]  # the variables that it is a function of
-    functions: dict[tuple[Kind, Poly], Atom]  # the atoms made from polynomials whose last variable is this one
+    functions: dict[tuple[Kind | Special, Poly], Atom]  # those made from polynomials whose last variable is this one
     support: Support  # of a normal or a general atom
     law: str  # of a general atom, as are the parameters
     parameters: tuple[Scalar, ...]
@@ -36,6 +37,7 @@ class Atom(int):
     moments: dict[int, Scalar]  # of a finite atom, as far as they have been needed
     covariances: dict[Atom, Scalar]  # of a pending atom: its mean is 0, and its law is not chosen yet
     arg: Poly  # of a function atom. A base is `arg` itself, under a power that is not a natural number
+    special: Special  # of an atom of that kind
 
     def __new__(cls, kind: Kind, strict: bool = False) -> Self:
         self = super().__new__(cls, next(_serials))
@@ -45,7 +47,7 @@ class Atom(int):
 
     @property
     def is_function(self) -> bool:
-        return self.kind in ("base", "log", "exp")
+        return self.kind in ("base", "log", "exp", "special")
 
     @property
     def has_support(self) -> bool:
@@ -179,11 +181,13 @@ def _expanded(x: Scalar) -> Scalar:
     return total(parts)
 
 
-def function(kind: Kind, arg: Poly, strict: bool) -> Atom:
+def function(kind: Kind | Special, arg: Poly, strict: bool) -> Atom:
     roots = arg.roots
     atom = roots[-1].functions.get((kind, arg))
     if atom is None:
-        atom = roots[-1].functions[kind, arg] = Atom(kind, strict)
+        atom = roots[-1].functions[kind, arg] = Atom("special" if isinstance(kind, Special) else kind, strict)
+        if isinstance(kind, Special):
+            atom.special = kind
         atom.arg, atom.roots, atom.level = arg, frozenset(roots), arg.level
     return atom
 
@@ -245,9 +249,17 @@ def raised(x: Scalar, exponent: Scalar, strict: bool) -> Scalar:
 
 def applied(kind: Kind, x: Scalar) -> Scalar:
     """The exponential, or a logarithm that is known to exist."""
-    if isinstance(x, Poly):
-        return function(kind, x, kind == "exp").poly
-    return reals.exp(x) if kind == "exp" else reals.log(x)
+    if not isinstance(x, Poly):
+        return reals.exp(x) if kind == "exp" else reals.log(x)
+    (monomial, c), *others = x.terms.items()
+    if kind == "log" and not others and level(c) < FREE and all(atom.kind == "exp" for atom, _ in monomial):
+        return total([reals.log(c), *(atom.arg * k for atom, k in monomial)])
+    return function(kind, x, kind == "exp").poly
+
+
+def special_value(special: Special, x: Scalar, *, is_positive: bool) -> Scalar:
+    """The function where it is known to exist, and has no simpler form."""
+    return function(special, x, is_positive).poly if isinstance(x, Poly) else named(special, x)
 
 
 def substitute(x: Scalar, values: Mapping[Atom, Scalar]) -> Scalar:
@@ -263,9 +275,12 @@ def substitute(x: Scalar, values: Mapping[Atom, Scalar]) -> Scalar:
             if atom.roots.isdisjoint(values):
                 kept.append((atom, k))
                 continue
+            if atom.kind == "mixed":
+                raise Unknown
             if (atom, k) not in powers:
                 inner = substitute(atom.arg, values) if atom.is_function else values[atom]
                 inner = applied(atom.kind, inner) if atom.kind in ("log", "exp") else inner
+                inner = atom.special.value(*atom.special.parameters, inner) if atom.kind == "special" else inner
                 powers[atom, k] = inner if k == 1 else raised(inner, k, atom.strict)
             c = c * powers[atom, k]
         parts.append(Poly({tuple(kept): 1}, x.level) * c if kept else c)

@@ -30,7 +30,7 @@ from derive.terms.lexicon import layout_of
 from derive.terms.nodes import Function, Node, Symbol, Term, size_term
 from derive.terms.notation import Pattern, Property
 from derive.terms.sizes import ONE
-from derive.terms.statements import RELATIONS, Statement
+from derive.terms.statements import RELATIONS, Statement, is_chain
 
 _SIGNS = {
     "eq": "=", "ne": r"\ne", "ge": r"\ge", "gt": ">", "le": r"\le", "lt": "<",
@@ -170,7 +170,7 @@ def free_indices(statement: Statement) -> list[Symbol]:
     """Those whose ranges are printed after the whole statement."""
     if statement.op in ("forall", "every", "almost_surely"):
         return free_indices(statement.args[_QUALIFIED[statement.op]])
-    return [] if statement.op in ("all", "implies", "iff") else statement.indices
+    return [] if statement.op in ("all", "implies", "iff") and not is_chain(statement) else statement.indices
 
 
 def index_ranges(printer: Typesetter, indices: Sequence[Symbol]) -> Box:

@@ -100,7 +100,10 @@ def _drawn(subject: _Given, law: Law, env: Environment, supply: Supply) -> Matri
     parameters = env.all_values(law.args)
     if (draw := LAW_VALUES[law.op].draw) is None:
         return matrices.add(parameters[0], _with_variance(parameters[1], normal))
-    return [_by_cases([[value[0][0] for value in parameters]], lambda there: [draw(supply, *there[0])])]
+    values, mix = [value[0][0] for value in parameters], LAW_VALUES[law.op].mix
+    if mix and any(atom.kind != "finite" for atom in random_roots(values)):
+        return [[mix(*values)]]
+    return [_by_cases([values], lambda there: [draw(supply, *there[0])])]
 
 
 def _base_of_square(term: Term) -> Term | None:

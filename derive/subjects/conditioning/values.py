@@ -8,6 +8,7 @@ from itertools import islice
 from derive.refute.chance.conditioning import Cell, Point, cells, conditional_mean, few_outcomes, put
 from derive.refute.chance.independence import independent
 from derive.refute.chance.laws import LAW_VALUES, Finding
+from derive.refute.chance.mixed import is_mixed_as
 from derive.refute.describe import show_matrix
 from derive.refute.evaluate import Degree, Environment, OperatorValue
 from derive.refute.judge import Failure, PredicateValue, Verdict, at_each_index, together
@@ -115,6 +116,8 @@ def _conditional(statement: Statement, env: Environment) -> Verdict:
             return Failure(statement, env, lambda: f"{term} is not a function of what is given")  # noqa: B023
         if is_known is None:
             return None
+    if is_mixed_as(value[0][0], law.op, [parameter[0][0] for parameter in parameters]):
+        return True
 
     def test(values: list[Matrix]) -> Finding:
         if any(level(x) == RANDOM for each in values[1:] for x in matrices.entries(each)):

@@ -1,1 +1,1 @@
-"""The gamma law."""
+"""The gamma law, and the gamma function."""

@@ -1,0 +1,1 @@
+"""Densities, entropy, divergence, and proportion."""

@@ -1,0 +1,146 @@
+"""Densities, entropies, divergences and proportion, on an instance."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+from derive.refute.chance.laws import LAW_VALUES
+from derive.refute.describe import show_matrix
+from derive.refute.evaluate import Degree, Environment, OperatorValue, anything
+from derive.refute.judge import Failure, PredicateValue, Verdict, at_each_index, truth
+from derive.refute.logic import Undefined, Unknown, require
+from derive.refute.numbers import matrices, scalars
+from derive.refute.numbers.ring import RANDOM, Matrix, Scalar, level
+from derive.refute.numbers.signs import nonzero, zero
+from derive.refute.risks import anywhere, where_singular
+from derive.subjects.densities import heights
+from derive.subjects.densities.syntax import law_and_point, two_laws
+from derive.terms.nodes import Function, Symbol, Term
+from derive.terms.statements import Law, Statement
+
+_SCALARS = (1, Fraction(1, 2), 2, Fraction(1, 3), 0, -1, 3, Fraction(3, 4), 10, Fraction(-1, 2), 100)
+
+
+def parameters_of(law: Law, env: Environment) -> list[Matrix]:
+    """Raises Undefined if they are out of range. They may be random, or be differentiated."""
+    values = env.all_values(law.args)
+    plain = {
+        term: [[scalars.primal(x) for x in row] for row in value] for term, value in zip(law.args, values, strict=True)
+    }
+    names = [Symbol("parameter", "constant", term.shape) for term in law.args]
+    there = env.given({name: plain[term] for name, term in zip(names, law.args, strict=True)})
+    for condition, otherwise in LAW_VALUES[law.op].requires(*names).items():
+        require(truth(condition, there), f"the law does not, since {otherwise}")
+    return values
+
+
+def scalar_law_of(law: Law, env: Environment) -> heights.ScalarLaw:
+    return heights.scalar_law(law.op, *(value[0][0] for value in parameters_of(law, env)))
+
+
+def _density(term: Term, env: Environment) -> Matrix:
+    law, _ = law_and_point(*term.args, data=term.data)
+    *_, x = env.all_values(term.args)
+    if law.op == "normal":
+        return [[heights.normal_density(*parameters_of(law, env), x)]]
+    return [[heights.density(scalar_law_of(law, env), x[0][0])]]
+
+
+def _entropy(term: Term, env: Environment) -> Matrix:
+    law = Law(term.data, term.args)
+    if law.op == "normal":
+        return [[heights.normal_cross_entropy(*parameters_of(law, env) * 2)]]
+    return [[heights.cross_entropy(*[scalar_law_of(law, env)] * 2)]]
+
+
+def _divergence(term: Term, env: Environment) -> Matrix:
+    law, other = two_laws(*term.args, data=term.data)
+    if law.op == other.op == "normal":
+        own, theirs = parameters_of(law, env), parameters_of(other, env)
+        return [[heights.normal_cross_entropy(*own, *theirs) - heights.normal_cross_entropy(*own, *own)]]
+    return [[heights.divergence(scalar_law_of(law, env), scalar_law_of(other, env))]]
+
+
+def corners(*args: Term) -> list[Statement]:
+    """A parameter or a point that is 0, or a variance that is singular."""
+    return [aim for arg in args if arg.shape[0] is arg.shape[1] for aim in where_singular(arg)]
+
+
+for _name, _value in (("density", _density), ("entropy", _entropy), ("divergence", _divergence)):
+    OperatorValue(name=_name, value=_value, degree=Degree.OTHER, may_not_exist=anywhere, corners=corners)
+
+
+# Proportion
+
+
+def _trial_points(variable: Symbol, env: Environment) -> Iterator[Matrix]:
+    rows, columns = env.shape(variable)
+    own = env.value(variable)
+    if all(level(x) < RANDOM for x in matrices.entries(own)):
+        yield own
+    for turn, x in enumerate(_SCALARS):
+        if not variable.positive or x > 0:
+            cells = [[x + (turn % 2) * (r + 2 * c) for c in range(columns)] for r in range(rows)]
+            yield matrices.diagonal([cells[r][0] for r in range(rows)]) if rows == columns and turn % 3 else cells
+
+
+def _at(function: Function, point: Matrix, env: Environment) -> list[Scalar]:
+    return matrices.entries(env.given({function.parameter: point}).value(function.body))
+
+
+def _shown(point: Matrix) -> str:
+    return show_matrix(point, len(point) == len(point[0]) == 1)
+
+
+def _disagree(first: tuple[Scalar, Scalar], second: tuple[Scalar, Scalar]) -> bool:
+    return zero(first[0] * second[1] - second[0] * first[1]) is False
+
+
+def _ratio(pair: tuple[Scalar, Scalar]) -> str:
+    is_plain = level(pair[0]) < RANDOM and level(pair[1]) < RANDOM and nonzero(pair[1])
+    return _shown([[pair[0] * scalars.reciprocal(pair[1])]]) if is_plain else ""
+
+
+def _two_ratios(variable: Symbol, *seen: tuple[Matrix, tuple[Scalar, Scalar]]) -> str:
+    places, ratios = [f"{variable} = {_shown(point)}" for point, _ in seen], [_ratio(pair) for _, pair in seen]
+    if all(ratios):
+        return f"the ratio of the two sides is {ratios[0]} at {places[0]}, and {ratios[1]} at {places[1]}"
+    return f"the ratio of the two sides is not the same at {places[0]} as at {places[1]}"
+
+
+def _proportional(statement: Statement, env: Environment) -> Verdict:
+    f, g = (side.data for side in statement.args)
+    variable, seen = f.parameter, list[tuple[Matrix, tuple[Scalar, Scalar]]]()
+    for point in _trial_points(variable, env):
+        try:
+            left = _at(f, point, env)
+        except Undefined as fault:
+            if fault.node is not None and variable not in fault.node.symbols:
+                raise
+            continue
+        except Unknown:
+            continue
+        with suppress(Unknown):
+            for pair in zip(left, _at(g, point, env), strict=True):
+                if {(zero(pair[0]), nonzero(pair[1])), (zero(pair[1]), nonzero(pair[0]))} & {(True, True)}:
+                    return Failure(
+                        statement, env, partial("only one side is 0 at {} = {}".format, variable, _shown(point))
+                    )
+                if other := next((each for each in seen if _disagree(each[1], pair)), None):
+                    return Failure(statement, env, partial(_two_ratios, variable, other, (point, pair)))
+                seen += [(point, pair)] * (len(seen) < 2)
+    return _is_multiple(f, g, seen[0][1], env) if seen else None
+
+
+def _is_multiple(f: Function, g: Function, pair: tuple[Scalar, Scalar], env: Environment) -> Verdict:
+    """Whether the ratio is identically what it is at one point."""
+    with suppress(Undefined, Unknown):
+        point = anything(f.parameter, env)
+        gaps = (x * pair[1] - y * pair[0] for x, y in zip(_at(f, point, env), _at(g, point, env), strict=True))
+        if all(map(nonzero, pair)) and not any(gaps):
+            return True
+    return None
+
+
+PredicateValue(name="proportional", judge=at_each_index(_proportional))

@@ -1,0 +1,1 @@
+"""Probabilities of events, distribution functions and quantiles."""

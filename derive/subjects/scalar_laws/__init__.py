@@ -1,0 +1,1 @@
+"""The Bernoulli, binomial, Poisson, exponential, beta and uniform laws."""
