@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from derive.kernel.context import Context, Unproved, Values, provided
-from derive.kernel.facts import Claim, identity_rule, read, rule
-from derive.kernel.letters import KINDS, LetterKind, made
+from derive.kernel.context import Context, Unproved, Values
+from derive.kernel.facts import Claim, identity_rule, rule
+from derive.kernel.letters import KINDS, LetterKind, made, private_point
 from derive.kernel.lowering import VALUE_RULES, Lowering, value
 from derive.kernel.polynomials import Poly, require
-from derive.kernel.statements import EXISTENCE_RULES, PROOF_RULES, proof, show, unbound, under_premise
+from derive.kernel.statements import EXISTENCE_RULES, PROOF_RULES, at_point, show, unbound, under_premise
 from derive.subjects.blocks.syntax import ones
 from derive.subjects.densities.formulas import divergence_formula, entropy_formula, log_density, regular
 from derive.subjects.densities.syntax import law_and_point, two_laws
@@ -97,7 +97,10 @@ def _base_point(k: Context, f: Function, g: Function, values: Values) -> Term:
 
 
 def _show_proportion(k: Context, statement: Statement, values: Values) -> None:
-    provided(not unbound(statement, values), "proportion with a free index")
+    for index in unbound(statement, values):
+        count = index.count.replaced(values)
+        k.need_at_least(count, 1)
+        values = at_point(index, private_point(count, index.name), values)
     f, g = (side.data for side in statement.args)
     base = _base_point(k, f, g, values)
     # What holds almost surely at every random point holds almost surely at all points at once.
@@ -113,7 +116,7 @@ def same_ratio(k: Context, f: Function, g: Function, base: Term, other: Term, va
     same = Eq(f1 * g0, f0 * g1) if f0.is_scalar else Eq(_inner(g0, g0) * f1, _inner(f0, g0) * g1)
     if f0.is_scalar and all(k.ask("definite", value(k, each, values)) for each in (f0, g0, f1, g1)):
         same = Eq(log(f1) - log(g1), log(f0) - log(g0))
-    read(proof(k, same, values), "holds")
+    show(k, same, values)
     return "holds", same, values
 
 

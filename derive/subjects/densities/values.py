@@ -19,7 +19,19 @@ from derive.subjects.densities.syntax import law_and_point, two_laws
 from derive.terms.nodes import Function, Symbol, Term
 from derive.terms.statements import Law, Statement
 
-_SCALARS = (1, Fraction(1, 2), 2, Fraction(1, 3), 0, -1, 3, Fraction(3, 4), 10, Fraction(-1, 2), 100)
+_SCALARS: tuple[Scalar, ...] = (
+    1,
+    Fraction(1, 2),
+    2,
+    Fraction(1, 3),
+    0,
+    -1,
+    3,
+    Fraction(3, 4),
+    10,
+    Fraction(-1, 2),
+    100,
+)
 
 
 def parameters_of(law: Law, env: Environment) -> list[Matrix]:
@@ -43,7 +55,8 @@ def _density(term: Term, env: Environment) -> Matrix:
     law, _ = law_and_point(*term.args, data=term.data)
     *_, x = env.all_values(term.args)
     if law.op == "normal":
-        return [[heights.normal_density(*parameters_of(law, env), x)]]
+        mean, variance = parameters_of(law, env)
+        return [[heights.normal_density(mean, variance, x)]]
     return [[heights.density(scalar_law_of(law, env), x[0][0])]]
 
 

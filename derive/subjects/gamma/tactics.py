@@ -37,7 +37,7 @@ def _new_special_function(s: Search, letter: Letter) -> bool:
     """The recurrence moves the number in its argument to between 0 and 1."""
     (point,), recurrence = letter.args, recurrences[letter.kind]
     if letter.kind == "gamma_function" and point.number in _VALUES:
-        return s.define(letter, s.by(_VALUES[point.number]))
+        return s.define(letter, s.by(_VALUES[point.number], a=point))
     shift = shift_of(point)
     if -MAX_SHIFT < shift < 0 and s.define(letter, s.by(recurrence, a=point)):
         return True

@@ -71,6 +71,6 @@ recurrences = {
     "digamma": Theorem("digamma_recurrence", given=[Gt(a, 0)], then=Eq(digamma(a + 1), digamma(a) + 1 / a)),
     "trigamma": Theorem("trigamma_recurrence", given=[Gt(a, 0)], then=Eq(trigamma(a + 1), trigamma(a) - 1 / a / a)),
 }
-gamma_function_of_one = Theorem("gamma_function_of_one", then=Eq(gamma_function(1), 1))
-gamma_function_of_half = Theorem("gamma_function_of_half", then=Eq(gamma_function(1 / 2), sqrt(pi)))
+gamma_function_of_one = Theorem("gamma_function_of_one", given=[Eq(a, 1)], then=Eq(gamma_function(a), 1))
+gamma_function_of_half = Theorem("gamma_function_of_half", given=[Eq(2 * a, 1)], then=Eq(gamma_function(a), sqrt(pi)))
 factorial = Theorem("factorial", then=Eq(gamma_function(n + 1), Product(i, i)))

@@ -1,6 +1,6 @@
 """The normal form of an indicator, and how two of them are related."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from derive.kernel.facts import Fact
@@ -31,7 +31,7 @@ from derive.subjects.probability.theorems import (
 from derive.terms.sizes import SCALAR
 
 ONE = constant(1)
-_UNDONE = {"exp": logarithm, "log": exponential, "root": lambda poly: poly * poly}
+_UNDONE: dict[str, Callable[[Poly], Poly]] = {"exp": logarithm, "log": exponential, "root": lambda poly: poly * poly}
 
 
 def by_random_part(poly: Poly) -> dict[Word, Poly]:
@@ -124,7 +124,7 @@ def _simpler(s: Search, poly: Poly) -> Iterator[Fact | None]:
         yield turned
 
 
-@NEW_LETTER("step")
+@NEW_LETTER("event")
 def _new_step(s: Search, letter: Letter) -> bool:
     (poly,) = letter.args
     if s.define(letter, next(filter(None, _simpler(s, poly)), None)):
@@ -147,7 +147,7 @@ def weights(s: Search, first: Poly, second: Poly) -> Iterator[tuple[Poly, Poly]]
     yield from ((a, b) for root in roots[:1] if ours.keys() != theirs.keys() for a, b in ((root, ONE), (ONE, root)))
 
 
-@PAIR("step")
+@PAIR("event")
 def relation(s: Search, first: Letter, second: Letter) -> Fact | None:
     """That one event lies in the other, or that the two are disjoint, or leave nothing out."""
     if first.kind != second.kind or first is second:

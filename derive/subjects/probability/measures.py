@@ -108,9 +108,13 @@ def _root(x: Scalar) -> Scalar:
     return scalars.root(x)
 
 
+def _compare(a: Scalar, b: Scalar) -> int:
+    return sign_of(a - b)
+
+
 def _along_line(law: ScalarLaw, curves: dict[Poly, Curve]) -> Iterator[Pattern]:
     roots = {x: _roots(curve) for x, curve in curves.items()}
-    cuts = sorted({root for own in roots.values() for root in own}, key=cmp_to_key(lambda a, b: sign_of(a - b)))
+    cuts = sorted({root for own in roots.values() for root in own}, key=cmp_to_key(_compare))
     below = [0, *(cdf(law, cut) for cut in cuts), 1]
 
     def signs(passed: list[Scalar]) -> dict[Poly, int]:

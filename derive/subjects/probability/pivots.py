@@ -98,10 +98,7 @@ def towards(s: Search, poly: Poly, wanted: Letter) -> Iterator[Fact | None]:
         yield _against(s, poly, family, parts[0], point, parts[1])
         yield _against(s, poly, family, parts[0], -point, -parts[1])
         return
-    for keeps in (
-        lambda mono: any(x.kind == "root" and x.random for x in mono),
-        lambda mono: not any(x.random for x in mono),
-    ):
-        if part := Poly(SCALAR, {key: c for key, c in poly.terms.items() if keeps(key[0])}):
-            for side in (point, -point):
-                yield _against(s, poly, family, poly - part, side, lowest_terms(s, part * inverse(side)))
+    rooted = {key: c for key, c in poly.terms.items() if any(x.kind == "root" and x.random for x in key[0])}
+    for part in filter(None, (Poly(SCALAR, rooted), by_random_part(poly).get(()))):
+        for side in (point, -point):
+            yield _against(s, poly, family, poly - part, side, lowest_terms(s, part * inverse(side)))

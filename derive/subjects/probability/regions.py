@@ -84,5 +84,5 @@ def _excess(atom: Atom, bound: Scalar) -> Scalar:
             raise Unknown
         return atom.arg - scalars.log(bound) if is_positive else 1
     if atom.special.value is tables.cdf and positive(bound) and positive(1 - bound):
-        return atom.arg - tables.quantile(*atom.special.parameters, bound)
+        return atom.arg - tables.quantile(atom.special.parameters[0], bound)
     raise Unknown

@@ -1,6 +1,6 @@
 """Indicators, probabilities, distribution functions and quantiles as letters.
 
-step             1 if its argument is positive, and otherwise 0
+event            1 if its argument is positive, and otherwise 0
 cdf, quantile    their arguments are the law's parameters and then the point; their data is the family
 """
 
@@ -29,7 +29,7 @@ def _bounded(kind: str, *args: Poly, data: str | None = None) -> Poly:
 
 
 def step(poly: Poly) -> Poly:
-    return _bounded("step", poly) if poly.number is None else constant(int(poly.number > 0))
+    return _bounded("event", poly) if poly.number is None else constant(int(poly.number > 0))
 
 
 def distribution_letter(kind: str, family: str, args: list[Poly]) -> Poly:
@@ -60,7 +60,7 @@ def _distribution(lowering: Lowering, term: Term, values: Values) -> Poly:
     return distribution_letter(term.op, term.data, [lowering.value(arg, values) for arg in term.args])
 
 
-KINDS["step"] = LetterKind("function", True, of_arguments(step))
+KINDS["event"] = LetterKind("function", True, of_arguments(step))
 KINDS["cdf"] = KINDS["quantile"] = LetterKind(
     "function", False, lambda k, letter, args, data: distribution_letter(letter.kind, data, args)
 )

@@ -1,6 +1,7 @@
 """Distribution functions and quantiles from the values of the parameters: exact where they can be, else in balls."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import lru_cache, partial
 from math import floor
 
@@ -133,7 +134,7 @@ def _by_cases(function: Callable[..., Scalar], law: ScalarLaw, x: Scalar) -> Sca
 
 def _whole_part(x: Scalar) -> int:
     if not isinstance(x, Element):
-        return floor(x)
+        return floor(Fraction(x))
     if level(x) >= FREE or floor((near := enclose(x)).low) != floor(near.high):
         raise Unknown
     return floor(near.low)

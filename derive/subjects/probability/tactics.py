@@ -22,9 +22,10 @@ from derive.subjects.moments.rules import covariance, known_mean, mean
 from derive.subjects.moments.tactics import monotone_mean
 from derive.subjects.probability import theorems
 from derive.subjects.probability.distributions import HALF, for_law
-from derive.subjects.probability.events import by_random_part, relation, sign_of, weights
+from derive.subjects.probability.events import ONE, by_random_part, relation, sign_of, weights
 from derive.subjects.probability.pivots import ZERO, by_pivot, towards
 from derive.subjects.probability.syntax import Prob, indicator, relations_of
+from derive.subjects.scalar_laws.theorems import stretched_uniform
 from derive.terms.nodes import Term
 from derive.terms.statements import All, Gt
 
@@ -36,7 +37,7 @@ def _events(letter: Letter) -> tuple[Letter, ...]:
     if letter.kind != "mean" or len(letter.args[0].terms) > 1 or not letter.args[0].is_scalar:
         return ()
     ((mono, _),) = letter.args[0].terms
-    return mono if all(x.kind == "step" for x in mono) else ()
+    return mono if all(x.kind == "event" for x in mono) else ()
 
 
 def _of_intersection(s: Search, letter: Letter, events: tuple[Letter, ...]) -> Iterator[Fact | None]:
@@ -138,7 +139,7 @@ def _inequalities(s: Search, events: list[Letter], letters: list[Letter]) -> Ite
 
 @HINT(turn=7)
 def _about_probabilities(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
-    written = (x for event, _ in _written_events(s, letters) for x in sorted(event.letters) if x.kind == "step")
+    written = (x for event, _ in _written_events(s, letters) for x in sorted(event.letters) if x.kind == "event")
     events = list(dict.fromkeys([*(event for letter in letters for event in _events(letter)), *written]))[:MAX_EVENTS]
     if not events:
         return
@@ -217,12 +218,15 @@ def _by_transform(s: Search, kind: str, poly: Poly, *parameters: Poly) -> Iterat
         if kind == "uniform" and law.kind == "gaussian" and law.poly.is_scalar:
             family = ("normal", (s.reduced(mean(s.k, law.poly)), s.reduced(covariance(s.k, law.poly, law.poly))))
         if kind == "uniform":
-            yield s.recast(for_law(s, theorems.probability_integral_transform, family, u=law.poly), poly, *parameters)
+            if fact := for_law(s, theorems.probability_integral_transform, family, u=law.poly):
+                turned = s.by(stretched_uniform[1], fact, c=-ONE, d=ONE)
+                yield from (s.recast(each, poly, *parameters) for each in (fact, turned))
         elif law.kind == "uniform":
-            yield s.recast(for_law(s, theorems.inverse_transform, (kind, parameters), u=law.poly), poly)
+            for level in (law.poly, ONE - law.poly):
+                yield s.recast(for_law(s, theorems.inverse_transform, (kind, parameters), u=level), poly)
 
 
-@READ("step")
+@READ("event")
 def _read_step(reader: Any, letter: Letter, args: list[Term]) -> Term:
     (gap,) = args
     return indicator(Gt(*gap.args) if gap.op == "sub" else Gt(gap, 0))

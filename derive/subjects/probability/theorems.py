@@ -1,5 +1,7 @@
 """Events, the classical inequalities, and distribution functions."""
 
+from collections.abc import Sequence
+
 from derive.subjects.densities.formulas import ends, inside, regular
 from derive.subjects.densities.syntax import density
 from derive.subjects.gamma.syntax import GammaDist
@@ -104,12 +106,12 @@ null_event = Theorem("null_event", given=[Eq(Prob(Gt(u, 0)), 0)], then=Le(u, 0))
 
 upper_tail = ForEachLaw(
     "upper_tail",
-    GENERAL_LAWS,
+    [ChiSquared(a), *GENERAL_LAWS],
     lambda law: ([Dist(u, law), Gt(w, 0), Eq(v, w * (u - x))], Eq(Prob(Gt(v, 0)), 1 - cdf(law, x))),
 )
 lower_tail = ForEachLaw(
     "lower_tail",
-    [law for law in CONTINUOUS_LAWS if law.op != "normal"],
+    [ChiSquared(a), *(law for law in CONTINUOUS_LAWS if law.op != "normal")],
     lambda law: ([Dist(u, law), Gt(w, 0), Eq(v, w * (x - u))], Eq(Prob(Gt(v, 0)), cdf(law, x))),
 )
 _BELOW = [law for law in GENERAL_LAWS if ends(law)[0] is not None]
@@ -228,12 +230,18 @@ symmetric = {
 }
 
 
+def _given(law: Law, more: Sequence[Statement]) -> list[Statement]:
+    """A parameter that is given a value needs no range."""
+    settled = [each.args[0] for each in more if each.op == "eq"]
+    return [*(each for each in _exists(law) if each.args[0] not in settled), *more]
+
+
 def _cdf(name: str, law: Law, more: list[Statement], value: Term) -> Theorem:
-    return Theorem(f"{name}_cdf", given=_exists(law) + more, then=Eq(cdf(law, x), value))
+    return Theorem(f"{name}_cdf", given=_given(law, more), then=Eq(cdf(law, x), value))
 
 
 def _quantile(name: str, law: Law, value: Term, *more: Statement) -> Theorem:
-    return Theorem(f"{name}_quantile", given=[*_exists(law), *more, *is_chance(x)], then=Eq(quantile(law, x), value))
+    return Theorem(f"{name}_quantile", given=_given(law, more) + is_chance(x), then=Eq(quantile(law, x), value))
 
 
 # Each says what the function is in simpler terms. The first that applies is used.

@@ -84,7 +84,7 @@ def totals(s: Search) -> Iterator[Fact]:
     for sample in s.own(Counting).samples:
         total = s.attempt(total_of_sample, s.k, sample)
         if total is not None and not unbound(*total.args):
-            facts = s.attempt(list, claims_of(s.k, total)) or []
+            facts: list[Fact] = s.attempt(list, claims_of(s.k, total)) or []
             yield from (s.reduced_fact(fact) for fact in facts[-1:] if fact.kind not in SIGNS)
 
 

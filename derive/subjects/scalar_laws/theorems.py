@@ -99,10 +99,7 @@ criteria = {
         Theorem("zero_or_one", given=[Eq(u * u, u), Eq(E(u), q), Gt(q, 0), Lt(q, 1)], then=BERNOULLI),
     ),
     "binomial": (Theorem("failures", given=[Dist(m - u, Binomial(m, 1 - q))], then=BINOMIAL),),
-    "exponential": (
-        Theorem("gamma_of_shape_one", given=[Dist(u, GammaDist(1, a))], then=EXPONENTIAL),
-        Theorem("exponential_from_uniform", given=[Gt(a, 0), Dist(exp(-a * u), Uniform(0, 1))], then=EXPONENTIAL),
-    ),
+    "exponential": (Theorem("gamma_of_shape_one", given=[Dist(u, GammaDist(1, a))], then=EXPONENTIAL),),
     "beta": (
         Theorem("reflected_beta", given=[Dist(1 - u, BetaDist(b, a))], then=BETA),
         Theorem("flat_beta", given=[Eq(a, 1), Eq(b, 1), Dist(u, Uniform(0, 1))], then=BETA),

@@ -34,7 +34,7 @@ def is_whole(x: Scalar) -> Truth:
     if level(x) < FREE:
         near = enclose(x)
         return False if isinstance(x, Surd) or (floor(near.low) == floor(near.high) < near.low) else None
-    if level(x) != RANDOM:
+    if not isinstance(x, Poly) or x.level != RANDOM:
         return None
     if any(atom.kind == "finite" for atom in x.roots):
         return each(is_whole(part) for [part], _ in components([x]))

@@ -143,7 +143,9 @@ def standardised(values, weights):
 def differ(sample, reference):
     """The Kolmogorov–Smirnov test."""
     sample, reference = np.sort(sample), np.sort(reference)
-    gap = np.abs(np.searchsorted(reference, sample) / len(reference) - np.arange(len(sample)) / len(sample)).max()
+    gap = np.abs(
+        np.searchsorted(reference, sample) / len(reference) - np.searchsorted(sample, sample) / len(sample)
+    ).max()
     return gap > sqrt(log(2 / CHANCE) / 2 * (1 / len(sample) + 1 / len(reference)))
 
 

@@ -2,7 +2,7 @@ from derive import Gt, indicator
 from derive.terms.nodes import Term
 
 
-def step(letter, gap):
+def event(letter, gap):
     return indicator(Gt(gap, 0))
 
 
