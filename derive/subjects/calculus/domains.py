@@ -33,18 +33,17 @@ def restricted(op: str, value: Term, subject_to: Any) -> Statement:
         return Statement(op, (value,))
     if isinstance(subject_to, list | tuple):
         raise UsageError("subject_to= takes one statement: join several with All")
-    constraint = as_statement(subject_to)
-    for part in (node for node in walk(constraint) if isinstance(node, Statement)):
-        if part.op in _NOT_PLAIN or PREDICATES[part.op].of_laws or PREDICATES[part.op].meaning:
-            raise UsageError(f"subject_to= takes equations, inequalities and properties of matrices, not {part}")
-    if shared := [index for index in value.indices if index in constraint.symbols]:
-        raise UsageError(f"subject_to= holds at every {shared[0]}, which is free beside it too: use another index")
-    return Statement(op, (value, constraint))
+    return Statement(op, (value, as_statement(subject_to)))
 
 
-def need_function(value: Term, *_: Statement) -> None:
+def need_function(value: Term, *constraints: Statement) -> None:
     if value.op != "apply" or not value.is_scalar:
         raise Misfit(f"{value} is not a value of a scalar function")
+    for part in (node for each in constraints for node in walk(each) if isinstance(node, Statement)):
+        if part.op in _NOT_PLAIN or PREDICATES[part.op].of_laws or PREDICATES[part.op].meaning:
+            raise Misfit(f"subject_to= takes equations, inequalities and properties of matrices, not {part}")
+        if shared := [index for index in value.indices if index in part.symbols]:
+            raise Misfit(f"subject_to= holds at every {shared[0]}, which is free beside it too: use another index")
 
 
 def variable_of(function: Function) -> Node:
