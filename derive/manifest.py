@@ -20,6 +20,7 @@ from derive.subjects.gamma.syntax import *
 from derive.subjects.hadamard.syntax import *
 from derive.subjects.kronecker.syntax import *
 from derive.subjects.laws.syntax import *
+from derive.subjects.limits.syntax import *
 from derive.subjects.logic.syntax import *
 from derive.subjects.moments.syntax import *
 from derive.subjects.powers.syntax import *
@@ -62,6 +63,7 @@ SUBJECTS = (
     "calculus",
     "smooth",
     "convexity",
+    "limits",
     "logic",
 )
 _VOCABULARY = ("derive.terms.operators", "derive.terms.statements", *(f"derive.subjects.{s}.syntax" for s in SUBJECTS))

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from derive.check.limits import within_limits
 from derive.check.outcome import Outcome, Verdict
 from derive.check.prover import BUDGET, Prover
+from derive.subjects.limits.growth import varies_with
+from derive.subjects.limits.syntax import LIMITS
 from derive.subjects.logic.premises import premises, vacuities
 from derive.terms.nodes import walk
 from derive.terms.statements import Statement, conjuncts
@@ -98,6 +100,9 @@ class Stage:
 
     def _unexemplified(self, outcome: Outcome, vacuity: Statement, written: Statement) -> None:
         stated = tuple(node.args[0] for node in walk(written) if node.op in ("implies", "iff"))
+        if vacuity.op in LIMITS:
+            self._unexemplified_at_large_sizes(outcome, vacuity)
+            return
         stated += tuple(node.args[1] for node in walk(written) if node.op in _CONSTRAINED and node.args[1:])
         subject = f"its premise, {' and '.join(map(str, stated[::-1]))}," if stated else "the condition on its indices"
         if self._is_provably(vacuity):
@@ -106,6 +111,17 @@ class Stage:
             _withdraw(outcome, "invalid", why + " To restrict indices, write where=." * on_indices)
         elif outcome.verdict == "proved":
             self._need_vouched(outcome, stated or (written,), f"It follows, but {subject} has no known example. {_HOW}")
+
+    def _unexemplified_at_large_sizes(self, outcome: Outcome, vacuity: Statement) -> None:
+        assert self.prover is not None
+        n, attempt = vacuity.args[1], within_limits(self.prover.prove, vacuity, False, BUDGET // 4)
+        if attempt and attempt.proved:
+            clash = "; ".join(str(each) for each in attempt.rests_on if varies_with(each, n))
+            why = f"A limit needs the assumptions at every large {n}, with the same fixed symbols and members."
+            _withdraw(outcome, "invalid", f"{why} These cannot hold so: {clash}.")
+        elif outcome.verdict == "proved":
+            why = f"It follows, but no example was found that meets the assumptions at every large {n}."
+            self._need_vouched(outcome, (), f"{why} {_HOW}")
 
     def _is_provably(self, vacuity: Statement) -> bool:
         assert self.prover is not None

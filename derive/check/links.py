@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from derive.subjects.laws.syntax import Dist
+from derive.subjects.limits.syntax import Converges
 from derive.terms.nodes import Node, walk
 from derive.terms.outcomes import is_closed
 from derive.terms.registry import BY_RULE, OPERATORS, on_parts
-from derive.terms.statements import Eq, Iff, Implies, Statement, relation
+from derive.terms.statements import Eq, Iff, Implies, Law, Statement, relation
 
 
 def ends(links: Sequence[Statement]) -> Statement | None:
@@ -18,10 +19,20 @@ def ends(links: Sequence[Statement]) -> Statement | None:
         return Implies(first, last) if "implies" in kinds else Iff(first, last)
     if kinds <= {"eq", "dist"} and "dist" in kinds:
         return Dist(first, next(link.args[1] for link in reversed(links) if link.op == "dist"))
+    if kinds == {"eq", "converges"}:
+        return _limit_between(links)
     for weak, strict in (("ge", "gt"), ("le", "lt")):
         if kinds <= {"eq", weak, strict}:
             return relation(strict if strict in kinds else weak if weak in kinds else "eq", first, last)
     return None
+
+
+def _limit_between(links: Sequence[Statement]) -> Statement | None:
+    limit, *others = (link for link in links if link.op == "converges")
+    if others or (isinstance(limit.args[2], Law) and limit is not links[-1]):
+        return None
+    whole = Converges(links[0].args[0], links[-1].args[-1], limit.args[1])
+    return None if whole.fault else whole
 
 
 def bridges_over(links: Sequence[Statement]) -> tuple[Statement, ...]:

@@ -23,7 +23,7 @@ from derive.search.base import FULL_EFFORT, Search
 from derive.search.clashes import find_clash
 from derive.search.engine import Engine
 from derive.search.groebner.completion import resolve_short_overlaps
-from derive.search.hooks import UNFOLDINGS
+from derive.search.hooks import UNFOLDINGS, WRITTEN
 from derive.search.ordering import weight
 from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Eq, Law, Statement
@@ -131,10 +131,7 @@ class Prover:
         return self.prove(Eq(term, term), keep=False)
 
     def _terms(self, polys: list[Poly], written: Statement | Term) -> list[Term]:
-        s = self.search
-        polys = list(map(s.reduced, polys))
-        inverses = [x for poly in polys for x in sorted(poly.inside) if x.kind == "inverse" and x.poly.is_square]
-        return terms_of(polys, frozenset(x for x in inverses if s.find(("injective", x.args[0]), 1)), written)
+        return _read_back(self.search, polys, written)
 
     def _left(self, missing: Unproved, statement: Statement) -> str:
         kind, *args = missing.args
@@ -174,6 +171,15 @@ class Prover:
             return grounds(work._run(lambda: clash(work.k, absurd(fact))), ("absurd",), self.assumptions)
         except _given_up():
             return None
+
+
+def _read_back(s: Search, polys: list[Poly], written: Statement | Term) -> list[Term]:
+    polys = list(map(s.reduced, polys))
+    inverses = [x for poly in polys for x in sorted(poly.inside) if x.kind == "inverse" and x.poly.is_square]
+    return terms_of(polys, frozenset(x for x in inverses if s.find(("injective", x.args[0]), 1)), written)
+
+
+WRITTEN()(lambda s, poly, written: _read_back(s, [poly], written)[0])
 
 
 def _assume(s: Search, statement: Statement) -> None:

@@ -31,11 +31,19 @@ class Search(Protocol):
 
     def find(self, claim: Claim) -> Fact | None: ...
     def reduction(self, poly: Poly) -> Fact | None: ...
+    def proof_of(self, statement: Statement, values: Values) -> Fact | None: ...
     def mean_of(self, core: Poly) -> Fact | None: ...
     def learn(self, fact: Fact) -> None: ...
     def notice_term(self, term: Term, values: Values, poly: Poly) -> None: ...
     def notice_subscript(self, position: Size) -> None: ...
     def copy_for(self, context: Context) -> Search: ...
+
+
+class Supposed:
+    """The token of a claim that is taken to hold in one branch."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
 
 
 def heavy_symbols(assumptions: Iterable[Statement]) -> frozenset[Symbol]:
@@ -77,7 +85,7 @@ class Context:
 
     def supposing(self, claim: Claim, work: Callable[[Context], Fact]) -> Fact:
         """What the work shows in a branch where the claim holds. It becomes a premise, with that claim discharged."""
-        inner, token = self.branch(), object()
+        inner, token = self.branch(), Supposed(claim)
         aside(inner.search.learn, inner._supposed(claim, token))
         fact = work(inner)
         read(fact, fact.kind, _without=frozenset({token}))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -18,6 +18,7 @@ from derive.refute.judge import Failure, exists, holds, judge
 from derive.refute.logic import USUAL_DIGITS, Undefined, allowance
 from derive.refute.numbers.polynomials import Poly
 from derive.refute.numbers.ring import Scalar
+from derive.refute.tables import load_values
 from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.statements import Statement
 from derive.terms.substitute import substitute
@@ -55,6 +56,10 @@ class Counterexample:
     verdict: Literal["refuted", "invalid"]
     message: str
     instance: Instance
+
+
+# For the statements that no one instance decides, by their op: the attack on a claim that has one in it.
+OWN_ATTACKS: dict[str, Callable[..., Counterexample | None]] = {}
 
 
 def _trial(turn: int) -> Trial:
@@ -129,13 +134,14 @@ class _Attack:
         self.found: _Break | None = None
         self.allowed, self.one_step = _FIRST_STEP, _ONE_STEP
         self.second_looks = 2
+        self.is_in_vain = _own_attack(claim) is not None
 
     @property
     def settled(self) -> bool:
         return self.found is not None and (isinstance(self.found.fault, Undefined) or not self.risks)
 
     def run(self, series: _Series, budget: int, instances: int, *, to_improve: bool = False) -> None:
-        if budget < _WORTH_STARTING:
+        if budget < _WORTH_STARTING or self.is_in_vain:
             return
         for instance, cost in series:
             budget -= cost
@@ -256,8 +262,18 @@ class _Attack:
         self.run(self.series(trials), budget, len(trials), to_improve=True)
 
 
+def _own_attack(claim: Statement | Term) -> Callable[..., Counterexample | None] | None:
+    load_values()
+    parts = () if isinstance(claim, Term) else (claim, *(part for part in claim.args if isinstance(part, Statement)))
+    return next(
+        filter(None, (OWN_ATTACKS.get(part.op) if part is claim else _own_attack(part) for part in parts)), None
+    )
+
+
 def attack(assumptions: Sequence[Statement], claim: Statement | Term, budget: int = BUDGET) -> Counterexample | None:
     """An instance of the assumptions on which a term of the claim does not exist, or else on which it is false."""
+    if own := _own_attack(claim):
+        return own(assumptions, claim, budget)
     search = _Attack(tuple(assumptions), claim)
     if isinstance(claim, Statement) or search.risks:
         search.search(budget)
@@ -269,6 +285,8 @@ def attack(assumptions: Sequence[Statement], claim: Statement | Term, budget: in
 
 def is_false_somewhere(assumptions: Sequence[Statement], claim: Statement) -> bool:
     """As `attack`, where the first counterexample will do, and needs no words."""
+    if own := _own_attack(claim):
+        return (found := own(assumptions, claim, BUDGET)) is not None and found.verdict == "refuted"
     search = _Attack(tuple(assumptions), claim)
     search.risks = []
     search.search(BUDGET)

@@ -8,8 +8,9 @@ from derive.kernel.polynomials import Poly
 from derive.search import consequences, equalities, escalation, filing, new_letters, schemas
 from derive.search.base import Search
 from derive.search.groebner import equations, rewriting
-from derive.search.hooks import FIND, MEAN, NEW_TERM
+from derive.search.hooks import FIND, MEAN, NEW_TERM, PROOF
 from derive.terms.nodes import Term, is_zero, unwrapped
+from derive.terms.statements import Statement
 
 MAX_ORIGINS = 6
 
@@ -51,6 +52,10 @@ class Engine(Search):
             self.written.origins[poly] = ((term, values), *earlier[: MAX_ORIGINS - 2], *earlier[MAX_ORIGINS - 2 :][-1:])
         if term.op in NEW_TERM.tactics:
             NEW_TERM.run(self, term, values, key=term.op)
+
+    def proof_of(self, statement: Statement, values: Values) -> Fact | None:
+        found: Fact | None = PROOF.first(self, statement, values, key=statement.op)
+        return found
 
     def mean_of(self, core: Poly) -> Fact | None:
         with self.at_effort(3):

@@ -50,6 +50,7 @@ FIND = Hook()  # by kind of claim, or "law" for a kind with no tactic: its reduc
 EQUALITY = Hook()  # a reduced polynomial with no denominator → the fact that it is 0
 SOME_LAW = Hook()  # by family: a reduced polynomial → facts that it has such a law, whatever the parameters
 MEAN = Hook()  # a term that may lack moments → a fact that gives its mean
+PROOF = Hook()  # by the op of a statement that is not about polynomials: it, and its values → the fact that it holds
 
 # Goals that do not yield at once
 PREPARE = Hook()  # the goal → True, if it is worth trying again before any hint
@@ -70,6 +71,7 @@ TRACE = Hook()  # by its kind, or "any": a letter, and its trace → a zero with
 # Matching and reading back
 MATCH = Hook()  # by op: a polynomial → lists of arguments at which the operator has that value
 READ = Hook()  # by kind of letter, with the reader for the search: the letter, and its arguments as terms → its term
+WRITTEN = Hook()  # a polynomial, and a term that has its indices → a term for the polynomial
 
 # What the search takes kinds of letter for
 OPAQUE = {"symmetric"}  # rules do not reach inside

@@ -33,9 +33,10 @@ def _called(expression):
     return {getattr(expression, "id", None) or getattr(expression, "attr", None)}
 
 
-def all_sites():
+def all_sites(*, of_limits=False):
+    """The rules about limits need a whole search, so tests/subjects/limits tests theirs."""
     found = {}
-    for path in MODULES:
+    for path in (path for path in MODULES if ("limits" in path.relative_to(PACKAGE).parts) == of_limits):
         for function in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if not isinstance(function, ast.FunctionDef):
                 continue

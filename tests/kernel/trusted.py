@@ -14,11 +14,12 @@ PARTS = {
         "subjects/*/rules.py", "subjects/laws/claims.py", "subjects/sums/totals.py",
         "subjects/calculus/differentials.py", "subjects/moments/cores.py", "subjects/moments/integrability.py",
         "subjects/conditioning/fields.py", "subjects/conditioning/holding.py", "subjects/conditioning/samples.py",
+        "subjects/limits/proving/*.py",
         "subjects/calculus/slopes.py", "subjects/convexity/forms.py",
     ],
     "the declarations of operators, laws and statements": [
         "subjects/*/syntax.py", "terms/operators.py", "terms/statements.py", "terms/functions.py",
-        "subjects/calculus/domains.py",
+        "subjects/calculus/domains.py", "subjects/limits/growth.py", "subjects/limits/solving.py",
     ],
     "terms, sizes and shapes": [
         "terms/nodes.py", "terms/sizes.py", "terms/shapes.py", "terms/registry.py", "terms/theorems.py",

@@ -6,6 +6,8 @@ from derive.check.diagnosis.degenerate import warnings_on_definition
 from derive.check.limits import within_limits
 from derive.check.outcome import Outcome
 from derive.check.performing.checker import Checker
+from derive.check.scope import FIRST_TRY
+from derive.subjects.limits.definitions import exists_eventually
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function
 
@@ -44,6 +46,8 @@ def define(checker: Checker, command: Define) -> None:
     subject = command.subject
     if isinstance(subject, Function):
         checker.fits(subject.body, "definition")
+        return
+    if exists_eventually(subject.body, lambda statement: checker.scope.proves(statement, budget=FIRST_TRY)):
         return
     outcome = checker.scope.exists(subject.body)
     if outcome.verdict != "proved":

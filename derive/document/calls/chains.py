@@ -12,6 +12,7 @@ from derive.document.items import Argument, Chain
 from derive.document.recording.frames import here
 from derive.document.recording.verdicts import Verdicts
 from derive.subjects.laws.syntax import Dist
+from derive.subjects.limits.syntax import Converges
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Term, as_term
 from derive.terms.statements import Statement, relation
@@ -97,8 +98,18 @@ class TermChain(_Links):
     def dist(self, law: Any, why: Any = None, *, label: str | None = None, blank: bool = False) -> Self:
         return self._link(Dist(self._last, law), why, label, blank)
 
+    def to(
+        self, target: Any, size: Any = None, why: Any = None, *, label: str | None = None, blank: bool = False
+    ) -> Self:
+        """A limit, as the size grows. The chain goes on from a target that is a term."""
+        self._record.resume()
+        limit = Converges(self._last, target, size)
+        self._link(limit, why, label, blank)
+        self._last = limit.args[2] if isinstance(limit.args[2], Term) else self._last
+        return self
+
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"a chain has no .{name}: its links are .eq, .ge, .gt, .le, .lt, .dist and .fill")
+        raise AttributeError(f"a chain has no .{name}: its links are .eq, .ge, .gt, .le, .lt, .dist, .to and .fill")
 
 
 class StatementChain(_Links):

@@ -29,6 +29,8 @@ WITH_TRAIT: dict[str, Callable[[Reading, str, Term], None]] = {}  # a trait, and
 CONSEQUENCES: dict[str, Callable[[Statement, Term], Iterable[Statement]]] = {}  # what a statement about it implies
 MENTIONED: dict[str, Callable[[Reading, Term], None]] = {}  # by the operator of any term in it, at any depth
 
+RESTATED: dict[str, Callable[[Statement], Statement]] = {}  # by its own op: all that a statement asks of an instance
+
 
 @dataclass(eq=False, repr=False)
 class Constraint:
@@ -49,6 +51,7 @@ class Reading:
         self.families = [s for s in in_order(symbols, "size", "constant", "random") if isinstance(s, Family)]
         self.sizes = [symbol for symbol in in_order(symbols, "size") if not symbol.over]
         self.constants, self.randoms = self._of_kind(symbols, "constant"), self._of_kind(symbols, "random")
+        stated = conjuncts([RESTATED[each.op](each) if each.op in RESTATED else each for each in stated])
         self.traits: dict[Symbol, set[str]] = defaultdict(set)
         self.ranks: dict[Symbol, Size] = {}  # assumed ranks, and traces, which are the ranks of idempotents
         self.solved: set[Symbol] = set()  # constants that an equation is easily solved for

@@ -4,6 +4,7 @@ from functools import reduce
 from operator import add
 
 from derive.subjects.calculus.domains import at_point, conditions, wherever
+from derive.subjects.limits.syntax import LIMITS, never_large
 from derive.terms.nodes import Symbol, size_term
 from derive.terms.statements import All, Eq, Ge, Implies, Lt, Statement
 from derive.terms.substitute import substitute
@@ -29,6 +30,8 @@ def vacuities(statement: Statement) -> list[Statement]:
         case "outcomes":
             pairs = zip(vacuities(args[0]), vacuities(args[1]), strict=True)
             return [statement.with_args((*pair, *args[2:])) for pair in pairs]
+    if op in LIMITS:
+        return [never_large(args[1])]
     if op == "where" or not all(index.count.at_least(1) for index in statement.indices):
         return [_never_at_indices(statement)]
     return []

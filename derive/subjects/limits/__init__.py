@@ -1,0 +1,1 @@
+"""Limits as a size grows: of numbers, in probability and in law."""

@@ -1,0 +1,1 @@
+"""How the kernel shows a limit. All of it is trusted."""

@@ -1,0 +1,1 @@
+"""How the refuter works out a limit, on a population from which ever more rows are drawn."""
