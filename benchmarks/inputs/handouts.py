@@ -117,6 +117,24 @@ def generated(steps: int) -> str:
     return "\n".join(parts) + "\n"
 
 
+_SLIPS = [
+    "Eq(({F} + {k} * {G}).T @ {S}, {F}.T @ {S} - {k} * {G}.T @ {S})",
+    "Eq(inv({k} * {S} @ {T}) @ {x}, inv({S}) @ inv({T}) @ {x} / {k})",
+    "Eq(Var({k} * {F} @ Y), {k}**2 * sigma * {F} @ {F}.T)",
+    "Eq(grad(b.T @ X.T @ {S} @ X @ b + {k} * {x}.T @ X @ b, b), X.T @ {S} @ X @ b + {k} * X.T @ {x})",
+    "Eq(tr({k} * {F} @ {G}.T), {k} * tr({G} @ {F}))",
+]
+
+
+def false_steps(count: int) -> str:
+    """Small steps, each with one slip: a sign, an order, a power, a factor or a transpose."""
+    random, steps = Random(1), []
+    for slip, _ in zip(cycle(_SLIPS), range(count)):
+        (F, G), (S, T) = random.sample("ABCD", 2), random.sample("UVW", 2)
+        steps.append(f"doc.claim({slip.format(F=F, G=G, S=S, T=T, x=random.choice('uvwz'), k=random.randrange(2, 60))})\n")
+    return _SYMBOLS + "".join(steps)
+
+
 def with_sympy_symbols(source: str) -> str:
     """The same proof file, with each symbol replaced by SymPy's as soon as it is declared."""
     declaration = re.compile(r"^( *)([\w, ]+) = (?:model\.symbols|doc\.(?:vector|matrix)\(.*)$", re.M)
