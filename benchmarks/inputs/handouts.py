@@ -131,7 +131,8 @@ def false_steps(count: int) -> str:
     random, steps = Random(1), []
     for slip, _ in zip(cycle(_SLIPS), range(count)):
         (F, G), (S, T) = random.sample("ABCD", 2), random.sample("UVW", 2)
-        steps.append(f"doc.claim({slip.format(F=F, G=G, S=S, T=T, x=random.choice('uvwz'), k=random.randrange(2, 60))})\n")
+        claim = slip.format(F=F, G=G, S=S, T=T, x=random.choice("uvwz"), k=random.randrange(2, 60))
+        steps.append(f"doc.claim({claim})\n")
     return _SYMBOLS + "".join(steps)
 
 

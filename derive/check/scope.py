@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from copy import copy
+from functools import partial
 from typing import TYPE_CHECKING
 
 from derive import manifest  # noqa: F401  (it declares the operators)
@@ -14,6 +15,7 @@ from derive.check.limits import TOO_LARGE, refusal, within_limits
 from derive.check.opposites import opposites
 from derive.check.outcome import Outcome
 from derive.check.prover import BUDGET, Prover
+from derive.search.doubt import doubting
 from derive.subjects.logic.meaning import Quantifier, Reader
 from derive.subjects.logic.syntax import AlmostSurely
 from derive.terms.errors import UsageError
@@ -126,7 +128,8 @@ class Scope:
     def _contest(self, meant: Statement, refute: bool, keep: bool) -> tuple[Outcome, Counterexample | None]:
         """A false statement spends all of a search's budget, so the refuter goes before the long search."""
         if refute:
-            outcome = self._kernel(meant, keep, FIRST_TRY)
+            with doubting(partial(self._is_plainly_false, meant)):
+                outcome = self._kernel(meant, keep, FIRST_TRY)
             if outcome.verdict == "proved":
                 return outcome, None
             if found := self.attack(meant):
@@ -144,6 +147,11 @@ class Scope:
                 return Outcome(found.verdict, found.message), found
             outcome = self._by_its_opposite(meant) or outcome
         return outcome, None
+
+    def _is_plainly_false(self, meant: Statement) -> bool:
+        from derive.refute.attack import breaks_at_once
+
+        return bool(within_limits(breaks_at_once, self.stage.assumptions, meant))
 
     def _by_its_opposite(self, meant: Statement) -> Outcome | None:
         """An example of the assumptions may be too large to work the step out on, and still be known to break it."""

@@ -26,6 +26,7 @@ from derive.terms.substitute import substitute
 BUDGET = 100_000  # units of work for one attack
 _ONE_STEP = 50_000  # for building one instance, or judging a claim on it
 _FIRST_STEP = 400_000  # the same for the smallest instance, which is large only if the assumptions say so
+_AT_ONCE = 5_000
 _WORTH_STARTING = 500
 _INSTANCES = 100
 _LARGEST_DENSE = 10
@@ -148,8 +149,21 @@ class _Attack:
             if instance:
                 budget -= self._try(instance) + (cost if self.found else 0)
                 instances -= 3 if self.found and not to_improve else 1
-            if (self.settled and not to_improve) or budget <= 0 or instances <= 0:
+            if (self._is_easy_to_read() if to_improve else self.settled) or budget <= 0 or instances <= 0:
                 return
+
+    def _is_easy_to_read(self) -> bool:
+        """Whether the counterexample is as small as a reader could wish, in the symbols that it will show."""
+        assert self.found is not None
+        sizes, values = self.found.instance.sizes, self.found.instance.values
+        own = self.claim.symbols
+        cells = [x for symbol in own if symbol in values and not symbol.random for row in values[symbol] for x in row]
+        small = sum(size - 1 for symbol, size in sizes.items() if symbol in own) <= 1
+        return small and not self.claim.random and all(x in (0, 1, 2, 3) for x in cells)
+
+    def shared_series(self) -> _Series:
+        others = self.claim.symbols.difference(*(statement.symbols for statement in self.assumptions))
+        return _series(self.assumptions, others, self.marks)
 
     def series(self, trials: Iterable[Trial], *more: Statement) -> _Series:
         return _Series(Builder((*self.assumptions, *more), self.claim.symbols, self.marks), trials)
@@ -180,8 +194,7 @@ class _Attack:
     def search(self, budget: int) -> None:
         self._meet_premises(budget)
         if not self.settled:
-            others = self.claim.symbols.difference(*(statement.symbols for statement in self.assumptions))
-            self.run(_series(self.assumptions, others, self.marks), budget * 3 // 5, _INSTANCES)
+            self.run(self.shared_series(), budget * 3 // 5, _INSTANCES)
         if not self.settled and aims.may_depend(self.claim, self.assumptions):
             trials = _dependent_trials()
             self.run(self.series(trials), budget // (8 if self.found else 2), len(trials))
@@ -281,6 +294,14 @@ def attack(assumptions: Sequence[Statement], claim: Statement | Term, budget: in
         return None
     search.shrink(budget // 16)
     return search.report()
+
+
+def breaks_at_once(assumptions: Sequence[Statement], claim: Statement) -> bool:
+    """Whether one of the first few instances of `attack` is a counterexample."""
+    search = _Attack(tuple(assumptions), claim)
+    search.risks, search.allowed, search.one_step = [], _AT_ONCE, _AT_ONCE
+    search.run(search.shared_series(), _AT_ONCE, len(_OPENING) - 2)
+    return search.found is not None
 
 
 def is_false_somewhere(assumptions: Sequence[Statement], claim: Statement) -> bool:

@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar, cast
 from derive.kernel.context import Context, Unproved
 from derive.kernel.facts import Claim, Fact, rewritten
 from derive.kernel.polynomials import Exhausted, Key, Letter, Poly, alphabet
+from derive.search import doubt
 from derive.search.hooks import EVIDENT, FIND
 from derive.search.inference import use
 from derive.search.rewrite_rules import Equation
@@ -161,6 +162,8 @@ class Search(ABC):
         if self.goals.failed.get(claim, -1) >= effort or claim in self.goals.open or len(self.goals.open) > MAX_NESTING:
             return None
         alphabet.get().spend(10)
+        if (doubts := doubt.current.get()) is not None:
+            doubts.note_goal()
         if (evident := EVIDENT.first(self, claim)) is not None:
             return evident or None
         before, self.effort = self.effort, effort

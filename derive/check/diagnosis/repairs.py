@@ -41,6 +41,7 @@ MAX_SLIPS = 80
 MAX_SLIPS_ATTACKED = 10
 MAX_SLIPS_PROVED = 3
 MAX_HYPOTHESES = 6
+_AT_A_GLANCE = 600  # a right repair is often proved for less than it takes to attack it
 _QUICK_PROOF = 10_000
 _QUICK_ATTACK = 10_000
 _ONE_EVALUATION = 20_000
@@ -120,7 +121,8 @@ def _slip(scope: Scope, statement: Statement, found: Counterexample | None) -> S
     unbroken = (
         slip
         for slip, meant in islice(likely, MAX_SLIPS_ATTACKED)
-        if not attack(scope.stage.assumptions, meant, _QUICK_ATTACK)
+        if scope.proves(slip.statement, budget=_AT_A_GLANCE)
+        or not attack(scope.stage.assumptions, meant, _QUICK_ATTACK)
     )
     return next((s for s in islice(unbroken, MAX_SLIPS_PROVED) if _repairs(scope, s.statement)), None)
 

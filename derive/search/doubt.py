@@ -1,0 +1,33 @@
+"""A false claim uses up any budget. So a search that has gone on for a while asks, once, whether to stop."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from derive.kernel.polynomials import Exhausted
+
+PATIENCE = 25  # goals; few true steps open more
+
+
+class Doubt:
+    def __init__(self, is_false: Callable[[], bool]) -> None:
+        self._is_false, self._goals, self._confirmed = is_false, 0, False
+
+    def note_goal(self) -> None:
+        self._goals += 1
+        if self._goals == PATIENCE:
+            self._confirmed = self._is_false()
+        if self._confirmed:
+            raise Exhausted
+
+
+current: ContextVar[Doubt | None] = ContextVar("doubt", default=None)
+
+
+@contextmanager
+def doubting(is_false: Callable[[], bool]) -> Iterator[None]:
+    token = current.set(Doubt(is_false))
+    try:
+        yield
+    finally:
+        current.reset(token)
