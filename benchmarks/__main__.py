@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import commands, comparisons, large, table, watching
+from benchmarks import commands, comparisons, editor, large, table, watching
 from benchmarks.measure import ROOT, Bench, Unmeasured
 from benchmarks.table import Row
 
@@ -20,6 +20,8 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "python": commands.python,
     "watch": watching.watch,
     "edits": watching.edits,
+    "editor": editor.editor,
+    "failures": large.failures,
     "steps": large.steps,
     "notes": large.notes,
     "limits": large.limits,

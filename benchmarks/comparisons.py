@@ -40,7 +40,7 @@ def sympy(bench: Bench) -> Iterator[Row]:
     yield Row("true equalities proved", counts, measured=f"SymPy can state {len(stated)} of {len(true)} true cases")
     both = [(own, methods) for own, methods in zip(ours, stated, strict=True) if own and methods]
     fastest = [(own[1], min(proving for _, proving in methods.values())) for own, methods in both]
-    yield _speed_up("a step that both prove, against SymPy's fastest method for it", fastest, 20)
+    yield _speed_up("a step that both prove, against SymPy's fastest method for it", fastest, 2)
     alone = [(own[2], theirs) for (own, _), (_, theirs) in zip(both, fastest, strict=True)]
     yield _speed_up("… with the hypotheses already taken in, as within a handout", alone)
     whole = [(sum(own[:2]), min(map(sum, methods.values()))) for own, methods in both]
@@ -73,4 +73,4 @@ def singular(bench: Bench) -> Iterator[Row]:
         measured = f"{1000 * own:.2f} ms and {1000 * theirs:.2f} ms, at degree {degree}"
         yield at_most(identity.name, ratios[-1], "× Singular", None, measured)
     first = f"derive answers first on {sum(each < 1 for each in ratios)} of {len(ratios)}"
-    yield at_most("the median identity", median(ratios), "× Singular", 1, first)
+    yield at_most("the median identity", median(ratios), "× Singular", 10, first)

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 
 from benchmarks.commands import LINEAR_MODEL
 from benchmarks.inputs import handouts, pages
 from benchmarks.inputs.cases import read_cases
 from benchmarks.measure import IMPORT_SYMPY, Bench, Unmeasured, derive
-from benchmarks.table import Row, memory, ratio, tally, verdicts
+from benchmarks.table import Row, at_most, memory, ratio, tally, verdicts
 
 
 def steps(bench: Bench) -> Iterator[Row]:
@@ -24,6 +25,26 @@ def steps(bench: Bench) -> Iterator[Row]:
     hard = derive("check", bench.write("hard.py", handouts.LONG_SEARCH))
     base, searched = bench.side_by_side(IMPORT_SYMPY, hard, allowance=5)
     yield ratio("one hard step, σ²‖Hx‖² ≤ σ²x′x with x = u + 37w", searched, base)
+
+
+def failures(bench: Bench) -> Iterator[Row]:
+    few, many = (10, 20) if bench.quick else (100, 500)
+    least, short, long = (
+        derive("check", "--json", bench.write(f"false_{count}.py", handouts.false_steps(count)))
+        for count in (1, few, many)
+    )
+    base, start, run = replace(bench, cpu=True).side_by_side(IMPORT_SYMPY, least, short, statuses=(0, 1))
+    repaired = sum("it is proved" in line or "left side equals" in line for line in run.output.splitlines())
+    net = run._replace(seconds=run.seconds - start.seconds)
+    yield ratio(
+        f"{few} false steps, net of start-up, by CPU",
+        net,
+        base,
+        5,
+        note=f"{tally(run.output)}, {repaired} with a repair",
+    )
+    at_length = bench.run(long, statuses=(1,))
+    yield at_most(f"{many} false steps, peak memory", at_length.megabytes, " MB", 150, tally(at_length.output))
 
 
 def notes(bench: Bench) -> Iterator[Row]:

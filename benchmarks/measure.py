@@ -76,7 +76,7 @@ class Bench:
             "PYTHONPATH": str(ROOT),
         }
         with subprocess.Popen(
-            command, cwd=self.folder, env=environment, stdin=subprocess.DEVNULL, encoding="utf-8", **streams
+            command, cwd=self.folder, env=environment, encoding="utf-8", **{"stdin": subprocess.DEVNULL} | streams
         ) as process:
             guard = Timer(_SECONDS_A_COMMAND, process.kill)
             guard.start()

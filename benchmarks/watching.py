@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
+from shutil import copytree
 from statistics import median
 from typing import IO
 
@@ -71,9 +72,7 @@ def _save(file: Path, text: str) -> float:
 
 
 def _course(bench: Bench) -> Path:
-    for file in filter(Path.is_file, PROOFS.iterdir()):
-        bench.write(f"watched/{file.name}", file.read_text(encoding="utf-8"))
-    return bench.folder / "watched"
+    return Path(copytree(PROOFS, bench.folder / "watched", dirs_exist_ok=True))
 
 
 def watch(bench: Bench) -> Iterator[Row]:
