@@ -21,7 +21,13 @@ def chains(files):
     def fill_first(doc, *statements, where=None, label=None):
         for each in statements:
             if getattr(each, "op", "") == "eq" and where is None and Path(doc.place.file).name in wanted:
-                found.append((f"{Path(doc.place.file).name}:{sys._getframe(1).f_lineno}", each.args[0], filled(doc.verdicts, each)))
+                found.append(
+                    (
+                        f"{Path(doc.place.file).name}:{sys._getframe(1).f_lineno}",
+                        each.args[0],
+                        filled(doc.verdicts, each),
+                    )
+                )
         state(doc, *statements, where=where, label=label)
 
     wanted = {file.name for file in files}
