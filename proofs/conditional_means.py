@@ -41,7 +41,8 @@ with doc.theorem("The law of total variance", label="total"):
         .eq(Var(m) + E(Var(y, given=x)), why=("by", ref("within"))))
 
 with doc.theorem("The conditional mean is the best predictor", label="best"):
-    doc.text("Let", g := doc.random("g", meaning="any predictor"), "be any function of the regressors, which is to say")
+    g = doc.random("g", meaning="a rival predictor")
+    doc.text("It may be any function of the regressors, and so is its own conditional mean.")
     doc.assume(Eq(E(g, given=x), g))
     doc.state(Eq(E((y - g)**2), E(u**2) + E((m - g)**2)), Ge(E((y - g)**2), E(u**2)))
     doc.text("The gap between the two predictors is known given", x, ", so it is orthogonal to the error:")
@@ -69,7 +70,7 @@ with doc.theorem("Regressors that can be left out", label="out"):
 
 doc.section("The best linear predictor")
 doc.text("The regression function may have any shape. If we keep to linear functions, the best one depends on second"
-         " moments alone. We assume that no combination of the regressors is always zero:")
+         " moments alone. They determine it if no combination of the regressors is always zero.")
 Q = doc.define("Q", E(x @ x.T), meaning="the second moments of the regressors")
 doc.assume(PositiveDefinite(Q))
 beta = doc.define("beta", inv(Q) @ E(x * y), meaning="the projection coefficients")

@@ -32,7 +32,7 @@ with doc.theorem("The mean and variance given the design", label="conditional"):
 
 with doc.theorem("Gauss–Markov, given the design", label="markov"):
     doc.text("A linear estimator may now have weights that depend on the design, in any way at all.")
-    A = doc.random("A", p, n, meaning="the weights of a rival estimator")
+    A = doc.random("A", p, n, moments=False, meaning="the weights of a rival estimator")
     doc.assume(Eq(E(A, given=X), A), Eq(A @ X, I(p)))
     doc.state(Eq(E(A @ Y, given=X), beta), Ge(Var(A @ Y, given=X), Var(beta_hat, given=X)))
     doc.chain(E(A @ Y, given=X)).eq(A @ X @ beta + A @ E(eps, given=X)).eq(beta)

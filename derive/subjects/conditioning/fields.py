@@ -137,6 +137,9 @@ def field_of(letter: Letter) -> Field:
 
 def conditional_letter(kind: str, shape: Shape, args: list[Poly], given: Field) -> Poly:
     """The moment of this kind. Unlike the others, it is as random as what is given."""
+    turned = [args[0].T] if kind == "mean" else args[::-1]
+    if turned[0].sort_key < args[0].sort_key if kind == "mean" else (turned[0].letter or 0) < (args[0].letter or 0):
+        return conditional_letter(kind, (shape[1], shape[0]), turned, given).T
     symmetric = args[0] == (args[0].T if kind == "mean" else args[1])
     if not given:
         return made(kind, shape, *args, symmetric=symmetric).poly

@@ -23,12 +23,14 @@ from derive.subjects.conditioning.fields import (
     field_of,
     is_coarser,
     is_known,
+    is_known_letter,
     is_same,
 )
 from derive.subjects.conditioning.holding import Holding
 from derive.subjects.laws.claims import cells, law_claims
 from derive.subjects.laws.rules import Group
 from derive.subjects.moments import integrability  # noqa: F401  (it enters its own rules)
+from derive.subjects.moments.cores import isolated
 from derive.subjects.moments.rules import FACTOR_RULES, at_each_outcome, covariance, mean, moments_needed
 from derive.terms.nodes import Term
 from derive.terms.registry import LAWS
@@ -62,6 +64,10 @@ def conditional_mean(k: Context, poly: Poly, given: Field) -> Poly:
     if len(poly.terms) > 1:
         with suppress(Unproved):
             return added(poly.shape, [conditional_mean(k, term, given) for term in poly.summands()])
+    if len(poly.terms) == 1:
+        core, around = isolated(poly, lambda letter: not is_known_letter(letter, given))
+        if core != poly and k.ask(GIVEN["moments"], given, core, constant(1)):
+            return around(conditional_letter("mean", core.shape, [core], given))
     k.need(GIVEN["moments"], given, poly, constant(1))
     return conditional_letter("mean", poly.shape, [poly], given)
 
@@ -123,6 +129,14 @@ def iterated_mean(k: Context, poly: Poly) -> Poly:
 
 
 FACTOR_RULES.update(dict.fromkeys(UNCONDITIONAL, _by_finest_field))
+
+
+@rule
+def conditional_moment(k: Context, letter: Letter) -> Claim:
+    """A conditional moment can be worked out afresh, once its arguments have changed."""
+    require(letter.kind in UNCONDITIONAL and letter is letter.base, "the letter must be a conditional moment")
+    moment: Any = conditional_mean if letter.data == 1 else conditional_covariance
+    return "zero", letter.poly - moment(k, *letter.args[: letter.data], field_of(letter))
 
 
 @rule

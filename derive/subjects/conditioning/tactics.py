@@ -43,6 +43,7 @@ from derive.subjects.conditioning.rules import (
     claim_given,
     condition_dropped,
     conditional_mean,
+    conditional_moment,
     contraction,
     independent_of_condition,
     mean_by_conditioning,
@@ -57,7 +58,7 @@ from derive.subjects.families.sampling import known_samples
 from derive.subjects.laws.finding import chi_squared_scale, some_chi_squared
 from derive.subjects.laws.rules import Group, moments_of_law, reordered
 from derive.subjects.moments.bounds import Integrable, remember
-from derive.subjects.moments.integrability import holder_and_minkowski
+from derive.subjects.moments.integrability import holder_and_minkowski, integrable
 from derive.subjects.moments.rules import covariance, degree, is_finite, mean_letter
 from derive.subjects.moments.tactics import monotone_mean
 from derive.subjects.moments.theorems import variance_is_semidefinite
@@ -91,6 +92,11 @@ def _has_normal_law(s: Search) -> bool:
 def _new_conditional(s: Search, letter: Letter) -> bool:
     given = field_of(letter)
     meet(s, given)
+    if not all(arg.letter in arg.random and not is_known(arg, given) for arg in letter.args[: letter.data]):
+        with s.at_effort(1):
+            zero = s.attempt(conditional_moment, s.k, letter)
+        if zero and zero.poly:
+            return s.define(letter, zero)
     if letter.data == 2 and letter.args[0] == letter.args[1]:
         s.record(_variance_sign(s, letter))
     if _has_laws(s) and s.define(letter, _dropped(s, letter)):
@@ -165,8 +171,9 @@ def _condition(s: Search, letter: Letter) -> bool:
     for given in fields_met(s)[:MAX_FIELDS]:
         if is_known(poly, given):
             continue
-        if not is_finite(poly) and (known := s.find(("moments", poly, constant(1)), 2)):
-            remember(s, s.attempt(moments_of_conditional_mean, s.k, known, given))
+        known = None if is_finite(poly) else s.attempt(integrable, s.k, poly)
+        if known and (inherited := s.attempt(moments_of_conditional_mean, s.k, known, given)):
+            s.learn(inherited)
         zero = s.attempt(mean_by_conditioning, s.k, poly, given)
         if zero and zero.poly:
             learnt |= s.define(letter, zero)
@@ -321,7 +328,10 @@ def _find(kind: str, s: Search, given: Field, *args: Any) -> Iterator[Fact | Non
     if PLAIN[kind] == "independent":
         shared = by_shares(s, args, given)
         yield shared and s.attempt(same_condition, s.k, shared, claim)
-        if not s.own(Conditions).laws and not _has_normal_law(s) and all(poly.letter for poly in given):
+        is_plain = all(poly.letter for poly in given) and not any(
+            is_known(poly, given) for each in args for poly in each
+        )
+        if is_plain and not s.own(Conditions).laws and not _has_normal_law(s):
             return
     yield found_inside(s, claim, given)
     yield from_coarser(s, claim)

@@ -18,6 +18,8 @@ from derive.subjects.coefficients.rules import spread
 from derive.subjects.moments.bounds import as_power
 from derive.subjects.moments.rules import constants_go_inside, degree, is_source, mean, mean_letter, second_moment
 from derive.subjects.moments.theorems import (
+    jensen,
+    jensen_for_norm,
     mean_of_definite,
     mean_of_semidefinite,
     mean_of_zero,
@@ -88,6 +90,15 @@ def _keep_random_equation(s: Search, zero: Fact) -> None:
         s.own(Averaging).equations.append(zero)
 
 
+@PREPARE(turn=12)
+def _restate_moments(s: Search, goal: object) -> None:
+    """What was assumed of the moments of a symbol that a later equation has eliminated."""
+    leads = {letter for rule in s.basis.rules for letter in rule.letters if is_moment(letter)}
+    for letter in sorted(leads):
+        if any(zeros := [s.reduction(arg) for arg in letter.args]):
+            s.add(s.attempt(congruence, s.k, letter, zeros))
+
+
 @PREPARE(turn=20)
 def _average_equations(s: Search, goal: object = None) -> None:
     """Take expectations in the assumed equations between random terms."""
@@ -142,6 +153,20 @@ def _means_of_signs(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fa
     averaged = frozenset().union(*(arg.random for x in letters if is_moment(x) for arg in x.args))
     signs = [fact for poly, (fact, _) in s.known.signs.items() if poly.random and poly.random <= averaged]
     return (monotone_mean(s, sign) for sign in signs[:MAX_PAIRED] if degree(sign.poly) is not None)
+
+
+@HINT(turn=77)
+def _jensen(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    for inner in (x.args[0].letter for x in letters if x.kind == "mean"):
+        if (
+            inner
+            and inner.kind in jensen
+            and (inner.kind == "inverse" or inner.poly.is_scalar)
+            and inner.poly.is_square
+        ):
+            yield s.by(jensen[inner.kind], **{"S" if inner.kind == "inverse" else "v": inner.args[0]})
+            written = lately_written(s, ("norm",), inner.inside) if inner.kind == "root" else []
+            yield from (s.by(jensen_for_norm, u=each) for each in written[:MAX_PAIRED] if each.shape[1] is ONE)
 
 
 @HINT(turn=78)
