@@ -1,11 +1,13 @@
 """Eigenvalues and eigenvectors in the refuter's numbers: exact where they are rational or quadratic, else enclosed."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cmp_to_key
 from itertools import combinations, pairwise
+from math import ceil
 
-from derive.refute.logic import Unknown, require, spend
+from derive.refute.logic import Undefined, Unknown, meter, require, spend
 from derive.refute.numbers import matrices, scalars
 from derive.refute.numbers.elimination import cleared
 from derive.refute.numbers.intervals import around, enclose
@@ -72,7 +74,7 @@ def _of_whole_matrix(matrix: list[list[int]]) -> list[Scalar]:
     polynomial = _polynomial(matrix)
     found: list[Scalar] = []
     guesses = dict(enumerate(sorted(jacobi([[float(x) for x in row] for row in matrix])[0], reverse=True)))
-    radius = Fraction(max(map(abs, guesses.values()))) / 10**_DIGITS
+    scale = Fraction(ceil(max(map(abs, guesses.values()))))
     for group in [*combinations(guesses, 1), *combinations(guesses, 2)]:
         if not set(group) <= guesses.keys():
             continue
@@ -82,11 +84,20 @@ def _of_whole_matrix(matrix: list[list[int]]) -> list[Scalar]:
             polynomial, total = quotient, -factor[1]
             found += _quadratic_roots(total, scalars.root(total**2 - 4 * factor[2])) if factor[2:] else [total]
             guesses = {k: guess for k, guess in guesses.items() if k not in group}
-    for above, guess in enumerate(map(Fraction, guesses.values())):
-        if not _roots_above(polynomial, guess + radius) <= above < _roots_above(polynomial, guess - radius):
-            raise Unknown
-        found.append(around(guess, radius))
+    found += [_enclosed(polynomial, above, Fraction(guess), scale) for above, guess in enumerate(guesses.values())]
     return _descending(found)
+
+
+def _enclosed(polynomial: list[Scalar], above: int, guess: Fraction, scale: Fraction) -> Scalar:
+    """The root that has this many above it. Newton's steps sharpen the guess, unless roots lie too close together."""
+    fine, unit = guess, scale / 10**meter.digits
+    for _ in range((meter.digits // 8).bit_length()):
+        with suppress(Undefined):
+            fine = round(_newton(polynomial, fine) / unit) * unit
+    for centre, radius in ((fine, 2 * unit), (guess, scale / 10**_DIGITS)):
+        if _roots_above(polynomial, centre + radius) <= above < _roots_above(polynomial, centre - radius):
+            return around(centre, radius)
+    raise Unknown
 
 
 def _nearest_factor(roots: list[float]) -> list[int] | None:
@@ -107,8 +118,9 @@ def _of_irrational_matrix(matrix: Matrix) -> list[Scalar]:
     """By Weyl's inequality, no eigenvalue moves further than the matrix does."""
     if not all(abs(enclose(x).low.adjusted()) < _MAX_BITS for x in matrices.entries(matrix)):
         raise Unknown
+    grid = 10 ** min(meter.digits, _MAX_BITS // 6)
     near = matrices.symmetric_part(
-        [[Fraction(round(Fraction(enclose(x).low) * 2**60), 2**60) for x in row] for row in matrix]
+        [[Fraction(round(Fraction(enclose(x).low) * grid), grid) for x in row] for row in matrix]
     )
     errors = [enclose(x) for x in matrices.entries(matrices.subtract(matrix, near))]
     radius = sum(Fraction(max(error.high, error.low.copy_negate())) for error in errors)

@@ -39,6 +39,7 @@ def sorted_diagonal(
     else:
         k.need_equal(matrix.T * matrix, basis * diagonal(k, point, entry * entry) * basis.T)
         k.need("semidefinite", entry)
+        k.need_at_least(matrix.shape[0] - count)
     if backwards:
         entry = moved(k, entry, point, count + 1 - place(point))
     gap = generic_point(count - 1, entry.points)
