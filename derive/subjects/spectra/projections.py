@@ -13,6 +13,7 @@ from derive.subjects.order.signs import SIGN
 from derive.subjects.spectra.entries import Entries
 from derive.subjects.spectra.forms import projection_sign, spectra_in
 from derive.subjects.spectra.theorems import higher_of_two_values, lower_of_two_values
+from derive.terms.sizes import Size
 
 
 class TwoValues(Part):
@@ -48,7 +49,7 @@ def _by_the_trace(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact
             positions = s.own(Entries).positions.get(spectrum, ()) if s.find(("semidefinite", c), 2) else ()
             for position in positions:
                 with s.at_effort(2):
-                    given = {"A": spectrum.args[0], "level": b, "c": c, "a": position}
+                    given: dict[str, Poly | Size] = {"A": spectrum.args[0], "level": b, "c": c, "a": position}
                     yield s.by(higher_of_two_values, zero, **given) or s.by(lower_of_two_values, zero, **given)
 
 
