@@ -10,12 +10,11 @@ from derive.kernel.facts import Claim, Fact, rule
 from derive.kernel.letters import generic_point
 from derive.kernel.polynomials import Letter, Poly, added, constant, monomial, multiplied, spelled, trace
 from derive.subjects.coefficients.rules import closed, spread
-from derive.subjects.families.matching import matched
+from derive.subjects.families.matching import general_draw, matched
 from derive.subjects.families.members import is_member, member, resized
 from derive.subjects.families.samples import (
     Group,
     cells_of,
-    general_draw,
     solved_sources,
     statement_of,
     substituted,

@@ -5,18 +5,19 @@ across    (i, ...), (P, ...)    a fact that as these generic points run over the
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from derive.kernel.context import Context, Unproved, Values, provided
 from derive.kernel.facts import Claim, Fact, read, rule
-from derive.kernel.letters import KINDS, behind, generic_point, inverse, is_generic, probe, rebuilt, replaced
-from derive.kernel.lowering import Lowering, points_of, size_of
+from derive.kernel.letters import KINDS, behind, inverse, is_generic, probe, rebuilt, replaced
+from derive.kernel.lowering import Lowering, size_of
 from derive.kernel.polynomials import Letter, Poly, added, constant, monomial, multiplied, require, sized
-from derive.kernel.statements import at_point
+from derive.subjects.blocks.rules import unit
+from derive.subjects.families.matching import Draw, draw_of, indices_in, leaves
 from derive.subjects.families.members import is_member, resized
 from derive.subjects.laws.claims import cells
-from derive.subjects.laws.samples import SAMPLES, groups_of, indices_of, running_indices
+from derive.subjects.laws.samples import SAMPLES, groups_of, running_indices
 from derive.subjects.moments.cores import isolated
 from derive.subjects.moments.rules import covariance, degree, is_source, mean
 from derive.subjects.sums.indicators import delta, solutions
@@ -28,11 +29,6 @@ from derive.terms.statements import Statement
 Group = tuple[Poly, ...]
 
 
-class Draw(NamedTuple):
-    group: int
-    positions: tuple[Size, ...]  # of the indices that `indices_in` gives
-
-
 class Solved(NamedTuple):
     """The cell at this place is scale × source + rest, where the rest is affine in sources that came before."""
 
@@ -41,28 +37,12 @@ class Solved(NamedTuple):
     rest: Poly
 
 
-def indices_in(sample: Statement, group: int) -> list[Symbol]:
-    """The indices that the list varies with, and those at each value of which the statement holds."""
-    running = running_indices(sample)
-    own = indices_of(sample, groups_of(sample)[group])
-    return [index for index in sample.indices if index in own or index not in running]
-
-
 def statement_of(known: Fact) -> Statement:
     statement, values = read(known, "holds")
     require(statement.op in SAMPLES, "the statement must be about a sample")
     provided(values.keys().isdisjoint(statement.indices), "a sample over an index that is fixed")
     found: Statement = statement
     return found
-
-
-def general_draw(known: Fact, group: int, avoid: Iterable[Symbol]) -> tuple[Draw, list[Symbol]]:
-    """At new generic points."""
-    values, points, indices = known.args[1], list[Symbol](), indices_in(known.args[0], group)
-    for index in indices:
-        points.append(generic_point(index.count.replaced(values), {*avoid, *points_of(values)}))
-        values = at_point(index, points[-1], values)
-    return Draw(group, tuple(values[index] for index in indices)), points
 
 
 def cells_of(k: Context, known: Fact, draw: Draw) -> Group:
@@ -98,9 +78,38 @@ def _solved(k: Context, cell: Poly, source: Letter, place_in_list: int) -> Solve
     return Solved(place_in_list, scale, cell - own)
 
 
+def from_stack(k: Context, source: Letter, listed: Group, other: Group) -> Poly | None:
+    """If the member is a row or a column of one of the cells: the same part of the other list."""
+    family, _, positions = source.data if is_member(source) else (None, None, ())
+    places = family.places(positions) if family else {}
+    for (index, position), (cell, like) in product(places.items(), zip(listed, other, strict=True)):
+        for side, image in ((cell, like), (cell.T, like.T)):
+            if side.shape[0] is index.count.replaced(places) and whole_family(source) in side.random:
+                row = unit(side.shape[0], position - size_of(index.low, places) + 1).T
+                if (part := k.tidy(row * side)) in (source.poly, source.T.poly):
+                    return row * image if part == source.poly else (row * image).T
+    return None
+
+
+def is_told(k: Context, source: Letter, listed: Group) -> bool:
+    return source in solved_sources(k, listed) or from_stack(k, source, listed, listed) is not None
+
+
 def need_function_of(k: Context, polys: Iterable[Poly], lists: Sequence[Group]) -> None:
-    told = {source for listed in lists for source in solved_sources(k, listed)}
-    provided(all(poly.random <= told or any(poly in listed for listed in lists) for poly in polys), "such a function")
+    rest = [poly for poly in polys if not any(poly in listed for listed in lists)]
+    taken = {point for listed in lists for cell in listed for point in cell.points}
+    told = (any(is_told(k, source, listed) for listed in lists) for source in leaves(k, rest, taken))
+    provided(all(told), "such a function")
+
+
+def _draws(k: Context, known: Fact, polys: Sequence[Poly], taken: set[Symbol]) -> list[Draw]:
+    """Those that the polynomials are functions of. Each sum in them has a new point, and stands for all its values."""
+    found = {}
+    for source in leaves(k, polys, taken):
+        draw = draw_of(known, source)
+        provided(draw and is_told(k, source, cells_of(k, known, draw)), "a function of the sample")
+        found[draw] = None
+    return list(filter(None, found))
 
 
 def substituted(k: Context, poly: Poly, value: Callable[[Letter], Poly], new: frozenset[Symbol]) -> Poly:
@@ -125,8 +134,10 @@ def images(k: Context, known: Fact, polys: Sequence[Poly], draw: Draw, other: Dr
     found: dict[Letter, Poly] = {}
 
     def value(source: Letter) -> Poly:
-        provided(source in found, "a term that is no function of one draw")
-        return found[source]
+        image = found[source] if source in found else from_stack(k, source, here, there)
+        if image is None:
+            raise Unproved("a term that is no function of one draw")
+        return image
 
     for source, (place_in_list, scale, rest) in solved_sources(k, here).items():
         found[source] = (there[place_in_list] - substituted(k, rest, value, new)) * inverse(scale)
@@ -179,26 +190,32 @@ def _are_distinct(k: Context, known: Fact, first: Draw, second: Draw) -> bool:
 
 
 @rule
-def independent_draws(k: Context, known: Fact, groups: Sequence[Group], draws: Sequence[Sequence[Draw]]) -> Claim:
+def independent_draws(k: Context, known: Fact, groups: Sequence[Group]) -> Claim:
     """Functions of disjoint sets of draws are independent."""
-    for left, right in combinations(draws, 2):
+    taken = {point for group in groups for poly in group for point in poly.points}
+    for left, right in combinations([_draws(k, known, group, taken) for group in groups], 2):
         provided(all(_are_distinct(k, known, a, b) for a in left for b in right), "draws that may be the same")
-    for group, own in zip(groups, draws, strict=True):
-        need_function_of(k, group, [cells_of(k, known, draw) for draw in own])
     return "independent", *groups
 
 
 @rule
-def functions_of_each_draw(k: Context, known: Fact, points: Group, polys: Group, draw: Draw) -> Claim:
-    """Functions of one draw each are independent, if no two are of the same draw."""
+def functions_of_each_draw(k: Context, known: Fact, points: Group, polys: Group, whole: Draw | None) -> Claim:
+    """Functions of draws are independent, if no draw serves two. They may be the very terms of the draw `whole`."""
     sample = statement_of(known)
     own = [point for poly in points for point in poly.points if poly == sized(place(point))]
     require(len(own) == len(points) and all(map(is_generic, own)), "the points must be arbitrary")
-    places = dict(zip(indices_in(sample, draw.group), draw.positions, strict=True))
-    running = [places.pop(index) for index in running_indices(sample) if index in places]
-    told = [point for point in own if any((at - place(point)).indices.isdisjoint(own) for at in running)]
-    provided(told == own and all(at.indices.isdisjoint(own) for at in places.values()), "a draw that is used twice")
-    need_function_of(k, polys, [cells_of(k, known, draw)])
+    if whole is not None:
+        need_function_of(k, polys, [cells_of(k, known, whole)])
+    free = {*own, *(point for poly in polys for point in poly.points)}
+    draws = [whole] if whole else _draws(k, known, polys, set(free))
+    places = [(draw.group, dict(zip(indices_in(sample, draw.group), draw.positions, strict=True))) for draw in draws]
+    for index in set(sample.indices).difference(running_indices(sample)):
+        outer = {at[index] for _, at in places}
+        provided(len(outer) < 2 and all(at.indices <= free.difference(own) for at in outer), "draws of several samples")
+    for group, point in product({group for group, _ in places}, own):
+        columns = zip(*(at.values() for number, at in places if number == group), strict=True)
+        gaps = [first - place(point) for first, *rest in columns if all(at is first for at in rest)]
+        provided(any(gap.indices <= free.difference(own) for gap in gaps), "a draw that is used twice")
     return "across", points, polys
 
 
@@ -236,9 +253,10 @@ def covariance_of_draws(k: Context, known: Fact, letter: Letter, first: Draw, se
 @rule
 def mean_over_draws(k: Context, known: Fact, term: Poly, first: Draw, others: Sequence[Draw]) -> Claim:
     """In a product, what belongs to one draw can be averaged first, unless it is the same as one of the others."""
-    own = solved_sources(k, cells_of(k, known, first)).keys()
+    listed = cells_of(k, known, first)
+    own = {source for source in term.random if is_told(k, source, listed)}
     core, around = isolated(term, lambda letter: not own.isdisjoint(letter.random))
-    provided(core.random <= own, "a product that does not split")
+    provided(own and core.random <= own, "a product that does not split")
     rest = around(probe(core.shape, [term]).poly)
     need_function_of(k, [rest], [cells_of(k, known, draw) for draw in others])
     mean(k, rest)  # it must exist even if the first mean is 0

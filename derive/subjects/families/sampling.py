@@ -12,9 +12,9 @@ from derive.search.hooks import FIND, MEAN, NEAR_INSTANCE, NEW_LETTER, SOME_LAW,
 from derive.search.inference import sharpened
 from derive.search.state import Part
 from derive.subjects.families import claims, normal, samples
-from derive.subjects.families.matching import draws_of, first_draw
+from derive.subjects.families.matching import Draw, draws_of, first_draw, general_draw, leaves
 from derive.subjects.families.members import is_member
-from derive.subjects.families.samples import Draw, Group
+from derive.subjects.families.samples import Group
 from derive.subjects.inverses.injectivity import NONZERO
 from derive.subjects.laws.samples import SAMPLES, groups_of
 from derive.subjects.moments.rules import known_mean
@@ -59,10 +59,10 @@ def _is_of_sources(s: Search, known: Fact) -> bool:
     """Whether all the random symbols of each list can be worked out from it, so that it needs no statement's help."""
     for group in range(len(groups_of(known.args[0]))):
         with s.at_effort(1):
-            listed = s.attempt(samples.cells_of, s.k, known, samples.general_draw(known, group, ())[0]) or ()
-            told = samples.solved_sources(s.k, listed).keys()
-        if not all(poly.random <= told and all(map(is_member, poly.random)) for poly in listed):
-            return False
+            listed = s.attempt(samples.cells_of, s.k, known, general_draw(known, group, ())[0]) or ()
+            sources = s.attempt(list, leaves(s.k, listed, set())) or []
+            if not all(is_member(source) and samples.is_told(s.k, source, listed) for source in sources):
+                return False
     return True
 
 
@@ -158,12 +158,12 @@ def _alike(s: Search, first: Group, second: Group) -> Iterator[Fact | None]:
 
 def _written_alike(s: Search, polys: Group) -> Iterator[tuple[Fact, Draw]]:
     """The general draw of each sample, in case these are its own terms."""
-    return ((known, samples.general_draw(known, 0, ())[0]) for known in known_samples(s))
+    return ((known, general_draw(known, 0, ())[0]) for known in known_samples(s))
 
 
 @FIND("across")
 def _across(s: Search, points: Group, polys: Group) -> Iterator[Fact | None]:
-    guesses = [(known, draw) for known in known_samples(s) for draw in (draws_of(known, polys) or ())[:1]]
+    guesses = [(known, None) for known in known_samples(s)]
     for known, draw in (*guesses, *_written_alike(s, polys)):
         yield s.attempt(samples.functions_of_each_draw, s.k, known, points, polys, draw)
 
@@ -192,9 +192,8 @@ def _linear_in_sample(s: Search, *polys: Poly) -> Iterator[Fact | None]:
 @FIND("independent", turn=60)
 def _independent_draws(s: Search, *groups: Group) -> Iterator[Fact | None]:
     for known in known_samples(s):
-        draws = [draws_of(known, group) for group in groups]
-        if None not in draws:
-            yield s.attempt(samples.independent_draws, s.k, known, groups, draws)
+        if all(draws_of(known, group) is not None for group in groups):
+            yield s.attempt(samples.independent_draws, s.k, known, groups)
     polys = tuple(poly for group in groups for poly in group)
     if s.own(Samples).wholes and any(is_member(source) for poly in polys for source in poly.random):
         yield s.attempt(samples.members_of_independent, s.k, *groups)

@@ -121,4 +121,6 @@ def _as_matrices(s: Search, goal: Goal) -> Fact | None:
     families = {letter.data[0] for letter in goal.about if is_member(letter)}
     for letter in [x for x in work.basis.introduced if is_member(x) and x.data[0] in families]:
         _as_row(work, letter)
+    for fact in [fact for fact, _ in work.known.signs.values() if not fact.poly.is_scalar]:
+        work.learn(work.reduced_fact(fact))
     return try_again(work, goal.claim) or with_hints(work, goal)

@@ -36,6 +36,13 @@ def sum_shifted(k: Context, letter: Letter, before: int, after: int) -> Claim:
 
 
 @rule
+def sum_recounted(k: Context, letter: Letter, count: Size) -> Claim:
+    """A sum is the same over a range of equal length."""
+    k.need_equal(sized(letter.data.count), sized(count))
+    return "zero", letter.poly - _over(k, letter, Size.of(0), count)
+
+
+@rule
 def sum_split(k: Context, letter: Letter, head: Size) -> Claim:
     """A sum is that of its first terms plus that of the rest."""
     return "zero", letter.poly - _over(k, letter, Size.of(0), head) - _over(k, letter, head, letter.data.count - head)

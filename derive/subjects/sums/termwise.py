@@ -16,6 +16,7 @@ from derive.subjects.sums.ranges import (
     beside_comparisons,
     comparison_holds,
     comparison_is_bounded,
+    sum_recounted,
     sum_shifted,
     sum_split,
 )
@@ -104,16 +105,22 @@ def _offset(letter: Letter) -> Size:
     return min((gap for gap in gaps if not gap.indices), key=_constant, default=Size.of(0))
 
 
+def _written_out(s: Search, letter: Letter) -> None:
+    count = s.reduced(sized(letter.data.count)).number
+    if type(count) is int and 0 < count <= MAX_WRITTEN_OUT:
+        s.define(letter, s.attempt(sum_recounted, s.k, letter, Size.of(count)))
+
+
 @HINT(turn=49)
 def _same_ranges(s: Search, goal: Poly, letters: list[Letter]) -> None:
     """Each sum is put over a range with no constant in its length, and its earliest member at its own index."""
-    sums = [x for x in sorted(goal.inside) if x.kind == "sum" and has_members(x.args[0], x.data)]
+    for letter in [x for x in s.basis.introduced if x.kind == "sum" and has_members(x.args[0], x.data)]:
+        _written_out(s, letter)
+    sums = [x for x in sorted(s.reduced(goal).inside) if x.kind == "sum" and has_members(x.args[0], x.data)]
     for letter in (letter for letter in sums if letter in letters):
         count, before = letter.data.count, -_constant(_offset(letter))
         heads = [x.data.count for x in sums if (rest := count - x.data.count).symbols and rest.at_least(1)]
-        if count.number is not None and count.number <= MAX_WRITTEN_OUT:
-            s.define(letter, s.attempt(sum_shifted, s.k, letter, 0, 0))
-        elif heads:
+        if heads:
             splits = [s.attempt(sum_split, s.k, letter, head) for head in dict.fromkeys(heads)]
             s.define(letter, max(filter(None, splits), key=lambda zero: len(zero.poly.letters & {*sums}), default=None))
         elif 0 < abs(before) + abs(extra := _constant(count) * bool(count.symbols)) <= MAX_WRITTEN_OUT:
