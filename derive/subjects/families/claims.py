@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from derive.kernel.context import Context, Unproved, Values, provided
 from derive.kernel.facts import Claim, Fact, read, rule
-from derive.kernel.letters import declared_family, generic_point
+from derive.kernel.letters import declared_family, generic_point, made
 from derive.kernel.lowering import Lowering, points_of, size_of, value
-from derive.kernel.polynomials import Poly, require, sized
+from derive.kernel.polynomials import Poly, identity, require, sized
 from derive.kernel.statements import PROOF_RULES, at_point, existence, show, unbound
+from derive.subjects.blocks.rules import ones
 from derive.subjects.families.samples import statement_of, where_equal
 from derive.subjects.laws.claims import cells, normal_sample
 from derive.subjects.laws.samples import SAMPLES, groups_of, running_indices
@@ -19,7 +20,7 @@ from derive.terms.families import family_of, has_members, variant
 from derive.terms.nodes import Node, Symbol, Term, unwrapped, walk
 from derive.terms.registry import BINDERS
 from derive.terms.reindexing import Reindexing, covers_family
-from derive.terms.sizes import ONE, Size, place
+from derive.terms.sizes import ONE, SCALAR, Size, place
 from derive.terms.statements import All, Eq, Ne, Statement, where
 from derive.terms.substitute import Substitution
 
@@ -88,6 +89,18 @@ def moments_of_draws(k: Context, known: Fact) -> Claim:
         parts = [*(Eq(moment, _first(sample)(moment)) for moment in moments), *parts]
     read(existence(k, All(*(Eq(Var(cell), Var(cell)) for cell in group)), values), "value")
     return "holds", All(*parts), values
+
+
+@rule
+def moment_of_column(k: Context, known: Fact, order: int) -> Claim:
+    """A column of independent numbers with one law has the mean μ1 and the variance σ²I."""
+    sample, values = statement_of(known), known.args[1]
+    (entry, *more), (index, *others) = sample.args, sample.indices
+    provided(sample.op == "identical" and entry.is_scalar and not more and not others, "numbers, over one index")
+    moment, pattern = (E, ones(index.count)) if order == 1 else (Var, identity(index.count))
+    whole, first = (value(k, moment(term), values) for term in (dots(entry, index), _first(sample)(entry)))
+    # The name keeps the moment of the first entry from being rewritten by the very equation that it is in.
+    return "zero", whole - made("name", SCALAR, first).poly * pattern
 
 
 @rule

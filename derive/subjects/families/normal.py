@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from derive.kernel.context import Context, provided
-from derive.kernel.facts import Claim, Fact, rule
+from derive.kernel.facts import Claim, Fact, read, rule
 from derive.kernel.letters import generic_point
 from derive.kernel.polynomials import Letter, Poly, added, constant, monomial, multiplied, spelled, trace
 from derive.subjects.coefficients.rules import closed, spread
@@ -85,6 +85,12 @@ def _has(k: Context, normal: _Normal, letter: Letter) -> bool:
             if all_moved(k, source.poly, moves) == letter.poly and all(inside):
                 return True
     return False
+
+
+@rule
+def normal_sources(k: Context, gaussian: Fact) -> Claim:
+    """What can be worked out from normal terms by affine maps is normal."""
+    return "gaussian", *(source.poly for source in solved_sources(k, read(gaussian, "gaussian")))
 
 
 @rule

@@ -3,7 +3,7 @@
 slot    the columns of the identity that place one block among a series of sizes, or 0 if there is no such block
 """
 
-from derive.kernel.context import Context, Values, provided
+from derive.kernel.context import Context, Unproved, Values, provided
 from derive.kernel.facts import Claim, rule
 from derive.kernel.letters import KINDS, LetterKind, generic_point, is_generic, made
 from derive.kernel.lowering import FUNCTIONS, VALUE_RULES, Lowering, size_of
@@ -111,6 +111,26 @@ def block_by_block(k: Context, letter: Letter) -> Claim:
     k.need_equal(letter.args[0], total(k, point, each * block * each.T))
     own = k.tidy(FUNCTIONS[letter.kind](block))
     return "zero", letter.poly - (total(k, point, own) if letter.kind == "rank" else product_of(k, point, own))
+
+
+@rule
+def blocks_of_one_size(k: Context, letter: Letter) -> Claim:
+    """Among blocks of one size, the slot of block i is eᵢ ⊗ I. So a stack of columns is the vec of their matrix."""
+    require(letter.kind == "sum" and letter is letter.base, "the letter must be a sum")
+    point, body = letter.data, letter.args[0]
+    for turn in (lambda poly: poly, lambda poly: poly.T):
+        (((mono, word), c),) = turn(body).terms.items()
+        if not word or (first := word[0]).kind != "slot" or first.poly != _slot_at(point, first.shape[1]):
+            continue
+        provided(point not in first.shape[1].indices, "blocks of one size")
+        block = Poly((first.shape[1], turn(body).shape[1]), {(mono, word[1:]): c})
+        if (square := diagonal_block(letter)) and point not in square[0].points:
+            return "zero", letter.poly - FUNCTIONS["kron"](identity(point.count), square[0])
+        if point not in block.points:
+            return "zero", letter.poly - turn(FUNCTIONS["kron"](ones(point.count), block))
+        if block.shape[1] is ONE:
+            return "zero", letter.poly - turn(FUNCTIONS["vec"](total(k, point, block * unit_at(point).T)))
+    raise Unproved("such a stack")
 
 
 @rule

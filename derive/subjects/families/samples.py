@@ -185,7 +185,8 @@ def _gaps(known: Fact, first: Draw, second: Draw) -> list[Size] | None:
 def _are_distinct(k: Context, known: Fact, first: Draw, second: Draw) -> bool:
     gaps = _gaps(known, first, second)
     return gaps is None or any(
-        not delta(k, gap) or (gap.number is None and k.ask("injective", sized(gap))) for gap in gaps
+        not delta(k, gap) or (gap.symbols and not any(map(is_generic, gap.indices)) and k.ask("injective", sized(gap)))
+        for gap in gaps
     )
 
 

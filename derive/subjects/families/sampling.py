@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from functools import partial
 
-from derive.kernel.facts import Fact
+from derive.kernel.facts import Claim, Fact
 from derive.kernel.polynomials import Letter, Poly
 from derive.kernel.statements import PROOF_RULES
 from derive.search.base import Search
 from derive.search.groebner.equations import is_moment
-from derive.search.hooks import FIND, MEAN, NEAR_INSTANCE, NEW_LETTER, SOME_LAW, STATEMENT
+from derive.search.hooks import EVIDENT, FIND, LEARN, MEAN, NEAR_INSTANCE, NEW_LETTER, SOME_LAW, STATEMENT, STOP
 from derive.search.inference import sharpened
 from derive.search.state import Part
+from derive.search.zeros import polys_of
 from derive.subjects.families import claims, normal, samples
 from derive.subjects.families.matching import Draw, draws_of, first_draw, general_draw, leaves
 from derive.subjects.families.members import is_member
 from derive.subjects.families.samples import Group
 from derive.subjects.inverses.injectivity import NONZERO
+from derive.subjects.laws.rules import source_of
 from derive.subjects.laws.samples import SAMPLES, groups_of
 from derive.subjects.moments.rules import known_mean
 from derive.terms.families import has_members
@@ -45,7 +47,13 @@ def _with_one_law(s: Search, polys: tuple[Poly, ...]) -> Iterator[tuple[Fact, Dr
 def _learn_sample(s: Search, known: Fact) -> Iterator[Fact | None]:
     own, sample = s.own(Samples), known.args[0]
     own.known.append(known)
-    if (has_members(sample) or sample.op != "iid") and not _is_of_sources(s, known):
+    if (
+        sample.op == "identical"
+        and not has_members(sample)
+        and (column := s.attempt(claims.moment_of_column, s.k, known, 1))
+    ):
+        yield from (column, s.attempt(claims.moment_of_column, s.k, known, 2))
+    elif (has_members(sample) or sample.op != "iid") and not _is_of_sources(s, known):
         yield s.attempt(claims.moments_of_draws, s.k, known)
     for earlier in list(own.particular):
         yield _generalised(s, known, earlier)
@@ -182,6 +190,33 @@ def _normal_samples(s: Search, polys: tuple[Poly, ...]) -> Iterator[list[Fact]]:
 
 def _mentions(known: Fact, members: list[Poly]) -> bool:
     return all(letter.data[0] in known.args[0].symbols for poly in members for letter in poly.letters)
+
+
+@LEARN("law", turn=20)
+def _normal_members(s: Search, fact: Fact) -> object:
+    """A scaled member would be given a name of its own, which no sample knows."""
+    if fact.kind != "gaussian" or all(map(source_of, fact.args)):
+        return None
+    members = {source for poly in fact.args for source in poly.random}
+    if (
+        not members
+        or not all(map(is_member, members))
+        or len((plain := normal.normal_sources(s.k, fact)).args) < len(members)
+    ):
+        return None
+    s.learn(plain)
+    return STOP
+
+
+@EVIDENT(turn=90, effort=2)
+def _of_members_alone(s: Search, claim: Claim) -> Fact | bool | None:
+    """Every mean of a product asks this, and a long search would add nothing."""
+    if claim[0] not in ("independent", "gaussian"):
+        return None
+    if not all(poly.letter and is_member(poly.letter) for poly in polys_of(claim)):
+        return None
+    with s.at_effort(1):
+        return s.find(claim) or False
 
 
 @FIND("gaussian", turn=60)

@@ -1,34 +1,34 @@
-"""Multiplying stacks block by block, sums of sizes, and members as the rows of a matrix."""
+"""Multiplying stacks block by block, and sums of sizes."""
+
+from collections.abc import Iterator
 
 from derive.kernel.facts import Fact
-from derive.kernel.letters import generic_point, inverse
+from derive.kernel.letters import generic_point, inverse, is_generic
 from derive.kernel.polynomials import Letter, Poly, sized
-from derive.kernel.rules import SIGNS
 from derive.search.base import Search
-from derive.search.escalation import Goal, try_again, with_hints
-from derive.search.groebner.equations import is_moment
-from derive.search.hooks import LAST_RESORT, NEW_LETTER, PAIR
-from derive.search.state import Part
+from derive.search.hooks import HINT, NEW_LETTER, PAIR
 from derive.search.zeros import difference, multiple
 from derive.subjects.blocks.rules import ones
-from derive.subjects.families import sampling  # noqa: F401  (it enters its own tactics)
+from derive.subjects.families import columns, sampling  # noqa: F401  (they enter their own tactics)
 from derive.subjects.families.members import is_member
 from derive.subjects.families.rules import (
     block_by_block,
     blocks_of,
+    blocks_of_one_size,
     diagonal_block,
-    member_of_column,
     ones_in_slot,
     series_is_a_sum,
     slots_fill,
     slots_meet,
 )
+from derive.subjects.families.theorems import share_at_most_one
 from derive.subjects.inverses.closed_forms import INVERSE
 from derive.subjects.inverses.injectivity import FULL_RANK, plainly_inverted
+from derive.subjects.sums.members import has_members
 from derive.subjects.sums.rules import summed, term_below_sum
-from derive.subjects.sums.totals import total
+from derive.subjects.sums.totals import summand, total
 from derive.terms.size_atoms import Series
-from derive.terms.sizes import place
+from derive.terms.sizes import ONE, place
 
 
 @PAIR("slot")
@@ -99,28 +99,23 @@ def _blocks_are_invertible(s: Search, poly: Poly) -> Fact | None:
     return left and plainly_inverted(s, left, poly)
 
 
-class Columns(Part):
-    def __init__(self) -> None:
-        self.wanted = False  # whether members are taken as the rows of matrices
+@HINT(turn=48)
+def _as_kronecker(s: Search, goal: Poly, letters: list[Letter]) -> None:
+    if any(letter.kind in ("kron", "vec") for letter in goal.inside):
+        for letter in (
+            x for x in letters if x.kind == "sum" and any(each.kind == "slot" for each in x.args[0].letters)
+        ):
+            s.define(letter, s.attempt(blocks_of_one_size, s.k, letter))
 
 
-@NEW_LETTER("symbol", turn=60)
-def _as_row(s: Search, letter: Letter) -> None:
-    if is_member(letter) and s.own(Columns).wanted:
-        s.define(letter, s.attempt(member_of_column, s.k, letter))
-
-
-@LAST_RESORT(turn=5)
-def _as_matrices(s: Search, goal: Goal) -> Fact | None:
-    """What is known of the signs and ranks of matrices then applies to sums of members."""
-    sums = [x for x in goal.about if x.kind == "sum" and any(map(is_member, x.inside))]
-    if goal.claim[0] not in ("injective", *SIGNS) or not sums or any(map(is_moment, goal.about)):
-        return None
-    work = s.scratch()
-    work.own(Columns).wanted = True
-    families = {letter.data[0] for letter in goal.about if is_member(letter)}
-    for letter in [x for x in work.basis.introduced if is_member(x) and x.data[0] in families]:
-        _as_row(work, letter)
-    for fact in [fact for fact, _ in work.known.signs.values() if not fact.poly.is_scalar]:
-        work.learn(work.reduced_fact(fact))
-    return try_again(work, goal.claim) or with_hints(work, goal)
+@HINT(turn=53)
+def _one_term_of_many(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    """A sum of semidefinite terms is above each of them, so a leverage is at most 1."""
+    for letter in (x for x in letters if x.kind == "sum" and x.poly.is_square and has_members(x.args[0], x.data)):
+        for point in sorted(goal.points - letter.points, key=lambda point: point.serial):
+            if is_generic(point) and point.count is letter.data.count:
+                sign = s.find(("semidefinite", summand(s.k, letter, place(point))), 1)
+                yield sign and s.attempt(term_below_sum, s.k, sign, point)
+    for word in (x.data for x in letters if x.kind == "trace" and len(x.data) == 3):
+        if word[1].kind == "inverse" and word[0] is word[2].T and is_member(word[2]) and word[2].shape[1] is ONE:
+            yield s.by(share_at_most_one, A=word[1].args[0], v=word[2].poly)

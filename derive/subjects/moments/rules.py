@@ -122,7 +122,7 @@ def stein_identity(k: Context, term: Poly, sources: list[Letter]) -> Poly:
 @identity_rule
 def mean_of_sum(k: Context, term: Poly, letter: Letter) -> Poly:
     """The mean of a sum is the sum of the means."""
-    return taken_outside(k, term, letter, lambda body: mean(k, k.tidy(body)))
+    return taken_outside(k, term, letter, lambda body: k.tidy(mean(k, k.tidy(body))))
 
 
 def _over_one_source(k: Context, term: Poly, random: list[Letter], source: Letter) -> Poly | None:
