@@ -5,12 +5,11 @@ from derive.kernel.facts import Claim, Fact, rule
 from derive.kernel.polynomials import Letter, Poly
 from derive.subjects.conditioning.fields import Field, field, is_whole, stacked_member
 from derive.subjects.conditioning.rules import claim_given, hypothesis_given
+from derive.subjects.families.matching import Draw, general_draw
 from derive.subjects.families.members import is_member
 from derive.subjects.families.samples import (
-    Draw,
     Group,
     cells_of,
-    general_draw,
     need_function_of,
     solved_sources,
     statement_of,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from derive.kernel.facts import Claim, Fact
-from derive.kernel.polynomials import Letter, Poly
+from derive.kernel.polynomials import Letter, Poly, constant
 from derive.kernel.statements import PROOF_RULES
 from derive.search.base import Search
 from derive.search.groebner.equations import is_moment
@@ -19,10 +19,12 @@ from derive.subjects.families.samples import Group
 from derive.subjects.inverses.injectivity import NONZERO
 from derive.subjects.laws.rules import source_of
 from derive.subjects.laws.samples import SAMPLES, groups_of
-from derive.subjects.moments.rules import known_mean
+from derive.subjects.moments.rules import is_source, known_mean
 from derive.terms.families import has_members
 from derive.terms.nodes import Symbol
 from derive.terms.sizes import Size
+
+ONCE = constant(1)
 
 
 class Samples(Part):
@@ -141,7 +143,8 @@ def _over_draws(s: Search, known: Fact, term: Poly, draws: list[Draw]) -> Fact |
 @MEAN(turn=35)
 def _mean_of_draws(s: Search, core: Poly) -> Iterator[Fact | None]:
     for known in known_samples(s) if len(core.terms) == 1 else ():
-        if len(draws := draws_of(known, [core]) or []) > 1:
+        factors = (letter.poly for letter in sorted(core.letters) if is_source(letter))
+        if len(draws := draws_of(known, [core]) or []) > 1 and all(s.find(("moments", x, ONCE), 1) for x in factors):
             yield _over_draws(s, known, core, draws)
 
 
