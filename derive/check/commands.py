@@ -180,6 +180,13 @@ class Fill(Question):
 
 
 @dataclass(frozen=True)
+class FillLimit(Question):
+    """Its answer is the steps of an argument that ends with the limit, with their reasons."""
+
+    limit: Statement
+
+
+@dataclass(frozen=True)
 class Simplify(Question):
     """Its answer is a term that the kernel proves equal to this one."""
 

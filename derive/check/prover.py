@@ -161,6 +161,13 @@ class Prover:
         except _given_up():
             return term
 
+    def consult(self, question: Callable[[Search], Result]) -> Result | None:
+        """What a tactic suggests. It is no proof."""
+        try:
+            return self._run(lambda: question(self.search), BUDGET // 4)
+        except _given_up():
+            return None
+
     def contradiction(self) -> tuple[Statement, ...] | None:
         """Assumptions that the kernel shows to clash."""
         work = self.fork()

@@ -17,6 +17,7 @@ from derive.document.calls.examples import Examples
 from derive.document.calls.illustrations import Illustrations
 from derive.document.calls.lecture import Lecture
 from derive.document.calls.prose import as_prose, check_prose
+from derive.document.calls.questions import argued
 from derive.document.calls.steps import Recorded, check_later, new_step, statement_of
 from derive.document.items import Assumption, Claim, Item, Step, Theorem
 from derive.document.proofreading.escapes import need_backslashes
@@ -26,6 +27,7 @@ from derive.document.recording.record import Named, Record, in_order_taken
 from derive.document.recording.verdicts import Verdicts
 from derive.document.reports.findings import Findings
 from derive.document.words import words_of
+from derive.subjects.limits.syntax import LIMITS
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Term
 from derive.terms.statements import Statement
@@ -124,9 +126,17 @@ class Handout(Illustrations, Examples, Lecture):
         refuse_statement(term)
         return TermChain(self.verdicts, self.term(term))
 
-    def fill(self, left: Any, right: Any, *, label: str | None = None, blank: bool = False) -> TermChain:
-        """The chain of equalities from one term to the other, with its lines and reasons written in."""
-        return self.chain(left).fill(right, label=label, blank=blank)
+    def fill(self, left: Any, right: Any = None, *, label: str | None = None, blank: bool = False) -> Recorded:
+        """The chain of equalities from one term to the other, or the argument for a limit, with its reasons."""
+        if right is not None:
+            return self.chain(left).fill(right, label=label, blank=blank)
+        if getattr(left, "op", None) not in LIMITS:
+            raise UsageError("doc.fill takes the two ends of an equality, or one limit")
+        limit = statement_of(left, self.namespace)
+        self.namespace.end_chain()
+        *lines, (_, reason) = argued(self.verdicts, limit)
+        steps = [step for line, why in lines for step in self.claim(line, why=why, blank=blank).steps]
+        return Recorded(self.verdicts, steps + self.claim(limit, why=reason, label=label, blank=blank).steps)
 
     def given(self, statement: Any) -> StatementChain:
         """Start a chain of `.implies` and `.iff` links."""

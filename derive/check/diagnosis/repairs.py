@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from derive.check.diagnosis.degenerate import warnings_on_step
 from derive.check.diagnosis.moments import exogeneity, moment_conditions
+from derive.check.diagnosis.sequences import right_limit, usual_for_limits
 from derive.check.diagnosis.slips import Slip, slips
 from derive.check.limits import within_limits
 from derive.check.outcome import Repair
@@ -17,6 +18,7 @@ from derive.refute.attack import Counterexample, attack, is_false_somewhere, wit
 from derive.refute.judge import holds
 from derive.refute.logic import allowance
 from derive.subjects.laws.syntax import IID, Dist, Independent, Normal
+from derive.subjects.limits.syntax import LIMITS
 from derive.subjects.logic.premises import vacuities
 from derive.subjects.moments.syntax import E, Var
 from derive.terms.errors import UsageError
@@ -70,7 +72,10 @@ def _advice(scope: Scope, statement: Statement, found: Counterexample | None) ->
     simple = _simplest_left_side(scope, statement) if exists and found else None
     if simple is not None:
         yield Advice(f"The left side equals {simple}.", _with_right_side(statement, simple))
-    slip = _slip(scope, statement, found) if found or statement.fault else None
+    right = right_limit(scope, statement) if exists and found and statement.op == "converges" else None
+    if right is not None:
+        yield Advice(f"The limit is {right.args[2]}.", Repair(right, statement.args[2], right.args[2]))
+    slip = _slip(scope, statement, found) if (found or statement.fault) and statement.op not in LIMITS else None
     if slip and (simple is None or str(slip.statement.args[-1]) != str(simple)):
         yield Advice(f"With {slip}, it is proved: {slip.statement}.", Repair(slip.statement, slip.before, slip.after))
     hypothesis = _missing_hypothesis(scope, statement, found) if found else None
@@ -160,6 +165,8 @@ def _first_that_repairs(scope: Scope, statement: Statement, candidates: Iterator
 
 def _usual_hypotheses(statement: Statement, assumptions: Sequence[Statement]) -> Iterator[Statement]:
     """The weaker before the stronger, and those about declared symbols before those about whole terms."""
+    if statement.op in LIMITS:
+        yield from usual_for_limits(statement, assumptions)
     symbols = sorted(statement.symbols, key=lambda symbol: symbol.serial)
     terms = [node for node in walk(statement, unfold=True) if isinstance(node, Term)]
     partial = {"inv", "div", "log", "sqrt", "power"} & {term.op for term in terms}

@@ -42,6 +42,7 @@ _PERFORMERS: dict[type[commands.Command], Callable[[Checker, Any], None]] = {
     commands.NeedEqual: appearances.need_equal,
     commands.NeedRanges: appearances.need_ranges,
     commands.Fill: _answer,
+    commands.FillLimit: _answer,
     commands.Simplify: _answer,
 }
 

@@ -1,5 +1,7 @@
 """Assumptions, definitions and data."""
 
+from functools import partial
+
 from derive.check.commands import Assume, Cite, Consistent, Define, Evaluate, Mention, Require
 from derive.check.consistency import Vouched
 from derive.check.diagnosis.degenerate import warnings_on_definition
@@ -47,7 +49,7 @@ def define(checker: Checker, command: Define) -> None:
     if isinstance(subject, Function):
         checker.fits(subject.body, "definition")
         return
-    if exists_eventually(subject.body, lambda statement: checker.scope.proves(statement, budget=FIRST_TRY)):
+    if exists_eventually(subject.body, checker.scope.assumptions, partial(checker.scope.proves, budget=FIRST_TRY)):
         return
     outcome = checker.scope.exists(subject.body)
     if outcome.verdict != "proved":

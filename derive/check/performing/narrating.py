@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
-from derive.check.commands import Fill, Question, Simplify
+from derive.check.commands import Fill, FillLimit, Question, Simplify
 from derive.check.limits import within_limits
 from derive.check.scope import Scope
 from derive.narrate.answers import answers
@@ -21,8 +21,23 @@ _SIDE_CONDITION = 15_000  # the budget for a question whose answer may well be n
 def answer(scope: Scope, question: Question) -> Any:
     if isinstance(question, Fill):
         return _filled(scope, question)
+    if isinstance(question, FillLimit):
+        return _argued(scope, question)
     assert isinstance(question, Simplify)
     return _simplest(scope, question)
+
+
+def _argued(scope: Scope, question: FillLimit) -> Any:
+    from derive.check.performing.limits import argument
+
+    def polished(term: Term) -> Term:
+        names = (*question.names, *term.symbols)
+        try:
+            return _simplest(scope, Simplify(question.place, names, question.links, term))
+        except UsageError:
+            return term
+
+    return argument(scope, question.limit, polished, lambda node: _is_printable(node, question.names))
 
 
 def _filled(scope: Scope, question: Fill) -> list[tuple[Term, tuple[Any, ...]]]:

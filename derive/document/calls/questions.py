@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from derive.check.commands import Fill, Simplify
+from derive.check.commands import Fill, FillLimit, Simplify
 from derive.document.calls.steps import shown_by
 from derive.document.items import Assumption, Chain, Item, Phrase, Ref, Theorem, steps_of
 from derive.document.recording.frames import here
@@ -21,6 +21,20 @@ def filled(verdicts: Verdicts, equality: Statement) -> list[tuple[Term, tuple[An
     lines, labels = verdicts.ask(Fill(here(), tuple(record.names.values()), _links(record), equality)), _labels(record)
     reasons = (("by", Ref(labels[why[0]])) if why and why[0] in labels else why for _, why in lines)
     return [(term, tuple(map(_own, why))) for (term, _), why in zip(lines, reasons, strict=True)]
+
+
+def argued(verdicts: Verdicts, limit: Statement) -> list[tuple[Statement, tuple[Any, ...]]]:
+    """The steps that end with the limit, with their reasons."""
+    record = verdicts.record
+    lines, labels = (
+        verdicts.ask(FillLimit(here(), tuple(record.names.values()), _links(record), limit)),
+        _labels(record),
+    )
+
+    def piece(each: Any) -> Any:
+        return each if each == "," else Ref(labels[each]) if each in labels else _own(each)
+
+    return [(statement, tuple(map(piece, why))) for statement, why in lines]
 
 
 def _own(piece: Any) -> Any:

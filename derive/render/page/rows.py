@@ -19,7 +19,7 @@ from derive.render.page.wording import in_words, series, spaced, translated
 from derive.render.page.works import Works
 from derive.terms.lexicon import is_sentence, property_words
 from derive.terms.nodes import Symbol, walk
-from derive.terms.statements import Law, Statement
+from derive.terms.statements import Statement
 
 if TYPE_CHECKING:
     from derive.document.handout import Handout
@@ -296,10 +296,10 @@ def is_verbal(step: items.Step) -> bool:
 
 
 def _follows(before: items.Step | None, step: items.Step | None) -> bool:
-    """After a law, only another law can go on from the same left side."""
+    """After a law, only another law can go on from the same left side. Nothing goes on from "as n → ∞"."""
     if before is None or step is None:
         return False
-    return not isinstance(before.statement.args[-1], Law) or before.statement.op == step.statement.op == "dist"
+    return before.statement.op not in ("dist", "converges") or before.statement.op == step.statement.op == "dist"
 
 
 def _has_the_reason_of(before: items.Step | None, step: items.Step) -> bool:

@@ -1,9 +1,9 @@
 """A definition need exist only with probability tending to 1. Any step about one size that uses it must show more."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from derive.subjects.limits.growth import is_long, varies_with
-from derive.subjects.limits.syntax import Converges
+from derive.subjects.limits.syntax import LIMITS, Converges
 from derive.terms.nodes import Node, Symbol, Term, rough_arguments, unwrapped, walk
 from derive.terms.operators import inv
 from derive.terms.registry import DERIVATIVES, MOMENTS
@@ -12,11 +12,12 @@ from derive.terms.statements import Eq, Statement
 Proves = Callable[[Statement], bool]
 
 
-def exists_eventually(term: Term, proves: Proves) -> bool:
-    """Whether it is shown to exist as some size grows, and not at every size."""
+def exists_eventually(term: Term, assumptions: Sequence[Statement], proves: Proves) -> bool:
+    """Whether it is shown to exist as some size grows. Outside large samples, every size is tried first."""
     sizes = sorted((s for s in term.symbols if s.kind == "size" and not s.over), key=lambda s: s.serial)
     doubted = [n for n in sizes if not term.fault and _is_fragile(term, n)]
-    if not doubted or proves(Eq(term, term)):
+    is_asymptotic = any(each.op in ("identical", *LIMITS) for each in assumptions)
+    if not doubted or (not is_asymptotic and proves(Eq(term, term))):
         return False
     shells = (_with_existing_parts_named(term, n, proves) for n in doubted)
     return any(shell is not term and proves(Eq(shell, shell)) for shell in shells)

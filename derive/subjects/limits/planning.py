@@ -83,10 +83,14 @@ class Plan:
                     count = size_term(lesser.indices[0].count)
                     yield from (count * greater, count * greater**2)
 
-    def conditions(self, x: Setting) -> Iterator[Sequence[Term]]:
+    def conditions(self, x: Setting, term: Term) -> Iterator[Sequence[Term] | None]:
+        """What to take moments given. A long search for those of a sample with heavy tails would find none."""
+        if x.k.may_lack_moments(term) and any(fact.args[0].op in ("iid", "identical") for fact in x.hypotheses):
+            return
+        yield None
         nodes = (node for fact in x.hypotheses for node in walk(fact.args[0], unfold=True) if node.op in CONDITIONAL)
         given = dict.fromkeys(node.args[node.data :] for node in nodes)
-        return (terms for terms in given if not any(term.indices for term in terms))
+        yield from (terms for terms in given if not any(term.indices for term in terms))
 
 
 def _as_known(x: Expansion, term: Term, poly: Poly) -> Iterator[Term]:

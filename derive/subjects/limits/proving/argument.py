@@ -32,13 +32,12 @@ def limit(k: Context, statement: Statement, values: Values, guide: Guide) -> Cla
 def _expanded(x: Expansion, statement: Statement) -> Claim:
     """What is supposed on the way is true of large n, and is then discharged."""
     term, target = statement.args[0], statement.args[-1]
-    _suppose_large(x, statement)
+    suppose_large(x, statement)
     x.whole = unwrapped(term)
     if statement.op == "bounded":
         need_bounded(x, x.expand(term))
     elif isinstance(target, Law):
-        x.lead = leading_part(x, x.expand(term))
-        need_law(x, x.lead, target)
+        need_law(x, leading_part(x, x.expand(term)), target)
     else:
         need_vanishing(x, leading_part(x, x.expand(term - target)))
     return ("value",)
@@ -58,7 +57,7 @@ def no_large_size(k: Context, statement: Statement, guide: Guide) -> Claim:
 def _clashing(x: Expansion) -> Claim:
     """What is supposed on the way is true of large n, and is then discharged."""
     for fact in x.hypotheses:
-        _suppose_large(x, fact.args[0])
+        suppose_large(x, fact.args[0])
     need_clash(x)
     return ("value",)
 
@@ -89,7 +88,7 @@ def _is_steady(poly: Poly, n: Symbol) -> bool:
     return len(named) == len(poly.inside) and not any(n in each.symbols for each in named)
 
 
-def _suppose_large(x: Expansion, node: Node) -> None:
+def suppose_large(x: Expansion, node: Node) -> None:
     """Of the sizes that something in it needs to be positive, those that grow."""
     for part in walk(node, unfold=True):
         if isinstance(part, Symbol) and part.kind == "index":

@@ -18,7 +18,6 @@ from derive.subjects.limits.proving.samples import Sample
 from derive.subjects.limits.proving.series import Order, Series, added, exactly, largest, multiplied
 from derive.subjects.limits.proving.setting import Setting
 from derive.subjects.moments.syntax import E, HasMoments
-from derive.subjects.sums.syntax import Sum
 from derive.terms.nodes import Node, Symbol, Term, size_term, unwrapped
 from derive.terms.reindexing import Reindexing
 from derive.terms.sizes import Size
@@ -151,5 +150,4 @@ def _noise(x: Setting, draw: Fluctuation, first: Size, *, light: bool) -> Series
         series = exactly(placeholder := x.vanishing(one.shape), Order(-power))
     if poly is not None:
         x.atoms[key, poly] = series
-        x.meanings[placeholder] = Sum(draw.summand, index)
     return series

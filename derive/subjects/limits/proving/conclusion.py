@@ -46,11 +46,11 @@ def leading_part(x: Setting, series: Series) -> Term:
 
 def need_vanishing(x: Setting, lead: Term) -> None:
     """A limit in law that is a constant is one in probability."""
-    x.show(Eq(lead if x.is_settled(lead) or not _has_laws(x, lead) else _in_the_limit(x, lead), 0))
+    x.show(Eq(lead if x.is_settled(lead) or not _has_laws(x, lead) else in_the_limit(x, lead), 0))
 
 
 def need_law(x: Setting, lead: Term, law: Law) -> None:
-    x.show(Dist(lead if x.is_settled(lead) else _in_the_limit(x, lead), law))
+    x.show(Dist(lead if x.is_settled(lead) else in_the_limit(x, lead), law))
 
 
 def _placeholders(x: Setting, term: Term) -> list[Symbol]:
@@ -61,7 +61,7 @@ def _has_laws(x: Setting, lead: Term) -> bool:
     return not lead.random and all(x.tight[symbol] is not None for symbol in _placeholders(x, lead))
 
 
-def _in_the_limit(x: Setting, lead: Term) -> Term:
+def in_the_limit(x: Setting, lead: Term) -> Term:
     """The term at new random symbols, whose joint law is supposed to be the limit of that of its placeholders."""
     provided(_has_laws(x, lead), "the limiting law of a term that is only known to be bounded")
     groups: dict[object, list[Symbol]] = {}

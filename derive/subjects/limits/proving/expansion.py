@@ -31,7 +31,6 @@ class Expansion(Setting):
     def __init__(self, k: Context, n: Symbol, values: Values, guide: Guide) -> None:
         super().__init__(k, n, values, guide)
         self.whole: Term | None = None  # the term of the limit
-        self.lead: Term | None = None  # what is within oₚ(1) of it, if it tends to a law
         self.used: list[Alias] = []
         self._done: dict[Term, Series] = {}
         self._failed: dict[Term, Unproved] = {}
@@ -185,7 +184,7 @@ class Expansion(Setting):
         for ceiling in self.guide.ceilings(self, term):
             yield partial(self._detour, self._below, term, ceiling)
         if term.random and term.op not in MOMENTS:
-            for given in (None, *self.guide.conditions(self)):
+            for given in self.guide.conditions(self, term):
                 yield partial(self._detour, by_moments, self, term, self.samples, given)
 
     def _below(self, term: Term, ceiling: Term) -> Series:

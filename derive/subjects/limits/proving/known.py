@@ -81,7 +81,6 @@ def _of_limit(x: Setting, limit: Statement) -> Series:
         if term.shape[0] is term.shape[1] and not term.is_scalar and _is_gram(term):
             x.suppose(Symmetric(placeholder))
             x.suppose(Eq(target, target.T))
-    x.meanings[placeholder] = term
     return exactly(placeholder)
 
 

@@ -33,7 +33,6 @@ def by_moments(x: Setting, term: Term, samples: list[Sample], given: Sequence[Te
     noise = x.of_size(spread, _HALF, term.shape)
     cite("chebyshev_inequality")
     if noise.parts and isinstance(placeholder := noise.parts[0][1], Symbol):
-        x.meanings[placeholder] = term
         order, lead = spread.parts[0]
         if placeholder in x.tight and is_column and x.is_settled(lead) and not (limit := x.limit(lead)).random:
             is_sum = given is None and order.power < 0

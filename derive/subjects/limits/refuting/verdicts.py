@@ -19,6 +19,7 @@ from derive.subjects.laws.values import parameters_of
 from derive.subjects.limits.refuting.asymptotic import STEADY, Rate, TooRough
 from derive.subjects.limits.refuting.evaluation import AtEverySize
 from derive.subjects.limits.refuting.population import Population
+from derive.terms.registry import LAWS
 from derive.terms.statements import Law, Statement
 
 LENGTHS = (2, 3, 5)
@@ -90,10 +91,15 @@ def _at_one_index(statement: Statement, env: AtEverySize) -> Verdict:
         return Failure(statement, env, lambda: f"{_limit_in_words(limit, env)}{_unlike(wanted[0])}")
     if env.population.parity is not None and term.random:
         raise Unknown
-    found = LAW_VALUES[target.op].finding(limit, wanted)
-    return (
-        Failure(statement, env, lambda: f"{_limit_in_words(limit, env)}, and {found()}") if callable(found) else found
-    )
+    if not callable(found := LAW_VALUES[target.op].finding(limit, wanted)):
+        return found
+    return Failure(statement, env, lambda: f"{_limit_in_words(limit, env)}, {_other_law(target, wanted, found())}")
+
+
+def _other_law(law: Law, parameters: list[Matrix], why: str) -> str:
+    word = getattr(LAWS[law.op].notation, "word", law.op)
+    is_evident = why.startswith(("its mean is", "its variance is"))
+    return f"not {word}({', '.join(map(_shown, parameters))})" + ("" if is_evident else f", since {why}")
 
 
 def _as_power(rate: Rate, n: str) -> str:
