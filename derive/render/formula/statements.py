@@ -170,6 +170,8 @@ def free_indices(statement: Statement) -> list[Symbol]:
     """Those whose ranges are printed after the whole statement."""
     if statement.op in ("forall", "every", "almost_surely"):
         return free_indices(statement.args[_QUALIFIED[statement.op]])
+    if statement.op in ("minimises", "maximises", "convex", "concave") and statement.args[1:]:
+        return [*statement.args[0].indices, *free_indices(statement.args[1])]
     return [] if statement.op in ("all", "implies", "iff") and not is_chain(statement) else statement.indices
 
 

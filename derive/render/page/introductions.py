@@ -57,7 +57,7 @@ def by_passage(
                 needed |= {symbol for symbol in uses[later] if symbol not in sized_after}
         if new := [symbol for symbol in waiting if symbol in needed]:
             before[passage[0]] = new
-        listed = passage[-1].symbols if isinstance(passage[-1], items.SymbolTable) else ()
+        listed = worth_introducing(passage[-1].symbols) if isinstance(passage[-1], items.SymbolTable) else ()
         waiting = [s for s in waiting if s not in new and (s not in listed or s in sized_after)]
     return before
 

@@ -26,7 +26,8 @@ def Concave(function: Any, *, subject_to: Any = None) -> Statement:
 
 def _pattern(word: str, *, named: bool, positive: bool, constrained: bool) -> Pattern:
     tex = rf"#1 \text{{ is {word}}}" + r" \text{ on the positive numbers}" * positive
-    tex += r" \text{ as a function of } #2" * (not named) + rf" \text{{ on the set where }} #{3 - named}" * constrained
+    tex += r" \text{ as a function of } #2" * (not named)
+    tex += rf" \text{{ {'subject to' if positive else 'on the set where'} }} #{3 - named}" * constrained
 
     def parts(sample: Any, *constraint: Statement) -> list[Any]:
         function = sample.data

@@ -129,10 +129,15 @@ def _prepare(s: Search, goal: Goal) -> Iterator[bool]:
 @PREPARE(turn=59)
 def _arguments_in_order(s: Search, goal: Goal) -> bool | None:
     """What is known of the values of a function that increases holds of its arguments."""
+    if not all(poly.is_scalar for poly in goal.polys):
+        return None
     signs: list[Fact | None] = []
+    free = frozenset().union(*(poly.points for poly in goal.polys))
     for kind, both in _BACK_IN_ORDER.items():
         known = [x for x in s.basis.introduced if x.kind == kind and not x.args[0].letters.isdisjoint(goal.about)]
-        points = [letter.args[0] for letter in known if letter not in goal.about][-MAX_POINTS:]
+        points = [letter.args[0] for letter in known if letter not in goal.about and letter.points <= free][
+            -MAX_POINTS:
+        ]
         with s.at_effort(1):
             signs += [s.by_any(both, a=a, b=b) for a, b in permutations([*points, constant(0)], 2)]
     for letter in [x for x in s.basis.introduced if x.kind == "log" and x not in goal.about][-MAX_POINTS:]:
