@@ -66,9 +66,10 @@ def _new_squashed(s: Search, letter: Letter) -> bool:
 
 
 def _bearing_on(s: Search, poly: Poly) -> frozenset[Letter]:
-    """Its letters, and those of the latest equations that were assumed or proved of its symbols."""
+    """Its letters, and those of the latest equations in its symbols that rest on a hypothesis."""
     symbols = {letter for letter in poly.inside if letter.kind == "symbol"}
-    known = [rule.fact.poly.inside for rule in s.basis.rules if rule.owner is None and not rule.forced]
+    assumed = (rule for rule in s.basis.rules if not rule.fact.uses.isdisjoint(s.k.hypotheses))
+    known = [about for rule in assumed if any(map(can_unfold, about := rule.fact.poly.inside))]
     near = [about for about in known if {letter for letter in about if letter.kind == "symbol"} <= symbols]
     return poly.inside.union(*near[-MAX_EQUATIONS:])
 
