@@ -177,6 +177,10 @@ class Scope:
         self.facts += [statement] * (proved and keep)
         return proved
 
+    def briefly(self, statement: Statement, budget: int) -> Outcome:
+        """What the kernel alone makes of it within this budget. Nothing is kept."""
+        return self._kernel(self.meant(statement), False, budget)
+
     def exists(self, term: Term) -> Outcome:
         if term.fault:
             return _misfit(term.fault)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from operator import itemgetter
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
@@ -11,14 +13,16 @@ from derive.document.items import Item, Theorem
 from derive.notes.argument.context import Context
 from derive.notes.argument.extents import with_proofs_inside
 from derive.notes.argument.following import Argument
-from derive.notes.argument.passages import Passage, learn_words, passages
+from derive.notes.argument.passages import Part, assumed, learn_words, passages
+from derive.notes.argument.reporting import Reporter
 from derive.notes.inference.declarations import declare
 from derive.notes.inference.names import Meaning, Names
+from derive.notes.local.beside_a_model import second_look
+from derive.notes.local.following import Follower
+from derive.notes.local.usage import words_in
 from derive.notes.results import NoteStep
 from derive.notes.source.notes import Notes
-from derive.notes.source.structure import Directive, Formula, pieces
-from derive.notes.syntax.clauses import clauses
-from derive.notes.syntax.tokens import Unread, tokens
+from derive.notes.source.structure import Directive, Piece, pieces
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Symbol
@@ -29,6 +33,7 @@ if TYPE_CHECKING:
 
 __all__ = ["NoteStep", "check_notes"]
 _DIRECTIVES = "assume, skip, off, on, begin, begin fresh, end, declare, spell and theorem"
+_UNOPENED = "this `derive: end` has no `derive: begin`"
 
 
 def check_notes(path: str | PathLike[str], given: Handout | None = None, text: str | None = None) -> list[NoteStep]:
@@ -37,25 +42,57 @@ def check_notes(path: str | PathLike[str], given: Handout | None = None, text: s
     home = given.namespace if given else Namespace()
     token = active.set(home)
     try:
-        return _Run(notes, given, home).steps()
+        reporter, layout = Reporter(notes), pieces(notes)
+        if given or any(
+            isinstance(each, Directive) and each.words.startswith(("declare", "spell", "theorem")) for each in layout
+        ):
+            _Run(reporter, given, home).follow(layout)
+        else:
+            Follower(reporter, list(_without_a_model(notes, layout))).run()
+        return [step for _, step in sorted(reporter.steps, key=itemgetter(0))]
     finally:
         active.reset(token)
 
 
+def _without_a_model(notes: Notes, layout: list[Piece]) -> Iterator[Part]:
+    words, depth = words_in(layout), 0
+    for part in with_proofs_inside(passages(notes.text, layout, words)):
+        verb, _, rest = part.words.partition(" ") if isinstance(part, Directive) else ("begin", "", "")
+        depth += isinstance(part, Directive) and (verb == "begin") - (verb == "end")
+        if not isinstance(part, Directive) or (verb in ("begin", "end") and rest in ("", "fresh") and depth >= 0):
+            yield part
+        elif verb == "assume":
+            with _at(notes, part):
+                yield assumed(part.at, rest, words)
+        else:
+            with _at(notes, part):
+                raise UsageError(
+                    _UNOPENED if verb == "end" else f"`derive: {part.words}` is not a directive: they are {_DIRECTIVES}"
+                )
+
+
+@contextmanager
+def _at(notes: Notes, directive: Directive) -> Iterator[None]:
+    try:
+        yield
+    except UsageError as problem:
+        raise UsageError(f"{notes.spot(directive.at)}: {problem}") from None
+
+
 class _Run:
-    def __init__(self, notes: Notes, given: Handout | None, home: Namespace) -> None:
-        self.notes, self.names = notes, Names(home)
-        self.argument = Argument(notes, self.names, given.scope if given else Scope())
+    def __init__(self, reporter: Reporter, given: Handout | None, home: Namespace) -> None:
+        self.notes, self.names = reporter.notes, Names(home)
+        self.argument = Argument(reporter, self.names, given.scope if given else Scope())
         self.theorems = list(_theorems(given.items)) if given else []
         self.outer: list[tuple[Context, list[Symbol | Function], dict[str, Meaning | None]]] = []
         self.model = given.declared if given else []
         self.names.declare(home.names.values())
         outcome = self.argument.context.firm.decide(Eq(0, 0), refute=False, keep=False)
         if outcome.verdict == "invalid":
-            raise UsageError(f"{notes.path}: not checked, because of the model. {outcome.message}")
+            raise UsageError(f"{self.notes.path}: not checked, because of the model. {outcome.message}")
 
-    def steps(self) -> list[NoteStep]:
-        argument, layout = self.argument, pieces(self.notes)
+    def follow(self, layout: list[Piece]) -> None:
+        argument = self.argument
         for early in layout:
             if isinstance(early, Directive) and early.words.startswith(("spell", "declare")):
                 self.obey(early, early=True)
@@ -71,13 +108,14 @@ class _Run:
                 self.obey(part, early=False)
             else:
                 argument.follow(part)
-        return argument.steps
+        if argument.unread:
+            second_look(argument.reporter, parts, self.names, argument.unread)
 
     def obey(self, directive: Directive, early: bool) -> None:
         """Spellings and declarations come `early`, since they decide how every formula is split into names."""
         verb, *rest = directive.words.split(maxsplit=1) or [""]
         words = "".join(rest)
-        try:
+        with _at(self.notes, directive):
             if verb == "declare":
                 self.declare(directive, words, early)
             elif verb == "spell" and len(words.split()) > 1:
@@ -91,11 +129,9 @@ class _Run:
                 self.argument.context, declared, self.names.own = self.outer.pop()
                 self.names.declare(declared)
             elif verb == "end":
-                raise UsageError("this `derive: end` has no `derive: begin`")
+                raise UsageError(_UNOPENED)
             else:
                 raise UsageError(f"`derive: {directive.words}` is not a directive: they are {_DIRECTIVES}")
-        except UsageError as problem:
-            raise UsageError(f"{self.notes.spot(directive.at)}: {problem}") from None
 
     def declare(self, directive: Directive, lines: str, early: bool) -> None:
         for line in filter(None, map(str.strip, lines.split("\n"))):
@@ -107,15 +143,8 @@ class _Run:
                     self.argument.context.assume(statement)
 
     def assume(self, at: int, words: str) -> None:
-        text = f"\\text{{{words}}}" if "$" in words or "\\(" in words else words
-        try:
-            found = clauses([token._replace(at=at) for token in tokens(text, self.names.words)])
-        except Unread as problem:
-            raise UsageError(f"{words!r} cannot be read: {problem}") from None
-        for clause in found:
-            clause.aside = False
-        passage = Passage(Formula(at, "", True), found, marks=[(at, at, "assume")])
-        self.argument.definitions.offer(found)
+        passage = assumed(at, words, self.names.words)
+        self.argument.definitions.offer(passage.clauses)
         self.argument.formula(passage)
 
     def begin(self, words: str) -> None:

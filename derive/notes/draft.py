@@ -1,78 +1,151 @@
-"""Drafts a model from the symbols that the notes use. Every line of it is a guess, for the author to correct."""
+"""Writes down, as a model, what is inferred of the letters of the notes. The author then corrects it."""
 
 from __future__ import annotations
 
 import json
 import keyword
 from collections.abc import Iterator
+from contextlib import suppress
 from os import PathLike, fspath
 from pathlib import Path
 
-from derive.notes.argument.passages import Passage, learn_words, passages
+from derive.notes.argument.passages import Passage, passages
+from derive.notes.argument.reporting import Reporter
 from derive.notes.inference.claims import claims
-from derive.notes.inference.declarations import declare
-from derive.notes.inference.guesses import Guesses
 from derive.notes.inference.names import Names, shown
+from derive.notes.local.expressions import Expr
+from derive.notes.local.facts import as_definition
+from derive.notes.local.fitting import fitted_kinds, misfit, stated_sizes
+from derive.notes.local.survey import Survey
+from derive.notes.local.terms.axes import Misfit
+from derive.notes.local.terms.building import Builder
+from derive.notes.local.terms.symbols import Reading
+from derive.notes.local.usage import words_in
 from derive.notes.source.notes import Notes
 from derive.notes.source.structure import pieces
-from derive.notes.syntax.clauses import Clause
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace
 from derive.terms.nodes import Node, Symbol, size_term
+from derive.terms.sizes import ONE, Shape, Size
+from derive.terms.spelling import ACCENTS
 
+MAX_STATEMENTS = 60  # whose shapes are fitted together
 _CALLS = {
-    "eq": "Eq", "dist": "Dist", "iid": "IID", "normal": "Normal", "identity": "I", "ones": "ones", "zeros": "zeros",
+    "eq": "Eq", "dist": "Dist", "normal": "Normal", "identity": "I", "ones": "ones", "zeros": "zeros",
     "inv": "inv", "neg": "-", "mean": "E", "var": "Var", "cov": "Cov",
 }  # fmt: skip
 _SIGNS = {"add": " + ", "sub": " - ", "mul": " * ", "power": "**"}
-_DECLARERS = {"size": "dims", "positive": "scalar"}
 _TAKEN = frozenset(("doc", "E", "I", "pi", "Eq", "Var", "Cov", "Sum", "at", "tr"))
 
 
 def draft_model(path: str | PathLike[str]) -> str:
-    notes, names = Notes(fspath(path)), Names(Namespace())
+    notes = Notes(fspath(path))
     layout = pieces(notes)
-    learn_words(layout, names)
-    found = [each.clauses for each in passages(notes.text, layout, names.words) if isinstance(each, Passage)]
-    formulas = [formula for formula in found if not any(clause.arrow for clause in formula)]
-    guesses = Guesses([clause for formula in formulas for clause in formula])
-    lines = ["from derive import *", "", "# Drafted from the notes. Each shape and hypothesis is a guess: correct it."]
-    lines.append(f"doc = Handout({json.dumps(Path(path).stem, ensure_ascii=False)})")
-    for name, word, sizes in guesses.declarations():
-        try:
-            declare(names, f"{name}: {word} {', '.join(sizes)}")
-        except UsageError:
-            continue
-        symbol = names.declared[-1]
-        assert isinstance(symbol, Symbol)
-        terms = (symbol.low, symbol.high) if word == "index" else map(size_term, symbol.shape[: len(sizes)])
-        more = [*(str(_python(term, names)) for term in terms), *["positive=True"] * (word == "positive")]
-        arguments = ", ".join([f'"{name}"', *more])
-        lines.append(f"{_variable(name)} = doc.{_DECLARERS.get(word, word)}({arguments})")
-    if not names.declared:
+    names = Names(Namespace(), words=words_in(layout))
+    survey = Survey(Reporter(notes), passages(notes.text, layout, names.words))
+    symbols, defined = _symbols(survey, names.home)
+    if not symbols:
         raise UsageError(f"{path}: no equation with symbols was found, so there is nothing to declare")
-    lines += [f"doc.assume({hypothesis})" for hypothesis in _hypotheses(names, formulas)]
-    if own := [shown(key) for key in guesses.uses if not names.find(key)]:
-        lines.append(f"# Left for the notes to define: {', '.join(own)}.")
+    names.declare(symbols)
+    lines = ["from derive import *", "", "# Inferred from the notes: correct each shape and hypothesis."]
+    lines.append(f"doc = Handout({json.dumps(Path(path).stem, ensure_ascii=False)})")
+    lines += [f"{_variable(symbol.name)} = doc.{_declaration(symbol, names)}" for symbol in symbols]
+    lines += [f"doc.assume({hypothesis})" for hypothesis in _hypotheses(names, survey.passages)]
+    lines += [f"# Left for the notes to define: {', '.join(map(shown, defined))}."] * bool(defined)
     return "\n".join(lines) + "\n"
+
+
+def _fitted_together(survey: Survey) -> tuple[list[Expr], Reading]:
+    """The earliest statements whose shapes agree."""
+    kept: list[Expr] = []
+    reading = Reading({}, {})
+    for passage in survey.passages:
+        at = survey.positions[passage]
+        for statement in (link.statement for link in survey.links[passage] if link.statement):
+            kinds = (
+                fitted_kinds([statement], survey.evidence, at, reading.kinds) if len(kept) < MAX_STATEMENTS else None
+            )
+            wider = Reading(
+                {**(kinds or {}), **reading.kinds}, {**stated_sizes([statement], survey.evidence, at), **reading.sizes}
+            )
+            if kinds and not any(clause.arrow for clause in passage.clauses) and not misfit([*kept, statement], wider):
+                kept, reading = [*kept, statement], wider
+    return kept, reading
+
+
+def _symbols(survey: Survey, home: Namespace) -> tuple[list[Symbol], list[str]]:
+    """The symbols to declare, sizes first; and the names that the notes define."""
+    statements, reading = _fitted_together(survey)
+    builder = Builder(reading, statements)
+    for statement in statements:
+        builder.statement(statement)
+    atoms = {atom.key: atom for each in statements for atom in each.atoms if atom.op == "name" and atom.key != "pi"}
+    random = {key for key, atom in atoms.items() if survey.evidence.is_ever_random(atom)}
+    defined = {}
+    for left, body in filter(None, map(as_definition, statements)):
+        is_data = left.text in ("y", "Y") and not random.isdisjoint(body.keys)
+        random |= {left.key} if is_data else set()
+        defined |= {} if is_data or not body.atoms else dict.fromkeys(left.keys)
+    builder.size_letters.update("n" * ("n" in atoms))
+    spare = (letter for letter in "npmkqrstuvw" if letter not in atoms and letter not in builder.size_letters)
+    sizes: dict[Symbol, Size] = {}
+    arrays = []
+    for key, atom in atoms.items():
+        is_entry = [arg.key for arg in atom.args] == ["i"] and not reading.kinds[key] and atom.text not in atoms
+        whole = atom.with_args(()) if is_entry else atom
+        if key not in defined and key not in builder.size_letters and (name := _declared_name(whole)):
+            with suppress(Misfit):
+                typed = builder.atom(atom)
+                rows = builder.axis(Expr("name", (), "n")) if is_entry else typed.rows
+                shape = builder.length(rows), builder.length(typed.columns)
+                for size in sorted(shape[0].symbols | shape[1].symbols, key=lambda each: each.serial):
+                    letter = (
+                        size.name
+                        if size.name.isalpha()
+                        else next(spare, f"n_{len(sizes)}")
+                        if size not in sizes
+                        else ""
+                    )
+                    sizes.setdefault(size, Symbol(letter, "size", home=home).size or ONE)
+                arrays.append(_symbol(name, (shape[0].replaced(sizes), shape[1].replaced(sizes)), key in random, home))
+    return [*(size.symbol for size in sizes.values() if size.symbol), *arrays], list(defined)
+
+
+def _symbol(name: str, shape: Shape, random: bool, home: Namespace) -> Symbol:
+    positive = name.startswith("sigma") and shape == (ONE, ONE) and not random
+    return Symbol(name, "random" if random else "constant", shape, positive=positive, home=home)
+
+
+def _declared_name(atom: Expr) -> str | None:
+    """None for an entry, and for an estimate or an average, which the notes should define."""
+    *accents, base = atom.text.split(":")
+    name = "_".join([base, *accents, *(arg.text for arg in atom.args)])
+    general = any(arg.key in "ijt" or arg.op not in ("name", "number") for arg in atom.args)
+    return name if name.isidentifier() and not general and set(accents) <= set(ACCENTS) - {"hat", "bar"} else None
+
+
+def _declaration(symbol: Symbol, names: Names) -> str:
+    order = 2 if symbol.shape[1] is not ONE else int(symbol.shape[0] is not ONE)
+    call = {"size": "dims", "random": "random"}.get(symbol.kind) or ("scalar", "vector", "matrix")[order]
+    sizes = [str(_python(size_term(size), names)) for size in symbol.shape[:order]]
+    return f"{call}({', '.join([json.dumps(symbol.name), *sizes, *['positive=True'] * symbol.positive])})"
 
 
 def _variable(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) or name in _TAKEN else name
 
 
-def _hypotheses(names: Names, formulas: list[list[Clause]]) -> Iterator[str]:
+def _hypotheses(names: Names, formulas: list[Passage]) -> Iterator[str]:
     """The first thing that the notes say of each random symbol."""
     described: set[tuple[Node, str]] = set()
-    for claim in (claim for formula in formulas for claim in claims(names, formula)):
+    plain = (each.clauses for each in formulas if not any(clause.arrow for clause in each.clauses))
+    for claim in (claim for formula in plain for claim in claims(names, formula)):
         statement = claim.statement
-        if statement is None or claim.doubt or not claim.head or statement.op not in ("eq", "dist", "iid"):
+        if statement is None or claim.doubt or not claim.head or statement.op not in ("eq", "dist"):
             continue
         side = statement.args[0]
-        aspect = side.op if side.op in ("mean", "var", "cov") else "all"
-        symbol = side.args[0] if aspect != "all" or (side.op == "entry" and statement.op != "eq") else side
-        if len(side.args) > 1 and aspect != "all":
-            continue
+        aspect = side.op if side.op in ("mean", "var", "cov") and len(side.args) == 1 else "all"
+        symbol = side.args[0] if aspect != "all" else side
         if getattr(symbol, "kind", "") != "random" or {(symbol, "all"), (symbol, aspect)} & described:
             continue
         if text := _python(statement, names):

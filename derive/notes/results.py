@@ -32,3 +32,5 @@ class NoteStep:
     cause: str = ""  # if it is unread: a few words that name no symbol or line, to group steps by
     directive: str = ""  # if it is unread: one that would help, without `derive:`
     tex: str = ""  # the step on its own, with both its sides, and macros expanded
+    shapes: dict[str, str] = field(default_factory=dict)  # of each symbol, as in "n × p matrix, random"
+    rests_on: list[int] = field(default_factory=list)  # the earlier lines that its proof used, where they are known

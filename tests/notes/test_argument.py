@@ -142,7 +142,7 @@ def test_properties_in_words(verdicts):
 def test_a_rule_in_its_own_letters_is_proved_there_and_defines_nothing(verdicts):
     rule = r"\[ x \sim N(\mu, \Sigma) \Rightarrow y = Ax + b \sim N(A\mu + b, %s) \] \[ E(y) = X\beta \]"
     assert verdicts(rule % r"A \Sigma A^T") == ["assumed", "assumed", "proved", "proved"]
-    assert verdicts(rule % r"A^T \Sigma A") == ["unread", "unread", "unread", "proved"]
+    assert verdicts(rule % r"A^T \Sigma A") == ["assumed", "assumed", "doubtful", "proved"]
     assert verdicts(r"$tr(ABC) = tr(BCA)$, $AB = BA$, $Ay = yA$, $E(UZ) = E(U)E(Z)$") == ["proved"] + ["unread"] * 3
 
 

@@ -130,7 +130,7 @@ def test_what_is_not_printed_is_not_checked(verdicts, suffix, text):
         (".qmd", "---\nheader-includes: [\n---", "YAML"), (".Rmd", "```{r child=parts}\n```", "parts"),
         (".tex", "$((AB)' = A'B'$", "unbalanced"), (".tex", r"$AB \equals BA$", r"\equals"),
         (".tex", r"$a \ngeq a$", "relation"), (".tex", "$a <> a + 1$", "relation"),
-        (".tex", r"$a = a\,\text{scale}$", "scale"), (".tex", r"$\text{adj } A = A$", "adj"),
+        (".tex", r"$a = a\,\text{scale}$", "scale"), (".tex", r"$\text{cof } A = A$", "cof"),
         (".tex", r"$a = a \text{ plus } b$", "apart"), (".tex", r"$a = a \quad b$", "apart"),
         (".tex", r"\begin{multline} a = a \\ b \end{multline}", "apart"), (".tex", "$a.b = b$", "full stop"),
         (".tex", r"\begin{align} a &= a \intertext{and more} &+ b \end{align}", "apart"),

@@ -21,7 +21,9 @@ _MAIN_CLAUSE = re.compile(
     re.I,
 )
 _SUPPOSING = (
-    r"assum(?:e|es|ed|ing)|suppos(?:e|es|ing)|if|iff|when|whenever|provided|unless|under|as long as|"
+    r"assum(?:e|es|ed|ing)|suppos(?:e|es|ing)|"
+    r"if(?! (?:we|you|one) (?!(?:\w+ )?(?:assum|suppos|set|let|take|have|put|choose)))|"
+    r"iff|when|whenever|provided|unless|under|as long as|"
     r"(?:for|consider) the (?:\w+ )?case|in (?:the|this|that) (?:\w+ )?case|in case|"
     r"null hypothesis|alternative hypothesis|in the absence of|treating|pretend(?:ing)?"
 )
@@ -104,6 +106,7 @@ class Stance(NamedTuple):
     reasoned: bool = False  # the words appeal to a property, such as symmetry
     residual: bool = False  # the words speak of residuals, which some write with the letter of the errors
     hedged: str | None = None  # why its failure would show nothing
+    denied: bool = False  # the sentence may not be asserting it
     null: bool = False  # the only condition on it is the null hypothesis
     drawn: bool = False  # the words lead to it from the statement before
     passing: bool = False  # what it supposes is for its sentence alone
@@ -121,7 +124,7 @@ def stance(sentence: str, after: str = "") -> Stance:
     *earlier, own = _MAIN_CLAUSE.split(sentence)
     # A cue is spent on the first statement after it, unless "and" or a comma carries it on.
     rest = own.rpartition(STATEMENT)[2]
-    own = own if len(rest.split()) <= 4 else rest
+    own = own if len(rest.split()) <= 4 and "i.e" not in rest else rest
     in_words = [part for part in earlier if STATEMENT not in part]
     since = sentence.rpartition(STATEMENT)[2]
     hedged = None
@@ -148,6 +151,7 @@ def stance(sentence: str, after: str = "") -> Stance:
         reasoned=bool(_REASONS.search(sentence)),
         residual="residual" in sentence.lower(),
         hedged=hedged,
+        denied=any(word not in ("would", "were") for word in _DENIES.findall(since[-80:])),
         null=conditions == {"under", "null hypothesis"},
         drawn=bool(_DRAWS.search(since)) and not _SUPPOSES.search(since),
         passing=bool(_ILLUSTRATES.search(sentence) or (_PASSING.search(own) and not _LASTING.search(own))),

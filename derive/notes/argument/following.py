@@ -2,59 +2,44 @@
 
 from __future__ import annotations
 
-import os
 import re
 
-from derive.check.limits import TOO_LARGE, refusal
 from derive.check.scope import Scope
 from derive.notes.argument import cues, departures
 from derive.notes.argument.context import Context, Line, granted, mentioned
 from derive.notes.argument.extents import ILLUSTRATIONS, Extents
 from derive.notes.argument.hints import hints_in
 from derive.notes.argument.judge import Judge
-from derive.notes.argument.lemmas import in_own_letters
-from derive.notes.argument.passages import Part, Passage, Remark
+from derive.notes.argument.passages import CONDITION, Part, Passage, Remark, stance_of
+from derive.notes.argument.reporting import Reporter
 from derive.notes.argument.rows import Row, Ruling, Setting
 from derive.notes.inference.claims import Claim, claims
 from derive.notes.inference.definitions import Definitions, is_name
 from derive.notes.inference.names import Names
 from derive.notes.inference.readings import SideReader
-from derive.notes.inference.scripts import stem
-from derive.notes.results import NoteStep
 from derive.notes.source.blocks import ASIDE
-from derive.notes.source.notes import Notes
 from derive.notes.source.structure import Begin, Break, End, Gap, Heading
 from derive.notes.syntax.clauses import Clause
-from derive.notes.syntax.grammar import Syntax, flat
+from derive.notes.syntax.grammar import Syntax, flat, stem
 from derive.notes.syntax.properties import properties
 from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import All, Statement
 
-_CONDITION = re.compile(r"\b(?:if|when|for|with|where|given|provided|assuming|subject to|s\.t\.)\s*$")
-
 
 class Argument:
-    def __init__(self, notes: Notes, names: Names, scope: Scope) -> None:
-        self.notes, self.names = notes, names
+    def __init__(self, reporter: Reporter, names: Names, scope: Scope) -> None:
+        self.notes, self.names = reporter.notes, names
+        self.reporter, self.report = reporter, reporter.report
         self.context = Context(scope)
         self.definitions = Definitions(names)
         self.extents = Extents(names)
         self.numbers: list[int] = []  # for each part of the notes, how many formulas come before it
-        self._steps: list[tuple[int, NoteStep]] = []
+        self.unread: set[int] = set()  # the signs of claims that the model gives no reading
         self._chain: list[Row] = []
         self._previous: Row | None = None
         self._interrupted: list[Row | None] = []  # the equation before each open block
-
-    @property
-    def steps(self) -> list[NoteStep]:
-        return [step for _, step in sorted(self._steps, key=lambda pair: pair[0])]
-
-    def report(self, at: int, ruling: Ruling) -> None:
-        file, line, column = self.notes.spot(at)
-        step = NoteStep(file, line, column, ruling.verdict, ruling.message, [*ruling.warnings], self.notes.cell(at))
-        self._steps.append((at, step))
 
     def look_ahead(self, parts: list[Part]) -> None:
         """Collect the definitions, so that a name can be used before its own; but not one of a later example."""
@@ -114,7 +99,7 @@ class Argument:
         formula = passage.formula
         if passage.skipped:
             return
-        try:
+        with self.reporter.guarding(formula.start):
             self._note_chance(passage)
             found = claims(self.names, passage.clauses) if passage.states else []
             if found:
@@ -125,15 +110,6 @@ class Argument:
                 self.report(formula.start, Ruling("unread", "Not read: it only says what something ranges over."))
             elif not passage.states:
                 self._term(passage)
-        except TOO_LARGE as problem:
-            self.report(formula.start, Ruling("unread", f"Not read: {refusal(problem)}."))
-        except Exception as problem:
-            if os.environ.get("DERIVE_TRACEBACK"):
-                raise
-            fault = f"{type(problem).__name__}: {problem}"
-            self.report(
-                formula.start, Ruling("unread", f"derive itself failed here ({fault}); DERIVE_TRACEBACK=1 shows where.")
-            )
 
     def _note_chance(self, passage: Passage) -> None:
         """The words may call a symbol random, or a formula give it a law, that the model holds fixed."""
@@ -188,7 +164,6 @@ class Argument:
             found = _with_conjunctions(found)
         unknown = _first_unknown(found)
         foreign = f"its letters may be its own, since {unknown}" if unknown else None
-        own = in_own_letters(passage.clauses, self.names) if unknown and not passage.marks else {}
         stances: dict[Clause, cues.Stance] = {}
         above: Row | None = None
         standing = list(self.context.hypotheses)
@@ -196,14 +171,16 @@ class Argument:
             claim = found[k]
             clause = claim.clause
             if clause not in stances:
-                stances[clause] = _stance(passage, clause, self.extents.in_assumption)
+                stances[clause] = stance_of(passage, clause, self.extents.in_assumption)
                 self._chain = self._chain if clause.resumed else []
             setting = self._setting(passage, found, k, stances[clause], foreign, above)
             judge = Judge(claim, setting, self.context, self.definitions)
-            ruling = own.get(claim.at) or self._ruling(passage, claim, judge)
+            ruling = self._ruling(passage, claim, judge)
             if ruling is None:
                 continue
-            self.report(claim.at, ruling)
+            if ruling.verdict == "unread" and (claim.trouble or (foreign and arrows)):
+                self.unread.add(claim.at)
+            self.report(claim.at, ruling._replace(shapes=_shapes(claim)), clause)
             above = self._remember(Row(claim, setting.line, ruling.verdict, judge.slip, judge.solved)) or above
             if judge.rebound and not arrows:
                 found = claims(self.names, passage.clauses)
@@ -281,13 +258,18 @@ def _with_properties(readings: list[Term], stated: list[str]) -> Statement | Non
     return next((each for each in statements if not each.fault), None)
 
 
+def _shapes(claim: Claim) -> dict[str, str]:
+    symbols = mentioned(claim.readings[0]) if claim.readings else []
+    return {each.tex or str(each): " × ".join(map(str, each.shape)) + ", random" * each.random for each in symbols}
+
+
 def _first_unknown(found: list[Claim]) -> Unread | None:
     return next((claim.trouble for claim in found if claim.trouble and claim.trouble.unknown), None)
 
 
 def _conditions_first(found: list[Claim]) -> list[int]:
     """What a formula adds with "if" or "where" is in force for the rest of it."""
-    return sorted(range(len(found)), key=lambda k: not _CONDITION.search(found[k].clause.before))
+    return sorted(range(len(found)), key=lambda k: not CONDITION.search(found[k].clause.before))
 
 
 def _named_by(syntax: Syntax, names: Names) -> list[Symbol]:
@@ -298,21 +280,6 @@ def _named_by(syntax: Syntax, names: Names) -> list[Symbol]:
     found = names.find(flat(syntax)) or names.find(letter.text)
     found = found or (names.find(letter.text.upper()) if syntax.kind == "sub" else [])
     return [each for each in found if isinstance(each, Symbol)]
-
-
-def _stance(passage: Passage, clause: Clause, assumed: bool) -> cues.Stance:
-    sentence = passage.sentence
-    if clause.before.strip() not in ("", "and"):
-        sentence += f"{cues.STATEMENT * (clause is not passage.clauses[0])} {clause.before}"
-    following = clause.after if clause is passage.clauses[-1] else ""
-    stance = cues.stance(sentence, following or passage.formula.after)
-    if clause.label or assumed:
-        return stance._replace(imposed=True, supposed=True)
-    if _CONDITION.search(clause.before) and not clause.aside:
-        return stance._replace(imposed=True, supposed=stance.supposed or not stance.binding, binding=True)._replace(
-            passing=stance.passing or bool(re.search(r"\b(?:if|when|provided)\s*$", clause.before))
-        )
-    return stance
 
 
 def _develops(claim: Claim, above: Row | None, found: list[Claim]) -> bool:

@@ -14,8 +14,7 @@ from derive.notes.inference.claims import EQUALITIES, Claim
 from derive.notes.inference.definitions import is_call, is_name
 from derive.notes.inference.names import Names
 from derive.notes.inference.readings import SideReader
-from derive.notes.inference.scripts import is_transpose, stem
-from derive.notes.syntax.grammar import Syntax, flat
+from derive.notes.syntax.grammar import Syntax, flat, is_transpose, stem
 from derive.notes.syntax.operators import OPERATORS
 from derive.notes.syntax.tokens import Unread
 from derive.terms.nodes import Symbol, Term, fitted, number, walk

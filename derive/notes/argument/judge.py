@@ -104,7 +104,8 @@ class Judge:
             return ruling
         if setting.premise and claim.head and not claim.clause.arrow:
             return self.imposed(statement)._replace(message="What an arrow leads on from is not a claim.")
-        if claim.sign in ("impose", "define"):
+        sizes = not (claim.head or mentioned(statement)) and setting.chain and setting.chain[-1].verdict == "assumed"
+        if claim.sign in ("impose", "define") or (sizes and setting.inline):
             return self.imposed(statement)
         if self.is_solved(statement):
             return None
@@ -193,7 +194,10 @@ class Judge:
         cause = claim.trouble or claim.doubt
         own = any(side and side.terms[0].fault for side in claim.sides)
         if claim.misfit and (own or not habits.subject(claim) or not claim.head):
-            return self.flagged(None, "invalid", f"Ill-formed: {claim.misfit}.")
+            ruling = self.flagged(None, "invalid", f"Ill-formed: {claim.misfit}.")
+            if stance.supposed and claim.head:
+                self.lose_track(whole=True)  # later steps may rest on what it was meant to say
+            return ruling
         self.may_depart()
         if not (self.setting.premise or claim.clause.arrow):
             self.may_assume()

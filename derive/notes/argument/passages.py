@@ -12,9 +12,11 @@ from derive.notes.source.blocks import ASIDE
 from derive.notes.source.structure import Begin, Break, Directive, End, Formula, Gap, Heading, Piece, Prose
 from derive.notes.syntax.clauses import Clause, Side, clauses, hidden_relation
 from derive.notes.syntax.tokens import Unread, tokens
+from derive.terms.errors import UsageError
 
 _UPRIGHT_WORD = re.compile(r"\\(?:mathrm|mbox|text|textrm|operatorname|mathit)\s*\{\s*([A-Z]{2,6})\s*\}")
 _LEFT_SIDE = re.compile(r"(?<![\\A-Za-z_^])([A-Z]{1,5})\}?(?:_\w|_\{[^{}]*\})?(\([^()]{1,30}\))?\s*&?\s*:?=")
+CONDITION = re.compile(r"\b(?:if|when|for|with|where|given|provided|assuming|subject to|s\.t\.)\s*$")
 _FULL_STOP = re.compile(r"(?<!\\right)(?<![.\\])\.(?:\s|\\[\\,;]|\\end\{[a-z*]+\}|[}&])*$")
 
 
@@ -48,6 +50,33 @@ class Remark:
 
 
 Part = Passage | Remark | Directive | Gap | Heading | Break | Begin | End
+
+
+def stance_of(passage: Passage, clause: Clause, assumed: bool) -> cues.Stance:
+    sentence = passage.sentence
+    if clause.before.strip() not in ("", "and"):
+        sentence += f"{cues.STATEMENT * (clause is not passage.clauses[0])} {clause.before}"
+    following = clause.after if clause is passage.clauses[-1] else ""
+    stance = cues.stance(sentence, following or passage.formula.after)
+    if clause.label or assumed:
+        return stance._replace(imposed=True, supposed=True)
+    if CONDITION.search(clause.before) and not clause.aside:
+        return stance._replace(imposed=True, supposed=stance.supposed or not stance.binding, binding=True)._replace(
+            passing=stance.passing or bool(re.search(r"\b(?:if|when|provided)\s*$", clause.before))
+        )
+    return stance
+
+
+def assumed(at: int, words: str, names: Container[str]) -> Passage:
+    """What a directive assumes, as a formula at its place."""
+    text = f"\\text{{{words}}}" if "$" in words or "\\(" in words else words
+    try:
+        found = clauses([token._replace(at=at, end=0) for token in tokens(text, names)])
+    except Unread as problem:
+        raise UsageError(f"{words!r} cannot be read: {problem}") from None
+    for clause in found:
+        clause.aside = False
+    return Passage(Formula(at, "", True), found, marks=[(at, at, "assume")])
 
 
 def learn_words(layout: list[Piece], names: Names) -> None:

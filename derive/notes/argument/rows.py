@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from derive.notes.argument.context import Extent
 from derive.notes.argument.cues import Stance
 from derive.notes.inference.claims import Claim
+from derive.notes.results import NoteRepair
 
 
 class Ruling(NamedTuple):
     verdict: str
     message: str = ""
     warnings: Sequence[str] = ()
+    repair: NoteRepair | None = None
+    cause: str = ""
+    directive: str = ""
+    shapes: Mapping[str, str] | None = None
+    lines: Sequence[int] = ()  # that it rests on
 
 
 @dataclass

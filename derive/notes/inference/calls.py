@@ -11,8 +11,8 @@ from derive.notes.inference import matrices
 from derive.notes.inference.arities import takes
 from derive.notes.inference.names import Mapping, shown
 from derive.notes.inference.reader import Reader
-from derive.notes.inference.scripts import scripted, stem
-from derive.notes.syntax.grammar import Syntax, flat, product
+from derive.notes.inference.scripts import scripted
+from derive.notes.syntax.grammar import Syntax, flat, product, stem
 from derive.notes.syntax.operators import LAWS, OPERATORS
 from derive.notes.syntax.tokens import Unread
 from derive.terms.lexicon import doubt_of
@@ -211,7 +211,8 @@ def _without_condition(reader: Reader, operator: str, given: Syntax) -> Syntax:
     term, condition = given.args
     if operator not in _MOMENTS or any(reader.read(item)[0].random for item in condition.items):
         raise Unread("a conditional moment is not something that derive reads")
-    reader.suspect("a conditional moment may be about one observation")
+    if any(ONE in reader.read(item)[0].shape for item in condition.items):
+        reader.suspect("a conditional moment may be about one observation")
     return term
 
 

@@ -175,7 +175,8 @@ class _Chain:
         if verb := re.fullmatch(r"\s*(minimi|maximi)[sz]es\s*", words):
             return f"{verb[1]}ses"
         enclosed = tokens[0].kind in ("(", "[") and tokens[-1].kind in (")", "]")
-        return "enclosed" if enclosed and any(token.kind in ("relation", "words") for token in tokens) else None
+        kinds = {token.kind for token in tokens[1:-1]}
+        return "enclosed" if enclosed and kinds & {"relation", "words"} and kinds != {"words"} else None
 
     def filled(self, claim: Claim, left: Side, right: Side) -> Claim:
         return self.settled(claim, lambda reader: self.statements(reader, claim, left, right))
@@ -297,6 +298,11 @@ def _loose_shapes(sign: str, one: Term, other: Term, claim: Claim) -> str | None
         and {claim.left.kind, claim.right.kind} & {"matrix", "group"}
     ):
         return "a column may have been written as a row"
+    pairs = [(a, b) for a, b in zip(one.shape, other.shape, strict=True) if a is not b]
+    if "block" in (one.op, other.op) and all(
+        a.symbols.isdisjoint(b.symbols) and len((a - b).symbols) > 2 for a, b in pairs
+    ):
+        return f"its blocks fit if the model says that {pairs[0][0]} = {pairs[0][1]}"
     return None
 
 

@@ -14,10 +14,9 @@ from derive.notes.inference.claims import EQUALITIES
 from derive.notes.inference.names import Family, Mapping, Names, key_of, shown
 from derive.notes.inference.reader import Reading
 from derive.notes.inference.readings import SideReader
-from derive.notes.inference.scripts import is_transpose, stem
 from derive.notes.syntax.clauses import Clause, Side
 from derive.notes.syntax.ellipses import places
-from derive.notes.syntax.grammar import Syntax, flat
+from derive.notes.syntax.grammar import Syntax, flat, is_transpose, stem
 from derive.notes.syntax.operators import LAWS, OPERATORS
 from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError

@@ -8,8 +8,7 @@ from derive import manifest as op
 from derive.notes.inference import calls
 from derive.notes.inference.names import Mapping
 from derive.notes.inference.reader import Reader
-from derive.notes.inference.scripts import is_transpose, scripts_on, stem
-from derive.notes.syntax.grammar import Syntax, flat, product
+from derive.notes.syntax.grammar import Syntax, flat, is_transpose, product, scripts_on, stem
 from derive.notes.syntax.tokens import Unread
 from derive.terms.nodes import Function, Symbol, Term, walk
 from derive.terms.sizes import ONE

@@ -8,9 +8,8 @@ from itertools import product as combinations
 from derive.notes.inference import calls, matrices, patterns
 from derive.notes.inference.arities import takes
 from derive.notes.inference.reader import Reader
-from derive.notes.inference.scripts import scripts_on, stem
 from derive.notes.syntax.ellipses import places
-from derive.notes.syntax.grammar import Syntax, flat, product
+from derive.notes.syntax.grammar import Syntax, flat, product, scripts_on, stem
 from derive.notes.syntax.operators import LAWS
 from derive.notes.syntax.patterns import LAW_FORMS, matches
 from derive.notes.syntax.tokens import Unread
@@ -25,7 +24,7 @@ from derive.terms.statements import All, Law, Statement
 _MOST_LETTERS = max(map(len, LAWS))
 
 
-def _named(syntax: Syntax) -> tuple[str, tuple[Syntax, ...], tuple[Syntax, ...]] | None:
+def named_law(syntax: Syntax) -> tuple[str, tuple[Syntax, ...], tuple[Syntax, ...]] | None:
     """The law, its parameters, and the factors before it."""
     factors = syntax.factors
     for at in range(len(factors))[-2:]:
@@ -60,7 +59,7 @@ def _subscripted(law: str, name: Syntax) -> tuple[Syntax, ...]:
 
 
 def is_law(syntax: Syntax) -> bool:
-    return _named(syntax) is not None or any(matches(form.syntax, syntax, {}) for form in LAW_FORMS)
+    return named_law(syntax) is not None or any(matches(form.syntax, syntax, {}) for form in LAW_FORMS)
 
 
 def alone(reader: Reader, syntax: Syntax) -> list[Law]:
@@ -76,7 +75,7 @@ def _laws(reader: Reader, syntax: Syntax) -> tuple[list[Law], tuple[Syntax, ...]
     """The readings, and the factors before the law."""
     if found := patterns.laws(reader, syntax):
         return found, ()
-    if not (named := _named(syntax)):
+    if not (named := named_law(syntax)):
         raise Unread("this law is not one that derive reads")
     name, written, before = named
     values = [reader.read(part.args[1] if part.kind == "relation" else part) for part in written]

@@ -27,7 +27,10 @@ def group(reader: Reader, syntax: Syntax) -> list[Term]:
         left, right = map(reader.read, inner.items)
         return reader.best(one.T * other for one in left for other in right)
     if inner.kind != "list":
-        return reader.read(inner)
+        terms = reader.read(inner)
+        return (
+            reader.best([*terms, *read(reader, row_of(inner.args))]) if inner.text == " " and terms[0].fault else terms
+        )
     if syntax.text == "\\{" and not any(map(is_dots, inner.args)):
         raise Unread("a set is not a term")
     across, down = row_of(inner.args), column_of(inner.args)

@@ -9,8 +9,8 @@ from itertools import product as combinations
 from typing import Any
 
 from derive.notes.inference.reader import MAX_READINGS, Reader
-from derive.notes.inference.scripts import scripted, stem
-from derive.notes.syntax.grammar import BLANK, Syntax, flat
+from derive.notes.inference.scripts import scripted
+from derive.notes.syntax.grammar import BLANK, Syntax, flat, stem
 from derive.notes.syntax.operators import OPERATORS
 from derive.notes.syntax.patterns import LAW_FORMS, TERM_FORMS, Factors, Form, Slots, leading, listed, matches
 from derive.notes.syntax.tokens import Unread

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from derive import manifest as op
 from derive.notes.inference import calls, derivatives, patterns
 from derive.notes.inference.reader import Reader
-from derive.notes.inference.scripts import stem
 from derive.notes.syntax.ellipses import collapsed
-from derive.notes.syntax.grammar import BLANK, DOTS, Syntax, flat, product
+from derive.notes.syntax.grammar import BLANK, DOTS, Syntax, flat, product, stem
 from derive.notes.syntax.spellings import INFIXES
 from derive.notes.syntax.tokens import Unread
 from derive.terms.nodes import Symbol, Term, walk

@@ -13,7 +13,7 @@ from derive.notes.syntax.grammar import Syntax
 from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Node, Symbol, Term, size_term
-from derive.terms.sizes import ONE
+from derive.terms.sizes import ONE, Size
 from derive.terms.statements import Law
 
 MAX_READINGS = 24
@@ -30,15 +30,21 @@ class Reader(ABC):
         self.names, self.bound = names, dict(bound or {})
         self.doubt: str | None = None
         self.dotted = False  # among dots, a number in a subscript is surely a position
+        self.guess: str | None = None  # why the writer may have meant something else, if the shapes do not fit
         self._reads = 0
+        self._written: list[int] = []  # the lengths of the matrices that are written out
 
     def side(self, syntax: Syntax, doubt: str | None = None) -> Reading:
         self.doubt, self.dotted = doubt, self.dotted or any(part.kind == "dots" for part in syntax.walk())
+        parts = list(syntax.walk())
+        self._written = sorted({len(part.args) for part in parts if part.kind in ("matrix", "row")} - {1})
+        marks = {part.args[1].text for part in parts if part.kind == "sup"}
+        self.guess = "a prime may be part of a name" if "'" in marks and marks & {"T", "⊤"} else None
         try:
             terms = self.read(syntax)
         except UsageError as problem:
             raise Unread(str(problem)) from None
-        return Reading(terms, self.doubt)
+        return Reading(terms, self.doubt or (self.guess if terms[0].fault else None))
 
     def suspect(self, doubt: str | None) -> None:
         self.doubt = self.doubt or doubt
@@ -85,8 +91,9 @@ class Reader(ABC):
         return terms
 
     def sized(self, build: Callable[[Term], Term]) -> list[Term]:
-        """Something written without its size, at each size that the model has."""
-        return [build(size_term(size)) for size in self.names.sizes or [ONE]]
+        """Something written without its size, at each size that the model or a written matrix has."""
+        sizes = [*(self.names.sizes or [ONE]), *map(Size.of, () if self.dotted else self._written)]
+        return [build(size_term(size)) for size in dict.fromkeys(sizes)]
 
     def counter(self) -> str:
         return f"#{len(self.bound)}"

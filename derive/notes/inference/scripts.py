@@ -12,7 +12,7 @@ from derive import manifest as op
 from derive.notes.inference.names import Family, shown
 from derive.notes.inference.reader import Reader
 from derive.notes.syntax.ellipses import places
-from derive.notes.syntax.grammar import Syntax, flat
+from derive.notes.syntax.grammar import Syntax, flat, is_transpose, stem
 from derive.notes.syntax.tokens import Unread
 from derive.terms.nodes import Symbol, Term, number
 from derive.terms.sizes import ONE, Size
@@ -21,17 +21,6 @@ from derive.terms.substitute import substitute
 _WHOLE_AXIS = ("·", "•", ":", ".", "*")
 _NOT_TERMS = ("sign", "opaque", "range", "given")
 LARGEST_MATRIX_POWER = 9  # Σ^{12} is a block of the inverse
-
-
-def stem(syntax: Syntax) -> Syntax:
-    """What the scripts are on."""
-    while syntax.kind in ("sub", "sup"):
-        syntax = syntax.args[0]
-    return syntax
-
-
-def scripts_on(syntax: Syntax) -> dict[str, Syntax]:
-    return {syntax.kind: syntax.args[1], **scripts_on(syntax.args[0])} if syntax.kind in ("sub", "sup") else {}
 
 
 def read(reader: Reader, syntax: Syntax) -> list[Term]:
@@ -84,13 +73,12 @@ def _by_custom(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
             wholes = [whole for whole in reader.known(base.text.capitalize()) if ONE not in whole.shape]
             terms = reader.best(part for whole in wholes for part in _parts_of(reader, whole, script))
     reader.doubt = doubt
-    if terms:
-        reader.suspect(f"{shown(flat(base))} with this subscript is not declared, and was taken for {terms[0]}")
+    guess = f"{shown(flat(base))} with this subscript is not declared, and was taken for {terms[0]}" if terms else None
+    if guess and script.text in reader.bound and not terms[0].is_scalar:
+        reader.guess = guess  # a sum over the rows
+    else:
+        reader.suspect(guess)
     return terms
-
-
-def is_transpose(script: Syntax) -> bool:
-    return not script.args and script.text in ("'", "⊤", "T", "t")
 
 
 def _negated(script: Syntax) -> Syntax | None:
@@ -119,6 +107,7 @@ def _transposed(reader: Reader, bases: list[Term], mark: Syntax, negative: bool)
 
 def superscripted(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
     if _is_exponential(reader, base, script):
+        reader.guess = "a letter in the exponent may be a number here"
         return reader.each(script, op.exp)
     magnitude, bases = _negated(script) or script, reader.read(base)
     negative = magnitude is not script
@@ -272,7 +261,7 @@ def whole_family(reader: Reader, key: str) -> list[Term]:
 def _defined_entry(reader: Reader, symbol: Symbol, parts: tuple[Syntax, ...]) -> list[Term]:
     """A name with a free index, such as a leverage, carries that index as its subscript."""
     indices = symbol.indices
-    if len(parts) < len(indices):
+    if len(parts) < len(indices) or len(set(parts)) > len(indices):
         raise Unread(f"{symbol} has {len(indices)} indices")
     values = {index: reader.read(part)[0] for index, part in zip(indices, parts[-len(indices) :], strict=True)}
     values = {index: value for index, value in values.items() if value is not index}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from functools import cache
 
+from derive.check.places import Span
 from derive.notes.source.conditionals import Conditionals
 from derive.notes.source.defining import Definers
 from derive.notes.source.environments import Environments
@@ -31,6 +32,19 @@ class Notes:
 
     def spot(self, offset: int) -> Spot:
         return self.files.spot(self._origins[offset])
+
+    def span(self, start: int, end: int) -> Span | None:
+        """None if it starts and ends in different files."""
+        first, last = self.spot(start), self.spot(end - 1)
+        return Span(*first, last.line, last.column + 1) if first.file == last.file and first <= last else None
+
+    def is_as_typed(self, start: int, end: int) -> bool:
+        """Whether no macro had a part in it, and no notebook has it in escapes."""
+        file = self.files.at(origin := self._origins[start])
+        typed = file.text.chars[origin - file.start :][: end - start]
+        return (
+            file.cells is None and typed == self.text[start:end] and self._origins[end - 1] == origin + end - 1 - start
+        )
 
     def cell(self, offset: int) -> int | None:
         return self.files.cell(self._origins[offset])

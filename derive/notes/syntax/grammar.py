@@ -33,6 +33,7 @@ _CLOSER = {"(": ")", "[": "]", "\\{": "\\}", "⟨": "⟩", "(|": "|)", "(‖": "
 _BIG = ("sum", "product", "integral")
 _STARTS = frozenset(("name", "number", "accent", "frac", "sqrt", "begin", "…", "unknown", *_BIG, *_CLOSER))
 _MARKS = frozenset(("'", "⊤", "†", "*", "+", "-", "·", "•", ":", "."))
+_SCRIPTED_AT_ONCE = ("name", "number", "norm")
 _END = Token("stop", "", 0)
 _SHOWN = {"stop": "the end", "row": "\\\\", "mid": "|", "words": "words", "relation": "a relation", "}": "the end"}
 
@@ -235,7 +236,7 @@ class _Parser:
             limits = dict(scripts)
             return self.placed(base.changed(args=(limits.get("sub", BLANK), limits.get("sup", BLANK))), start)
         # On a name, `x^T_i` is `x_i^T`.
-        if len(scripts) > 1 and (scripts[0][0], scripts[1][0]) == ("sup", "sub") and base.kind in ("name", "number"):
+        if len(scripts) > 1 and (scripts[0][0], scripts[1][0]) == ("sup", "sub") and base.kind in _SCRIPTED_AT_ONCE:
             scripts[:2], ends[:2] = (scripts[1], scripts[0]), (0, ends[1])
         for (kind, script), end in zip(scripts, ends, strict=True):
             base = Syntax(kind, (base, script), place=(self.tokens[start].at, end) if end else NOWHERE)

@@ -31,6 +31,7 @@ _TERM_STARTS = re.compile(r"(?:\s|\\[,:!])*(?:[A-Za-z0-9(\[^_]|(\\[a-zA-Z]+))")
 _ARGUMENT = re.compile(r"\s*(?:[(\[^_]|\\left)")
 _AT_THE_END = re.compile(r"[\s}.]*(?:\\\\|\\end|\Z)")
 _IID_SCRIPT = re.compile(r"\s*[\^_]\s*\{\s*(\\\w+\{)?[iI.d ]{3,}(?(1)\})\}")
+_SIGN_FOLLOWS = re.compile(r"[\s&]*[=+]")
 _THIN_SPACE = re.compile(r"\s*\\[,:]")
 _BELOW_ARROW = re.compile(r"\s*\[[^\]]*\]")
 _SCRIPT = re.compile(r"\s*(?:[\^_]|([ₚᵖᵈ]))")
@@ -355,7 +356,11 @@ class _Lexer:
             return False
         follows_term = bool(self.out) and self.out[-1].kind in _TERM_ENDS and not said[0].isspace()
         short = word == said and len(word) <= 3
-        return short or follows_term or (not said[0].isspace() and self.leads_term(said))
+        last = self.out[-1].kind if self.out else "row"
+        operand = last in ("+", "-", "relation", "{") or (
+            last == "row" and bool(_SIGN_FOLLOWS.match(self.text, self.at))
+        )
+        return short or follows_term or operand or (not said[0].isspace() and self.leads_term(said))
 
     def leads_term(self, said: str) -> bool:
         if not said.strip().isalpha():

@@ -1,0 +1,105 @@
+"""One example of some assumptions, on which many guesses can be tried before any is given to the kernel."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from random import Random
+
+from derive.check.limits import within_limits
+from derive.refute.evaluate import Environment
+from derive.refute.instances.builder import Builder, Instance, Trial
+from derive.refute.judge import Failure, holds, judge
+from derive.refute.logic import Undefined, allowance
+from derive.refute.numbers.ring import Matrix
+from derive.terms.nodes import Symbol
+from derive.terms.statements import Statement
+
+# A size of 1 would hide a transpose, and lets xx′ have an inverse.
+_TRIALS = (Trial("plain", 1, 1), Trial("plain", 1, 2))
+_ONE_EXAMPLE = 4_000
+_ONE_EVALUATION = 5_000
+_DRAWS = 4
+_OPEN = ("invertible", "ne", "gt", "ge", "lt", "le", "symmetric", "definite", "semidefinite")
+
+
+class Example:
+    """Its numbers are as unlike each other as the assumptions allow, so that little holds on it by accident."""
+
+    def __init__(self, assumptions: tuple[Statement, ...], symbols: frozenset[Symbol]) -> None:
+        self.assumptions = assumptions
+        self.symbols = symbols.union(*(each.symbols for each in assumptions))
+        self._random = Random(0)
+        self._environment = within_limits(self._found)
+
+    @property
+    def exists(self) -> bool:
+        return self._environment is not None
+
+    def _found(self) -> Environment | None:
+        symbols = sorted(self.symbols, key=lambda symbol: symbol.serial)
+        tied = {symbol for each in self.assumptions if each.op not in _OPEN for symbol in each.symbols}
+        free = [symbol for symbol in symbols if symbol.kind == "constant" and symbol not in tied]
+        sizes = [symbol for symbol in symbols if symbol.kind == "size"]
+        if not tied and not any(symbol.kind == "random" for symbol in symbols):
+            for draw in range(_DRAWS):
+                lengths = [(3, 2, 4)[k % 3] if draw == 0 else self._random.randint(2, 4) for k in range(len(sizes))]
+                if found := self._redrawn(Instance(dict(zip(sizes, lengths, strict=True)), {}), free):
+                    return found
+        builder = Builder(self.assumptions, self.symbols)
+        for trial in _TRIALS:
+            with allowance(_ONE_EXAMPLE * (1 + 2 * any(symbol.kind == "random" for symbol in symbols))):
+                if instance := builder.build(trial):
+                    return self._redrawn(instance, free) or instance.environment()
+        return None
+
+    def _redrawn(self, instance: Instance, free: list[Symbol]) -> Environment | None:
+        with allowance(_ONE_EXAMPLE):
+            values = {
+                symbol: self._drawn(symbol, *(size.at(instance.sizes) for size in symbol.shape)) for symbol in free
+            }
+            found = Environment(instance.sizes, {**instance.values, **values, **self._mixed(instance)})
+            if all(values.values()) and all(holds(each, found) for each in self.assumptions):
+                return found
+        return None
+
+    def _mixed(self, instance: Instance) -> dict[Symbol, Matrix]:
+        """Random symbols of which nothing is assumed are made to depend on each other."""
+        tied = {symbol for each in self.assumptions for symbol in each.symbols}
+        free = sorted(
+            (each for each in instance.values if each.kind == "random" and each not in tied),
+            key=lambda each: each.serial,
+        )
+        first = instance.values[free[0]][0][0] if free else 0
+        return {
+            each: [
+                [x + first * self._random.randint(2, 9) + self._random.randint(2, 9) for x in row]
+                for row in instance.values[each]
+            ]
+            for each in free
+        }
+
+    def _drawn(self, symbol: Symbol, rows: int, columns: int) -> Matrix:
+        traits = {each.op for each in self.assumptions if each.args[0] is symbol}
+        entries: Matrix = [
+            [self._random.randint(3, 40) for _ in range(columns)] for _ in range(rows if columns > 0 else 0)
+        ]
+        if traits & {"symmetric", "definite", "semidefinite"} and rows == columns:
+            return [[entries[min(r, c)][max(r, c)] + 40 * rows * (r == c) for c in range(rows)] for r in range(rows)]
+        return entries
+
+    def breaks(self, statement: Statement) -> bool | None:
+        """Whether the statement is false here; None if that could not be worked out."""
+        return within_limits(self._breaks, statement) if self._environment else None
+
+    def _breaks(self, statement: Statement) -> bool | None:
+        assert self._environment
+        with allowance(_ONE_EVALUATION):
+            try:
+                found = judge(statement, self._environment)
+            except Undefined:
+                return None
+            return None if found is None else isinstance(found, Failure)
+        return None
+
+
+example_of = lru_cache(maxsize=256)(Example)

@@ -1,0 +1,63 @@
+"""With a model, the steps that it leaves unread are tried on their own, in the letters' declared shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from derive.notes.argument.passages import Part
+from derive.notes.argument.reporting import Reporter
+from derive.notes.inference.names import Names
+from derive.notes.local.descriptions import Description
+from derive.notes.local.expressions import Expr, joined, name, number
+from derive.notes.local.following import Follower
+from derive.notes.local.kinds import Position
+from derive.notes.results import NoteStep
+from derive.notes.syntax.grammar import Syntax, flat
+from derive.terms.nodes import Symbol
+from derive.terms.sizes import ONE, Size
+
+
+def second_look(reporter: Reporter, parts: list[Part], names: Names, unread: set[int]) -> None:
+    """A step that is proved so, from no line that the model refutes, or that is doubtful, takes that verdict."""
+    own = Reporter(reporter.notes)
+    follower = Follower(own, parts, unread)
+    survey = follower.survey
+    for passage in (each for each in survey.passages if not any(clause.arrow for clause in each.clauses)):
+        atoms = {
+            atom.key: atom
+            for link in survey.links[passage]
+            if link.sign.at in unread and link.statement
+            for atom in link.statement.atoms
+        }
+        survey.take_note(_declared(atoms, names), Position(*survey.positions[passage]))
+    follower.run()
+    faulty = {step.line for _, step in reporter.steps if step.verdict in ("refuted", "invalid")}
+    found: dict[int, NoteStep] = {
+        at: step for at, step in own.steps if at in unread and faulty.isdisjoint(step.rests_on)
+    }
+    better = {at: step for at, step in found.items() if step.verdict in ("proved", "doubtful")}
+    for passage in survey.passages:
+        signs = [link.sign.at for link in survey.links[passage]]
+        if not better.keys().isdisjoint(signs):
+            better |= {at: found[at] for at in signs if at in found and found[at].verdict == "assumed"}
+    reporter.steps = [(at, better.get(at, step)) for at, step in reporter.steps]
+
+
+def _declared(atoms: dict[str, Expr], names: Names) -> Iterator[Description]:
+    for atom in (each for each in atoms.values() if each.op == "name"):
+        script = Syntax("name", text="".join(arg.text for arg in atom.args))
+        key = flat(Syntax("sub", (Syntax("name", text=atom.text), script))) if atom.args else atom.text
+        for symbol in (each for each in names.find(key, atom.bold)[:1] if isinstance(each, Symbol)):
+            sizes = tuple(_written(size) for size in symbol.shape if size is not ONE)
+            kind = "row" if symbol.shape[0] is ONE and sizes else ("scalar", "vector", "matrix")[len(sizes)]
+            yield Description(atom, [f"said {kind}", "random" if symbol.random else "fixed"], sizes, [])
+
+
+def _written(size: Size) -> Expr:
+    terms = []
+    for powers, coefficient in size.parts:
+        term = joined(
+            "mul", [*[number(abs(coefficient))] * (abs(coefficient) != 1), *(name(each.name) for each in powers)]
+        )
+        terms.append(term if coefficient > 0 else Expr("neg", [term]))
+    return joined("add", terms)

@@ -1,0 +1,183 @@
+"""What the words beside a letter say that it is: "an n × p matrix X", "where Σ is symmetric", X ∈ ℝⁿ."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from derive.notes.argument.passages import Passage
+from derive.notes.local.expressions import Expr, name
+from derive.notes.local.reading import Reader
+from derive.notes.syntax.grammar import Syntax, flat
+from derive.notes.syntax.properties import properties
+from derive.notes.syntax.tokens import Unread
+
+# A formula stands in the text as its number between these.
+_FORMULA = r"⟦\d+⟧"
+_NOT_ADJECTIVES = (
+    r"(?i:this|each|now|then|we|of|to|in|with|by|from|on|for|and|or|is|are|that|which|as|than|times|the|an?|its|"
+    r"whose|where)\b"
+)
+_ADJECTIVES = rf"(?P<adjectives>(?:(?:{_FORMULA}|(?!{_NOT_ADJECTIVES})[A-Za-z]+)[\s,-]+){{0,4}}?)"
+_NOUN = r"(?P<noun>matri(?:x|ces)|vectors?|scalars?|variables?|constants?|numbers?)\b"
+_AFTER = re.compile(
+    rf"(?:(?:,| and|, and) {_FORMULA})*\s*(?:[,:]|is|are|be|denotes?|as)?\s*(?:an?|the)?\s*{_ADJECTIVES}{_NOUN}"
+)
+_BEFORE = re.compile(
+    rf"\b(?:[Aa]n?|[Tt]he|[Aa]ny|[Tt]wo|[Ff]or)\s+{_ADJECTIVES}{_NOUN}[\s,]*(?:{_FORMULA}(?:,| and|, and) )*$"
+)
+_IS = re.compile(
+    rf"\s*(?:is|be|are)\s+(?:an?\s+)?(?P<adjectives>{_FORMULA}|(?:not |non-?)?(?:random|fixed|stochastic|diagonal))"
+)
+_ORTHONORMAL = re.compile(
+    rf"(?:and {_FORMULA} )?(?:,|is|are)?\s*(?:an? )?(?:{_FORMULA} )?(?:matri\w+ )?"
+    r"(?:has|have|with|whose columns are) orthonormal|"
+    rf"(?:is|are) (?:an? )?(?:{_FORMULA} )?orthonormal"
+)
+_SAMPLE = (
+    r"(?:(?:mutually |statistically )?independent(?! of| var)|uncorrelated(?! with)|i\.?i\.?d\.?|IID|an? random sample)"
+)
+_INDEPENDENT = re.compile(rf"(?:(?:,|and|, and) {_FORMULA}\s*)*(?:'?s )?(?:are|be|is)\s+(?:all |two |an? )?{_SAMPLE}")
+_INDEPENDENT_BEFORE = re.compile(rf"(?<!not ){_SAMPLE}(?: random)?(?: variables| sample| draws| observations)?\s*$")
+_OBJECT = re.compile(r"\b(?:of|to|in|with|by|from|on|between)\s*$")
+_ADJECTIVE_MEANS = {
+    "symmetric": r"symmetric|diagonal|variance|covariance|correlation|semi-?\s?definite",
+    "definite": r"positive[- ]definite",
+    "orthogonal": r"orthogonal(?! proj)",
+    "idempotent": r"idempotent",
+}
+
+
+class Description(NamedTuple):
+    subject: Expr
+    uses: list[str]
+    sizes: tuple[Expr, ...]
+    properties: list[str]
+
+
+class Descriptions:
+    def __init__(self, passages: Sequence[Passage], reader: Reader) -> None:
+        self.passages, self.reader = passages, reader
+        pieces = [f"{' '.join(each.formula.before[-120:].split())} ⟦{number}⟧" for number, each in enumerate(passages)]
+        self.pieces = [*pieces, " ".join(passages[-1].formula.after[:120].split()) if passages else ""]
+
+    def of(self, number: int) -> Iterator[Description]:
+        clauses = self.passages[number].clauses
+        with suppress(Unread):
+            for clause in clauses:
+                if not clause.relations and (stated := properties(clause.after)):
+                    yield Description(self.reader.read(clause.sides[0].syntax), [], (), stated)
+                if [sign.text for sign in clause.relations[-1:]] == ["in"]:
+                    yield from self.in_a_space(clause.sides[0].syntax, clause.sides[-1].syntax)
+            if len(clauses) == 1 and all(sign.text in ("eq", "define", "in", "sim") for sign in clauses[0].relations):
+                subjects = [self.reader.read(item) for item in clauses[0].sides[0].syntax.items]
+                yield from (found for each in subjects if (found := self.in_words(number, each)))
+
+    def independence(self, number: int) -> Iterator[Expr]:
+        """Of "X and Y are independent", and of a sample."""
+        passage = self.passages[number]
+        before, after = self.around(number)
+        said = _INDEPENDENT.match(after) or _INDEPENDENT_BEFORE.search(before)
+        for clause in passage.clauses:
+            signs = [sign.text for sign in clause.relations]
+            alone = (
+                said and len(passage.clauses) == 1 and signs in ([], ["sim"]) and (signs or not _OBJECT.search(before))
+            )
+            if alone or signs == ["iid"]:
+                with suppress(Unread):
+                    others = [
+                        self.passages[int(k)].clauses
+                        for k in re.findall(r"⟦(\d+)⟧", said[0] if said and said.re is _INDEPENDENT else "")
+                    ]
+                    items = [
+                        item
+                        for each in (clause, *(c for found in others for c in found[:1]))
+                        for item in each.sides[0].syntax.items
+                    ]
+                    terms = [self.reader.read(item) for item in items if item.kind != "dots"]
+                    sample = len(terms) < len(items) or len(terms) == 1
+                    if all(each.op == "name" for each in terms) and terms and (not sample or len(terms[0].args) == 1):
+                        kind = "uncorrelated" * bool(said and "uncorrelated" in said[0])
+                        yield Expr("independent", [terms[0].with_arg(0, name("i"))] if sample else terms, kind)
+
+    def around(self, number: int) -> tuple[str, str]:
+        before = " ".join(self.pieces[max(number - 3, 0) : number + 1]).rpartition("⟦")[0]
+        return before[-130:].replace("⟧ ,", "⟧,"), " ".join(self.pieces[number + 1 : number + 5]).replace("⟧ ,", "⟧,")
+
+    def in_a_space(self, letters: Syntax, space: Syntax) -> Iterator[Description]:
+        base, script = space.args if space.kind == "sup" else (space, None)
+        if base.kind != "name" or base.text not in ("bb:R", "R"):
+            return
+        sizes = (
+            () if script is None or flat(script) == "+" else self.reader.shape(script) or (self.reader.read(script),)
+        )
+        for subject in map(self.reader.read, letters.items):
+            yield _described(subject, ("scalar", "vector", "matrix")[len(sizes)], sizes, [], [])
+
+    def in_words(self, number: int, subject: Expr) -> Description | None:
+        before, after = self.around(number)
+        said = _BEFORE.search(before)
+        columns = before.rstrip().endswith("columns of") and re.match(
+            r"(?:and ⟦\d+⟧)?\s*(?:are|form an?) orthonormal", after
+        )
+        if columns or _ORTHONORMAL.match(after):
+            return _described(
+                subject, "matrix", self.sizes(after.partition("matri")[0]) if not columns else (), [], ["orthonormal"]
+            )
+        if after[:1].isupper():
+            after = ""
+        if _OBJECT.search(before) and not before.rstrip().endswith("with"):
+            return None
+        said = said or _AFTER.match(after) or _IS.match(after)
+        stated = (
+            properties(re.sub(rf"^(?:(?:,|and|, and) {_FORMULA}\s*)+", "", after))
+            if not self.passages[number].states
+            else []
+        )
+        if not said:
+            return Description(subject, [], (), stated) if stated else None
+        words, noun = said["adjectives"], said.groupdict().get("noun") or ""
+        denied = re.search(r"\b(?:not|non)\b|\bnon", words)
+        stated += [
+            word
+            for word, pattern in _ADJECTIVE_MEANS.items()
+            if re.search(pattern, words) and not denied and noun[:3] in ("mat", "")
+        ]
+        random = bool(re.search("random|stochastic", words))
+        uses = (
+            ["fixed" if denied else "random"] if random else ["fixed"] * bool(re.search("fixed|constant", words + noun))
+        )
+        sizes = self.sizes(words)
+        kind = (
+            "matrix"
+            if noun.startswith("matri") or (not noun and len(sizes) == 2)
+            else "scalar"
+            if noun.startswith("scalar")
+            else "vector"
+            if noun.startswith("vector")
+            else ""
+        )
+        return _described(subject, "row" if kind == "vector" and "row" in words else kind, sizes, uses, stated)
+
+    def sizes(self, words: str) -> tuple[Expr, ...]:
+        found = []
+        for number in re.findall(r"⟦(\d+)⟧", words):
+            clauses = self.passages[int(number)].clauses
+            syntax = clauses[0].sides[0].syntax if clauses else Syntax("unreadable")
+            syntax = syntax.args[0] if syntax.kind == "group" else syntax
+            found += self.reader.shape(syntax) or [self.reader.read(syntax)]
+        return tuple(found)
+
+
+def _described(subject: Expr, kind: str, sizes: tuple[Expr, ...], uses: list[str], stated: list[str]) -> Description:
+    long = tuple(size for size in sizes if size.text != "1")
+    if len(sizes) == 2 and len(long) < 2:
+        kind = "scalar" if not long else "row" if sizes[0].text == "1" else "vector"
+    fitting = len(long) == {"matrix": 2, "vector": 1, "row": 1}.get(kind)
+    return Description(subject, [*uses, *[f"said {kind}"] * bool(kind)], long if fitting else (), stated)
+
+
+def written_shape(subject: Expr, sizes: tuple[Expr, ...]) -> Description:
+    return _described(subject, "matrix", sizes, [], [])

@@ -1,0 +1,129 @@
+"""What each letter of some statements is: the likeliest kinds under which their shapes fit, and what is random."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import heappop, heappush
+from itertools import count
+
+from derive.notes.local.expressions import Expr
+from derive.notes.local.kinds import FIRM, KINDS, MATRIX, Costs, Evidence, Position, among_arrays
+from derive.notes.local.terms.axes import Misfit
+from derive.notes.local.terms.building import Builder
+from derive.notes.local.terms.symbols import Reading
+from derive.notes.syntax.spellings import GREEK
+
+MAX_TRIES = 40
+_LAYOUTS: dict[str, Costs] = {"block": (FIRM, 0.5, FIRM, 0), "derivative": (FIRM, 0, FIRM, 0.5)}
+_PROGRESS = 0.2  # what a try gains for each part that fits before one does not
+_CHANCE = frozenset(("moment", "dist", "independent"))
+
+
+def misfit(statements: Sequence[Expr], reading: Reading) -> tuple[Expr, int] | None:
+    """The first part that does not fit, and how many were checked."""
+    builder = Builder(reading, statements)
+    try:
+        for statement in statements:
+            builder.statement(statement)
+    except Misfit as problem:
+        return problem.where or statements[0], builder.checked
+    return None
+
+
+def _choices(expr: Expr) -> Iterator[Expr]:
+    for part in expr.parts:
+        if part.is_atom or part.op == "derivative" or part.text == "list":
+            yield part
+        elif part.op in ("sum", "product"):
+            yield from (atom for limit in part.args[2:] for atom in limit.atoms)
+
+
+def fitted_kinds(
+    statements: Sequence[Expr], evidence: Evidence, at: Position, settled: Mapping[str, int], tries: int = MAX_TRIES
+) -> dict[str, int] | None:
+    """None if they fit only against the text. The kinds in `settled` are tried first."""
+    arrays = any(map(among_arrays, statements))
+    choices = {part.key: part for each in statements for part in _choices(each)}
+
+    def costs(key: str) -> Costs:
+        return _LAYOUTS.get(choices[key].op) or evidence.costs(choices[key], arrays, at)
+
+    likeliest = {key: settled[key] if key in settled else costs(key).index(0) for key in choices}
+    order = count()
+    queue: list[tuple[float, int, float, frozenset[tuple[str, int]]]] = [(0, next(order), 0, frozenset())]
+    queued = set()
+    while queue and (tries := tries - 1) >= 0:
+        *_, spent, changes = heappop(queue)
+        kinds = likeliest | dict(changes)
+        if not (failure := misfit(statements, Reading(kinds))):
+            return kinds
+        for key in dict.fromkeys(part.key for part in _choices(failure[0]) if part.key not in dict(changes)):
+            for kind, cost in zip(KINDS, costs(key), strict=True):
+                changed = changes | {(key, kind)}
+                if kind != kinds[key] and cost < FIRM and changed not in queued:
+                    queued.add(changed)
+                    heappush(queue, (spent + cost - _PROGRESS * failure[1], next(order), spent + cost, changed))
+    return None
+
+
+def stated_sizes(statements: Sequence[Expr], evidence: Evidence, at: Position) -> dict[str, tuple[Expr, ...]]:
+    atoms = {atom.key: atom for each in statements for atom in each.atoms}
+    return {key: sizes for key, atom in atoms.items() if (sizes := evidence.sizes(atom, at))}
+
+
+def is_about_chance(expr: Expr) -> bool:
+    return not _CHANCE.isdisjoint(expr.ops)
+
+
+def outside_moments(expr: Expr) -> Iterator[Expr]:
+    if expr.is_atom:
+        yield expr
+    elif expr.op not in ("moment", "independent"):
+        for operand in expr.args[1:2] if expr.op == "dist" else expr.operands:
+            yield from outside_moments(operand)
+
+
+def _conditions(expr: Expr) -> set[frozenset[str]]:
+    return {part.keys for part in expr.parts if part.op == "given"}
+
+
+def chance(
+    statements: Sequence[Expr], kinds: Mapping[str, int], evidence: Evidence, at: Position
+) -> tuple[frozenset[str], bool]:
+    """The random atoms, and whether what is given is random too. The goal comes first.
+
+    To take a fixed letter as random only loses proofs. So one is fixed only if it stands outside the moments that it is
+    equated with, or is given throughout, or is a parameter or a matrix that the text never calls random.
+    """
+    goal, lawful = statements[0], [each for each in statements if is_about_chance(each)]
+    if not lawful:
+        return frozenset(), False
+    atoms = {atom.key: atom for each in statements for atom in each.atoms}
+    asked, stated = _conditions(goal), set().union(*map(_conditions, statements))
+    given = frozenset[str]().union(*stated)
+    held = asked == {frozenset()} and not any(evidence.is_random(atoms[key], at) for key in given)
+    conditional = len(stated) > 1 and not held
+    outside = {atom.key for each in lawful for atom in outside_moments(each)}
+
+    def is_random(atom: Expr) -> bool:
+        if atom.key in given:
+            return conditional
+        if evidence.is_random(atom, at):
+            return True
+        if atom.op == "call":
+            arguments = [each for arg in atom.args[1:] for each in arg.atoms]
+            return any(evidence.is_random(each, at) and each.key not in given for each in arguments) or (
+                atom.key not in outside and any(each.key not in given and not _is_parameter(each) for each in arguments)
+            )
+        fixed = _is_parameter(atom) or kinds.get(atom.key) == MATRIX or evidence.has(atom, "number", at, 0)
+        return not (atom.key in outside or fixed or evidence.has(atom, "fixed", at))
+
+    random = {key for key, atom in atoms.items() if is_random(atom)}
+    if random.isdisjoint(goal.keys):
+        under = (atom for part in goal.parts if part.op == "moment" for atom in part.atoms)
+        random.update(atom.key for atom in under if not _is_parameter(atom) and atom.key not in given)
+    return frozenset(random), conditional
+
+
+def _is_parameter(atom: Expr) -> bool:
+    return atom.op == "name" and (atom.text in GREEK or atom.key in ("n", "N") or atom.text in ("a", "b", "c", "w"))

@@ -1,0 +1,158 @@
+"""The verdict on one step with no model. Nothing is refuted here, since every shape and role is only inferred."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from derive.notes.argument.context import granted
+from derive.notes.argument.rows import Ruling
+from derive.notes.local.expressions import Expr, number, relation
+from derive.notes.local.facts import Facts, as_definition, is_definable
+from derive.notes.local.kinds import Evidence
+from derive.notes.local.links import Link
+from derive.notes.local.proving import Proof, Prover
+from derive.notes.local.repairs import Excuse, Repairer
+from derive.notes.local.roles import Chain, Role, Setting
+from derive.notes.local.slips import SHAPES, Slip
+from derive.notes.local.unfolding import Unfolder
+from derive.notes.local.wording import Wording
+
+_UNKNOWN = Excuse("it may rest on something that was not read")
+_ILL_FITTING = Ruling("unread", "Its shapes do not fit, as the notes use its letters.", cause="shapes that do not fit")
+
+
+class Judge:
+    def __init__(
+        self, link: Link, setting: Setting, facts: Facts, evidence: Evidence, wording: Wording, before: Judge | None
+    ) -> None:
+        """`before` judged the link before it in its chain."""
+        self.link, self.setting, self.facts, self.evidence = link, setting, facts, evidence
+        self.wording, self.before, self.role = wording, before, Role(link, setting, facts)
+        self.is_equality = link.sign.text in ("eq", "define", "impose")
+        self.chain = replace(before.chain) if before and self.is_equality else Chain(link.left)
+        self.statement = link.statement  # as repaired, once it is; None if its shapes do not fit
+        self.slip: int | None = None  # its line, if it is doubtful
+        self.verdict = ""
+
+    def ruling(self) -> Ruling:
+        ruling = self._ruling()
+        self.verdict, right = ruling.verdict, self.link.right
+        if not self.is_equality:
+            self.chain.start = right
+        elif self.statement is None and self.chain.defined and right and self.prover(right).kinds(right) is not None:
+            self.chain.add_body(right, frozenset(), self.facts)
+        return ruling
+
+    def _ruling(self) -> Ruling:
+        goal = self.statement
+        if self.link.clause.label == "H":
+            self.statement = None
+            return Ruling("assumed", "A hypothesis under test is not a claim.")
+        if goal is None:
+            self.lose_meaning()
+            return Ruling("unread", f"Not read: {self.link.trouble}.")
+        prover = self.prover(goal)
+        kinds = prover.kinds(goal)
+        if kinds is None:
+            self.statement = None
+            self.lose_meaning()
+            return self.ill_fitting(prover, goal)
+        self.evidence.note_kinds(goal, kinds, self.setting.at)
+        ruling = (
+            self.fitting(prover, goal, kinds)
+            if self.setting.wanted and not self.setting.marked
+            else self.unproved(goal)
+        )
+        return ruling._replace(shapes=self.wording.shapes(goal, kinds, self.evidence, self.setting.at))
+
+    def prover(self, goal: Expr) -> Prover:
+        return Prover(Unfolder(self.facts, self.role.nearby(goal)), self.evidence, self.setting.at)
+
+    def lose_meaning(self) -> None:
+        left = self.link.left
+        if self.link.head and self.is_equality and left and is_definable(left):
+            self.chain.defined = self.facts.hide(left, self.setting.fact)
+
+    def fitting(self, prover: Prover, goal: Expr, kinds: Mapping[str, int]) -> Ruling:
+        if proof := prover.prove(goal, kinds) or self.by_its_law(prover):
+            return self.proved(goal, proof)
+        if ruling := self.after_slip(prover, goal):
+            return ruling
+        repairer = Repairer(prover, goal, left_too=not self.before or self.before.verdict in ("unread", "assumed"))
+        if self.role.may_be_doubted(goal) and (slip := repairer.repair(kinds, self.link.otherwise)):
+            return self.doubtful(slip)
+        return self.unproved(goal, repairer.excuse, repairer.holds_on_an_example)
+
+    def by_its_law(self, prover: Prover) -> Proof | None:
+        law = self.link.law
+        kinds = prover.kinds(law) if law and self.before and self.before.verdict == "proved" else None
+        return prover.prove(law, kinds) if law and kinds else None
+
+    def ill_fitting(self, prover: Prover, goal: Expr) -> Ruling:
+        """Each side is mended on its own, since both may have the slip."""
+        link, other = self.link, self.link.otherwise
+        if link.doubt or self.setting.stance.denied or not self.setting.wanted or (other and prover.kinds(other)):
+            return _ILL_FITTING
+        faulty = [side for side in goal.args[:2] if goal.op == "relation" and prover.kinds(side) is None]
+        if faulty == [goal.args[0]] and self.before:
+            slip = self.before.slip
+            return Ruling("undecided", f"Its left side has the slip of line {slip}.") if slip else _ILL_FITTING
+        repairer = Repairer(prover, goal, left_too=True)
+        if len(faulty) < 2 and (found := repairer.of_shapes(goal)) and (faulty or found.kind != SHAPES):
+            return self.doubtful(found)
+        if faulty and (found := repairer.of_shapes(relation("eq", faulty[-1], number(0)))):
+            self.slip = self.setting.fact.line
+            return self.wording.doubted(found)
+        return _ILL_FITTING
+
+    def after_slip(self, prover: Prover, goal: Expr) -> Ruling | None:
+        """A chain that is right again after a slip has not slipped a second time."""
+        before = self.before
+        if before and before.slip and before.statement and before.statement.op == goal.op == "relation":
+            goal = goal.with_arg(0, before.statement.args[1])
+            if (kinds := prover.kinds(goal)) is not None and prover.prove(goal, kinds):
+                self.chain.remember(goal, self.role, None)
+                return Ruling(
+                    "undecided", f"Its left side has the slip of line {before.slip}, and its right side does not."
+                )
+        return None
+
+    def doubtful(self, slip: Slip) -> Ruling:
+        """Later steps go on from the line as repaired."""
+        self.slip, self.statement = self.setting.fact.line, slip.whole
+        self.chain.remember(slip.whole, self.role, None)
+        return self.wording.doubted(slip)
+
+    def proved(self, goal: Expr, proof: Proof) -> Ruling:
+        self.chain.remember(goal, self.role, proof.facts)
+        lines = sorted({fact.line for fact in proof.facts})
+        for fact in proof.facts if proof.trivial and self.link.head and len(proof.facts) == 1 else ():
+            if not fact.checked and (fact.defines is None or fact.defines.key == goal.args[0].key):
+                return Ruling("assumed", f"It repeats line {fact.line}.", lines=lines)
+        message = f"It follows from line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}." if lines else ""
+        return Ruling("proved", message, granted(proof.granted), lines=lines)
+
+    def unproved(self, goal: Expr, excuse: Excuse | None = None, holds: bool = False) -> Ruling:
+        defined, imposed = self.role.definition(goal), self.role.is_imposed(goal, self.chain.start)
+        if not imposed and (stated := self.role.moment_stated(goal)):
+            self.chain.state(replace(self.setting.fact, statement=stated), self.role, imposed=True)
+            return Ruling("assumed", "Taken as a hypothesis on the moment in it.")
+        if self.chain.defined and goal.args[0].op == "name" and goal.args[0].keys <= self.setting.new:
+            defined = defined or as_definition(goal)  # a second name for it
+        self.chain.remember(
+            goal, self.role, None, imposed and not (self.chain.defined and self.link.sign.text == "define")
+        )
+        if defined and defined[1].text == "binds" and "arg" not in defined[1].key:
+            return Ruling("unread", "Not read: an extreme value or a limit is not worked out.")
+        if defined:
+            return Ruling("assumed", f"Defines {self.wording.tex(defined[0], {defined[0]})}.")
+        if imposed:
+            return Ruling("assumed", "Taken as a hypothesis.")
+        if holds:
+            return Ruling("undecided", "It holds on an example, and no proof was found.")
+        cause, about = excuse or _UNKNOWN
+        letters = [self.wording.tex(atom, set()) for atom in about]
+        directive = f"assume ${letters[0]}$ is symmetric" if letters else ""
+        words = cause.replace("a matrix", " and ".join(letters)) if letters else cause
+        return Ruling("unread", f"It was not proved, but {words}.", cause=cause, directive=directive)

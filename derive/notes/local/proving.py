@@ -1,0 +1,232 @@
+"""Puts problems to the kernel. An example weeds out those that fail, and shows that the hypotheses can hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from derive.check.limits import TOO_LARGE
+from derive.check.scope import Scope
+from derive.check.screening import Example, example_of
+from derive.notes.argument.existence import conditions
+from derive.notes.local.expressions import Expr
+from derive.notes.local.facts import Fact
+from derive.notes.local.fitting import chance, fitted_kinds, misfit, stated_sizes
+from derive.notes.local.kinds import Evidence, Position
+from derive.notes.local.numerals import to_the_digits_shown
+from derive.notes.local.terms.axes import Misfit
+from derive.notes.local.terms.building import Builder
+from derive.notes.local.terms.symbols import Reading
+from derive.notes.local.unfolding import Problem, Unfolder, core, lone_letters
+from derive.terms.errors import UsageError
+from derive.terms.nodes import is_zero
+from derive.terms.statements import All, Eq, Statement
+
+BUDGET = 10_000  # for a statement that holds on an example
+BLIND_BUDGET = 2_000  # for one that could not be tried on any
+MAX_PROBLEMS = 8
+MAX_RETRIES = 2  # with fewer hypotheses, where they have no example together
+
+
+class Proof(NamedTuple):
+    facts: list[Fact]
+    granted: list[Statement]  # that its terms exist
+    trivial: bool = False  # the statement is one of the facts
+
+
+@dataclass
+class Attempt:
+    """A problem under one reading, as statements of the language."""
+
+    problem: Problem
+    reading: Reading
+    goal: Statement
+    hypotheses: dict[Statement, Fact]
+    builder: Builder
+
+    @property
+    def lossy(self) -> bool:
+        return self.builder.lossy
+
+    def beside(self, goal: Expr) -> Statement | None:
+        """Another goal in the same symbols."""
+        try:
+            built = self.builder.statement(goal, goal=True)()
+        except (Misfit, KeyError, UsageError, *TOO_LARGE):
+            return None
+        return None if built.fault or not built.symbols <= self.example.symbols else built
+
+    @cached_property
+    def granted(self) -> tuple[Statement, ...]:
+        needed = conditions(All(*self.hypotheses, self.goal))
+        return tuple(each for each in needed if each.symbols and not _is_evident(each))
+
+    @cached_property
+    def example(self) -> Example:
+        return example_of((*self.granted, *self.hypotheses), self.goal.symbols)
+
+    @cached_property
+    def fails(self) -> bool | None:
+        return self.example.breaks(self.goal)
+
+    def proof(self) -> Proof | None:
+        if self.fails or not self.example.exists:
+            return None
+        try:
+            return self._proof()
+        except (UsageError, *TOO_LARGE):
+            return None
+
+    def _proof(self) -> Proof | None:
+        scope = _scope((*self.granted, *self.hypotheses))
+        outcome = scope.briefly(self.goal, BLIND_BUDGET if self.fails is None else BUDGET)
+        if outcome.verdict != "proved":
+            return None
+        used = {each: fact for each, fact in self.hypotheses.items() if each in outcome.rests_on}
+        left, right = self.goal.args[0], self.goal.args[-1]
+        if used and self.goal.op == "eq" and not any(map(is_zero, self.goal.args)):
+            # Hypotheses that were never meant to go together can leave nothing but zeros.
+            vanishes = Eq(left, 0)
+            if (
+                right.op != "zeros"
+                and not self.example.breaks(vanishes)
+                and len(used) > 1
+                and scope.proves(vanishes, budget=BLIND_BUDGET)
+            ):
+                return None
+        goal = self.problem.goal
+        repeated = any(_same(goal, each) and fact in used.values() for fact, each in self.problem.hypotheses)
+        return Proof([*self.problem.definitions, *used.values()], list(self.granted), repeated or _same(goal, None))
+
+
+def _same(goal: Expr, other: Expr | None) -> bool:
+    sides = [side.key for side in goal.args]
+    return len(set(sides)) == 1 if other is None else sorted(sides) == sorted(side.key for side in other.args)
+
+
+def _is_evident(condition: Statement) -> bool:
+    term = condition.args[0]
+    while term.op in ("power", "sqrt") and condition.op in ("ne", "gt", "ge"):
+        term = term.args[0]
+    plain = len(condition.args) == 2 and is_zero(condition.args[1])
+    return plain and (getattr(term, "positive", False) or (term.size is not None and term.size.at_least(1)))
+
+
+@lru_cache(maxsize=128)
+def _scope(assumptions: tuple[Statement, ...]) -> Scope:
+    if not assumptions:
+        return Scope()
+    scope = _scope(assumptions[:-1]).fork()
+    scope.assume(assumptions[-1], budget=BLIND_BUDGET)
+    return scope
+
+
+def attempt(problem: Problem, reading: Reading) -> Attempt | None:
+    builder = Builder(reading, problem.statements)
+    try:
+        goal = builder.statement(problem.goal, goal=True)
+        stated = [(builder.statement(each), fact) for fact, each in problem.hypotheses]
+        built, hypotheses = goal(), {build(): fact for build, fact in stated}
+    except (Misfit, UsageError, *TOO_LARGE):
+        return None
+    if built is None or built.fault:
+        return None
+    kept = {
+        each: fact for each, fact in hypotheses.items() if each is not None and not each.fault and not _is_empty(each)
+    }
+    return Attempt(problem, reading, built, kept, builder)
+
+
+def _is_empty(statement: Statement) -> bool:
+    return statement.op == "eq" and statement.args[0] is statement.args[1]
+
+
+class Prover:
+    """For one step, at its place in the notes."""
+
+    def __init__(self, unfolder: Unfolder, evidence: Evidence, at: Position) -> None:
+        self.unfolder, self.evidence, self.at = unfolder, evidence, at
+        self.tried: list[Attempt] = []
+
+    def kinds(self, expr: Expr, settled: Mapping[str, int] | None = None) -> dict[str, int] | None:
+        return fitted_kinds([expr], self.evidence, self.at, settled or {})
+
+    def goes_against_sizes(self, expr: Expr, kinds: Mapping[str, int]) -> bool:
+        sizes = stated_sizes([expr], self.evidence, self.at)
+        return bool(sizes) and misfit([expr], Reading(kinds, sizes)) is not None
+
+    def problems(self, goal: Expr) -> Iterator[Problem]:
+        inner, bound = core(goal)
+        if inner.key != goal.key:
+            yield from islice(self.unfolder.problems(inner, hypotheses=not bound), MAX_PROBLEMS // 2)
+        yield from islice(self.unfolder.problems(goal), MAX_PROBLEMS)
+
+    def lone(self, problem: Problem) -> list[Expr]:
+        sizes = stated_sizes([problem.goal], self.evidence, self.at).values()
+        return lone_letters(problem, frozenset(key.lower() for each in sizes for size in each for key in size.keys))
+
+    def prove(self, goal: Expr, kinds: Mapping[str, int]) -> Proof | None:
+        sizes = stated_sizes([goal], self.evidence, self.at)
+        fault = misfit([goal], Reading(kinds, sizes)) if sizes else None
+        if fault and (any(map(_has_size, goal.parts)) or (fault[0].op == "inv" and fault[0].args[0].is_atom)):
+            return None  # it could hold only at other sizes than the text states
+        for problem in self.problems(goal):
+            for each in () if self.lone(problem) else self.attempts(problem, kinds):
+                self.tried.append(each)
+                if proof := each.proof():
+                    return proof
+        return None
+
+    def attempts(self, problem: Problem, settled: Mapping[str, int]) -> Iterator[Attempt]:
+        problem = replace(problem, goal=to_the_digits_shown(problem.goal))
+        if problem.goal.text == "approx" or not (reading := self.reading(problem, settled)):
+            return
+        exact = attempt(problem, reading)
+        for _ in range(MAX_RETRIES):
+            if exact and problem.hypotheses and not exact.example.exists:
+                problem = replace(problem, hypotheses=_fewer(problem))
+                exact = attempt(problem, reading)
+        if exact:
+            yield exact
+        open_to = len(problem.goal.args) == 2 and problem.goal.op == "relation" and _has_operator(problem.goal)
+        settled_already = exact and exact.fails and not exact.lossy
+        if open_to and not settled_already and (pointwise := attempt(problem, replace(reading, pointwise=True))):
+            yield pointwise
+
+    def reading(self, problem: Problem, settled: Mapping[str, int]) -> Reading | None:
+        """Hypotheses that do not fit the goal are left out of the problem."""
+        evidence, at = self.evidence, self.at
+        kinds = fitted_kinds(problem.statements, evidence, at, settled, tries=8)
+        if kinds is None:
+            offered, problem.hypotheses = problem.hypotheses, []
+            kinds = fitted_kinds([problem.goal], evidence, at, settled, tries=12) if offered else None
+            for each in offered if kinds else ():
+                if more := fitted_kinds([*problem.statements, each[1]], evidence, at, kinds or {}, tries=2):
+                    kinds, problem.hypotheses = more, [*problem.hypotheses, each]
+        if kinds is None:
+            return None
+        reading = Reading(
+            kinds, stated_sizes(problem.statements, evidence, at), *chance(problem.statements, kinds, evidence, at)
+        )
+        if reading.sizes and misfit(problem.statements, reading):
+            sized = any(map(_has_size, problem.goal.parts))
+            reading.sizes = stated_sizes([problem.goal], evidence, at) if sized else {}
+        return reading
+
+
+def _fewer(problem: Problem) -> list[tuple[Fact, Expr]]:
+    """Without the hypotheses that were worked out from others; or else without the longest."""
+    stated = [pair for pair in problem.hypotheses if not pair[0].checked]
+    longest = max(reversed(problem.hypotheses), key=lambda pair: len(pair[1].keys))
+    return stated if len(stated) < len(problem.hypotheses) else [pair for pair in stated if pair is not longest]
+
+
+def _has_operator(goal: Expr) -> bool:
+    return any(part.op in ("sum", "integral") or part.text == "mean" for part in goal.parts)
+
+
+def _has_size(part: Expr) -> bool:
+    return (part.op in ("identity", "ones", "number") and bool(part.args)) or (part.op == "sum" and len(part.args) > 2)

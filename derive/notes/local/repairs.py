@@ -1,0 +1,217 @@
+"""Looks for a theorem one slip away from a step that fails, and for the readings that would excuse the step instead."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from derive.notes.local import slips as usual
+from derive.notes.local.expressions import Expr, number
+from derive.notes.local.facts import Fact, is_definable
+from derive.notes.local.fitting import fitted_kinds
+from derive.notes.local.kinds import FIRM, MATRIX, SCALAR
+from derive.notes.local.numerals import corrected, is_rounded
+from derive.notes.local.proving import MAX_PROBLEMS, Attempt, Proof, Prover, attempt
+from derive.notes.local.roles import is_vague
+from derive.notes.local.slips import Letters, Slip, slips
+from derive.notes.local.unfolding import ORDERS, Problem, core
+
+MAX_SLIPS = 120  # in one problem
+MAX_TRANSPOSES = 40
+MAX_SEARCHES = 4  # problems in which the slips of one step are tried
+MAX_PROVED = 4  # slips that pass the example, and are given to the kernel
+MAX_APART = 2  # letters on one side only: with more, the step uses a fact that is not known
+MAX_OTHERS = 5  # letters that may have been meant
+SHORTEST = 5  # parts: a shorter statement is a condition
+_RESHAPING = (usual.TRANSPOSE, usual.ORDER)
+
+
+class Excuse(NamedTuple):
+    cause: str
+    matrices: Sequence[Expr] = ()
+
+
+class Repairer:
+    def __init__(self, prover: Prover, goal: Expr, left_too: bool) -> None:
+        """`left_too` if the left side has not been checked by the step before."""
+        self.prover, self.goal, self.left_too = prover, goal, left_too
+        self.failed = [each for each in prover.tried if each.fails]
+        self.holds_on_an_example = any(each.fails is False and not each.reading.pointwise for each in prover.tried)
+        self.excuse: Excuse | None = None
+
+    def repair(self, kinds: Mapping[str, int], otherwise: Expr | None) -> Slip | None:
+        """`otherwise` is the step's other reading."""
+        prover, goal = self.prover, self.goal
+        slip = self.of_value(kinds)
+        if slip:
+            self.excuse = self.excused(kinds)
+        elif prover.goes_against_sizes(goal, kinds):
+            slip = self.of_shapes(goal, kinds)
+        if slip and otherwise and (found := prover.kinds(otherwise)) and prover.prove(otherwise, found):
+            self.excuse = Excuse("it holds if an operator or a sign reaches otherwise")
+        return None if self.excuse else slip
+
+    def of_shapes(self, faulty: Expr, kinds: Mapping[str, int] | None = None) -> Slip | None:
+        """One transpose that makes the shapes fit: best if the step is then proved."""
+        prover, fitting = self.prover, []
+        likeliest = {atom.key: prover.evidence.costs(atom, True, prover.at).index(0) for atom in faulty.atoms}
+        for slip in islice(slips(faulty, Letters(kinds or likeliest), only=usual.TRANSPOSE), MAX_TRANSPOSES):
+            found = fitted_kinds([slip.whole], prover.evidence, prover.at, kinds or {}, tries=4)
+            if found and not prover.goes_against_sizes(slip.whole, found):
+                fitting.append((slip, found))
+        for slip, found in fitting[:MAX_PROVED] if faulty is self.goal else ():
+            if prover.prove(slip.whole, found):
+                return slip
+        return fitting[0][0]._replace(kind=usual.SHAPES) if fitting else None
+
+    def of_value(self, kinds: Mapping[str, int]) -> Slip | None:
+        goal, inner = self.goal, core(self.goal)[0]
+        if goal.op == "relation" and not goal.atoms and (value := corrected(goal)):
+            slip = Slip(goal.with_arg(1, value), goal.args[1], value, usual.NUMBER)
+            return slip if self.prover.prove(slip.whole, kinds) else None
+        if is_rounded(goal) or is_vague(inner) or goal.text in ("approx", "ne") or len(goal.parts) < SHORTEST:
+            return None
+        rearranged = any(fact.statement.text in ORDERS for fact in self.prover.unfolder.nearby)
+        if (goal.text in ORDERS and not rearranged) or not (goal.atoms or "block" in goal.ops):
+            return None
+        goals = {inner.key: inner, goal.key: goal}.values()
+        searches = islice((found for each in goals for found in self.failures(each, kinds)), MAX_SEARCHES)
+        passing = (pair for search in searches for pair in self.passing(*search, kinds))
+        for slip, reading in islice(passing, MAX_PROVED):
+            found = self.prover.kinds(slip.whole, reading)
+            proof = None if found is None else self.prover.prove(slip.whole, found)
+            if proof and not self.is_restated(proof, slip):
+                return slip._replace(whole=_with(goal, slip))
+        return None
+
+    def failures(self, goal: Expr, kinds: Mapping[str, int]) -> Iterator[tuple[Expr, Attempt, list[Expr]]]:
+        """The attempts in which it comes nearest to holding, each with the letter that nothing cancels, if any."""
+        hypotheses = goal is self.goal or not core(self.goal)[1]
+        problems = islice(self.prover.unfolder.problems(goal, hypotheses), MAX_PROBLEMS)
+        near = {
+            (each.goal.key, bool(each.hypotheses)): (_apart(each), self.prover.lone(each), each) for each in problems
+        }.values()
+        for apart, lone, problem in sorted(near, key=lambda each: (each[0], len(each[1])))[:3]:
+            for each in self.prover.attempts(problem, kinds) if apart <= MAX_APART and len(lone) < 2 else ():
+                if each.fails:
+                    yield goal, each, lone
+
+    def passing(
+        self, goal: Expr, failing: Attempt, lone: list[Expr], kinds: Mapping[str, int]
+    ) -> Iterator[tuple[Slip, Mapping[str, int]]]:
+        """The slips after which it holds on the example."""
+        problem, reading = failing.problem, failing.reading
+        counts = Counter(atom.key for each in problem.statements for atom in each.atoms)
+        limits = [limit for part in problem.goal.parts if part.op == "sum" for limit in part.args[2:]]
+        sources = (goal, problem.goal, *limits, *(size for sizes in reading.sizes.values() for size in sizes))
+        names = {atom.key: atom for each in sources for atom in each.atoms if atom.key != "pi"}
+        reading.kinds = {**dict.fromkeys(names, SCALAR), **kinds, **reading.kinds}
+        sides = [{part.key for part in side.parts if len(part.parts) > 3} for side in goal.args[:2]]
+        others = sorted(names.values(), key=lambda atom: counts[atom.key] or MAX_SLIPS)[:MAX_OTHERS]
+        likely = (
+            each
+            for each in slips(goal, Letters(reading.kinds, others, frozenset(sides[0] & sides[-1])))
+            if self.is_likely(each, goal, failing, lone)
+        )
+        for slip in islice(likely, MAX_SLIPS):
+            if _holds(slip, failing):
+                yield slip, reading.kinds
+
+    def is_likely(self, slip: Slip, goal: Expr, failing: Attempt, lone: list[Expr]) -> bool:
+        left, changed = goal.args[0], slip.before.keys ^ slip.after.keys
+        if (lone and lone[0].key not in changed) or (not self.left_too and slip.before in left.parts):
+            return False
+        if changed and (left.key in slip.after.keys or (left is self.goal.args[0] and is_definable(left))):
+            return False  # the name is more likely given a new meaning
+        blind = failing.lossy and not failing.reading.pointwise
+        return not (blind and slip.kind in (usual.LETTER, usual.DEGREES)) and not _is_idle(slip)
+
+    def is_restated(self, proof: Proof, slip: Slip) -> bool:
+        """A line that copies another but for one change means that change, unless it only puts a definition in."""
+        copied = any(fact.defines is None or fact.defines.key == self.goal.args[0].key for fact in proof.facts)
+        return proof.trivial and (not proof.facts or (copied and slip.kind != usual.TRANSPOSE))
+
+    def excused(self, kinds: Mapping[str, int]) -> Excuse | None:
+        """A reasonable reading under which it may hold as it stands."""
+        centred = self.goal.rewritten(lambda part: number(0) if part.text.startswith("bar:") else None)
+        if centred is not self.goal and self.prover.prove(centred, kinds):
+            return Excuse("it holds if the data are centred")
+        others = (each for failing in self.failed[-6:] for each in self.other_readings(failing))
+        return next((excuse for found, excuse in others if found and found.fails is False), None)
+
+    def other_readings(self, failing: Attempt) -> Iterator[tuple[Attempt | None, Excuse]]:
+        evidence, at, problem, reading = self.prover.evidence, self.prover.at, failing.problem, failing.reading
+        arrays = {atom.key: atom for atom in problem.goal.atoms if reading.kinds[atom.key] != SCALAR}
+        if not arrays:
+            return
+        # An author who never transposes a matrix may know it to be symmetric.
+        plain = [
+            each
+            for key, each in arrays.items()
+            if reading.kinds[key] == MATRIX and not evidence.has(each, "transposed", at)
+        ]
+        symmetric = [(Fact(each, 0), each) for each in (Expr("property", [atom], "symmetric") for atom in plain)]
+        found = attempt(replace(problem, hypotheses=[*problem.hypotheses, *symmetric]), reading)
+        square = [
+            atom
+            for atom in plain
+            if found and any(fact.statement.args == (atom,) for fact in found.hypotheses.values())
+        ]
+        yield found, Excuse("it may hold if a matrix is symmetric", square)
+        numbers = {key: SCALAR for key, atom in arrays.items() if evidence.costs(atom, True, at)[SCALAR] < FIRM / 2}
+        yield (
+            attempt(problem, replace(reading, kinds={**reading.kinds, **numbers})),
+            Excuse("it may hold if its letters are numbers"),
+        )
+        yield (
+            attempt(problem, replace(reading, across=True)),
+            Excuse("it may hold if rows and columns are laid out the other way"),
+        )
+
+
+def _with(goal: Expr, slip: Slip) -> Expr:
+    if slip.kind == usual.RELATION:
+        return slip.whole
+    return slip.after if goal is slip.before else goal.with_args([_with(arg, slip) for arg in goal.args])
+
+
+def _holds(slip: Slip, failing: Attempt) -> bool:
+    problem = failing.problem
+    goal = problem.unfolded(slip.whole)
+    if slip.kind not in _RESHAPING and (built := failing.beside(goal)) is not None:
+        return failing.example.breaks(built) is False
+    if slip.kind not in (*_RESHAPING, usual.DEGREES) or not goal.keys <= failing.reading.kinds.keys():
+        return False
+    changed = attempt(Problem(goal, hypotheses=problem.hypotheses), failing.reading)
+    if (
+        changed
+        and changed.goal.symbols <= failing.example.symbols
+        and changed.hypotheses.keys() == failing.hypotheses.keys()
+    ):
+        return failing.example.breaks(changed.goal) is False
+    return changed is not None and changed.fails is False
+
+
+def _apart(problem: Problem) -> int:
+    """How many letters are on one side only, with nothing known of them."""
+    if problem.goal.op == "all" or "derivative" in problem.goal.ops:
+        return 0
+    known = {atom.letter.lower() for _, statement in problem.hypotheses for atom in statement.atoms}
+    left, right = ({atom.letter.lower() or atom.key for atom in side.atoms} for side in problem.goal.args[:2])
+    return len((left ^ right) - known)
+
+
+def _is_idle(slip: Slip) -> bool:
+    """Whether the repaired step would say nothing, so that the step as written more likely uses an unread fact."""
+    if slip.whole.op != "relation":
+        return False
+    left, right = slip.whole.args[:2]
+    alike = (
+        sorted(atom.key for atom in left.atoms) == sorted(atom.key for atom in right.atoms) and left.ops == right.ops
+    )
+    return left.key == right.key or (
+        alike and slip.before.keys != slip.after.keys and not left.ops & {"sum", "integral"}
+    )

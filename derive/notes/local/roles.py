@@ -1,0 +1,220 @@
+"""What a step is for, by its form and by the words around it; and what later steps may take from it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derive.notes.argument.cues import Stance
+from derive.notes.local.expressions import Expr, relation
+from derive.notes.local.facts import Fact, Facts, as_definition
+from derive.notes.local.fitting import is_about_chance
+from derive.notes.local.kinds import Position
+from derive.notes.local.links import Link
+from derive.notes.local.unfolding import core
+
+_VAGUE = frozenset(("o", "O", "const", "constant"))
+_ESTIMATES = ("hat:", "tilde:")
+
+
+@dataclass
+class Setting:
+    at: Position
+    stance: Stance
+    fact: Fact  # what a statement made here would be, but for the statement
+    previous: list[Fact]
+    inline: bool
+    announced: bool  # it is stated ahead of its proof
+    qualified: bool  # a condition follows it
+    premise: bool  # an arrow leads on from it
+    marked: bool  # a directive assumes it
+    fresh: set[str]  # its atoms that this section brought in
+    new: set[str]  # those that this formula did
+    wanted: bool
+
+
+def is_vague(expr: Expr) -> bool:
+    """Whether it has a remainder, or a constant that may change from line to line."""
+    return any(atom.letter in _VAGUE or atom.text.startswith(("dots", "sum", "product")) for atom in expr.atoms)
+
+
+class Role:
+    def __init__(self, link: Link, setting: Setting, facts: Facts) -> None:
+        self.link, self.setting, self.facts = link, setting, facts
+
+    def definition(self, goal: Expr) -> tuple[Expr, Expr] | None:
+        """A name on the left of a chain, or a new one at its end."""
+        if self.link.head and (found := as_definition(goal)):
+            return found
+        found = as_definition(goal.with_args(goal.args[::-1]))
+        if found is None or found[0].op != "name" or not found[0].keys <= self.setting.new:
+            return None
+        return found if found[1].atoms and not (self.link.head and found[1].op == "moment") else None
+
+    def is_imposed(self, goal: Expr, start: Expr | None) -> bool:
+        """Whether words or its form make it a condition, and not a result."""
+        setting, stance = self.setting, self.setting.stance
+        if self.link.sign.text in ("define", "impose") or setting.marked:
+            return True
+        if not self.link.head:
+            differentiated = start is not None and "derivative" in start.ops
+            return goal.args[-1].is_zero and (stance.solving or stance.imposed or differentiated)
+        worded = stance.supposed or stance.imposed or stance.solving or (setting.inline and stance.binding)
+        return worded or (setting.premise and not setting.previous) or self.has_form_of_condition(goal)
+
+    def has_form_of_condition(self, goal: Expr) -> bool:
+        """As E(e) = 0 and U'U = I have, if nothing defines their letters."""
+        left, right = goal.args[0], goal.args[min(1, len(goal.args) - 1)]
+        left, right = (right, left) if right.op == "moment" and left.op == "name" else (left, right)
+        if goal.op == "dist" or left.op == "moment":
+            subject = left if goal.op == "dist" else left.args[0]
+            plain = len(subject.keys) == 1 and "moment" not in right.ops and "sum" not in subject.ops
+        else:
+            subject, plain = left, not right.atoms and 0 < len(left.atoms) < 4 and not left.ops & {"derivative", "sum"}
+        return goal.text == "proportional" or (plain and not any(map(self.facts.definition, subject.atoms)))
+
+    def moment_stated(self, goal: Expr) -> Expr | None:
+        """All that the step does is to put in a moment of a letter, of which nothing has been said."""
+        inner = core(goal)[0]
+        left = inner.args[0]
+        said = any(
+            left.keys <= fact.statement.keys and is_about_chance(fact.statement)
+            for fact in self.facts.hypotheses
+            if not fact.checked
+        )
+        return (
+            inner
+            if left.op == "moment" and left.args[0].op == "name" and self.has_form_of_condition(inner) and not said
+            else None
+        )
+
+    def may_be_doubted(self, goal: Expr) -> bool:
+        link, setting, stance = self.link, self.setting, self.setting.stance
+        if link.doubt or setting.qualified or stance.denied or link.sign.text in ("define", "impose"):
+            return False
+        if not link.head:
+            return True
+        if (stance.supposed and link.first) or (setting.premise and not setting.previous):
+            return False
+        defined = as_definition(goal)
+        if defined is None:
+            return not self.has_form_of_condition(goal) or any(
+                goal.keys <= fact.statement.keys for fact in setting.previous
+            )
+        old = self.facts.definition(defined[0])
+        known = old is not None and (old.section == setting.at.section)
+        solved = any(self.solves(defined[0], fact) for fact in setting.previous[:1])
+        return (known or solved) and not stance.binding and bool(defined[1].atoms)
+
+    def solves(self, name: Expr, equation: Fact) -> bool:
+        """Whether the name is an unknown of the equation, or the estimate of one."""
+        keys = equation.statement.keys
+        return name.key in keys or (name.text.startswith(_ESTIMATES) and name.letter in keys)
+
+    def nearby(self, goal: Expr) -> list[Fact]:
+        """The equations just before it that it may be another form of."""
+        previous = self.setting.previous if self.link.head else []
+        defined = as_definition(goal)
+        for fact in (each for each in previous[:1] if "derivative" not in each.statement.ops):
+            if defined and self.solves(defined[0], fact) and defined[0].key not in fact.statement.keys:
+                return [replace(fact, statement=fact.statement.substituted({defined[0].letter: defined[0]}))]
+        return [
+            fact
+            for fact in previous
+            if len(fact.statement.keys & goal.keys) >= min(2, len(fact.statement.keys))
+            and (
+                not is_about_chance(fact.statement) or (is_about_chance(goal) and len(fact.statement.args[0].keys) > 1)
+            )
+        ]
+
+
+@dataclass
+class Chain:
+    """The equalities that lead up to a step."""
+
+    start: Expr | None = None
+    defined: Fact | None = None  # the name that it starts with
+    recorded: Fact | None = None  # all that it says so far
+
+    def equations(self, previous: list[Fact], head: bool) -> list[Fact]:
+        """The last two, once this one is among them."""
+        if self.defined or not self.recorded:
+            return [] if self.defined else previous
+        return [self.recorded, *(previous if head else previous[1:])][:2]
+
+    def remember(self, goal: Expr, role: Role, used: list[Fact] | None, imposed: bool = False) -> None:
+        """`used` is what it was proved from, if it was."""
+        link, setting = role.link, role.setting
+        rests_on = frozenset(each for fact in used or () for each in (fact, *fact.rests_on))
+        fact = replace(setting.fact, statement=goal, checked=used is not None, rests_on=rests_on)
+        if self.recorded and not link.head and not imposed:
+            fact.rests_on, fact.checked = rests_on | self.recorded.rests_on, fact.checked and self.recorded.checked
+        loose = (
+            setting.qualified
+            or setting.stance.denied
+            or link.doubt
+            or is_vague(goal.args[-1] if self.defined else goal)
+        )
+        defined = role.definition(goal) if link.head or used is None else None
+        if loose or goal.op == "all" or goal.text in ("ne", "approx", "proportional"):
+            self.recorded = None
+            if link.head and defined and used is None and not setting.stance.denied:
+                role.facts.hide(defined[0], setting.fact)
+        elif defined:
+            self.define(fact, *defined, role)
+        elif self.defined and goal.text == "eq" and not imposed:
+            self.add_body(goal.args[1], fact.rests_on, role.facts)
+            self.recorded = fact
+        else:
+            whole = goal.text == "eq" and self.start and not link.head and not imposed
+            self.state(
+                replace(fact, statement=relation("eq", self.start, goal.args[1])) if whole and self.start else fact,
+                role,
+                imposed,
+            )
+
+    def add_body(self, body: Expr, rests_on: frozenset[Fact], facts: Facts) -> None:
+        """The chain that a name starts has reached another form of it."""
+        fact = self.defined
+        if fact and fact.defines and not is_vague(body) and fact.defines.keys.isdisjoint(body.keys):
+            if any(not each.lasting and not each.ahead for each in rests_on):
+                fact = self.defined = replace(fact, bodies=list(fact.bodies), rests_on=fact.rests_on | rests_on)
+                facts.add(fact)
+            fact.bodies.append(body)
+
+    def define(self, fact: Fact, left: Expr, body: Expr, role: Role) -> None:
+        facts, special = role.facts, not body.atoms or body.op == "name"
+        old = facts.definition(left)
+        old = None if old is None or old.ahead else old
+        if not old and any(each.defines is None for each in fact.rests_on) and not left.text.startswith(_ESTIMATES):
+            self.recorded = fact  # an equation is solved for it, and it goes on meaning what it did
+            facts.add(fact)
+            return
+        fact.defines, fact.bodies, fact.lasting = (
+            left,
+            [body],
+            role.setting.marked or (not special and fact.thought is None),
+        )
+        self.recorded = self.defined = fact
+        if fact.checked and old:
+            bodies, rests_on = [*old.bodies[:3], body], fact.rests_on | {old}
+            self.defined = replace(fact, bodies=bodies, line=old.line, checked=old.checked, rests_on=rests_on)
+        else:
+            if old:
+                facts.end(
+                    lambda each: each.defines is None and left.key in each.statement.keys and each.line != fact.line
+                )
+            fact.rests_on, fact.supposed = frozenset(), fact.supposed and (special or not role.setting.stance.lasting)
+        facts.add(self.defined)
+
+    def state(self, fact: Fact, role: Role, imposed: bool) -> None:
+        goal, setting = fact.statement, role.setting
+        announced = setting.announced and not imposed
+        self.recorded = None if announced and not fact.checked else fact
+        identity = fact.checked and not fact.rests_on and not is_about_chance(goal)
+        if announced or identity or any(each.ahead and each.defines is None for each in fact.rests_on):
+            return
+        # A model of the errors is kept in mind, and so is what is said of a letter where it is brought in.
+        introduces = not fact.supposed and len(goal.keys) == 1 and goal.keys <= setting.fresh
+        kept = setting.marked or introduces or (imposed and is_about_chance(goal)) or fact.checked
+        fact.lasting = fact.thought is None and kept
+        role.facts.add(fact)

@@ -1,0 +1,169 @@
+"""The usual slips, as small changes to a written formula. Each is its own repair."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from derive.notes.local.expressions import Expr, joined, number
+from derive.notes.local.kinds import SCALAR
+
+SIGN, TRANSPOSE, INVERSE, POWER, FACTOR = "a sign", "a transpose", "an inverse", "a power", "a factor"
+ORDER, DEGREES, LETTER, RELATION = "an order of factors", "degrees of freedom", "a letter", "a relation"
+NUMBER, SHAPES = "a number", "shapes"
+_OPPOSITE = {"ge": "le", "le": "ge", "gt": "lt", "lt": "gt"}
+_SIGNED = ("relation", "add", "moment", "apply", "law", "row", "sum")
+_SIZES = frozenset("nNTpkKmdqr")
+
+
+class Slip(NamedTuple):
+    whole: Expr  # once it is repaired
+    before: Expr
+    after: Expr
+    kind: str
+
+
+class Letters(NamedTuple):
+    kinds: Mapping[str, int]
+    others: Sequence[Expr] = ()  # names that may have been meant
+    shared: frozenset[str] = frozenset()  # parts that both sides have, which are taken to be right
+
+    def is_array(self, expr: Expr) -> bool:
+        return any(self.kinds.get(atom.key) != SCALAR for atom in expr.atoms) or "block" in expr.ops
+
+
+def slips(expr: Expr, letters: Letters, parent: Expr | None = None, only: str = "") -> Iterator[Slip]:
+    """The last parts first, and small parts before those around them."""
+    if expr.op == "relation" and expr.text in _OPPOSITE and not only:
+        flipped = Expr("relation", expr.args, _OPPOSITE[expr.text])
+        yield Slip(flipped, expr, flipped, RELATION)
+    count = (
+        2
+        if expr.op == "relation"
+        else 1
+        if expr.op in ("power", "derivative", "at")
+        else len(expr.args)
+        if expr.op in ("identity", "ones")
+        else len(expr.operands)
+    )
+    for at in reversed(range(0 if expr.op == "given" or (expr.key in letters.shared and expr.args) else count)):
+        for slip in slips(expr.args[at], letters, expr, only):
+            yield slip._replace(whole=expr.with_arg(at, slip.whole))
+    if parent is not None and expr.op not in ("given", "row", "law", "relation"):
+        for after, kind in _transposes(expr, parent, letters) if only else _variants(expr, parent, letters):
+            yield Slip(after, expr, after, kind)
+
+
+def _toggled(op: str, expr: Expr) -> Expr:
+    return expr.args[0] if expr.op == op else Expr(op, [expr])
+
+
+def _variants(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
+    if parent.op in ("identity", "ones"):
+        yield from ((other, DEGREES) for other in letters.others if other.key in _SIZES)
+        return
+    if parent.op in _SIGNED and not expr.is_zero and (expr.op != "add" or parent.op == "relation"):
+        yield _toggled("neg", expr), SIGN
+    yield from _transposes(expr, parent, letters)
+    yield from _powers(expr, parent, letters)
+    yield from _factors(expr, parent, letters)
+    yield from _sizes(expr, parent, letters)
+    if expr.op == "mul":
+        arrays = [at for at, factor in enumerate(expr.args) if letters.is_array(factor)]
+        if arrays[1:] and parent.op != "inv":
+            inverted = Expr("inv", [joined("mul", expr.args[arrays[0] : arrays[-1] + 1])])
+            yield joined("mul", (*expr.args[: arrays[0]], inverted, *expr.args[arrays[-1] + 1 :])), INVERSE
+        for one, other in pairwise(arrays):
+            yield expr.with_arg(one, expr.args[other]).with_arg(other, expr.args[one]), ORDER
+    if expr.op == "name":
+        kind = letters.kinds.get(expr.key)
+        yield from (
+            (other, LETTER)
+            for other in letters.others
+            if letters.kinds.get(other.key) == kind and other.op == "name" and _is_mistakable(expr, other)
+        )
+
+
+def _transposes(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
+    if not letters.is_array(expr):
+        return
+    if parent.op not in ("transpose", "inv", "power") and (
+        expr.op in ("name", "transpose") or (parent.op == "mul" and expr.op in ("add", "mul", "block", "call", "sum"))
+    ):
+        yield _toggled("transpose", expr), TRANSPOSE
+    if expr.op == "mul":
+        for (one, first), (other, second) in combinations(enumerate(expr.args), 2):
+            if _toggled("transpose", first).key == second.key:
+                yield expr.with_arg(one, second).with_arg(other, first), TRANSPOSE
+        if (
+            len(expr.args) > 2
+            and parent.op in ("relation", "add")
+            and "transpose" in (expr.args[0].op, expr.args[-1].op)
+        ):
+            first, last = _toggled("transpose", expr.args[-1]), _toggled("transpose", expr.args[0])
+            yield expr.with_args((first, *expr.args[1:-1], last)), TRANSPOSE
+
+
+def _powers(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
+    op, base = expr.op, expr.args[0] if expr.args else expr
+    if op == "inv":
+        yield from ((base, INVERSE), (Expr("power", (base, Expr("neg", [number(2)]))), POWER))
+    elif op == "sqrt":
+        yield base, POWER
+    elif op == "div":
+        yield expr.with_args(expr.args[::-1]), INVERSE
+    elif op == "power":
+        exponent = expr.args[1]
+        yield from ((expr.with_arg(1, _toggled("neg", exponent)), INVERSE), (base, POWER), (Expr("inv", [base]), POWER))
+        if exponent.op == "number" and exponent.text.isdigit():
+            yield from (
+                (expr.with_arg(1, number(value)), POWER)
+                for value in {int(exponent.text) + 1, int(exponent.text) - 1, 2, 4} - {0, 1}
+            )
+    bracketed = op in ("add", "mul", "div") and parent.op in ("mul", "dot", "sum", "moment")
+    if (op in ("name", "call", "norm") or bracketed or (op == "add" and parent.op == "add")) and parent.op not in (
+        "inv",
+        "power",
+        "transpose",
+    ):
+        yield Expr("power", (expr, number(2))), POWER
+        if letters.is_array(expr):
+            yield Expr("inv", [expr]), INVERSE
+        elif op != "call":
+            yield Expr("sqrt", [expr]), POWER
+
+
+def _factors(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
+    if expr.op == "number" and expr.text.isdigit() and not expr.is_zero:
+        value = int(expr.text)
+        nearby = dict.fromkeys((value + 1, value - 1, 2 * value, value // 2, value + 2, 3 * value))
+        yield from ((number(each), FACTOR) for each in nearby if each > 0)
+    if expr.op == "mul":
+        for at, factor in enumerate(expr.args):
+            if not letters.is_array(factor):
+                yield joined("mul", (*expr.args[:at], *expr.args[at + 1 :])), FACTOR
+    if parent.op in ("relation", "add", "neg", "law", "row") and expr.op not in ("neg", "number"):
+        scalars = [other for other in letters.others if not letters.is_array(other)]
+        for factor in (number(2), *scalars):
+            yield from ((Expr("mul", (factor, *expr.factors)), FACTOR), (Expr("div", (expr, factor)), FACTOR))
+
+
+def _sizes(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
+    if expr.op == "add" and expr.keys and expr.keys <= _SIZES and expr.ops <= {"add", "neg", "name", "number"}:
+        for at in range(1, len(expr.args)):
+            yield joined("add", (*expr.args[:at], *expr.args[at + 1 :])), DEGREES
+    if (
+        expr.keys
+        and expr.keys <= _SIZES
+        and expr.op in ("name", "add")
+        and parent.op in ("div", "mul", "law", "relation")
+    ):
+        for less in (number(1), *(other for other in letters.others if other.key in _SIZES - expr.keys)):
+            yield Expr("add", (*expr.terms, Expr("neg", [less]))), DEGREES
+
+
+def _is_mistakable(name: Expr, other: Expr) -> bool:
+    """X_k may well equal X, and an estimate its target, for a reason that was not read."""
+    alike = name.text == other.text and (len(name.args) == len(other.args) or name.text in _SIZES)
+    return name.key != other.key and (name.letter != other.letter or alike)

@@ -1,0 +1,81 @@
+"""The first pass over notes: every formula is read, and what it and its words say of each letter is noted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from derive.notes.argument.passages import Part, Passage
+from derive.notes.argument.reporting import Reporter
+from derive.notes.local.descriptions import Description, Descriptions, written_shape
+from derive.notes.local.expressions import Expr, relation
+from derive.notes.local.fitting import outside_moments
+from derive.notes.local.kinds import Evidence, Position
+from derive.notes.local.links import Link, Links
+from derive.notes.local.reading import Reader
+from derive.notes.local.usage import Usage
+from derive.notes.source.structure import Heading
+
+
+class Survey:
+    def __init__(self, reporter: Reporter, parts: list[Part]) -> None:
+        self.passages = [part for part in parts if isinstance(part, Passage)]
+        self.usage = Usage(side.syntax for each in self.passages for clause in each.clauses for side in clause.sides)
+        self.evidence = Evidence()
+        self.positions: dict[Passage, Position] = {}
+        self.links: dict[Passage, list[Link]] = {}
+        self.properties: dict[Passage, list[Expr]] = {}  # that are stated in words, or that a variance has
+        self.introduced: dict[str, Position] = {}
+        self._descriptions, section = Descriptions(self.passages, Reader(self.usage)), 0
+        for part in parts:
+            section += isinstance(part, Heading)
+            if isinstance(part, Passage):
+                self.positions[part] = Position(len(self.positions), section)
+                self.links[part], self.properties[part] = [], []
+                with reporter.guarding(part.formula.start):
+                    self._read(part, self.positions[part])
+
+    def _read(self, passage: Passage, at: Position) -> None:
+        links = Links(self.usage, passage.clauses)
+        statements = [each for link in links.found if (each := link.statement or link.left)]
+        for expr in (*statements, *links.terms(passage.clauses)):
+            self.evidence.note_uses(expr, at)
+        for statement in statements:
+            for key in statement.keys:
+                self.introduced.setdefault(key, at)
+            for atom in _parameters(statement):
+                self.evidence.note(atom, "fixed", at)
+        described = [*self._descriptions.of(at.formula), *(written_shape(*each) for each in links.reader.shapes)]
+        self.take_note(described, at)
+        self.links[passage] = links.found
+        self.properties[passage] = [
+            *(_having(each.subject, word) for each in described for word in each.properties),
+            *(_having(variance, "symmetric") for each in statements for variance in _variances(each)),
+            *self._descriptions.independence(at.formula),
+        ]
+
+    def take_note(self, described: Iterable[Description], at: Position) -> None:
+        for subject, uses, sizes, _ in (each for each in described if each.subject.is_atom):
+            for use in uses:
+                self.evidence.note(subject, use, at)
+            if sizes:
+                self.evidence.note_sizes(subject, sizes, at)
+
+
+def _parameters(statement: Expr) -> Iterator[Expr]:
+    """What a law or a moment is given in terms of, unless it is a conditional one."""
+    lawful = statement.op == "dist" or any(arg.op == "moment" for arg in statement.args[:1])
+    if lawful and not any(part.op == "given" and part.args for part in statement.parts):
+        yield from outside_moments(statement)
+
+
+def _variances(statement: Expr) -> list[Expr]:
+    if statement.op == "dist" and statement.args[1].text == "normal":
+        return [each for each in statement.args[1].args[1].factors[-1:] if each.op == "name"]
+    stated = statement.text == "eq" and statement.args[0].text == "var"
+    return [each for each in statement.args[1].factors[-1:] if each.op == "name"] if stated else []
+
+
+def _having(subject: Expr, word: str) -> Expr:
+    if word != "orthonormal":
+        return Expr("property", [subject], word)
+    return relation("eq", Expr("mul", (Expr("transpose", [subject]), subject)), Expr("identity"))

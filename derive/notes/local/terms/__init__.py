@@ -1,0 +1,1 @@
+"""Expressions to terms of the language, by matching their shapes."""

@@ -1,0 +1,153 @@
+"""Statements to terms, at the most general shapes that fit. Each is first checked, and built only if asked for."""
+
+from __future__ import annotations
+
+from derive import manifest as op
+from derive.notes.local.expressions import Expr
+from derive.notes.local.kinds import ROW, SCALAR
+from derive.notes.local.terms.algebra import transposed, value_of
+from derive.notes.local.terms.averages import Averages
+from derive.notes.local.terms.axes import UNIT, Axis
+from derive.notes.local.terms.symbols import (
+    OPERATORS,
+    Typed,
+    scalar,
+)
+from derive.terms.nodes import Symbol, Term
+from derive.terms.sizes import ONE
+from derive.terms.statements import All, Law, Statement, relation
+
+
+class Builder(Averages):
+    # Derivatives
+
+    def _derivative(self, expr: Expr) -> Typed:
+        body, written = expr.args
+        lying, written = written.op == "transpose", written.args[0] if written.op == "transpose" else written
+        squared = written.op == "power" and value_of(written.args[1]) == 2
+        variable, start = self.typed(written.args[0] if squared else written), len(self._hidden)
+        function = self.typed(body)
+        if function.is_scalar:
+            shape = transposed(variable) if lying != (self.reading.kinds.get(expr.key) == ROW) else variable
+        elif variable.is_scalar:
+            shape = function
+        else:
+            rows, columns = (each.columns if each.rows.is_unit else each.rows for each in (function, variable))
+            shape = Typed(rows, columns, list)
+        letters = {atom.letter.lower() for atom in written.atoms}
+        hidden = any(
+            letters & {part.letter.lower() for part in each.walk() if part.op == "name"}
+            for each in self._hidden[start:]
+        )
+        kin = [atom for atom in body.atoms if atom.letter.lower() in letters and atom.key not in written.keys]
+        related = any(self.reading.kinds[atom.key] != SCALAR and len(atom.args) != len(written.args) for atom in kin)
+        absent = not (kin or written.keys & body.keys)
+        matrix = not (function.is_scalar or (function.is_vector and (variable.is_scalar or variable.is_vector)))
+        if hidden or related or absent or matrix or (self.reading.pointwise and body.ops & OPERATORS):
+            return self.opaque(expr, shape.rows, shape.columns)
+        unknown = self.symbol(expr.key, shape.rows, shape.columns, False)
+        return unknown.then(
+            lambda symbol: _derived(function.build(), variable.build(), squared, symbol, self.reading.across)
+        )
+
+    def _at(self, expr: Expr) -> Typed:
+        start = len(self._hidden)
+        term, variable, value = map(self.typed, expr.args)
+        variable.like(value)
+        if expr.args[1].op != "name" or len(self._hidden) > start or expr.args[1].key not in expr.args[0].keys:
+            return self.opaque(expr, term.rows, term.columns)
+        return term.then(lambda each: op.at(each, variable.build(), value.build()))
+
+    # Statements
+
+    def _relation(self, expr: Expr) -> Typed:
+        left, right = map(self.typed, expr.args[:2])
+        if expr.text == "proportional":
+            return self.proportional(expr, left, right)
+        if expr.args[0].text == "var" and expr.args[0].args[0].is_atom and expr.args[1].op == "power":
+            right = self.spread(right, left.rows)
+        left.like(right)
+        return scalar(lambda: relation(expr.text, left.build(), right.build()))
+
+    def proportional(self, expr: Expr, left: Typed, right: Typed) -> Typed:
+        """f(x) g(y) = f(y) g(x)."""
+        self._moved = expr.args[2:]
+        try:
+            with self.inside("moved", self._bound, self._points):
+                others = [self.typed(side) for side in expr.args[:2]]
+        finally:
+            self._moved = ()
+        for each in (left, right, *others):
+            each.like(scalar(list))
+        return scalar(lambda: relation("eq", left.build() * others[1].build(), others[0].build() * right.build()))
+
+    def spread(self, variance: Typed, length: Axis) -> Typed:
+        """A number as the variance of a column is that of each entry."""
+        if not variance.is_scalar or length.is_unit:
+            return variance
+        return Typed(length, length, lambda: variance.build() * op.I(self.count(length)))
+
+    def _all(self, expr: Expr) -> Typed:
+        parts = list(map(self.typed, expr.args))
+        return scalar(lambda: All(*(each.build() for each in parts)))
+
+    def _property(self, expr: Expr) -> Typed:
+        """None, unless the formulas make the matrix square: a diagonal one need not be."""
+        term = self.typed(expr.args[0])
+        if expr.text in ("orthogonal", "definite", "idempotent"):
+            term.rows.tie(term.columns)
+        return scalar(
+            lambda: None if (stated := Statement(expr.text, (term.build(),))).fault or term.is_scalar else stated
+        )
+
+    def _independent(self, expr: Expr) -> Typed:
+        """Of several terms, or of the members of one family."""
+        terms = list(map(self.typed, expr.args))
+
+        def build() -> Statement | None:
+            built = [each.build() for each in terms]
+            if expr.text == "uncorrelated":
+                return relation("eq", op.Cov(*built), 0) if len(built) == 2 else None
+            return (
+                op.Independent(*built)
+                if built[1:]
+                else op.Independent(built[0], over=built[0].indices[0])
+                if built[0].indices
+                else None
+            )
+
+        return scalar(build)
+
+    def _dist(self, expr: Expr) -> Typed:
+        written, law, given = expr.args
+        term, parameters = self.typed(written), list(map(self.typed, law.args))
+        term.columns.tie(UNIT)
+        if law.text == "normal":
+            parameters[1] = self.spread(parameters[1], term.rows)
+            parameters[0].like(term)
+            parameters[1].like(Typed(term.rows, term.rows, list))
+        else:
+            for each in (term, *parameters):
+                each.like(scalar(list))
+        known = [self.typed(each) for each in given.args if self.is_random(each)]
+        return scalar(
+            lambda: op.Dist(
+                term.build(),
+                Law(law.text, tuple(each.build() for each in parameters)),
+                given=[each.build() for each in known] or None,
+            )
+        )
+
+
+def _derived(function: Term, variable: Term, squared: bool, unknown: Term, across: bool) -> Term:
+    """In the shape of `unknown`, which stands for it if the function does not show how it depends on the variable."""
+    whole = variable.args[0] if variable.op == "entry" and function.is_scalar else variable
+    if not isinstance(whole, Symbol) or whole not in function.symbols or whole.kind not in ("constant", "random"):
+        return unknown
+    if function.is_scalar:
+        found = op.grad(function, whole)
+        found = found if whole is variable else variable.with_args((found, *variable.args[1:]))
+    else:
+        found = op.jacobian(function if function.shape[1] is ONE else function.T, whole)
+    found = found / (2 * variable) if squared else found
+    return found.T if found.shape != unknown.shape or (across and found.shape[0] is found.shape[1]) else found

@@ -1,0 +1,342 @@
+"""The problems that a step may be solved as: on its own, then with more and more of what the notes have stated."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+from derive.notes.local.expressions import Expr, joined, moment, name, number, relation
+from derive.notes.local.facts import Fact, Facts, is_definable
+from derive.notes.local.fitting import is_about_chance
+
+MAX_ROUNDS = 4  # of putting definitions in
+MAX_HYPOTHESES = 5
+MAX_PARTS = 250
+ORDERS = ("ge", "gt", "le", "lt")
+
+
+@dataclass
+class Problem:
+    goal: Expr
+    definitions: list[Fact] = field(default_factory=list)
+    rounds: list[dict[str, Expr]] = field(default_factory=list)  # what was put for what, in turn
+    hypotheses: list[tuple[Fact, Expr]] = field(default_factory=list)
+
+    @property
+    def statements(self) -> list[Expr]:
+        return [self.goal, *(statement for _, statement in self.hypotheses)]
+
+    def unfolded(self, expr: Expr) -> Expr:
+        for values in self.rounds:
+            expr = _put(expr, values)
+        return expr
+
+
+def _put(expr: Expr, values: dict[str, Expr]) -> Expr:
+    """Each key has one of these in it, so what has none is passed over quickly."""
+    return expr.rewritten(
+        lambda part: values.get(part.key) or (None if any(key in part.key for key in values) else part)
+    )
+
+
+def core(goal: Expr) -> tuple[Expr, bool]:
+    """The smallest parts whose equality gives that of the sides, and whether a variable is bound around them."""
+    if goal.op != "relation" or goal.text != "eq":
+        return goal, False
+    (left, right), bound = goal.args, False
+    while inner := _differing(left, right):
+        bound |= left.op in ("derivative", "at", "integral") or left.text == "binds"
+        left, right = inner
+    return goal.with_args((left, right)), bound
+
+
+def _differing(left: Expr, right: Expr) -> tuple[Expr, Expr] | None:
+    if (
+        left.key == right.key
+        or (left.op, left.text) != (right.op, right.text)
+        or left.op in ("name", "opaque", "block")
+    ):
+        return None
+    if left.op == "add":
+        shared = Counter(each.key for each in left.args) & Counter(each.key for each in right.args)
+        rests = [_without(side.args, shared.copy()) for side in (left, right)]
+        return (joined("add", rests[0]), joined("add", rests[1])) if shared and any(rests) else None
+    if left.op == "mul":
+        ones, others = list(left.args), list(right.args)
+        for end in (0, -1):
+            while ones[1:] and others[1:] and ones[end].key == others[end].key:
+                del ones[end], others[end]
+        return (joined("mul", ones), joined("mul", others)) if len(ones) < len(left.args) else None
+    pairs = [pair for pair in zip(left.args, right.args, strict=False) if pair[0].key != pair[1].key]
+    if len(left.args) != len(right.args) or len(pairs) != 1:
+        return None
+    one = pairs[0][0]
+    value = one in left.args[1:] if left.op == "call" else one is left.args[0] or left.op in ("div", "dot", "apply")
+    return pairs[0] if value and left.op not in ("identity", "ones", "number") else None
+
+
+def _without(terms: tuple[Expr, ...], shared: Counter[str]) -> list[Expr]:
+    kept = []
+    for term in terms:
+        shared[term.key] -= 1
+        kept += [term] * (shared[term.key] < 0)
+    return kept
+
+
+def lone_letters(problem: Problem, sizes: frozenset[str]) -> list[Expr]:
+    """Atoms that occur once in all, so that nothing could cancel them."""
+    goal = problem.goal
+    if goal.op != "relation" or goal.text != "eq" or _may_vanish(problem):
+        return []
+    counts: Counter[str] = Counter(sizes)
+    for part in (part for each in problem.statements for part in each.parts):
+        if part.is_atom or part.op == "given":
+            counts.update(map(_family, part.atoms))
+        else:
+            counts.update(_family(atom) for arg in part.args[len(part.operands) :] for atom in arg.atoms)
+    return [atom for atom in goal.atoms if counts[_family(atom)] == 1 and atom.key != "pi"]
+
+
+def _may_vanish(problem: Problem) -> bool:
+    """Whether a letter could go with a term that is 0: under a derivative or a variance, or by a hypothesis."""
+    goal = problem.goal
+    zeros = [part for part in goal.parts if part.is_zero]
+    spread = any(part.op == "moment" and part.text != "mean" for part in goal.parts)
+    if spread or "derivative" in goal.ops or any(zero not in goal.args for zero in zeros):
+        return True
+    return bool(problem.hypotheses) and (bool(zeros) or is_about_chance(goal))
+
+
+def _family(atom: Expr) -> str:
+    """x_i may be a part of X."""
+    return atom.text.lower() if atom.op == "name" else atom.args[0].key if atom.op == "call" else atom.key
+
+
+class Unfolder:
+    def __init__(self, facts: Facts, nearby: list[Fact]) -> None:
+        """`nearby` are the equations just before the step, which are tried ahead of all other hypotheses."""
+        self.facts, self.nearby = facts, nearby
+
+    def problems(self, goal: Expr, hypotheses: bool = True) -> Iterator[Problem]:
+        start = self.with_derivatives(Problem(goal))
+        yield start
+        seen: set[tuple[str, ...]] = {(start.goal.key,)}
+        for problem in chain(self.stages(start, latest=False), self.stages(start, latest=True)):
+            problem.hypotheses = self.bearing(problem) if hypotheses else []
+            if (key := tuple(each.key for each in problem.statements)) not in seen:
+                seen.add(key)
+                yield problem
+
+    def stages(self, problem: Problem, latest: bool) -> Iterator[Problem]:
+        """First go the names that bring in letters of the goal, then those that only one side has, then the rest."""
+        yield replace(problem)
+        held = {key for part in problem.goal.parts if part.op in ("derivative", "at") for key in part.keys}
+        for turn in range(MAX_ROUNDS):
+            goal = problem.goal
+            names = {part.key: part for part in goal.parts if is_definable(part) and held.isdisjoint(part.keys)}
+            found = {key: meant for key, part in names.items() if (meant := self.meaning(part, problem, latest))}
+            one_sided = {
+                key: meant
+                for key, meant in found.items()
+                if not all(key in (part.key for part in side.parts) for side in goal.args[:2])
+            }
+            related = {
+                key: meant
+                for key, meant in found.items()
+                if meant[1].keys & goal.keys or (is_about_chance(goal) and self.has_noise(meant[1]))
+            }
+            best = {key: meant for key, meant in one_sided.items() if key in related} or one_sided or related
+            best = best or (found if not turn or len(goal.keys) < 4 else {})
+            for chosen in [*({key: best[key]} for key in best if len(best) == 2), best] if best else ():
+                following = self.with_values(problem, chosen)
+                if len(following.goal.parts) > MAX_PARTS:
+                    return
+                yield following
+            if not best:
+                return
+            problem = following
+
+    def has_noise(self, body: Expr) -> bool:
+        """Whether a moment of it may be known."""
+        known = (fact.statement.args[0].keys for fact in self.facts.hypotheses if is_about_chance(fact.statement))
+        return any(keys & body.keys for keys in known)
+
+    def with_values(self, problem: Problem, chosen: dict[str, tuple[Fact | None, Expr]]) -> Problem:
+        values = {key: body for key, (_, body) in chosen.items()}
+        facts = [fact for fact, _ in chosen.values() if fact]
+        return Problem(_put(problem.goal, values), [*problem.definitions, *facts], [*problem.rounds, values])
+
+    def meaning(self, part: Expr, problem: Problem, latest: bool) -> tuple[Fact | None, Expr] | None:
+        done = {key for values in problem.rounds for key in values}
+        for fact, values in self.facts.meanings(part):
+            bodies = [each.substituted(values) for each in fact.bodies]
+            body = (
+                bodies[-1]
+                if latest
+                else max(bodies, key=lambda each: 2 * len(each.keys & problem.goal.keys) - len(each.keys))
+            )
+            circular = not done.isdisjoint(body.keys) or part.key in body.keys
+            return (
+                None
+                if circular or (body.op == "opaque" and body.text.startswith(("group", "matrix")))
+                else (fact, body)
+            )
+        mean = _average(part, problem.goal)
+        return (None, mean) if mean else None
+
+    def with_derivatives(self, problem: Problem) -> Problem:
+        """What is differentiated is written out, as far as is needed to show the variable."""
+        for _ in range(MAX_ROUNDS if "derivative" in problem.goal.ops else 0):
+            found = {
+                part.key: meant
+                for part in problem.goal.parts
+                if part.op == "derivative" and (meant := self.written_out(part))
+            }
+            if not found:
+                break
+            problem = self.with_values(problem, found)
+        return problem
+
+    def written_out(self, derivative: Expr) -> tuple[Fact | None, Expr] | None:
+        variables, body = list[Expr](), derivative
+        while body.op == "derivative":
+            body, variables = body.args[0], [body.args[1], *variables]
+        if body.is_atom and (fact := self.facts.function(body)) and fact.defines:
+            parameters = fact.defines.args[1:]
+            values = body.args[1:] if body.op == "call" else parameters
+            wanted = {key for each in variables for key in each.keys}
+            moved = [(old, new) for old, new in zip(parameters, values, strict=False) if old.key != new.key]
+            if len(values) == len(parameters) and not any(wanted & new.letters for _, new in moved):
+                found = _differentiated(_plainest(fact.bodies), variables, parameters)
+                for old, new in moved:
+                    found = Expr("at", (found, old, new))
+                return fact, found
+        shown = any(each.keys & body.keys for each in variables)
+        for atom in body.atoms:
+            for fact, put in (
+                self.facts.meanings(atom)
+                if atom.op == "call" or not shown or (len(atom.letter) > 2 and atom.letter.isupper())
+                else ()
+            ):
+                best = _plainest(fact.bodies)
+                if not any(atom.key in each.keys for each in (best, *variables)):
+                    return fact, _put(derivative, {atom.key: best.substituted(put)})
+        return None
+
+    def bearing(self, problem: Problem) -> list[tuple[Fact, Expr]]:
+        """The latest hypotheses about the letters of the goal. One about a moment replaces those before it."""
+        goal = problem.goal
+        keys = goal.keys.union(*problem.rounds)
+        found: list[tuple[Fact, Expr]] = []
+        covered: set[str] = set()
+        room = MAX_HYPOTHESES
+        for fact in (*self.nearby, *reversed(self.facts.hypotheses)):
+            if keys.isdisjoint(fact.statement.keys) or (room <= 0 and fact.statement.op != "property"):
+                continue
+            aspects = _aspects(fact.statement)
+            statement = problem.unfolded(_mean_of(fact.statement) if aspects & covered else fact.statement)
+            settles = _aspects(_mean_of(fact.statement)) if aspects & covered else aspects
+            if covered.isdisjoint(settles) and (fact in self.nearby or _bears_on(statement, goal)):
+                found.append((fact, statement))
+                covered |= settles
+                room -= statement.op != "property"
+        return found
+
+
+def _mean_of(statement: Expr) -> Expr:
+    """What is left of a normal law once its variance has been replaced."""
+    if statement.op != "dist" or statement.args[1].text != "normal":
+        return statement
+    term, law, given = statement.args
+    return relation("eq", moment("mean", term, given=given), law.args[0])
+
+
+def _plainest(bodies: list[Expr]) -> Expr:
+    """One with no unknown function in it, and no sum if that can be had."""
+    return min(
+        bodies, key=lambda body: (any(atom.op != "name" for atom in body.atoms), len(body.atoms) < 2, "sum" in body.ops)
+    )
+
+
+def _differentiated(body: Expr, variables: list[Expr], parameters: tuple[Expr, ...]) -> Expr:
+    """A ∇ with no subscript is in all the parameters."""
+    if variables[0].key != "nabla":
+        for variable in variables:
+            body = Expr("derivative", (body, variable))
+        return body
+    if len(parameters) == 1:
+        return _differentiated(body, [parameters[0]] * len(variables), parameters)
+    starts = [[each] for each in parameters] if variables[1:] else [[]]
+    rows = [Expr("row", [_differentiated(body, [*start, each], parameters) for each in parameters]) for start in starts]
+    return Expr("block", rows, "list")
+
+
+def _average(part: Expr, goal: Expr) -> Expr | None:
+    """An undefined x̄ is the mean of the x_i that the step adds up."""
+    if part.op != "name" or not part.text.startswith("bar:"):
+        return None
+    for total in (each for each in goal.parts if each.op == "sum" and not each.text):
+        index, limits = total.args[1], total.args[2:] or (number(1), name("n"))
+        wanted = sorted(each.key for each in (index, *part.args))
+        member = next(
+            (
+                atom
+                for atom in total.atoms
+                if atom.text == part.text[4:] and sorted(each.key for each in atom.args) == wanted
+            ),
+            None,
+        )
+        if member and limits[0].text == "1":
+            return Expr("div", (Expr("sum", (member, index, *limits)), limits[1]))
+    return None
+
+
+def _aspects(statement: Expr) -> set[str]:
+    """What it settles, so that no two hypotheses settle the same."""
+    if statement.op == "independent":
+        return {statement.key}
+    left = statement.args[0]
+    subject = left if statement.op == "dist" else left.args[0] if left.op == "moment" else None
+    if subject is None or len(subject.keys) != 1 or (left.op == "moment" and left.text == "cov"):
+        return {f"{statement.text} {left.key}"}
+    orders = (
+        (1, 2)
+        if statement.op == "dist"
+        else (2 if left.text == "var" or "power" in subject.ops else len(subject.atoms),)
+    )
+    return {f"{order} {min(subject.keys)}" for order in orders}
+
+
+def _bears_on(statement: Expr, goal: Expr) -> bool:
+    left = (
+        statement.args[-1]
+        if statement.args[-1].op == "moment" and statement.args[0].op == "name"
+        else statement.args[0]
+    )
+    if statement.op == "independent":
+        return is_about_chance(goal) and len(statement.keys & goal.keys) >= min(len(statement.args), 2)
+    if statement.text in ORDERS and goal.text not in ORDERS:
+        return (
+            statement.args[1].is_zero
+            and left.is_atom
+            and left.key in goal.keys
+            and bool(goal.ops & {"sqrt", "bars", "apply"})
+        )
+    if is_about_chance(statement):
+        subject = left.args[0] if left.op == "moment" else left
+        return (
+            is_about_chance(goal)
+            and bool(subject.keys)
+            and subject.keys <= goal.keys
+            and (left.op == "moment" or statement.op == "dist" or statement.keys <= goal.keys)
+        )
+    if is_about_chance(goal) and statement.op != "property" and len(statement.keys) > 2:
+        return False  # an equation that is solved for the data at hand
+    shared = [side.keys & goal.keys for side in statement.args if side.keys]
+    return (
+        all(shared)
+        and any(side.keys <= goal.keys for side in statement.args if side.keys)
+        and len(statement.keys - goal.keys) < 2
+    )

@@ -1,0 +1,70 @@
+"""How one author writes: which letters are functions, which runs of letters are words, and what marks a transpose."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+
+from derive.notes.source.structure import Formula, Piece
+from derive.notes.syntax.grammar import Syntax, flat, is_transpose, stem
+from derive.notes.syntax.operators import OPERATOR_WORDS
+
+_NOT_LETTERS = re.compile(
+    r"\\(?:begin|end)\s*\{array\}\s*\{[^{}]*\}|\\(?:begin|end|label|text\w*|mbox)\s*\{[^{}]*\}|\\[a-zA-Z]+"
+)
+_UPRIGHT = re.compile(r"\\(?:mathrm|mbox|text|textrm|operatorname|mathit)\s*\{\s*([A-Z]{2,6})\s*\}")
+_SPELT = re.compile(r"(?=.*[aeiou])(?=.*[cdfghlmnprstw].*[cdfghlmnprstw])[a-zA-Z][a-z]{2,11}")
+_LEFT_SIDE = re.compile(r"(?:^|\\\\)[\s&]*([A-Z]{2,5})(?:_\w|_\{[^{}]*\})?\s*(\([^()]{1,30}\))?\s*&?\s*:?=")
+
+
+def words_in(layout: Iterable[Piece]) -> set[str]:
+    """Runs of letters that are one name: `wage`, or `SSE` where one of its letters never stands alone."""
+    formulas = [piece.tex for piece in layout if isinstance(piece, Formula)]
+    bare = [_NOT_LETTERS.sub(" ", tex) for tex in formulas]
+    runs = {run for tex in bare for run in re.findall("[a-zA-Z]+", tex)}
+    found = {*OPERATOR_WORDS, *_UPRIGHT.findall(" ".join(formulas))}
+    found.update(run for run in runs if _SPELT.fullmatch(run) and run[0] != "d")
+    sides = {word: call for tex in bare for word, call in _LEFT_SIDE.findall(tex)}
+    found.update(word for word, call in sides.items() if not runs.issuperset(word) and (call or len(word) > 2))
+    found.update(run for run in runs if re.fullmatch("[RTEM]SS|SS[RTE]|R?MSE|[AB]IC", run))
+    return found
+
+
+class Usage:
+    def __init__(self, sides: Iterable[Syntax]) -> None:
+        self.called: set[str] = set()  # before brackets that only a function would need
+        self.multiplied: set[str] = set()  # before another factor, with no brackets
+        self.marks: Counter[str] = Counter()
+        for part in (part for side in sides for part in side.walk()):
+            if part.kind == "product":
+                self._note_product(part.args)
+            elif part.kind == "sup" and is_transpose(part.args[1]):
+                self.marks[part.args[1].text] += 1
+
+    def _note_product(self, factors: tuple[Syntax, ...]) -> None:
+        for first, second in pairwise(factors):
+            if stem(first).kind != "name" or second.kind == "sign":
+                continue
+            if stem(second).kind != "group":
+                self.multiplied.add(flat(first))
+            elif is_argument(stem(second)):
+                self.called.add(flat(first))
+
+    @property
+    def transpose(self) -> str:
+        """As this author types it."""
+        mark = max(self.marks, key=self.marks.__getitem__, default="⊤")
+        return {"'": "'", "⊤": r"^\top"}.get(mark, f"^{mark}")
+
+    def transposes(self, mark: str) -> bool:
+        """A prime or a t is no transpose to an author who mostly writes another mark."""
+        return mark in "T⊤" or 3 * self.marks[mark] >= max(self.marks.values(), default=0)
+
+
+def is_argument(group: Syntax) -> bool:
+    """Whether no product would need these brackets."""
+    inner = group.args[0]
+    lone = stem(inner).kind in ("name", "number", "sign") and not (inner.kind == "sup" and is_transpose(inner.args[1]))
+    return lone or inner.kind in ("list", "given", "versus", "relation")

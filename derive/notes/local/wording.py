@@ -1,0 +1,99 @@
+"""A repair in words, and as TeX that can be put in the notes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from derive.notes.argument.reporting import Reporter
+from derive.notes.argument.rows import Ruling
+from derive.notes.local.expressions import Expr
+from derive.notes.local.kinds import Evidence, Position
+from derive.notes.local.slips import RELATION, SHAPES, Slip
+from derive.notes.results import NoteRepair
+
+_KINDS = ("number", "column", "matrix", "row")
+_SIGNS = {"ge": r"\geq", "le": r"\leq", "gt": ">", "lt": "<"}
+_BRACKETED = re.compile(r"(?:\\(?:left|[bB]igg?l?)\s*)?(?:[(\[]|\\\{|\\begin).*(?:[)\]]|\\\}|\\end\{\w+\})", re.S)
+
+
+class Wording:
+    def __init__(self, source: Reporter, transpose: str) -> None:
+        self.source, self.transpose = source, transpose
+
+    def written(self, expr: Expr) -> str:
+        place = self.source.whole(expr.place)
+        return " ".join(self.source.notes.text[slice(*place)].split()) if place else ""
+
+    def tex(self, expr: Expr, kept: set[Expr]) -> str:
+        """The parts in `kept`, and all atoms, are as the author typed them."""
+        if (expr in kept or expr.is_atom) and (typed := self.written(expr)):
+            return typed
+        parts = [self.tex(arg, kept) for arg in expr.args]
+        closed = [self.closed(arg, part) for arg, part in zip(expr.args, parts, strict=True)]
+        factors = [
+            whole if arg.op in ("add", "neg") else part
+            for arg, part, whole in zip(expr.args, parts, closed, strict=True)
+        ]
+        forms = {
+            "add": " + ".join(parts).replace("+ -", "- "), "mul": " ".join(factors), "neg": "-" + "".join(factors),
+            "div": r"\frac" + "".join(f"{{{part}}}" for part in parts), "sqrt": rf"\sqrt{{{''.join(parts)}}}",
+            "transpose": "".join(closed) + self.transpose, "inv": "".join(closed) + "^{-1}",
+            "power": f"{''.join(closed[:1])}^{{{''.join(parts[1:])}}}",
+        }  # fmt: skip
+        return forms.get(expr.op, expr.text + f"_{{{','.join(parts)}}}" * bool(parts))
+
+    def closed(self, expr: Expr, tex: str) -> str:
+        bare = (expr.is_atom and "^" not in tex) or expr.op in ("number", "norm", "bars")
+        return tex if bare or (tex == self.written(expr) and _is_bracketed(tex)) else f"({tex})"
+
+    def doubted(self, slip: Slip) -> Ruling:
+        repair = (
+            NoteRepair(f"{_SIGNS[slip.after.text]} in place of {_SIGNS[slip.before.text]}")
+            if slip.kind == RELATION
+            else self.repair(slip)
+        )
+        if slip.kind == SHAPES:
+            message = f"Its shapes do not fit, as the notes use its letters. With {repair.words}, they do."
+        else:
+            message = f"It fails as it was read, and may have a slip in {slip.kind}. With {repair.words}, it is proved."
+        return Ruling("doubtful", message, repair=repair)
+
+    def repair(self, slip: Slip) -> NoteRepair:
+        kept, place = set(slip.before.walk()), self.source.whole(slip.before.place)
+        old, new = self.tex(slip.before, kept), self.tex(slip.after, kept)
+        if (slip.after.op == "add" and slip.before.op != "add") or (
+            _is_bracketed(old) and not slip.after.is_atom and slip.after.op == slip.before.op
+        ):
+            new = new if _is_bracketed(new) and slip.after in kept else f"({new})"
+        if place is None:
+            return NoteRepair(f"{new} in place of {old}", None, new)
+        text, start = self.source.notes.text, place[0]
+        lead = text[max(start - 40, 0) : start].rstrip()
+        if new.startswith("-") and lead.endswith("+"):
+            start, old = text.rfind("+", 0, start), f"+ {old}"
+        elif (
+            slip.before.op == "neg"
+            and not new.startswith("-")
+            and not re.search(r"(?:[=<>&(\[{,$]|^|\\[a-z]*[lg]eq?)$", lead)
+        ):
+            new = f"+ {new}"
+        return NoteRepair(f"{new} in place of {old}", self.source.typed((start, place[1])), new)
+
+    def shapes(self, goal: Expr, kinds: Mapping[str, int], evidence: Evidence, at: Position) -> dict[str, str]:
+        found = {}
+        for atom in {atom.key: atom for atom in goal.atoms if atom.op == "name"}.values():
+            sizes = " × ".join(
+                self.tex(size, set()) for size in evidence.sizes(atom, at) if kinds[atom.key] == _KINDS.index("matrix")
+            )
+            found[self.written(atom) or atom.text] = (
+                f"{sizes} {_KINDS[kinds[atom.key]]}".strip() + ", random" * evidence.is_random(atom, at)
+            )
+        return found
+
+
+def _is_bracketed(tex: str) -> bool:
+    depths = [0]
+    for bracket in re.findall(r"[()\[\]]|\\[{}]", tex):
+        depths.append(depths[-1] + (1 if bracket[-1] in "([{" else -1))
+    return bool(_BRACKETED.fullmatch(tex)) and all(depths[1:-1])
