@@ -63,6 +63,9 @@ STEPS = [
     ("p", r"$$\int q(z) \log \frac{r(z)}{q(z)} dz = \int q(z) \log r(z) dz - \int q(z) \log q(z) dz$$"),
 ]  # fmt: skip
 FALSE = [
+    r"$x \sim N(m, S)$, so $$Ax \sim N(Am, A^T S A)$$",
+    r"Let $A$ be a block diagonal matrix. $$A^T x = Ax$$",
+    r"Let $U$ be an $n \times k$ orthogonal matrix. $$U U^T x = x$$",
     r"$$\int f(x) g(x) dx = \int f(x) dx \int g(x) dx$$",
     r"$$\int f(x) g(x) dx = g(x) \int f(x) dx$$",
     r"$$\int_0^1 f(x) dx = \int_0^2 f(x) dx$$",

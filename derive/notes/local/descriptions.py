@@ -43,7 +43,8 @@ _INDEPENDENT = re.compile(rf"(?:(?:,|and|, and) {_FORMULA}\s*)*(?:'?s )?(?:are|b
 _INDEPENDENT_BEFORE = re.compile(rf"(?<!not ){_SAMPLE}(?: random)?(?: variables| sample| draws| observations)?\s*$")
 _OBJECT = re.compile(r"\b(?:of|to|in|with|by|from|on|between)\s*$")
 _ADJECTIVE_MEANS = {
-    "symmetric": r"symmetric|diagonal|variance|covariance|correlation|semi-?\s?definite",
+    "symmetric": r"(?<![\w-])(?<!block )(?<!skew )(?<!cross )"
+    r"(?:symmetric|diagonal|(?:co)?variance|correlation|semi-?definite)",
     "definite": r"positive[- ]definite",
     "orthogonal": r"orthogonal(?! proj)",
     "idempotent": r"idempotent",

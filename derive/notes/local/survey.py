@@ -48,7 +48,11 @@ class Survey:
         self.take_note(described, at)
         self.links[passage] = links.found
         self.properties[passage] = [
-            *(_having(each.subject, word) for each in described for word in each.properties),
+            *(
+                _having(each.subject, word, self.evidence.sizes(each.subject, at))
+                for each in described
+                for word in each.properties
+            ),
             *(_having(variance, "symmetric") for each in statements for variance in _variances(each)),
             *self._descriptions.independence(at.formula),
         ]
@@ -69,13 +73,22 @@ def _parameters(statement: Expr) -> Iterator[Expr]:
 
 
 def _variances(statement: Expr) -> list[Expr]:
+    """A letter that is a variance, alone or as in σ²Ω."""
     if statement.op == "dist" and statement.args[1].text == "normal":
-        return [each for each in statement.args[1].args[1].factors[-1:] if each.op == "name"]
-    stated = statement.text == "eq" and statement.args[0].text == "var"
-    return [each for each in statement.args[1].factors[-1:] if each.op == "name"] if stated else []
+        *scales, last = statement.args[1].args[1].factors
+    elif statement.text == "eq" and statement.args[0].text == "var":
+        *scales, last = statement.args[1].factors
+    else:
+        return []
+    return (
+        [last]
+        if last.op == "name" and all(each.op == "power" and each.args[0].letter.islower() for each in scales)
+        else []
+    )
 
 
-def _having(subject: Expr, word: str) -> Expr:
-    if word != "orthonormal":
+def _having(subject: Expr, word: str, sizes: tuple[Expr, ...] = ()) -> Expr:
+    """A matrix that is not square is called orthogonal for its columns."""
+    if word != "orthonormal" and (word != "orthogonal" or len({size.key for size in sizes}) < 2):
         return Expr("property", [subject], word)
     return relation("eq", Expr("mul", (Expr("transpose", [subject]), subject)), Expr("identity"))

@@ -123,7 +123,7 @@ class Builder(Averages):
         term, parameters = self.typed(written), list(map(self.typed, law.args))
         term.columns.tie(UNIT)
         if law.text == "normal":
-            parameters[1] = self.spread(parameters[1], term.rows)
+            parameters[1] = parameters[1] if law.args[1].letter[:1].isupper() else self.spread(parameters[1], term.rows)
             parameters[0].like(term)
             parameters[1].like(Typed(term.rows, term.rows, list))
         else:
