@@ -63,6 +63,8 @@ STEPS = [
     ("p", r"$$\int q(z) \log \frac{r(z)}{q(z)} dz = \int q(z) \log r(z) dz - \int q(z) \log q(z) dz$$"),
 ]  # fmt: skip
 FALSE = [
+    r"$$A \mathbf{y} = \mathbf{y} A$$",
+    r"$$Q Q^T x = x$$ but note that it is not true that $Q Q^T = I$.",
     r"$x \sim N(m, S)$, so $$Ax \sim N(Am, A^T S A)$$",
     r"Let $A$ be a block diagonal matrix. $$A^T x = Ax$$",
     r"Let $U$ be an $n \times k$ orthogonal matrix. $$U U^T x = x$$",
@@ -144,7 +146,9 @@ def test_verdicts(expected, text):
 
 @pytest.mark.parametrize("text", FALSE)
 def test_what_a_reader_would_call_false_is_not_proved(text):
-    assert checked(text)[-1].verdict != "proved"
+    assert [step for step in checked(text) if text[step.column - 1 :].count("$$") or step.line > 1][
+        -1
+    ].verdict != "proved"
 
 
 @pytest.mark.parametrize("text", LOOSE)

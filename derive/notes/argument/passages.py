@@ -17,6 +17,7 @@ from derive.terms.errors import UsageError
 _UPRIGHT_WORD = re.compile(r"\\(?:mathrm|mbox|text|textrm|operatorname|mathit)\s*\{\s*([A-Z]{2,6})\s*\}")
 _LEFT_SIDE = re.compile(r"(?<![\\A-Za-z_^])([A-Z]{1,5})\}?(?:_\w|_\{[^{}]*\})?(\([^()]{1,30}\))?\s*&?\s*:?=")
 CONDITION = re.compile(r"\b(?:if|when|for|with|where|given|provided|assuming|subject to|s\.t\.)\s*$")
+_CAPITALISED = re.compile(r"\s*(?!Where\b|With\b)[A-Z][a-z]+\b")
 _FULL_STOP = re.compile(r"(?<!\\right)(?<![.\\])\.(?:\s|\\[\\,;]|\\end\{[a-z*]+\}|[}&])*$")
 
 
@@ -136,6 +137,8 @@ class _Gatherer:
             self.last = None
 
     def hear(self, words: str) -> list[str]:
+        if self.touching and self.last and self.last.formula.display and _CAPITALISED.match(words):
+            words = f". {words.lstrip()}"  # many leave the full stop out of a display
         started = bool(self.sentence.strip())
         self.sentence, finished = cues.continued(self.sentence, words)
         fresh = [*finished, self.sentence][started:]

@@ -29,7 +29,7 @@ _BEFORE = re.compile(
     rf"\b(?:[Aa]n?|[Tt]he|[Aa]ny|[Tt]wo|[Ff]or)\s+{_ADJECTIVES}{_NOUN}[\s,]*(?:{_FORMULA}(?:,| and|, and) )*$"
 )
 _IS = re.compile(
-    rf"\s*(?:is|be|are)\s+(?:an?\s+)?(?P<adjectives>{_FORMULA}|(?:not |non-?)?(?:random|fixed|stochastic|diagonal))"
+    rf"\s*(?:is|be|are)\s+(?:a\w* )?(?P<adjectives>{_FORMULA}|(?:not |non-?)?(?:random|fixed|stochastic|diagonal))"
 )
 _ORTHONORMAL = re.compile(
     rf"(?:and {_FORMULA} )?(?:,|is|are)?\s*(?:an? )?(?:{_FORMULA} )?(?:matri\w+ )?"

@@ -152,7 +152,13 @@ class Follower:
             joined = (
                 _REASON.search(words) and not _CONSEQUENCE.search(words) and (distance or words.strip(" ,\n") != "and")
             )
-            if later.finished or later.skipped or not joined or not later.sentence.strip():
+            if (
+                later.finished
+                or cues.stance(later.sentence).denied
+                or later.skipped
+                or not joined
+                or not later.sentence.strip()
+            ):
                 return
             yield from self.properties(later)
             for link in self.survey.links[later]:

@@ -16,6 +16,7 @@ Costs = tuple[float, ...]  # for each kind
 
 _COSTS: dict[str, Costs] = {
     "array": (9, 0, 0, 0), "number": (0, 9, 9, 9), "square": (1, 7, 0, 7), "last factor": (2, 0, 0, 1),
+    "capital factor": (4, 0, 0, 0),
     "said scalar": (0, 12, 12, 12), "said vector": (12, 0, 12, 4), "said matrix": (12, 12, 0, 12),
     "said row": (12, 4, 12, 0),
     **{f"fitted {kind}": tuple(2.5 * (other != kind) for other in KINDS) for kind in KINDS},
@@ -24,6 +25,7 @@ _SMALL, _BOLD_SMALL, _WORD = (0, 1, 7, 3), (9, 0, 6, 2), (0, 2, 2, 4)
 _CAPITAL, _BOLD_CAPITAL, _PLAIN_CAPITAL = (1.5, 1, 0, 4), (9, 1, 0, 4), (0, 1.2, 1, 4)
 _NEAR = 30  # formulas: a use this far away counts half
 _ARRAY_SIGNS = frozenset(("transpose", "inv", "identity", "ones", "block", "norm", "entry"))
+_OPERATOR_LETTERS = frozenset("ABDGHMPQRSUVWXZ")  # the other capitals are often counts or constants
 _ERRORS = ("epsilon",)
 
 
@@ -46,7 +48,11 @@ class Evidence:
         insort(self._sizes[atom.key], (at, sizes), key=itemgetter(0))
 
     def note_uses(self, expr: Expr, at: Position) -> None:
+        arrays = among_arrays(expr)
         for part in expr.walk():
+            for factor in part.args if arrays and part.op == "mul" else ():
+                if factor.op == "name" and factor.text in _OPERATOR_LETTERS:
+                    self.note(factor, "capital factor", at)
             for atom, use in _uses(part):
                 if atom.is_atom:
                     self.note(atom, use, at)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from derive.notes.local import slips as usual
 from derive.notes.local.expressions import Expr, number
 from derive.notes.local.facts import Fact, is_definable
-from derive.notes.local.fitting import fitted_kinds
+from derive.notes.local.fitting import fitted_kinds, stated_sizes
 from derive.notes.local.kinds import FIRM, MATRIX, SCALAR
 from derive.notes.local.numerals import corrected, is_rounded
 from derive.notes.local.proving import MAX_PROBLEMS, Attempt, Proof, Prover, attempt
@@ -55,10 +55,11 @@ class Repairer:
         return None if self.excuse else slip
 
     def of_shapes(self, faulty: Expr, kinds: Mapping[str, int] | None = None) -> Slip | None:
-        """One transpose that makes the shapes fit: best if the step is then proved."""
+        """One transpose, or the size of an I, that makes the shapes fit: best if the step is then proved."""
         prover, fitting = self.prover, []
         likeliest = {atom.key: prover.evidence.costs(atom, True, prover.at).index(0) for atom in faulty.atoms}
-        for slip in islice(slips(faulty, Letters(kinds or likeliest), only=usual.TRANSPOSE), MAX_TRANSPOSES):
+        sizes = [size for each in stated_sizes([faulty], prover.evidence, prover.at).values() for size in each]
+        for slip in islice(slips(faulty, Letters(kinds or likeliest, sizes), only=usual.SHAPES), MAX_TRANSPOSES):
             found = fitted_kinds([slip.whole], prover.evidence, prover.at, kinds or {}, tries=4)
             if found and not prover.goes_against_sizes(slip.whole, found):
                 fitting.append((slip, found))
@@ -140,7 +141,7 @@ class Repairer:
         if centred is not self.goal and self.prover.prove(centred, kinds):
             return Excuse("it holds if the data are centred")
         others = (each for failing in self.failed[-6:] for each in self.other_readings(failing))
-        return next((excuse for found, excuse in others if found and found.fails is False), None)
+        return next((excuse for found, excuse in others if found and found.example.exists and not found.fails), None)
 
     def other_readings(self, failing: Attempt) -> Iterator[tuple[Attempt | None, Excuse]]:
         evidence, at, problem, reading = self.prover.evidence, self.prover.at, failing.problem, failing.reading
@@ -182,7 +183,7 @@ def _holds(slip: Slip, failing: Attempt) -> bool:
     problem = failing.problem
     goal = problem.unfolded(slip.whole)
     if slip.kind not in _RESHAPING and (built := failing.beside(goal)) is not None:
-        return failing.example.breaks(built) is False
+        return not failing.example.breaks(built)
     if slip.kind not in (*_RESHAPING, usual.DEGREES) or not goal.keys <= failing.reading.kinds.keys():
         return False
     changed = attempt(Problem(goal, hypotheses=problem.hypotheses), failing.reading)
@@ -191,7 +192,7 @@ def _holds(slip: Slip, failing: Attempt) -> bool:
         and changed.goal.symbols <= failing.example.symbols
         and changed.hypotheses.keys() == failing.hypotheses.keys()
     ):
-        return failing.example.breaks(changed.goal) is False
+        return not failing.example.breaks(changed.goal)
     return changed is not None and changed.fails is False
 
 

@@ -51,7 +51,7 @@ def slips(expr: Expr, letters: Letters, parent: Expr | None = None, only: str = 
         for slip in slips(expr.args[at], letters, expr, only):
             yield slip._replace(whole=expr.with_arg(at, slip.whole))
     if parent is not None and expr.op not in ("given", "row", "law", "relation"):
-        for after, kind in _transposes(expr, parent, letters) if only else _variants(expr, parent, letters):
+        for after, kind in _of_shape(expr, parent, letters) if only else _variants(expr, parent, letters):
             yield Slip(after, expr, after, kind)
 
 
@@ -61,11 +61,11 @@ def _toggled(op: str, expr: Expr) -> Expr:
 
 def _variants(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
     if parent.op in ("identity", "ones"):
-        yield from ((other, DEGREES) for other in letters.others if other.key in _SIZES)
+        yield from _of_shape(expr, parent, letters)
         return
     if parent.op in _SIGNED and not expr.is_zero and (expr.op != "add" or parent.op == "relation"):
         yield _toggled("neg", expr), SIGN
-    yield from _transposes(expr, parent, letters)
+    yield from _of_shape(expr, parent, letters)
     yield from _powers(expr, parent, letters)
     yield from _factors(expr, parent, letters)
     yield from _sizes(expr, parent, letters)
@@ -85,8 +85,10 @@ def _variants(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr
         )
 
 
-def _transposes(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
-    if not letters.is_array(expr):
+def _of_shape(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
+    if parent.op in ("identity", "ones"):
+        yield from ((other, DEGREES) for other in letters.others if other.key in _SIZES - {expr.key})
+    if parent.op in ("identity", "ones") or not letters.is_array(expr):
         return
     if parent.op not in ("transpose", "inv", "power") and (
         expr.op in ("name", "transpose") or (parent.op == "mul" and expr.op in ("add", "mul", "block", "call", "sum"))

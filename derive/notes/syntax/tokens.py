@@ -180,6 +180,9 @@ class _Lexer:
                 run = run[1:]
             self.emit("name", run, font)
             return
+        if "cal" in font and len(run) > 1 and run.isupper() and self.text[self.at : self.at + 1] == "}":
+            self.emit("name", run, font)
+            return
         end = self.at
         while run:
             length = next((k for k in range(min(len(run), 12), 1, -1) if run[:k] in self.words), 1)
