@@ -88,7 +88,7 @@ class Example:
         return entries
 
     def breaks(self, statement: Statement) -> bool | None:
-        """Whether the statement is false here; None if that could not be worked out."""
+        """Whether it is false here, or has a term that does not exist; None if that could not be worked out."""
         return within_limits(self._breaks, statement) if self._environment else None
 
     def _breaks(self, statement: Statement) -> bool | None:
@@ -97,7 +97,7 @@ class Example:
             try:
                 found = judge(statement, self._environment)
             except Undefined:
-                return None
+                return True
             return None if found is None else isinstance(found, Failure)
         return None
 

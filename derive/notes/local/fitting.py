@@ -102,7 +102,12 @@ def chance(
     asked, stated = _conditions(goal), set().union(*map(_conditions, statements))
     given = frozenset[str]().union(*stated)
     held = asked == {frozenset()} and not any(evidence.is_random(atoms[key], at) for key in given)
-    conditional = len(stated) > 1 and not held
+    # A law of the errors is meant given the design.
+    moments = set().union(
+        *(_conditions(each) for each in statements if each is goal or each.op != "dist" or each.args[2].args)
+    )
+    designed = all(kinds.get(key) == MATRIX and not evidence.is_random(atoms[key], at) for key in given)
+    conditional = len(moments if designed else stated) > 1 and not held
     outside = {atom.key for each in lawful for atom in outside_moments(each)}
 
     def is_random(atom: Expr) -> bool:

@@ -36,13 +36,13 @@ class Link:
 
 
 def in_two_fonts(clauses: list[Clause]) -> frozenset[str]:
-    """Small letters that stand alone both in bold and not, and so are two names."""
-    fonts: dict[bool, set[str]] = {False: set(), True: set()}
+    """Small letters that one side has both in bold and not, and that are therefore two names."""
+    found: set[str] = set()
     for side in (side for clause in clauses for side in clause.sides):
-        for token, following in zip(side.tokens, [*side.tokens[1:], None], strict=False):
-            if token.kind == "name" and token.text.islower() and not (following and following.kind == "_"):
-                fonts[token.bold].add(token.text)
-    return frozenset(fonts[False] & fonts[True])
+        pairs = zip(side.tokens, [*side.tokens[1:], None], strict=False)
+        alone = [token for token, after in pairs if token.kind == "name" and not (after and after.kind == "_")]
+        found |= {each.text for each in alone if each.bold} & {each.text for each in alone if not each.bold}
+    return frozenset(text for text in found if text.islower())
 
 
 def is_range(clause: Clause) -> bool:

@@ -22,8 +22,8 @@ from derive.notes.local.terms.building import Builder
 from derive.notes.local.terms.symbols import Reading
 from derive.notes.local.unfolding import Problem, Unfolder, core, lone_letters
 from derive.terms.errors import UsageError
-from derive.terms.nodes import is_zero
-from derive.terms.statements import All, Eq, Statement
+from derive.terms.nodes import Term, is_zero, walk
+from derive.terms.statements import All, Eq, Gt, Statement
 
 BUDGET = 10_000  # for a statement that holds on an example
 BLIND_BUDGET = 2_000  # for one that could not be tried on any
@@ -61,7 +61,9 @@ class Attempt:
 
     @cached_property
     def granted(self) -> tuple[Statement, ...]:
-        needed = conditions(All(*self.hypotheses, self.goal))
+        whole = All(*self.hypotheses, self.goal)
+        factors = (each for node in walk(whole) if node.op == "log" for each in _factors(node.args[0]))
+        needed = dict.fromkeys([*(Gt(each, 0) for each in factors), *conditions(whole)])
         return tuple(each for each in needed if each.symbols and not _is_evident(each))
 
     @cached_property
@@ -105,6 +107,14 @@ class Attempt:
 def _same(goal: Expr, other: Expr | None) -> bool:
     sides = [side.key for side in goal.args]
     return len(set(sides)) == 1 if other is None else sorted(sides) == sorted(side.key for side in other.args)
+
+
+def _factors(term: Term) -> Iterator[Term]:
+    """The letters that a product or a quotient is made of. Under a logarithm, each is meant to be positive."""
+    if term.op in ("mul", "div") and all(arg.is_scalar for arg in term.args):
+        yield from (each for arg in term.args for each in _factors(arg))
+    elif term.op in ("symbol", "entry"):
+        yield term
 
 
 def _is_evident(condition: Statement) -> bool:

@@ -117,9 +117,12 @@ class Repairer:
             for each in slips(goal, Letters(reading.kinds, others, frozenset(sides[0] & sides[-1])))
             if self.is_likely(each, goal, failing, lone)
         )
+        unsettled = []  # no example shows two logarithms to be equal
         for slip in islice(likely, MAX_SLIPS):
-            if _holds(slip, failing):
+            if (breaks := _breaks(slip, failing)) is False:
                 yield slip, reading.kinds
+            unsettled += [slip] * (breaks is None)
+        yield from ((slip, reading.kinds) for slip in unsettled[:2])
 
     def is_likely(self, slip: Slip, goal: Expr, failing: Attempt, lone: list[Expr]) -> bool:
         left, changed = goal.args[0], slip.before.keys ^ slip.after.keys
@@ -179,21 +182,19 @@ def _with(goal: Expr, slip: Slip) -> Expr:
     return slip.after if goal is slip.before else goal.with_args([_with(arg, slip) for arg in goal.args])
 
 
-def _holds(slip: Slip, failing: Attempt) -> bool:
-    problem = failing.problem
+def _breaks(slip: Slip, failing: Attempt) -> bool | None:
+    """Whether it still fails; None if that could not be worked out."""
+    problem, example = failing.problem, failing.example
     goal = problem.unfolded(slip.whole)
     if slip.kind not in _RESHAPING and (built := failing.beside(goal)) is not None:
-        return not failing.example.breaks(built)
+        return example.breaks(built)
     if slip.kind not in (*_RESHAPING, usual.DEGREES) or not goal.keys <= failing.reading.kinds.keys():
-        return False
+        return True
     changed = attempt(Problem(goal, hypotheses=problem.hypotheses), failing.reading)
-    if (
-        changed
-        and changed.goal.symbols <= failing.example.symbols
-        and changed.hypotheses.keys() == failing.hypotheses.keys()
-    ):
-        return not failing.example.breaks(changed.goal)
-    return changed is not None and changed.fails is False
+    if changed is None:
+        return True
+    alike = changed.goal.symbols <= example.symbols and changed.hypotheses.keys() == failing.hypotheses.keys()
+    return example.breaks(changed.goal) if alike else not changed.example.exists or changed.fails
 
 
 def _apart(problem: Problem) -> int:

@@ -199,7 +199,7 @@ class Chain:
             bodies, rests_on = [*old.bodies[:3], body], fact.rests_on | {old}
             self.defined = replace(fact, bodies=bodies, line=old.line, checked=old.checked, rests_on=rests_on)
         else:
-            if old:
+            if old and fact.lasting:
                 facts.end(
                     lambda each: each.defines is None and left.key in each.statement.keys and each.line != fact.line
                 )
