@@ -23,7 +23,7 @@ from derive.subjects.limits.proving.setting import Setting
 from derive.subjects.limits.solving import replaced
 from derive.subjects.limits.splitting import Splitter, TooLong
 from derive.subjects.limits.syntax import never_large
-from derive.terms.nodes import Term, number, size_term, unwrapped, walk
+from derive.terms.nodes import Symbol, Term, number, size_term, unwrapped, walk
 from derive.terms.registry import CONDITIONAL
 from derive.terms.statements import Statement
 
@@ -44,6 +44,12 @@ class Plan:
 
     def harder(self, k: Context) -> AbstractContextManager[object]:
         return cast(Search, k.search).at_effort(FULL_EFFORT)
+
+    def splits_first(self, x: Setting, term: Term) -> bool:
+        """Whether to multiply a sum out before the law of large numbers is tried on it."""
+        with suppress(TooLong):
+            return self.split_first and Splitter(x.n).split(term) is not term
+        return False
 
     def zero(self, k: Context, poly: Poly) -> Fact | None:
         may_be = len(poly.terms) > 1 or any(letter.kind in ("mean", "covariance") for letter in poly.letters)
@@ -136,4 +142,13 @@ def by_expansion(s: Search, statement: Statement, values: Values, proved: Sequen
                     break
         if not varies_with(statement.args[0], n):
             break
-    raise failures[0]
+    raise _in_own_terms(failures[0], statement)
+
+
+def _in_own_terms(missing: Unproved, statement: Statement) -> Unproved:
+    """What is left to show says nothing to a reader if it has placeholders in it."""
+    letters = (x for poly in missing.args if isinstance(poly, Poly) for x in poly.inside if x.kind == "symbol")
+    names = statement.args[1].home.names
+    if all(names.get(x.data[0].name) is x.data[0] for x in letters if isinstance(x.data[0], Symbol)):
+        return missing
+    return Unproved("this limit, which its expansion in powers of n does not show")

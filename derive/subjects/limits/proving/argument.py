@@ -73,7 +73,7 @@ def _steady_values(k: Context, statement: Statement, values: Values) -> Values:
         if symbol.kind == "index":
             provided(not varies_with(symbol, n) and n not in value.symbols, "a limit at an index that changes")
         elif not varies_with(symbol, n):
-            provided(type(value) is Poly and _is_steady(value, n), "a limit at a value that changes")
+            provided(_is_steady(value, n), "a limit at a value that changes")
         if symbol.kind == "index" or symbol.over or value != declared(symbol):
             kept[symbol] = value
     for index in unbound(statement, kept):
@@ -82,7 +82,9 @@ def _steady_values(k: Context, statement: Statement, values: Values) -> Values:
     return kept
 
 
-def _is_steady(poly: Poly, n: Symbol) -> bool:
+def _is_steady(poly: object, n: Symbol) -> bool:
+    if not isinstance(poly, Poly):
+        return False
     plain = (x for x in poly.inside if x.kind in ("symbol", "size") and not x.random)
     named = [x.data[0] if x.kind == "symbol" else x.data for x in plain]
     return len(named) == len(poly.inside) and not any(n in each.symbols for each in named)

@@ -1,6 +1,6 @@
 """From a series to a limit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import add
 
@@ -69,12 +69,12 @@ def in_the_limit(x: Setting, lead: Term) -> Term:
         law = x.tight[symbol]
         groups.setdefault(law.rows if isinstance(law, Fluctuation) else symbol, []).append(symbol)
     if len(groups) > 1:
-        x.show(Independent(*(_stacked([_carrier(x, symbol) for symbol in group]) for group in groups.values())))
+        x.show(Independent(*(_carrier(x, group) for group in groups.values())))
     variables: dict[Symbol, Term] = {}
     columns = []
     for source, group in groups.items():
         if isinstance(source, Rows):
-            lead, new = _normal_forms(x, lead, source, group)
+            lead, new = _normal_forms(x, lead, source, group, variables)
         else:
             new = {group[0]: _with_marginal(x, group[0], x.tight[group[0]])}
         variables |= new
@@ -89,9 +89,10 @@ def _stacked(terms: list[Term]) -> Term:
     return columns[0] if len(columns) == 1 else block([[column] for column in columns])
 
 
-def _carrier(x: Setting, symbol: Symbol) -> Term:
-    law: Fluctuation | Marginal = x.tight[symbol]
-    return Sum(law.summand, law.index) if isinstance(law, Fluctuation) else law.carrier
+def _carrier(x: Setting, group: list[Symbol]) -> Term:
+    laws: list[Fluctuation | Marginal] = [x.tight[symbol] for symbol in group]
+    each = ([Sum(law.summand, law.index)] if isinstance(law, Fluctuation) else law.carriers for law in laws)
+    return _stacked([term for terms in each for term in terms])
 
 
 def _with_marginal(x: Setting, symbol: Symbol, marginal: Marginal) -> Symbol:
@@ -102,10 +103,12 @@ def _with_marginal(x: Setting, symbol: Symbol, marginal: Marginal) -> Symbol:
     return variable
 
 
-def _normal_forms(x: Setting, lead: Term, rows: Rows, group: list[Symbol]) -> tuple[Term, dict[Symbol, Term]]:
+def _normal_forms(
+    x: Setting, lead: Term, rows: Rows, group: list[Symbol], named_before: Iterable[Symbol]
+) -> tuple[Term, dict[Symbol, Term]]:
     """The central limit theorem, for the columns that are linear in these placeholders and that the term is made of."""
     names: dict[object, tuple[Symbol, Term]] = {}
-    others = set(x.tight).difference(group)
+    others = {*x.tight, *named_before}.difference(group)
 
     def named(node: Node) -> Node:
         if node.symbols.isdisjoint(group):

@@ -11,6 +11,7 @@ from derive.kernel.polynomials import alphabet
 from derive.subjects.calculus.differentials import rough_operands
 from derive.subjects.limits.growth import is_long
 from derive.subjects.limits.proving.averages import averaged
+from derive.subjects.limits.proving.chances import of_probability
 from derive.subjects.limits.proving.known import Alias, aliases
 from derive.subjects.limits.proving.mapping import by_form
 from derive.subjects.limits.proving.samples import Sample, samples_of
@@ -89,12 +90,14 @@ class Expansion(Setting):
         if is_sum and term.args[1] not in term.args[0].symbols:
             yield partial(self._repeated, term)
         averages = [partial(averaged, self, sample, term) for sample in self.samples] if is_sum and is_written else []
-        yield from [] if self.guide.split_first else averages
+        split_first = is_sum and self.guide.splits_first(self, term)
+        yield from [] if split_first else averages
         yield from [] if is_sum else [partial(by_form, self, term)]
         if is_written:
+            yield from [partial(of_probability, self, term)] if term.op == "chance" else []
             yield from known
             yield from self._from_equal_terms(term)
-            yield from averages if self.guide.split_first else []
+            yield from averages if split_first else []
             yield from self._from_bounds(term)
 
     def _detour(self, way: Callable[..., Series], *args: object) -> Series:
@@ -114,15 +117,13 @@ class Expansion(Setting):
     def _from_known(self, term: Term) -> Series:
         found = []
         for alias in self.aliases[term]:
-            with suppress(Unproved):
-                found.append((self.expand(alias.value), alias))
-        provided(found, "such a limit")
-        series, _ = max(found, key=lambda pair: self._precision(pair[0]))
-        for _, alias in found:
-            self.used.append(alias)
             for fact in alias.facts:
                 self.k.admitted(fact, "holds")
-        return series
+            with suppress(Unproved):
+                found.append(self.expand(alias.value))
+                self.used.append(alias)
+        provided(found, "such a limit")
+        return max(found, key=self._precision)
 
     def _precision(self, series: Series) -> tuple[Order, int]:
         """Where it stops being known exactly, and how much is known there."""

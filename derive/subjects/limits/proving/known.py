@@ -75,7 +75,7 @@ def _of_limit(x: Setting, limit: Statement) -> Series:
     term, target = limit.args[0], limit.args[-1]
     x.suppose(target_exists(limit))
     if limit.op == "bounded" or isinstance(target, Law):
-        placeholder = x.bounded(term.shape, Marginal(target, term) if limit.op == "converges" else None)
+        placeholder = x.bounded(term.shape, Marginal(target, [term]) if limit.op == "converges" else None)
     else:
         placeholder = x.tending_to(target)
         if term.shape[0] is term.shape[1] and not term.is_scalar and _is_gram(term):
@@ -98,6 +98,8 @@ def _of_law(x: Setting, fact: Fact) -> Iterator[Alias]:
     term, law = fact.args[0].args
     if not varies_with(law, x.n):
         yield from _solved(x, term, x.stand_in(term.shape, partial(_with_law, x, law, term)), (fact,))
+    elif law.op == "binomial" and varies_with(law.args[1], x.n):
+        yield from _solved(x, term, x.stand_in(term.shape, partial(_of_rare_events, x, law, term)), (fact,))
     elif growing := _GROWING.get((law.op, len(law.args))):
         parameter, steady, function, limit = growing(*law.args)
 
@@ -111,8 +113,16 @@ def _of_law(x: Setting, fact: Fact) -> Iterator[Alias]:
         yield from _solved(x, term, function(x.stand_in(term.shape, standardised)), (fact,))
 
 
+def _of_rare_events(x: Setting, law: Law, term: Term) -> Series:
+    trials, chance = law.args
+    (rarity, _), (order, mean) = x.dominant(x.expand(chance)), x.dominant(x.expand(trials * chance))
+    provided(rarity > CONSTANT and order == CONSTANT, "the limit of such a law")
+    x.show(Gt(mean, 0))
+    return _with_law(x, Law("poisson", (mean,)), term)
+
+
 def _with_law(x: Setting, law: Law, term: Term) -> Series:
-    return exactly(x.bounded(term.shape, Marginal(law, term)))
+    return exactly(x.bounded(term.shape, Marginal(law, [term])))
 
 
 def _solved(x: Setting, term: Term, value: Term, facts: tuple[Fact, ...]) -> Iterator[Alias]:

@@ -12,9 +12,10 @@ from derive.subjects.limits.proving.conclusion import leading_part
 from derive.subjects.limits.proving.expansion import Expansion
 from derive.subjects.limits.proving.series import CONSTANT
 from derive.subjects.limits.proving.setting import Setting
+from derive.subjects.limits.solving import replaced
 from derive.subjects.moments.syntax import E, Var
 from derive.terms.nodes import Node, Symbol, Term, number, size_term, unwrapped, walk
-from derive.terms.registry import BINDERS
+from derive.terms.registry import BINDERS, MOMENTS
 from derive.terms.reindexing import Reindexing
 from derive.terms.statements import RELATIONS, Eq, Ge, Gt, Statement
 
@@ -47,19 +48,33 @@ def _largest(x: Setting, statements: list[Statement]) -> Term:
     return size_term(reduce(add, (size for size in steady if x.n not in size.symbols), size_of(number(2))))
 
 
-def _relations(x: Setting, statement: Statement) -> Iterator[Statement]:
+def _relations(x: Expansion, statement: Statement) -> Iterator[Statement]:
     """What it says of numbers that change with n, at the first value of each free index."""
     if statement.op in ("dist", "iid") and statement.args[1].op == "normal":
         term, law = statement.args
         yield from _relations(x, Eq(E(term), law.args[0]))
         yield from _relations(x, Eq(Var(term), law.args[1]))
     elif statement.op in RELATIONS and not is_long(statement.args[0], x.n):
+        statement = _with_moments_named(x, statement)
         for index in statement.indices[::-1]:
             if not (index.count.at_least(1) or grows(index.count, x.n)):
                 return
             statement = Reindexing({index: index.low})(statement)
         if varies_with(statement, x.n):
             yield statement
+
+
+def _with_moments_named(x: Expansion, statement: Statement) -> Statement:
+    """A moment of one row of a sample is the same at every n, so it is the value of some fixed symbol."""
+    names: dict[Term, Term] = {}
+    for node in walk(statement, unfold=True):
+        if isinstance(node, Term) and node.op in MOMENTS and not node.random and len(node.indices) == 1:
+            for sample in x.samples:
+                if node.indices == [sample.index] and sample.lags(node, sample.index) == {0}:
+                    names[node] = Symbol("c", "constant", node.shape)
+                    for fact in sample.facts:
+                        read(fact, "holds")
+    return replaced(statement, names)
 
 
 def _in_the_limit(x: Expansion, relation: Statement) -> None:

@@ -9,6 +9,7 @@ from derive.kernel.facts import cite
 from derive.kernel.instances import _Stated
 from derive.kernel.polynomials import Poly
 from derive.subjects.calculus.differentials import Differential, direction, moments_in
+from derive.subjects.calculus.syntax import grad
 from derive.subjects.limits.growth import is_long
 from derive.subjects.limits.proving.series import (
     CONSTANT,
@@ -27,12 +28,13 @@ from derive.subjects.powers.syntax import exp, log, without_norm
 from derive.subjects.roots.syntax import norm, sqrt
 from derive.subjects.sums.syntax import Sum
 from derive.terms.nodes import Node, Symbol, Term, number, unwrapped, walk
-from derive.terms.operators import inv
+from derive.terms.operators import inv, tr
 from derive.terms.registry import BINDERS, DERIVATIVES, JOINTLY, MOMENTS, OPERATORS, always
 from derive.terms.sizes import SCALAR
 from derive.terms.statements import Eq, FullColumnRank, Gt, Invertible, Lt, PositiveDefinite
 
 MAX_POWER = 12
+_ELEMENTARY = ("inv", "sqrt", "power", "log", "exp", "norm")
 HALF = Fraction(1, 2)
 Expander = Callable[[Term], Series]
 Unary = Callable[[Term], Term]
@@ -119,6 +121,10 @@ def _smooth(x: Setting, function: Unary, series: Series) -> Series:
     differential = Differential(point, steps[0], through_moments=False)(general)
     x.need_closed(general)
     x.need_closed(centre)
+    if general.op not in _ELEMENTARY:
+        # The rule for a derivative may ask more than that the differential exists.
+        weights = Symbol("w", "constant", general.shape)
+        x.exists(put(grad(tr(weights.T * general), point), {point: x.limit(centre)}))
     for term in (general, differential):
         x.exists(put(term, {point: x.limit(centre)}))
         if x.limit(centre) is not centre:
@@ -211,6 +217,17 @@ def _root(x: Setting, term: Term, exponent: Fraction = HALF) -> Series:
     return _homogeneous(x, x.expand(base), exponent, at_unit)
 
 
+def _eigenvalues(x: Setting, term: Term) -> Series:
+    """They are continuous among symmetric matrices."""
+    poly = _wherever_it_exists(x, term.args[0])
+    x.k.need_equal(poly, poly.T)
+
+    def at_unit(unit: Series) -> Series:
+        return _continuous(x, lambda matrix: term.with_args(((matrix + matrix.T) / 2,)), unit, on_its_domain=True)
+
+    return _homogeneous(x, x.expand(term.args[0]), 1, at_unit)
+
+
 def _norm(x: Setting, term: Term) -> Series:
     if is_long(term.args[0], x.n):
         return x.expand(sqrt(term**2))
@@ -285,6 +302,7 @@ _RULES: dict[str, Callable[[Setting, Term], Series]] = {
     "pinv": _pseudo_inverse,
     "sqrt": _root,
     "norm": _norm,
+    "eigenvalues": _eigenvalues,
     "power": _power,
     "log": _logarithm,
     "exp": _exponential,

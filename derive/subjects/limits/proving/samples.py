@@ -12,6 +12,7 @@ from derive.subjects.limits.proving.setting import Setting
 from derive.terms.nodes import Node, Symbol, Term, unwrapped
 from derive.terms.reindexing import Reindexing
 from derive.terms.sizes import Size, place
+from derive.terms.statements import Statement
 
 _ARRANGING = ("transpose", "block", "stack", "stacked", "vec")  # the parts can be had back from the whole
 Coordinates = tuple[Symbol, list[Size | None]]
@@ -110,18 +111,30 @@ def _row_index(node: Node, n: Symbol) -> Symbol | None:
     return running[0] if len(running) == 1 and not running[0].low.indices and not running[0].high.indices else None
 
 
-def samples_of(x: Setting) -> list[Sample]:
-    found = []
+def _stated(x: Setting) -> Iterator[tuple[Statement, list[Fact]]]:
+    """The statements of a sample, with the hypotheses that each comes from."""
     for fact in x.hypotheses:
         statement = fact.args[0]
-        if statement.op not in ("identical", "iid") or (row := _row_index(statement, x.n)) is None:
+        if statement.op in ("identical", "iid"):
+            yield statement, [fact]
+        elif statement.op == "mutual" and statement.data == (1,) and list(statement.args[1:]) == statement.indices:
+            laws = (other for other in x.hypotheses if other.args[0].op == "dist")
+            alike = (
+                law for law in laws if law.args[0].args[0] is statement.args[0] and not law.args[0].args[1].indices
+            )
+            yield from ((Statement("iid", law.args[0].args), [fact, law]) for law in alike)
+
+
+def samples_of(x: Setting) -> list[Sample]:
+    found = []
+    for statement, facts in _stated(x):
+        row = _row_index(statement, x.n)
+        if row is None or any(_mentions(part, x.n, row) for part in statement.args):
             continue
         terms = statement.args[: 1 if statement.op == "iid" else None]
-        if any(_mentions(part, x.n, row) for part in statement.args):
-            continue
-        is_assumed = all(isinstance(token, Assumed) for token in fact.uses)
+        is_assumed = all(isinstance(token, Assumed) for fact in facts for token in fact.uses)
         if is_assumed or not any(varies_with(term, x.n, frozenset({row})) for term in terms):
-            found.append(sample := Sample(x.n, row, [fact], [(cell, row) for term in terms for cell in _opened(term)]))
+            found.append(sample := Sample(x.n, row, facts, [(cell, row) for term in terms for cell in _opened(term)]))
             _add_solved(sample, x.hypotheses)
     return found
 

@@ -33,11 +33,11 @@ class Guide(Protocol):
 
     length: int  # how many parts of each series to keep
     known_first: bool  # whether a known limit goes before a term's own form
-    split_first: bool  # whether a sum is multiplied out before the law of large numbers is tried on it
     proved: Sequence[Fact]  # limits
 
     def start(self, k: Context) -> None: ...
     def harder(self, k: Context) -> AbstractContextManager[object]: ...
+    def splits_first(self, x: Setting, term: Term) -> bool: ...
     def zero(self, k: Context, poly: Poly) -> Fact | None: ...
     def rewrites(self, x: Setting, term: Term) -> Iterable[Term]: ...
     def ceilings(self, x: Setting, term: Term) -> Iterable[Term]: ...
@@ -49,7 +49,7 @@ class Marginal(NamedTuple):
     """A placeholder tends to this law, once `confirm` has returned. Nothing is known of it jointly with others."""
 
     law: Law
-    carrier: Term  # it is a function of this, and of what is not random
+    carriers: Sequence[Term]  # it is a function of these, and of what is not random
     confirm: Callable[[], None] | None = None
 
 

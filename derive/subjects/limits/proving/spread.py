@@ -37,7 +37,7 @@ def by_moments(x: Setting, term: Term, samples: list[Sample], given: Sequence[Te
         if placeholder in x.tight and is_column and x.is_settled(lead) and not (limit := x.limit(lead)).random:
             is_sum = given is None and order.power < 0
             confirm = partial(_confirm_normal, x, term, samples if is_sum else [], given)
-            x.tight[placeholder] = Marginal(Normal(zero(term.shape), limit), term, confirm)
+            x.tight[placeholder] = Marginal(Normal(zero(term.shape), limit), [term, *(given or ())], confirm)
     series = x.atoms[poly, given is None] = added(x.stripped(centre), noise)
     return series
 

@@ -13,6 +13,7 @@ from derive.refute.numbers.signs import nonnegative, nonzero, positive, zero
 
 Rate = tuple[Fraction | int, Fraction | int]  # the powers of n and of log n; a later one is larger
 STEADY: Rate = (0, 0)
+BARELY_SMALL: Rate = (0, Fraction(-1, 10**9))  # for what tends to 0 at no known rate
 _TINY: Rate = (-1000, 0)
 
 

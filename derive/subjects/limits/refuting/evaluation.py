@@ -11,14 +11,15 @@ from derive.refute.logic import Undefined, Unknown
 from derive.refute.numbers import matrices
 from derive.refute.numbers.polynomials import random_roots, terms_of
 from derive.refute.numbers.ring import FREE, RANDOM, Matrix, Scalar, level
+from derive.refute.numbers.signs import nonzero
 from derive.subjects.limits.growth import changes, is_long, size_of, varies_with
 from derive.subjects.limits.refuting import functions
-from derive.subjects.limits.refuting.asymptotic import Asymptotic, greatest
+from derive.subjects.limits.refuting.asymptotic import BARELY_SMALL, STEADY, Asymptotic, greatest
 from derive.subjects.limits.refuting.functions import series_in
 from derive.subjects.limits.refuting.long import LONG, Rows, WithLongAxes
 from derive.subjects.limits.refuting.population import Population, Row
 from derive.subjects.limits.refuting.sums import Sums
-from derive.terms.nodes import Node, Symbol, Term, walk
+from derive.terms.nodes import Node, Symbol, Term, number, walk
 from derive.terms.registry import BINDERS, DERIVATIVES, MOMENTS
 from derive.terms.sizes import Size, place
 
@@ -270,6 +271,8 @@ class AtEverySize(WithLongAxes):
         )
         if any(level(x) >= RANDOM for value in bound for x in matrices.entries(value)):
             raise Unknown
+        if term.op == "chance":
+            return self._probability(term)
         if not series_in(*(args := self.all_values(term.args))):
             return super()._compute(term)
         if term.op not in ("mean", "var", "cov"):
@@ -279,6 +282,23 @@ class AtEverySize(WithLongAxes):
             return self._means(args[0], is_rough=is_rough)
         left, right = (matrices.subtract(arg, self._means(arg, is_rough=is_rough)) for arg in (args[0], args[-1]))
         return self._means(matrices.product(left, matrices.transpose(right)), is_rough=is_rough)
+
+    def _probability(self, term: Term) -> Matrix:
+        """Where two sides are almost never equal in the limit, their leading difference decides how they compare."""
+        (event,) = term.args
+        if not series_in(*self.all_values(event.args)):
+            return super()._compute(term)
+        gaps: dict[Symbol, Matrix] = {}
+        for left, right in zip(event.args[::2], event.args[1::2], strict=True):
+            lead = self.sums.of_n({}).like(self.value(left - right)[0][0]).leading()
+            if lead is None or not nonzero(lead[1]) or any(map(self._is_rough_at_one_size, walk(event, unfold=True))):
+                raise Unknown
+            gaps[Symbol("g", "random")] = [[lead[1]]]
+        plain = term.with_args((event.with_args(tuple(side for gap in gaps for side in (gap, number(0)))),))
+        return [[self.sums.of_n({STEADY: self.given(gaps).value(plain)[0][0]}, BARELY_SMALL)]]
+
+    def _is_rough_at_one_size(self, node: Node) -> bool:
+        return node.op not in ("indicator", "norm", "exp") and self._is_rough(node)
 
     def _is_rough(self, node: Node) -> bool:
         """Whether it may be large with a small probability."""

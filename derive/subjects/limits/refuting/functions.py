@@ -68,7 +68,9 @@ def root(matrix: Matrix, of_steady: Callable[[Matrix], Matrix]) -> Matrix:
         return [[power(matrix[0][0], scalars.HALF)]]
     (centre,), rest = _centres([matrix])
     gaps = matrices.entries(matrices.subtract(matrix, matrices.transpose(matrix)))
-    if not all(map(_is_zero, gaps)) or not matrices.is_definite(centre, strictly=True):
+    if not all(map(_is_zero, gaps)):
+        raise Undefined("{} is not symmetric")
+    if not matrices.is_definite(centre, strictly=True):
         raise Unknown
     some = series_in(matrix)[0]
     return [[some.with_terms({STEADY: x}, rest) for x in row] for row in of_steady(centre)]

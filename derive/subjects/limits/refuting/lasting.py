@@ -6,8 +6,10 @@ judged at that small size, with a free variable for n as a number. Any other is 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
+from derive.refute.evaluate import Environment
 from derive.refute.judge import Verdict, cases, judge
 from derive.refute.logic import Undefined, Unknown
 from derive.refute.numbers import matrices
@@ -21,7 +23,7 @@ from derive.subjects.limits.refuting.verdicts import judge_limit, precisely
 from derive.subjects.limits.syntax import LIMITS, limits_in, target_exists
 from derive.terms.nodes import Node, Symbol, Term, number, unwrapped, walk
 from derive.terms.registry import BINDERS, CONDITIONAL
-from derive.terms.statements import RELATIONS, Statement
+from derive.terms.statements import RELATIONS, Law, Statement
 
 _LARGE = 1000
 # These take each row, or each pair of rows, by itself.
@@ -36,20 +38,36 @@ _RANKS = ("column_rank", "row_rank", "invertible")
 
 
 class AtSmallSize(OnPopulation):
-    __slots__ = ()
+    __slots__ = ("is_counting", "numbers")
+    is_counting: bool  # whether an index, as a term, is the number of its row; in a condition it must be its place
+    numbers: dict[int, Scalar]  # of the rows, as free variables
 
     @staticmethod
     def of(population: Population, rows: int, as_number: Scalar) -> AtSmallSize:
         env = AtSmallSize(
             {**population.base.sizes, population.n: rows}, {**population.steady, population.n: [[as_number]]}
         )
-        env.population = population
+        env.population, env.numbers = population, defaultdict(lambda: 1 + Atom("free", strict=True).poly)
+        env.is_counting = False
         return env
+
+    def _below(self, inner: Environment, bound: Iterable[Symbol]) -> Environment:
+        assert isinstance(inner, AtSmallSize)
+        inner.numbers, inner.is_counting = self.numbers, self.is_counting
+        return super()._below(inner, bound)
+
+    def as_number(self, position: Term) -> Scalar:
+        """A row stands for any that is at least the first."""
+        row = self.number(position)
+        return row if row <= 1 or not position.indices else self.numbers[row]
 
     def _compute(self, term: Term) -> Matrix:
         population, n = self.population, self.population.n
-        if term.size is not None and n in term.size.atoms:
-            return [[self.polynomial(term.size, {n: self.values[n][0][0]})]]
+        if term.size is not None:
+            running = [index for index in term.indices if varies_with(index, n)] if self.is_counting else []
+            if running or n in term.size.atoms:
+                numbers = {n: self.values[n][0][0], **{index: self.as_number(index) for index in running}}
+                return [[self.polynomial(term.size, numbers)]]
         if term.op == "member" and (member := self._member(term)) is not None:
             return member
         if not isinstance(term, Symbol) or not has_rows(term, n):
@@ -88,10 +106,12 @@ def _parts(node: Node, population: Population) -> Iterator[Node]:
             waiting += [*top.args, *([top.data.body] if top.op == "apply" else [])]
 
 
-def _looks_at_few_rows(node: Node, population: Population) -> bool:
+def _looks_at_few_rows(node: Node, population: Population, *, has_conditions: bool) -> bool:
     n = population.n
     if isinstance(node, Symbol):
-        return node.kind != "index" or not varies_with(node, n)
+        return node.kind != "index" or not varies_with(node, n) or not has_conditions
+    if isinstance(node, Law):
+        return node.op == "normal" or not varies_with(node, n)
     if node.op in BINDERS and varies_with(node.args[1], n) and node.op not in _BY_ROWS:
         return False
     if node.op == "where":
@@ -128,7 +148,8 @@ def _rows_needed(statement: Statement, population: Population) -> int:
 
 def _at_small_size(statement: Statement, population: Population) -> Verdict:
     parts = list(_parts(statement, population))
-    if not all(_looks_at_few_rows(part, population) for part in parts):
+    has_conditions = any(part.op == "where" for part in parts)
+    if not all(_looks_at_few_rows(part, population, has_conditions=has_conditions) for part in parts):
         return None
     free = Atom("free", strict=True).poly
     has_number = (
@@ -138,6 +159,7 @@ def _at_small_size(statement: Statement, population: Population) -> Verdict:
     )
     for as_number in (free * free, free + _LARGE)[: 1 + bool(has_number)]:
         env = AtSmallSize.of(population, _rows_needed(statement, population), as_number)
+        env.is_counting = not has_conditions
         try:
             squares = (
                 arg for part in parts if part.op in _OF_SQUARES for arg in part.args if is_long(arg, population.n)

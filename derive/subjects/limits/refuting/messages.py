@@ -47,12 +47,25 @@ def _setting(node: Node, population: Population) -> str:
     formulas = {term: formula for term, formula in population.formulas.items() if term.args[0] in node.symbols}
     symbols: Set[Symbol] = node.symbols.union(*(formula.symbols for formula in formulas.values()))
     valued = [s for s in in_order(symbols, "constant", "random") if all(s is not term.args[0] for term in formulas)]
-    values = dict(pair for symbol in valued for pair in _members(symbol, population))
+    values = dict(
+        pair
+        for symbol in valued
+        for pair in _members(symbol, population)
+        if symbol.random or symbol not in population.profiles
+    )
     sizes = {size: population.base.sizes[size] for size in in_order(symbols, "size") if size is not n and not size.over}
     parts = [f"{term} = {formula}" for term, formula in formulas.items()]
+    parts += [_profile(symbol, population) for symbol in valued if symbol in population.profiles]
     parts += filter(None, [show_instance(sizes, values, atom_names(values.values(), symbols))])
     text = ", ".join(parts) + _further_rows([symbol for symbol in valued if has_rows(symbol, n)], population)
     return f" at {text}" if text else ""
+
+
+def _profile(symbol: Symbol, population: Population) -> str:
+    position, mean, variance = population.profiles[symbol]
+    words = zip(("mean" if symbol.random else "value", "variance"), (mean, variance), strict=True)
+    moved = " and ".join(f"{word} {term}" for word, term in words if term is not None)
+    return f"member {position} of {symbol.name} moved to {moved}"
 
 
 def _further_rows(symbols: list[Symbol], population: Population) -> str:

@@ -17,6 +17,7 @@ from derive.refute.numbers import matrices
 from derive.refute.numbers.polynomials import Atom, random_roots, substitute
 from derive.refute.numbers.ring import RANDOM, Matrix, Scalar, level
 from derive.subjects.limits.growth import changes, is_long, varies_with
+from derive.subjects.roots.syntax import sqrt
 from derive.terms.nodes import Symbol, Term, number
 from derive.terms.sizes import Size, place
 
@@ -30,6 +31,14 @@ class Row(NamedTuple):
     name: Hashable
     phase: int  # which of the repeating rows it is
     lag: int = 0
+
+
+class Profile(NamedTuple):
+    """What a family's mean and variance are, in terms of the number of the row. Those of its base are then 0 and 1."""
+
+    position: Symbol
+    mean: Term | None = None
+    variance: Term | None = None
 
 
 def row_slot(symbol: Symbol, n: Symbol) -> int | None:
@@ -51,6 +60,7 @@ class Population:
     n: Symbol
     base: Instance  # at the n that has each row once
     formulas: Mapping[Term, Term]  # for the members of sequences
+    profiles: Mapping[Symbol, Profile]
     sharing: Sharing = "none"
     scales: Mapping[Symbol, Scale] = field(default_factory=dict)
     owners: dict[Atom, tuple[Row, Atom]] = field(default_factory=dict)  # of each new draw, with what it is a draw of
@@ -167,9 +177,19 @@ class OnPopulation(Environment):
         row = self.row_of(term.args[1 + slot], self.number(family.over[slot].low))
         others = tuple(0 if k == slot else self.number(position) for k, position in enumerate(term.args[1:]))
         try:
-            return population.at(family, row, self, others)
+            value = population.at(family, row, self, others)
+            profile = population.profiles.get(family)
+            return value if profile is None else [[self._shaped(value[0][0], profile, term.args[1])]]
         except Undefined:
             raise Unknown from None
+
+    def _shaped(self, x: Scalar, profile: Profile, position: Term) -> Scalar:
+        there, centre = self.given({profile.position: [[self.as_number(position)]]}), expectation(x)
+        mean = centre if profile.mean is None else there.value(profile.mean)[0][0]
+        return mean + (x - centre) * (1 if profile.variance is None else there.value(sqrt(profile.variance))[0][0])
+
+    def as_number(self, position: Term) -> Scalar:
+        return self.value(position)[0][0]
 
     def polynomial(self, size: Size, values: Mapping[Symbol, Scalar]) -> Scalar:
         def factor(atom: Symbol) -> Scalar:

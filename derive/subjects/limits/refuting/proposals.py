@@ -10,28 +10,28 @@ from typing import NamedTuple
 
 from derive.refute.chance.atoms import finite
 from derive.refute.chance.laws import LAW_VALUES
-from derive.refute.forms import declared, in_order, without_where
+from derive.refute.forms import declared, in_order
 from derive.refute.instances.builder import Builder, Trial
 from derive.refute.instances.noise import STILL, TWISTS
 from derive.refute.judge import cases
 from derive.refute.logic import Undefined, Unknown, allowance
 from derive.refute.numbers import matrices
 from derive.refute.numbers.ring import CLOSED, level
-from derive.subjects.laws.syntax import Dist, Normal
 from derive.subjects.limits.growth import is_long, varies_with
+from derive.subjects.limits.refuting.formulas import Formulas, is_sequence, profiles_of
 from derive.subjects.limits.refuting.lasting import AtSmallSize, lasts
 from derive.subjects.limits.refuting.population import Population, Scale, Sharing, has_rows, is_new_at_each_size
-from derive.subjects.limits.solving import replaced, solutions
+from derive.subjects.limits.solving import replaced
 from derive.subjects.limits.syntax import LIMITS, limits_in, target_exists
 from derive.subjects.moments.syntax import E, Var
-from derive.subjects.roots.syntax import sqrt
-from derive.terms.nodes import Node, Symbol, Term, number, size_term, walk
+from derive.terms.nodes import Node, Symbol, walk
 from derive.terms.statements import Eq, Gt, Law, Statement, conjuncts
 
 _HALF = Fraction(1, 2)
 _ONE_STEP = 150_000
 _RATES = (_HALF, 1, Fraction(1, 4))
 _SCALES: tuple[Scale, ...] = ((-1, -1), (0, -_HALF), (0, _HALF), (-_HALF, -_HALF), (_HALF, _HALF), (1, 1), (0, -1))
+_OPEN = ("ne", "ge", "gt", "le", "lt", "column_rank", "invertible", "definite")
 _NORMAL = ("normal", None)
 _SIGNS = ("signs", None)
 # The easiest to read come first.
@@ -56,112 +56,6 @@ def _trial(turn: int) -> Trial:
     return Trial(styles[turn % 4], 0, turn % 3 // 2, TWISTS[turn % len(TWISTS)] if turn % 5 < 2 else None)  # type: ignore[arg-type]
 
 
-def _is_sequence(term: Node, n: Symbol) -> bool:
-    family = term.args[0] if term.op == "member" else None
-    return family is not None and family.over == (n,) and family.kind != "size" and not is_long(term, n)
-
-
-class Formulas:
-    """Each sequence as a term in n and in new symbols, solved from an assumption about it where there is one."""
-
-    def __init__(
-        self, n: Symbol, assumptions: Sequence[Statement], nodes: Sequence[Node], rate: Fraction | int
-    ) -> None:
-        self.n, self.rate = n, rate
-        self.terms: dict[Term, Term] = {}
-        self.needs: list[Statement] = []  # of the new symbols
-        self.met: set[Statement] = set()
-        self._names = {symbol.name for node in nodes for symbol in node.symbols}
-        self._moments: dict[Term, Term] = {}
-        for statement in sorted(assumptions, key=lambda each: not any(isinstance(arg, Law) for arg in each.args)):
-            if any(_is_sequence(node, n) for node in walk(statement, unfold=True)) and not statement.indices:
-                self._solve(statement)
-        for term in (part for node in nodes for part in walk(node, unfold=True) if _is_sequence(part, n)):
-            assert isinstance(term, Term)
-            if term not in self.terms:
-                self.terms[term] = self._by_moments(term)
-        for _ in self.terms:
-            self.terms = {term: replaced(formula, self.terms) for term, formula in self.terms.items()}
-
-    def _new(self, like: Term, *, random: bool, positive: bool = False) -> Symbol:
-        name = next(each for k in count(1) if (each := f"{'w' if random else 'c'}_{k}") not in self._names)
-        self._names.add(name)
-        return Symbol(name, "random" if random else "constant", like.shape, positive=positive, moments=not positive)
-
-    def _wanted(self, statement: Statement) -> Iterator[tuple[Term, Term]]:
-        op, term, last = statement.op, statement.args[0], statement.args[-1]
-        if op in LIMITS and statement.args[1] is not self.n:
-            return
-        if isinstance(last, Law) and op in ("dist", "converges") and not varies_with(last, self.n):
-            self.needs.append(Dist(variable := self._new(term, random=True), last))
-            yield term, variable
-        elif op == "dist" and last.op == "normal":
-            yield from ((E(term), last.args[0]), (Var(term), last.args[1]))
-        elif op in LIMITS:
-            small = self._new(term, random=term.random, positive=term.is_scalar and not term.random)
-            near = small / _root(self.n, self.rate)
-            yield term, last + near if op == "converges" else near if self.rate == 1 else small
-        elif op in ("eq", "le", "ge"):
-            yield from ((term, last), (last, term))
-
-    def _solve(self, statement: Statement) -> None:
-        for term, value in self._wanted(statement):
-            for part, solved in self._solutions(term, value):
-                inner = part.args[0] if part.op in ("mean", "var") else part
-                table = self.terms if inner is part else self._moments
-                if (
-                    _is_sequence(inner, self.n)
-                    and part not in table
-                    and inner not in self.terms
-                    and self._is_free(inner, solved)
-                ):
-                    table[part] = solved
-                    self.met.add(statement)
-                    if not any(node.op == "block" for node in walk(term, unfold=True)):
-                        break
-
-    def _solutions(self, term: Term, value: Term) -> Iterator[tuple[Term, Term]]:
-        for part, solved in solutions(term, value, self.n):
-            yield part, solved
-            inner = part.args[0] if part.args else part
-            if (part.op == "mean" and not _is_sequence(inner, self.n)) or (part.op == "norm" and inner.is_scalar):
-                yield from self._solutions(inner, solved)
-            elif part.op == "power" and part.is_scalar and part.args[1] is number(2):
-                yield from self._solutions(inner, sqrt(solved))
-
-    def _is_free(self, sequence: Term, value: Term) -> bool:
-        for node in walk(value, unfold=True):
-            known = (
-                table[key] for table in (self.terms, self._moments) for key in table if node in (key, *key.args[:1])
-            )
-            if node is sequence or (
-                _is_sequence(node, self.n) and not all(self._is_free(sequence, each) for each in known)
-            ):
-                return False
-        return True
-
-    def _by_moments(self, term: Term) -> Term:
-        family = term.args[0]
-        assert isinstance(family, Symbol)
-        mean = self._moments.get(E(term)) or self._new(term, random=False, positive=family.positive)
-        if (variance := self._moments.get(Var(term)) if term.shape[1].number == 1 else None) is not None:
-            self.needs.append(Dist(noise := self._new(term, random=True), Normal(0, _identity_like(variance))))
-            return mean + sqrt(variance) * noise
-        noise = self._new(term, random=term.random, positive=family.positive)
-        if term.random and E(term) in self._moments:
-            self.needs.append(Eq(E(noise), 0))
-            return mean + noise
-        return mean + (noise if self.rate == _HALF else noise / self.n if self.rate == 1 else self.n * noise)
-
-
-def _root(n: Symbol, rate: Fraction | int) -> Term:
-    return n if rate == 1 else sqrt(n) if rate == _HALF else n ** number(rate)
-
-
-def _identity_like(square: Term) -> Term:
-    return number(1) if square.is_scalar else Term("identity", (size_term(square.shape[0]),))
-
-
 def _of_few_rows(statement: Statement, n: Symbol, *, is_bare: bool) -> Iterator[Statement]:
     """What the base is asked to meet, for the sake of an assumption."""
     if statement.op in LIMITS:
@@ -176,24 +70,21 @@ def _of_few_rows(statement: Statement, n: Symbol, *, is_bare: bool) -> Iterator[
     elif not varies_with(statement, n):
         yield statement
     elif not limits_in(statement) and any(symbol.kind in ("constant", "random") for symbol in statement.symbols):
-        is_relation = without_where(statement).op in (
-            "ne",
-            "ge",
-            "gt",
-            "le",
-            "lt",
-            "column_rank",
-            "invertible",
-            "definite",
-        )
+        is_relation = statement.op in _OPEN
         if not (is_bare and is_relation and not statement.indices):
             yield statement
+
+
+def _numbered_rows(statement: Statement, n: Symbol) -> Iterator[int]:
+    for node in walk(statement, unfold=True):
+        if node.op in ("member", "entry") and n in node.args[0].symbols:
+            yield from (int(position.data) for position in node.args[1:] if position.op == "number")
 
 
 def _if_alone(statement: Statement, others: Sequence[Node], n: Symbol) -> list[Statement]:
     """A sequence that nothing else speaks of can have any law that exists."""
     term, law = statement.args[0], statement.args[-1]
-    if statement.op != "dist" or not _is_sequence(term, n) or not term.random:
+    if statement.op != "dist" or not is_sequence(term, n) or not term.random:
         return [statement]
     if any(other is not statement and term.args[0] in other.symbols for other in others):
         return [statement]
@@ -211,6 +102,7 @@ class Populations:
         self.assumptions = [part for each in stated for part in _if_alone(each, [claim, *stated], n)]
         self.symbols = claim.symbols.union({n}, *(statement.symbols for statement in assumptions))
         self.with_rows = [symbol for symbol in in_order(self.symbols, "constant", "random") if has_rows(symbol, n)]
+        self.profiles, self.asked = profiles_of(self.assumptions, n)
         self.made: list[tuple[Population | None, int]] = []
         self._builders: dict[Plan, tuple[Builder, Formulas, Iterator[int]]] = {}
         self._more = self._populations()
@@ -230,30 +122,20 @@ class Populations:
             len({*_of_few_rows(each, n, is_bare=True)}) < len({*_of_few_rows(each, n, is_bare=False)})
             for each in self.assumptions
         )
-        reach = max(
-            (
-                int(at.data)
-                for each in self.assumptions
-                for node in walk(each, unfold=True)
-                if node.op in ("member", "entry") and n in node.args[0].symbols
-                for at in node.args[1:]
-                if at.op == "number"
-            ),
-            default=1,
-        )
+        reach = max((row for each in self.assumptions for row in _numbered_rows(each, n)), default=1)
         periods = (1, 2, 1, 3) if is_periodic or is_ranked else (1,)
         return [
             Plan(rate, period, is_bare)
             for is_bare in (False, True)[: 1 + differs]
             for rate in (_RATES if has_sequences else _RATES[:1])
-            for period in (periods if reach == 1 else (1, min(reach, 3)))
+            for period in (periods if reach <= 1 else (1, min(reach, 3)))
         ]
 
     def _builder(self, plan: Plan) -> tuple[Builder, Formulas, Iterator[int]]:
         if plan not in self._builders:
             formulas = Formulas(self.n, self.assumptions, [*self.assumptions, self.claim], plan.rate)
             stated = [Eq(self.n, plan.period), *formulas.needs, *self.aims]
-            for each in self.assumptions:
+            for each in self.asked:
                 asked = _of_few_rows(each, self.n, is_bare=plan.is_bare or each in formulas.met)
                 stated += [
                     replaced(part, formulas.terms) for part in asked if part is not each or each not in formulas.met
@@ -278,7 +160,8 @@ class Populations:
             for sharing, scales in self._variants(own) if base else ():
                 assert base is not None
                 parity = finite((1, _HALF), (-1, _HALF)) if is_plain else None
-                population, met = Population(self.n, base, formulas.terms, sharing, scales, parity=parity), False
+                population = Population(self.n, base, formulas.terms, self.profiles, sharing, scales, parity=parity)
+                met = False
                 with allowance(_ONE_STEP) as bill:
                     population = self._fitted(population)
                     met = all(lasts(each, population) for each in self._checks(formulas))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from fractions import Fraction
 from functools import partial
 
 from derive.refute.chance.laws import LAW_VALUES
@@ -16,7 +15,7 @@ from derive.refute.numbers import matrices
 from derive.refute.numbers.polynomials import random_roots
 from derive.refute.numbers.ring import Matrix
 from derive.subjects.laws.values import parameters_of
-from derive.subjects.limits.refuting.asymptotic import STEADY, Rate, TooRough
+from derive.subjects.limits.refuting.asymptotic import BARELY_SMALL, STEADY, Rate, TooRough
 from derive.subjects.limits.refuting.evaluation import AtEverySize
 from derive.subjects.limits.refuting.population import Population
 from derive.terms.registry import LAWS
@@ -70,7 +69,7 @@ def _steady_part(value: Matrix, env: AtEverySize) -> Matrix:
 
 def _growth(value: Matrix, env: AtEverySize) -> Rate | None:
     """The order of what is not bounded."""
-    barely = (0, Fraction(1, 10**9))
+    barely = (0, -BARELY_SMALL[1])
     found = [env.sums.of_n({}).like(x).leading(barely) for x in matrices.entries(value)]
     return max((each[0] for each in found if each), default=None)
 
