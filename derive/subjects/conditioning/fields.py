@@ -8,10 +8,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
+from derive.kernel.context import Context
 from derive.kernel.letters import KINDS, LetterKind, made
 from derive.kernel.polynomials import Letter, Poly, added, term_order
 from derive.subjects.families.members import is_member
-from derive.subjects.moments.rules import is_finite
+from derive.subjects.moments.rules import covariance, is_finite, mean
 from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE, Shape, place
 
@@ -136,13 +137,11 @@ def field_of(letter: Letter) -> Field:
 
 
 def conditional_letter(kind: str, shape: Shape, args: list[Poly], given: Field) -> Poly:
-    """The moment of this kind. Unlike the others, it is as random as what is given."""
+    """The moment of this kind. Unlike the others, it is as random as what is given, which must be something."""
     turned = [args[0].T] if kind == "mean" else args[::-1]
     if turned[0].sort_key < args[0].sort_key if kind == "mean" else (turned[0].letter or 0) < (args[0].letter or 0):
         return conditional_letter(kind, (shape[1], shape[0]), turned, given).T
     symmetric = args[0] == (args[0].T if kind == "mean" else args[1])
-    if not given:
-        return made(kind, shape, *args, symmetric=symmetric).poly
     letter = made(CONDITIONAL[kind], shape, *args, *given, data=len(args), symmetric=symmetric)
     for side in (letter, letter.T):
         side.random = frozenset().union(*(poly.random for poly in given))
@@ -150,7 +149,9 @@ def conditional_letter(kind: str, shape: Shape, args: list[Poly], given: Field) 
     return letter.poly
 
 
-def _again(k: object, letter: Letter, args: list[Poly], data: int) -> Poly:
+def _again(k: Context, letter: Letter, args: list[Poly], data: int) -> Poly:
+    if not field(args[data:]):
+        return mean(k, args[0]) if data == 1 else covariance(k, args[0], args[1])
     shape = args[0].shape if data == 1 else (args[0].shape[0], args[1].shape[0])
     return conditional_letter(UNCONDITIONAL[letter.kind], shape, args[:data], field(args[data:]))
 

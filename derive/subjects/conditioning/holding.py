@@ -14,7 +14,7 @@ from typing import Any, cast
 
 from derive.kernel.context import Context, Search, Unproved, provided
 from derive.kernel.letters import KINDS, LetterKind, is_generic, made, private_point, rebuilt, replaced
-from derive.kernel.polynomials import Letter, Poly, added, alphabet
+from derive.kernel.polynomials import Letter, Poly, added, alphabet, require
 from derive.subjects.conditioning.fields import (
     CONDITIONAL,
     UNCONDITIONAL,
@@ -87,6 +87,7 @@ class Holding:
     """The way in and out, for one field. Its stand-ins are the same each time."""
 
     def __init__(self, k: Context, given: Field) -> None:
+        require(field(given), "something random must be given")
         provided(not any(x.kind == "probe" for poly in given for x in poly.inside), "a condition that varies")
         alphabet.get().spend(20)
         self.k, self.key = _AnyLaw(k), field(given)
@@ -164,8 +165,7 @@ class Holding:
 
     def _moment_in(self, letter: Letter) -> Poly:
         args = [self._in(arg) for arg in letter.args[: letter.data]]
-        if not is_same(self.given, field_of(letter)):
-            rest = field(map(self._in, field_of(letter)))
+        if not is_same(self.given, field_of(letter)) and (rest := field(map(self._in, field_of(letter)))):
             return conditional_letter(UNCONDITIONAL[letter.kind], letter.shape, args, rest)
         if letter.data == 2:
             return covariance(self.k, *args)

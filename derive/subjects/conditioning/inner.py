@@ -66,7 +66,7 @@ def fields_met(s: Search) -> list[Field]:
 
 def inner_search(s: Search, given: Field) -> Search | None:
     own, given = s.own(Conditions), field(given)
-    if own.depth >= MAX_DEPTH or given in own.updating or s.attempt(Holding, s.k, given) is None:
+    if not given or own.depth >= MAX_DEPTH or given in own.updating or s.attempt(Holding, s.k, given) is None:
         return None
     if given not in own.searches:
         k = Context(s.k.heavy)

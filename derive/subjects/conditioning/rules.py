@@ -56,7 +56,7 @@ def mapped(change: Callable[[Poly], Poly], args: Any) -> Any:
 
 def conditional_mean(k: Context, poly: Poly, given: Field) -> Poly:
     """It is returned only if it exists."""
-    if not given:
+    if not field(given):
         return mean(k, poly)
     holding = Holding(k, given)
     with suppress(Unproved):
@@ -73,7 +73,7 @@ def conditional_mean(k: Context, poly: Poly, given: Field) -> Poly:
 
 
 def conditional_covariance(k: Context, left: Poly, right: Poly, given: Field) -> Poly:
-    if not given:
+    if not field(given):
         return covariance(k, left, right)
     holding = Holding(k, given)
     with suppress(Unproved):
