@@ -8,7 +8,17 @@ from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 
-from derive.narrate import algebra, calculus, definitions, equations, inverses, moments, structures, traces
+from derive.narrate import (
+    algebra,
+    calculus,
+    conditioning,
+    definitions,
+    equations,
+    inverses,
+    moments,
+    structures,
+    traces,
+)
 from derive.narrate.forms import key, tidy
 from derive.narrate.moves import Move, Rule, Setting, length, unworked
 from derive.terms.nodes import Term
@@ -51,6 +61,8 @@ def rules(setting: Setting, start: Term, goal: Term | None) -> list[Rule]:
         moments.drop_constants,
         moments.split_means,
         partial(moments.pull_constants, setting),
+        conditioning.take_out_known,
+        partial(conditioning.condition_first, setting),
         partial(calculus.differentiate, setting),
         traces.split_traces,
         traces.split_determinants,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import product
+from operator import attrgetter
 
 from derive.narrate.algebra import factored, gathered, turned
 from derive.narrate.forms import SUMS, Part, added, flipped, key, part_of, parts_of, times, total, transposed
@@ -17,11 +18,11 @@ _SPREADS = ("var", "cov")
 _MOST_COVARIANCES = 9
 
 
-def _pieces(part: Part) -> tuple[Term, Term, Term]:
+def pieces(part: Part, varies: Callable[[Term], bool] = attrgetter("random")) -> tuple[Term, Term, Term]:
     """What is fixed on the left, what is random, and what is fixed on the right."""
-    fixed = Part(SCALAR, part.number, tuple(entry for entry in part.scalars if not entry[0].random)).term
-    scale = Part(SCALAR, scalars=tuple(entry for entry in part.scalars if entry[0].random)).term
-    places = [k for k, factor in enumerate(part.word) if factor.random]
+    fixed = Part(SCALAR, part.number, tuple(entry for entry in part.scalars if not varies(entry[0]))).term
+    scale = Part(SCALAR, scalars=tuple(entry for entry in part.scalars if varies(entry[0]))).term
+    places = [k for k, factor in enumerate(part.word) if varies(factor)]
     if not places:
         return times(fixed, *(part.word or unit(part))), scale, times()
     start, stop = places[0], places[-1] + 1
@@ -35,13 +36,13 @@ def _mean(term: Term) -> Term:
 def _mean_of_part(part: Part) -> Term:
     if not part.term.random:
         return part.term
-    left, core, right = _pieces(part)
+    left, core, right = pieces(part)
     if core.op in ("tr", "transpose", "sum"):
         return times(left, core.with_args((_mean(core.args[0]), *core.args[1:])), right)
     return times(left, _mean(core) if core.op in SUMS else E(core), right)
 
 
-def _change(term: Term, ops: tuple[str, ...], new: Callable[[Term], Term | None], *why: str) -> Iterator[Move]:
+def changed_moments(term: Term, ops: tuple[str, ...], new: Callable[[Term], Term | None], *why: str) -> Iterator[Move]:
     def changed(factor: Term) -> Term | None:
         after = new(factor) if factor.op in ops else None
         return None if after is None or key(after) == key(factor) else after
@@ -50,7 +51,7 @@ def _change(term: Term, ops: tuple[str, ...], new: Callable[[Term], Term | None]
 
 
 def split_means(term: Term) -> Iterator[Move]:
-    return _change(term, ("mean",), lambda mean: _mean(mean.args[0]), "the expectation is linear")
+    return changed_moments(term, ("mean",), lambda mean: _mean(mean.args[0]), "the expectation is linear")
 
 
 def _covariance(left: Term, right: Term) -> Term:
@@ -62,7 +63,7 @@ def drop_constants(term: Term) -> Iterator[Move]:
         sides = [total([part for part in parts_of(arg) if part.term.random], arg.shape) for arg in spread.args]
         return spread.with_args(tuple(sides)) if all(side.random for side in sides) else total([], spread.shape)
 
-    return _change(term, _SPREADS, dropped, "a constant does not vary")
+    return changed_moments(term, _SPREADS, dropped, "a constant does not vary")
 
 
 def pull_constants(setting: Setting, term: Term) -> Iterator[Move]:
@@ -70,14 +71,14 @@ def pull_constants(setting: Setting, term: Term) -> Iterator[Move]:
         part = part_of(side)
         if side.is_scalar and part.word and not part.word[-1].random:
             part = part_of(transposed(side))
-        left, core, right = _pieces(part)
+        left, core, right = pieces(part)
         return left, times(core, right)
 
     def pulled(spread: Term) -> Term:
         (a, u), (b, v) = split(spread.args[0]), split(spread.args[-1])
         return times(a, _covariance(u, v), turned(setting, b))
 
-    return _change(term, _SPREADS, pulled, "constants come out", "constants go inside")
+    return changed_moments(term, _SPREADS, pulled, "constants come out", "constants go inside")
 
 
 def factor_in_spreads(term: Term) -> Iterator[Move]:
@@ -87,7 +88,7 @@ def factor_in_spreads(term: Term) -> Iterator[Move]:
         new = factored(whole)
         return new if new is not None and not any(f.op in SUMS and f.random for f in part_of(new).factors) else whole
 
-    return _change(
+    return changed_moments(
         term, _SPREADS, lambda spread: spread.with_args(tuple(map(side, spread.args))), "factor", "multiply out"
     )
 
@@ -103,7 +104,7 @@ def split_spreads(term: Term) -> Iterator[Move]:
         ]
         return gathered(added(terms, spread.shape))
 
-    return _change(term, _SPREADS, split, "the covariance is bilinear")
+    return changed_moments(term, _SPREADS, split, "the covariance is bilinear")
 
 
 def of_entries(term: Term) -> Iterator[Move]:
@@ -116,7 +117,7 @@ def of_entries(term: Term) -> Iterator[Move]:
         axes = ((0, first.data[0][1]), (1, last.data[0][1]))
         return Term("entry", (_covariance(first.args[0], last.args[0]), first.args[1], last.args[1]), axes)
 
-    return _change(term, ("mean", *_SPREADS), lifted, "moments are taken entry by entry")
+    return changed_moments(term, ("mean", *_SPREADS), lifted, "moments are taken entry by entry")
 
 
 def _form(mean: Term) -> tuple[Term, Term, Term] | None:
@@ -144,8 +145,8 @@ def quadratic_forms(ends: tuple[Term, ...], term: Term) -> Iterator[Move]:
     def by_trace(mean: Term) -> Term | None:
         return (form := _form(mean)) and E(tr(times(form[1], form[2], flipped(form[0]))))
 
-    yield from _change(term, ("mean",), by_formula, "the mean of a quadratic form")
-    yield from _change(term, ("mean",), by_trace, "a scalar is its own trace, which is cyclic")
+    yield from changed_moments(term, ("mean",), by_formula, "the mean of a quadratic form")
+    yield from changed_moments(term, ("mean",), by_trace, "a scalar is its own trace, which is cyclic")
 
 
 def second_moments(term: Term) -> Iterator[Move]:
@@ -161,4 +162,4 @@ def second_moments(term: Term) -> Iterator[Move]:
         u, v = pair
         return _covariance(u, v) + E(u) * flipped(E(v))
 
-    return _change(term, ("mean",), split, "definition of the covariance")
+    return changed_moments(term, ("mean",), split, "definition of the covariance")

@@ -24,7 +24,7 @@ from derive.terms.nodes import Function, Node, Symbol, Term
 from derive.terms.statements import Statement
 
 Reason = tuple[str | Node | Function, ...]
-_UNWORKED = ("mean", "var", "cov", *DERIVATIVES)
+_UNWORKED = ("mean", "var", "cov", "mean_given", "var_given", "cov_given", *DERIVATIVES)
 
 
 @dataclass

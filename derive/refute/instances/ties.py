@@ -62,8 +62,11 @@ class Ties:
         self.adjustments = sorted(found, key=lambda pair: (pair[1].symbol.serial, pair[1].turn))
         constraints = [c for c in constraints if all(c is not other for other, _ in found)]
         self.others = [c for c in constraints if not _is_tie(c)]
-        self.others += [Constraint(implied, c.constants, c.randoms) for c, each in found for implied in each.implied]
         self.by_symbol = _in_solving_order(self._assigned([c for c in constraints if _is_tie(c) and c.randoms]))
+        # A symbol that is drawn from a law has no covariances to solve for.
+        drawn = {symbol for symbol in self.by_symbol if not self.formula(symbol)}
+        free = [(c, each) for c, each in found if drawn.isdisjoint(c.randoms)]
+        self.others += [Constraint(implied, c.constants, c.randoms) for c, each in free for implied in each.implied]
         laws = [(law, c.randoms) for c in constraints if (law := _law(c))]
         # The parts of a ratio with a t or an F law are not themselves given one, so they keep their moments.
         self.heavy = {symbols[0] for law, symbols in laws if law.heavy_tailed and len(symbols) == 1}

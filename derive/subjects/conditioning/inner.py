@@ -36,6 +36,7 @@ from derive.subjects.moments.bounds import Integrable
 from derive.terms.sizes import ONE
 
 MAX_DEPTH = 2
+MAX_FIELDS = 6  # that are tried for one goal
 
 
 class Conditions(Part):

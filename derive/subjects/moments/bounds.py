@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from derive.kernel.facts import Fact
-from derive.kernel.letters import inverse, probe
+from derive.kernel.letters import KINDS, inverse, probe
 from derive.kernel.polynomials import (
     Key,
     Letter,
@@ -37,6 +37,7 @@ from derive.terms.sizes import ONE
 HALF = Fraction(1, 2)
 HIGH_ORDER = constant(1000)  # stands in for all orders, where a factor is bounded
 MAX_REPLACED = 60
+MAX_DEPTH = 3  # a question about a mean starts a search afresh, so these are counted apart from effort
 
 
 class Integrable(Part):
@@ -49,6 +50,10 @@ def remember(s: Search, fact: Fact | None) -> None:
     if fact is not None and not is_finite(fact.poly) and fact.args not in (x.args for x in s.own(Integrable).facts):
         s.own(Integrable).facts.append(fact)
         s.goals.failed.clear()
+
+
+def _depth(s: Search) -> int:
+    return sum(claim[0] == "moments" for claim in s.goals.open)
 
 
 def _image(s: Search, fact: Fact, form: Poly, stand_in: Letter, order: Poly | None = None) -> Fact | None:
@@ -218,7 +223,8 @@ def _term_by_term(s: Search, poly: Poly, order: Poly) -> Fact | None:
 def _by_mean(s: Search, poly: Poly, order: Poly) -> Iterator[Fact | None]:
     """A power of it may have a mean that a law gives."""
     whole = -(-(order.number or 0) // 1)
-    if s.known.laws and poly.is_scalar and len(poly.terms) == 1 and 0 < whole <= 8:
+    is_sum = any(KINDS[letter.kind].role == "binder" for letter in poly.inside if letter.kind != "trace")
+    if s.known.laws and poly.is_scalar and len(poly.terms) == 1 and 0 < whole <= 8 and not is_sum and _depth(s) <= 2:
         power = s.reduced(poly**whole)
         fact = s.recast(s.attempt(integrable, s.k, power), poly**whole)
         stand_in = probe(poly.shape, [poly])
@@ -228,4 +234,4 @@ def _by_mean(s: Search, poly: Poly, order: Poly) -> Iterator[Fact | None]:
 @MEAN(turn=70)
 def _of_integrable(s: Search, core: Poly) -> Fact | None:
     is_open = any(claim[0] == "moments" and claim[1].random == core.random for claim in s.goals.open)
-    return None if is_open or not core.random else s.attempt(mean_exists, s.k, core)
+    return None if is_open or not core.random or _depth(s) >= MAX_DEPTH else s.attempt(mean_exists, s.k, core)
