@@ -37,7 +37,7 @@ from derive.terms.sizes import ONE
 HALF = Fraction(1, 2)
 HIGH_ORDER = constant(1000)  # stands in for all orders, where a factor is bounded
 MAX_REPLACED = 60
-MAX_DEPTH = 3  # a question about a mean starts a search afresh, so these are counted apart from effort
+MAX_DEPTH = 6  # a question about a mean starts a search afresh, so these are counted apart from effort
 
 
 class Integrable(Part):

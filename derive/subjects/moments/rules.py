@@ -151,6 +151,7 @@ def mean_over_independent(k: Context, term: Poly, own: list[Letter], source: Let
 
 
 def _found_mean(k: Context, poly: Poly) -> Poly:
+    alphabet.get().spend(100)  # the search may come straight back here, with other points
     fact = aside(k.search.mean_of, poly)
     if fact is None:
         raise Unproved("mean", poly)

@@ -31,10 +31,8 @@ def test_a_proof_names_the_rules_of_a_fixed_design(doc):
     assert {"quadratic_form", "under_conditional_law", "unconditional_law"} <= set(doc.check()[-1].outcome.rules)
 
 
-def test_fill_conditions_first_and_takes_out_what_is_known(doc, tmp_path):
+def test_fill_conditions_first_and_takes_out_what_is_known(doc):
     model = LinearModel(doc, design="random")
-    doc.fill(E(model.X.T @ model.epsilon), 0)
+    chain = doc.fill(E(model.X.T @ model.epsilon), 0)
+    assert [step.why[0] for step in chain.steps[:2]] == ["iterated means", "taking out what is known"]
     assert {finding.verdict for finding in doc.check()} == {"proved"}
-    doc.save(tmp_path / "page.md")
-    page = (tmp_path / "page.md").read_text(encoding="utf-8")
-    assert page.index("iterated means") < page.index("taking out what is known")
