@@ -37,7 +37,7 @@ def is_centred(term):
 
 class Plan:
     def __init__(self, symbols, assumptions, premises, rng):
-        self.assumptions = assumptions
+        self.assumptions, self.rng = assumptions, rng
         self.ties = {}
         self.on_the_right = set()  # what was tied from the right side of its equation
         self.constraints = [Gt(symbol, 0) for symbol in symbols if symbol.positive]

@@ -66,6 +66,7 @@ class Term(Node):
     __truediv__, __rtruediv__ = _operation("divide"), _operation("divide", True)
     __pow__, __rpow__ = _operation("power"), _operation("power", True)
     __neg__, __abs__, __getitem__ = _operation("negate"), _operation("abs"), _operation("entry")
+    __call__ = _operation("at_positions")
     __iter__ = None
     T = property(_operation("transpose"))
 
@@ -94,7 +95,7 @@ class Symbol(Term):
         super().__init__((type(self).__name__, name, shape, random, positive))
         self.name, self.shape, self.random, self.positive = name, shape, random, positive
         self.serial = next(self.serials)
-        self.symbols = shape[0].symbols | shape[1].symbols | {self}
+        self.symbols = frozenset({self}).union(*(atom.symbols for size in shape for atom in size.symbols))
 
     def __lt__(self, other):
         return self.serial < other.serial
@@ -147,6 +148,8 @@ class Lambda(Node):
         self.variable, self.body = variable, as_term(body)
         super().__init__("lambda", variable, self.body)
         self.symbols -= {variable}
+        if any(isinstance(each, Index) and variable in each.symbols for each in self.symbols):
+            self.fault = "an index is bound before one whose range depends on it"
         self.shape, self.random = self.body.shape, self.body.random
 
     def __call__(self, point):

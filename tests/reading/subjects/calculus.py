@@ -133,7 +133,7 @@ def with_symbol(node, done):
 
 def whole_of(variable):
     """What an entry, a row or a column is taken from."""
-    while not variable.is_named and variable.operator and variable.operator.__name__ in ("row", "transpose"):
+    while not variable.is_named and variable.operator and variable.operator.__name__ in ("row", "transpose", "member"):
         variable = variable.parts[0]
     return variable
 

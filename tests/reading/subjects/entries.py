@@ -89,6 +89,7 @@ def without_row(A, i):
 
 def over_index(f):
     require(isinstance(f.variable, Index), "not an index")
+    require(not any(f.variable in atom.symbols for size in f.shape for atom in size.symbols), "the shapes differ")
     return f.shape
 
 

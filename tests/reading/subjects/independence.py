@@ -78,7 +78,6 @@ class Independent(Statement):
         return False
 
 
-@public()
 class IID(Statement):
     stage = 1
     equation = True
