@@ -8,6 +8,7 @@ from itertools import groupby
 
 from derive import manifest
 from derive.terms.errors import UsageError
+from derive.terms.families import Family, positions_of
 from derive.terms.lexicon import declared, operator_words
 from derive.terms.looks import Look, Sign, look, outline
 from derive.terms.namespace import home_of
@@ -158,6 +159,8 @@ class Reader:
         return base ** self._sum(script)
 
     def _lowered(self, whole: Term, script: Look) -> Term:
+        if isinstance(whole, Family):
+            return self._of_family(whole, script)
         if len(script) == 1 and script[0].core == "()" and script[0].inside[:1] == look("-"):
             return manifest.without_row(whole, self._sum(script[0].inside[1:]))
         count = sum(length is not ONE for length in whole.shape)
@@ -171,6 +174,12 @@ class Reader:
         if not picks or any(_is_below(picks[axis], origins[axis]) for axis in picks):
             raise _NoTermError
         return Term("entry", (whole, *picks.values()), tuple(origins.items()))
+
+    def _of_family(self, family: Family, script: Look) -> Term:
+        member = family(*map(self._sum, places(script, len(family.over))))
+        if member.fault or any((margin.number or 0) < 0 for margin in family.margins(positions_of(member))):
+            raise _NoTermError
+        return member
 
     def _member(self, sign: Sign) -> Term | None:
         """A name with free indices, at the positions in this subscript."""

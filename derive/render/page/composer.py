@@ -36,6 +36,7 @@ from derive.render.page.flow import Flow, fits_inline
 from derive.render.page.lecture import Lecture
 from derive.render.page.rows import Rows, is_verbal
 from derive.render.page.wording import series, spaced, translated
+from derive.terms.families import general
 from derive.terms.functions import Smooth, definition_of
 from derive.terms.nodes import Function, Symbol
 from derive.terms.sizes import Size
@@ -280,7 +281,7 @@ class Composer:
         meaning = spaced([translated(self.words, subject.meaning or "")])
         if isinstance(subject, Smooth):
             return Entry(self.inline.name(subject), self.declaring.in_table(subject), meaning)
-        name = self.inline(definition_of(subject)[0] if isinstance(subject, Function) else subject)
+        name = self.inline(definition_of(subject)[0] if isinstance(subject, Function) else general(subject))
         if not meaning and (isinstance(subject, Function) or subject.kind == "defined"):
             body = self.inline(definition_of(subject)[1] if isinstance(subject, Function) else subject.body)
             meaning = spaced(
