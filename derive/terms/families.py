@@ -11,7 +11,7 @@ from derive.terms.errors import UsageError
 from derive.terms.looks import latex_of_name
 from derive.terms.nodes import Kind, Node, Symbol, Term, as_term, number, size_term, walk
 from derive.terms.notation import OWN, Pattern
-from derive.terms.registry import Growth, Operator
+from derive.terms.registry import Growth, Operator, always
 from derive.terms.shapes import Misfit
 from derive.terms.size_atoms import Series
 from derive.terms.sizes import ONE, Shape, Size, place
@@ -233,7 +233,7 @@ MEMBER = Operator(
     exists=_in_range,
     binds=None,
     linear=(),
-    derivative=lambda d, family, *positions: d(family)(*positions),
+    derivative=None,  # a family never varies as a whole
     growth=Growth.POLYNOMIAL,
     continuous=True,
     notation=OWN,
@@ -243,7 +243,7 @@ MEMBER = Operator(
 AT_MEMBER = Operator(
     name="at_member",
     shape=lambda step, member, moved: member.shape,
-    exists=lambda step, member, moved: _in_range(*moved.args),
+    exists=always,
     binds=None,
     linear=(0,),
     derivative=lambda d, step, member, moved: Term("at_member", (d(step), member, moved)),

@@ -25,7 +25,7 @@ from derive.terms.registry import BY_RULE, OPERATORS, on_parts
 from derive.terms.statements import Statement
 from tests.kernel.tables import language, lines
 
-NAMES = language() | {"as_term": as_term}
+NAMES = language() | {"as_term": as_term, "at_member": lambda *args: Term("at_member", args)}
 ENOUGH = 8  # instances for one statement
 _ENTRIES = {"any": (-2, -1, 1, 2, 3), "sparse": (0, 0, 1, -1), "diagonal": (1, 4, Fraction(1, 4)), "zero": (0,)}
 
@@ -89,8 +89,17 @@ def pool():
     for turn, (_, (n, m), style) in enumerate(product(range(2), lengths, _ENTRIES)):
         sizes, values = {NAMES["n"]: n, NAMES["m"]: m}, {}
         entries = _random_entries(rng, normal=turn % 3 != 1, independent=turn % 5 < 2)
+        sizes |= {member: 1 + (turn + sum(member.positions)) % 2 for member in NAMES["rows"].elements(sizes)}
         for symbol in symbols:
-            rows, columns = (size.at(sizes) for size in symbol.shape)
+            rows, columns = Environment(sizes, {}).shape(symbol)
+            if symbol.over:
+                own = Random(turn + symbol.serial - NAMES["n"].serial)
+                values[symbol] = (
+                    list(islice(_random_entries(own, normal=True, independent=True), rows))
+                    if symbol.random
+                    else _fixed(own, style, rows, 1)
+                )
+                continue
             kind = "diagonal" if symbol.positive else style
             values[symbol] = list(islice(entries, rows)) if symbol.random else _fixed(rng, kind, rows, columns)
         for unknown in (each.unknown for each in NAMES.values() if isinstance(each, Smooth)):

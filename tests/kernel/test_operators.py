@@ -21,8 +21,9 @@ from derive.notes.syntax.tokens import tokens
 from derive.subjects.blocks import rules as blocks
 from derive.subjects.calculus.differentials import Differential
 from derive.terms.errors import UsageError
+from derive.terms.families import Family, has_members
 from derive.terms.functions import Unknown
-from derive.terms.nodes import as_term, growth, size_term
+from derive.terms.nodes import Term, as_term, growth, size_term
 from derive.terms.registry import BY_RULE, JOINTLY, LAWS, OPERATORS, PREDICATES, Growth
 from derive.terms.substitute import substitute
 from tests.kernel.meanings import term_of, term_of_letter
@@ -52,8 +53,13 @@ def each_operator(wanted=lambda operator: True):
 
 def varying(term):
     """The places of its arguments other than sizes, subscripts an unknown function and what it binds."""
-    args = term.args[:1] if OPERATORS[term.op].binds in ("index", "variable") else term.args
-    return [place for place, arg in enumerate(args) if arg.size is None and not isinstance(arg, Unknown)]
+    only_first = OPERATORS[term.op].binds in ("index", "variable") or term.op == "at_member"
+    args = term.args[:1] if only_first else term.args
+    return [place for place, arg in enumerate(args) if arg.size is None and not isinstance(arg, Unknown | Family)]
+
+
+def existing_arguments(term):
+    return [near(arg, arg) for arg in term.args if isinstance(arg, Term) and not isinstance(arg, Family)]
 
 
 def changed(term, places, change):
@@ -79,7 +85,7 @@ def test_shape(op):
 def test_it_exists_just_when_it_says(op):
     seen = set()
     for term, stated in samples_of(op):
-        for env in instances([*stated, *(near(arg, arg) for arg in term.args)]):
+        for env in instances([*stated, *existing_arguments(term)]):
             said = [verdict(condition, env) for condition in conditions(term)]
             if None not in said and (found := existence(term, env)) is not None:
                 assert found == all(each is True for each in said), shown(term, env)
@@ -140,7 +146,7 @@ def test_continuity(op):
         term = sample.subject
         for moved in (term, changed(term, varying(term), lambda arg: 0 * arg)):
             of_sizes = [each for each in sample.given if all(s.size is not None for s in each.symbols)]
-            envs = instances([*of_sizes, *(near(arg, arg) for arg in term.args)])
+            envs = instances([*of_sizes, *existing_arguments(term)])
             confirmed += confirmations(near(shifted(moved, -TINY), moved, CLOSE), envs)
     assert confirmed
 
@@ -152,7 +158,7 @@ def test_derivative_against_differences(op):
     for sample in samples_of(op):
         term = sample.subject
         for variable in sorted(
-            (s for s in term.symbols if s.kind == "constant" and not isinstance(s, Unknown)), key=str
+            (s for s in term.symbols if s.kind == "constant" and not isinstance(s, Unknown | Family)), key=str
         ):
             step = direction(variable.shape)
             with suppress(Unproved):
@@ -217,6 +223,8 @@ def test_print_then_read(op):
     names.declare(NAMES["doc"].declared)
     for sample in samples_of(op):
         term = sample.subject
+        if has_members(term) or op in ("stacked", "block_diagonal"):  # notes have no families
+            continue
         if term.args and not varying(term):  # the size of an identity is read from what stands beside it
             term = next((each + term for each in NAMES["doc"].declared if each.shape == term.shape), NAMES["a"])
         tex = printed(term)

@@ -15,15 +15,22 @@ PARTS = {
         "subjects/calculus/differentials.py", "subjects/moments/cores.py", "subjects/moments/integrability.py",
         "subjects/conditioning/fields.py", "subjects/conditioning/holding.py", "subjects/conditioning/samples.py",
         "subjects/limits/proving/*.py",
-        "subjects/calculus/slopes.py", "subjects/convexity/forms.py",
+        "subjects/calculus/slopes.py", "subjects/convexity/forms.py", "subjects/families/members.py",
+    ],
+    "the rules for sums of members and for samples, whose conditions are not yet tested one by one": [
+        "subjects/families/samples.py", "subjects/families/matching.py", "subjects/families/normal.py",
+        "subjects/families/claims.py", "subjects/sums/entries.py", "subjects/sums/members.py",
+        "subjects/sums/factoring.py", "subjects/sums/moving.py", "subjects/sums/indicators.py",
+        "subjects/sums/restricted.py", "subjects/sums/ranges.py",
     ],
     "the declarations of operators, laws and statements": [
         "subjects/*/syntax.py", "terms/operators.py", "terms/statements.py", "terms/functions.py",
         "subjects/calculus/domains.py", "subjects/limits/growth.py", "subjects/limits/solving.py",
+        "subjects/laws/samples.py",
     ],
     "terms, sizes and shapes": [
         "terms/nodes.py", "terms/sizes.py", "terms/shapes.py", "terms/registry.py", "terms/theorems.py",
-        "terms/literals.py", "terms/namespace.py",
+        "terms/literals.py", "terms/namespace.py", "terms/families.py", "terms/reindexing.py", "terms/size_atoms.py",
     ],
     "what `ForAll`, an implication and holding still mean": [
         "subjects/logic/meaning.py", "subjects/logic/ties.py", "subjects/logic/premises.py", "terms/outcomes.py",

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import derive
 from derive import *
+from derive.terms.families import Family
 from derive.terms.functions import Multivariate, Smooth
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Symbol, as_term
@@ -18,6 +19,9 @@ RANDOM = {"e": "n1", "f": "n1", "u": "11", "v": "11", "t": "11"}
 # Letters that stay symbols, and occur in no other letter's term: variables, and what may have heavy tails.
 VARIABLES = {"x": "n1", "b": "p1", "S": "nn", "r": "11", "z": "n1", "g": "11"}
 SMOOTH = {"phi": "pn", "psi": "n1", "rho": "11"}  # unknown functions, from one length to another
+# Families over i, by kind and length. `within` runs to ms(i).
+FAMILIES = {"xs": ("constant", "p"), "ys": ("constant", "1"), "zs": ("constant", "1"), "ms": ("size", "1")}
+FAMILIES |= {"us": ("random", "1"), "vs": ("random", "1")}
 
 WORDS = {name: getattr(derive, name) for name in derive.__all__} | {
     "Sym": Symmetric,
@@ -67,6 +71,11 @@ class Letters(dict):
         elif letter in SMOOTH:
             self[letter] = Smooth(letter, *self.shape(*SMOOTH[letter]), None, None, active.get())
             return self[letter]
+        elif letter in FAMILIES:
+            kind, length = FAMILIES[letter]
+            return self.setdefault(letter, Family(letter, kind, self.shape(length, "1"), (self["i"],)))
+        elif letter == "within":
+            term = Symbol(letter, "index", bounds=(as_term(1), self["ms"](self["i"])))
         elif letter == "s":
             term = self.rng.choice([self.positive**2, 1 + self.constant("1", "1", 0) ** 2]) if depth else self.positive
         elif letter in CONSTANT:

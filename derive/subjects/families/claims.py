@@ -122,7 +122,7 @@ def unless_equal(k: Context, known: Fact, positions: dict[Symbol, Size]) -> Clai
 
 def stacked_family(term: Term) -> Symbol | None:
     """The family of which the term holds every member, and nothing else."""
-    indices = []
+    indices: list[Term] = []
     while (term := unwrapped(term)).op in ("stack", "stacked", "block_diagonal", "transpose", "vec"):
         indices += term.args[1:]
         term = term.args[0]
@@ -163,7 +163,7 @@ class _ToGeneral(Substitution):
         return super().other(symbol)
 
     def _above(self, node: Node) -> Node:
-        return self.members[node] if node in self.members else super()._above(node)  # type: ignore[index]
+        return self.members[node] if node in self.members else super()._above(node)
 
 
 @rule

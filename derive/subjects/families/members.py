@@ -64,6 +64,8 @@ def resized(poly: Poly, shape: Shape) -> Poly:
 
 def _at_member(lowering: Lowering, term: Term, values: Values) -> Poly:
     step, *members = term.args
+    for each in members:
+        lowering.value(each, values)  # it must exist
     gaps = (a - b for a, b in zip(*(positions_at(each, values) for each in members), strict=True))
     same = multiplied(delta(lowering.k, gap) for gap in gaps)
     return same * resized(lowering.value(step, values), shape_of(term, values))

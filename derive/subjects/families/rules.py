@@ -3,6 +3,8 @@
 slot    the columns of the identity that place one block among a series of sizes, or 0 if there is no such block
 """
 
+from collections.abc import Callable
+
 from derive.kernel.context import Context, Unproved, Values, provided
 from derive.kernel.facts import Claim, rule
 from derive.kernel.letters import KINDS, LetterKind, generic_point, is_generic, made
@@ -118,11 +120,13 @@ def blocks_of_one_size(k: Context, letter: Letter) -> Claim:
     """Among blocks of one size, the slot of block i is eᵢ ⊗ I. So a stack of columns is the vec of their matrix."""
     require(letter.kind == "sum" and letter is letter.base, "the letter must be a sum")
     point, body = letter.data, letter.args[0]
-    for turn in (lambda poly: poly, lambda poly: poly.T):
+    turns: tuple[Callable[[Poly], Poly], ...] = (lambda poly: poly, lambda poly: poly.T)
+    for turn in turns:
         (((mono, word), c),) = turn(body).terms.items()
         if not word or (first := word[0]).kind != "slot" or first.poly != _slot_at(point, first.shape[1]):
             continue
-        provided(point not in first.shape[1].indices, "blocks of one size")
+        if point in first.shape[1].indices:
+            continue
         block = Poly((first.shape[1], turn(body).shape[1]), {(mono, word[1:]): c})
         if (square := diagonal_block(letter)) and point not in square[0].points:
             return "zero", letter.poly - FUNCTIONS["kron"](identity(point.count), square[0])

@@ -63,7 +63,7 @@ def solved_sources(k: Context, listed: Group) -> dict[Letter, Solved]:
     for _ in listed:
         for place_in_list, cell in enumerate(listed):
             new = cell.random - found.keys()
-            if len(new) == 1 and degree(cell) == 1 and (solved := _solved(k, cell, *new, place_in_list)):
+            if len(new) == 1 and degree(cell) == 1 and (solved := _solved(k, cell, min(new), place_in_list)):
                 found[min(new)] = solved
     return found
 
@@ -85,7 +85,7 @@ def from_stack(k: Context, source: Letter, listed: Group, other: Group) -> Poly 
     for (index, position), (cell, like) in product(places.items(), zip(listed, other, strict=True)):
         for side, image in ((cell, like), (cell.T, like.T)):
             if side.shape[0] is index.count.replaced(places) and whole_family(source) in side.random:
-                row = unit(side.shape[0], position - size_of(index.low, places) + 1).T
+                row: Poly = unit(side.shape[0], position - size_of(index.low, places) + 1).T
                 if (part := k.tidy(row * side)) in (source.poly, source.T.poly):
                     return row * image if part == source.poly else (row * image).T
     return None
@@ -104,7 +104,7 @@ def need_function_of(k: Context, polys: Iterable[Poly], lists: Sequence[Group]) 
 
 def _draws(k: Context, known: Fact, polys: Sequence[Poly], taken: set[Symbol]) -> list[Draw]:
     """Those that the polynomials are functions of. Each sum in them has a new point, and stands for all its values."""
-    found = {}
+    found: dict[Draw | None, None] = {}
     for source in leaves(k, polys, taken):
         draw = draw_of(known, source)
         provided(draw and is_told(k, source, cells_of(k, known, draw)), "a function of the sample")

@@ -41,7 +41,7 @@ def known_samples(s: Search) -> list[Fact]:
 def _with_one_law(s: Search, polys: tuple[Poly, ...]) -> Iterator[tuple[Fact, Draw]]:
     """Each sample with one law of which the polynomials may be functions of one draw, with that draw."""
     for known in known_samples(s):
-        if known.args[0].op != "mutual" and len(draws := draws_of(known, polys) or ()) == 1:
+        if known.args[0].op != "mutual" and len(draws := draws_of(known, polys) or []) == 1:
             yield known, draws[0]
 
 
@@ -70,7 +70,7 @@ def _is_of_sources(s: Search, known: Fact) -> bool:
     for group in range(len(groups_of(known.args[0]))):
         with s.at_effort(1):
             listed = s.attempt(samples.cells_of, s.k, known, general_draw(known, group, ())[0]) or ()
-            sources = s.attempt(list, leaves(s.k, listed, set())) or []
+            sources: list[Letter] = s.attempt(list, leaves(s.k, listed, set())) or []
             if not all(is_member(source) and samples.is_told(s.k, source, listed) for source in sources):
                 return False
     return True

@@ -41,6 +41,7 @@ def _defined_at(term: Term, env: Environment) -> Matrix:
 
 def _at_member(term: Term, env: Environment) -> Matrix:
     step, first, second = term.args
+    env.value(first)
     env.value(second)
     is_same = list(map(env.number, first.args[1:])) == list(map(env.number, second.args[1:]))
     return env.value(step) if is_same else matrices.filled(*env.shape(term))

@@ -104,7 +104,8 @@ def _counted(k: Context, point: Symbol, core: Poly) -> Size | None:
         return total_size(prod((atom.data for atom in mono), start=ONE), point)
     if not (letter := core.letter) or letter.kind != "step":
         return None
-    for count in (letter.data + place(point), letter.data - place(point) + point.count + 1):
+    margin: Size = letter.data
+    for count in (margin + place(point), margin - place(point) + point.count + 1):
         if point not in count.indices and k.is_evident(count) and k.is_evident(point.count - count):
             return count
     return None

@@ -6,7 +6,7 @@ from typing import Any
 from derive.kernel.context import Context, Values, provided
 from derive.kernel.letters import KINDS, generic_point, is_generic, private_point, rebuilt, replaced
 from derive.kernel.lowering import points_of
-from derive.kernel.polynomials import Letter, Poly, identity
+from derive.kernel.polynomials import Letter, Poly, alphabet, identity
 from derive.terms.nodes import Symbol
 from derive.terms.size_atoms import Series
 from derive.terms.sizes import Shape, Size, place
@@ -25,6 +25,7 @@ def all_moved(k: Context, poly: Poly, moves: Moves) -> Poly:
     if not moves:
         return poly
     need_free_of_ranges(poly, *moves)
+    alphabet.get().spend(5 + len(poly.letters))
 
     def value(letter: Letter) -> Poly | None:
         if letter.points.isdisjoint(moves):
@@ -78,10 +79,12 @@ class General(Poly):
 def privately(k: Context, values: Values, work: Callable[[Values], Poly]) -> Poly:
     """What the work gives at points of its own, of which it may suppose things, as it may not of generic ones."""
     there: Moves = {}
+    back: Moves = {}
     for point in sorted(filter(is_generic, points_of(values)), key=lambda point: point.serial):
-        there[point] = place(private_point(point.count.replaced(there), point.name))
+        own = private_point(point.count.replaced(there), point.name)
+        there[point], back[own] = place(own), place(point)
     poly = work({symbol: _moved_value(k, value, there) for symbol, value in values.items()})
-    return all_moved(k, poly, {own.symbol: place(point) for point, own in there.items()})
+    return all_moved(k, poly, back)
 
 
 def _moved_value(k: Context, value: Size | Poly, moves: Moves) -> Size | Poly:

@@ -27,7 +27,7 @@ def over_index(op: str, term: Any, index: Any, dotted: bool, where: Any) -> Term
     tests = conjuncts([as_statement(each) for each in (where if isinstance(where, list | tuple) else [where])])
     if not tests:
         raise UsageError("where= takes a comparison, as in where=Ne(k, i)")
-    return Term(f"{op}_where", (as_term(term), as_index(index), *map(comparison, tests)))  # type: ignore[arg-type]
+    return Term(f"{op}_where", (as_term(term), as_index(index), *map(comparison, tests)))
 
 
 def restricted(sign: str) -> Pattern:

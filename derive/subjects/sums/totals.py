@@ -47,7 +47,9 @@ def total(k: Context, point: Symbol, poly: Poly, *, reorder: bool = True) -> Pol
 def _has_inner_sum(term: Poly, point: Symbol) -> bool:
     """One that could be taken outside the sum over the point."""
     return any(
-        x.kind == "sum" and point in x.points and (point not in x.data.count.indices or _has_inner_sum(*x.args, point))
+        x.kind == "sum"
+        and point in x.points
+        and (point not in x.data.count.indices or _has_inner_sum(x.args[0], point))
         for x in term.letters
     )
 

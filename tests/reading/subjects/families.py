@@ -32,6 +32,8 @@ from tests.reading.vocabulary import public
 class Built(Term):
     """A size that is worked out from others. Those that are written alike are one object."""
 
+    operator = SimpleNamespace(degree=lambda *_: 0, singular=None, __name__="size")
+
     def __new__(cls, *parts):
         made = scope.handout.get().declared
         return made.setdefault((cls, cls.identity(*parts)), super().__new__(cls))

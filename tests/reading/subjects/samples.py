@@ -110,9 +110,10 @@ class Sample(Statement):
             return False
         if self.law:
             return self.with_law(plan, *found[0][0])
-        return all(
-            [self.from_noise(plan, each, len(self.own(group))) for each, group in zip(found, self.groups, strict=True)]
-        )  # noqa: C419
+        built = [
+            self.from_noise(plan, each, len(self.own(group))) for each, group in zip(found, self.groups, strict=True)
+        ]
+        return all(built)
 
     def with_law(self, plan, family, inner, undo):
         plan.constraints += self.law.conditions()
