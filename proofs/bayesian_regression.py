@@ -110,8 +110,9 @@ with doc.corollary("Data never add to the uncertainty", label="learning"):
 
 doc.section("The same answer from the density")
 b = doc.vector("b", p, meaning="a trial value of the coefficients")
-doc.text("By Bayes' rule the posterior density is proportional to the likelihood times the prior density. Apart from a"
-         " constant, minus twice the logarithm of that product is")
+doc.text("By Bayes' rule the posterior density is proportional to the likelihood times the prior density,")
+g = doc.function("g", b, density(Normal(X @ b, sigma**2 * I(n)), Y) * density(Normal(m_0, V_0), b))
+doc.text("Apart from a constant, minus twice the logarithm of that product is")
 Q = doc.function("Q", b, (Y - X @ b).T @ (Y - X @ b) / sigma**2 + (b - m_0).T @ inv(V_0) @ (b - m_0))
 
 with doc.theorem("The exponent of the posterior", label="exponent"):
@@ -125,8 +126,15 @@ with doc.theorem("The exponent of the posterior", label="exponent"):
     doc.text("So", Q(b), "is the stated quadratic form plus a term free of", b, ", which we find by putting", b,
              "equal to", m_1, ". The form is never negative, since", PositiveDefinite(inv(V_1)), ".")
 
-doc.text("This is the exponent of the law in", ref("posterior"), ". It also shows that the posterior mean solves a"
-         " problem of penalised least squares.")
+with doc.corollary("The posterior density", label="density"):
+    doc.state(Proportional(g(b), density(Normal(m_1, V_1), b), b))
+    doc.text("The factors in front of the two exponentials are free of", b, ", so")
+    doc.claim(Proportional(g(b), exp(-Q(b) / 2), b))
+    doc.text("So is", Q(m_1), ", and by", ref("exponent"))
+    doc.claim(Proportional(exp(-Q(b) / 2), exp(-(b - m_1).T @ inv(V_1) @ (b - m_1) / 2), b))
+
+doc.text("This is the law of", ref("posterior"), "again. The route also shows that the posterior mean solves a problem"
+         " of penalised least squares.")
 
 doc.section("Ridge regression and least squares")
 doc.text("The simplest prior says that the coefficients are independent, centred at zero and of one size.")

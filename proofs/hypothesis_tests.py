@@ -69,7 +69,17 @@ with doc.corollary("One coefficient") as t_coefficient:
 
 doc.text(
     "The denominator is the standard error that regression software prints beside each coefficient. The law involves",
-    "nothing unknown, so it gives both a test of any proposed value and a confidence interval.")
+    "nothing unknown, so its quantiles give both a test of any proposed value and a confidence interval.")
+alpha = doc.scalar("alpha", positive=True, meaning="the level of a test")
+doc.assume(Lt(alpha, 1))
+
+with doc.corollary("The interval for a coefficient"):
+    j = model.j
+    c = doc.define("c", quantile(StudentT(n - p), 1 - alpha / 2))
+    doc.state(Eq(Prob(Le(abs(beta_hat[j] - beta[j]), c * s * sqrt(G[j, j]))), 1 - alpha))
+    (doc.chain(Prob(Le(abs(beta_hat[j] - beta[j]), c * s * sqrt(G[j, j]))))
+        .eq(cdf(StudentT(n - p), c) - cdf(StudentT(n - p), -c), why=("by", ref(t_coefficient)))
+        .eq(1 - alpha, why="by symmetry"))
 
 doc.section("The general linear hypothesis")
 q = doc.dims("q", meaning="the number of restrictions")
@@ -149,4 +159,5 @@ with doc.corollary("The confidence ellipsoid") as ellipsoid:
 
 doc.text(
     "The values of", beta, "at which this ratio stays below a quantile of the F law fill an ellipsoid around", beta_hat,
-    ". It is longest in the directions in which the design varies least.")
+    ". It is longest in the directions in which the design varies least, and it holds the truth with the probability")
+doc.claim(Eq(Prob(Le(norm(X @ (beta_hat - beta))**2 / (p * s**2), quantile(FDist(p, n - p), 1 - alpha))), 1 - alpha))

@@ -14,8 +14,7 @@ v = doc.scalar("v", positive=True, meaning="a trial value of the variance")
 doc.text("We keep", beta, "and", sigma**2, "for the truth. The observations are independent, so their joint density is"
          " the product of", n, "normal densities. As a function of trial values of the parameters it is the"
          " likelihood,")
-L = doc.define("L", Product(1 / sqrt(2 * pi * v) * exp(-((Y[i] - X[i, :] @ b)**2 / (2 * v))), i),
-               meaning="the likelihood")
+L = doc.define("L", Product(density(Normal(X[i, :] @ b, v), Y[i]), i), meaning="the likelihood")
 doc.text("Its logarithm has the same maximisers and is easier to work with. In terms of the residual sum of squares")
 RSS = model.RSS
 doc.text("we shall find that it is")
@@ -23,12 +22,13 @@ ell = doc.define("ell", -(n / 2) * log(2 * pi * v) - RSS(b) / (2 * v), tex=r"\el
                  meaning="the log-likelihood")
 
 with doc.theorem("The log-likelihood", label="log-likelihood"):
-    doc.state(Eq(log(L), ell))
+    doc.state(Eq(log(L), ell), Eq(L, density(Normal(X @ b, v * I(n)), Y)))
     (doc.chain(log(L))
-        .eq(Sum(log(1 / sqrt(2 * pi * v) * exp(-((Y[i] - X[i, :] @ b)**2 / (2 * v)))), i),
-            why="logarithm of a product")
+        .eq(Sum(log(density(Normal(X[i, :] @ b, v), Y[i])), i), why="logarithm of a product")
+        .eq(Sum(log(1 / sqrt(2 * pi * v) * exp(-((Y[i] - X[i, :] @ b)**2 / (2 * v)))), i))
         .eq(Sum(-(log(2 * pi * v) / 2) - (Y[i] - X[i, :] @ b)**2 / (2 * v), i))
         .eq(ell, why="adding up"))
+    doc.text("This is also the logarithm of the density of the whole vector, since", Eq(det(v * I(n)), v**n), ".")
 
 doc.text("The coefficients enter only through the residual sum of squares. That is the whole link between normal errors"
          " and least squares.")

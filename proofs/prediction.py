@@ -124,7 +124,18 @@ with doc.theorem("The prediction interval") as prediction_interval:
         .eq(Z / sqrt(U / (n - p)))
         .dist(StudentT(n - p), why="by the definition of the t law"))
 
+with doc.corollary("The two intervals"):
+    alpha = doc.scalar("alpha", positive=True)
+    doc.assume(Lt(alpha, 1), Ne(x_0, 0))
+    c = doc.define("c", quantile(StudentT(n - p), 1 - alpha / 2))
+    doc.state(
+        Eq(Prob(Le(abs(x_0.T @ beta - Y_hat_0), c * s * sqrt(h_0))), 1 - alpha),
+        Eq(Prob(Le(abs(Y_0 - Y_hat_0), c * s * sqrt(1 + h_0))), 1 - alpha))
+    doc.text(
+        "Each event says that the ratio of", ref(confidence_interval), "or of", ref(prediction_interval),
+        "lies between", -c, "and", c, ", and")
+    doc.claim(Eq(cdf(StudentT(n - p), c) - cdf(StudentT(n - p), -c), 1 - alpha))
+
 doc.text(
-    "Both intervals are centred on", Y_hat_0, ". Their half-widths are the same quantile of the t law, multiplied by",
-    s * sqrt(h_0), "for the mean and by", s * sqrt(1 + h_0), "for the response. The second also leans harder on",
-    "normality: it depends on the law of a single error, which no averaging makes normal.")
+    "Both intervals are centred on", Y_hat_0, ". The second is wider, and leans harder on normality: it depends on the",
+    "law of a single error, which no averaging makes normal.")

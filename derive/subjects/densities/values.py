@@ -1,6 +1,6 @@
 """Densities, entropies, divergences and proportion, on an instance."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -19,6 +19,7 @@ from derive.subjects.densities.syntax import law_and_point, two_laws
 from derive.terms.nodes import Function, Symbol, Term
 from derive.terms.statements import Law, Statement
 
+Seen = list[tuple[Matrix, tuple[Scalar, Scalar]]]  # values of a variable, with those of two functions there
 _SCALARS: tuple[Scalar, ...] = (
     1,
     Fraction(1, 2),
@@ -122,26 +123,43 @@ def _two_ratios(variable: Symbol, *seen: tuple[Matrix, tuple[Scalar, Scalar]]) -
     return f"the ratio of the two sides is not the same at {places[0]} as at {places[1]}"
 
 
+def _only_one_vanishes(left: Scalar, right: Scalar) -> bool:
+    return {nonzero(left), nonzero(right)} == {True, False}
+
+
+def _objection(variable: Symbol, point: Matrix, pair: tuple[Scalar, Scalar], seen: Seen) -> Callable[[], str] | None:
+    if _only_one_vanishes(*pair):
+        return lambda: f"only one side can be 0 at {variable} = {_shown(point)}"
+    other = next((each for each in seen if _disagree(each[1], pair)), None)
+    return other and partial(_two_ratios, variable, other, (point, pair))
+
+
+def _where_it_exists(function: Function, point: Matrix, env: Environment) -> list[Scalar] | None:
+    """A part that does not exist whatever the variable is, is a fault of the statement."""
+    try:
+        return _at(function, point, env)
+    except Undefined as fault:
+        if fault.node is not None and function.parameter not in fault.node.symbols:
+            raise
+        return None
+
+
+def _only_on_left(variable: Symbol, point: Matrix) -> str:
+    return f"at {variable} = {_shown(point)} the left side exists, and the right side does not"
+
+
 def _proportional(statement: Statement, env: Environment) -> Verdict:
     f, g = (side.data for side in statement.args)
-    variable, seen = f.parameter, list[tuple[Matrix, tuple[Scalar, Scalar]]]()
-    for point in _trial_points(variable, env):
-        try:
-            left = _at(f, point, env)
-        except Undefined as fault:
-            if fault.node is not None and variable not in fault.node.symbols:
-                raise
-            continue
-        except Unknown:
-            continue
+    seen: Seen = []
+    for point in _trial_points(f.parameter, env):
         with suppress(Unknown):
-            for pair in zip(left, _at(g, point, env), strict=True):
-                if {(zero(pair[0]), nonzero(pair[1])), (zero(pair[1]), nonzero(pair[0]))} & {(True, True)}:
-                    return Failure(
-                        statement, env, partial("only one side is 0 at {} = {}".format, variable, _shown(point))
-                    )
-                if other := next((each for each in seen if _disagree(each[1], pair)), None):
-                    return Failure(statement, env, partial(_two_ratios, variable, other, (point, pair)))
+            if (left := _where_it_exists(f, point, env)) is None:
+                continue
+            if (right := _where_it_exists(g, point, env)) is None:
+                return Failure(statement, env, partial(_only_on_left, f.parameter, point))
+            for pair in zip(left, right, strict=True):
+                if reason := _objection(f.parameter, point, pair, seen):
+                    return Failure(statement, env, reason)
                 seen += [(point, pair)] * (len(seen) < 2)
     return _is_multiple(f, g, seen[0][1], env) if seen else None
 

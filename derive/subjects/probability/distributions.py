@@ -185,8 +185,9 @@ def _discrete_quantile(s: Search, letter: Letter) -> Fact | None:
 @HINT(turn=6)
 def _about_distributions(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
     own = [letter for letter in letters if letter.kind in KINDS]
+    may_be_related = len(set(map(family_of, own))) > 1 or not any(letter.kind == "event" for letter in letters)
     for letter in own:
-        yield from _by_table(s, letter, theorems.related)
+        yield from _by_table(s, letter, theorems.related) if may_be_related else ()
         yield from _tabulated(s, letter)
         if letter.kind == "quantile" and letter.data in DISCRETE:
             yield _discrete_quantile(s, letter)

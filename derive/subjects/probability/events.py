@@ -11,6 +11,8 @@ from derive.search.hooks import NEW_LETTER, PAIR
 from derive.search.inference import by
 from derive.search.quotients import by_powers, cleared, square_root
 from derive.subjects.laws.finding import lowest_terms
+from derive.subjects.moments.rules import degree
+from derive.subjects.order.signs import SIGN
 from derive.subjects.powers.rules import exponential, logarithm
 from derive.subjects.probability.theorems import (
     certain_event,
@@ -27,9 +29,12 @@ from derive.subjects.probability.theorems import (
     indicator_is_not_negative,
     nested_events,
     scaled_event,
+    sign_by_cases,
 )
+from derive.subjects.roots.rules import root
 from derive.terms.sizes import SCALAR
 
+MAX_SHORT = 4  # terms of a polynomial whose sign is worth a search as soon as it is met
 ONE = constant(1)
 _UNDONE: dict[str, Callable[[Poly], Poly]] = {"exp": logarithm, "log": exponential, "root": lambda poly: poly * poly}
 
@@ -98,27 +103,36 @@ def _without_functions(s: Search, poly: Poly) -> Iterator[Fact | None]:
 
 
 def _factorised(s: Search, poly: Poly) -> Iterator[Fact | None]:
-    """A quadratic whose discriminant is a square."""
+    """A quadratic whose discriminant is a square, or is fixed and not negative."""
     for letter in sorted(x for x in poly.letters if x.random)[-1:]:
         parts = by_powers(poly, letter)
         if max(parts) != 2 or parts[2].random or not (sign := sign_of(s, parts[2], 1)):
             continue
         linear, rest = (parts.get(power, Poly(SCALAR, {})) for power in (1, 0))
         discriminant = s.reduced(linear * linear - parts[2] * rest * 4)
-        if (gap := square_root(discriminant) if discriminant else discriminant) is not None:
+        gap = square_root(discriminant) if discriminant else discriminant
+        if gap is None and not discriminant.random and s.find(("semidefinite", discriminant), 1):
+            gap = s.reduced(root(discriminant))
+        if gap is not None:
             centre = parts[2] * letter.poly * 2 + linear
             yield s.by(event_of_product, z=poly, c=parts[2] * (4 * sign), x=(centre - gap) * sign, y=centre + gap)
 
 
+def settled(s: Search, poly: Poly, effort: int) -> Fact | None:
+    """That the event is certain or impossible."""
+    with s.at_effort(min(s.effort, effort)):
+        return s.by(certain_event, x=poly) or s.by(impossible_event, x=poly)
+
+
 def _simpler(s: Search, poly: Poly) -> Iterator[Fact | None]:
-    with s.at_effort(min(s.effort, 1)):
-        settled = s.by(certain_event, x=poly) or s.by(impossible_event, x=poly)
-    yield settled
+    is_short = len(poly.terms) <= MAX_SHORT and not any(x.kind in ("quantile", "trace") for x in poly.letters)
+    yield settled(s, poly, 0)
     yield _scaled(s, poly)
     yield from _without_functions(s, poly)
+    yield settled(s, poly, 1) if is_short else None
     yield from _factorised(s, poly)
     if leading_number(poly) < 0:
-        with s.at_effort(min(s.effort, 1)):
+        with s.at_effort(min(s.effort, is_short or degree(poly) == 1)):
             turned = s.by(event_in_wholes, x=poly) if poly.random else None
             turned = turned or s.by(event_without_ties, x=poly)
         yield turned
@@ -147,16 +161,48 @@ def weights(s: Search, first: Poly, second: Poly) -> Iterator[tuple[Poly, Poly]]
     yield from ((a, b) for root in roots[:1] if ours.keys() != theirs.keys() for a, b in ((root, ONE), (ONE, root)))
 
 
+@SIGN(turn=35, effort=1)
+def _by_cases(s: Search, poly: Poly, kind: str) -> Iterator[Fact | None] | None:
+    """Where an event happens and where it does not, with a multiple of its inequality to help in each."""
+    events = [x for x in poly.letters if x.kind == "event"] if poly.is_scalar and kind == "semidefinite" else []
+    parts = linear_in(poly, max(events)) if events else None
+    return _in_two_cases(s, poly, max(events).args[0], parts[0] + parts[1], parts[0]) if parts else None
+
+
+def _in_two_cases(s: Search, poly: Poly, gap: Poly, inside: Poly, outside: Poly) -> Iterator[Fact | None]:
+    def helping(value: Poly, known: Poly) -> Poly | None:
+        ratios = (s.reduced(b * inverse(a)) for b, a in weights(s, known, value))
+        tried = dict.fromkeys([ONE * 0, *(ratio for ratio in ratios if not ratio.random)])
+        return next((c for c in tried if s.find(("semidefinite", value - c * known), s.effort - 1)), None)
+
+    if (r := helping(inside, gap)) is not None and (c := helping(outside, -gap)) is not None:
+        yield s.recast(s.by(sign_by_cases, x=gap, y=inside, z=outside, r=r, c=c), poly)
+
+
 @PAIR("event")
-def relation(s: Search, first: Letter, second: Letter) -> Fact | None:
-    """That one event lies in the other, or that the two are disjoint, or leave nothing out."""
+def relation(s: Search, first: Letter, second: Letter, *, is_wanted: bool = False) -> Fact | None:
+    """That one event lies in the other, or that the two are disjoint, or leave nothing out.
+
+    Unless the goal needs it, a hard search is made only where the random terms of the two cancel.
+    """
     if first.kind != second.kind or first is second:
         return None
     x, y = first.args[0], second.args[0]
-    for effort in dict.fromkeys((0, min(s.effort, 2))):
-        for a, b in weights(s, x, y):
+    tries = []
+    for a, b in weights(s, x, y):
+        ways = [(disjoint_events, x, y, a, b), (covering_events, x, y, a, b)]
+        tries += [(_random_terms(s, a * x + b * y), way) for way in ways]
+        ways = [(nested_events, x, y, a, b), (nested_events, y, x, b, a)]
+        tries += [(_random_terms(s, a * x - b * y), way) for way in ways]
+    most = max(_random_terms(s, x), _random_terms(s, y))
+    likely = [way for left, way in sorted(tries, key=lambda each: each[0]) if left <= most or is_wanted]
+    for effort, chosen in ((0, [way for _, way in tries]), (1, likely), (2, likely)):
+        for theorem, *values in chosen if effort <= s.effort else ():
             with s.at_effort(effort):
-                found = s.by_any((disjoint_events, covering_events, nested_events), x=x, y=y, a=a, b=b)
-                if found := found or s.by(nested_events, x=y, y=x, a=b, b=a):
+                if found := s.by(theorem, **dict(zip("xyab", values, strict=True))):
                     return found
     return None
+
+
+def _random_terms(s: Search, poly: Poly) -> int:
+    return sum(map(bool, by_random_part(s.reduced(poly))))

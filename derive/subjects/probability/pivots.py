@@ -1,6 +1,7 @@
 """The probability that a term is positive, from a pivot: a term of known law, against a fixed number."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse
@@ -8,12 +9,13 @@ from derive.kernel.polynomials import Letter, Poly, constant, multiplied
 from derive.search.base import Search
 from derive.search.matching import laws_of
 from derive.search.quotients import cleared
+from derive.subjects.gamma.tactics import fixed_multiple
 from derive.subjects.laws.finding import lowest_terms
 from derive.subjects.moments.rules import covariance, degree, mean
 from derive.subjects.probability.distributions import Family, family_of, for_law
 from derive.subjects.probability.events import ONE, by_random_part, linear_in, sign_of
 from derive.subjects.probability.families import GENERAL_LAWS
-from derive.subjects.probability.theorems import lower_tail, upper_tail
+from derive.subjects.probability.theorems import lower_tail, probability_integral_transform, race_of_gammas, upper_tail
 from derive.subjects.scalar_laws.tactics import totals
 from derive.terms.sizes import SCALAR
 
@@ -74,6 +76,9 @@ def _by_law(s: Search, poly: Poly, law: Fact) -> Iterator[Fact | None]:
 
 def _by_known_laws(s: Search, poly: Poly) -> Iterator[Fact | None]:
     known = [s.reduced_fact(law) for law in s.known.laws if law.kind in _FAMILIES] + list(totals(s))
+    for letter in sorted(x for x in poly.letters if x.kind == "cdf" and x.random):
+        uniform = for_law(s, probability_integral_transform, family_of(letter), u=letter.args[-1])
+        known += [uniform] if uniform else []
     for law in known:
         if law.poly.random == poly.random:
             yield from _by_law(s, poly, law)
@@ -83,10 +88,19 @@ def _by_known_laws(s: Search, poly: Poly) -> Iterator[Fact | None]:
             yield from _by_law(s, poly, law)
 
 
+def _between_gammas(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    known = [law for law in [*map(s.reduced_fact, s.known.laws), *totals(s)] if law.kind == "gamma"]
+    for first, second in permutations([law for law in known if law.poly.random < poly.random], 2):
+        c, r = fixed_multiple(s, poly, first.poly), fixed_multiple(s, -poly, second.poly)
+        if c and r and poly == s.reduced(c * first.poly - r * second.poly):
+            yield s.by(race_of_gammas, first, second, c=c, r=r)
+
+
 def by_pivot(s: Search, poly: Poly) -> Iterator[Fact | None]:
     yield _if_normal(s, poly)
     yield from _by_quantile(s, poly)
     yield from _by_known_laws(s, poly)
+    yield from _between_gammas(s, poly)
 
 
 def towards(s: Search, poly: Poly, wanted: Letter) -> Iterator[Fact | None]:

@@ -200,6 +200,8 @@ def quantile(law: ScalarLaw, chance: Scalar) -> Scalar:
     if law.family == "uniform":
         return a + chance * (b - a)
     if law.family == "normal" and law != STANDARD:
+        if isinstance(b, Dual) and not positive(scalars.primal(b)):
+            raise Unknown
         return a + scalars.root(b) * quantile(STANDARD, chance)
     if law.family == "gamma" and a == 1:
         return -scalars.log(1 - chance) * scalars.reciprocal(b)

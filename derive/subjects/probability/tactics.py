@@ -12,7 +12,7 @@ from derive.kernel.polynomials import Letter, Poly, constant, monomial
 from derive.kernel.rules import congruence
 from derive.search.base import Search
 from derive.search.hooks import CLASH, FIND, HINT, NEW_LETTER, NEW_TERM, PREPARE, READ
-from derive.search.inference import by, times
+from derive.search.inference import by, plus, times
 from derive.search.state import Part
 from derive.search.written import lately_written, values_of
 from derive.search.zeros import multiple
@@ -22,7 +22,7 @@ from derive.subjects.moments.rules import covariance, known_mean, mean
 from derive.subjects.moments.tactics import monotone_mean
 from derive.subjects.probability import theorems
 from derive.subjects.probability.distributions import HALF, for_law
-from derive.subjects.probability.events import ONE, by_random_part, relation, sign_of, weights
+from derive.subjects.probability.events import ONE, by_random_part, relation, settled, sign_of, weights
 from derive.subjects.probability.pivots import ZERO, by_pivot, towards
 from derive.subjects.probability.syntax import Prob, indicator, relations_of
 from derive.subjects.scalar_laws.theorems import stretched_uniform
@@ -148,7 +148,10 @@ def _about_probabilities(s: Search, goal: Poly, letters: list[Letter]) -> Iterat
             yield fact
     for pair in combinations(events, 2):
         yield from _same_events(s, *pair)
-    if s.goals.open[0][0] == "zero":
+    for zero in _harder(s, events):
+        s.add(zero)
+        yield zero and monotone_mean(s, zero)
+    if s.goals.open and s.goals.open[0][0] == "zero":
         return
     yield from _cells(s, events)
     for x, y, z in permutations([event.args[0] for event in events], 3):
@@ -157,7 +160,27 @@ def _about_probabilities(s: Search, goal: Poly, letters: list[Letter]) -> Iterat
                 with s.at_effort(1):
                     sign = s.by(theorem, x=x, y=y, z=z, c=constant(weight))
                 yield sign and monotone_mean(s, s.reduced_fact(sign))
-    yield from _inequalities(s, events, letters)
+    for bound in filter(None, _inequalities(s, events, letters)):
+        yield bound
+        yield _with_slack(s, goal, s.reduced_fact(bound))
+
+
+def _harder(s: Search, events: list[Letter]) -> Iterator[Fact | None]:
+    """What was not worth a long search when the events were first met."""
+    for first, second in combinations(events, 2):
+        if s.reduced(both := first.poly * second.poly) == both:
+            yield relation(s, first, second, is_wanted=True)
+    for event in events:
+        if len(events) == 1 or not any(x.kind == "quantile" for x in event.inside):
+            yield settled(s, event.args[0], 3)
+
+
+def _with_slack(s: Search, goal: Poly, bound: Fact) -> Fact | None:
+    """The goal, where it is a weaker bound on the same probabilities."""
+    rest = s.reduced(goal - bound.poly) if goal.is_scalar else None
+    if rest is None or any(x.kind == "cdf" or _events(x) for x in rest.letters):
+        return None
+    return (slack := s.find(("semidefinite", rest))) and plus(bound, slack)
 
 
 def _same_events(s: Search, first: Letter, second: Letter) -> Iterator[Fact | None]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from derive.subjects.densities.formulas import ends, inside, regular
 from derive.subjects.densities.syntax import density
 from derive.subjects.gamma.syntax import GammaDist
-from derive.subjects.laws.syntax import ChiSquared, Dist, FDist, Normal, StudentT
+from derive.subjects.laws.syntax import ChiSquared, Dist, FDist, Independent, Normal, StudentT
 from derive.subjects.moments.syntax import E, Var
 from derive.subjects.powers.syntax import exp, log
 from derive.subjects.probability.families import (
@@ -53,6 +53,11 @@ event_of_product = Theorem(
     "event_of_product",
     given=[Gt(c, 0), Eq(c * z, x * y)],
     then=Eq(_step(z), _step(x) * _step(y) + _step(-x) * _step(-y)),
+)
+sign_by_cases = Theorem(
+    "sign_by_cases",
+    given=[Ge(r, 0), Ge(c, 0), Ge(y, r * x), Ge(z, -c * x)],
+    then=Ge(y * _step(x) + z * (1 - _step(x)), 0),
 )
 _MODULUS = [Ge(r, 0), Eq(r * r, x * x), Ge(c, 0)]
 events_of_modulus = (
@@ -219,6 +224,11 @@ standardised_cdf = Theorem(
     "standardised_cdf", given=[Gt(b, 0), Eq(x - a, z * sqrt(b))], then=Eq(cdf(Normal(a, b), x), cdf(STANDARD, z))
 )
 normal_tail_bound = Theorem("normal_tail_bound", given=[Ge(x, 0)], then=Le(1 - cdf(STANDARD, x), exp(-x * x / 2) / 2))
+race_of_gammas = Theorem(
+    "race_of_gammas",
+    given=[Dist(u, GammaDist(a, x)), Dist(v, GammaDist(b, y)), Independent(u, v), Gt(c, 0), Gt(r, 0)],
+    then=Eq(Prob(Gt(c * u, r * v)), cdf(BetaDist(b, a), c * y / (c * y + r * x))),
+)
 _SYMMETRIC = {"normal": ("normal", STANDARD, []), "t": ("student", StudentT(a), [Gt(a, 0)])}
 symmetric = {
     (kind, family): Theorem(f"{name}_{kind}_is_symmetric", given=[*given, *more], then=conclusion)

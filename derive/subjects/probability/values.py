@@ -128,10 +128,10 @@ def _quantile_corners(*args: Term) -> list[Statement]:
 
 def _near_thresholds(event: Term) -> list[Statement]:
     """A spread and a threshold that are alike, and are below 1."""
-    random = [symbol for symbol in in_order(event.symbols, "random") if symbol.is_scalar]
+    random = [symbol for symbol in in_order(event.symbols, "random") if symbol.is_scalar and not symbol.over]
     fixed = [side for side in event.args if not side.random and side.symbols and not side.indices]
     small = [*(Eq(Var(u), Fraction(1, 4)) for u in random), *(Eq(side, Fraction(1, 2)) for side in fixed[:1])]
-    return [All(*small)] if random else []
+    return [All(*small)] if event.random and small else []
 
 
 EDGES["indicator"] = _near_thresholds

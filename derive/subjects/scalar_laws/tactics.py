@@ -5,6 +5,7 @@ from functools import partial
 
 from derive.kernel.facts import Fact
 from derive.kernel.instances import instance
+from derive.kernel.letters import inverse
 from derive.kernel.polynomials import Letter, Poly
 from derive.kernel.rules import SIGNS
 from derive.kernel.statements import claims_of, unbound
@@ -12,18 +13,22 @@ from derive.search.base import Search
 from derive.search.hooks import FIND, HINT, LEARN, MEAN, NEW_LETTER, SOME_LAW, STATEMENT
 from derive.search.matching import consequences_of_law, laws_of
 from derive.search.patterns import matches
+from derive.search.quotients import by_powers
 from derive.search.state import Part
 from derive.search.written import written_as
 from derive.subjects.gamma.tactics import fixed_multiple
+from derive.subjects.gamma.theorems import gamma_is_chi_squared
 from derive.subjects.moments.rules import known_mean
 from derive.subjects.scalar_laws.rules import TOTALS, raw_moment, total_of_sample, whole_polynomial
 from derive.subjects.scalar_laws.theorems import (
     criteria,
+    exponential_of_zero_or_one,
     generating_functions,
     share_of_gammas,
     stretched_uniform,
     whole_is_beyond_zero,
     whole_is_not_fractional,
+    zero_or_one_is_idempotent,
 )
 from derive.terms.theorems import Theorem
 
@@ -59,8 +64,21 @@ def _whole(s: Search, poly: Poly) -> Iterator[Fact | None]:
 def _gaps_between_wholes(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
     for fact in [s.reduced_fact(fact) for fact in s.own(Counting).wholes]:
         if not fact.poly.letters.isdisjoint(letters):
-            yield s.by(whole_is_beyond_zero, fact)
+            strict = [sign for sign, _ in s.known.signs.values() if sign.kind == "definite" and sign.poly.is_scalar]
+            for poly in [fact.poly, *(sign.poly for sign in strict if sign.poly.letters & fact.poly.letters)]:
+                yield s.by(whole_is_beyond_zero, a=poly)
             yield s.by(whole_is_not_fractional, fact)
+            yield (idempotent := s.by(zero_or_one_is_idempotent, fact))
+            if idempotent:
+                _two_valued(s, fact.poly, letters)
+
+
+def _two_valued(s: Search, bit: Poly, letters: list[Letter]) -> None:
+    """An exponential is a line between its values at 0 and at 1."""
+    for letter in (x for x in letters if x.kind == "exp"):
+        parts = by_powers(letter.args[0], bit.letter) if bit.letter else {}
+        if parts.keys() - {0} == {1}:
+            s.define(letter, s.by(exponential_of_zero_or_one, a=bit, c=parts[1], d=parts.get(0, bit * 0)))
 
 
 def with_law(s: Search, theorem: Theorem, law: Fact, **others: Poly) -> Fact | None:
@@ -104,6 +122,15 @@ def _by_criterion(s: Search, kind: str, *args: Poly) -> Iterator[Fact | None]:
             with s.at_effort(s.effort - 1):
                 fact = s.attempt(instance, s.k, theorem, values, [])
             yield fact
+
+
+@FIND("chi2", turn=70, effort=1)
+def _from_gamma(s: Search, poly: Poly, *parameters: Poly) -> Iterator[Fact | None]:
+    """A sum of gamma terms, times twice their rate."""
+    known = [law for law in [*s.known.laws, *totals(s)] if law.kind == "gamma"]
+    for rate in dict.fromkeys(law.args[2] for law in known):
+        for law in laws_of(s, "gamma", s.reduced(poly * inverse(rate * 2))):
+            yield s.recast(s.by(gamma_is_chi_squared, law), poly, *parameters)
 
 
 @SOME_LAW("uniform")

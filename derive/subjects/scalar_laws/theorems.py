@@ -108,4 +108,10 @@ criteria = {
 }
 
 whole_is_beyond_zero = Theorem("whole_is_beyond_zero", given=[Whole(a), Gt(a, 0)], then=Ge(a, 1))
+zero_or_one_is_idempotent = Theorem(
+    "zero_or_one_is_idempotent", given=[Whole(a), Ge(a, 0), Le(a, 1)], then=Eq(a * a, a)
+)
+exponential_of_zero_or_one = Theorem(
+    "exponential_of_zero_or_one", given=[Eq(a * a, a)], then=Eq(exp(c * a + d), exp(d) * (1 - a) + exp(c + d) * a)
+)
 whole_is_not_fractional = Theorem("whole_is_not_fractional", given=[Whole(a)], then=Ge(a * a, a))

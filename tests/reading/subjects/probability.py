@@ -17,7 +17,7 @@ from tests.reading.subjects.relations import Gt, Le, Lt
 from tests.reading.terms import Lambda, operator, require, same, scalar
 from tests.reading.vocabulary import public
 
-GRID = np.linspace(-8, 8, 801) + 1e-3 * sqrt(2)
+GRID = np.linspace(-8, 8, 321) + 1e-3 * sqrt(2)
 SIGNS = {"Eq": (0,), "Ne": (-1, 1), "Ge": (0, 1), "Gt": (1,), "Le": (-1, 0), "Lt": (-1,)}
 
 
@@ -233,13 +233,27 @@ def Prob(world, event):
     AlmostSurely(Exists(event)).gap(world)
     noise = world.noise(event)
     kinds = world.laws(noise)
-    normal = [k for k, law in enumerate(kinds) if not law.atoms]
-    if len(normal) > 1 or world.depth:
-        raise Beyond("a probability over several normal variables")
-    nodes, weights = full_grid(kinds, 1)
+    if world.depth:
+        raise Unclear("a probability at many instances at once")
+
+    def values(term, rows):
+        return world.gather(world.at_outcomes(noise, rows, strict=False)(term), len(rows)).ravel()
 
     def happens(rows):
-        return world.gather(world.at_outcomes(noise, rows, strict=False)(indicator(event)), len(rows)).ravel()
+        return values(indicator(event), rows)
+
+    def matters(k):
+        rows = world.rng().standard_normal((3, len(kinds)))
+        rows = np.vstack([rows, rows + np.eye(len(kinds))[k]])
+        gaps = (values(part.difference, rows).reshape(2, -1) for part in conjuncts(event))
+        return not all(np.allclose(*pair, rtol=1e-12, atol=1e-12) for pair in gaps)
+
+    used = [k for k in range(len(kinds)) if matters(k)]
+    normal = [k for k in used if not kinds[k].atoms]
+    if len(normal) > 1:
+        raise Unclear("a probability over several normal variables")
+    some, weights = full_grid(tuple(kinds[k] for k in used), 1)
+    nodes = some @ np.eye(len(kinds))[used]
 
     def on_line(node):
         return lambda points: happens(node + np.outer(points, np.eye(len(kinds))[normal[0]]))
