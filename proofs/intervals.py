@@ -38,12 +38,14 @@ with doc.theorem("Chebyshev's interval", label="chebyshev"):
         .ge(1 - 1 / k**2, why=("by", ref("miss"))))
 
 doc.text("For a probability of 95% this takes about four and a half standard deviations on each side. If the estimate"
-         " is normal, fewer than two will do, since", Gt(cdf(Normal(0, 1), 1.96) - cdf(Normal(0, 1), -1.96), 0.95), ".")
+         " is normal, two will do: its distribution function has",
+         Gt(cdf(Normal(0, 1), 2) - cdf(Normal(0, 1), -2), 0.95), ".")
 
 doc.section("Pivots")
 doc.text("A pivot is a function of the data and of the unknown whose law involves nothing unknown. It lies between two"
          " quantiles of that law with a probability that we choose, and solving the two inequalities for the unknown"
-         " gives an interval. We allow a miss with probability")
+         " gives an interval. We write F, with a law below it, for that law's distribution function. Its inverse gives"
+         " the quantiles.")
 alpha = doc.scalar("alpha", positive=True, meaning="the probability of a miss")
 doc.assume(Lt(alpha, 1))
 
@@ -81,6 +83,7 @@ with doc.theorem("The interval for a linear combination", label="combination") a
     doc.state(Eq(Prob(Between(a.T @ beta_hat - w, a.T @ beta, a.T @ beta_hat + w)), 1 - alpha))
     doc.text("The pivot is")
     T = doc.define("T", (a.T @ beta_hat - a.T @ beta) / (s * sqrt(a.T @ G @ a)))
+    doc.text("and we know its law:")
     doc.apply(t_statistic)
     doc.text("Its denominator is almost surely positive, because", Gt(s, 0), "and", Gt(a.T @ G @ a, 0), ". So")
     (doc.chain(Prob(Between(a.T @ beta_hat - w, a.T @ beta, a.T @ beta_hat + w)))
@@ -139,9 +142,8 @@ with doc.theorem("The interval for the variance", label="variance"):
 doc.section("A new response")
 x_0 = doc.vector("x_0", p, meaning="the predictors of a new case")
 eps_0 = doc.random("epsilon_0", meaning="the error of the new case")
-doc.text("A new case has the predictors", x_0, ", and an error like the others:")
 doc.assume(Ne(x_0, 0), Dist(eps_0, Normal(0, sigma**2)), Independent(eps, eps_0))
-doc.text("Its response, our prediction of it, and its leverage are")
+doc.text("The response of the new case, our prediction of it, and its leverage are")
 Y_0 = doc.define("Y_0", x_0.T @ beta + eps_0)
 Y_hat_0 = doc.define("Y_hat_0", x_0.T @ beta_hat)
 h_0 = doc.define("h_0", x_0.T @ G @ x_0)
@@ -198,8 +200,9 @@ f = doc.define("f", quantile(FDist(p, n - p), 1 - alpha))
 
 with doc.theorem("The confidence ellipsoid", label="region") as region:
     doc.state(Eq(Prob(Le(norm(X @ (beta_hat - beta))**2, p * s**2 * f)), 1 - alpha))
+    doc.text("The pivot is")
     doc.apply(ellipsoid)
-    doc.text("is the pivot, and so")
+    doc.text("and so")
     (doc.chain(Prob(Le(norm(X @ (beta_hat - beta))**2, p * s**2 * f)))
         .eq(Prob(Le(norm(X @ (beta_hat - beta))**2 / (p * s**2), f)))
         .eq(cdf(FDist(p, n - p), f))

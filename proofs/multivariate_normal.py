@@ -36,6 +36,7 @@ with doc.corollary("Ellipsoids of given probability", label="ellipsoids"):
 doc.text("So in many dimensions a typical draw is far from the mean, although the density is highest there.")
 
 doc.section("The density")
+doc.text("We write the density at a point with the point first, and the mean and the variance after a semicolon.")
 i = doc.index("i", 1, p)
 
 with doc.lemma("The standard density", label="standard"):
@@ -81,7 +82,7 @@ with doc.theorem("The product of two normal densities", label="product"):
              ".")
 
 doc.section("Entropy")
-doc.text("The entropy of a law is the mean of minus its log-density. It measures how widely the law is spread, on a"
+doc.text("The entropy H of a law is the mean of minus its log-density. It measures how widely the law is spread, on a"
          " scale on which doubling every length adds the same amount.")
 
 with doc.theorem("The entropy of a normal law", label="entropy"):
@@ -101,7 +102,7 @@ with doc.corollary("A linear map adds the logarithm of its volume", label="map")
         .eq(log(det(A)**2) / 2, why=Eq(det(A @ S @ A.T), det(A)**2 * det(S))))
 
 doc.section("Divergence")
-doc.text("Suppose that the data follow one law and we describe them by another,")
+doc.text("Suppose that the data follow this law, and we describe them by another.")
 nu = doc.vector("nu", p, meaning="the mean of the description")
 V = doc.matrix("V", p, p, meaning="the variance of the description")
 doc.assume(PositiveDefinite(V))
@@ -161,10 +162,10 @@ with doc.theorem("The best description with a single variance", label="isotropic
     doc.text("vanishes at the average variance. That is a minimum, since", Le(log(v_hat / v), v_hat / v - 1), ":")
     doc.chain(g(v) - g(v_hat)).eq(p / 2 * (v_hat / v - 1 - log(v_hat / v))).ge(0)
 
-with doc.theorem("No law of the same variance has more entropy", label="most"):
+with doc.theorem("A gamma law has no more entropy than the normal law of its variance", label="most"):
     a, b = doc.scalar("a b", positive=True)
     doc.state(Le(entropy(GammaDist(a, b)), entropy(Normal(a / b, a / b**2))))
-    doc.text("We take a gamma law as the rival, but the argument serves for any density. By", ref(cross), ", the mean"
+    doc.text("The argument would serve for any law with a density. By", ref(cross), ", the mean"
              " of the normal log-density is the same under both laws. So the gap in entropy is a divergence:")
     (doc.chain(entropy(Normal(a / b, a / b**2)) - entropy(GammaDist(a, b)))
         .eq(KL(GammaDist(a, b), Normal(a / b, a / b**2)))

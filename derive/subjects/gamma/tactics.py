@@ -54,7 +54,7 @@ def _factorials(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact |
     sizes = [as_size(x.args[0]) for x in letters if x.kind == "gamma_function"]
     if not sizes or not any(x.kind == "exp" for x in letters):
         return None
-    return (s.by(factorial, n=size - step) for size in sizes if size is not None for step in (0, 1))
+    return (s.by(factorial, n=size - step) for size in sizes if size is not None and size.is_length for step in (0, 1))
 
 
 @FIND("law", turn=60, effort=1)

@@ -171,7 +171,7 @@ def _harder(s: Search, events: list[Letter]) -> Iterator[Fact | None]:
         if s.reduced(both := first.poly * second.poly) == both:
             yield relation(s, first, second, is_wanted=True)
     for event in events:
-        if len(events) == 1 or not any(x.kind == "quantile" for x in event.inside):
+        if not any(x.kind == "quantile" for x in event.inside):
             yield settled(s, event.args[0], 3)
 
 
