@@ -7,15 +7,19 @@ cdf, quantile    their arguments are the law's parameters and then the point; th
 from fractions import Fraction
 from math import factorial, isqrt
 
-from derive.kernel.context import Values
+from derive.kernel.context import Context, Values, provided
 from derive.kernel.facts import Claim, identity_rule, rule
 from derive.kernel.letters import KINDS, LetterKind, made, of_arguments
 from derive.kernel.lowering import VALUE_RULES, Lowering
 from derive.kernel.polynomials import Poly, constant, multiplied, require
+from derive.kernel.statements import proof, show, under_premise
+from derive.subjects.densities.formulas import DISCRETE, regular
+from derive.subjects.laws.syntax import Dist
 from derive.subjects.moments.syntax import E
 from derive.subjects.probability.syntax import relations_of
-from derive.terms.nodes import Term
+from derive.terms.nodes import Symbol, Term, number, unwrapped
 from derive.terms.sizes import SCALAR
+from derive.terms.statements import All, Eq, Law, Ne, Statement
 
 MAX_TABULATED = 9
 _DIGITS = 10**30
@@ -78,3 +82,33 @@ def normal_table(point: Fraction, *, upper: bool) -> Claim:
     bound = Fraction(int(series * _DIGITS**2 / root) + upper, _DIGITS) + Fraction(1, 2)
     gap = distribution_letter("cdf", "normal", [constant(0), constant(1), constant(point)]) - bound
     return "definite", -gap if upper else gap
+
+
+def _varying_side(event: Term) -> Term:
+    """The first random side, without a modulus around it."""
+    side = unwrapped(next((side for side in event.args if side.random), event.args[0]))
+    return side.args[0] if side.op == "norm" and side.args[0].is_scalar else side
+
+
+@rule
+def portmanteau(k: Context, limit: Statement, values: Values, law: Law | None) -> Claim:
+    """The probability of fixed bounds on T or |T| passes to the limit, if that has no mass on a bound."""
+    chance, size, target = unwrapped(limit.args[0]), limit.args[1], limit.args[-1]
+    provided((limit.op, chance.op) == ("converges", "chance") and isinstance(target, Term), "such a limit")
+    term, last = _varying_side(chance.args[0]), number(0) if law is None else Symbol("Z", "random")
+    forms = {term: last, abs(term): abs(last)}
+    sides = [forms.get(unwrapped(side)) or forms.get(side) for side in chance.args[0].args]
+    pairs = zip(sides[::2], sides[1::2], strict=True)
+    provided(all((left is None) != (right is None) for left, right in pairs), "bounds on more than one term")
+    bounds = [side for side, form in zip(chance.args[0].args, sides, strict=True) if form is None]
+    provided(not any(each.random or size in each.symbols for each in (*bounds, target)), "a bound that varies")
+    event = chance.args[0].with_args(tuple(form or side for side, form in zip(chance.args[0].args, sides, strict=True)))
+    show(k, All(Eq(chance, chance), limit.with_args((term, size, law or last))), values)
+    if law is None:
+        show(k, All(*(Ne(bound, 0) for bound in bounds), Eq(event, target)), values)
+    else:
+        provided(law.op not in DISCRETE, "a limit whose law has point masses")
+        show(k, All(*regular(law)), values)
+        same = Eq(chance.with_args((event,)), target)
+        under_premise(k, Dist(last, law), values, lambda inner: proof(inner, same, values))
+    return "holds", limit, values

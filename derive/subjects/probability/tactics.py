@@ -11,12 +11,13 @@ from derive.kernel.letters import inverse
 from derive.kernel.polynomials import Letter, Poly, constant, monomial
 from derive.kernel.rules import congruence
 from derive.search.base import Search
-from derive.search.hooks import CLASH, FIND, HINT, NEW_LETTER, NEW_TERM, PREPARE, READ
+from derive.search.hooks import CLASH, FIND, HINT, NEW_LETTER, NEW_TERM, PREPARE, PROOF, READ
 from derive.search.inference import by, plus, times
 from derive.search.state import Part
 from derive.search.written import lately_written, values_of
 from derive.search.zeros import multiple
 from derive.subjects.gamma.tactics import fixed_multiple
+from derive.subjects.laws.syntax import Normal
 from derive.subjects.laws.theorems import mean_of_product
 from derive.subjects.moments.rules import covariance, known_mean, mean
 from derive.subjects.moments.tactics import monotone_mean
@@ -24,10 +25,11 @@ from derive.subjects.probability import theorems
 from derive.subjects.probability.distributions import HALF, for_law
 from derive.subjects.probability.events import ONE, by_random_part, relation, settled, sign_of, weights
 from derive.subjects.probability.pivots import ZERO, by_pivot, towards
+from derive.subjects.probability.rules import portmanteau
 from derive.subjects.probability.syntax import Prob, indicator, relations_of
 from derive.subjects.scalar_laws.theorems import stretched_uniform
-from derive.terms.nodes import Term
-from derive.terms.statements import All, Gt
+from derive.terms.nodes import Term, unwrapped, walk
+from derive.terms.statements import All, Gt, Law, Statement
 
 MAX_EVENTS = 4
 
@@ -247,6 +249,15 @@ def _by_transform(s: Search, kind: str, poly: Poly, *parameters: Poly) -> Iterat
         elif law.kind == "uniform":
             for level in (law.poly, ONE - law.poly):
                 yield s.recast(for_law(s, theorems.inverse_transform, (kind, parameters), u=level), poly)
+
+
+@PROOF("converges", turn=40)
+def _limit_of_probability(s: Search, limit: Statement, values: Values) -> Iterator[Fact | None]:
+    """Towards 0, the standard normal law, or a law that the statement names."""
+    if unwrapped(limit.args[0]).op == "chance":
+        named = [Law(x.data, x.args[:-1]) for x in walk(limit, unfold=True) if x.op in ("cdf", "quantile")]
+        for law in dict.fromkeys([*named, None, Normal(0, 1)]):
+            yield s.attempt(portmanteau, s.k, limit, values, law)
 
 
 @READ("event")

@@ -10,15 +10,17 @@ from math import comb
 from derive.kernel.context import Context, Values, provided
 from derive.kernel.facts import Claim, Fact, read, rule
 from derive.kernel.letters import inverse
-from derive.kernel.lowering import CLAIM_RULES, Lowering
+from derive.kernel.lowering import CLAIM_RULES, Lowering, value
 from derive.kernel.polynomials import Poly, added, constant, multiplied
+from derive.kernel.statements import show
 from derive.subjects.gamma.syntax import GammaDist
-from derive.subjects.laws.syntax import Dist
-from derive.subjects.scalar_laws.syntax import Binomial, Poisson
+from derive.subjects.laws.syntax import Dist, Independent
+from derive.subjects.moments.syntax import E
+from derive.subjects.scalar_laws.syntax import Bernoulli, Binomial, Poisson
 from derive.subjects.sums.syntax import Sum
-from derive.terms.nodes import size_term
+from derive.terms.nodes import Symbol, Term, size_term
 from derive.terms.sizes import SCALAR
-from derive.terms.statements import Law, Statement
+from derive.terms.statements import All, Law, Statement
 
 # From the number of terms and the parameters of each, the law of their sum.
 TOTALS: dict[str, Callable[..., Law]] = {
@@ -55,6 +57,22 @@ def total_of_sample(k: Context, known: Fact) -> Claim:
     (entry, law), index = statement.args, statement.indices[-1]
     k.need_at_least(index.count, 1)
     return "holds", Dist(Sum(entry, index), TOTALS[law.op](size_term(index.count), *law.args)), values
+
+
+@rule
+def total_of_independent(k: Context, total: Term, values: Values, family: str, shared: Poly) -> Claim:
+    """Independent Poisson terms add up, and so do gamma terms of one rate, and Bernoulli terms of one chance."""
+    provided(total.op == "sum" and len(total.args) == 2 and not shared.random, "such a total")
+    (entry, index), given = total.args, Symbol("shared", "constant")
+    count, values = index.count.replaced(values), {**values, given: shared}
+    laws = {
+        "poisson": (Poisson(E(entry)), Poisson(E(total))),
+        "gamma": (GammaDist(given * E(entry), given), GammaDist(given * E(total), given)),
+        "binomial": (Bernoulli(given), Binomial(size_term(index.count), given)),
+    }
+    k.need_at_least(count, 1)
+    show(k, All(Dist(entry, laws[family][0]), Independent(entry, over=index)), values)
+    return family, *(value(k, term, values) for term in (total, *laws[family][1].args))
 
 
 def _rising(start: Poly, count: int, step: int = 1) -> Poly:

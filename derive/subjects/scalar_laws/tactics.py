@@ -6,7 +6,7 @@ from functools import partial
 from derive.kernel.facts import Fact
 from derive.kernel.instances import instance
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import Letter, Poly
+from derive.kernel.polynomials import Letter, Poly, sized
 from derive.kernel.rules import SIGNS
 from derive.kernel.statements import claims_of, unbound
 from derive.search.base import Search
@@ -19,7 +19,13 @@ from derive.search.written import written_as
 from derive.subjects.gamma.tactics import fixed_multiple
 from derive.subjects.gamma.theorems import gamma_is_chi_squared
 from derive.subjects.moments.rules import known_mean
-from derive.subjects.scalar_laws.rules import TOTALS, raw_moment, total_of_sample, whole_polynomial
+from derive.subjects.scalar_laws.rules import (
+    TOTALS,
+    raw_moment,
+    total_of_independent,
+    total_of_sample,
+    whole_polynomial,
+)
 from derive.subjects.scalar_laws.theorems import (
     criteria,
     exponential_of_zero_or_one,
@@ -122,6 +128,14 @@ def _by_criterion(s: Search, kind: str, *args: Poly) -> Iterator[Fact | None]:
             with s.at_effort(s.effort - 1):
                 fact = s.attempt(instance, s.k, theorem, values, [])
             yield fact
+
+
+@FIND("law", turn=75, effort=1)
+def _term_by_term(s: Search, kind: str, poly: Poly, *parameters: Poly) -> Iterator[Fact | None]:
+    for total, values in s.written.origins.get(poly, ()) if kind in ("poisson", "gamma", "binomial") else ():
+        if total.op == "sum" and s.reduced(count := sized(total.args[1].count.replaced(values))) == count:
+            fact = s.attempt(total_of_independent, s.k, total, values, kind, parameters[-1])
+            yield s.recast(fact, poly, *parameters, effort=3)
 
 
 @FIND("chi2", turn=70, effort=1)

@@ -119,7 +119,7 @@ def mean_log_density(law, other):
     middle = laws.least_to_reach(*law, 0.5)
     value, error = fp.quad(integrand, [low, middle, high], error=True)
     if not error < 1e-8:
-        raise Beyond("an integral does not settle")
+        raise Unclear("an integral does not settle")
     return value
 
 

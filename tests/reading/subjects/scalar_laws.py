@@ -6,7 +6,7 @@ from math import comb, erfc, exp, inf, lgamma, log, pi, sqrt
 import numpy as np
 from mpmath import fp
 
-from tests.reading.errors import Beyond, Missing
+from tests.reading.errors import Beyond, Missing, Unclear
 from tests.reading.statements import Statement
 from tests.reading.subjects.entries import row
 from tests.reading.subjects.laws import Law, squares
@@ -87,7 +87,7 @@ def least_to_reach(name, a, b, level):
     while distribution(name, a, b, low) >= level or distribution(name, a, b, high) < level:
         low, high = 2 * low, 2 * high
         if high > 200:
-            raise Beyond("a quantile far out")
+            raise Unclear("a quantile far out")
     for _ in range(50):
         middle = (low + high) / 2
         low, high = (low, middle) if distribution(name, a, b, middle) >= level else (middle, high)
@@ -102,7 +102,7 @@ def at_numbers(world, function, law, *terms):
             return function(type(law).__name__, *numbers)
         except (ValueError, ZeroDivisionError, OverflowError, fp.NoConvergence) as fault:
             if world.strict:
-                raise Beyond("a special function out of its range") from fault
+                raise Unclear("a special function out of its range") from fault
             return np.nan
 
     values = [world(each) for each in (law.parts[0], law.parts[-1], *terms)]
