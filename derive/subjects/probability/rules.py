@@ -94,7 +94,8 @@ def _varying_side(event: Term) -> Term:
 def portmanteau(k: Context, limit: Statement, values: Values, law: Law | None) -> Claim:
     """The probability of fixed bounds on T or |T| passes to the limit, if that has no mass on a bound."""
     chance, size, target = unwrapped(limit.args[0]), limit.args[1], limit.args[-1]
-    provided((limit.op, chance.op) == ("converges", "chance") and isinstance(target, Term), "such a limit")
+    is_continuous = law is None or law.op not in DISCRETE
+    provided((limit.op, chance.op) == ("converges", "chance") and isinstance(target, Term) and is_continuous, "a limit")
     term, last = _varying_side(chance.args[0]), number(0) if law is None else Symbol("Z", "random")
     forms = {term: last, abs(term): abs(last)}
     sides = [forms.get(unwrapped(side)) or forms.get(side) for side in chance.args[0].args]
@@ -107,7 +108,6 @@ def portmanteau(k: Context, limit: Statement, values: Values, law: Law | None) -
     if law is None:
         show(k, All(*(Ne(bound, 0) for bound in bounds), Eq(event, target)), values)
     else:
-        provided(law.op not in DISCRETE, "a limit whose law has point masses")
         show(k, All(*regular(law)), values)
         same = Eq(chance.with_args((event,)), target)
         under_premise(k, Dist(last, law), values, lambda inner: proof(inner, same, values))

@@ -19,6 +19,7 @@ from derive.subjects.moments.syntax import E
 from derive.subjects.scalar_laws.syntax import Bernoulli, Binomial, Poisson
 from derive.subjects.sums.syntax import Sum
 from derive.terms.nodes import Symbol, Term, size_term
+from derive.terms.registry import LAWS
 from derive.terms.sizes import SCALAR
 from derive.terms.statements import All, Law, Statement
 
@@ -64,15 +65,15 @@ def total_of_independent(k: Context, total: Term, values: Values, family: str, s
     """Independent Poisson terms add up, and so do gamma terms of one rate, and Bernoulli terms of one chance."""
     provided(total.op == "sum" and len(total.args) == 2 and not shared.random, "such a total")
     (entry, index), given = total.args, Symbol("shared", "constant")
-    count, values = index.count.replaced(values), {**values, given: shared}
+    values = {**values, given: shared}
     laws = {
         "poisson": (Poisson(E(entry)), Poisson(E(total))),
         "gamma": (GammaDist(given * E(entry), given), GammaDist(given * E(total), given)),
         "binomial": (Bernoulli(given), Binomial(size_term(index.count), given)),
     }
-    k.need_at_least(count, 1)
-    show(k, All(Dist(entry, laws[family][0]), Independent(entry, over=index)), values)
-    return family, *(value(k, term, values) for term in (total, *laws[family][1].args))
+    each, whole = laws[family]
+    show(k, All(Dist(entry, each), Independent(entry, over=index), *LAWS[family].exists(*whole.args)), values)
+    return family, *(value(k, term, values) for term in (total, *whole.args))
 
 
 def _rising(start: Poly, count: int, step: int = 1) -> Poly:
