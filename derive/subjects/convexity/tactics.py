@@ -10,7 +10,7 @@ from derive.kernel.context import Values
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse
 from derive.kernel.lowering import value
-from derive.kernel.polynomials import Poly, term_order
+from derive.kernel.polynomials import Letter, Poly, term_order
 from derive.kernel.statements import claims_of, proof
 from derive.search.base import FULL_EFFORT, Search
 from derive.search.escalation import Goal
@@ -142,8 +142,11 @@ def _above_tangent(s: Search, gap: Term, values: Values) -> Fact | None:
 
 def _uphill(s: Search, slope: Poly, start: Poly, end: Poly) -> Fact | None:
     """A constraint that is tight at the start may make the slope a multiple of its own tangent there."""
-    for bound in _linearised(s, start, end) if end.letter and end.shape[1] is ONE else ():
-        own, other = (s.reduced(gradient(s.reduced(poly), end.letter)) for poly in (bound.poly, slope))
+    variable = end.letter
+    if variable is None or end.shape[1] is not ONE or not is_polynomial_in(s.reduced(slope), variable):
+        return s.find(("semidefinite", slope))
+    for bound in _linearised(s, start, variable):
+        own, other = (s.reduced(gradient(s.reduced(poly), variable)) for poly in (bound.poly, slope))
         word = max(own.terms, key=term_order)[1] if own else None
         if word is not None and s.find(("injective", scale := coefficient(own, word)), 1):
             multiplier = s.find(("semidefinite", coefficient(other, word) * inverse(scale)), 3)
@@ -153,10 +156,8 @@ def _uphill(s: Search, slope: Poly, start: Poly, end: Poly) -> Fact | None:
     return s.find(("semidefinite", slope))
 
 
-def _linearised(s: Search, start: Poly, end: Poly) -> Iterator[Fact]:
-    """Each known concave quadratic in the end that is at least 0, replaced by its tangent at the start."""
-    variable = end.letter
-    assert variable is not None
+def _linearised(s: Search, start: Poly, variable: Letter) -> Iterator[Fact]:
+    """Each known concave quadratic in the variable that is at least 0, replaced by its tangent at the start."""
     for known, _ in list(s.known.signs.values()):
         if not known.poly.is_scalar or variable not in known.poly.inside or len(known.poly.terms) < 2:
             continue
@@ -166,7 +167,7 @@ def _linearised(s: Search, start: Poly, end: Poly) -> Iterator[Fact]:
         if is_polynomial_in(known.poly, variable):
             form = jacobian(gradient(known.poly, variable), variable) * Fraction(-1, 2)
             if form and variable not in form.inside and (sign := s.find(("semidefinite", form), 1)):
-                yield plus(known, sandwich(sign, end - start))
+                yield plus(known, sandwich(sign, variable.poly - start))
 
 
 def _shown(s: Search, op: str, function: Function, values: Values) -> Fact | None:

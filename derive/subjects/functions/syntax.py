@@ -14,7 +14,7 @@ from derive.subjects.sums.syntax import dots
 from derive.terms.errors import UsageError
 from derive.terms.functions import Multivariate, unpacked
 from derive.terms.nodes import Function, Symbol, Term, as_term, number, size_term
-from derive.terms.notation import Cases, Named, Pattern
+from derive.terms.notation import Cases, Pattern
 from derive.terms.operators import Differential, applied, at, polynomial
 from derive.terms.registry import BY_LINEARITY, BY_RULE, Growth, Operator, always
 from derive.terms.shapes import Misfit, described, like_first, need_column, need_square
@@ -120,6 +120,13 @@ def _softmax_rule(d: Differential, column: Term) -> Term:
     return hadamard(shares, d(column)) - shares * (shares.T * d(column))
 
 
+def _read_tanh(argument: Any) -> Term:
+    """Notes write the same for the function at each entry, so that is no misfit."""
+    if not as_term(argument).is_scalar:
+        raise UsageError("tanh of a vector or matrix has no one meaning")
+    return tanh(argument)
+
+
 def _is_square(matrix: Term, *_: Term) -> bool:
     """Then f(A) would be read as the function of the matrix, such as its exponential."""
     return matrix.shape[0] is matrix.shape[1] and not matrix.is_scalar
@@ -163,7 +170,7 @@ TANH = Operator(
     derivative=lambda d, s: (1 - tanh(s) ** 2) * d(s),
     growth=Growth.BOUNDED_BY_POLYNOMIAL,
     continuous=True,
-    notation=Named("tanh", r"\tanh"),
+    notation=Pattern(r"\operatorname{tanh}(#1)", read=_read_tanh, also=(r"\tanh(#1)",)),
     sympy="tanh",
 )
 SOFTMAX = Operator(
@@ -199,7 +206,8 @@ ENTRYWISE = Operator(
     continuous=False,
     notation=Cases(
         *_entrywise_patterns("sigmoid", r"\sigma", r"\operatorname{sigmoid}"),
-        *(pattern for name in ("exp", "log", "tanh") for pattern in _entrywise_patterns(name, rf"\name{{{name}}}")),
+        *_entrywise_patterns("tanh", r"\operatorname{tanh}"),
+        *(pattern for name in ("exp", "log") for pattern in _entrywise_patterns(name, rf"\name{{{name}}}")),
         otherwise=Pattern(r"#1^{\circ 1/2}", read=None, parts=lambda matrix, data: [matrix]),
     ),
     sympy=None,
