@@ -32,6 +32,7 @@ from derive.subjects.laws.theorems import (
 from derive.subjects.moments.rules import degree, dominated, known_mean, scaled_mean
 from derive.subjects.moments.tactics import monotone_mean
 from derive.terms.registry import LAWS
+from derive.terms.sizes import ONE
 
 MAX_SQUARED = 8
 OPAQUE.add("name")
@@ -159,6 +160,9 @@ def _against_laws(s: Search) -> None:
     with s.share(0.3), s.at_effort(2):
         for law, order in product([law for law in s.known.laws if law.kind in ("t", "f")], range(1, 5)):
             s.record(s.attempt(heavy_tail, s.k, law, order))
+        for law in list(known_laws(s, "independent")):
+            if law.args == ((poly := law.args[0][0],),) * 2 and poly.shape[1] is ONE:
+                s.add(s.by(independent_are_uncorrelated, law, w=poly, y=poly))
         for sign in [sign for sign, _ in s.known.signs.values() if sign.poly.random and sign.poly.is_scalar]:
             s.add(s.by(bounded_normal, u=sign.poly))
         for zero in [rule.fact for rule in s.basis.rules if rule.fact.poly.random]:

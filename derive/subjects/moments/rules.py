@@ -64,7 +64,8 @@ def _term_mean(k: Context, term: Poly) -> Poly:
     if sums := [letter for letter in random if letter.kind in BINDING]:
         with suppress(*() if finite else [Unproved]):  # a sum may have a mean where its terms have none
             return mean_of_sum(k, term, sums[0])
-    if finite and _are_normal(k, random):
+    may_be_normal = all(x.has_moments or (x.kind == "symbol" and not x.data[0].moments) for x in random)
+    if may_be_normal and _are_normal(k, random):
         return stein_identity(k, term, sorted(term.random))
     for source in sorted(term.random) if len(term.random) > 1 else ():
         if (found := _over_one_source(k, term, random, source)) is not None:

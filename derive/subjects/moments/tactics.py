@@ -187,6 +187,15 @@ def _all_moments(s: Search) -> None:
         _joint_moments(s, _sources(s))
         for sign in list(_mean_squares(s, None, list(s.basis.introduced))):
             s.record(sign)
+        for sign in _random_signs(s)[:MAX_PAIRED]:
+            s.record(monotone_mean(s, sign))
+
+
+def _random_signs(s: Search) -> list[Fact]:
+    """Of polynomials; full rank counts as the sign of a Gram matrix."""
+    ranks = [fact for poly, (fact, _) in s.known.injectives.items() if degree(poly) == 1]
+    grams = [sandwich(evident(identity(rank.poly.shape[0])), rank.poly, rank) for rank in ranks]
+    return [fact for poly, (fact, _) in s.known.signs.items() if degree(poly)] + grams
 
 
 def _joint_moments(s: Search, randoms: list[Poly]) -> None:
