@@ -116,7 +116,7 @@ def test_the_examples_of_the_manual_get_the_verdicts_in_their_comments(tmp_path)
     manual = (Path(__file__).parents[2] / "docs" / "notes.md").read_text()
     (tmp_path / "model.py").write_text(re.findall(r"```python\n(.*?)```", manual, re.S)[0])
     examples = re.findall(r"```latex\n(.*?)```", manual, re.S)
-    for example, given in zip(examples, [load(str(tmp_path / "model.py")), None], strict=True):
+    for example, given in zip(examples, [None, load(str(tmp_path / "model.py")), None], strict=True):
         (tmp_path / "notes.tex").write_text(example)
         found = {step.line: step.verdict for step in check_notes(tmp_path / "notes.tex", given)}
         lines = enumerate(example.split("\n"), 1)

@@ -88,7 +88,7 @@ def _without(terms: tuple[Expr, ...], shared: Counter[str]) -> list[Expr]:
 def lone_letters(problem: Problem, sizes: frozenset[str]) -> list[Expr]:
     """Atoms that occur once in all, so that nothing could cancel them."""
     goal = problem.goal
-    if goal.op != "relation" or goal.text != "eq" or _may_vanish(problem):
+    if goal.op != "relation" or goal.text != "eq":
         return []
     counts: Counter[str] = Counter(sizes)
     for part in (part for each in problem.statements for part in each.parts):
@@ -96,17 +96,15 @@ def lone_letters(problem: Problem, sizes: frozenset[str]) -> list[Expr]:
             counts.update(map(_family, part.atoms))
         else:
             counts.update(_family(atom) for arg in part.args[len(part.operands) :] for atom in arg.atoms)
-    return [atom for atom in goal.atoms if counts[_family(atom)] == 1 and atom.key != "pi"]
+    terms = [term for side in goal.args for term in side.terms if not _may_vanish(term, problem)]
+    return [atom for term in terms for atom in term.atoms if counts[_family(atom)] == 1 and atom.key != "pi"]
 
 
-def _may_vanish(problem: Problem) -> bool:
-    """Whether a letter could go with a term that is 0: under a derivative or a variance, or by a hypothesis."""
-    goal = problem.goal
-    zeros = [part for part in goal.parts if part.is_zero]
-    spread = any(part.op == "moment" and part.text != "mean" for part in goal.parts)
-    if spread or "derivative" in goal.ops or any(zero not in goal.args for zero in zeros):
-        return True
-    return bool(problem.hypotheses) and (bool(zeros) or is_about_chance(goal))
+def _may_vanish(term: Expr, problem: Problem) -> bool:
+    """Whether it could be 0 whatever one of its letters is."""
+    spread = any(part.op == "moment" and (part.text != "mean" or problem.hypotheses) for part in term.parts)
+    zeros = (each for _, each in problem.hypotheses if each.args[-1].is_zero and each.keys <= term.keys)
+    return spread or "derivative" in term.ops or any(part.is_zero for part in term.parts) or any(zeros)
 
 
 def _family(atom: Expr) -> str:
