@@ -16,6 +16,7 @@ from derive.terms.statements import Statement
 
 # A size of 1 would hide a transpose, and lets xx′ have an inverse.
 _TRIALS = (Trial("plain", 1, 1), Trial("plain", 1, 2))
+_SMALLEST = Trial("plain", 0, 1)  # where equations are hard to meet
 _ONE_EXAMPLE = 4_000
 _ONE_EVALUATION = 5_000
 _DRAWS = 4
@@ -46,7 +47,7 @@ class Example:
                 if found := self._redrawn(Instance(dict(zip(sizes, lengths, strict=True)), {}), free):
                     return found
         builder = Builder(self.assumptions, self.symbols)
-        for trial in _TRIALS:
+        for trial in (*_TRIALS, *[_SMALLEST] * bool(tied)):
             with allowance(_ONE_EXAMPLE * (1 + 2 * any(symbol.kind == "random" for symbol in symbols))):
                 if instance := builder.build(trial):
                     return self._redrawn(instance, free) or instance.environment()

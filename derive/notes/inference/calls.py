@@ -15,6 +15,8 @@ from derive.notes.inference.scripts import scripted
 from derive.notes.syntax.grammar import Syntax, flat, product, stem
 from derive.notes.syntax.operators import LAWS, OPERATORS
 from derive.notes.syntax.tokens import Unread
+from derive.subjects.functions.syntax import OF_SCALARS
+from derive.terms.functions import Multivariate
 from derive.terms.lexicon import doubt_of
 from derive.terms.nodes import Function, Symbol, Term, fitted, size_term
 from derive.terms.operators import applied
@@ -41,12 +43,16 @@ def positive_root(term: Term) -> Symbol | None:
     return root if isinstance(root, Symbol) and root.positive else None
 
 
+def parameters_of(function: Function | Mapping) -> tuple[Term, ...]:
+    return function.parameters if isinstance(function, Multivariate | Mapping) else (function.parameter,)
+
+
 def function_named(reader: Reader, head: Syntax, count: int) -> Function | Mapping | None:
     if stem(head).kind != "name":
         return None
     key = flat(head)
     declared = next((each for each in reader.names.find(key) if isinstance(each, Function)), None)
-    if declared and count == 1:
+    if declared and count == len(parameters_of(declared)):
         return declared
     return next((each for each in reader.names.find_ahead(f"{key}({count})") if isinstance(each, Mapping)), None)
 
@@ -65,6 +71,8 @@ def read(reader: Reader, factors: tuple[Syntax, ...]) -> Options:
     labelled = core.kind == "group" and all(stem(each).kind == "name" for each in arguments(core))
     if labelled and (whole := reader.known(flat(head) + flat(core), ahead=True)):
         return [(scripted(reader, whole, following), 2)]
+    if options := _entrywise(reader, head, following):
+        return options
     if operator := _surely_operator(reader, head):
         return _operator(reader, operator, head, factors[1:])
     if core.kind != "group":
@@ -134,8 +142,14 @@ def _moment_too(reader: Reader, operator: str, head: Syntax, rest: tuple[Syntax,
 
 
 def apply(reader: Reader, function: Function | Mapping, written: tuple[Syntax, ...]) -> list[Term]:
+    if isinstance(function, Multivariate):
+        return reader.best(function(*values) for values in combinations(*map(reader.read, written)))
     if isinstance(function, Function):
-        return reader.each(written[0], function)
+        of_numbers = function.parameter.is_scalar and function.body.is_scalar
+        return reader.each(
+            written[0],
+            lambda term: op.entrywise(function, term) if of_numbers and not term.is_scalar else function(term),
+        )
     reader.suspect(function.doubt)
     terms = []
     for values in combinations(*map(reader.read, written)):
@@ -191,8 +205,9 @@ def _with_brackets(reader: Reader, operator: str, rest: tuple[Syntax, ...]) -> O
 
 def _applied(reader: Reader, operator: str, argument: Syntax) -> list[Term]:
     inner = argument.args[0] if argument.kind == "group" else argument
+    given: list[Term] = []
     if inner.kind == "given":
-        inner = _without_condition(reader, operator, inner)
+        inner, given = inner.args[0], _random_conditions(reader, operator, inner.args[1])
     if operator == "diag" and inner.kind == "list":
         return _diagonal_of_list(reader, inner)
     options = list(map(reader.read, inner.items))
@@ -203,17 +218,48 @@ def _applied(reader: Reader, operator: str, argument: Syntax) -> list[Term]:
         if operator == "diag":
             options = _as_columns(terms) or options
     reader.suspect(doubt_of(operator))
-    build = _correlation if operator == "corr" else partial(applied, operator)
+    build = _correlation if operator == "corr" else partial(_at_each_entry, operator)
+    if given:
+        build = partial({"mean": op.E, "var": op.Var, "cov": op.Cov}[operator], given=given)
     return reader.best(build(*values) for values in combinations(*options))
 
 
-def _without_condition(reader: Reader, operator: str, given: Syntax) -> Syntax:
-    term, condition = given.args
-    if operator not in _MOMENTS or any(reader.read(item)[0].random for item in condition.items):
-        raise Unread("a conditional moment is not something that derive reads")
-    if any(ONE in reader.read(item)[0].shape for item in condition.items):
+def _random_conditions(reader: Reader, operator: str, condition: Syntax) -> list[Term]:
+    """To be given what is fixed is to be given nothing."""
+    terms = [reader.read(item)[0] for item in condition.items]
+    if operator not in ("mean", "var", "cov"):
+        raise Unread("only a mean, a variance or a covariance is read with a condition")
+    if any(ONE in term.shape and not term.random for term in terms):
         reader.suspect("a conditional moment may be about one observation")
-    return term
+    return terms if any(term.random for term in terms) else []
+
+
+def _at_each_entry(operator: str, *terms: Term) -> Term:
+    """Of a square matrix, a function may be meant as a whole."""
+    rows, columns = terms[0].shape
+    return (
+        op.entrywise(OF_SCALARS[operator], *terms)
+        if operator in OF_SCALARS and rows is not columns
+        else applied(operator, *terms)
+    )
+
+
+def _entrywise(reader: Reader, head: Syntax, following: Syntax) -> Options:
+    """σ(s), where σ is no symbol; and a function of a number at each entry, marked with a small circle."""
+    marked = head.kind == "sup" and head.args[1].text == r"\circ"
+    key, group = flat(head.args[0] if marked else head), stem(following)
+    logistic = key == "sigmoid" or (
+        key == "sigma" and not reader.names.find_ahead(key) and not reader.names.find_ahead("sigma(1)")
+    )
+    if group.kind != "group" or not (marked or logistic):
+        return []
+    function = (
+        op.sigmoid if logistic else OF_SCALARS.get(OPERATORS.get(key, "")) or function_named(reader, head.args[0], 1)
+    )
+    if function is None or isinstance(function, Mapping):
+        return []
+    terms = reader.each(group, lambda term: function(term) if term.is_scalar else op.entrywise(function, term))
+    return [(scripted(reader, terms, following), 2)]
 
 
 def _diagonal_of_list(reader: Reader, entries: Syntax) -> list[Term]:

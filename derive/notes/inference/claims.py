@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 
 from derive.notes.inference import laws, patterns
 from derive.notes.inference.names import Names
@@ -18,6 +19,7 @@ from derive.notes.syntax.grammar import BLANK, Syntax, flat
 from derive.notes.syntax.properties import properties
 from derive.notes.syntax.tokens import Unread
 from derive.subjects.laws.syntax import Independent
+from derive.subjects.moments.syntax import HasMoments
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Function, Term
 from derive.terms.sizes import ONE
@@ -214,8 +216,7 @@ class _Chain:
             case "perp":
                 return _orthogonal(reader, claim)
             case "minimises" | "maximises":
-                following = self.neighbours[self.neighbours.index(clause) + 1 :]
-                return laws.optimum(reader, claim.left, following[0].sides[0].syntax if following else BLANK, sign)
+                return self.optimum(reader, claim)
             case "enclosed":
                 return [whole_statement(self.names, clauses(left.tokens[1:-1]))]
             case "in" | "within":
@@ -223,6 +224,18 @@ class _Chain:
             case _ if sign in RELATIONS or sign in EQUALITIES:
                 return self.related(reader, claim, left, right)
         raise Unread(_OTHER_RELATION)
+
+    def optimum(self, reader: Reader, claim: Claim) -> list[Statement]:
+        function, *rest = self.neighbours[self.neighbours.index(self.clause) + 1 :] or [Clause()]
+        constraints = (
+            list(takewhile(lambda each: each.relations and not each.starts_row, rest))
+            if "subject to" in function.after
+            else []
+        )
+        for each in constraints:
+            self.main.pop(each, None)
+        subject_to = whole_statement(self.names, constraints) if constraints else None
+        return laws.optimum(reader, claim.left, function.sides[0].syntax, claim.sign, subject_to)
 
     def with_properties(self, reader: Reader, claim: Claim) -> list[Statement]:
         found = properties(self.clause.after)
@@ -257,6 +270,8 @@ class _Chain:
 
     def related(self, reader: Reader, claim: Claim, left: Side, right: Side) -> list[Statement]:
         sign = "eq" if claim.sign in EQUALITIES else claim.sign
+        if sign == "lt" and claim.right.text == "infty":
+            return _finite_moments(reader.read(claim.left))
         if claim.left.kind == "list" and claim.right.kind != "list":
             others = reader.read(claim.right)
             return reader.best(All(*(relation(sign, reader.read(x)[0], y) for x in claim.left.args)) for y in others)
@@ -277,6 +292,16 @@ def _orthogonal(reader: Reader, claim: Claim) -> list[Statement]:
         raise Unread(_OTHER_RELATION)
     reader.suspect("⊥ may be meant in another inner product")
     return reader.best(relation("eq", one.T * other, 0) for one, other in pairs)
+
+
+def _finite_moments(means: list[Term]) -> list[Statement]:
+    """E(‖u‖ᵏ) < ∞."""
+    powers = [
+        each.args[0].args if each.args[0].op == "power" else (each.args[0], 1) for each in means if each.op == "mean"
+    ]
+    if found := [HasMoments(length.args[0], order) for length, order in powers if length.op == "norm"]:
+        return found
+    raise Unread("only the mean of a power of a norm is read as finite")
 
 
 def _in_span(reader: Reader, claim: Claim) -> list[Statement]:

@@ -9,9 +9,10 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
 
+from derive.check.scope import FIRST_TRY, Scope
 from derive.notes.inference import calls
 from derive.notes.inference.claims import EQUALITIES
-from derive.notes.inference.names import Family, Mapping, Names, key_of, shown
+from derive.notes.inference.names import GeneralEntry, Mapping, Names, key_of, shown
 from derive.notes.inference.reader import Reading
 from derive.notes.inference.readings import SideReader
 from derive.notes.syntax.clauses import Clause, Side
@@ -19,6 +20,7 @@ from derive.notes.syntax.ellipses import places
 from derive.notes.syntax.grammar import Syntax, flat, is_transpose, stem
 from derive.notes.syntax.operators import LAWS, OPERATORS
 from derive.notes.syntax.tokens import Unread
+from derive.subjects.functions.syntax import sigmoid
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Eq, Statement
@@ -66,6 +68,10 @@ def _equal_sides(clause: Clause, at: int, *, numbers: bool) -> list[tuple[Side, 
         for k in order
         if numbers or clause.sides[k].syntax.kind != "number"
     ]
+
+
+def _is_logistic(body: Term, parameters: tuple[Term, ...]) -> bool:
+    return len(parameters) == 1 and Scope().proves(Eq(body, sigmoid(parameters[0])), budget=FIRST_TRY)
 
 
 class Definitions:
@@ -171,6 +177,8 @@ class Definitions:
         if parameters is None or not (best := self._best_body(key, candidate, parameters, mapping)):
             return False
         (terms, doubt), side, sign = best
+        if key == "sigma(1)" and _is_logistic(terms[0], parameters):
+            return False  # it has that meaning already
         if len(terms) > 1:
             doubt = doubt or f"the definition of {shown(key)} can be read in several ways"
         if candidate.formula > self.now + NEAR and not mapping and len(key) == 1:
@@ -180,7 +188,7 @@ class Definitions:
         if mapping:
             self.names.bind(key, Mapping(parameters, terms[0], doubt))
         elif key.endswith("_#"):
-            self.names.bind(key, Family(self._indices(name), side.syntax))
+            self.names.bind(key, GeneralEntry(self._indices(name), side.syntax))
         else:
             self.names.define(key, terms[0], doubt)
         if sign is not None:

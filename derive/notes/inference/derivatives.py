@@ -10,8 +10,9 @@ from derive.notes.inference.names import Mapping
 from derive.notes.inference.reader import Reader
 from derive.notes.syntax.grammar import Syntax, flat, is_transpose, product, scripts_on, stem
 from derive.notes.syntax.tokens import Unread
-from derive.terms.nodes import Function, Symbol, Term, walk
+from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.sizes import ONE
+from derive.terms.variables import is_declared, is_part
 
 Factors = tuple[Syntax, ...]
 
@@ -81,6 +82,25 @@ def _derivative(reader: Reader, factors: Factors, written: list[Syntax]) -> list
     if not factors or factors[0].kind == "sign":
         raise Unread("a derivative lacks its function")
     variables = [reader.read(variable)[0] for variable in written]
+    found = _in_parts(reader, factors, variables)
+    try:
+        return reader.best([*found, *_as_functions(reader, factors, written, variables)])
+    except Unread:
+        if not found:
+            raise
+        return found
+
+
+def _in_parts(reader: Reader, factors: Factors, variables: list[Term]) -> list[Term]:
+    """In an entry, a member or a defined name, as the language has it."""
+    if len(variables) > 1 or is_declared(part := variables[0]) or not is_part(part):
+        return []
+    columns = (term if term.shape[1] is ONE else term.T for term in reader.read(product(factors)))
+    found = [op.grad(term, part) if term.is_scalar else op.jacobian(term, part) for term in columns]
+    return [term for each in found if not each.fault for term in (each, each.T)[: 2 - each.is_scalar]]
+
+
+def _as_functions(reader: Reader, factors: Factors, written: list[Syntax], variables: list[Term]) -> list[Term]:
     points: dict[Term, Term] = {}
     outer, reader.bound = reader.bound, dict(reader.bound)
     try:
@@ -119,7 +139,7 @@ def _functions(reader: Reader, factors: Factors, variables: list[Term], points: 
         function = calls.function_named(reader, factors[0], 2)
     if function is None or (len(factors) == 2 and not written):
         return reader.read(product(factors))
-    parameters = (function.parameter,) if isinstance(function, Function) else function.parameters
+    parameters = calls.parameters_of(function)
     places = list(written) or [Syntax("blank")] * len(parameters)
     for at, parameter in enumerate(parameters):
         value = reader.read(places[at])[0] if written else parameter

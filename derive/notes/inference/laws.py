@@ -14,6 +14,7 @@ from derive.notes.syntax.operators import LAWS
 from derive.notes.syntax.patterns import LAW_FORMS, matches
 from derive.notes.syntax.tokens import Unread
 from derive.subjects.blocks.syntax import ones
+from derive.subjects.calculus.syntax import Maximises, Minimises
 from derive.subjects.laws.syntax import IID, Dist
 from derive.terms.lexicon import doubt_of
 from derive.terms.nodes import Term, size_term
@@ -129,9 +130,12 @@ def _subjects(
     yield All(*(about(reader.read(item)[0], law) for item in subject.args))
 
 
-def optimum(reader: Reader, point: Syntax, function: Syntax, verb: str) -> list[Statement]:
+def optimum(
+    reader: Reader, point: Syntax, function: Syntax, verb: str, subject_to: Statement | None
+) -> list[Statement]:
     """`b minimises RSS`."""
     named = calls.function_named(reader, function.factors[0], 1)
     if not callable(named):
         raise Unread("only a function of the model can be minimised or maximised")
-    return reader.best(Statement(verb, (named(term),)) for term in reader.read(point))
+    build = Minimises if verb == "minimises" else Maximises
+    return reader.best(build(term, named, subject_to=subject_to) for term in reader.read(point))

@@ -20,7 +20,7 @@ INDEX_LETTERS = frozenset("ijklmrst")
 _VARIANT = re.compile("|".join(table.VARIANTS) + r"|\beps(?![a-z])")
 
 
-class Family(NamedTuple):
+class GeneralEntry(NamedTuple):
     """A general entry that the notes define, such as `e_i = y_i - a`."""
 
     indices: tuple[str, ...]
@@ -35,7 +35,7 @@ class Mapping(NamedTuple):
     doubt: str | None
 
 
-Meaning = Symbol | Function | Family | Mapping
+Meaning = Symbol | Function | GeneralEntry | Mapping
 
 
 @dataclass

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from typing import TypeGuard
 
 from derive import manifest as op
-from derive.notes.inference.names import Family, shown
+from derive.notes.inference.names import GeneralEntry, shown
 from derive.notes.inference.reader import Reader
 from derive.notes.syntax.ellipses import places
 from derive.notes.syntax.grammar import Syntax, flat, is_transpose, stem
 from derive.notes.syntax.tokens import Unread
+from derive.terms.families import Family
 from derive.terms.nodes import Symbol, Term, number
 from derive.terms.sizes import ONE, Size
-from derive.terms.substitute import substitute
 
 _WHOLE_AXIS = ("·", "•", ":", ".", "*")
 _NOT_TERMS = ("sign", "opaque", "range", "given")
@@ -73,6 +73,9 @@ def _by_custom(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
             wholes = [whole for whole in reader.known(base.text.capitalize()) if ONE not in whole.shape]
             terms = reader.best(part for whole in wholes for part in _parts_of(reader, whole, script))
     reader.doubt = doubt
+    with suppress(Unread):
+        if not terms and base.text == "K" and script.kind == "list" and len(script.args) == 2:
+            terms = [op.commutation(*map(reader.size, script.args))]
     guess = f"{shown(flat(base))} with this subscript is not declared, and was taken for {terms[0]}" if terms else None
     if guess and script.text in reader.bound and not terms[0].is_scalar:
         reader.guess = guess  # a sum over the rows
@@ -115,6 +118,8 @@ def superscripted(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
         if magnitude.text == "'" and bases[0].is_scalar and base.kind != "group":
             reader.suspect("a prime on a scalar may make a new name, or a derivative")
         return _transposed(reader, bases, magnitude, negative)
+    if script.text == r"\circ1/2":
+        return [op.entrywise(op.sqrt, term) for term in bases]
     if script.kind == "sign" and script.text in ("+", "†"):
         return [op.pinv(term) for term in bases]
     is_label = script.kind == "group" and not script.args[0].args
@@ -178,6 +183,8 @@ def _labelled_mean(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
 
 def _at_positions(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
     bases = reader.read(base)
+    if isinstance(bases[0], Family):
+        return _members(reader, bases[0], places(script))
     if bases[0].fault:
         return bases
     if isinstance(bases[0], Symbol) and bases[0].kind == "defined" and bases[0].indices:
@@ -188,6 +195,25 @@ def _at_positions(reader: Reader, base: Syntax, script: Syntax) -> list[Term]:
     if not found:
         raise Unread(f"the subscript {shown(flat(script))} is no position in {bases[0]}")
     return reader.best(found)
+
+
+def _members(reader: Reader, family: Family, parts: tuple[Syntax, ...]) -> list[Term]:
+    """Any later subscripts pick an entry of the member."""
+    if len(parts) < len(family.over):
+        raise Unread(f"{family.name} has {len(family.over)} indices")
+    positions: dict[Symbol, Term] = {}
+    for index, part in zip(family.over, parts, strict=False):
+        unbound = (
+            part.text not in reader.bound
+            and reader.names.is_index_letter(part.text)
+            and not reader.names.declared_index(part.text)
+        )
+        positions[index] = reader.names.index(part.text, index.low, index.high) if unbound else reader.read(part)[0]
+    member, rest = family(*positions.values()), parts[len(family.over) :]
+    found = list(_parts_of(reader, member, Syntax("list", rest, ",") if rest[1:] else rest[0])) if rest else [member]
+    if not found:
+        raise Unread(f"{member} has no such entry")
+    return found
 
 
 def _constant(reader: Reader, digit: str, script: Syntax) -> list[Term]:
@@ -218,7 +244,7 @@ def _delta(reader: Reader, parts: tuple[Syntax, ...]) -> Iterator[Term]:
 def _member(reader: Reader, key: str, parts: tuple[Syntax, ...]) -> list[Term]:
     """An entry that the notes define by a general one."""
     family = next(iter(reader.names.find_ahead(key + "_#" * len(parts))), None)
-    if not isinstance(family, Family) or reader.known(key):
+    if not isinstance(family, GeneralEntry) or reader.known(key):
         return []
     outer, reader.bound = reader.bound, dict(reader.bound)
     try:
@@ -234,7 +260,7 @@ def _member(reader: Reader, key: str, parts: tuple[Syntax, ...]) -> list[Term]:
         reader.bound = outer
 
 
-def _unfolded(reader: Reader, key: str, family: Family) -> list[Term]:
+def _unfolded(reader: Reader, key: str, family: GeneralEntry) -> list[Term]:
     """In `g_i = (g_i1, ..., g_ir)'` the letter on the right is not the one being defined."""
     if key in reader.names.unfolding:
         return []
@@ -248,7 +274,7 @@ def _unfolded(reader: Reader, key: str, family: Family) -> list[Term]:
 def whole_family(reader: Reader, key: str) -> list[Term]:
     """The column that the notes define entry by entry."""
     family = next(iter(reader.names.find_ahead(f"{key}_#")), None)
-    if not isinstance(family, Family):
+    if not isinstance(family, GeneralEntry):
         return []
     outer, reader.bound = reader.bound, {}
     try:
@@ -265,7 +291,7 @@ def _defined_entry(reader: Reader, symbol: Symbol, parts: tuple[Syntax, ...]) ->
         raise Unread(f"{symbol} has {len(indices)} indices")
     values = {index: reader.read(part)[0] for index, part in zip(indices, parts[-len(indices) :], strict=True)}
     values = {index: value for index, value in values.items() if value is not index}
-    return [substitute(symbol.body, values) if values else symbol]
+    return [symbol(*(values.get(index, index) for index in indices)) if values else symbol]
 
 
 def _parts_of(reader: Reader, whole: Term, script: Syntax) -> Iterator[Term]:
@@ -309,11 +335,13 @@ def _entries(reader: Reader, whole: Term, parts: tuple[Syntax, ...]) -> Iterator
     return (whole[row, column] for row, column in product(*axes))
 
 
-def _positions(reader: Reader, script: Syntax, length: Size) -> list[Term]:
+def _positions(reader: Reader, script: Syntax, length: Size) -> Sequence[Term | slice]:
     """What a subscript can mean on an axis of this length."""
     names, key = reader.names, script.text
     if script.kind == "name" and key not in reader.bound and names.is_index_letter(key):
         return _indices(reader, key, length)
+    if script.kind == "range":
+        return [slice(*(reader.read(end)[0] for end in script.args))]
     if script.kind in _NOT_TERMS:
         return []
     origin = names.home.origin(length)

@@ -80,6 +80,7 @@ class Judge:
         if ruling := self.after_slip(prover, goal):
             return ruling
         repairer = Repairer(prover, goal, left_too=not self.before or self.before.verdict in ("unread", "assumed"))
+        repairer.only_transposes = self.role.restates_from_afar(goal)
         if self.role.may_be_doubted(goal) and (slip := repairer.repair(kinds, self.link.otherwise)):
             return self.doubtful(slip)
         return self.unproved(goal, repairer.excuse, repairer.holds_on_an_example)

@@ -40,6 +40,7 @@ class Repairer:
         self.prover, self.goal, self.left_too = prover, goal, left_too
         self.failed = [each for each in prover.tried if each.fails]
         self.holds_on_an_example = any(each.fails is False and not each.reading.pointwise for each in prover.tried)
+        self.only_transposes = False
         self.excuse: Excuse | None = None
 
     def repair(self, kinds: Mapping[str, int], otherwise: Expr | None) -> Slip | None:
@@ -66,7 +67,8 @@ class Repairer:
         for slip, found in fitting[:MAX_PROVED] if faulty is self.goal else ():
             if prover.prove(slip.whole, found):
                 return slip
-        return fitting[0][0]._replace(kind=usual.SHAPES) if fitting else None
+        single = (slip for slip, _ in fitting if slip.before.op != "mul" or slip.after.op == "transpose")
+        return next((slip._replace(kind=usual.SHAPES) for slip in single), None)
 
     def of_value(self, kinds: Mapping[str, int]) -> Slip | None:
         goal, inner = self.goal, core(self.goal)[0]
@@ -125,6 +127,8 @@ class Repairer:
         yield from ((slip, reading.kinds) for slip in unsettled[:2])
 
     def is_likely(self, slip: Slip, goal: Expr, failing: Attempt, lone: list[Expr]) -> bool:
+        if self.only_transposes and slip.kind != usual.TRANSPOSE:
+            return False
         left, changed = goal.args[0], slip.before.keys ^ slip.after.keys
         if (lone and lone[0].key not in changed) or (not self.left_too and slip.before in left.parts):
             return False
@@ -140,7 +144,8 @@ class Repairer:
 
     def excused(self, kinds: Mapping[str, int]) -> Excuse | None:
         """A reasonable reading under which it may hold as it stands."""
-        centred = self.goal.rewritten(lambda part: number(0) if part.text.startswith("bar:") else None)
+        means = {f"bar:{atom.text}" for atom in self.goal.atoms}
+        centred = self.goal.rewritten(lambda part: number(0) if part.text in means else None)
         if centred is not self.goal and self.prover.prove(centred, kinds):
             return Excuse("it holds if the data are centred")
         others = (each for failing in self.failed[-6:] for each in self.other_readings(failing))

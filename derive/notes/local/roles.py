@@ -101,9 +101,15 @@ class Role:
                 goal.keys <= fact.statement.keys for fact in setting.previous
             )
         old = self.facts.definition(defined[0])
-        known = old is not None and (old.section == setting.at.section)
+        known = old is not None
         solved = any(self.solves(defined[0], fact) for fact in setting.previous[:1])
         return (known or solved) and not stance.binding and bool(defined[1].atoms)
+
+    def restates_from_afar(self, goal: Expr) -> bool:
+        """Whether it gives a value to a name of an earlier section, which may well be defined anew."""
+        defined = as_definition(goal) if self.link.head else None
+        old = defined and self.facts.definition(defined[0])
+        return bool(old and old.section != self.setting.at.section)
 
     def solves(self, name: Expr, equation: Fact) -> bool:
         """Whether the name is an unknown of the equation, or the estimate of one."""

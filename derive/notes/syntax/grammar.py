@@ -282,7 +282,7 @@ class _Parser:
         self.take()
         if self.kind == ",":
             self.take()
-        return Syntax("list", (Syntax("sign", text="·"), self.sum()), ",")
+        return Syntax("list", (Syntax("sign", text="·"), self.related()), ",")
 
     def atom(self) -> Syntax:
         token = self.take()

@@ -42,7 +42,8 @@ def _pattern(word: str, *, named: bool, positive: bool, constrained: bool) -> Pa
         )
 
     is_plain = named and not positive and not constrained
-    return Pattern(tex, read=None, parts=parts, when=None if is_plain else when)
+    read = Convex if word == "convex" else Concave
+    return Pattern(tex, read=read if is_plain else None, parts=parts, when=None if is_plain else when)
 
 
 def _notation(word: str) -> Cases:

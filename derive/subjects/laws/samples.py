@@ -73,11 +73,14 @@ def need_one_shape(*cells: Term) -> None:
             raise Misfit(f"terms with one law need one shape, and {described(cell)}")
 
 
-def _over(terms: str, **more: Any) -> Pattern:
+def _over(terms: str, together: bool = False, **more: Any) -> Pattern:
     def parts(*args: Term, data: tuple[int, ...]) -> list[Any]:
         return [args[: sum(data)], args[sum(data) :]]
 
-    return Pattern(terms + " #2...", read=None, parts=parts, **more)
+    def read(cells: list[Term], indices: list[Symbol]) -> Statement:
+        return independent_over([cells] if together else cells, indices)
+
+    return Pattern(terms + " #2...", read=read, parts=parts, **more)
 
 
 _ALIKE = r"\text{ are independent and identically distributed}"
@@ -88,8 +91,8 @@ IDENTICAL = Predicate(
     closed=False,
     meaning=None,
     notation=Cases(
-        Pattern(f"#1 {_ALIKE}", read=None, when=lambda *cells: len(cells) == 1),
-        otherwise=Pattern(f"(#1...) {_ALIKE}", read=None),
+        Pattern(f"#1 {_ALIKE}", read=identically_distributed, when=lambda *cells: len(cells) == 1),
+        otherwise=Pattern(f"(#1...) {_ALIKE}", read=identically_distributed),
     ),
 )
 # Its arguments are the terms and then the indices, and its data the number of terms in each list.
@@ -101,7 +104,7 @@ MUTUAL = Predicate(
     meaning=None,
     notation=Cases(
         _over(r"#1... \text{ are independent over }", when=lambda *args, data: data == (1,)),
-        _over(r"(#1...) \text{ are independent over }", when=lambda *args, data: len(data) == 1),
+        _over(r"(#1...) \text{ are independent over }", together=True, when=lambda *args, data: len(data) == 1),
         otherwise=_over(r"#1... \text{ are independent of each other, and over }"),
     ),
 )

@@ -156,7 +156,7 @@ INDEPENDENT_GIVEN = Predicate(
     notation=Pattern(
         r"#1... \text{ and } #2 \text{ are independent given } #3...",
         parts=lambda *terms, data: (terms[: data - 1], terms[data - 1], terms[data:]),
-        read=None,
+        read=lambda first, last, given: Independent(*first, last, given=given),
     ),
 )
 
