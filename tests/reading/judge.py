@@ -127,6 +127,11 @@ class Search:
             if self.claim.random and not self.missing_often(world):
                 raise Unclear("an implication speaks only of outcomes at which its terms exist") from reason
             return Verdict(MISSING, f"{reason}, ")
+        if error := sum(world.errors):
+            # A strict relation has a gap of 1 however narrowly it fails.
+            if gap == 1 or error < gap < 2 * error:
+                raise Unclear("a sample cannot tell")
+            gap *= gap > error
         if gap >= FAILS:
             return Verdict(FALSE)
         if not gap <= HOLDS:

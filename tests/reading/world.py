@@ -26,6 +26,7 @@ class World:
         self.depth, self.strict, self.seed = depth, strict, seed
         self.root = parent.root if parent else self
         self.known, self.doubts = {}, parent.doubts if parent else []
+        self.errors = parent.errors if parent else []  # bounds on those of estimates from samples
         # Tied symbols are computed in `bare`, where no binder is seen: a derivative holds them fixed.
         if parent and not outcomes:
             self.bare = parent.bare
@@ -106,7 +107,7 @@ class World:
             world = world.parent
         values = {key: each for layer in reversed(chain) for key, each in layer.items()}
         moved = World(self.plan, values | changes, depth=depth, strict=self.strict, seed=self.seed)
-        moved.doubts = self.doubts
+        moved.doubts, moved.errors = self.doubts, self.errors
         return moved
 
     def spread(self, matrices):

@@ -21,7 +21,7 @@ from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, Term, as_term, fitted, number
 from derive.terms.notation import Cases, Pattern
 from derive.terms.operators import Differential, as_variable, at, bracket
-from derive.terms.registry import BY_RULE, LAWS, Growth, Operator, Predicate, unchecked
+from derive.terms.registry import BY_RULE, LAWS, Growth, Operator, Predicate
 from derive.terms.shapes import Misfit, need_alike
 from derive.terms.sizes import ONE, SCALAR, Shape
 from derive.terms.statements import All, Eq, Law, Statement, of_values
@@ -115,6 +115,18 @@ def _in_support(height: Term) -> Statement:
     return All(*_where_density_exists(*height.args, data=height.data), *unbounded)
 
 
+def _need_all(op: str, *terms: Term) -> None:
+    if any(term.op != op for term in terms):
+        raise Misfit("the statement has lost its form")
+
+
+def _proportion_fits(left: Term, right: Term) -> None:
+    _need_all("apply", left, right)
+    if left.data.parameter is not right.data.parameter:
+        raise Misfit("the two sides of a proportion must have one variable")
+    need_alike(left.data.body, right.data.body, "proportion")
+
+
 def _slope(d: Differential, formula: Term | None, laws: Sequence[Law]) -> Term | None:
     """A variance that is a matrix must stay symmetric as the variable moves, or the law does not exist nearby."""
     if formula is None:
@@ -203,7 +215,7 @@ DIVERGENCE = of_law(
 # Its argument is the density that it says exists.
 IN_SUPPORT = Predicate(
     name="in_support",
-    fits=unchecked,
+    fits=lambda height: _need_all("density", height),
     of_laws=False,
     closed=False,
     meaning=_in_support,
@@ -224,7 +236,7 @@ IN_SUPPORT = Predicate(
 # Its arguments are the two functions, each at the variable.
 PROPORTIONAL = of_values(
     "proportional",
-    lambda left, right: need_alike(left.data.body, right.data.body, "proportion"),
+    _proportion_fits,
     Pattern(r"#1 \propto #2 \text{ as a function of } #3", parts=sides_and_variable, read=Proportional),
     closed=False,
 )

@@ -15,7 +15,7 @@ from derive.terms.nodes import Term, as_term, number
 from derive.terms.notation import Cases, Pattern
 from derive.terms.operators import Differential
 from derive.terms.registry import LAWS, Growth, Operator, always
-from derive.terms.shapes import need_scalar, scalar
+from derive.terms.shapes import Misfit, need_scalar
 from derive.terms.sizes import SCALAR, Shape
 from derive.terms.statements import CHAINED, RELATIONS, All, Law, Statement, as_statement, conjuncts, relation
 
@@ -85,6 +85,12 @@ def _event_shape(*sides: Term, data: Event) -> Shape:
     return SCALAR
 
 
+def _chance_shape(event: Term, *_: Term, **__: int) -> Shape:
+    if event.op != "indicator":
+        raise Misfit(f"a probability needs an event, and {event} is not one")
+    return SCALAR
+
+
 def _scalar_law_shape(*args: Term, data: str) -> Shape:
     need_scalar(args[0], "the mean of a law with a cdf or a quantile")
     need_scalar(args[-1], "the argument of a cdf or a quantile")
@@ -140,7 +146,7 @@ def _distribution_notation(mark: str, make: Any, word: str) -> Cases:
 def _probability(name: str, binds: Any, notation: Pattern) -> Operator:
     return Operator(
         name=name,
-        shape=scalar,
+        shape=_chance_shape,
         exists=always,
         binds=binds,
         linear=(),

@@ -11,7 +11,7 @@ from tests.reading.numerics import distance, transposed
 from tests.reading.sizes import SCALAR
 from tests.reading.statements import All, AlmostSurely, Exists, Statement, conjuncts
 from tests.reading.subjects import scalar_laws as laws
-from tests.reading.subjects.laws import Normal
+from tests.reading.subjects.laws import SAMPLE, Normal
 from tests.reading.subjects.matrices import fitted
 from tests.reading.subjects.relations import Gt, Le, Lt
 from tests.reading.terms import Lambda, operator, require, same, scalar
@@ -251,7 +251,8 @@ def Prob(world, event):
     used = [k for k in range(len(kinds)) if matters(k)]
     normal = [k for k in used if not kinds[k].atoms]
     if len(normal) > 1:
-        raise Unclear("a probability over several normal variables")
+        world.errors.append(2.5 / sqrt(SAMPLE))  # five standard errors
+        return np.full((1, 1), world.sample([event], SAMPLE)(indicator(event)).mean())
     some, weights = full_grid(tuple(kinds[k] for k in used), 1)
     nodes = some @ np.eye(len(kinds))[used]
 
