@@ -11,7 +11,7 @@ from derive.terms.errors import UsageError
 from derive.terms.looks import latex_of_name
 from derive.terms.nodes import Kind, Node, Symbol, Term, as_term, number, size_term, walk
 from derive.terms.notation import OWN, Pattern
-from derive.terms.registry import Growth, Operator, always
+from derive.terms.registry import BINDERS, Growth, Operator, always
 from derive.terms.shapes import Misfit
 from derive.terms.size_atoms import Series
 from derive.terms.sizes import ONE, Shape, Size, place
@@ -181,6 +181,8 @@ def doubtful_sizes(term: Term) -> list[Term]:
     """Its arguments that are sizes, and the ends of their ranges, which may be members that do not exist."""
     sizes = [arg for arg in term.args if getattr(arg, "size", None) and has_members(arg)]
     ends = [end for arg in sizes if getattr(arg, "kind", "") == "index" for end in (arg.low, arg.high)]
+    if term.op in BINDERS:  # what varies with its index is met at a value of the index
+        sizes = [size for size in sizes if term.args[1] not in size.symbols]
     return list(filter(may_be_out_of_range, sizes + ends))
 
 

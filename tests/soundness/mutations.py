@@ -35,7 +35,7 @@ def other_operators(node, rng):
             if (other.meaning or op in CURVED) and other.fits is PREDICATES[node.op].fits
         ]
         return [Statement(op, node.args) for op in alike if op != node.op]
-    if not node.args or node.op == "where":
+    if not node.args or node.op in ("where", "member"):
         return []
     is_operation = len(node.args) == 2 and all(isinstance(part, Term) for part in (node, *node.args))
     found = some_of(functions_of(len(node.args)) + ARITHMETIC * is_operation, node.args, node, rng)
@@ -55,7 +55,7 @@ def term_changes(term, symbols, rng):
     changes = [term.T, -term, 2 * term, *others[:2], *some_of(functions_of(1), [term], term, rng)]
     if term.shape[0] is term.shape[1]:
         changes += [term**2, term @ inv(term) @ term, sqrt(term @ term)]
-    return changes + [arg for arg in term.args * 2 if arg.shape == term.shape]
+    return changes + [arg for arg in term.args * 2 if isinstance(arg, Term) and arg.shape == term.shape]
 
 
 def statement_changes(statement, symbols):
@@ -91,6 +91,8 @@ def is_free(node, place):
     """Whether anything of its kind may stand there: a bound variable, or the test of `where`, may not."""
     if is_abbreviation(node) and node.args[place].op == "apply":
         return False
+    if node.op == "member":
+        return place > 0
     binds = place == 1 and (node.op in BINDERS or node.op in DERIVATIVES)
     return not binds and (node.op, place) not in [("forall", 0), ("where", 1)]
 
@@ -108,7 +110,7 @@ def changed(node, symbols, rng):
 def mutant(hypotheses, statement, rng):
     """The same with one change, to the statement or to the hypotheses."""
     nodes = [node for part in (*hypotheses, statement) for node in walk(part)]
-    symbols = list(dict.fromkeys(node for node in nodes if isinstance(node, Symbol)))
+    symbols = list(dict.fromkeys(node for node in nodes if isinstance(node, Symbol) and not node.over))
     rng.shuffle(symbols)
     if not hypotheses or rng.random() < 0.5:
         return hypotheses, changed(statement, symbols, rng)
