@@ -43,7 +43,7 @@ def _positions(s: Search, index: Symbol, values: Values) -> list[Size]:
     found, count = [], index.count.replaced(values)
     for position in s.schemas.subscripts:
         points = [x for x in position.atoms if x.kind == "index"]
-        if any(x is position.symbol and x.count is count for x in points):
+        if (own := position.symbol) is not None and own in points and own.count is count:
             found.append(position + size_of(index.low, values) - 1)
         elif all((x.count - count).number is not None for x in points if x.count.indices or count.indices):
             found.append(position)

@@ -1,17 +1,24 @@
 """Taking the members of a family as the rows of one matrix, to which all that is known of matrices then applies."""
 
+from collections.abc import Iterator
+from itertools import product
+
 from derive.kernel.facts import Fact
-from derive.kernel.polynomials import Letter
+from derive.kernel.polynomials import Letter, Poly, identity, monomial
 from derive.kernel.rules import SIGNS
 from derive.search.base import Search
 from derive.search.escalation import Goal, try_again, with_completion, with_hints
 from derive.search.groebner.equations import is_moment
 from derive.search.hooks import LAST_RESORT, NEW_LETTER, STATEMENT
+from derive.search.inference import by
 from derive.search.state import Part
+from derive.subjects.blocks.rules import unit_at
 from derive.subjects.families.claims import stacked_family
 from derive.subjects.families.members import is_member
 from derive.subjects.families.rules import member_of_column
 from derive.subjects.families.sampling import known_samples
+from derive.subjects.order.theorems import cauchy_schwarz
+from derive.subjects.sums.totals import total
 from derive.terms.nodes import Symbol, unwrapped
 from derive.terms.registry import MOMENTS
 from derive.terms.sizes import ONE
@@ -73,3 +80,33 @@ def _as_matrices(s: Search, goal: Goal) -> Fact | None:
     for fact in known:
         work.learn(work.reduced_fact(fact))
     return try_again(work, goal.claim) or with_hints(work, goal) or with_completion(work, goal)
+
+
+_MOST_FACTORS = 4
+
+
+def _columns_behind(s: Search, letter: Letter) -> Iterator[tuple[Poly, Poly]]:
+    """The ways to write a sum of scalars as the inner product of two columns."""
+    point, (((mono, word), _), *_) = letter.data, letter.args[0].terms.items()
+    if word or len(mono) > _MOST_FACTORS:
+        return
+    for chosen in product((True, False), repeat=len(mono) - 1):
+        sides = (tuple(x for x, at in zip(mono, (True, *chosen), strict=True) if at is side) for side in (True, False))
+        left, right = (total(s.k, point, unit_at(point) * monomial(side)) for side in sides)
+        yield left, right
+
+
+@LAST_RESORT(turn=4)
+def _squared_sums(s: Search, goal: Goal) -> Fact | None:
+    """Cauchy–Schwarz, for a sum that the goal squares."""
+    if goal.claim[0] not in SIGNS or not goal.claim[1].is_scalar or not any(map(is_member, goal.about)):
+        return None
+    squared = {x for mono, _ in goal.polys[0].terms for x in mono if x.kind == "sum" and mono.count(x) > 1}
+    if not squared:
+        return None
+    work = s.scratch()
+    for letter in sorted(squared)[:2]:
+        for left, right in dict.fromkeys(_columns_behind(work, letter)):
+            if sign := work.find(("semidefinite", identity(left.shape[0])), 0):
+                work.learn(work.reduced_fact(by(cauchy_schwarz, sign, U=left, V=right)))
+    return try_again(work, goal.claim)

@@ -85,9 +85,10 @@ def from_stack(k: Context, source: Letter, listed: Group, other: Group) -> Poly 
     for (index, position), (cell, like) in product(places.items(), zip(listed, other, strict=True)):
         for side, image in ((cell, like), (cell.T, like.T)):
             if side.shape[0] is index.count.replaced(places) and whole_family(source) in side.random:
-                row: Poly = unit(side.shape[0], position - size_of(index.low, places) + 1).T
+                row = unit(side.shape[0], position - size_of(index.low, places) + 1).T
                 if (part := k.tidy(row * side)) in (source.poly, source.T.poly):
-                    return row * image if part == source.poly else (row * image).T
+                    found: Poly = row * image
+                    return found if part == source.poly else found.T
     return None
 
 

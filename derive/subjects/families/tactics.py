@@ -96,7 +96,7 @@ def _inverse_of_blocks(s: Search, poly: Poly, injective: Fact | None) -> Poly | 
 @FULL_RANK(turn=15, effort=1)
 def _blocks_are_invertible(s: Search, poly: Poly) -> Fact | None:
     left = _inverse_of_blocks(s, poly, None)
-    return left and plainly_inverted(s, left, poly)
+    return plainly_inverted(s, left, poly) if left else None
 
 
 @HINT(turn=48)

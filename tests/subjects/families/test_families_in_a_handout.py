@@ -57,4 +57,5 @@ def test_a_theorem_takes_a_family_or_a_general_term():
         doc.state(Le(Sum(z(i), i) ** 2, n * Sum(z(i) ** 2, i)))
     doc.apply(lemma, z=x)
     doc.apply(lemma, z=c * x(i) + 1)
+    doc.apply(lemma, z=x(i) ** 2)
     assert set(verdicts(doc)) == {"proved"}
