@@ -46,12 +46,18 @@ class ThriftyProver(Prover):
 def family(seed):
     """Pairs of assumptions and a statement, as they are checked. The first is true."""
     rng = Random(seed)
-    original = instance_of(rng.choice(facts()), rng)
+    try:
+        original = instance_of(rng.choice(facts()), rng)
+    except UsageError:  # such as a limit in a size that has come out as n + 1
+        return []
     members = {}
     for turn in range(4 * MUTANTS):
-        hypotheses, statement = mutant(*original, rng) if turn else original
-        if turn and rng.random() < 0.15:
-            hypotheses, statement = mutant(hypotheses, statement, rng)
+        try:
+            hypotheses, statement = mutant(*original, rng) if turn else original
+            if turn and rng.random() < 0.15:
+                hypotheses, statement = mutant(hypotheses, statement, rng)
+        except UsageError:
+            continue
         if any(part.fault for part in (*hypotheses, statement)):
             assert turn, f"the shapes of a fact do not fit, at seed {seed}"
             continue

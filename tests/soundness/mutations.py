@@ -10,7 +10,7 @@ from derive.terms.statements import RELATIONS, Statement, relation
 from tests.soundness.vocabulary import built, functions_of
 
 ARITHMETIC = [add, sub, mul, truediv]
-CURVED = ("convex", "concave")  # as in an optimum, the first argument carries a function
+CURVED = ("convex", "concave", "proportional")  # as in an optimum, their arguments carry functions
 MAX_OTHERS = 2  # functions tried in place of one, or around it
 
 
@@ -94,7 +94,7 @@ def is_free(node, place):
     if node.op == "member":
         return place > 0
     binds = place == 1 and (node.op in BINDERS or node.op in DERIVATIVES)
-    return not binds and (node.op, place) not in [("forall", 0), ("where", 1)]
+    return not binds and (node.op, place) not in [("forall", 0), ("where", 1), ("converges", 1), ("bounded", 1)]
 
 
 def changed(node, symbols, rng):
@@ -103,6 +103,7 @@ def changed(node, symbols, rng):
         k = rng.choice(places)
         part = changed(node.args[k], symbols, rng)
         is_refused = node.op == "iid" and k == 0 and not part.indices  # by IID itself, which is not called here
+        is_refused |= node.op in ("chance", "chance_given") and k == 0 and part.op != "indicator"
         return node if is_refused else node.with_args((*node.args[:k], part, *node.args[k + 1 :]))
     return rng.choice([change for change in changes_of(node, symbols, rng) if not change.fault] or [node])
 
