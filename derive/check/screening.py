@@ -15,7 +15,12 @@ from derive.terms.nodes import Symbol
 from derive.terms.statements import Statement
 
 # A size of 1 would hide a transpose, and lets xx′ have an inverse.
-_TRIALS = (Trial("plain", 1, 1), Trial("plain", 1, 2))
+_TRIALS = (
+    (Trial("plain", 1, 1), Trial("plain", 1, 2)),
+    (Trial("shaped", 2, 2), Trial("wide", 1, 2), Trial("plain", 2, 2)),
+    (Trial("plain", 1, 1, ("signs", "repeat")), Trial("plain", 1, 1, ("normal", "repeat entries"))),
+)
+KINDS_OF_EXAMPLE = len(_TRIALS)
 _SMALLEST = Trial("plain", 0, 1)  # where equations are hard to meet
 _ONE_EXAMPLE = 4_000
 _ONE_EVALUATION = 5_000
@@ -26,10 +31,10 @@ _OPEN = ("invertible", "ne", "gt", "ge", "lt", "le", "symmetric", "definite", "s
 class Example:
     """Its numbers are as unlike each other as the assumptions allow, so that little holds on it by accident."""
 
-    def __init__(self, assumptions: tuple[Statement, ...], symbols: frozenset[Symbol]) -> None:
-        self.assumptions = assumptions
+    def __init__(self, assumptions: tuple[Statement, ...], symbols: frozenset[Symbol], kind: int = 0) -> None:
+        self.assumptions, self._kind = assumptions, kind
         self.symbols = symbols.union(*(each.symbols for each in assumptions))
-        self._random = Random(0)
+        self._random = Random(kind)
         self._environment = within_limits(self._found)
 
     @property
@@ -47,7 +52,7 @@ class Example:
                 if found := self._redrawn(Instance(dict(zip(sizes, lengths, strict=True)), {}), free):
                     return found
         builder = Builder(self.assumptions, self.symbols)
-        for trial in (*_TRIALS, *[_SMALLEST] * bool(tied)):
+        for trial in (*_TRIALS[self._kind], *[_SMALLEST] * bool(tied and not self._kind)):
             with allowance(_ONE_EXAMPLE * (1 + 2 * any(symbol.kind == "random" for symbol in symbols))):
                 if instance := builder.build(trial):
                     return self._redrawn(instance, free) or instance.environment()

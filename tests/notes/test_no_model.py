@@ -9,6 +9,13 @@ from derive.notes.check import check_notes
 
 # A letter for each step: proved, doubtful or assumed; "?" is neither proved nor doubtful, and "+" is not doubtful.
 STEPS = [
+    ("p", r"Let $X$ have mean $m$ and variance $v$. $$E[X^2] = v + m^2$$"),
+    ("p", r"Let $u_1, \dots, u_n$ be i.i.d. with zero mean and variance $s^2$. $$E[(\sum_{i=1}^n u_i)^2] = n s^2$$"),
+    ("p", r"Let $u_1, \dots, u_n$ be independent. $$Var(\sum_{i=1}^n u_i) = \sum_{i=1}^n Var(u_i)$$"),
+    ("p", r"$$E[D Y + W \mid D = 1] = E[Y \mid D = 1] + E[W \mid D = 1]$$"),
+    ("d", r"$$Var(X) = E[X^2] - E[X^2]$$"),
+    ("ad", r"$$b = (X'X)^{-1}X'y$$ and $$c = (X'X)^{-1}Xz$$"),
+    ("aad", r"With $U'U = I$ and $V'V = I$, $$U S V'V = S U$$"),
     ("d", r"$$ (AB)^T = A^T B^T $$"),
     ("?", r"$$ AB = BA $$"),
     ("?", r"$$ (A+B)^2 = A^2 + 2AB + B^2 $$"),
@@ -63,6 +70,9 @@ STEPS = [
     ("p", r"$$\int q(z) \log \frac{r(z)}{q(z)} dz = \int q(z) \log r(z) dz - \int q(z) \log q(z) dz$$"),
 ]  # fmt: skip
 FALSE = [
+    r"$$E[Y \mid D = 1] = E[Y \mid D = 0]$$",
+    r"Assume $E[u \mid D = 1] = 0$. $$E[2u] = 0$$",
+    r"$$E[E[Y \mid D = 1]] = E[Y]$$",
     r"$$A \mathbf{y} = \mathbf{y} A$$",
     r"$$Q Q^T x = x$$ but note that it is not true that $Q Q^T = I$.",
     r"$x \sim N(m, S)$, so $$Ax \sim N(Am, A^T S A)$$",
@@ -160,7 +170,7 @@ def test_what_may_be_meant_is_not_doubted(text):
     "line",
     [
         r"(\mathbf{A}\mathbf{B})^\top = \mathbf{A}^\top \mathbf{B}^\top", r"(a - b)^2 = a^2 + 2ab + b^2",
-        r"(a + b)^2 = a^2 - 2ab + b^2", r"(a + b)^2 = a^2 + ab + b^2", r"Var(aX) = a Var(X)", r"12 \cdot 4 = 46",
+        r"(a + b)^2 = a^2 - 2ab + b^2", r"(a + b)^2 = a^2 + ab + b^2", r"Var(aX) = a Var(X)", r"Var(X) = E[X^2] - E[X^2]", r"12 \cdot 4 = 46",
         r"((A + B) D)^{-1} = D^{-1} \left( A + B \right)", r"\nabla_b \|y - Xb\|^2 = 2X'(y - Xb)",
         r"\frac{a}{b} + \frac{a}{c} = \frac{bc}{a(b + c)}", r"(u + v)'A(u + v) = (u + v)A u + (u + v)'A v",
     ],

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from derive.notes.argument.passages import Passage
-from derive.notes.local.expressions import Expr, name
+from derive.notes.local.expressions import Expr, moment, name, relation
 from derive.notes.local.reading import Reader
 from derive.notes.syntax.grammar import Syntax, flat
 from derive.notes.syntax.properties import properties
@@ -41,6 +41,11 @@ _SAMPLE = (
 )
 _INDEPENDENT = re.compile(rf"(?:(?:,|and|, and) {_FORMULA}\s*)*(?:'?s )?(?:are|be|is)\s+(?:all |two |an? )?{_SAMPLE}")
 _INDEPENDENT_BEFORE = re.compile(rf"(?<!not ){_SAMPLE}(?: random)?(?: variables| sample| draws| observations)?\s*$")
+_MOMENTS = re.compile(
+    rf"(?:[^⟦.;]|i\.i\.d\.){{0,70}}?\b(?:with|has|have|having) (?:(?:an?|common|finite) )*(?:zero (?=mean))?"
+    rf"(?:mean|expectation) ?(?P<mean>{_FORMULA}|zero|0|(?<=zero mean ))"
+    rf"(?: ?and (?:(?:an?|common|finite|constant) )*(?:co)?variance(?: matrix)? (?P<var>{_FORMULA}))?"
+)
 _OBJECT = re.compile(r"\b(?:of|to|in|with|by|from|on|between)\s*$")
 _ADJECTIVE_MEANS = {
     "symmetric": r"(?<![\w-])(?<!block )(?<!skew )(?<!cross )"
@@ -102,6 +107,21 @@ class Descriptions:
                     if all(each.op == "name" for each in terms) and terms and (not sample or len(terms[0].args) == 1):
                         kind = "uncorrelated" * bool(said and "uncorrelated" in said[0])
                         yield Expr("independent", [terms[0].with_arg(0, name("i"))] if sample else terms, kind)
+
+    def moments(self, number: int) -> Iterator[Expr]:
+        """Of "X has mean μ and variance σ²"."""
+        clauses, (before, after) = self.passages[number].clauses, self.around(number)
+        if len(clauses) != 1 or clauses[0].relations or _OBJECT.search(before) or not (said := _MOMENTS.match(after)):
+            return
+        with suppress(Unread):
+            first, *others = clauses[0].sides[0].syntax.items
+            subject = self.reader.read(first)
+            subject = subject.with_arg(0, name("i")) if others and len(subject.args) == 1 else subject
+            for which in ("mean", "var") if subject.op == "name" and (subject.args or not others) else ():
+                written = self.passages[int(said[which][1:-1])].clauses if (said[which] or "")[:1] == "⟦" else []
+                if said[which] is not None and not any(clause.relations for clause in written):
+                    value = self.reader.read(written[0].sides[0].syntax) if written else Expr("number", (), "0")
+                    yield relation("eq", moment(which, subject), value)
 
     def around(self, number: int) -> tuple[str, str]:
         before = " ".join(self.pieces[max(number - 3, 0) : number + 1]).rpartition("⟦")[0]

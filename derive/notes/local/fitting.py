@@ -30,6 +30,13 @@ def misfit(statements: Sequence[Expr], reading: Reading) -> tuple[Expr, int] | N
     return None
 
 
+def is_any_square(matrices: Sequence[Expr], statement: Expr, kinds: Mapping[str, int]) -> bool:
+    """Whether the statement, which fits, does so only if one of these is."""
+    builder = Builder(Reading(kinds), [statement])
+    builder.statement(statement)
+    return any(typed.rows.root is typed.columns.root for typed in map(builder.atom, matrices))
+
+
 def _choices(expr: Expr) -> Iterator[Expr]:
     for part in expr.parts:
         if part.is_atom or part.op == "derivative" or part.text == "list":
@@ -101,12 +108,16 @@ def chance(
     atoms = {atom.key: atom for each in statements for atom in each.atoms}
     asked, stated = _conditions(goal), set().union(*map(_conditions, statements))
     given = frozenset[str]().union(*stated)
-    held = asked == {frozenset()} and not any(evidence.is_random(atoms[key], at) for key in given)
+    held = asked == {frozenset()} and not any(
+        atoms[key].op == "opaque" or evidence.is_random(atoms[key], at) for key in given
+    )
     # A law of the errors is meant given the design.
     moments = set().union(
         *(_conditions(each) for each in statements if each is goal or each.op != "dist" or each.args[2].args)
     )
-    designed = all(kinds.get(key) == MATRIX and not evidence.is_random(atoms[key], at) for key in given)
+    designed = all(
+        atoms[key].op == "name" and kinds.get(key) == MATRIX and not evidence.is_random(atoms[key], at) for key in given
+    )
     conditional = len(moments if designed else stated) > 1 and not held
     outside = {atom.key for each in lawful for atom in outside_moments(each)}
 

@@ -142,7 +142,12 @@ class Follower:
         stance = cues.stance(passage.sentence) if statements and not marked else cues.Stance()
         for statement in () if stance.denied else statements:
             fact = self.fact(passage, statement, passage.formula.start, stance)
-            yield replace(fact, lasting=not stance.supposed and statement.op != "independent")
+            sample = statement.op == "independent"
+            yield replace(
+                fact,
+                lasting=fact.thought is None
+                and (len(statement.args) == 1 if sample else is_about_chance(statement) or not stance.supposed),
+            )
 
     def reasons(self, passage: Passage) -> Iterator[Fact]:
         """What the rest of its sentence gives as a reason, or as the meaning of a letter."""

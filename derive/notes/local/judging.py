@@ -83,6 +83,8 @@ class Judge:
         repairer.only_transposes = self.role.restates_from_afar(goal)
         if self.role.may_be_doubted(goal) and (slip := repairer.repair(kinds, self.link.otherwise)):
             return self.doubtful(slip)
+        if self.role.definition(goal) and not self.setting.stance.denied and (slip := repairer.of_stated_shapes(kinds)):
+            return self.doubtful(slip)
         return self.unproved(goal, repairer.excuse, repairer.holds_on_an_example)
 
     def by_its_law(self, prover: Prover) -> Proof | None:

@@ -152,6 +152,8 @@ def _uses(part: Expr) -> Iterator[tuple[Expr, str]]:
     if op == "transpose":
         yield from ((each, "array") for each in _summands(args[0]))
         yield args[0], "transposed"
+    elif op == "inv" and len(args[0].factors) == 2 and args[0].args[0].key == f"transpose:({args[0].args[1].key})":
+        yield args[0].args[1], "tall"
     elif op == "name" and part.bold:
         yield part, "array"
     elif op in ("sum", "product", "identity", "ones"):

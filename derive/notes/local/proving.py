@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -10,12 +11,12 @@ from typing import NamedTuple
 
 from derive.check.limits import TOO_LARGE
 from derive.check.scope import Scope
-from derive.check.screening import Example, example_of
+from derive.check.screening import KINDS_OF_EXAMPLE, Example, example_of
 from derive.notes.argument.existence import conditions
 from derive.notes.local.expressions import Expr
 from derive.notes.local.facts import Fact
-from derive.notes.local.fitting import chance, fitted_kinds, misfit, stated_sizes
-from derive.notes.local.kinds import Evidence, Position
+from derive.notes.local.fitting import chance, fitted_kinds, is_any_square, misfit, stated_sizes
+from derive.notes.local.kinds import MATRIX, Evidence, Position
 from derive.notes.local.numerals import to_the_digits_shown
 from derive.notes.local.terms.axes import Misfit
 from derive.notes.local.terms.building import Builder
@@ -77,10 +78,18 @@ class Attempt:
     def proof(self) -> Proof | None:
         if self.fails or not self.example.exists:
             return None
-        try:
-            return self._proof()
-        except (UsageError, *TOO_LARGE):
-            return None
+        with suppress(UsageError, *TOO_LARGE):
+            if proof := self._proof():
+                return proof
+        if self.fails is False:
+            self._look_further()
+        return None
+
+    def _look_further(self) -> None:
+        """It may have held on the example by accident."""
+        others = (example_of(self.example.assumptions, self.goal.symbols, kind) for kind in range(1, KINDS_OF_EXAMPLE))
+        if found := next((each for each in others if each.breaks(self.goal)), None):
+            self.example, self.fails = found, True
 
     def _proof(self) -> Proof | None:
         scope = _scope((*self.granted, *self.hypotheses))
@@ -166,7 +175,16 @@ class Prover:
 
     def goes_against_sizes(self, expr: Expr, kinds: Mapping[str, int]) -> bool:
         sizes = stated_sizes([expr], self.evidence, self.at)
-        return bool(sizes) and misfit([expr], Reading(kinds, sizes)) is not None
+        if sizes and misfit([expr], Reading(kinds, sizes)):
+            return True
+        # Nobody writes (X'X)⁻¹ of a square X.
+        matrices = {atom.key: atom for atom in expr.atoms if kinds[atom.key] == MATRIX}.values()
+        tall = [
+            each
+            for each in matrices
+            if self.evidence.has(each, "tall", self.at) and not self.evidence.has(each, "square", self.at)
+        ]
+        return bool(tall) and is_any_square(tall, expr, kinds)
 
     def problems(self, goal: Expr) -> Iterator[Problem]:
         inner, bound = core(goal)
@@ -197,7 +215,7 @@ class Prover:
         exact = attempt(problem, reading)
         for _ in range(MAX_RETRIES):
             if exact and problem.hypotheses and not exact.example.exists:
-                problem = replace(problem, hypotheses=_fewer(problem))
+                problem = replace(problem, hypotheses=_fewer(problem, self.unfolder.nearby))
                 exact = attempt(problem, reading)
         if exact:
             yield exact
@@ -227,11 +245,18 @@ class Prover:
         return reading
 
 
-def _fewer(problem: Problem) -> list[tuple[Fact, Expr]]:
-    """Without the hypotheses that were worked out from others; or else without the longest."""
-    stated = [pair for pair in problem.hypotheses if not pair[0].checked]
-    longest = max(reversed(problem.hypotheses), key=lambda pair: len(pair[1].keys))
-    return stated if len(stated) < len(problem.hypotheses) else [pair for pair in stated if pair is not longest]
+def _fewer(problem: Problem, nearby: list[Fact]) -> list[tuple[Fact, Expr]]:
+    """The equation before the step alone; or without those that were worked out from others, or the longest."""
+    hypotheses = problem.hypotheses
+    longest = max(reversed(hypotheses), key=lambda pair: len(pair[1].keys))
+    choices = (
+        [pair for pair in hypotheses if pair[0] in nearby[:1] or pair[1].op == "property"]
+        if hypotheses[0][0] in nearby
+        else hypotheses,
+        [pair for pair in hypotheses if not pair[0].checked],
+        [pair for pair in hypotheses if pair is not longest],
+    )
+    return next(each for each in choices if len(each) < len(hypotheses))
 
 
 def _has_operator(goal: Expr) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 
 from derive.notes.inference.laws import named_law
@@ -62,7 +63,7 @@ class Reader:
         return Expr("opaque", names, f"{syntax.kind} {key_of(syntax)}", syntax.place)
 
     def letter(self, syntax: Syntax) -> Expr:
-        text = key_of(syntax)
+        text = re.sub("bb:(?=[^EPRVI])", "", key_of(syntax))
         if syntax.kind == "number":
             return Expr("ones") if syntax.bold and text == "1" else number(text)
         if text in ("I", "bb:I"):
@@ -74,7 +75,7 @@ class Reader:
             if text[3:] and syntax.upright and not text.isupper() and ":" not in text
             else text
         )
-        found.bold = syntax.bold or text.startswith("bb:")
+        found.bold = syntax.bold or "bb:" in syntax.text
         return found
 
     def sum(self, written: Factors) -> Expr:
@@ -323,6 +324,9 @@ class Reader:
             return Expr("call", (name(op), self.opaque(written)))
         terms = list(map(self.read, written.items))
         conditions = list(map(self.read, given.items)) if given else []
+        for event in (each for each in given.items if each.kind == "relation" and each.text == "eq") if given else ():
+            known, value = map(self.read, event.args) if event.args[0].kind != "relation" else (name("#"), name("#"))
+            terms = [term.substituted({known.key: value}) for term in terms] if known.op == "name" else terms
         if op in MOMENTS and len(terms) <= 1 + (op == "cov"):
             law = Expr("given", conditions, key_of(below) if below else "")
             return Expr("moment", (*terms, law), "var" if op == "cov" and len(terms) == 1 else op)

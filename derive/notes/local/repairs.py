@@ -45,15 +45,18 @@ class Repairer:
 
     def repair(self, kinds: Mapping[str, int], otherwise: Expr | None) -> Slip | None:
         """`otherwise` is the step's other reading."""
-        prover, goal = self.prover, self.goal
+        prover = self.prover
         slip = self.of_value(kinds)
         if slip:
             self.excuse = self.excused(kinds)
-        elif prover.goes_against_sizes(goal, kinds):
-            slip = self.of_shapes(goal, kinds)
+        else:
+            slip = self.of_stated_shapes(kinds)
         if slip and otherwise and (found := prover.kinds(otherwise)) and prover.prove(otherwise, found):
             self.excuse = Excuse("it holds if an operator or a sign reaches otherwise")
         return None if self.excuse else slip
+
+    def of_stated_shapes(self, kinds: Mapping[str, int]) -> Slip | None:
+        return self.of_shapes(self.goal, kinds) if self.prover.goes_against_sizes(self.goal, kinds) else None
 
     def of_shapes(self, faulty: Expr, kinds: Mapping[str, int] | None = None) -> Slip | None:
         """One transpose, or the size of an I, that makes the shapes fit: best if the step is then proved."""
@@ -99,8 +102,9 @@ class Repairer:
         }.values()
         for apart, lone, problem in sorted(near, key=lambda each: (each[0], len(each[1])))[:3]:
             for each in self.prover.attempts(problem, kinds) if apart <= MAX_APART and len(lone) < 2 else ():
-                if each.fails:
-                    yield goal, each, lone
+                tried = (old for old in self.failed if old.goal is each.goal and old.hypotheses == each.hypotheses)
+                if (failing := next(tried, each)).fails:
+                    yield goal, failing, lone
 
     def passing(
         self, goal: Expr, failing: Attempt, lone: list[Expr], kinds: Mapping[str, int]
@@ -149,7 +153,7 @@ class Repairer:
         if centred is not self.goal and self.prover.prove(centred, kinds):
             return Excuse("it holds if the data are centred")
         others = (each for failing in self.failed[-6:] for each in self.other_readings(failing))
-        return next((excuse for found, excuse in others if found and found.example.exists and not found.fails), None)
+        return next((excuse for found, excuse in others if found and (found.proof() or found.fails is False)), None)
 
     def other_readings(self, failing: Attempt) -> Iterator[tuple[Attempt | None, Excuse]]:
         evidence, at, problem, reading = self.prover.evidence, self.prover.at, failing.problem, failing.reading

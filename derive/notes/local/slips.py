@@ -69,11 +69,14 @@ def _variants(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr
     yield from _powers(expr, parent, letters)
     yield from _factors(expr, parent, letters)
     yield from _sizes(expr, parent, letters)
+    yield from ((moved, POWER) for moved in _with_power_moved(expr))
     if expr.op == "mul":
         arrays = [at for at, factor in enumerate(expr.args) if letters.is_array(factor)]
         if arrays[1:] and parent.op != "inv":
             inverted = Expr("inv", [joined("mul", expr.args[arrays[0] : arrays[-1] + 1])])
             yield joined("mul", (*expr.args[: arrays[0]], inverted, *expr.args[arrays[-1] + 1 :])), INVERSE
+        if len(arrays) > 2:
+            yield from ((expr.with_args((*expr.args[cut:], *expr.args[:cut])), ORDER) for cut in (1, -1))
         for one, other in pairwise(arrays):
             yield expr.with_arg(one, expr.args[other]).with_arg(other, expr.args[one]), ORDER
     if expr.op == "name":
@@ -136,6 +139,20 @@ def _powers(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, 
             yield Expr("sqrt", [expr]), POWER
 
 
+def _with_power_moved(expr: Expr) -> Iterator[Expr]:
+    """Into or out of a sum or a mean."""
+    inner = expr.args[0] if expr.args else expr
+    if {expr.op, inner.op} in ({"power", "sum"}, {"power", "moment"}):
+        yield inner.with_arg(0, expr.with_arg(0, inner.args[0]))
+    elif expr.op == "add" and len(expr.args) == 2 and inner.op == "power":
+        negative = expr.args[1].op == "neg"
+        second = _toggled("neg", expr.args[1]) if negative else expr.args[1]
+        if second.op == "power" and second.args[1].key == inner.args[1].key:
+            yield inner.with_arg(
+                0, Expr("add", (inner.args[0], Expr("neg", second.args[:1]) if negative else second.args[0]))
+            )
+
+
 def _factors(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
     if expr.op == "number" and expr.text.isdigit() and not expr.is_zero:
         value = int(expr.text)
@@ -145,7 +162,7 @@ def _factors(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr,
         for at, factor in enumerate(expr.args):
             if not letters.is_array(factor):
                 yield joined("mul", (*expr.args[:at], *expr.args[at + 1 :])), FACTOR
-    if parent.op in ("relation", "add", "neg", "law", "row") and expr.op not in ("neg", "number"):
+    if parent.op in ("relation", "add", "neg", "law", "row", "sum", "integral") and expr.op not in ("neg", "number"):
         scalars = [other for other in letters.others if not letters.is_array(other)]
         for factor in (number(2), *scalars):
             yield from ((Expr("mul", (factor, *expr.factors)), FACTOR), (Expr("div", (expr, factor)), FACTOR))

@@ -55,6 +55,7 @@ class Survey:
             ),
             *(_having(variance, "symmetric") for each in statements for variance in _variances(each)),
             *self._descriptions.independence(at.formula),
+            *self._descriptions.moments(at.formula),
         ]
 
     def take_note(self, described: Iterable[Description], at: Position) -> None:

@@ -29,6 +29,8 @@ class Wording:
         """The parts in `kept`, and all atoms, are as the author typed them."""
         if (expr in kept or expr.is_atom) and (typed := self.written(expr)):
             return typed
+        if expr.op in ("sum", "moment") and (around := self.with_term(expr, kept)):
+            return around
         parts = [self.tex(arg, kept) for arg in expr.args]
         closed = [self.closed(arg, part) for arg, part in zip(expr.args, parts, strict=True)]
         factors = [
@@ -42,6 +44,12 @@ class Wording:
             "power": f"{''.join(closed[:1])}^{{{''.join(parts[1:])}}}",
         }  # fmt: skip
         return forms.get(expr.op, expr.text + f"_{{{','.join(parts)}}}" * bool(parts))
+
+    def with_term(self, changed: Expr, kept: set[Expr]) -> str:
+        """A sum or a moment as it was typed, with another term in it."""
+        old = next((each for each in kept if each.op == changed.op and each.place == changed.place), None)
+        before, term, after = self.written(old).rpartition(self.written(old.args[0]) or " ") if old else ("", "", "")
+        return before + self.tex(changed.args[0], kept) + after if term.strip() else ""
 
     def closed(self, expr: Expr, tex: str) -> str:
         bare = (expr.is_atom and "^" not in tex) or expr.op in ("number", "norm", "bars")

@@ -109,7 +109,7 @@ class Averages(Algebra):
             columns = operands[-1].rows
         if (
             given.text not in ("", self._law)
-            or any(each.op == "opaque" for each in given.args)
+            or any(each.op == "opaque" for each in conditions)
             or self.reading.pointwise
         ):
             return self.opaque(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import combinations
+
 from derive import manifest as op
 from derive.notes.local.expressions import Expr
 from derive.notes.local.kinds import ROW, SCALAR
@@ -15,7 +17,8 @@ from derive.notes.local.terms.symbols import (
 )
 from derive.terms.nodes import Symbol, Term
 from derive.terms.sizes import ONE
-from derive.terms.statements import All, Law, Statement, relation
+from derive.terms.statements import All, Eq, Law, Ne, Statement, relation, where
+from derive.terms.substitute import substitute
 
 
 class Builder(Averages):
@@ -104,17 +107,19 @@ class Builder(Averages):
         """Of several terms, or of the members of one family."""
         terms = list(map(self.typed, expr.args))
 
+        independent = expr.text != "uncorrelated"
+
         def build() -> Statement | None:
-            built = [each.build() for each in terms]
-            if expr.text == "uncorrelated":
-                return relation("eq", op.Cov(*built), 0) if len(built) == 2 else None
-            return (
-                op.Independent(*built)
-                if built[1:]
-                else op.Independent(built[0], over=built[0].indices[0])
-                if built[0].indices
-                else None
-            )
+            first, *others = (each.build() for each in terms)
+            if others:
+                pairs = combinations((first, *others), 2)
+                return op.Independent(first, *others) if independent else All(*(Eq(op.Cov(*pair), 0) for pair in pairs))
+            for index in first.indices[:1]:
+                if independent and self._has_laws:
+                    return op.Independent(first, over=index)
+                other = self.other_than(index)
+                return where(Eq(op.Cov(first, substitute(first, {index: other})), 0), Ne(index, other))
+            return None
 
         return scalar(build)
 

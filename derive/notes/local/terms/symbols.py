@@ -92,6 +92,7 @@ class Symbols:
         self._typed: dict[tuple[str, bool, str], tuple[Typed, list[Expr]]] = {}
         self._known: set[str] | None = None  # under a moment, what it is given
         self._moved: tuple[Expr, ...] = ()  # variables that are read at a second point
+        self._has_laws = any(each.op == "dist" for each in statements)
         self._context = ""  # the operators around what is being read
         self._hidden: list[Expr] = []
         self._arrays: dict[str, tuple[Axis, Axis]] = {}
@@ -166,6 +167,9 @@ class Symbols:
 
     def index(self, letter: str, axis: Axis) -> Symbol:
         return _symbol(letter, "index", high=self.count(axis))
+
+    def other_than(self, index: Symbol) -> Symbol:
+        return _symbol(f"{index.name}_2", "index", high=index.high)
 
     def symbol(self, key: str, rows: Axis, columns: Axis, random: bool) -> Typed:
         if key in self._arrays:
