@@ -35,7 +35,7 @@ def test_a_kernel_that_proves_everything_is_caught(repository):
 
 
 def test_the_facts_use_every_operator_law_and_statement():
-    used = {"spectral_slopes"}  # only the kernel's differentials hold it
+    used = {"spectral_slopes", "at_member"}  # only differentials hold them
     for fact in facts():
         hypotheses, statement = instance_of(fact, Random(0))
         parts = (*hypotheses, statement, meaning(statement, hypotheses))

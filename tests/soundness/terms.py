@@ -9,6 +9,7 @@ from derive.terms.families import Family
 from derive.terms.functions import Multivariate, Smooth
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Symbol, as_term
+from derive.terms.reindexing import IndexedName
 from derive.terms.statements import where
 from tests.soundness.vocabulary import keeps_moments, total_functions
 
@@ -31,6 +32,7 @@ WORDS = {name: getattr(derive, name) for name in derive.__all__} | {
     "N": Normal,
     "Chi": ChiSquared,
     "where": where,
+    "named": lambda term: IndexedName("h", "defined", body=term),
     "Function": Function,
     "Multivariate": lambda variables, term: Multivariate("K", variables, term, None, None),
     "hat": lambda X: X @ inv(X.T @ X) @ X.T,
