@@ -9,6 +9,15 @@ from derive.notes.check import check_notes
 
 # A letter for each step: proved, doubtful or assumed; "?" is neither proved nor doubtful, and "+" is not doubtful.
 STEPS = [
+    ("appp", r"Let $\mathbf{P}$ be an orthogonal projection matrix and $\mathbf{e} = (\mathbf{I} - \mathbf{P})\mathbf{Y}$. $$\mathbf{e}^T\mathbf{e} = \mathbf{Y}^T(\mathbf{I} - \mathbf{P})^T(\mathbf{I} - \mathbf{P})\mathbf{Y} = \mathbf{Y}^T(\mathbf{I} - \mathbf{P})\mathbf{Y} = \|\mathbf{Y}\|^2 - \|\mathbf{P}\mathbf{Y}\|^2$$"),
+    ("aap", r"$P = P^2$ and $P = P^T$. $$(I-P)^T(I-P) = I - P$$"),
+    ("p", r"$$\frac{\partial}{\partial \theta_j} \frac12 (\theta^T x - y)^2 = (\theta^T x - y) x_j$$"),
+    ("p", r"$$\frac{\partial}{\partial \theta} \frac{1}{2m} \sum_{i=1}^m (\theta^T x^{(i)} - y^{(i)})^2 = \frac1m \sum_{i=1}^m (\theta^T x^{(i)} - y^{(i)}) x^{(i)}$$"),
+    ("p", r"$$\prod_{i=1}^n \frac{1}{\sqrt{2\pi\sigma^2}} e^{-(y_i-\mu)^2/(2\sigma^2)} = (2\pi\sigma^2)^{-n/2} \exp\left(-\frac{1}{2\sigma^2}\sum_{i=1}^n (y_i-\mu)^2\right)$$"),
+    ("p", r"$$\log \prod_{i=1}^n p^{y_i}(1-p)^{1-y_i} = \sum_{i=1}^n y_i \log p + (1-y_i)\log(1-p)$$"),
+    ("p", r"$$\mbox{E}\{ (\hat{Y} - Y)^2 \} = \mbox{E}\{\hat{Y}^2\} - 2\mbox{E}\{\hat{Y} Y\} + \mbox{E}\{Y^2\}$$"),
+    ("ap", r"$\rho = \frac{Cov(X,Y)}{\sqrt{Var(X)Var(Y)}}$ $$Corr(X,Y) = \rho$$"),
+    ("p", r"$$\begin{pmatrix} 1 & x_1 \\ \vdots & \vdots \\ 1 & x_n \end{pmatrix}^T \begin{pmatrix} 1 & x_1 \\ \vdots & \vdots \\ 1 & x_n \end{pmatrix} = \begin{pmatrix} n & \sum x_i \\ \sum x_i & \sum x_i^2 \end{pmatrix}$$"),
     ("p", r"Let $X$ have mean $m$ and variance $v$. $$E[X^2] = v + m^2$$"),
     ("p", r"Let $u_1, \dots, u_n$ be i.i.d. with zero mean and variance $s^2$. $$E[(\sum_{i=1}^n u_i)^2] = n s^2$$"),
     ("p", r"Let $u_1, \dots, u_n$ be independent. $$Var(\sum_{i=1}^n u_i) = \sum_{i=1}^n Var(u_i)$$"),

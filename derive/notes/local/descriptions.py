@@ -21,7 +21,7 @@ _NOT_ADJECTIVES = (
     r"whose|where)\b"
 )
 _ADJECTIVES = rf"(?P<adjectives>(?:(?:{_FORMULA}|(?!{_NOT_ADJECTIVES})[A-Za-z]+)[\s,-]+){{0,4}}?)"
-_NOUN = r"(?P<noun>matri(?:x|ces)|vectors?|scalars?|variables?|constants?|numbers?)\b"
+_NOUN = r"(?P<noun>(?<=projection )on(?:to)?|matri(?:x|ces)|vectors?|scalars?|variables?|constants?|numbers?)\b"
 _AFTER = re.compile(
     rf"(?:(?:,| and|, and) {_FORMULA})*\s*(?:[,:]|is|are|be|denotes?|as)?\s*(?:an?|the)?\s*{_ADJECTIVES}{_NOUN}"
 )
@@ -49,10 +49,10 @@ _MOMENTS = re.compile(
 _OBJECT = re.compile(r"\b(?:of|to|in|with|by|from|on|between)\s*$")
 _ADJECTIVE_MEANS = {
     "symmetric": r"(?<![\w-])(?<!block )(?<!skew )(?<!cross )"
-    r"(?:symmetric|diagonal|(?:co)?variance|correlation|semi-?definite)",
+    r"(?:symmetric|diagonal|(?:co)?variance|correlation|semi-?definite|orthogonal projection)",
     "definite": r"positive[- ]definite",
     "orthogonal": r"orthogonal(?! proj)",
-    "idempotent": r"idempotent",
+    "idempotent": r"idempotent|orthogonal projection",
 }
 
 
@@ -164,7 +164,7 @@ class Descriptions:
         stated += [
             word
             for word, pattern in _ADJECTIVE_MEANS.items()
-            if re.search(pattern, words) and not denied and noun[:3] in ("mat", "")
+            if re.search(pattern, words) and not denied and noun[:2] in ("ma", "on", "")
         ]
         random = bool(re.search("random|stochastic", words))
         uses = (

@@ -8,7 +8,7 @@ number, identity, ones      any sizes                   the digits
 add, mul, neg, div, power, dot, transpose, inv, sqrt, norm, bars, entry
 apply                       operands                    an operator of the language, such as "log" or "kron"
 block                       rows, each a "row"
-sum, product                term, index, any limits     what stands below the sign, if that is no range
+sum, product, stack         term, index, any limits     what stands below the sign, if that is no range
 integral                    term, variables             its limits
 moment                      terms, then a "given"       "mean", "var" or "cov"; the text of "given" names the law
 derivative                  term, variable
@@ -26,7 +26,8 @@ from functools import cached_property
 from derive.notes.syntax.grammar import NOWHERE, Place
 
 ATOMS = ("name", "call", "opaque")
-BINDERS = ("sum", "product", "integral")
+COUNTED = ("sum", "product", "stack")
+BINDERS = (*COUNTED, "integral")
 INDICES = frozenset("ijklmst")
 
 
@@ -86,7 +87,7 @@ class Expr:
     def letters(self) -> frozenset[str]:
         """Every name that it may depend on: those in subscripts and in the arguments of unknown functions too."""
         found = frozenset[str]().union(*[arg.letters for arg in self.args])
-        if self.op in ("sum", "product"):
+        if self.op in COUNTED:
             return found - {self.args[1].key}
         return found | {self.key} if self.op == "name" else found
 
@@ -126,7 +127,7 @@ class Expr:
             return values[self.key]
         if self.letters.isdisjoint(values):
             return self
-        if self.op in ("sum", "product"):
+        if self.op in COUNTED:
             values = {key: value for key, value in values.items() if key != self.args[1].key}
         return self.with_args([arg.substituted(values) for arg in self.args])
 

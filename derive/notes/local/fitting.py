@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 from itertools import count
 
-from derive.notes.local.expressions import Expr
+from derive.notes.local.expressions import COUNTED, Expr
 from derive.notes.local.kinds import FIRM, KINDS, MATRIX, Costs, Evidence, Position, among_arrays
 from derive.notes.local.terms.axes import Misfit
 from derive.notes.local.terms.building import Builder
@@ -41,7 +41,7 @@ def _choices(expr: Expr) -> Iterator[Expr]:
     for part in expr.parts:
         if part.is_atom or part.op == "derivative" or part.text == "list":
             yield part
-        elif part.op in ("sum", "product"):
+        elif part.op in COUNTED:
             yield from (atom for limit in part.args[2:] for atom in limit.atoms)
 
 

@@ -24,7 +24,7 @@ _COSTS: dict[str, Costs] = {
 _SMALL, _BOLD_SMALL, _WORD = (0, 1, 7, 3), (9, 0, 6, 2), (0, 2, 2, 4)
 _CAPITAL, _BOLD_CAPITAL, _PLAIN_CAPITAL = (1.5, 1, 0, 4), (9, 1, 0, 4), (0, 1.2, 1, 4)
 _NEAR = 30  # formulas: a use this far away counts half
-_ARRAY_SIGNS = frozenset(("transpose", "inv", "identity", "ones", "block", "norm", "entry"))
+_ARRAY_SIGNS = frozenset(("transpose", "inv", "identity", "ones", "block", "stack", "norm", "entry"))
 _OPERATOR_LETTERS = frozenset("ABDGHMPQRSUVWXZ")  # the other capitals are often counts or constants
 _ERRORS = ("epsilon",)
 
@@ -54,7 +54,7 @@ class Evidence:
                 if factor.op == "name" and factor.text in _OPERATOR_LETTERS:
                     self.note(factor, "capital factor", at)
             for atom, use in _uses(part):
-                if atom.is_atom:
+                if atom.is_atom and (arrays or use != "last factor"):
                     self.note(atom, use, at)
 
     def note_kinds(self, expr: Expr, kinds: Mapping[str, int], at: Position) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from derive.notes.inference.laws import named_law
 from derive.notes.inference.names import key_of
-from derive.notes.local.expressions import INDICES, Expr, block, joined, name, number
+from derive.notes.local.expressions import INDICES, Expr, block, joined, moment, name, number
 from derive.notes.local.usage import Usage, is_argument
 from derive.notes.syntax.ellipses import collapsed, is_dots, places
 from derive.notes.syntax.grammar import BLANK, NOWHERE, Syntax, across, flat, is_transpose, product, scripts_on, stem
@@ -84,6 +84,11 @@ class Reader:
         terms: list[Expr] = []
         for at, term in enumerate(written):
             inner = term.args[0] if term.kind == "minus" else term
+            if written[at + 1 :] and inner.factors[-1].kind == "big" and written[at + 1].kind == "minus":
+                negated = Syntax("group", (Syntax("sum", written[at + 1 : at + 2]),), "(")
+                total = product((*inner.factors, negated))
+                later = (term.changed(args=(total,)) if term.kind == "minus" else total, *written[at + 2 :])
+                return joined("add", [*terms, *self.sum(later).terms])
             if written[at + 1 :] and (cut := _reaching(inner.factors, written[at + 1 :])):
                 rest = Syntax("sum", (product(inner.factors[cut:]), *written[at + 1 :]))
                 whole = self.product((*inner.factors[:cut], Syntax("group", (rest,), "(")))
@@ -116,11 +121,23 @@ class Reader:
 
     def matrix(self, syntax: Syntax, rows: list[Factors] | list[list[Syntax]], text: str = "") -> Expr:
         cells = [cell for row in rows for cell in row]
+        if syntax.kind == "matrix" and any(map(is_dots, syntax.args)):
+            return self.stacked(syntax) or self.opaque(syntax)
         if len({len(row) for row in rows}) > 1 or any(part.kind == "dots" for cell in cells for part in cell.walk()):
             return self.opaque(syntax)
         if len(cells) == 1:
             return self.read(cells[0])
         return Expr("block", block([list(map(self.read, row)) for row in rows]).args, text)
+
+    def stacked(self, matrix: Syntax) -> Expr | None:
+        """One general row, from the first to the nth."""
+        index = min(INDICES - {part.text for part in matrix.walk()}, default="#")
+        with suppress(Unread):
+            (run, *others), doubt = collapsed(matrix.args, index)
+            if not (others or doubt) and run.args[1].text == "1" and not any(map(is_dots, run.args[0].args)):
+                row = self.matrix(run, [run.args[0].args])
+                return Expr("stack", (row, name(index), number(1), self.read(run.args[2])))
+        return None
 
     # Scripts
 
@@ -290,7 +307,7 @@ class Reader:
             return None
         if not op or (doubtful and letter.bold and group.kind != "group") or is_transpose(scripts.get("sup", BLANK)):
             return None
-        if op == "corr" or ("sub" in scripts and op not in MOMENTS and flat(scripts["sub"]) != "e"):
+        if "sub" in scripts and op not in MOMENTS and flat(scripts["sub"]) != "e":
             return None
         written, taken, outside = self.argument(op, rest)
         found = self.applied(op, written, scripts.get("sub"))
@@ -327,6 +344,10 @@ class Reader:
         for event in (each for each in given.items if each.kind == "relation" and each.text == "eq") if given else ():
             known, value = map(self.read, event.args) if event.args[0].kind != "relation" else (name("#"), name("#"))
             terms = [term.substituted({known.key: value}) for term in terms] if known.op == "name" else terms
+        if op == "corr" and len(terms) == 2 and not given:
+            return Expr(
+                "div", (moment("cov", *terms), joined("mul", [Expr("sqrt", [moment("var", each)]) for each in terms]))
+            )
         if op in MOMENTS and len(terms) <= 1 + (op == "cov"):
             law = Expr("given", conditions, key_of(below) if below else "")
             return Expr("moment", (*terms, law), "var" if op == "cov" and len(terms) == 1 else op)

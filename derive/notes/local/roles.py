@@ -68,6 +68,8 @@ class Role:
         if goal.op == "dist" or left.op == "moment":
             subject = left if goal.op == "dist" else left.args[0]
             plain = len(subject.keys) == 1 and "moment" not in right.ops and "sum" not in subject.ops
+        elif goal.text == "eq" and len(goal.keys) == 1 and len(goal.parts) < 6 and "name" in (left.op, right.op):
+            subject, plain = goal, True
         else:
             subject, plain = left, not right.atoms and 0 < len(left.atoms) < 4 and not left.ops & {"derivative", "sum"}
         return goal.text == "proportional" or (plain and not any(map(self.facts.definition, subject.atoms)))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from derive.notes.local.expressions import Expr, joined, moment, name, number, relation
+from derive.notes.local.expressions import INDICES, Expr, joined, moment, name, number, relation
 from derive.notes.local.facts import Fact, Facts, is_definable
 from derive.notes.local.fitting import is_about_chance
 
@@ -175,10 +175,15 @@ class Unfolder:
                 if latest
                 else max(bodies, key=lambda each: 2 * len(each.keys & problem.goal.keys) - len(each.keys))
             )
+            body = _with_own_indices(body, part, problem.goal)
             circular = not done.isdisjoint(body.keys) or part.key in body.keys
             return (
                 None
-                if circular or (body.op == "opaque" and body.text.startswith(("group", "matrix")))
+                if circular
+                or (
+                    (body.op == "opaque" and body.text.startswith(("group", "matrix")))
+                    or (body.op == "stack" and body.args[0].is_atom)
+                )
                 else (fact, body)
             )
         mean = _average(part, problem.goal)
@@ -243,6 +248,20 @@ class Unfolder:
         return found
 
 
+def _with_own_indices(body: Expr, name_of_it: Expr, goal: Expr) -> Expr:
+    """A sum that is put under another over the same letter runs over a new one."""
+    around = [part for part in goal.parts if part.op == "sum" and name_of_it.keys <= part.keys]
+    taken = {part.args[1].key for part in around}
+    spare = name(min(INDICES - taken - goal.letters - body.letters, default="#"))
+
+    def renamed(part: Expr) -> Expr | None:
+        if part.op != "sum" or part.args[1].key not in taken:
+            return None
+        return part.with_args((part.args[0].substituted({part.args[1].key: spare}), spare, *part.args[2:]))
+
+    return body.rewritten(renamed) if taken else body
+
+
 def _mean_of(statement: Expr) -> Expr:
     """What is left of a normal law once its variance has been replaced."""
     if statement.op != "dist" or statement.args[1].text != "normal":
@@ -293,7 +312,12 @@ def _average(part: Expr, goal: Expr) -> Expr | None:
 
 def _aspects(statement: Expr) -> set[str]:
     """What it settles, so that no two hypotheses settle the same."""
-    if statement.op == "independent":
+    if statement.op == "independent" or (
+        len(statement.keys) == 1
+        and statement.args[0].is_atom
+        and statement.op == "relation"
+        and statement.args[1].atoms
+    ):
         return {statement.key}
     left = statement.args[0]
     subject = left if statement.op == "dist" else left.args[0] if left.op == "moment" else None

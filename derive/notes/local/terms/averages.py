@@ -6,6 +6,7 @@ weight. An equation that is linear in such operators, and holds at every point w
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -53,6 +54,17 @@ class Averages(Algebra):
         return self.opaque_like(expr, body)
 
     _product = _sum
+
+    def _stack(self, expr: Expr) -> Typed:
+        general, index, _, last = expr.args
+        axis = self.axis(last)
+        if not self.reading.pointwise and index.key not in self._bound and not axis.parts:
+            with suppress(Inexpressible), self.inside(f"{index.key}{last}", {**self._bound, index.key: axis}, []):
+                row = self.typed(general)
+                row.rows.tie(UNIT)
+                return Typed(axis, row.columns, lambda: op.dots(row.build(), self.index(index.key, axis)))
+        shape = self.opaque_like(expr.args[0], general)
+        return self.opaque(expr, axis, shape.columns)
 
     def _integral(self, expr: Expr) -> Typed:
         if not self.reading.pointwise:

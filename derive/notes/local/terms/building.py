@@ -43,7 +43,12 @@ class Builder(Averages):
             for each in self._hidden[start:]
         )
         kin = [atom for atom in body.atoms if atom.letter.lower() in letters and atom.key not in written.keys]
-        related = any(self.reading.kinds[atom.key] != SCALAR and len(atom.args) != len(written.args) for atom in kin)
+        related = any(
+            self.reading.kinds[atom.key] != SCALAR
+            and len(atom.args) != len(written.args)
+            and (atom.args or not variable.is_scalar)
+            for atom in kin
+        )
         absent = not (kin or written.keys & body.keys)
         matrix = not (function.is_scalar or (function.is_vector and (variable.is_scalar or variable.is_vector)))
         if hidden or related or absent or matrix or (self.reading.pointwise and body.ops & OPERATORS):

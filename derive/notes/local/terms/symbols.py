@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from derive import manifest as op
 from derive.notes.inference.names import shown
-from derive.notes.local.expressions import INDICES, Expr, name
+from derive.notes.local.expressions import COUNTED, INDICES, Expr, name
 from derive.notes.local.kinds import COLUMN, MATRIX, ROW, SCALAR
 from derive.notes.local.terms.axes import UNIT, Axis, Misfit, combined
 from derive.terms.namespace import Namespace
@@ -104,7 +104,7 @@ class Symbols:
         self._points: list[Point] = []
         self._linear = False
         self._atoms = {atom.key: atom for each in statements for atom in each.atoms}
-        self._sums = [part for each in statements for part in each.parts if part.op in ("sum", "product")]
+        self._sums = [part for each in statements for part in each.parts if part.op in COUNTED]
         self._law = next(
             (p.args[-1].text for each in statements for p in each.parts if p.op == "moment" and p.args[-1].text), ""
         )
