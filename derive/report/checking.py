@@ -81,7 +81,7 @@ class Checking:
         row.span, row.cause, row.directive = step.span, step.cause or None, step.directive or None
         row.repair = Fix(*step.repair) if step.repair else None
         if self.typeset:
-            row.tex, row.shapes = step.tex, getattr(step, "shapes", None)
+            row.tex, row.shapes = step.tex, step.shapes
         return row
 
 

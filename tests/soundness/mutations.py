@@ -102,7 +102,7 @@ def changed(node, symbols, rng):
     if places and rng.random() < (0.75 if isinstance(node, Term) else 0.65):
         k = rng.choice(places)
         part = changed(node.args[k], symbols, rng)
-        is_refused = node.op == "iid" and k == 0 and not part.indices  # by IID itself, which is not called here
+        is_refused = node.op in ("iid", "identical") and node.args[k].indices and not part.indices  # as by IID itself
         is_refused |= node.op in ("chance", "chance_given") and k == 0 and part.op != "indicator"
         return node if is_refused else node.with_args((*node.args[:k], part, *node.args[k + 1 :]))
     return rng.choice([change for change in changes_of(node, symbols, rng) if not change.fault] or [node])

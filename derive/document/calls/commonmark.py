@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from inspect import cleandoc
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -126,7 +126,7 @@ class _Reader:
             if isinstance(piece, Ref) or not isinstance(piece, tuple):
                 prose.append(piece)
             else:
-                prose += piece
+                prose.extend(cast(Prose, piece))
         return tuple(prose)
 
     def _inline(self, node: SyntaxTreeNode) -> Iterator[Piece | Prose]:
