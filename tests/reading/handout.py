@@ -7,7 +7,7 @@ from functools import partial
 
 from tests.reading import scope
 from tests.reading.sizes import ONE, constant
-from tests.reading.statements import All, AtEveryIndex, Exists, Statement, conjuncts
+from tests.reading.statements import All, AtEveryIndex, Statement, conjuncts
 from tests.reading.subjects.laws import Dist
 from tests.reading.subjects.logic import Iff, Implies
 from tests.reading.subjects.relations import Eq, Ge, Gt, InColumnSpace, Le, Lt
@@ -149,7 +149,7 @@ def define(doc, name, term, **options):
     doc.options(options)
     doc.scope.names[name] = term = as_term(term)
     term.is_named = True
-    doc.record(Exists(term), kind="definition")
+    doc.record(lookup("term.is_defined")(term), kind="definition")
     return term
 
 
@@ -239,8 +239,8 @@ class given:
 
 
 @method
-def fill(doc, left, right, **options):
-    return chain(doc, left).fill(right, **options)
+def fill(doc, left, right=None, **options):
+    return claim(doc, left, **options) if right is None else chain(doc, left).fill(right, **options)
 
 
 @method

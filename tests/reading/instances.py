@@ -10,6 +10,7 @@ from tests.reading.noise import Noise
 from tests.reading.numerics import ASSUMED
 from tests.reading.plan import Loadings, Plan
 from tests.reading.projection import project
+from tests.reading.sizes import ONE
 from tests.reading.terms import Dimension, Index, Whole
 from tests.reading.world import World
 
@@ -81,6 +82,8 @@ def instance(setting, trial):
 
 
 def largest_size(symbols, trial):
+    if sum(symbol.random and hasattr(symbol, "family") and symbol.family.each != ONE for symbol in symbols) > 1:
+        return 2  # a mean over several samples of columns needs too many nodes
     if trial > 50 and trial % 10 == 0 and not any(symbol.random for symbol in symbols):
         return 14
     return LARGEST_SIZES[trial % len(LARGEST_SIZES)]

@@ -49,7 +49,9 @@ def judge(step):
     if fault := step.statement.fault:
         return Verdict(MISSING, fault)
     with np.errstate(all="ignore"):
-        return worst(Search(step, goal).verdict() for goal in step.statement.goals())
+        return worst(
+            getattr(goal.conclusion, "search", Search)(step, goal).verdict() for goal in step.statement.goals()
+        )
 
 
 class Search:
