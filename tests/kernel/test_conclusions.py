@@ -47,7 +47,8 @@ def test_every_rule_is_tried(bench):
     named = {name for fact in facts if isinstance(fact, Fact) for name in fact.names}
     for sample in (sample for sample in SAMPLES if sample.op in OPERATORS):
         named.update(prover_for(sample.given).exists(sample.subject).rules)
-    assert [rule.__name__ for rule in RULES if rule.__name__ not in named and rule.__name__[0] != "_"] == []
+    rules = (rule for rule in RULES if ".limits." not in rule.__module__)  # tests/subjects/limits tries those
+    assert [rule.__name__ for rule in rules if rule.__name__ not in named and rule.__name__[0] != "_"] == []
 
 
 def test_no_two_rules_or_theorems_have_one_name():

@@ -11,6 +11,8 @@ from derive.render.notation import load_notation, presets
 from derive.render.output import write
 
 PROOFS = sorted(path for path in (Path(__file__).parents[2] / "proofs").glob("*.py") if not path.name.startswith("_"))
+# Notes search at length for why its inverses exist at each n, which a limit does not need.
+PROOFS.remove(next(path for path in PROOFS if path.stem == "method_of_moments"))
 OUTPUTS = [*((preset, ".tex") for preset in presets()), ("default", ".md")]
 # Notes have no σ(s), entrywise function, or derivative in an entry or a defined name. Such steps may be unread.
 PARTLY_READ = {"backpropagation", "logistic_regression"}

@@ -34,7 +34,7 @@ def _in_own_names(scope: Scope, target: Term | Law, limit: Statement) -> Term | 
 
 
 def usual_for_limits(limit: Statement, assumptions: Sequence[Statement]) -> Iterator[Statement]:
-    n, nodes = limit.args[1], list(walk(limit.args[0], unfold=True))
+    n, nodes = limit.args[1], [node for node in walk(limit.args[0], unfold=True) if isinstance(node, Term)]
     members = [node for node in nodes if node.op == "member" and node.random and len(node.indices) == 1]
     rows = list({each.args[0]: each for each in members if varies_with(each.indices[0], n)}.values())
     rows = [each for each in rows if each.indices == rows[0].indices]

@@ -32,7 +32,9 @@ class Outline(NamedTuple):
 
 def outline(s: Search, term: Term, n: Symbol, *, split: bool = False) -> Outline | None:
     for length in LENGTHS[:2]:
-        if found := aside(s.attempt, _outline, Expansion(s.k, n, {}, Plan(length, 1, split_first=split)), term):
+        x = Expansion(s.k, n, {}, Plan(length, 1, split_first=split))
+        found: Outline | None = aside(s.attempt, _outline, x, term)
+        if found:
             return found
     return None
 

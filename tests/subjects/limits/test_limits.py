@@ -115,3 +115,10 @@ def test_a_handout_without_limits_does_not_load_them(repository):
     )
     run = subprocess.run([sys.executable, "-c", program], cwd=repository, capture_output=True, text=True)
     assert run.stdout.splitlines()[0] == "[]"
+
+
+def test_assumptions_that_cannot_last_are_named(workspace):
+    (row,) = workspace.check(SEQUENCE + "doc.assume(Eq(a, 1 / n))\ndoc.claim(Converges(T(n), 0, n))")
+    assert row["verdict"] == "invalid"
+    assert "at every large n" in row["message"]
+    assert "a = 1/n" in row["message"]

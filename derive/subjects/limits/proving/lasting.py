@@ -70,7 +70,7 @@ def _with_moments_named(x: Expansion, statement: Statement) -> Statement:
     for node in walk(statement, unfold=True):
         if isinstance(node, Term) and node.op in MOMENTS and not node.random and len(node.indices) == 1:
             for sample in x.samples:
-                if node.indices == [sample.index] and sample.lags(node, sample.index) == {0}:
+                if node.indices == [sample.index] and sample.lags(node, sample.index) == frozenset({0}):
                     names[node] = Symbol("c", "constant", node.shape)
                     for fact in sample.facts:
                         read(fact, "holds")
