@@ -26,7 +26,7 @@ PARTS = {
     "the declarations of operators, laws and statements": [
         "subjects/*/syntax.py", "terms/operators.py", "terms/statements.py", "terms/functions.py",
         "subjects/calculus/domains.py", "subjects/limits/growth.py", "subjects/limits/solving.py",
-        "subjects/laws/samples.py", "subjects/densities/formulas.py", "subjects/probability/families.py",
+        "subjects/laws/samples.py", "subjects/densities/formulas.py",
     ],
     "terms, sizes and shapes": [
         "terms/nodes.py", "terms/sizes.py", "terms/shapes.py", "terms/registry.py", "terms/theorems.py",
@@ -41,7 +41,7 @@ PARTS = {
     ],
 }  # fmt: skip
 ENGINE, RULES = list(PARTS)[:2]
-STATEMENTS = ["kernel/theorems.py", "subjects/*/theorems.py"]
+STATEMENTS = ["kernel/theorems.py", "subjects/*/theorems.py", "subjects/probability/families.py"]
 
 
 def matching(patterns):

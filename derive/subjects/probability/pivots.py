@@ -32,7 +32,8 @@ def _tail(s: Search, poly: Poly, family: Family, pivot: Poly, point: Poly, weigh
 
 
 def _if_normal(s: Search, poly: Poly) -> Fact | None:
-    if degree(poly) != 1 or not s.find(("gaussian", poly)):
+    may_be_linear = degree(poly) == 1 or all(x.kind in ("sum", "symbol") for x in poly.letters if x.random)
+    if not may_be_linear or not s.find(("gaussian", poly)):
         return None
     moments = s.reduced(mean(s.k, poly)), s.reduced(covariance(s.k, poly, poly))
     return _tail(s, poly, ("normal", moments), poly, ZERO, ONE)
