@@ -11,6 +11,7 @@ from derive.refute.judge import cases
 from derive.refute.logic import spend
 from derive.terms.families import Element, Family, family_of, has_members
 from derive.terms.nodes import Node, Symbol, Term, number
+from derive.terms.registry import DERIVATIVES
 from derive.terms.reindexing import Reindexing
 from derive.terms.statements import Statement, conjuncts
 from derive.terms.substitute import Substitution
@@ -31,7 +32,7 @@ class _AsElements(Substitution):
         self.env = env
 
     def _above(self, node: Node) -> Node:
-        if not has_members(node):
+        if not has_members(node) or node.op in DERIVATIVES:
             return node
         family = family_of(node)
         if family is None:

@@ -54,6 +54,8 @@ def is_known(poly: Poly, given: Field) -> bool:
 def is_known_letter(letter: Letter, given: Field) -> bool:
     if not letter.random or letter.poly in given:
         return True
+    if letter.kind == "trace":
+        return all(is_known_letter(factor.base, given) for factor in letter.data)
     if is_member(letter):
         return any(_is_among(letter, *stack) for poly in given if (stack := stacked_member(poly)))
     if KINDS[letter.kind].role == "binder":
