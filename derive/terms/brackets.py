@@ -3,6 +3,8 @@
 `slash` says that quotients are printed on the line, as a/b, rather than stacked.
 """
 
+from fractions import Fraction
+
 from derive.terms.lexicon import is_phrase, layout_of, slot_values
 from derive.terms.nodes import Node, Symbol, Term
 from derive.terms.notation import Infix, Pattern
@@ -156,7 +158,7 @@ def _is_dotted_product(term: Term) -> bool:
 
 
 def _is_quotient(term: Term) -> bool:
-    return term.op in ("div", *DERIVATIVES) or (term.op == "number" and term.data.denominator != 1)
+    return term.op in ("div", *DERIVATIVES) or (term.op == "number" and is_fraction(term.data))
 
 
 def _is_evaluation(term: Term) -> bool:
@@ -213,3 +215,15 @@ def _open_indices(term: Term) -> list[Term]:
             return indices
         if _is_sum(term):
             return indices
+
+
+def is_fraction(value: Fraction) -> bool:
+    """Whether it prints as one. People write 1/4 and 2/5, but 1.96 and 0.05."""
+    below = value.denominator
+    return below != 1 and bool(below % 5 or below < 10 or 10**6 % below or abs(value) > 10**12)
+
+
+def in_decimals(value: Fraction) -> str:
+    """Of a number that is no fraction, without its sign."""
+    whole, part = divmod(int(abs(value) * 10**6), 10**6)
+    return f"{whole}.{part:06}".rstrip("0") if part else str(whole)

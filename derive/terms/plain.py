@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import log10
 from typing import Any
 
-from derive.terms.brackets import needs_brackets, needs_dot, slot_needs_brackets
+from derive.terms.brackets import in_decimals, is_fraction, needs_brackets, needs_dot, slot_needs_brackets
 from derive.terms.lexicon import layout_of, name_of, slot_values
 from derive.terms.nodes import Function, Node, Symbol, Term
 from derive.terms.notation import Infix, Named, Pattern, Property
@@ -51,6 +51,8 @@ def _whole(value: int) -> str:
 
 
 def _number(value: Fraction) -> str:
+    if value.denominator != 1 and not is_fraction(value):
+        return "−" * (value < 0) + in_decimals(value)
     below = "" if value.denominator == 1 else "/" + _whole(value.denominator)
     return "−" * (value < 0) + _whole(abs(value.numerator)) + below
 

@@ -207,3 +207,9 @@ def test_an_axis_that_is_numbered_from_0_says_so(doc, printed):
     doc.claim(Eq((X @ b)[1], X[1, :] @ b))
     told = "matrix (columns numbered from 0), and b a vector of length p + 1 (numbered from 0)."
     assert told in sentences(printed(doc))
+
+
+def test_a_number_that_people_write_in_decimals_is_printed_so(doc, printed):
+    a = doc.scalar("a")
+    doc.claim(Eq(1.96 * a - 0.05 * a + 0.25 * a, 2.16 * a))
+    assert r"1.96 a - 0.05 a + \frac{1}{4} a = 2.16 a" in printed(doc).read_text()

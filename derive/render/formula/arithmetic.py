@@ -9,7 +9,7 @@ from derive.render.formula import boxes
 from derive.render.formula.boxes import Box, call, digits, fence, fraction, mark, operation, row, scripted, space, word
 from derive.render.formula.glyphs import box_of_latex
 from derive.render.formula.typesetter import Typesetter
-from derive.terms.brackets import needs_dot
+from derive.terms.brackets import in_decimals, is_fraction, needs_dot
 from derive.terms.errors import LimitError
 from derive.terms.looks import look, outline
 from derive.terms.nodes import Term, number
@@ -31,9 +31,10 @@ def _number(printer: Typesetter, node: Term) -> Box:
     value = node.data
     if max(abs(value.numerator), value.denominator).bit_length() > MAX_BITS:
         raise LimitError("a number is too long to print: write it as a power")
-    box = digits(str(abs(value.numerator)))
-    if value.denominator != 1:
-        box = quotient(printer, box, digits(str(value.denominator)))
+    if is_fraction(value):
+        box = quotient(printer, digits(str(abs(value.numerator))), digits(str(value.denominator)))
+    else:
+        box = digits(in_decimals(value))
     return row(mark("-"), box, kind="tight") if value < 0 else box
 
 
