@@ -1,16 +1,16 @@
 """A derivative or a function holds the other symbols still. That is misread where an assumption moves them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from derive.check.limits import within_limits
 from derive.check.prover import Prover
+from derive.subjects.calculus.differentials import moments_in
 from derive.subjects.logic.ties import Move
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Node, Symbol, Term, walk
+from derive.terms.nodes import Node, Symbol, Term, unwrapped, walk
 from derive.terms.operators import at
 from derive.terms.registry import DERIVATIVES, MOMENTS
-from derive.terms.statements import Eq, Statement, conjuncts
+from derive.terms.statements import Eq, Law, Statement, conjuncts
 from derive.terms.variables import varied
 
 
@@ -23,9 +23,9 @@ def need_held(statement: Statement, prover: Prover, assumptions: Sequence[Statem
         if not any(variable in each.symbols for each in known):
             continue
         move = Move(variable, variable.twin(), Eq(body, body), known)
-        for part in walk(body, unfold=True):
-            tie = _moving(part, move, known) if isinstance(part, Term) else None
-            if isinstance(part, Term) and tie is not None and not _is_still(part, move, prover):
+        described = _described(move, known)
+        for part in (node for node in walk(body, unfold=True) if isinstance(node, Term)):
+            if (tie := _moving(part, move, described, prover)) is not None:
                 raise UsageError(
                     f"{part} would be held still as {variable} varies, though the assumption {tie} moves it. "
                     f"Write out what it equals; or, to hold it still, vary a new symbol in place of {variable}"
@@ -51,14 +51,48 @@ def _variations(nodes: Sequence[Node]) -> Iterator[tuple[Symbol, Term]]:
             yield variable, body
 
 
-def _moving(part: Term, move: Move, known: Sequence[Statement]) -> Statement | None:
+def _moving(part: Term, move: Move, described: dict[Symbol, Statement], prover: Prover) -> Statement | None:
     """The assumption that moves this moment or fixed symbol with the variable."""
     if part.op in MOMENTS:
-        laws = (each for each in known if each.op in ("dist", "iid") and move.variable in each.args[1].symbols)
-        ties = (tie.source for symbol in part.symbols if symbol.random for tie in move.followed.get(symbol, ()))
-        return next(chain(ties, (each for each in laws if each.args[0].symbols & part.symbols)), None)
-    own = move.followed.get(part, []) if isinstance(part, Symbol) and not part.random else []
-    return own[0].source if own else None
+        symbols = sorted((symbol for symbol in part.symbols if symbol.random), key=lambda symbol: symbol.serial)
+    else:
+        symbols = [part] if isinstance(part, Symbol) and not part.random else []
+    if unfollowed := [described[symbol] for symbol in symbols if symbol in described]:
+        return unfollowed[0]
+    ties = [tie.source for symbol in symbols for tie in move.followed.get(symbol, ())]
+    return ties[0] if ties and not _is_still(part, move, prover) else None
+
+
+def _described(move: Move, known: Sequence[Statement]) -> dict[Symbol, Statement]:
+    """The symbols that move in a way that `Move` cannot follow, each with the assumption that says so."""
+    followed = {tie.source for ties in move.followed.values() for tie in ties}
+    links = [(each, *link) for each in known for link in _descriptions(each, move.variable)]
+    links += [(tie.source, {tie.symbol}, tie.term.symbols) for tie in move.ties if tie.aspect == "value"]
+    found: dict[Symbol, Statement] = {}
+    for _ in links:
+        for source, subjects, causes in links:
+            is_left_behind = source not in followed and subjects.isdisjoint(move.followed)
+            if not causes.isdisjoint(found) or (is_left_behind and not causes.isdisjoint(move.followed)):
+                found = dict.fromkeys(subjects - {move.variable}, source) | found
+    return found
+
+
+def _descriptions(assumption: Statement, variable: Symbol) -> Iterator[tuple[set[Symbol], frozenset[Symbol]]]:
+    """The symbols of which it gives a law, a moment or a part; and those in terms of which it does."""
+    args = assumption.args
+    if law := next((arg for arg in args if isinstance(arg, Law)), None):
+        yield _random(args[:1]), law.symbols | {symbol for symbol in args[0].symbols if not symbol.random}
+    for side, other in (args, args[::-1]) if assumption.op == "eq" else ():
+        side = unwrapped(side)
+        # Any other equation between moments is a condition on the variable, as E(x(y − x′b)) = 0 is.
+        if side.op in MOMENTS and variable not in side.symbols and not moments_in(other):
+            yield _random(side.args[: side.data]), other.symbols
+        elif side.op in ("member", "entry") and not (side.random or moments_in(other)) and side is args[0]:
+            yield {each for each in side.args[:1] if isinstance(each, Symbol) and each.kind == "constant"}, other.symbols
+
+
+def _random(terms: Sequence[Node]) -> set[Symbol]:
+    return {symbol for term in terms for symbol in term.symbols if symbol.kind == "random"}
 
 
 def _is_still(part: Term, move: Move, prover: Prover) -> bool:

@@ -2,6 +2,14 @@
 
 import pytest
 
+HEAD = """
+a, c = doc.scalar("a c")
+s = doc.scalar("s", positive=True)
+u, v = doc.random("u v")
+i = doc.index("i", 1, doc.dims("n"))
+x, w = doc.random("x", over=i), doc.scalar("w", over=i)
+"""
+
 
 @pytest.mark.parametrize(
     ("tie", "claim"),
@@ -13,10 +21,37 @@ import pytest
         ("Eq(u, 2 * a + v), Eq(E(v), 0)", "Eq(hessian(E((u - a)**2), a), 2)"),
         ("Eq(c, a**2)", "Eq(grad(c, a), 0)"),
         ("Gt(c, 0)", "Implies(Eq(E(u), a), Eq(grad(E(u), a), 0))"),
+        ("IID(x(i)), Eq(E(x(1)), a)", "Eq(grad(E(x(1)), a), 0)"),
+        ("IID(x(i)), Eq(E(x(1)), a)", "Minimises(3, doc.function('f', a, E(x(1))))"),
+        ("IID(x(i)), Eq(Var(x(1)), s)", "Eq(grad(Var(Sum(x(i), i)), s), 0)"),
+        ("Dist(u, Poisson(s), given=v)", "Eq(grad(E(u), s), 0)"),
+        ("Gt(v, 0), Dist(u, Poisson(s * v), given=v)", "Eq(grad(E(u, given=v), s), 0)"),
+        ("Dist(u / s, Exponential(1))", "Eq(grad(E(u), s), 0)"),
+        ("Dist(v, Poisson(s)), Eq(u, 2 * v)", "Eq(grad(E(u), s), 0)"),
+        ("Dist(v, Poisson(s)), Eq(E(u, given=v), v)", "Eq(grad(E(u), s), 0)"),
+        ("Dist(v, Normal(a, 1)), Dist(u, Poisson(v**2 + 1), given=v)", "Eq(grad(E(u), a), 0)"),
+        ("Eq(Prob(Gt(u, 0)), a)", "Eq(grad(Prob(Gt(u, 0)), a), 0)"),
+        ("Eq(E(u**2), s)", "Eq(at(E(u**2), s, 1), s)"),
+        ("Eq(Cov(u, v), a)", "Eq(grad(Cov(u, v), a), 0)"),
+        ("Eq(w(1), a)", "Eq(grad(w(1), a), 0)"),
     ],
 )
 def test_it_is_an_error_that_names_the_tie(workspace, tie, claim):
-    head = 'a, c = doc.scalar("a c")\ns = doc.scalar("s", positive=True)\nu, v = doc.random("u v")\n'
-    (row,) = workspace.check(f"{head}doc.assume({tie})\ndoc.claim({claim})")
+    (row,) = workspace.check(f"{HEAD}doc.assume({tie})\ndoc.claim({claim})")
     assert row["verdict"] == "error"
     assert "would be held still" in row["message"]
+
+
+@pytest.mark.parametrize(
+    ("tie", "claim"),
+    [
+        ("Eq(E(v * (u - a * v)), 0)", "Eq(grad(E((u - a * v)**2), a), 0)"),
+        ("Eq(E(u * v), a * E(v**2))", "Eq(grad(E((u - a * v)**2), a), 0)"),
+        ("Dist(u, Poisson(s))", "Eq(grad(u * log(s) - s * E(v), s), u / s - E(v))"),
+        ("Dist(u, Normal(a, s))", "Eq(grad(E(u), s), 0)"),
+        ("Eq(a, w(1))", "Eq(grad(a * w(1), a), a)"),
+    ],
+)
+def test_a_condition_on_the_variable_moves_nothing(workspace, tie, claim):
+    (row,) = workspace.check(f"{HEAD}doc.assume({tie})\ndoc.claim({claim})")
+    assert row["verdict"] == "proved"
