@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from derive.check.holding import moved_unfollowed
 from derive.check.limits import within_limits
 from derive.check.prover import Prover
 from derive.subjects.logic.meaning import Quantifier, meaning
@@ -18,6 +19,9 @@ def need_followed(quantifier: Quantifier, prover: Prover, assumptions: Sequence[
     known = [each for each in quantifier.ties if not any(node.op == "forall" for node in walk(each))]
     laws = linked(move.body, known)
     followed = {tie.source for ties in move.followed.values() for tie in ties}
+    for symbol, source in moved_unfollowed(move, known).items():
+        if symbol in move.body.symbols and not symbol.random and source.args[0].op in ("member", "entry"):
+            raise cannot_follow(move.variable, source)
     if quantifier.beside:
         prover = prover.fork()
         for part in (each for each in quantifier.beside if each in known):

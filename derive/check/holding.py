@@ -23,7 +23,7 @@ def need_held(statement: Statement, prover: Prover, assumptions: Sequence[Statem
         if not any(variable in each.symbols for each in known):
             continue
         move = Move(variable, variable.twin(), Eq(body, body), known)
-        described = _described(move, known)
+        described = moved_unfollowed(move, known)
         for part in (node for node in walk(body, unfold=True) if isinstance(node, Term)):
             if (tie := _moving(part, move, described, prover)) is not None:
                 raise UsageError(
@@ -63,7 +63,7 @@ def _moving(part: Term, move: Move, described: dict[Symbol, Statement], prover: 
     return ties[0] if ties and not _is_still(part, move, prover) else None
 
 
-def _described(move: Move, known: Sequence[Statement]) -> dict[Symbol, Statement]:
+def moved_unfollowed(move: Move, known: Sequence[Statement]) -> dict[Symbol, Statement]:
     """The symbols that move in a way that `Move` cannot follow, each with the assumption that says so."""
     followed = {tie.source for ties in move.followed.values() for tie in ties}
     links = [(each, *link) for each in known for link in _descriptions(each, move.variable)]
@@ -88,7 +88,10 @@ def _descriptions(assumption: Statement, variable: Symbol) -> Iterator[tuple[set
         if side.op in MOMENTS and variable not in side.symbols and not moments_in(other):
             yield _random(side.args[: side.data]), other.symbols
         elif side.op in ("member", "entry") and not (side.random or moments_in(other)) and side is args[0]:
-            yield {each for each in side.args[:1] if isinstance(each, Symbol) and each.kind == "constant"}, other.symbols
+            yield (
+                {each for each in side.args[:1] if isinstance(each, Symbol) and each.kind == "constant"},
+                other.symbols,
+            )
 
 
 def _random(terms: Sequence[Node]) -> set[Symbol]:

@@ -55,3 +55,9 @@ def test_it_is_an_error_that_names_the_tie(workspace, tie, claim):
 def test_a_condition_on_the_variable_moves_nothing(workspace, tie, claim):
     (row,) = workspace.check(f"{HEAD}doc.assume({tie})\ndoc.claim({claim})")
     assert row["verdict"] == "proved"
+
+
+def test_for_all_does_not_ignore_a_tie_to_one_member(workspace):
+    (row,) = workspace.check(f"{HEAD}doc.assume(Eq(w(1), a), Eq(a, 0))\ndoc.claim(ForAll(a, Eq(w(1), 0)))")
+    assert row["verdict"] == "error"
+    assert "cannot follow" in row["message"]

@@ -42,6 +42,10 @@ def changes(size: Size, n: Symbol) -> bool:
     return n in size.symbols and any(_atom_changes(atom, n) for powers, _ in size.parts for atom in powers)
 
 
+def changing_part(size: Size, n: Symbol) -> Size:
+    return Size({powers: c for powers, c in size.parts if any(_atom_changes(atom, n) for atom in powers)})
+
+
 def _atom_changes(atom: Symbol, n: Symbol) -> bool:
     if isinstance(atom, Symbol):
         return atom is n

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from derive.kernel.context import Unproved, provided
 from derive.kernel.facts import cite, read
 from derive.subjects.calculus.differentials import rough_operands
-from derive.subjects.limits.growth import grows, leading, size_of, varies_with
+from derive.subjects.limits.growth import changing_part, grows, leading, size_of
 from derive.subjects.limits.proving.mapping import as_polynomial
 from derive.subjects.limits.proving.samples import Sample
 from derive.subjects.limits.proving.series import Order, Series, added, exactly, largest, multiplied
@@ -27,8 +27,8 @@ class Rows(NamedTuple):
     """Nearly all of one stretch of a sample. The sums over it are jointly normal in the limit."""
 
     sample: Sample
-    low: tuple[int, Size] | None  # the leading part of its first position, if that grows
-    length: tuple[int, Size]  # the same of their number
+    low: Size  # the part of its first position that changes with n
+    length: tuple[int, Size]  # the leading part of their number
 
 
 class Fluctuation(NamedTuple):
@@ -114,7 +114,7 @@ def averaged(x: Setting, sample: Sample, term: Term) -> Series:
     x.suppose_large(size_of(sample.index.high) - first - max(summand.lags) + 1)
     count = leading(index.count, x.n)
     assert count is not None
-    rows = Rows(sample, leading(size_of(index.low), x.n) if varies_with(index.low, x.n) else None, count)
+    rows = Rows(sample, changing_part(size_of(index.low), x.n), count)
     draws = [(order, Fluctuation(rows, c, index, summand.lags)) for order, c in series.parts]
     for _, draw in [] if summand.has_all_moments else draws:
         x.exists(E(draw.at(first)))

@@ -284,7 +284,10 @@ def _exponential(x: Setting, term: Term) -> Series:
         return _mapped(x, exp, series)
     order, lead = x.dominant(series)
     x.show(Lt(lead, 0))
-    return Series(SCALAR, (), NEGLIGIBLE) if order.power < 0 else exactly(x.vanishing(SCALAR))
+    if order.power < 0:
+        return Series(SCALAR, (), NEGLIGIBLE)
+    x.need_closed(term)  # one placeholder cannot stand for each term of a sum
+    return exactly(x.vanishing(SCALAR))
 
 
 def _application(x: Setting, term: Term) -> Series:
