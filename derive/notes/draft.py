@@ -81,7 +81,7 @@ def _symbols(survey: Survey, home: Namespace) -> tuple[list[Symbol], list[str]]:
         builder.statement(statement)
     atoms = {atom.key: atom for each in statements for atom in each.atoms if atom.op == "name" and atom.key != "pi"}
     random = {key for key, atom in atoms.items() if survey.evidence.is_ever_random(atom)}
-    defined = {}
+    defined: dict[str, None] = {}
     for left, body in filter(None, map(as_definition, statements)):
         is_data = left.text in ("y", "Y") and not random.isdisjoint(body.keys)
         random |= {left.key} if is_data else set()

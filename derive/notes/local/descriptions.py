@@ -183,7 +183,7 @@ class Descriptions:
         return _described(subject, "row" if kind == "vector" and "row" in words else kind, sizes, uses, stated)
 
     def sizes(self, words: str) -> tuple[Expr, ...]:
-        found = []
+        found: list[Expr] = []
         for number in re.findall(r"⟦(\d+)⟧", words):
             clauses = self.passages[int(number)].clauses
             syntax = clauses[0].sides[0].syntax if clauses else Syntax("unreadable")

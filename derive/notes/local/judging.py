@@ -30,7 +30,7 @@ class Judge:
         self.link, self.setting, self.facts, self.evidence = link, setting, facts, evidence
         self.wording, self.before, self.role = wording, before, Role(link, setting, facts)
         self.is_equality = link.sign.text in ("eq", "define", "impose")
-        self.chain = replace(before.chain) if before and self.is_equality else Chain(link.left)
+        self.chain: Chain = replace(before.chain) if before and self.is_equality else Chain(link.left)
         self.statement = link.statement  # as repaired, once it is; None if its shapes do not fit
         self.slip: int | None = None  # its line, if it is doubtful
         self.verdict = ""

@@ -336,7 +336,7 @@ class Reader:
     def applied(self, op: str, written: Syntax, below: Syntax | None) -> Expr:
         written, given = written.args if written.kind == "given" else (written, None)
         if below is not None and below.kind == "given":
-            below, given = None, given or below.args[1]
+            given, below = given or below.args[1], None
         if any(part.kind == "dots" for part in written.items):
             return Expr("call", (name(op), self.opaque(written)))
         terms = list(map(self.read, written.items))
