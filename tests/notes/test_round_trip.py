@@ -14,7 +14,7 @@ PROOFS = sorted(path for path in (Path(__file__).parents[2] / "proofs").glob("*.
 # Notes search at length for why its inverses exist at each n, which a limit does not need.
 PROOFS.remove(next(path for path in PROOFS if path.stem == "method_of_moments"))
 OUTPUTS = [*((preset, ".tex") for preset in presets()), ("default", ".md")]
-# Notes have no σ(s), entrywise function, or derivative in an entry or a defined name. Such steps may be unread.
+# Notes have no derivative in a defined name. Such steps may be unread.
 PARTLY_READ = {"backpropagation", "logistic_regression"}
 
 

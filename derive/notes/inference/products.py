@@ -204,7 +204,7 @@ def _big(reader: Reader, big: Syntax, rest: Factors) -> tuple[list[Term], int]:
     if build is op.Product and reach > 1:
         reader.suspect("a product may not reach over all the factors after it")
     if start != BLANK and upper != BLANK:
-        index = reader.names.index(letters.text, reader.size(start), reader.size(upper))
+        index = reader.index(letters.text, start, upper)
         with reader.binding(letters.text, index):
             return reader.each(body, lambda term: build(term, index)), reach + 1
     outer, reader.bound = reader.bound, {key: term for key, term in reader.bound.items() if key != letters.text}

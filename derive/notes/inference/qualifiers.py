@@ -123,4 +123,4 @@ def _ranges(names: Names, clause: Clause) -> dict[str, Term] | None:
     else:
         return None
     reader = SideReader(names)
-    return {letter.text: names.index(letter.text, reader.size(low), reader.size(high)) for letter in letters.items}
+    return {letter.text: reader.index(letter.text, low, high) for letter in letters.items}

@@ -164,7 +164,11 @@ INDICATOR = of_law(
     exists=always,
     derivative=None,
     growth=Growth.BOUNDED_BY_POLYNOMIAL,
-    notation=Pattern(r"\mathbb{I}\{#1...\}", parts=lambda *sides, data: [_written(*sides, data=data)], read=None),
+    notation=Pattern(
+        r"\mathbb{I}\{#1...\}",
+        parts=lambda *sides, data: [_written(*sides, data=data)],
+        read=lambda parts: indicator(All(*parts)),
+    ),
 )
 CHANCE = _probability(
     "chance",
