@@ -268,7 +268,7 @@ def _with_lists(split: list[tuple[Clause, str]]) -> list[Clause]:
         apart = clause.before or clause.arrow or (clause.starts_row and clause.relations)
         last = joined[-1] if joined and after_comma and not apart else None
         after_comma = ending == ","
-        if last and clause.sides[0].tokens and (not last.relations or _extends(last.sides[-1], clause)):
+        if last and clause.sides[0].tokens and _extends(last, clause):
             last.sides[-1].tokens += [Token(",", "", clause.at), *clause.sides[0].tokens]
             last.sides += clause.sides[1:]
             last.relations += clause.relations
@@ -278,7 +278,11 @@ def _with_lists(split: list[tuple[Clause, str]]) -> list[Clause]:
     return joined
 
 
-def _extends(side: Side, clause: Clause) -> bool:
+def _extends(last: Clause, clause: Clause) -> bool:
+    side = last.sides[-1]
+    if not last.relations:  # in "over g, g = 1, ..., G", the second g starts a range
+        before, after = ([(token.kind, token.text) for token in each.tokens] for each in (side, clause.sides[0]))
+        return not clause.relations or before != after
     if clause.relations or not side.tokens:
         return False
     return side.tokens[-1].kind == "…" or clause.sides[0].tokens[0].kind in ("…", "number")
