@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import Any
 
@@ -13,9 +13,22 @@ from derive.terms.nodes import Function, Node, Symbol, Term
 from derive.terms.statements import Statement
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Command:
     place: Place = field(compare=False)
+
+    # These are written once: to have them made for each kind of command slows every start.
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._asked() == other._asked()
+
+    def __hash__(self) -> int:
+        return hash(self._asked())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{self._asked()}"
+
+    def _asked(self) -> tuple[Any, ...]:
+        return tuple([getattr(self, each.name) for each in fields(self) if each.compare])
 
     @property
     def span(self) -> Span | None:
@@ -25,7 +38,7 @@ class Command:
 # Hypotheses and names
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Assume(Command):
     statement: Statement
 
@@ -34,7 +47,7 @@ class Cite(Assume):
     """Assume it, unless the refuter breaks it."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Consistent(Command):
     """The assumptions can hold together with these hints: by an example, or on the word of the source."""
 
@@ -42,12 +55,12 @@ class Consistent(Command):
     source: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Define(Command):
     subject: Symbol | Function
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Require(Command):
     """A condition that is reported only if it fails."""
 
@@ -55,7 +68,7 @@ class Require(Command):
     reason: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Mention(Command):
     """A term among words, whose shapes must fit."""
 
@@ -65,14 +78,14 @@ class Mention(Command):
 # Steps
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Prove(Command):
     statement: Statement
     after: Statement | None = None  # the link before it in a chain
     after_line: int = field(default=0, compare=False)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Remark(Command):
     """A statement among words: an assumption in force, or else one more step."""
 
@@ -80,7 +93,7 @@ class Remark(Command):
     keep: bool  # whether later steps may use it
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Justify(Command):
     """The reason for an implication, which may draw on its premise."""
 
@@ -88,14 +101,14 @@ class Justify(Command):
     premise: Statement
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class EndChain(Command):
     """If its links are proved, what they say of its two ends becomes a fact."""
 
     links: tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Bridge(Command):
     """If these links are proved, so must be what they say across terms that may not exist."""
 
@@ -103,7 +116,7 @@ class Bridge(Command):
     bridges: tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Evaluate(Command):
     """Its answer is the values of the terms on the data."""
 
@@ -118,21 +131,21 @@ class Enter(Command):
     """Until the matching `Leave`, assumptions and facts belong to a theorem."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Summarise(Command):
     """Its answer is the outcome of what a theorem that states nothing ends on, if that is proved."""
 
     statement: Statement
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Leave(Command):
     """Its answer is the theorem as it was checked."""
 
     theorem: int  # the number by which `Apply` names it
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Apply(Command):
     theorem: int
     conclusions: tuple[Statement, ...]  # those that are used
@@ -147,7 +160,7 @@ class Apply(Command):
 # What the page would suggest
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class NeedEqual(Command):
     """A name that is spelt like a term must equal it, or no step that shows the name is proved."""
 
@@ -156,7 +169,7 @@ class NeedEqual(Command):
     fault: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class NeedRanges(Command):
     """Indices that may have fewer values than they seem to, each with whether it is dots that make it seem so."""
 
@@ -166,27 +179,27 @@ class NeedRanges(Command):
 # Questions, on whose answers the rest of a file depends
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Question(Command):
     names: tuple[Symbol | Function, ...]  # the answer may use only these
     links: frozenset[Statement]  # facts that a reader would not remember
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Fill(Question):
     """Its answer is the lines after the left side, with their reasons."""
 
     equality: Statement
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class FillLimit(Question):
     """Its answer is the steps of an argument that ends with the limit, with their reasons."""
 
     limit: Statement
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Simplify(Question):
     """Its answer is a term that the kernel proves equal to this one."""
 

@@ -72,7 +72,7 @@ Piece = str | Node | Function | Ref | Tex | Mentioned | Citation | Markup
 Prose = tuple[Piece, ...]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Step:
     statement: Statement
     place: Place
@@ -82,7 +82,7 @@ class Step:
     blank: bool = False  # the author chose it for worksheets
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Section:
     title: Prose
     number: int  # of the section that it is, or is in
@@ -90,12 +90,12 @@ class Section:
     is_subsection: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Text:
     prose: Prose
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Assumption:
     statements: tuple[Statement, ...]
     place: Place
@@ -103,19 +103,19 @@ class Assumption:
     source: Prose | None = None  # set if it is cited rather than assumed
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Definition:
     subject: Symbol | Function
     place: Place
     label: str | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Claim:
     step: Step
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Chain:
     """Each step relates the term before it to the next; a `dist` step keeps the term before it."""
 
@@ -123,7 +123,7 @@ class Chain:
     steps: list[Step] = field(default_factory=list)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Argument:
     """Each step is an `implies` or `iff` from the statement before it to the next."""
 
@@ -131,7 +131,7 @@ class Argument:
     steps: list[Step] = field(default_factory=list)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Theorem:
     title: Prose
     place: Place
@@ -153,7 +153,7 @@ class Theorem:
 RESULTS = ("theorem", "lemma", "corollary", "proposition")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Values:
     """Terms with their exact values on a data set that meets the assumptions."""
 
@@ -162,7 +162,7 @@ class Values:
     digits: int = 4
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Projection:
     """A picture of `fitted` as the projection of `response` on the columns of `design`; `steps` prove that it is."""
 
@@ -173,12 +173,12 @@ class Projection:
     caption: Prose = ()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class SymbolTable:
     symbols: list[Symbol | Function]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Shown:
     """A display that claims nothing."""
 
@@ -186,7 +186,7 @@ class Shown:
     label: str | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Picture:
     file: Path
     place: Place
@@ -195,7 +195,7 @@ class Picture:
     width: float = 0.7  # as a part of the width of the text
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Listing:
     """A list, or with one entry and `quoted`, a quotation."""
 
@@ -204,7 +204,7 @@ class Listing:
     quoted: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Grid:
     """The author's table. The first row is its header."""
 
@@ -212,7 +212,7 @@ class Grid:
     alignments: list[str]  # "left", "center" or "right"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Code:
     text: str
 

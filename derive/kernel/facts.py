@@ -18,7 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
-from functools import wraps
+from functools import lru_cache, wraps
 from itertools import count
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -63,7 +63,7 @@ class Fact:
 
     @property
     def names(self) -> list[str]:
-        return sorted(name for name, bit in _bits.items() if self.cited & bit)
+        return list(_names(self.cited))
 
 
 class _Grounds:
@@ -80,6 +80,11 @@ _grounds: ContextVar[_Grounds] = ContextVar("grounds", default=_Grounds())  # no
 
 def _bit(name: str) -> int:
     return _bits.get(name) or _bits.setdefault(name, 1 << len(_bits))
+
+
+@lru_cache(maxsize=1024)
+def _names(cited: int) -> tuple[str, ...]:
+    return tuple(sorted([name for name, digit in zip(_bits, bin(cited)[:1:-1], strict=False) if digit == "1"]))
 
 
 def cite(name: str) -> None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
 from operator import attrgetter
 from typing import Any
@@ -50,7 +51,7 @@ class Letter(int):
     points: frozenset[Symbol]  # the free index values that it depends on
     has_moments: bool  # whether all its moments are finite
 
-    @property
+    @cached_property
     def poly(self) -> Poly:
         return Poly(self.shape, {((self,), ()) if self.shape == SCALAR else ((), (self,)): 1})
 
@@ -58,6 +59,7 @@ class Letter(int):
         self.weight = alphabet.get().weigh(self)
         if self.T is not self:
             vars(self.T).update(vars(self), T=self, shape=self.shape[::-1])
+            vars(self.T).pop("poly", None)
         return self
 
 
@@ -134,6 +136,8 @@ def _join(left: Word, right: Word) -> tuple[Word, Word]:
 
 def weighed(value: Rational) -> Rational:
     """The number, as a whole one if it is, which is far quicker. Long numbers cost the square of their length."""
+    if type(value) is int and value.bit_length() < _SHORT_NUMBER:
+        return value
     top, bottom = value.numerator, value.denominator
     if (length := top.bit_length() + bottom.bit_length()) > _SHORT_NUMBER:
         alphabet.get().spend((length // _SHORT_NUMBER) ** 2)
@@ -152,10 +156,10 @@ def require(condition: object, what: str) -> None:
 class Poly:
     """Never changed once it is made."""
 
-    __slots__ = ("_hash", "_letters", "shape", "terms")
+    __slots__ = ("_hash", "_letters", "is_scalar", "shape", "terms")
 
     def __init__(self, shape: Shape, terms: dict[Key, Rational]) -> None:
-        self.shape, self.terms = shape, terms
+        self.shape, self.terms, self.is_scalar = shape, terms, shape == SCALAR
         self._hash: int | None = None
         self._letters: frozenset[Letter] | None = None
 
@@ -163,20 +167,30 @@ class Poly:
         return bool(self.terms)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.shape == other.shape and self.terms == other.terms
+        return self is other or (isinstance(other, Poly) and self.shape == other.shape and self.terms == other.terms)
 
     def __hash__(self) -> int:
         if self._hash is None:
-            self._hash = hash(
-                (frozenset(self.terms), sum([c.numerator * 7 + c.denominator for c in self.terms.values()]))
-            )
+            total = 0
+            for key, c in self.terms.items():
+                total += hash((key, c if type(c) is int or c.denominator == 1 else c.numerator * 7 + c.denominator))
+            self._hash = hash(total)
         return self._hash
 
     def __add__(self, other: Poly | Rational) -> Poly:
         return added(self.shape, (self, other if isinstance(other, Poly) else constant(other)))
 
     def __sub__(self, other: Poly | Rational) -> Poly:
-        return self + -other
+        if not isinstance(other, Poly):
+            return self + -other
+        require(self.shape == other.shape, "a sum needs equal shapes")
+        terms = self.terms.copy()
+        for key, c in other.terms.items():
+            if total := terms.get(key, 0) - c:
+                terms[key] = total
+            else:
+                del terms[key]
+        return Poly(self.shape, terms)
 
     def __neg__(self) -> Poly:
         return Poly(self.shape, {key: -c for key, c in self.terms.items()})
@@ -186,12 +200,12 @@ class Poly:
             if other == 1:
                 return self
             return Poly(self.shape, {key: weighed(c * other) for key, c in self.terms.items()} if other else {})
-        if self.shape == SCALAR or other.shape == SCALAR:
-            if self.terms == _ONE and self.shape == SCALAR:
+        if self.is_scalar or other.is_scalar:
+            if self.is_scalar and self.terms == _ONE:
                 return other
-            if other.terms == _ONE and other.shape == SCALAR:
+            if other.is_scalar and other.terms == _ONE:
                 return self
-            shape = other.shape if self.shape == SCALAR else self.shape
+            shape = other.shape if self.is_scalar else self.shape
         else:
             require(self.shape[1] is other.shape[0], "a product needs equal inner sizes")
             shape = (self.shape[0], other.shape[1])
@@ -235,10 +249,6 @@ class Poly:
         if self.shape == SCALAR:
             return self
         return Poly(self.shape[::-1], {(mono, flipped(word)): c for (mono, word), c in self.terms.items()})
-
-    @property
-    def is_scalar(self) -> bool:
-        return self.shape == SCALAR
 
     @property
     def is_square(self) -> bool:
@@ -312,7 +322,12 @@ def multiplied(parts: Iterable[Poly]) -> Poly:
     return result
 
 
+_SMALL_CONSTANTS = {value: Poly(SCALAR, {((), ()): value} if value else {}) for value in range(-2, 3)}
+
+
 def constant(value: Rational) -> Poly:
+    if type(value) is int and -2 <= value <= 2:
+        return _SMALL_CONSTANTS[value]
     return Poly(SCALAR, {((), ()): weighed(value)} if value else {})
 
 

@@ -456,17 +456,20 @@ def rough_arguments(node: Node) -> list[Term]:
 
 def walk(node: Node, *, unfold: bool = False) -> Iterator[Node]:
     """Each distinct node once, innermost first; with `unfold`, those inside definitions and functions too."""
-    seen: set[Node] = set()
-    stack = [(node, False)]
+    seen, stack = {node}, [(node, iter(_below(node) if unfold else node.args))]
     while stack:
-        top, ready = stack.pop()
-        if ready:
-            yield top
-        elif top not in seen:
-            seen.add(top)
-            below = list(top.args)
-            if unfold and isinstance(top, Symbol) and top.kind == "defined":
-                below.append(top.body)
-            elif unfold and top.op == "apply":
-                below.append(top.data.body)
-            stack += [(top, True), *((arg, False) for arg in reversed(below))]
+        for part in stack[-1][1]:
+            if part not in seen:
+                seen.add(part)
+                if below := _below(part) if unfold else part.args:
+                    stack.append((part, iter(below)))
+                    break
+                yield part
+        else:
+            yield stack.pop()[0]
+
+
+def _below(node: Node) -> tuple[Any, ...]:
+    if node.op == "apply":
+        return (*node.args, node.data.body)
+    return (*node.args, node.body) if isinstance(node, Symbol) and node.kind == "defined" else node.args

@@ -19,7 +19,7 @@ class Measure(NamedTuple):
     framed: bool = False  # it is cut into slides
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Target:
     """Something that has a number. A reference may be made before the number is known."""
 
@@ -40,7 +40,7 @@ class Mark(str):
     __slots__ = ()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Footnote:
     number: int
     anchor: str
@@ -69,7 +69,7 @@ class Evidence(NamedTuple):
     rules: tuple[str, ...]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Row:
     """One step, hypothesis, definition or value."""
 
@@ -85,7 +85,7 @@ class Row:
     so_far: Box | None = None  # and the relation of that to the line above, if this line's own would not be true of it
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Display:
     kind: ClassVar[str] = "display"
     rows: list[Row]
@@ -98,7 +98,7 @@ class Display:
         return any(row.target for row in self.rows)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Paragraph:
     kind: ClassVar[str] = "paragraph"
     prose: Prose
@@ -106,7 +106,7 @@ class Paragraph:
     continues: bool = False  # it goes on from the block before
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Heading:
     kind: ClassVar[str] = "heading"
     title: Prose
@@ -114,7 +114,7 @@ class Heading:
     depth: int = 0  # 1 for a subsection
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Theorem:
     kind: ClassVar[str] = "theorem"
     title: Prose
@@ -124,7 +124,7 @@ class Theorem:
     proof: list[Block] = field(default_factory=list)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Figure:
     kind: ClassVar[str] = "figure"
     response: Box
@@ -140,13 +140,13 @@ class Entry(NamedTuple):
     meaning: Prose
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Table:
     kind: ClassVar[str] = "table"
     entries: list[Entry]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Picture:
     kind: ClassVar[str] = "picture"
     source: str  # a path from the output's folder, or in HTML the picture itself
@@ -155,7 +155,7 @@ class Picture:
     width: float
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Listing:
     kind: ClassVar[str] = "list"
     entries: list[list[Block]]
@@ -163,7 +163,7 @@ class Listing:
     quoted: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Grid:
     kind: ClassVar[str] = "grid"
     rows: list[list[Prose]]
@@ -171,13 +171,13 @@ class Grid:
     widths: list[float]  # as parts of the width of the text, if cells must wrap; else empty
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Code:
     kind: ClassVar[str] = "code"
     lines: list[str]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Footnotes:
     """Those of a chapter, for formats that have no foot of the page."""
 

@@ -26,11 +26,12 @@ def linked(s: Search, poly: Poly) -> list[Fact]:
     return chosen
 
 
-def _monomial_sign(s: Search, mono: Word) -> Fact | None:
+def _monomial_sign(s: Search, mono: Word, kind: str) -> Fact | None:
     poly = monomial(mono)
     if any(atom.kind == "log" and mono.count(atom) % 2 for atom in mono):
         return None
-    return s.find(("definite", poly), 0) or s.find(("semidefinite", poly), 1)
+    strict = s.find((kind, poly), 0) if kind == "definite" else s.goals.proved.get(("definite", poly))
+    return strict or s.find(("semidefinite", poly), 1)
 
 
 def by_linear_arithmetic(s: Search, poly: Poly, kind: str, extra: list[Fact] | None = None) -> Fact | None:
@@ -40,33 +41,33 @@ def by_linear_arithmetic(s: Search, poly: Poly, kind: str, extra: list[Fact] | N
     known = linked(s, poly) + [s.reduced_fact(fact) for fact in extra or ()]
     if extra == [] or (not known and len(poly.terms) == 1):
         return None
-    facts = known + _multiples(s, poly, known)
+    facts = known + _multiples(s, poly, kind, known)
     below = {key for fact in facts for key, c in fact.poly.terms.items() if c < 0}
     if any(c < 0 and key not in below for key, c in poly.terms.items()):
         return None
     if len(poly.terms) > 1 or s.effort:
-        facts += _monomial_signs(s, poly, facts, below)
+        facts += _monomial_signs(s, poly, kind, facts, below)
     return combination_of(poly, [evident(constant(1)), *facts], strict=kind == "definite")
 
 
-def _multiples(s: Search, poly: Poly, known: list[Fact]) -> list[Fact]:
+def _multiples(s: Search, poly: Poly, kind: str, known: list[Fact]) -> list[Fact]:
     """Known signs times the monomials that take one of their terms to one of the goal's."""
     found: list[Fact] = []
     for fact in known if 1 < len(poly.terms) <= MAX_MULTIPLIED and s.effort else ():
         ratios = (without(goal, own) for goal, _ in poly.terms for own, _ in fact.poly.terms if own)
         for factor in dict.fromkeys(filter(None, ratios)) if len(fact.poly.terms) > 1 else ():
-            if len(known) + len(found) < 2 * MAX_FACTS and (sign := _monomial_sign(s, factor)):
+            if len(known) + len(found) < 2 * MAX_FACTS and (sign := _monomial_sign(s, factor, kind)):
                 found.append(s.reduced_fact(times(sign, fact)))
     return found
 
 
-def _monomial_signs(s: Search, poly: Poly, facts: list[Fact], below: set[Key]) -> list[Fact]:
+def _monomial_signs(s: Search, poly: Poly, kind: str, facts: list[Fact], below: set[Key]) -> list[Fact]:
     covered = {key for fact in facts if len(fact.poly.terms) == 1 for key in fact.poly.terms}
     found = []
     for mono, word in dict.fromkeys([*(key for key, c in poly.terms.items() if c > 0), *sorted(below)]):
         plain = len(mono) == 1 and mono[0].kind in ("size", "symbol", "pi")
         is_new = mono and not plain and (mono, word) not in covered and poly.terms.keys() != {(mono, word)}
-        if is_new and (sign := _monomial_sign(s, mono)):
+        if is_new and (sign := _monomial_sign(s, mono, kind)):
             found.append(sign)
     return found
 

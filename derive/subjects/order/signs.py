@@ -51,7 +51,7 @@ def _definite(s: Search, poly: Poly) -> Fact | None:
     sign = s.find(("semidefinite", poly))
     if sign is None:
         return None
-    if poly.is_scalar and (strict := strictly(s, sign)):
+    if (poly.is_scalar or poly in s.written.origins) and (strict := strictly(s, sign)):
         return strict
     injective = s.find(("injective", poly))
     return injective and sharpened(sign, injective)
@@ -86,6 +86,9 @@ def _at_a_glance(s: Search, poly: Poly, kind: str) -> Iterator[Fact | None]:
         if scale.number != 1 and (scale.number != -1 or -core in s.known.signs):
             yield _scaled(s, scale, core, kind)
             if scale.number is None and s.find(("injective", scale), 0):
+                yield STOP
+            # Deep in a search, a multiple that nobody wrote has no way of its own.
+            if scale.number not in (None, -1) and len(s.goals.open) > 2 and poly not in s.written.origins:
                 yield STOP
 
 
