@@ -30,8 +30,9 @@ from derive.subjects.roots.syntax import *
 from derive.subjects.scalar_laws.syntax import *
 from derive.subjects.spectra.syntax import *
 from derive.subjects.sums.syntax import *
-from derive.terms.nodes import Node
+from derive.terms.nodes import Node, walk
 from derive.terms.operators import *
+from derive.terms.origins import PLACES
 from derive.terms.plain import show
 from derive.terms.statements import *
 
@@ -68,13 +69,33 @@ SUBJECTS = (
 )
 _VOCABULARY = ("derive.terms.operators", "derive.terms.statements", *(f"derive.subjects.{s}.syntax" for s in SUBJECTS))
 NAMES = [name for module in _VOCABULARY for name in getattr(sys.modules.get(module), "__all__", ())]
+PLACES.update({subject: place for place, subject in enumerate(SUBJECTS)})
+
+# The theorems and tactics of these wait until a file goes beyond the elementary vocabulary, or a step is not proved.
+# They must learn nothing from a statement in that vocabulary, since they are not shown those that came before.
+FURTHER = frozenset({
+    "families", "conditioning", "gamma", "scalar_laws", "densities", "probability", "hadamard", "spectra",
+    "commutation", "functions", "smooth", "convexity", "limits",
+})  # fmt: skip
+_ELEMENTARY = frozenset({
+    "symbol", "number", "identity", "zeros", "ones", "add", "sub", "neg", "mul", "div", "power", "transpose", "bracket",
+    "tr", "inv", "pinv", "sqrt", "norm", "rank", "block", "mean", "var", "cov", "grad", "hessian", "jacobian",
+    "eq", "ne", "ge", "gt", "le", "lt", "symmetric", "idempotent", "orthogonal", "invertible", "definite",
+    "semidefinite", "column_rank", "row_rank", "in_span", "all", "implies", "iff", "every",
+})  # fmt: skip
+
+
+def is_elementary(node: Node) -> bool:
+    """Whether it is matrix algebra, with first and second moments."""
+    has_members = any(symbol.over for symbol in node.symbols)
+    return not has_members and all(part.op in _ELEMENTARY for part in walk(node, unfold=True))
 
 
 @cache
-def load(part: Literal["theorems", "rules", "tactics", "values"]) -> None:
+def load(part: Literal["theorems", "rules", "tactics", "values"], without: frozenset[str] = frozenset()) -> None:
     """Import this file of every subject that has one."""
     for subject in SUBJECTS:
-        if find_spec(name := f"derive.subjects.{subject}.{part}"):
+        if subject not in without and find_spec(name := f"derive.subjects.{subject}.{part}"):
             import_module(name)
     if part == "values":
         import_module("derive.refute.vocabulary").require_every_value()

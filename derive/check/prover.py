@@ -25,7 +25,7 @@ from derive.search.engine import Engine
 from derive.search.groebner.completion import resolve_short_overlaps
 from derive.search.hooks import UNFOLDINGS, WRITTEN
 from derive.search.ordering import weight
-from derive.terms.nodes import Symbol, Term
+from derive.terms.nodes import Node, Symbol, Term
 from derive.terms.statements import Eq, Law, Statement
 
 BUDGET = 400_000  # products of terms and the like, for one step
@@ -54,14 +54,18 @@ class Attempt(NamedTuple):
 
 class Prover:
     def __init__(self) -> None:
-        for part in ("rules", "theorems", "tactics"):
-            manifest.load(part)
+        manifest.load("rules")
+        self.dormant = _loaded_without(manifest.FURTHER)
         self.assumptions: tuple[Statement, ...] = ()
         self._restart(frozenset())
 
     def _restart(self, heavy: frozenset[Symbol]) -> None:
         self.alphabet, self.k = Alphabet(weight), Context(heavy)
         self.k.search = Engine(self.k)
+        self.search.dormant = self.dormant
+
+    def wake_every_subject(self) -> None:
+        self.dormant = self.search.dormant = _loaded_without(frozenset())
 
     @property
     def search(self) -> Engine:
@@ -72,7 +76,9 @@ class Prover:
         other.k = self.k.branch()
         return other
 
-    def _run(self, work: Callable[[], Result], budget: int = BUDGET) -> Result:
+    def _run(self, work: Callable[[], Result], budget: int = BUDGET, about: Node | None = None) -> Result:
+        if self.dormant and (about is None or not manifest.is_elementary(about)):
+            self.wake_every_subject()
         token, s = alphabet.set(self.alphabet), self.search
         self.alphabet.budget, s.effort = budget, FULL_EFFORT
         s.goals.failed.clear()
@@ -96,17 +102,24 @@ class Prover:
         else:
             self._restart(heavy_symbols(pending))
         for each in pending:
-            self._take_in(partial(_assume, self.search, each), budget)
+            self._take_in(partial(_assume, self.search, each), budget, each)
 
-    def _take_in(self, work: Callable[[], None], budget: int = BUDGET) -> None:
+    def _take_in(self, work: Callable[[], None], budget: int, about: Statement) -> None:
         # What is not taken in whole only leaves less to prove with.
         with suppress(*_given_up()):
-            self._run(work, budget)
+            self._run(work, budget, about)
 
     def prove(self, statement: Statement, keep: bool = True, budget: int = BUDGET) -> Attempt:
+        attempt = self._attempt(statement, keep, budget)
+        if not attempt.proved and self.dormant and budget >= BUDGET:
+            self.wake_every_subject()
+            return self._attempt(statement, keep, budget)
+        return attempt
+
+    def _attempt(self, statement: Statement, keep: bool, budget: int) -> Attempt:
         labour = self.search.escalations[0]
         try:
-            fact = self._run(lambda: proof(self.k, statement, {}), budget)
+            fact = self._run(lambda: proof(self.k, statement, {}), budget, statement)
             attempt = self._accepted(fact, ("holds", statement, {}))
         except Unproved as missing:
             return Attempt(False, left=self._left(missing, statement))
@@ -118,7 +131,7 @@ class Prover:
             return Attempt(False, left=f"The kernel rejected the proof that was found: {reason}.")
         laboured = self.search.escalations[0] > labour and UNFOLDINGS.isdisjoint(attempt.rules)
         if keep and _is_worth_keeping(statement, laboured=laboured or statement.op in ("convex", "concave")):
-            self._take_in(partial(_keep, self.search, fact), budget)
+            self._take_in(partial(_keep, self.search, fact), budget, statement)
         return attempt
 
     def _accepted(self, fact: Fact, claim: Claim) -> Attempt:
@@ -146,7 +159,7 @@ class Prover:
         if sum(len(poly.terms) for poly in args) > 20 * MAX_SHOWN_TERMS:
             return "What is left after reduction is too long to show."
         try:
-            terms = self._run(lambda: self._terms(args, statement), BUDGET // 40)
+            terms = self._run(lambda: self._terms(args, statement), BUDGET // 40, statement)
         except Exhausted:
             return "What is left after reduction is too long to show."
         form = _OF_SCALARS.get(kind) if args[0].is_scalar else None
@@ -157,7 +170,7 @@ class Prover:
         if term.indices:
             return term
         try:
-            return self._run(lambda: self._terms([value(self.k, term, {})], term)[0], budget)
+            return self._run(lambda: self._terms([value(self.k, term, {})], term)[0], budget, term)
         except _given_up():
             return term
 
@@ -178,6 +191,12 @@ class Prover:
             return grounds(work._run(lambda: clash(work.k, absurd(fact))), ("absurd",), self.assumptions)
         except _given_up():
             return None
+
+
+def _loaded_without(dormant: frozenset[str]) -> frozenset[str]:
+    manifest.load("theorems", dormant)
+    manifest.load("tactics", dormant)
+    return dormant
 
 
 def _read_back(s: Search, polys: list[Poly], written: Statement | Term) -> list[Term]:

@@ -28,7 +28,7 @@ def terms_of(polys: Sequence[Poly], invertible: frozenset[Letter], written: Node
 
 
 class _Reader:
-    effort = 0  # as a hook asks of a search
+    effort, dormant = 0, ()  # as a hook asks of a search
 
     def __init__(self, invertible: frozenset[Letter], written: Node) -> None:
         self.invertible, self.written = invertible, written

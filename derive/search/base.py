@@ -27,6 +27,8 @@ Own = TypeVar("Own", bound=Part)
 
 
 class Search(ABC):
+    dormant: frozenset[str] = frozenset()  # the subjects whose tactics and theorems are not tried, even if loaded
+
     def __init__(self, k: Context) -> None:
         self.k, self.effort = k, FULL_EFFORT
         self.basis, self.known, self.written = Basis(), Known(), Written()

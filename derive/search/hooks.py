@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable, Iterator
 from types import GeneratorType
 from typing import Any, Final, TypeVar
 
+from derive.terms.origins import place_of, subject_being_imported
+
 Tactic = TypeVar("Tactic", bound=Callable[..., Any])
 STOP: Final[Any] = object()  # from a tactic: no later one need be tried
 
@@ -14,22 +16,24 @@ class Hook:
     """A tactic takes the search and the hook's arguments. It returns a result or None, or yields any number of them."""
 
     def __init__(self) -> None:
-        self.tactics: dict[Hashable, list[tuple[int, int, Callable[..., Any]]]] = {}
+        self.tactics: dict[Hashable, list[tuple[int, str, int, Callable[..., Any]]]] = {}
 
     def __call__(self, *keys: Hashable, turn: int = 50, effort: int = 0) -> Callable[[Tactic], Tactic]:
         """Enter a tactic. Earlier turns go first, and it is tried only if the search may spend this much effort."""
 
+        subject = subject_being_imported()
+
         def enter(tactic: Tactic) -> Tactic:
             for key in keys or [None]:
-                self.tactics.setdefault(key, []).append((turn, effort, tactic))
-                self.tactics[key].sort(key=lambda entry: entry[0])
+                entries = [*self.tactics.get(key, ()), (turn, subject, effort, tactic)]
+                self.tactics[key] = sorted(entries, key=lambda entry: (entry[0], place_of(entry[1])))
             return tactic
 
         return enter
 
     def results(self, s: Any, *args: Any, key: Hashable = None) -> Iterator[Any]:
-        for _, effort, tactic in self.tactics.get(key, ()):
-            if effort <= s.effort and (found := tactic(s, *args)) is not None:
+        for _, subject, effort, tactic in self.tactics.get(key, ()):
+            if effort <= s.effort and subject not in s.dormant and (found := tactic(s, *args)) is not None:
                 for each in found if type(found) is GeneratorType else (found,):
                     if each is STOP:
                         return
@@ -37,7 +41,13 @@ class Hook:
                         yield each
 
     def first(self, s: Any, *args: Any, key: Hashable = None) -> Any:
-        return next(self.results(s, *args, key=key), None) if key in self.tactics else None
+        """The first of `results`, without the cost of a generator."""
+        for _, subject, effort, tactic in self.tactics.get(key, ()):
+            if effort <= s.effort and subject not in s.dormant and (found := tactic(s, *args)) is not None:
+                for each in found if type(found) is GeneratorType else (found,):
+                    if each is not None:
+                        return None if each is STOP else each
+        return None
 
     def run(self, s: Any, *args: Any, key: Hashable = None) -> None:
         for _ in self.results(s, *args, key=key):

@@ -14,6 +14,7 @@ from derive.search.hooks import HINT, LETTER_OF, MEAN, SOME_LAW
 from derive.search.inference import definite_is_invertible
 from derive.search.patterns import match, matches
 from derive.terms.nodes import Node, Symbol, Term
+from derive.terms.origins import place_of
 from derive.terms.statements import Statement
 from derive.terms.theorems import THEOREMS, Theorem
 
@@ -51,10 +52,11 @@ def _kind(function: Term) -> str:
 
 
 @cache
-def _index(use: str, known: int) -> dict[str, list[Theorem]]:
+def _index(use: str, dormant: frozenset[str], known: int) -> dict[str, list[Theorem]]:
     """The theorems of this use, under the kind of letter that sets each off. `known` is how many there are."""
     found: dict[str, list[Theorem]] = {}
-    for theorem in THEOREMS:
+    awake = (theorem for theorem in THEOREMS if theorem.use != "by name" and theorem.subject not in dormant)
+    for theorem in sorted(awake, key=lambda theorem: place_of(theorem.subject)):
         left = theorem.then.args[0]
         own = "product" if theorem.use == "rewrite" and left.op == "mul" and not left.is_scalar else theorem.use
         if own == use and use == "forward":
@@ -67,13 +69,13 @@ def _index(use: str, known: int) -> dict[str, list[Theorem]]:
     return found
 
 
-def _set_off(use: str, kinds: Iterable[str]) -> Iterator[Theorem]:
-    index = _index(use, len(THEOREMS))
+def _set_off(s: Search, use: str, kinds: Iterable[str]) -> Iterator[Theorem]:
+    index = _index(use, s.dormant, len(THEOREMS))
     return (theorem for kind in sorted(index.keys() & kinds) for theorem in index[kind])
 
 
-def product_theorems() -> dict[str, list[Theorem]]:
-    return _index("product", len(THEOREMS))
+def product_theorems(s: Search) -> dict[str, list[Theorem]]:
+    return _index("product", s.dormant, len(THEOREMS))
 
 
 def _instances(s: Search, theorem: Theorem, found: Iterable[Values], *premises: Fact) -> Iterator[Fact]:
@@ -84,7 +86,7 @@ def _instances(s: Search, theorem: Theorem, found: Iterable[Values], *premises: 
 def by_matching(s: Search, kind: str, poly: Poly) -> Iterator[Fact]:
     """Facts about the polynomial, from the theorems whose conclusions match it."""
     written = (_kind(term) for term, _ in s.written.origins.get(poly, ()))
-    for theorem in _set_off("backward", {*written, *(letter.kind for letter in poly.letters)}):
+    for theorem in _set_off(s, "backward", {*written, *(letter.kind for letter in poly.letters)}):
         claimed = _CLAIMED.get(theorem.then.op)
         if claimed == kind or (claimed == "definite" and (kind == "injective" or not theorem.given)):
             for fact in _instances(s, theorem, match(s, theorem.then.args[0], poly, {})):
@@ -97,7 +99,7 @@ def laws_of(s: Search, kind: str, poly: Poly) -> Iterator[Fact]:
         if s.reduced(law.poly) == poly:
             yield s.reduced_fact(law)
     yield from SOME_LAW.results(s, poly, key=kind)
-    for theorem in _set_off("law", [kind]) if s.effort else ():
+    for theorem in _set_off(s, "law", [kind]) if s.effort else ():
         with s.at_effort(s.effort - 1):
             found = list(_from_laws(s, theorem, theorem.then.args[0], poly))
         yield from filter(None, (s.recast(s.reduced_fact(fact), poly) for fact in found))
@@ -105,7 +107,7 @@ def laws_of(s: Search, kind: str, poly: Poly) -> Iterator[Fact]:
 
 @MEAN(turn=50)
 def _means_by_matching(s: Search, core: Poly) -> Iterator[Fact]:
-    for theorem in _set_off("mean", ["mean"]):
+    for theorem in _set_off(s, "mean", ["mean"]):
         yield from _from_laws(s, theorem, theorem.then.args[0].args[0], core)
 
 
@@ -134,7 +136,7 @@ def _with_laws(s: Search, hypotheses: Sequence[Statement], bound: Values) -> Ite
 
 
 def consequences_of_law(s: Search, law: Fact) -> Iterator[Fact]:
-    for theorem in _set_off("forward", [law.kind]):
+    for theorem in _set_off(s, "forward", [law.kind]):
         terms = _law_terms(theorem.given[0])
         yield from _instances(s, theorem, matches(s, terms, law.args[: len(terms)], {}), law)
 
@@ -143,7 +145,7 @@ def rewritten_by_matching(s: Search, letter: Letter) -> bool:
     """Whether a theorem has replaced the letter."""
     kinds = {part.kind for part in letter.spelling}
     for use in ("rewrite", "equation"):
-        for theorem in _set_off(use, kinds):
+        for theorem in _set_off(s, use, kinds):
             for side in dict.fromkeys((letter, letter.T)):
                 for zero in _instances(s, theorem, match(s, theorem.then.args[0], side.poly, {})):
                     if use == "rewrite" and letter in zero.poly.letters:
@@ -153,7 +155,7 @@ def rewritten_by_matching(s: Search, letter: Letter) -> bool:
 
 
 def product_rewritten(s: Search, a: Letter, b: Letter) -> Fact | None:
-    for theorem in _set_off("product", (a.kind, b.kind)):
+    for theorem in _set_off(s, "product", (a.kind, b.kind)):
         for zero in _instances(s, theorem, matches(s, theorem.then.args[0].args, (a.poly, b.poly), {})):
             return zero
     return None
@@ -161,7 +163,7 @@ def product_rewritten(s: Search, a: Letter, b: Letter) -> Fact | None:
 
 @HINT(turn=30)
 def _hints_by_matching(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact]:
-    for theorem in _set_off("hint", {letter.kind for letter in letters}):
+    for theorem in _set_off(s, "hint", {letter.kind for letter in letters}):
         functions = sorted(dict.fromkeys(_functions(theorem.then)), key=lambda term: -len(term.symbols))
         yield from _instances(s, theorem, _among(s, theorem, functions, letters, {}))
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from derive.terms.namespace import Namespace
 from derive.terms.nodes import Kind, Node, Symbol, Term, as_term, number, walk
+from derive.terms.origins import subject_being_imported
 from derive.terms.registry import BINDERS, DERIVATIVES, MOMENTS, PREDICATES
 from derive.terms.sizes import SCALAR, Shape, Size, place
 from derive.terms.statements import Statement
@@ -45,6 +46,7 @@ class Theorem:
             raise TypeError(f"{name}: {fault}")
         if shows_mean and (then.op, then.args[0].op) != ("eq", "mean"):
             raise TypeError(f"{name} shows a mean, so it must conclude Eq(E(...), ...)")
+        self.subject = subject_being_imported()
         THEOREMS.append(self)
 
     @cached_property

@@ -39,7 +39,7 @@ class ThriftyProver(Prover):
         super().__init__()
         self.limit = limit
 
-    def _run(self, work, budget=None):
+    def _run(self, work, budget=None, about=None):
         return super()._run(work, self.limit)
 
 

@@ -10,13 +10,10 @@ from derive.search.matching import product_rewritten, product_theorems
 from derive.search.rewrite_rules import Rule
 
 
-def _has_rules(letter: Letter) -> bool:
-    return letter.kind in PAIR.tactics or letter.kind in product_theorems()
-
-
 def add_rules_for(s: Search, key: Key) -> bool:
     mono, word = key
-    if not s.basis.expanding and not any(_has_rules(x) for letter in mono + word for x in letter.spelling):
+    kinds = PAIR.tactics.keys() | product_theorems(s).keys()
+    if not s.basis.expanding and kinds.isdisjoint([x.kind for letter in mono + word for x in letter.spelling]):
         return False
     stretches: list[Word] = list(pairwise(word))
     for atom in mono:
@@ -24,10 +21,10 @@ def add_rules_for(s: Search, key: Key) -> bool:
             stretches.append((atom,))
         elif atom.kind == "trace":
             stretches += zip(atom.data, atom.data[1:] + atom.data[:1], strict=True)
-    stretches += islice(pairwise(filter(_has_rules, mono)), 1)
+    stretches += islice(pairwise(atom for atom in mono if atom.kind in kinds), 1)
     found = False
     for stretch in stretches:
-        if s.basis.expanding or len(stretch) == 1 or any(map(_has_rules, stretch)):
+        if s.basis.expanding or len(stretch) == 1 or any(letter.kind in kinds for letter in stretch):
             found |= add_rule(s, stretch)
     return found
 
