@@ -134,6 +134,7 @@ class Scope:
                 return outcome, None
             if found := self.attack(meant):
                 return Outcome(found.verdict, found.message), found
+            self.prover.wake_every_subject()
         outcome = self._kernel(meant, keep)
         # What earlier steps have taught the search can also lead it astray.
         if outcome.verdict != "proved" and self.facts and refute:
@@ -167,6 +168,7 @@ class Scope:
     def _without_facts(self) -> Scope:
         bare = copy(self)
         bare.prover = self._new_prover()
+        bare.prover.wake_every_subject()
         for assumption in self.stage.assumptions:
             bare.prover.assume(assumption)
         return bare
@@ -176,6 +178,13 @@ class Scope:
         proved = not statement.fault and self._kernel(self.meant(statement), keep, budget).verdict == "proved"
         self.facts += [statement] * (proved and keep)
         return proved
+
+    def proves_a_guess(self, statement: Statement, budget: int) -> bool:
+        """As `proves`, for what is more likely false than true."""
+        if statement.fault:
+            return False
+        with doubting(partial(self._is_plainly_false, self.meant(statement))):
+            return self.proves(statement, budget=budget)
 
     def briefly(self, statement: Statement, budget: int) -> Outcome:
         """What the kernel alone makes of it within this budget. Nothing is kept."""
@@ -201,12 +210,16 @@ class Scope:
 
     def attack(self, subject: Statement | Term) -> Counterexample | None:
         """The refuter's answer on a term, or on a statement as it is `meant`."""
+        from derive.refute.attack import BUDGET as ATTACK_BUDGET
         from derive.refute.attack import attack
 
-        found = within_limits(attack, self.stage.assumptions, subject)
+        found = within_limits(attack, self.stage.assumptions, subject, ATTACK_BUDGET, self._plainly_exists)
         if found:
             self.stage.mark_satisfiable()
         return found
+
+    def _plainly_exists(self, term: Term) -> bool:
+        return self.prover.fork().prove(Eq(term, term), False, FIRST_TRY // 10).proved
 
     def _kernel(self, subject: Statement | Term, keep: bool, budget: int = BUDGET) -> Outcome:
         self.stage.prover = self.stage.prover or self.prover

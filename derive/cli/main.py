@@ -114,7 +114,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # Checking makes many small objects and few cycles, so frequent collections only cost time.
-    gc.set_threshold(100_000 if command == "check" else 2_000_000)
+    gc.set_threshold(15_000 if command == "check" else 2_000_000, 100)
     atexit.register(gc.freeze)  # nor is a last collection of any use
     from derive.terms.errors import UsageError
 

@@ -12,6 +12,7 @@ from derive.refute import aims, messages
 from derive.refute.describe import show_scalar
 from derive.refute.forms import in_order
 from derive.refute.instances.builder import Builder, Instance, Trial
+from derive.refute.instances.bystanders import builder_for, tied_to
 from derive.refute.instances.noise import STILL, TWISTS
 from derive.refute.instances.proposals import Style
 from derive.refute.judge import Failure, exists, holds, judge
@@ -20,7 +21,7 @@ from derive.refute.numbers.polynomials import Poly
 from derive.refute.numbers.ring import Scalar
 from derive.refute.tables import load_values
 from derive.terms.nodes import Symbol, Term, walk
-from derive.terms.statements import Statement
+from derive.terms.statements import RELATIONS, Statement
 from derive.terms.substitute import substitute
 
 BUDGET = 100_000  # units of work for one attack
@@ -101,8 +102,8 @@ class _Series:
 
 
 @lru_cache(maxsize=32)
-def _series(assumptions: tuple[Statement, ...], others: frozenset[Symbol], marks: tuple[Scalar, ...]) -> _Series:
-    return _Series(Builder(assumptions, others, marks), map(_trial, count()), _FIRST_STEP)
+def _series(assumptions: tuple[Statement, ...], symbols: frozenset[Symbol], marks: tuple[Scalar, ...]) -> _Series:
+    return _Series(builder_for(assumptions, symbols, marks), map(_trial, count()), _FIRST_STEP)
 
 
 @dataclass(eq=False, repr=False)
@@ -135,11 +136,12 @@ class _Attack:
         self.found: _Break | None = None
         self.allowed, self.one_step = _FIRST_STEP, _ONE_STEP
         self.second_looks = 2
+        self.all_exists = False  # if so, the first counterexample is of the worst kind that there is
         self.is_in_vain = _own_attack(claim) is not None
 
     @property
     def settled(self) -> bool:
-        return self.found is not None and (isinstance(self.found.fault, Undefined) or not self.risks)
+        return self.found is not None and (isinstance(self.found.fault, Undefined) or self.all_exists or not self.risks)
 
     def run(self, series: _Series, budget: int, instances: int, *, to_improve: bool = False) -> None:
         if budget < _WORTH_STARTING or self.is_in_vain:
@@ -162,11 +164,10 @@ class _Attack:
         return small and not self.claim.random and all(x in (0, 1, 2, 3) for x in cells)
 
     def shared_series(self) -> _Series:
-        others = self.claim.symbols.difference(*(statement.symbols for statement in self.assumptions))
-        return _series(self.assumptions, others, self.marks)
+        return _series(self.assumptions, tied_to(self.assumptions, self.claim.symbols), self.marks)
 
     def series(self, trials: Iterable[Trial], *more: Statement) -> _Series:
-        return _Series(Builder((*self.assumptions, *more), self.claim.symbols, self.marks), trials)
+        return _Series(builder_for((*self.assumptions, *more), self.claim.symbols, self.marks), trials)
 
     def _try(self, instance: Instance, digits: int = USUAL_DIGITS) -> int:
         fault = None
@@ -191,7 +192,9 @@ class _Attack:
             return fault if fault.node else None
         return verdict if isinstance(verdict, Failure) else None
 
-    def search(self, budget: int) -> None:
+    def search(self, budget: int, is_shown_to_exist: Callable[[Term], bool] = lambda _: False) -> None:
+        if self.risks and self.claim.op in RELATIONS:
+            self.all_exists = all(map(is_shown_to_exist, self.claim.args))
         self._meet_premises(budget)
         if not self.settled:
             self.run(self.shared_series(), budget * 3 // 5, _INSTANCES)
@@ -283,13 +286,18 @@ def _own_attack(claim: Statement | Term) -> Callable[..., Counterexample | None]
     )
 
 
-def attack(assumptions: Sequence[Statement], claim: Statement | Term, budget: int = BUDGET) -> Counterexample | None:
+def attack(
+    assumptions: Sequence[Statement],
+    claim: Statement | Term,
+    budget: int = BUDGET,
+    is_shown_to_exist: Callable[[Term], bool] = lambda _: False,
+) -> Counterexample | None:
     """An instance of the assumptions on which a term of the claim does not exist, or else on which it is false."""
     if own := _own_attack(claim):
         return own(assumptions, claim, budget)
     search = _Attack(tuple(assumptions), claim)
     if isinstance(claim, Statement) or search.risks:
-        search.search(budget)
+        search.search(budget, is_shown_to_exist)
     if search.found is None:
         return None
     search.shrink(budget // 16)

@@ -75,6 +75,9 @@ class Unbound(Unknown):
         self.symbol = symbol
 
 
+CHOICES: set[str] = set()  # the operators whose value depends on an environment's `choice`
+
+
 class Environment:
     """Values of symbols, with `whole` for sizes and indices. A term is kept in the outermost one that fixes it."""
 

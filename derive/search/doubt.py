@@ -6,7 +6,7 @@ from contextvars import ContextVar
 
 from derive.kernel.polynomials import Exhausted
 
-PATIENCE = 25  # goals; few true steps open more
+PATIENCE = 60  # goals; few true steps open more
 
 
 class Doubt:
@@ -20,8 +20,17 @@ class Doubt:
         if self._confirmed:
             raise Exhausted
 
+    def lose_patience(self) -> None:
+        self._goals = max(self._goals, PATIENCE - 1)
+
 
 current: ContextVar[Doubt | None] = ContextVar("doubt", default=None)
+
+
+def before_a_long_shot() -> None:
+    """For a tactic that costs much and that few true steps need: the next goal asks, if none has."""
+    if (doubts := current.get()) is not None:
+        doubts.lose_patience()
 
 
 @contextmanager

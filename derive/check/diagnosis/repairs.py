@@ -58,7 +58,8 @@ class Advice(NamedTuple):
 def diagnosis(scope: Scope, statement: Statement, found: Counterexample | None) -> list[Advice]:
     if sum(1 for _ in islice(walk(statement, unfold=True), MAX_NODES + 1)) > MAX_NODES:
         return []
-    return within_limits(lambda: list(_advice(scope, statement, found))) or []
+    # In a copy, or every later step would carry the terms of all these guesses.
+    return within_limits(lambda: list(_advice(scope.fork(), statement, found))) or []
 
 
 def advice(scope: Scope, statement: Statement, found: Counterexample | None) -> list[str]:
@@ -134,7 +135,7 @@ def _slip(scope: Scope, statement: Statement, found: Counterexample | None) -> S
 
 def _repairs(scope: Scope, statement: Statement) -> bool:
     """A premise that has become impossible is no repair."""
-    return scope.proves(statement, budget=_QUICK_PROOF) and all(
+    return scope.proves_a_guess(statement, _QUICK_PROOF) and all(
         is_false_somewhere(scope.stage.assumptions, vacuity) for vacuity in vacuities(scope.meant(statement))
     )
 

@@ -99,15 +99,17 @@ class Builder:
             sizes = with_member_sizes(sizes, of_sizes, self.bounds + caps, skip, self.rng)
         if sizes is None:
             return None
-        start = Environment(sizes, {}).choosing(next(self.choices))
-        try:
-            env = self._by_members(start, trial) if self.by_members else self._from(start, trial)
-        except (Undefined, Unknown, NoSuchMember):
-            return None
-        if env is None:
+        if (env := self.at(Environment(sizes, {}).choosing(next(self.choices)), trial)) is None:
             return None
         self.failures = 0
         return Instance(sizes, env.values, env.choice)
+
+    def at(self, start: Environment, trial: Trial) -> Environment | None:
+        """Values that meet every assumption, at these sizes."""
+        try:
+            return self._by_members(start, trial) if self.by_members else self._from(start, trial)
+        except (Undefined, Unknown, NoSuchMember):
+            return None
 
     def _from(self, start: Environment, trial: Trial) -> Environment | None:
         order = self._order()

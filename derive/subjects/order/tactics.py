@@ -14,6 +14,7 @@ from derive.kernel.rules import evident
 from derive.search.arithmetic.linear import combination_of
 from derive.search.base import Search
 from derive.search.consequences import follow
+from derive.search.doubt import before_a_long_shot
 from derive.search.escalation import Goal
 from derive.search.forms import by_left_inverse
 from derive.search.hooks import CLASH, EQUALITY, FIND, HINT, LAST_RESORT, LEARN
@@ -86,6 +87,8 @@ def _may_be_square(s: Search, word: Word) -> bool:
 
 @EQUALITY(turn=60, effort=3)
 def _between_signs(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    if len(s.goals.open) == 1:
+        before_a_long_shot()
     yield _by_squaring(s, poly) if not poly.is_scalar or len(poly.terms) < 4 else None
     if poly.is_square and (above := s.find(("semidefinite", poly), 2)):
         yield (below := s.find(("semidefinite", -poly), 2)) and by(antisymmetry, above, below)

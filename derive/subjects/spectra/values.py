@@ -5,7 +5,7 @@ from functools import partial
 from itertools import repeat
 from random import Random
 
-from derive.refute.evaluate import Degree, Environment, OperatorValue
+from derive.refute.evaluate import CHOICES, Degree, Environment, OperatorValue
 from derive.refute.forms import declared
 from derive.refute.instances import reading
 from derive.refute.instances.proposals import Proposer
@@ -146,6 +146,8 @@ def _declare(name: str, value: Callable[[Term, Environment], Matrix]) -> None:
         slow_on_unknowns=True,
     )
     reading.MENTIONED[name] = _note_decomposition
+    if name.endswith("vectors"):
+        CHOICES.add(name)
 
 
 _declare("eigenvalues", _eigenvalues)
