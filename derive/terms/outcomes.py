@@ -31,6 +31,13 @@ def is_closed(statement: Statement) -> bool:
     return PREDICATES[statement.op].closed and all(map(_is_continuous, statement.args))
 
 
+def may_jump(statement: Statement, assumptions: Sequence[Statement]) -> bool:
+    """Whether a relation may give one of its symbols a value that it has at no outcome nearby, as u = I{v = 0} does."""
+    relations = linked(statement, list(_relations(assumptions)))
+    sides = (side for each in relations for node in walk(each) if isinstance(node, Statement) for side in node.args)
+    return not all(_is_continuous(side) for side in sides if isinstance(side, Term))
+
+
 def _is_continuous(term: Term) -> bool:
     def is_tame(node: Node) -> bool:
         if isinstance(node, Symbol) or OPERATORS[node.op].continuous:

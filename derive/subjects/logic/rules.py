@@ -12,7 +12,7 @@ from derive.kernel.polynomials import Poly, require, sized
 from derive.kernel.statements import EXISTENCE_RULES, PROOF_RULES, existence, show, show_each, under_premise
 from derive.subjects.calculus.differentials import rough_operands
 from derive.subjects.families.members import value_for
-from derive.terms.outcomes import is_closed
+from derive.terms.outcomes import is_closed, may_jump
 from derive.terms.sizes import Size
 from derive.terms.statements import All, Eq, Statement
 
@@ -86,11 +86,12 @@ def _at_outcome(k: Context, whole: Statement, fixed: Statement, values: Values) 
 @rule
 def _each_at_outcome(k: Context, pairs: list[tuple[Statement, Statement]], values: Values) -> Claim:
     """Each part holds at the outcome in hand, or else is closed and holds almost surely."""
+    assumed = [token.statement for token in k.hypotheses if isinstance(token, Assumed)]
     for part, there in pairs:
         try:
             show(k, there, values)
         except Unproved as missing:
-            if part is there or not is_closed(part) or polys_in(values):
+            if part is there or not is_closed(part) or polys_in(values) or may_jump(part, assumed):
                 raise
             try:
                 closed_condition(k, part, values)
