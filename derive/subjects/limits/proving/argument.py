@@ -9,6 +9,7 @@ from derive.kernel.statements import at_point, unbound
 from derive.subjects.limits.growth import size_of, varies_with
 from derive.subjects.limits.proving.conclusion import leading_part, need_bounded, need_law, need_vanishing
 from derive.subjects.limits.proving.expansion import Expansion
+from derive.subjects.limits.proving.known import suppose_unique
 from derive.subjects.limits.proving.lasting import need_clash
 from derive.subjects.limits.proving.setting import Guide
 from derive.subjects.limits.syntax import LIMITS
@@ -33,6 +34,7 @@ def _expanded(x: Expansion, statement: Statement) -> Claim:
     """What is supposed on the way is true of large n, and is then discharged."""
     term, target = statement.args[0], statement.args[-1]
     suppose_large(x, statement)
+    suppose_unique(x)
     x.whole = unwrapped(term)
     if statement.op == "bounded":
         need_bounded(x, x.expand(term))

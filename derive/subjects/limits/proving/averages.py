@@ -15,12 +15,14 @@ from derive.subjects.calculus.differentials import rough_operands
 from derive.subjects.limits.growth import changing_part, grows, leading, size_of
 from derive.subjects.limits.proving.mapping import as_polynomial
 from derive.subjects.limits.proving.samples import Sample
-from derive.subjects.limits.proving.series import Order, Series, added, exactly, largest, multiplied
+from derive.subjects.limits.proving.series import CONSTANT, Order, Series, added, exactly, largest, multiplied
 from derive.subjects.limits.proving.setting import Setting
 from derive.subjects.moments.syntax import E, HasMoments
+from derive.subjects.roots.syntax import norm
+from derive.subjects.sums.syntax import Sum
 from derive.terms.nodes import Node, Symbol, Term, size_term, unwrapped
 from derive.terms.reindexing import Reindexing
-from derive.terms.sizes import Size
+from derive.terms.sizes import SCALAR, Size
 
 
 class Rows(NamedTuple):
@@ -107,6 +109,8 @@ def averaged(x: Setting, sample: Sample, term: Term) -> Series:
     x.need_closed(term)
     provided(grows(index.count, x.n), "a sum whose length may not grow")
     summand = Summand(x, sample, index)
+    if unwrapped(body).op == "norm" and sample.lags(body, index) is None:
+        return _of_lengths(x, summand, unwrapped(body).args[0])
     series = summand.expand(body)
     provided(summand.lags, "a sum with no row of a sample in it")
     summand.need_in_sample()
@@ -126,6 +130,17 @@ def averaged(x: Setting, sample: Sample, term: Term) -> Series:
     total = multiplied(x.expand(size_term(index.count)), x.stripped(means), None)
     noise = (_noise(x, draw, first, light=summand.has_all_moments).shifted(order) for order, draw in kept)
     return added(total, *noise).cut(x.guide.length)
+
+
+def _of_lengths(x: Setting, summand: Summand, inner: Term) -> Series:
+    """By the triangle inequality, a length is that of its leading part, give or take the lengths of the others."""
+    series = summand.expand(inner)
+    lead, power = series.at(CONSTANT), (leading(summand.index.count, x.n) or (0,))[0]
+    is_steady = series.order == CONSTANT and x.is_settled(lead) and x.limit(lead) is lead
+    provided(is_steady and summand.lags and summand.has_all_moments, "the limit of such a sum of lengths")
+    summand.need_in_sample()
+    rest = series.after(CONSTANT).order
+    return added(x.expand(Sum(norm(lead), summand.index)), Series(SCALAR, (), rest and rest.times(Order(-power))))
 
 
 def _noise(x: Setting, draw: Fluctuation, first: Size, *, light: bool) -> Series:

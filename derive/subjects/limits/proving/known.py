@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, partial
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from derive.kernel.context import provided
@@ -62,6 +62,17 @@ def aliases(x: Setting) -> Iterator[Alias]:
     for (below, (low, middle)), (above, (same, high)) in permutations(ordered, 2):
         if middle is same:
             yield from _dominated(x, middle - low, high - low, 1, (below, above))
+
+
+def suppose_unique(x: Setting) -> None:
+    """A term has at most one limit in probability."""
+    limits = (fact for fact in x.hypotheses if fact.args[0].op == "converges" and _is_usable(x, fact))
+    for facts in combinations(limits, 2):
+        first, second = (fact.args[0] for fact in facts)
+        if first.args[:2] == second.args[:2] and all(isinstance(each.args[2], Term) for each in (first, second)):
+            for fact in facts:
+                read(fact, "holds")
+            x.suppose(Eq(first.args[2], second.args[2]))
 
 
 def _is_usable(x: Setting, fact: Fact) -> bool:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from derive.kernel.context import Context, Supposed, Unproved, Values, provided
@@ -186,10 +187,13 @@ def put(term: Term, values: Mapping[Symbol, Term]) -> Term:
 def _hypotheses(k: Context, values: Values) -> list[Fact]:
     """The parts of the assumptions and premises, except those about a symbol that has been given another value."""
     stated = [(token, statement) for token in k.hypotheses if (statement := _stated(token)) is not None]
-    stated.sort(key=lambda pair: str(pair[1]))  # a set has no order of its own
+    stated.sort(key=lambda pair: _written(pair[1]))  # a set has no order of its own
     changed = {symbol for symbol in values if symbol.kind != "index"}
     facts = (part for token, statement in stated for part in _parts(_hypothesis(("holds", statement, {}), token)))
     return [fact for fact in facts if changed.isdisjoint(fact.args[0].symbols)]
+
+
+_written = lru_cache(maxsize=256)(str)
 
 
 def _stated(token: object) -> Statement | None:
