@@ -35,7 +35,6 @@ class Expansion(Setting):
         self.used: list[Alias] = []
         self._done: dict[Term, Series] = {}
         self._failed: dict[Term, Unproved] = {}
-        self._open: set[Term] = set()
         self._detours = 0
 
     @cached_property
@@ -52,11 +51,11 @@ class Expansion(Setting):
     def expand(self, term: Term) -> Series:
         term = unwrapped(term)
         if term not in self._done:
-            provided(term not in self._open and not is_long(term, self.n), "such a limit")
+            provided(term not in self.in_hand and not is_long(term, self.n), "such a limit")
             if term in self._failed:
                 raise self._failed[term].with_traceback(None)
             alphabet.get().spend(10)
-            self._open.add(term)
+            self.in_hand.append(term)
             try:
                 self._done[term] = self._first(term)
             except Unproved as missing:
@@ -64,7 +63,7 @@ class Expansion(Setting):
                     self._failed[term] = missing
                 raise
             finally:
-                self._open.remove(term)
+                self.in_hand.pop()
         return self._done[term]
 
     def _first(self, term: Term) -> Series:

@@ -286,7 +286,6 @@ def _exponential(x: Setting, term: Term) -> Series:
     x.show(Lt(lead, 0))
     if order.power < 0:
         return Series(SCALAR, (), NEGLIGIBLE)
-    x.need_closed(term)  # one placeholder cannot stand for each term of a sum
     return exactly(x.vanishing(SCALAR))
 
 

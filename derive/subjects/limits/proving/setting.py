@@ -63,6 +63,7 @@ class Setting(ABC):
         self.limits: dict[Symbol, Term] = {}  # the placeholders that tend to a term in probability
         self.tight: dict[Symbol, Any] = {}  # the other placeholders, each with what is known of its limiting law
         self.stand_ins: dict[Symbol, Callable[[], Series]] = {}  # names for series, in terms that are to be expanded
+        self.in_hand: list[Term] = []  # the terms that are being expanded, the innermost last
         self.atoms: dict[Any, Series] = {}
 
     @abstractmethod
@@ -127,8 +128,14 @@ class Setting(ABC):
 
     # Placeholders
 
+    def _placeholder(self, name: str, shape: Shape) -> Symbol:
+        """One cannot stand for each term of a sum."""
+        for term in self.in_hand[-1:]:
+            self.need_closed(term)
+        return Symbol(name, "constant", shape)
+
     def tending_to(self, limit: Term) -> Symbol:
-        symbol = Symbol("s", "constant", limit.shape)
+        symbol = self._placeholder("s", limit.shape)
         self.limits[symbol] = limit
         return symbol
 
@@ -136,7 +143,7 @@ class Setting(ABC):
         return self.tending_to(zero(shape))
 
     def bounded(self, shape: Shape, law: Any = None) -> Symbol:
-        symbol = Symbol("z", "constant", shape)
+        symbol = self._placeholder("z", shape)
         self.tight[symbol] = law
         return symbol
 
