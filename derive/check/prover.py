@@ -11,13 +11,14 @@ from typing import NamedTuple, TypeVar, cast
 
 from derive import manifest
 from derive.check.readback import terms_of
-from derive.kernel.context import Context, Unproved, heavy_symbols
+from derive.kernel.context import Context, Unproved, Values, heavy_symbols
 from derive.kernel.facts import Claim, Fact
 from derive.kernel.gate import assume, clash, grounds
-from derive.kernel.lowering import value
+from derive.kernel.letters import generic_point
+from derive.kernel.lowering import points_of, value
 from derive.kernel.polynomials import Alphabet, Exhausted, Poly, Rejected, alphabet
 from derive.kernel.rules import absurd
-from derive.kernel.statements import proof
+from derive.kernel.statements import at_point, proof
 from derive.search import schemas
 from derive.search.base import FULL_EFFORT, Search
 from derive.search.clashes import find_clash
@@ -25,7 +26,8 @@ from derive.search.engine import Engine
 from derive.search.groebner.completion import resolve_short_overlaps
 from derive.search.hooks import UNFOLDINGS, WRITTEN
 from derive.search.ordering import weight
-from derive.terms.nodes import Node, Symbol, Term
+from derive.terms.namespace import home_of
+from derive.terms.nodes import Node, Symbol, Term, walk
 from derive.terms.statements import Eq, Law, Statement
 
 BUDGET = 400_000  # products of terms and the like, for one step
@@ -122,7 +124,7 @@ class Prover:
             fact = self._run(lambda: proof(self.k, statement, {}), budget, statement)
             attempt = self._accepted(fact, ("holds", statement, {}))
         except Unproved as missing:
-            return Attempt(False, left=self._left(missing, statement))
+            return Attempt(False, left=self._left(missing, statement, is_final=budget >= BUDGET))
         except Exhausted:
             return Attempt(False, left="The search used up its budget. Try smaller steps.")
         except Rejected as reason:
@@ -146,7 +148,7 @@ class Prover:
     def _terms(self, polys: list[Poly], written: Statement | Term) -> list[Term]:
         return _read_back(self.search, polys, written)
 
-    def _left(self, missing: Unproved, statement: Statement) -> str:
+    def _left(self, missing: Unproved, statement: Statement, *, is_final: bool) -> str:
         kind, *args = missing.args
         if kind == "alike":
             return "It is left to show that the terms have one law."
@@ -162,17 +164,36 @@ class Prover:
             terms = self._run(lambda: self._terms(args, statement), BUDGET // 40, statement)
         except Exhausted:
             return "What is left after reduction is too long to show."
+        if is_final:  # nobody reads what a quick try leaves
+            terms = [self.in_names(term, statement) for term in terms]
         form = _OF_SCALARS.get(kind) if args[0].is_scalar else None
         words = _worded(form or _LEFT_TO_SHOW.get(kind), kind, terms)
         return f"It is left to show that{', conditionally,' * is_conditional} {words}."
 
     def simplest(self, term: Term, budget: int = BUDGET) -> Term:
-        if term.indices:
-            return term
+        return term if term.indices else self.reduced(term, budget)
+
+    def reduced(self, term: Term, budget: int) -> Term:
+        """A suggestion, at arbitrary values of the term's indices."""
+
+        def read() -> Term:
+            values: Values = {}
+            for index in term.indices:
+                values = at_point(index, generic_point(index.count.replaced(values), points_of(values)), values)
+            return self._terms([value(self.k, term, values)], term)[0]
+
         try:
-            return self._run(lambda: self._terms([value(self.k, term, {})], term)[0], budget, term)
+            return self._run(read, budget, term)
         except _given_up():
             return term
+
+    def in_names(self, term: Term, written: Statement | Term, but: Term | None = None) -> Term:
+        """A term that was read back, in the author's names. `but` is one that would say nothing."""
+        from derive.narrate.naming import in_names
+
+        known = (*walk(written, unfold=True), *home_of(written).names.values())
+        names = [x for x in dict.fromkeys(known) if isinstance(x, Symbol) and x.kind == "defined" and x is not but]
+        return in_names(term, names, lambda name: self.reduced(name, BUDGET // 200), self.assumptions)
 
     def consult(self, question: Callable[[Search], Result]) -> Result | None:
         """What a tactic suggests. It is no proof."""

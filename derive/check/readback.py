@@ -112,6 +112,8 @@ class _Reader:
         return [self.entry(whole, picks)]
 
     def entry(self, whole: Term, picks: list[tuple[int, Letter]]) -> Term:
+        if whole.op == "transpose" and len(picks) == 1 and ONE not in whole.shape:
+            return self.entry(whole.args[0], [(1 - picks[0][0], picks[0][1])]).T
         origins = [home_of(whole).origins.get(pick.shape[0], 1) for _, pick in picks]
         positions = [self.size(pick.data + origin) for (_, pick), origin in zip(picks, origins, strict=True)]
         return Term("entry", (whole, *positions), tuple(zip((axis for axis, _ in picks), origins, strict=True)))

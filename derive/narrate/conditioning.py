@@ -1,58 +1,47 @@
-"""Conditional means and variances."""
+"""Conditioning first, and averaging the condition out again."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from derive.narrate.forms import added, flipped, parts_of, times
-from derive.narrate.moments import changed_moments, pieces
-from derive.narrate.moves import Move, Setting
-from derive.subjects.moments.syntax import E, Var
-from derive.terms.nodes import Symbol, Term, walk
+from derive.narrate.definitions import names_in
+from derive.narrate.forms import Word
+from derive.narrate.moments import MEANS, changed_moments, covariance, given_in, mean_of, varies
+from derive.narrate.moves import Move
+from derive.subjects.moments.syntax import E
+from derive.terms.nodes import Node, Term, walk
 from derive.terms.registry import CONDITIONAL
 
 
-def _varies(given: tuple[Term, ...], term: Term) -> bool:
-    """Whether it is not written as a function of what is given."""
-    if term in given or not term.random:
-        return False
-    if isinstance(term, Symbol):
-        return term.kind != "defined" or _varies(given, term.body)
-    parts = term.args[term.data :] if term.op in CONDITIONAL else term.args
-    return term.op in ("apply", "member") or any(_varies(given, part) for part in parts if isinstance(part, Term))
+def iterate_means(term: Term) -> Iterator[Move]:
+    def outer(mean: Term) -> Term | None:
+        inner = mean.args[0]
+        is_nested = inner.op == "mean_given" and set(given_in(mean)) <= set(given_in(inner))
+        return mean_of(inner.args[0], given_in(mean)) if is_nested else None
+
+    return changed_moments(term, MEANS, outer, "iterated means")
 
 
-def _mean(term: Term, given: tuple[Term, ...]) -> Term:
-    varies, means = partial(_varies, given), []
-    for part in parts_of(term):
-        left, core, right = pieces(part, varies)
-        means.append(times(left, E(core, given=given), right) if varies(part.term) else part.term)
-    return added(means, term.shape)
-
-
-def _variance(column: Term, given: tuple[Term, ...]) -> Term | None:
-    varies = partial(_varies, given)
-    parts = [part for part in parts_of(column) if varies(part.term)]
-    if len(parts) != 1:
+def _by_parts(given: Word, plain: bool, moment: Term) -> Term | None:
+    moving = [varies(arg, given) for arg in moment.args]
+    if not any(moving) or plain == any(name.random for name in names_in(moment)):
         return None
-    left, core, right = pieces(parts[0], varies)
-    return times(left, Var(times(core, right), given=given), left if left.is_scalar else flipped(left))
+    means = [mean_of(arg, given) if moves else arg for arg, moves in zip(moment.args, moving, strict=True)]
+    if moment.op == "mean":
+        return E(means[0])
+    between = covariance(means[0], means[-1])
+    return E(covariance(moment.args[0], moment.args[-1], given)) + between if all(moving) else between
 
 
-def take_out_known(term: Term) -> Iterator[Move]:
-    def taken_out(moment: Term) -> Term | None:
-        return (_mean if moment.op == "mean_given" else _variance)(moment.args[0], moment.args[1:])
+def fields(statements: Iterable[Node]) -> list[Word]:
+    """Whatever they condition on."""
+    moments = (node for each in statements for node in walk(each, unfold=True) if node.op in CONDITIONAL)
+    return list(dict.fromkeys(map(given_in, moments)))  # type: ignore[arg-type]
 
-    return changed_moments(term, ("mean_given", "var_given"), taken_out, "taking out what is known")
 
-
-def condition_first(setting: Setting, term: Term) -> Iterator[Move]:
-    """On whatever a hypothesis conditions on."""
-    moments = (node for statement in setting.hypotheses for node in walk(statement) if node.op in CONDITIONAL)
-    for given in dict.fromkeys(moment.args[moment.data :] for moment in moments):
-
-        def iterated(mean: Term, given: tuple[Term, ...] = given) -> Term | None:
-            return E(E(mean.args[0], given=given)) if _varies(given, mean.args[0]) else None
-
-        yield from changed_moments(term, ("mean",), iterated, "iterated means")
+def condition_first(known: Sequence[Word], term: Term, *, plain: bool) -> Iterator[Move]:
+    """Moments that are `plain` have no random name to write out first."""
+    for given in known:
+        yield from changed_moments(term, ("mean",), partial(_by_parts, given, plain), "iterated means")
+        yield from changed_moments(term, ("var", "cov"), partial(_by_parts, given, plain), "the law of total variance")

@@ -30,6 +30,7 @@ from derive.narrate.moves import (
     Setting,
     burden,
     factors_in,
+    may_occur,
     moved,
     rewritten,
     scanning,
@@ -64,6 +65,16 @@ def equations_of(statement: Statement) -> list[Equation]:
         pairs = [(a * a, a)] if statement.op == "idempotent" else [(a, statement.args[1]), (statement.args[1], a)]
     # Nobody puts something in place of a mere number, identity or zero.
     return [Equation(tidy(left), tidy(right), (statement,)) for left, right in pairs if factors_in(left)]
+
+
+def about_names(equation: Equation) -> Iterator[Equation]:
+    """The equation solved for each defined name that is one of its summands."""
+    parts = parts_of(equation.left)
+    for part in parts:
+        if part.lone is not None and _is_name(part.lone):
+            rest = total([other for other in parts if other is not part], part.shape)
+            value = tidy(equation.right - rest)
+            yield from [Equation(part.lone, value, equation.why)] * (part.lone not in factors_in(value))
 
 
 def _in_sums(equation: Equation, whole: Term) -> Term | None:
@@ -106,7 +117,7 @@ def _replaced(term: Term, equation: Equation, closed: tuple[str, ...]) -> Term:
 def use(equations: Iterable[Equation], term: Term) -> Iterator[Move]:
     """Never under a derivative: an equation that holds at a point need not hold around it."""
     for equation in equations:
-        if equation.left.symbols <= term.symbols:
+        if may_occur(equation.left, term):
             yield from moved(term, replaced(term, equation, DERIVATIVES), equation.why)
 
 

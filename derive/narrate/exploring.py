@@ -17,11 +17,14 @@ from derive.narrate import (
     inverses,
     moments,
     structures,
+    theorems,
     traces,
 )
+from derive.narrate.asides import Asides
 from derive.narrate.forms import key, tidy
-from derive.narrate.moves import Move, Rule, Setting, length, unworked
-from derive.terms.nodes import Term
+from derive.narrate.moves import Move, Rule, Setting, factors_in, length, unworked
+from derive.terms.nodes import Term, walk
+from derive.terms.registry import BINDERS
 
 LONGEST_LINE = 120
 _BUDGET = 2500  # the total length of the lines to look at
@@ -30,7 +33,18 @@ _LENGTH_OF_A_LINE = 12
 _OUT_OF_TURN = 1.8
 
 
-def rules(setting: Setting, start: Term, goal: Term | None) -> list[Rule]:
+def _is_in_matrices(term: Term) -> bool:
+    return not any(node.op in (*BINDERS, "entry") for node in walk(term, unfold=True)) and bool(factors_in(term))
+
+
+def _leads_to(equation: equations.Equation, goal: Term) -> bool:
+    """Whether it trades a name that the goal lacks for some that the goal has, at any depth."""
+    below = set(walk(goal, unfold=True))
+    brought = definitions.names_in(equation.right)
+    return equation.left not in below and sum(1 if name in below else -1 for name in brought) > 0
+
+
+def rules(setting: Setting, start: Term, goal: Term | None, asides: Asides | None = None) -> list[Rule]:
     """What shortens a line comes first, and what lengthens it is put off until nothing else is left."""
     ends = (start,) if goal is None else (start, goal)
     asked = {key(end) for end in ends}
@@ -42,6 +56,10 @@ def rules(setting: Setting, start: Term, goal: Term | None) -> list[Rule]:
     wanted = start.symbols if goal is None else goal.symbols
     longer = [each for each in known if not each.shortens]
     towards = [each for each in longer if each.right.symbols - each.left.symbols <= wanted or unworked(start)]
+
+    fields = conditioning.fields([*setting.hypotheses, *ends])
+    solved = (each for equation in known for each in equations.about_names(equation))
+    named = [each for each in solved if goal is not None and _leads_to(each, goal)]
 
     def unfold(chosen: Callable[[Term], bool]) -> Rule:
         return partial(definitions.unfold, chosen, foldable, goal)
@@ -61,22 +79,36 @@ def rules(setting: Setting, start: Term, goal: Term | None) -> list[Rule]:
         moments.drop_constants,
         moments.split_means,
         partial(moments.pull_constants, setting),
-        conditioning.take_out_known,
-        partial(conditioning.condition_first, setting),
+        conditioning.iterate_means,
+        partial(moments.add_variances, setting),
+        partial(conditioning.condition_first, fields, plain=True),
         partial(calculus.differentiate, setting),
+        calculus.split_derivatives,
+        calculus.chain_rule,
         traces.split_traces,
         traces.split_determinants,
         traces.split_logarithms,
         structures.multiply_blocks,
         structures.multiply_kroneckers,
+        *([structures.sums_as_products] if goal is not None and _is_in_matrices(goal) else []),
         structures.split_sums,
         moments.of_entries,
         structures.take_entries,
         structures.multiply_ones,
         partial(moments.quadratic_forms, ends if goal is not None else ()),
+        *([asides.shorten, partial(asides.work_out, 10, True)] if asides else []),
+        partial(moments.normal_forms, setting),
+        structures.sums_as_traces,
+        structures.restore_rows,
+        partial(equations.use, named),
         unfold(lambda name: name not in kept and name not in foldable),
         moments.factor_in_spreads,
+        partial(conditioning.condition_first, fields, plain=False),
         moments.second_moments,
+        *([partial(asides.work_out, 30, False)] if asides else []),
+        partial(theorems.use_theorems, setting),
+        theorems.write_out_softmax,
+        partial(equations.use, theorems.decompositions(setting, ends)),
         algebra.move_scalars,
         partial(algebra.collect_coefficients, setting),
         partial(inverses.invert, setting),
@@ -112,7 +144,9 @@ class Reached:
     def lead(self, move: Move, line: Reached) -> None:
         """Note where a move goes. It costs its lines, and more if an earlier rule had somewhere to go."""
         terms = [move.term, *([move.via.term] if move.via else [])]
-        price = sum(1 + length(term) / _LENGTH_OF_A_LINE for term in terms) * (_OUT_OF_TURN if self.after else 1)
+        price = sum(move.weight + length(term) / _LENGTH_OF_A_LINE for term in terms) * (
+            _OUT_OF_TURN if self.after else 1
+        )
         self.after.append((move, line, price))
         self._spread()
 
@@ -126,8 +160,8 @@ class Reached:
 class Exploration:
     """Follows the first rule that applies for as long as one does, then the ways that depart least from that one."""
 
-    def __init__(self, start: Term, ordered: Sequence[Rule]) -> None:
-        self._rules, self._turns, self._budget = ordered, count(), _BUDGET
+    def __init__(self, start: Term, ordered: Sequence[Rule], budget: int = _BUDGET) -> None:
+        self._rules, self._turns, self._budget = ordered, count(), budget
         self._waiting: list[tuple[int, int, int, Reached, Iterator[Move]]] = []
         self.lines: dict[Hashable, Reached] = {}
         self._add(Reached(tidy(start)), 0, 0)

@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import takewhile
 from operator import mul
 from typing import NamedTuple
 
 from derive.terms.nodes import Term, fitted, number, size_term
 from derive.terms.operators import I, inv
+from derive.terms.registry import CONDITIONAL
 from derive.terms.sizes import SCALAR, Shape
 
 SUMS = ("add", "sub")
@@ -18,7 +20,19 @@ DERIVATIVES = ("grad", "hessian", "jacobian")
 LONGEST_POWER = 4  # of a matrix or a sum, that is still written out
 _LARGEST_EXPONENT = 64
 # Only the first argument of these is a value: the others are subscripts, indices, variables and exponents.
-_ONE_VALUE = ("entry", "slice", "delete", "sum", "product", "stack", "power", *DERIVATIVES)
+_ONE_VALUE = (
+    "entry",
+    "slice",
+    "delete",
+    "sum",
+    "product",
+    "stack",
+    "power",
+    "mapped",
+    "sum_where",
+    "product_where",
+    *DERIVATIVES,
+)
 remembered = lru_cache(maxsize=4096)
 
 Word = tuple[Term, ...]
@@ -48,18 +62,7 @@ class Part(NamedTuple):
 
     @property
     def term(self) -> Term:
-        if not self.number:
-            return fitted(number(0), self.shape)
-        above = _powers(abs(self.number.numerator), self.scalars)
-        below = _powers(self.number.denominator, [(base, -power) for base, power in self.scalars])
-        word = list(self.word) or [I(size_term(self.shape[0]))] * (self.shape != SCALAR)
-        if below and self.shape == SCALAR:
-            above, word = above + word, []
-        factors = ([reduce(mul, above or [number(1)]) / reduce(mul, below)] if below else above) + word
-        first, *rest = factors or [number(1)]
-        if self.number < 0:
-            first = number(-first.data) if first.op == "number" else -first
-        return reduce(mul, rest, first)
+        return _written(self)
 
     def scaled(self, factor: Fraction | int) -> Part:
         return self._replace(number=self.number * factor)
@@ -68,6 +71,22 @@ class Part(NamedTuple):
         """A scalar, with its inner product as one more scalar factor."""
         scalars = _merged([*self.scalars, (reduce(mul, self.word), 1)]) if self.word else self.scalars
         return Part(SCALAR, self.number, scalars)
+
+
+@remembered
+def _written(part: Part) -> Term:
+    if not part.number:
+        return fitted(number(0), part.shape)
+    above = _powers(abs(part.number.numerator), part.scalars)
+    below = _powers(part.number.denominator, [(base, -power) for base, power in part.scalars])
+    word = list(part.word) or [I(size_term(part.shape[0]))] * (part.shape != SCALAR)
+    if below and part.shape == SCALAR:
+        above, word = above + word, []
+    factors = ([reduce(mul, above or [number(1)]) / reduce(mul, below)] if below else above) + word
+    first, *rest = factors or [number(1)]
+    if part.number < 0:
+        first = number(-first.data) if first.op == "number" else -first
+    return reduce(mul, rest, first)
 
 
 def _powers(whole: int, scalars: Iterable[tuple[Term, int]]) -> list[Term]:
@@ -182,23 +201,30 @@ def added(terms: Iterable[Term], shape: Shape) -> Term:
     return total([part for term in terms for part in parts_of(term)], shape)
 
 
+@remembered
 def times(*terms: Term) -> Term:
     return reduce(multiplied, map(part_of, terms), Part(SCALAR)).term
 
 
+@remembered
 def tidy(term: Term) -> Term:
     return total(parts_of(term), term.shape)
 
 
 def values(term: Term) -> Word:
     """The arguments that may be rewritten."""
-    return () if term.op in ("identity", "ones", "zeros") else term.args[:1] if term.op in _ONE_VALUE else term.args
+    if term.op in ("identity", "ones", "zeros", "member", "call"):
+        return ()
+    if term.op in CONDITIONAL:
+        return term.args[: term.data]
+    return term.args[:1] if term.op in _ONE_VALUE else tuple(takewhile(lambda arg: isinstance(arg, Term), term.args))
 
 
 def with_values(term: Term, new: Sequence[Term]) -> Term:
     return term.with_args((*new, *term.args[len(new) :]))
 
 
+@remembered
 def transposed(term: Term) -> Term:
     """The transpose, taken term by term and factor by factor."""
     flipped_parts = [
@@ -212,7 +238,7 @@ def flipped(factor: Term) -> Term:
     """The transpose of one factor. A sum stays in its brackets."""
     if factor.op == "transpose":
         return factor.args[0]
-    if factor.op in ("var", "diag", "sqrt") or factor.is_scalar:
+    if factor.op in ("var", "var_given", "diag", "sqrt") or factor.is_scalar:
         return factor
     if factor.op in ("inv", "pinv"):
         inner = transposed(factor.args[0])
@@ -226,6 +252,7 @@ def key(term: Term) -> Hashable:
     return term.shape, frozenset(Counter((part.number, like(part)) for part in parts_of(term)).items())
 
 
+@remembered
 def like(part: Part) -> Hashable:
     """Equal for summands that differ only in their number."""
     plain = part.without_word() if part.shape == SCALAR else part
@@ -245,7 +272,7 @@ def factor_key(factor: Term) -> Hashable:
     if factor.op == "mul":
         word = _word(factor)
         return frozenset((word_key(word), word_key(tuple(map(flipped, reversed(word))))))
-    keys = tuple(map(key, factor.args))
+    keys = tuple(key(arg) if isinstance(arg, Term) else arg for arg in factor.args)
     if factor.op in ("var", "cov"):
         return "cov", frozenset(keys) if factor.is_scalar else (keys[0], keys[-1])
     return factor.op, None if factor.op in ("sum", "product") else factor.data, keys

@@ -79,6 +79,8 @@ def invert(setting: Setting, term: Term) -> Iterator[Move]:
         if factor.op != "inv":
             return None
         inner = part_of(factor.args[0])
+        if factor.args[0].op in SUMS and all(part.number < 0 for part in parts_of(factor.args[0])):
+            return -inv(total([part.scaled(-1) for part in parts_of(factor.args[0])], factor.shape))
         if inner.lone is not None and inner.lone.op != "inv":
             return None
         if len(inner.word) < 2 or all(f.shape == factor.shape and setting.proves(Invertible(f)) for f in inner.word):

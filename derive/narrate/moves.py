@@ -21,10 +21,11 @@ from derive.narrate.forms import (
     with_values,
 )
 from derive.terms.nodes import Function, Node, Symbol, Term
+from derive.terms.registry import BINDERS
 from derive.terms.statements import Statement
 
 Reason = tuple[str | Node | Function, ...]
-_UNWORKED = ("mean", "var", "cov", "mean_given", "var_given", "cov_given", *DERIVATIVES)
+UNWORKED = ("mean", "var", "cov", "mean_given", "var_given", "cov_given", *DERIVATIVES)
 
 
 @dataclass
@@ -36,6 +37,8 @@ class Setting:
     names: Sequence[Symbol]  # in scope, in order of declaration
     reduced: Callable[[Term], Term]  # one term for all that are evidently equal
     proves: Callable[[Statement], bool]
+    grounds: Callable[[Statement], tuple[Sequence[Statement], Sequence[str]]]  # the hypotheses and rules of its proof
+    is_printable: Callable[[Node], bool]
 
     def __post_init__(self) -> None:
         self.reduced, self.proves = cache(self.reduced), cache(self.proves)
@@ -47,6 +50,7 @@ class Setting:
 class Line(NamedTuple):
     term: Term
     why: Reason
+    weight: float = 1  # how many plain lines' work it is
 
 
 class Move(NamedTuple):
@@ -54,9 +58,14 @@ class Move(NamedTuple):
     why: Reason
     back: Reason | None = None  # the reason when the chain runs the other way, if it is another
     via: Line | None = None  # a line to show on the way, which no rule goes on from
+    weight: float = 1
 
 
 Rule = Callable[[Term], Iterator[Move]]
+
+
+def listed(reasons: Sequence[Reason]) -> Reason:
+    return tuple(piece for reason in reasons for piece in (",", *reason))[1:]
 
 
 def moved(before: Term, after: Term, why: str | Reason, back: str | None = None) -> Iterator[Move]:
@@ -159,11 +168,28 @@ def length(term: Term) -> int:
 def unworked(term: Term) -> int:
     """How much stands under a moment or a derivative, in definitions too."""
     if isinstance(term, Symbol):
-        return unworked(term.body) if term.kind == "defined" else 0
+        return unworked(term.body) if term.kind == "defined" and not _is_parameter(term) else 0
     below = sum(map(unworked, values(term))) + (unworked(term.data.body) if term.op == "apply" else 0)
-    return below + (10 + length(term)) * (term.op in _UNWORKED)
+    return below + (10 + length(term)) * (term.op in UNWORKED)
 
 
 def burden(term: Term) -> int:
     """Lower for a term that is nearer to an answer."""
     return length(term) + 2 * unworked(term)
+
+
+def has_binder(term: Term) -> bool:
+    return any(factor.op in BINDERS for factor in factors_in(term))
+
+
+def may_occur(piece: Term, term: Term) -> bool:
+    """A quick test, by their symbols. An index may be bound in the term."""
+    return all(symbol.kind == "index" for symbol in piece.symbols - term.symbols)
+
+
+def _is_parameter(name: Symbol) -> bool:
+    """A name for a moment of declared symbols, such as Σ for Var(z), is as worked out as it can be."""
+    factors = factors_in(name.body)
+    if name.random or any(factor.op in (*DERIVATIVES, "apply") for factor in factors):
+        return False
+    return not any(isinstance(f, Symbol) and f.kind == "defined" and (f.random or unworked(f)) for f in factors)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from derive.narrate.forms import SUMS, Part, added, part_of, parts_of, times, transposed
 from derive.narrate.inverses import cancel
 from derive.narrate.moves import Move, factors_in, moved, rewritten
+from derive.subjects.blocks.syntax import ones
 from derive.subjects.determinants.syntax import det
 from derive.subjects.powers.syntax import log
 from derive.terms.nodes import Term, number, size_term
@@ -18,6 +19,8 @@ def _trace(matrix: Term) -> Term:
     def of_word(part: Part) -> Term:
         if not part.word:
             return size_term(part.shape[0])
+        if [factor.op for factor in part.word] == ["diag"]:
+            return times(ones(size_term(part.shape[0])).T, part.word[0].args[0])
         return _trace(product) if (product := times(*part.word)).op in SUMS else tr(product)
 
     return added([part.coefficient * of_word(part) for part in parts_of(matrix)], SCALAR)
@@ -33,7 +36,9 @@ def split_traces(term: Term) -> Iterator[Move]:
         return factor.args[0] if factor.op == "tr" and factor.args[0].is_scalar else None
 
     plain = all(factor.args[0].op == "identity" for factor in factors_in(term) if split(factor) is not None)
-    yield from moved(term, rewritten(term, factors=split), "trace of the identity" if plain else "the trace is linear")
+    diagonal = all(factor.args[0].op == "diag" for factor in factors_in(term) if split(factor) is not None)
+    why = "trace of the identity" if plain else "the sum of the diagonal" if diagonal else "the trace is linear"
+    yield from moved(term, rewritten(term, factors=split), why)
     yield from moved(term, rewritten(term, factors=of_scalar), "a scalar is its own trace")
 
 

@@ -97,6 +97,11 @@ def _simplest_left_side(scope: Scope, statement: Statement) -> Term | None:
     if statement.op not in RELATIONS:
         return None
     simple = scope.simplest(statement.args[0], budget=_QUICK_PROOF)
+    if simple is not None:
+        left = statement.args[0]
+        named = scope.prover.in_names(simple, statement, but=left)
+        if str(named) not in map(str, statement.args) and scope.proves(Eq(left, named), budget=_QUICK_PROOF):
+            simple = named
     if simple is None or len(text := str(simple)) > _LONGEST_SUGGESTION or text in map(str, statement.args):
         return None
     return simple

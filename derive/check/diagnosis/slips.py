@@ -1,15 +1,16 @@
 """The usual slips, as small changes to a statement. Each is its own repair, so the same list serves both ways."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import cache, reduce
+from itertools import chain, permutations
 from operator import mul
 from typing import NamedTuple
 
-from derive.terms.nodes import Node, Symbol, Term, number, size_term
-from derive.terms.operators import inv
-from derive.terms.registry import BINDERS
+from derive.terms.nodes import Node, Symbol, Term, number, size_term, walk
+from derive.terms.operators import I, inv
+from derive.terms.registry import BINDERS, DERIVATIVES
 from derive.terms.sizes import Size
-from derive.terms.statements import Statement
+from derive.terms.statements import Law, Statement
 
 # Arguments that are not values: sizes, subscripts, indices and variables.
 _ONLY_FIRST = ("entry", "slice", "delete", "grad", "hessian", "jacobian", "power", "where")
@@ -38,16 +39,44 @@ def slips(statement: Statement) -> Iterator[Slip]:
     """Each well-shaped statement one slip away: the last side first, and small parts first."""
     sizes = [size for s in sorted(statement.symbols, key=lambda s: s.serial) for size in s.shape if size.symbols]
     seen = {statement}
-    for whole, before, after in _changes(statement, list(dict.fromkeys(sizes)), None):
+    for whole, before, after in chain(_identities(statement), _changes(statement, list(dict.fromkeys(sizes)), None)):
         if isinstance(whole, Statement) and not whole.fault and whole not in seen:
             seen.add(whole)
             yield Slip(whole, before, after)
+
+
+def _identities(statement: Statement) -> Iterator[_Change]:
+    """Every scalar that is added to a square matrix becomes that multiple of the identity."""
+    changes: list[tuple[Node, Node]] = []
+
+    @cache
+    def mended(node: Node) -> Node:
+        if not node.fault:
+            return node
+        args = tuple(map(mended, node.args))
+        if node.op in ("add", "sub") and not any(arg.fault for arg in args):
+            for k, (scalar, matrix) in enumerate((args, args[::-1])):
+                if scalar.is_scalar and not matrix.is_scalar and matrix.shape[0] is matrix.shape[1]:
+                    identity = I(size_term(matrix.shape[0]))
+                    changes.append((scalar, multiple := identity if scalar is number(1) else scalar * identity))
+                    args = (matrix, multiple) if k else (multiple, matrix)
+        return node.with_args(args)
+
+    whole = mended(statement)
+    return ((whole, *change) for change in changes[:1])
 
 
 def _changes(node: Node, sizes: list[Size], parent: Node | None) -> Iterator[_Change]:
     if isinstance(node, Statement):
         for op in _OTHER_RELATIONS.get(node.op, ()):
             yield Statement(op, node.args), node, Statement(op, node.args)
+        if (
+            node.op == "eq"
+            and any(part.op in DERIVATIVES for part in walk(node.args[0]))
+            and node.args[1].op in ("add", "sub")
+        ):
+            # A gradient's sign is the commonest slip, and a long side has many others to try first.
+            yield Statement("eq", (node.args[0], turned := _negated(node.args[1]))), node.args[1], turned
     for k in _positions(node):
         for changed_arg, before, after in _changes(node.args[k], sizes, node):
             yield node.with_args((*node.args[:k], changed_arg, *node.args[k + 1 :])), before, after
@@ -69,7 +98,10 @@ def _variants(term: Term, sizes: list[Size], parent: Node) -> Iterator[Term]:
         return
     if term.size is not None and not term.indices:
         units = (number(1), number(-1)) if parent.op in ("mul", "div") else ()  # nobody writes 1x or x/1
-        yield from (other for other in _other_sizes(term.size, sizes) if other not in units)
+        others = _other_sizes(term.size, sizes)
+        if isinstance(parent, Law):  # degrees of freedom are observations less parameters, whatever was written
+            others = chain(others, (size_term(a - b - k) for k in (0, 1) for a, b in permutations(sizes, 2)))
+        yield from (other for other in others if other not in units)
         if term.op == "number" and parent.op in ("mul", "eq"):
             yield number(-term.data)
         return
@@ -105,6 +137,18 @@ def _changed_operators(term: Term) -> Iterator[Term]:
             if left.is_scalar and not left.fault:
                 yield right
                 yield right / left
+
+
+def _negated(term: Term) -> Term:
+    """With the sign of every summand changed."""
+    if term.op == "sub" and term.args[0].op not in ("add", "sub"):
+        return term.args[1] - term.args[0]
+    if term.op in ("add", "sub"):
+        return _negated(term.args[0]) + term.args[1] if term.op == "sub" else _negated(term.args[0]) - term.args[1]
+    first, *rest = _factors(term)
+    return reduce(
+        mul, rest, first.args[0] if first.op == "neg" else number(-first.data) if first.op == "number" else -first
+    )
 
 
 def _factors(term: Term) -> list[Term]:

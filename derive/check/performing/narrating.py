@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from operator import attrgetter
 from typing import Any
 
 from derive.check.commands import Fill, FillLimit, Question, Simplify
 from derive.check.limits import within_limits
+from derive.check.prover import BUDGET
 from derive.check.scope import Scope
 from derive.narrate.answers import answers
-from derive.narrate.chains import UNEXPLAINED, chain
+from derive.narrate.chains import chain
+from derive.narrate.gaps import UNEXPLAINED
 from derive.narrate.moves import Setting
 from derive.terms.errors import UsageError
+from derive.terms.families import declared_index
+from derive.terms.functions import Unknown
 from derive.terms.nodes import Function, Node, Symbol, Term, walk
+from derive.terms.reindexing import Placed
 from derive.terms.statements import Eq, Statement
 
 _SIDE_CONDITION = 15_000  # the budget for a question whose answer may well be no
@@ -47,7 +53,7 @@ def _filled(scope: Scope, question: Fill) -> list[tuple[Term, tuple[Any, ...]]]:
         return [(right, ())]
     lines: list[tuple[Term, tuple[Any, ...]]] = []
     last, skipped = left, False
-    for term, why in within_limits(chain, _setting(scope, question), left, right) or []:
+    for term, why, _ in within_limits(chain, _setting(scope, question), left, right) or []:
         if not _is_printable(term, question.names) or not scope.proves(Eq(last, term)):
             skipped = True
             continue
@@ -75,15 +81,24 @@ def _setting(scope: Scope, question: Question) -> Setting:
         [each for each in scope.assumptions if _is_printable(each, names)],
         [each for each in scope.facts if each not in question.links and _is_printable(each, names)],
         [name for name in question.names if isinstance(name, Symbol)],
-        lambda term: scope.prover.simplest(term, _SIDE_CONDITION),
+        lambda term: scope.prover.reduced(term, _SIDE_CONDITION),
         lambda statement: scope.proves(statement, budget=_SIDE_CONDITION),
+        lambda statement: attrgetter("rests_on", "rules")(scope.briefly(statement, BUDGET)),
+        lambda node: _is_printable(node, names),
     )
 
 
 def _is_printable(node: Node, names: Collection[Symbol | Function]) -> bool:
     for part in walk(node):
-        if isinstance(part, Symbol) and part not in names:
+        if isinstance(part, Symbol) and _declared(part) not in names:
             return False
         if part.op == "apply" and not (part.data in names if part.data.name else _is_printable(part.data.body, names)):
             return False
     return not node.fault
+
+
+def _declared(symbol: Symbol) -> Symbol | Function:
+    """The author's name, of which this may be a form."""
+    if isinstance(symbol, Unknown):
+        return symbol.function
+    return symbol.original if isinstance(symbol, Placed) else declared_index(symbol)

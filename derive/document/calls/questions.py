@@ -19,7 +19,12 @@ def filled(verdicts: Verdicts, equality: Statement) -> list[tuple[Term, tuple[An
     """The lines after the left side, with their reasons."""
     record = verdicts.record
     lines, labels = verdicts.ask(Fill(here(), tuple(record.names.values()), _links(record), equality)), _labels(record)
-    reasons = (("by", Ref(labels[why[0]])) if why and why[0] in labels else why for _, why in lines)
+
+    def cited(why: tuple[Any, ...]) -> tuple[Any, ...]:
+        pieces = tuple(Ref(labels[each]) if each in labels else each for each in why)
+        return ("by", *pieces) if why and why[0] in labels else pieces
+
+    reasons = (cited(why) for _, why in lines)
     return [(term, tuple(map(_own, why))) for (term, _), why in zip(lines, reasons, strict=True)]
 
 
@@ -32,13 +37,13 @@ def argued(verdicts: Verdicts, limit: Statement) -> list[tuple[Statement, tuple[
     )
 
     def piece(each: Any) -> Any:
-        return each if each == "," else Ref(labels[each]) if each in labels else _own(each)
+        return Ref(labels[each]) if each in labels else _own(each)
 
     return [(statement, tuple(map(piece, why))) for statement, why in lines]
 
 
 def _own(piece: Any) -> Any:
-    return Phrase(piece) if isinstance(piece, str) else piece
+    return Phrase(piece) if isinstance(piece, str) and piece != "," else piece
 
 
 def simplest(verdicts: Verdicts, term: Term) -> Term:

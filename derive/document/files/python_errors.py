@@ -11,6 +11,7 @@ _OTHER_NAMES = {
     "trace": "tr", "Tr": "tr", "inverse": "inv", "transpose": "A.T", "eye": "I", "Identity": "I", "ln": "log",
     "N": "Normal", "Chi2": "ChiSquared", "chi2": "ChiSquared", "mean": "E", "gradient": "grad", "diff": "grad",
     "And": "All", "Leq": "Le", "Geq": "Ge", "PSD": "PositiveSemidefinite", "Minimizes": "Minimises",
+    "ginv": "pinv", "solve": "inv(A) @ b", "crossprod": "A.T @ B", "determinant": "det", "logistic": "sigmoid",
 }  # fmt: skip
 # What Python says, and what to write instead.
 _ADVICE = {
@@ -50,6 +51,15 @@ def explained(problem: BaseException) -> str:
     return f"{type(problem).__name__}: {said}" + (f"\n{advice[0].upper()}{advice[1:]}." if advice else "")
 
 
+def _is_typo(typed: str, name: str) -> bool:
+    """A name with more before or after it is another thing, as `logdet` is, and so is a short one that differs."""
+    typed = typed.lower()
+    if typed == name or sorted(typed) == sorted(name):
+        return len(typed) > 1
+    is_compound = name in typed and (len(typed) > len(name) + 1 or not typed.startswith(name))
+    return len(name) > 4 and not is_compound
+
+
 def _spelling(problem: BaseException) -> str | None:
     from difflib import get_close_matches
 
@@ -60,7 +70,7 @@ def _spelling(problem: BaseException) -> str | None:
         ours = {name.lower(): name for name in sys.modules["derive"].__all__}
         if problem.name in ours.values():
             return "start the file with `from derive import *`"
-        near = get_close_matches(problem.name.lower(), ours, 1, 0.8) if len(problem.name) > 1 else []
+        near = [name for name in get_close_matches(problem.name.lower(), ours, 3, 0.8) if _is_typo(problem.name, name)]
         right = _OTHER_NAMES.get(problem.name) or (ours[near[0]] if near else None)
         return f"write {right}" if right else None
     if isinstance(problem, AttributeError) and type(problem.obj).__name__ == "Handout":
