@@ -26,7 +26,7 @@ from derive.terms.sizes import SCALAR
 from derive.terms.statements import Eq
 
 _LONGEST_RUN = 4
-_LONGEST_PIECE = 24
+_LONGEST_PIECE, _LONGEST_PRODUCT = 24, 13
 _MOST_PIECES = 150  # that the kernel is asked about, from one end
 _PLAIN = ("symbol", "transpose", "member", "ones", *SUMS)
 
@@ -59,7 +59,7 @@ def _scale_and_core(term: Term) -> tuple[Term, Hashable]:
 
 def is_whole(line: Term, piece: Term) -> bool:
     """Whether the line is a mere multiple of the piece, so that its value would beg the question."""
-    return _scale_and_core(line)[1] == _scale_and_core(piece)[1]
+    return _scale_and_core(line)[1] == _scale_and_core(piece)[1] or part_of(line).factors == (piece,)
 
 
 class Asides:
@@ -125,7 +125,11 @@ class Asides:
         """Products, sums, traces and the like that come to something shorter."""
         atoms = [factor for factor in factors_in(term) if factor.op not in _PLAIN]
         for piece in dict.fromkeys([*_runs(term), *atoms, *(each.term for each in _coefficients(term))]):
-            if not unworked(piece) and not is_whole(term, piece):
+            if (
+                not unworked(piece)
+                and not is_whole(term, piece)
+                and (piece in atoms or length(piece) <= _LONGEST_PRODUCT)
+            ):
                 value = self._value(piece)
                 if value is not None and length(value) < length(piece) and not _is_stranger(value, piece, self._goal):
                     yield from self._use(term, piece, value)

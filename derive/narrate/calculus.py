@@ -62,7 +62,7 @@ def _as_trace(part: Part, variable: Term) -> tuple[Term, Word] | None:
     return None if variable in inner.coefficient.symbols else (part.term / base * inner.coefficient, inner.word)
 
 
-def _gradient(part: Part, variable: Term) -> Term | None:
+def gradient_of_product(part: Part, variable: Term) -> Term | None:
     if variable.is_scalar or not (trace := _as_trace(part, variable)):
         return None
     scale, word = trace
@@ -87,7 +87,7 @@ def differentiate(setting: Setting, term: Term) -> Iterator[Move]:
         whole = Term(op, (part.term, variable))
         if variable not in part.term.symbols:
             return added([], whole.shape)
-        if found := (_gradient if op == "grad" else _jacobian)(part, variable):
+        if found := (gradient_of_product if op == "grad" else _jacobian)(part, variable):
             return found
         fixed, moving = _fixed_and_moving(part, variable)
         whole = Term(op, (moving, variable))

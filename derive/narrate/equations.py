@@ -147,7 +147,12 @@ def _small_lemmas(setting: Setting, term: Term) -> Iterator[Equation]:
                 yield Equation(product, value, (_product_lemma(a, b, value),))
     for factor in factors_in(term):
         inner = _untransposed(factor)
-        if inner is not factor and inner.op != "mul" and not inner.is_scalar and setting.equal(factor, inner):
+        if (
+            inner is not factor
+            and inner.op not in ("mul", "jacobian")
+            and not inner.is_scalar
+            and setting.equal(factor, inner)
+        ):
             yield Equation(factor, inner, (Symmetric(inner),))
         elif factor.op in MOMENTS and all(isinstance(arg, Symbol) and arg.kind == "random" for arg in factor.args):
             value = tidy(setting.reduced(factor))

@@ -147,8 +147,8 @@ def _product(term: Term) -> Part | None:
             return _raised(inner, -1)
         case "power", (base, exponent) if exponent.size is not None and exponent.size.number is not None:
             return _raised(base, exponent.size.number)
-        case "transpose", (inner,) if (inner.is_scalar and not inner.args) or inner.op == "identity":
-            return part_of(inner)
+        case "transpose", (inner,) if (inner.is_scalar and not inner.args) or inner.op in ("identity", "zeros"):
+            return part_of(inner)._replace(shape=term.shape)
     return None
 
 

@@ -79,7 +79,8 @@ def grounds(setting: Setting, left: Term, right: Term) -> Reason:
     of_laws = ("eq", "dist", "independent", "iid") if unworked(left) or unworked(right) else ("eq",)
     idle = {x for side in (left, right) for x in setting.grounds(Eq(side, side))[0] if x.op not in of_laws}
     named = [(words,) for words in dict.fromkeys(LANDMARKS[rule] for rule in rules if rule in LANDMARKS)]
-    needed = [each for each in used if each not in idle and not _is_renaming(each, [left, right, *used])]
+    used = [each for each in used if each not in idle]
+    needed = [each for each in used if not _is_renaming(each, [left, right, *used])]
     cited = named + [(each,) for each in needed if each in setting.hypotheses]
     return (FOLLOWS, *listed(cited)) if 0 < len(cited) <= _MOST_GROUNDS else UNEXPLAINED
 

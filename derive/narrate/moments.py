@@ -22,6 +22,7 @@ from derive.narrate.forms import (
     with_values,
 )
 from derive.narrate.moves import Move, Setting, moved, rewritten, unit
+from derive.subjects.blocks.syntax import block
 from derive.subjects.moments.syntax import Cov, E, Var
 from derive.terms.nodes import Symbol, Term
 from derive.terms.operators import tr
@@ -248,3 +249,15 @@ def second_moments(term: Term) -> Iterator[Move]:
         return covariance(u, v, given) + mean_of(u, given) * flipped(mean_of(v, given))
 
     return changed_moments(term, MEANS, split, "definition of the covariance")
+
+
+def of_blocks(term: Term) -> Iterator[Move]:
+    def split(moment: Term) -> Term | None:
+        whole = moment.args[0]
+        if whole.op != "block":
+            return None
+        if moment.op == "mean":
+            return whole.with_args(tuple(map(E, whole.args)))
+        return block([[covariance(a, b) for b in whole.args] for a in whole.args])
+
+    return changed_moments(term, ("mean", "var"), split, "moments are taken block by block")

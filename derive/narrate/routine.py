@@ -27,12 +27,12 @@ def _symbols(terms: Sequence[Term]) -> list[Symbol]:
 
 class Routine:
     def __init__(self, setting: Setting, ends: Sequence[Term]) -> None:
-        self._setting, self._symbols = setting, _symbols(ends)
+        self._setting, self._symbols, self._ends = setting, _symbols(ends), ends
 
     @cached_property
     def _symmetric(self) -> list[Symbol]:
         squares = [each for each in self._symbols if not each.is_scalar and each.shape[0] is each.shape[1]]
-        return [each for each in squares if self._setting.equal(each.T, each)]
+        return [each for each in squares if each.T not in self._ends and self._setting.equal(each.T, each)]
 
     @cached_property
     def widest(self) -> Sketch:
@@ -55,7 +55,7 @@ class Routine:
         (first, out), (last, back) = written_out(left, opened), written_out(right, opened)
         lines = [Line(first, out)] * (first is not left)
         if key(first) != key(last):
-            lines.append(Line(last, self.reason(first, last), 3 + (length(first) + length(last)) / 8))
+            lines.append(Line(last, self.reason(first, last), 4 + (length(first) + length(last)) / 8))
         return lines + [Line(right, back)] * (last is not right)
 
     def reason(self, left: Term, right: Term) -> Reason:

@@ -21,7 +21,9 @@ LONGEST_CHAIN = 12
 _ROUTINE = 3.2  # in lines: three lines of bookkeeping are shown, and four are joined
 _ASIDE = 4.5
 _LONGEST_ASIDE = 20
+_LARGEST_SHARE = 0.65  # of a line, that a side calculation may be about
 _MOST_JOINED = 3
+_BRIEF = 6  # a chain with no more lines is shown in full
 _LEAPS = {UNEXPLAINED[0]: 40, FOLLOWS: 20, CHECK: 8}
 
 
@@ -52,7 +54,7 @@ def shortened(setting: Setting, routine: Routine, left: Term, lines: Sequence[Li
                 len(run) + 0.5 - bool(returns(terms[start : stop + 1])) * len(run),
                 exchanged(terms[start], terms[stop]),
             )
-        elif not any(piece in _LEAPS for line in run for piece in line.why):
+        elif len(lines) > _BRIEF and not any(piece in _LEAPS for line in run for piece in line.why):
             whys = list(dict.fromkeys(line.why for line in run))
             if len(whys) <= _MOST_JOINED:
                 yield sum(line.weight for line in run) + 3 * (len(whys) - 1) ** 2, listed(whys)
@@ -87,5 +89,7 @@ def shortened(setting: Setting, routine: Routine, left: Term, lines: Sequence[Li
 def _aside(setting: Setting, before: Term, after: Term) -> Reason | None:
     old, new = difference(before, after)
     if length(old) + length(new) > _LONGEST_ASIDE or is_whole(before, old) or is_whole(after, new):
+        return None
+    if max(length(old) / length(before), length(new) / length(after)) > _LARGEST_SHARE:
         return None
     return (Eq(old, new) if parts_of(old) else Eq(new, old),) if setting.equal(old, new) else None

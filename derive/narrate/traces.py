@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.narrate.forms import SUMS, Part, added, part_of, parts_of, times, transposed
+from derive.narrate.forms import SUMS, Part, added, key, part_of, parts_of, times, transposed
 from derive.narrate.inverses import cancel
 from derive.narrate.moves import Move, factors_in, moved, rewritten
 from derive.subjects.blocks.syntax import ones
 from derive.subjects.determinants.syntax import det
-from derive.subjects.powers.syntax import log
+from derive.subjects.powers.syntax import exp, log
 from derive.terms.nodes import Term, number, size_term
 from derive.terms.operators import tr
 from derive.terms.sizes import SCALAR
@@ -88,6 +88,8 @@ def split_logarithms(term: Term) -> Iterator[Move]:
     """A factor that may be negative gives a line that does not exist, and the kernel turns it down."""
 
     def of_factor(factor: Term) -> Term:
+        if factor.op == "product":
+            return Term("sum", (log(factor.args[0]), factor.args[1]))
         if factor.op == "power":
             return factor.args[1] * of_factor(factor.args[0])
         return factor.args[0] if factor.op == "exp" else log(factor.args[0]) / 2 if factor.op == "sqrt" else log(factor)
@@ -100,3 +102,16 @@ def split_logarithms(term: Term) -> Iterator[Move]:
         return None if new is factor else new
 
     return moved(term, rewritten(term, factors=split), "logarithm of a product")
+
+
+def logistic_logarithms(term: Term) -> Iterator[Move]:
+    """log σ(a) is a − log(1 + exp(a)), and log(1 − σ(a)) is that without the a."""
+
+    def written(factor: Term) -> Term | None:
+        for chance in factors_in(factor.args[0]) if factor.op == "log" else ():
+            if chance.op == "sigmoid" and key(factor.args[0]) in (key(chance), key(1 - chance)):
+                a = chance.args[0]
+                return (a if factor.args[0] is chance else number(0)) - log(1 + exp(a))
+        return None
+
+    return moved(term, rewritten(term, factors=written), "definition of the logistic function")

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.narration.course import words
+
 MODEL = """
 model = LinearModel(doc, errors={errors!r})
 n, p, X, Y, beta, eps, sigma = model.symbols
@@ -48,11 +50,7 @@ class Page:
     def lines(self, expression):
         """Each line of a chain with its reason, as text."""
         steps = self(expression).steps
-        return [(str(step.statement.args[1]), " ".join(map(_words, step.why))) for step in steps]
-
-
-def _words(piece):
-    return getattr(piece, "label", None) or (str(piece) if hasattr(piece, "op") else getattr(piece, "name", piece))
+        return [(str(step.statement.args[1]), " ".join(map(words, step.why))) for step in steps]
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ TEXTBOOK = [
     ("model", "", "Cov(beta_hat, e), 0", 6, "factor"),
     ("model", "", "beta_hat, beta + G @ X.T @ eps", 4, "Y = Xβ + ε"),
     ("model", "", "RSS(beta_hat), Y.T @ (I(n) - H) @ Y", 6, "multiply out"),
-    ("model", "", "E(e.T @ e), (n - p) * sigma**2", 16, "the mean of a quadratic form"),
+    ("model", "", "E(e.T @ e), (n - p) * sigma**2", 6, "tr(H) = p"),
     (
         "model",
         "doc.assume(Eq(l.T, c.T @ X))",
@@ -30,7 +30,7 @@ TEXTBOOK = [
         8,
         "l′ = c′X",
     ),
-    ("model", "doc.assume(Gt(n, p))", "E(model.MSE), sigma**2", 17, "by the definitions"),
+    ("model", "doc.assume(Gt(n, p))", "E(model.MSE), sigma**2", 12, "the expectation is linear"),
     ("ridge", "", "E(ridge) - beta, -lam * inv(S) @ beta", 6, "add and subtract λIₚ"),
     ("weighted", "", "Var(weighted), sigma**2 * inv(X.T @ inv(V) @ X)", 5, "Var(Y) = σ²V"),
     ("letters", "", "E(u.T @ A @ u), tr(A @ Var(u)) + E(u).T @ A @ E(u)", 6, "definition of the covariance"),
@@ -129,11 +129,22 @@ def test_a_hypothesis_is_not_used_under_a_derivative(page):
     assert "simplify" not in [why for _, why in lines]
 
 
-def test_a_gap_that_no_rule_fills_is_called_a_simplification(page):
-    here = page("letters")
-    assert here.lines("doc.fill(1 / s + 1 / (s + 1), (2 * s + 1) / (s * (s + 1)))") == [
-        ("(2s + 1)/(s(s + 1))", "simplify")
-    ]
+@pytest.mark.parametrize(
+    ("more", "ends", "reason"),
+    [
+        ("", "1 / s + 1 / (s + 1), (2 * s + 1) / (s * (s + 1))", "put over a common denominator"),
+        ("doc.assume(Eq(A @ B, I(n)))", "inv(A), B", "multiply to check that AB = Iₙ"),
+        (
+            "doc.assume(Dist(z, Poisson(s)), Symmetric(A))",
+            "E(z**3), s**3 + 3 * s**2 + s",
+            "follows from z ~ Poisson(s)",
+        ),
+        ("", "rank(U.T @ U), rank(U)", "simplify"),
+    ],
+)
+def test_a_gap_that_no_rule_fills_has_the_reason_that_is_true_of_it(page, more, ends, reason):
+    here = page("letters", more)
+    assert here.lines(f"doc.fill({ends})")[-1][1].endswith(reason)
     assert here.doc.check().proved
 
 

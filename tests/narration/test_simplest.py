@@ -1,7 +1,7 @@
 import pytest
 
 ANSWERS = [
-    ("model", "grad(RSS(b), b)", "−2X′(Y − Xb)"),
+    ("model", "grad(RSS(b), b)", "2X′(Xb − Y)"),
     ("model", "grad(RSS(beta), beta)", "−2X′(Y − Xβ)"),
     ("model", "hessian(RSS(b), b)", "2X′X"),
     ("model", "Var(beta_hat)", "σ²(X′X)⁻¹"),
@@ -21,7 +21,7 @@ ANSWERS = [
     ("letters", "Var(A @ u + x)", "A Var(u) A′"),
     ("letters", "2 * s * A @ U @ V - 4 * s * A @ B", "2sA(UV − 2B)"),
     ("letters", "Sum(x[t] ** 3 + x[t] ** 3, t)", "Σₜ 2xₜ³"),
-    ("letters", "grad(Sum(exp(x[t]), t), x)", "[exp(xₜ), a row for each t]"),
+    ("letters", "grad(Sum(exp(x[t]), t), x)", "exp(x)"),
 ]
 
 
