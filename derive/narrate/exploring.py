@@ -93,7 +93,7 @@ def rules(setting: Setting, start: Term, goal: Term | None, asides: Asides | Non
         traces.split_traces,
         traces.split_determinants,
         traces.logistic_logarithms,
-        traces.split_logarithms,
+        partial(traces.split_logarithms, setting),
         structures.multiply_blocks,
         structures.multiply_kroneckers,
         *([structures.sums_as_products] if goal is not None and _is_in_matrices(goal) else []),

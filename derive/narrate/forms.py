@@ -143,6 +143,8 @@ def _product(term: Term) -> Part | None:
             return multiplied(part_of(left), part_of(right))
         case "div", (left, right):
             return (divisor := _raised(right, -1)) and multiplied(part_of(left), divisor)
+        case "inv", (inner,) if inner.op == "identity":
+            return part_of(inner)
         case "inv", (inner,) if inner.is_scalar:
             return _raised(inner, -1)
         case "power", (base, exponent) if exponent.size is not None and exponent.size.number is not None:

@@ -55,7 +55,7 @@ class Routine:
         (first, out), (last, back) = written_out(left, opened), written_out(right, opened)
         lines = [Line(first, out)] * (first is not left)
         if key(first) != key(last):
-            lines.append(Line(last, self.reason(first, last), 4 + (length(first) + length(last)) / 8))
+            lines.append(Line(last, self.reason(first, last), 4 + (length(first) + length(last)) / 2.5))
         return lines + [Line(right, back)] * (last is not right)
 
     def reason(self, left: Term, right: Term) -> Reason:

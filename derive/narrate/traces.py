@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from derive.narrate.forms import SUMS, Part, added, key, part_of, parts_of, times, transposed
 from derive.narrate.inverses import cancel
-from derive.narrate.moves import Move, factors_in, moved, rewritten
+from derive.narrate.moves import Move, Setting, factors_in, moved, rewritten
 from derive.subjects.blocks.syntax import ones
 from derive.subjects.determinants.syntax import det
 from derive.subjects.powers.syntax import exp, log
 from derive.terms.nodes import Term, number, size_term
 from derive.terms.operators import tr
 from derive.terms.sizes import SCALAR
+from derive.terms.statements import Gt
 
 
 def _trace(matrix: Term) -> Term:
@@ -84,8 +85,8 @@ def split_determinants(term: Term) -> Iterator[Move]:
     return moved(term, rewritten(term, factors=split), "determinants multiply")
 
 
-def split_logarithms(term: Term) -> Iterator[Move]:
-    """A factor that may be negative gives a line that does not exist, and the kernel turns it down."""
+def split_logarithms(setting: Setting, term: Term) -> Iterator[Move]:
+    """The factors that may be negative stay together, and so do those of 2π."""
 
     def of_factor(factor: Term) -> Term:
         if factor.op == "product":
@@ -97,8 +98,9 @@ def split_logarithms(term: Term) -> Iterator[Move]:
     def split(factor: Term) -> Term | None:
         if factor.op != "log" or (part := part_of(factor.args[0]).without_word()).number <= 0:
             return None
-        constant = [log(number(part.number))] * (part.number != 1)
-        new = added(constant + [power * of_factor(base) for base, power in part.scalars], SCALAR)
+        apart = [(base, k) for base, k in part.scalars if base.op != "pi" and setting.proves(Gt(base, 0))]
+        rest = part._replace(scalars=tuple(each for each in part.scalars if each not in apart)).term
+        new = added([log(rest)] * (rest is not number(1)) + [k * of_factor(base) for base, k in apart], SCALAR)
         return None if new is factor else new
 
     return moved(term, rewritten(term, factors=split), "logarithm of a product")

@@ -15,7 +15,7 @@ TEXTBOOK = [
     ("model", "", "H.T, H", 3, "transpose of a product"),
     ("model", "", "tr(I(n) - H), n - p", 5, "the trace is cyclic"),
     ("model", "", "grad(RSS(b), b), -2 * X.T @ (Y - X @ b)", 4, "differentiate each term"),
-    ("model", "", "hessian(RSS(b), b), 2 * X.T @ X", 4, "definition of RSS"),
+    ("model", "", "hessian(RSS(b), b), 2 * X.T @ X", 5, "definition of RSS"),
     ("model", "", "Var(Y), sigma**2 * I(n)", 3, "a constant does not vary"),
     ("model", "", "Var(e), sigma**2 * (I(n) - H)", 6, "constants come out"),
     ("model", "", "Var(e[i]), sigma**2 * (1 - H[i, i])", 8, "entry by entry"),

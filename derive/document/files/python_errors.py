@@ -70,7 +70,7 @@ def _spelling(problem: BaseException) -> str | None:
         ours = {name.lower(): name for name in sys.modules["derive"].__all__}
         if problem.name in ours.values():
             return "start the file with `from derive import *`"
-        near = [name for name in get_close_matches(problem.name.lower(), ours, 3, 0.8) if _is_typo(problem.name, name)]
+        near = [name for name in get_close_matches(problem.name.lower(), ours, 3, 0.75) if _is_typo(problem.name, name)]
         right = _OTHER_NAMES.get(problem.name) or (ours[near[0]] if near else None)
         return f"write {right}" if right else None
     if isinstance(problem, AttributeError) and type(problem.obj).__name__ == "Handout":
