@@ -23,6 +23,7 @@ from derive.narrate.forms import (
 )
 from derive.narrate.moves import Move, Setting, moved, rewritten, unit
 from derive.subjects.blocks.syntax import block
+from derive.subjects.laws.syntax import Independent
 from derive.subjects.moments.syntax import Cov, E, Var
 from derive.terms.nodes import Symbol, Term
 from derive.terms.operators import tr
@@ -261,3 +262,22 @@ def of_blocks(term: Term) -> Iterator[Move]:
         return block([[covariance(a, b) for b in whole.args] for a in whole.args])
 
     return changed_moments(term, ("mean", "var"), split, "moments are taken block by block")
+
+
+def independent_means(setting: Setting, term: Term) -> Iterator[Move]:
+    def split(mean: Term) -> Term | None:
+        part = part_of(mean.args[0])
+        factors = [base**power if power != 1 else base for base, power in part.scalars] + list(part.word)
+        if len(factors) != 2 or part.number != 1 or not all(each.random for each in factors):
+            return None
+        return times(*map(E, factors)) if setting.proves(Independent(*factors)) else None
+
+    return changed_moments(term, ("mean",), split, "the factors are independent")
+
+
+def variances_by_means(term: Term) -> Iterator[Move]:
+    def by_means(spread: Term) -> Term:
+        u, v = spread.args[0], transposed(spread.args[-1])
+        return E(times(u, v)) - times(E(u), flipped(E(spread.args[-1])))
+
+    return changed_moments(term, ("var", "cov"), by_means, "definition of the covariance")

@@ -37,6 +37,7 @@ NAMED = {
     "sigmoid_by_exp": "definition of the logistic function",
     "tanh_by_exp": "definition of the hyperbolic tangent",
     "log_of_exp": "the logarithm undoes the exponential",
+    "adjugate_of_invertible": "the adjugate of an invertible matrix",
     "vec_of_product": "vec of a product",
     "vec_inner_product": "an inner product",
     "trace_of_kron": "trace of a Kronecker product",
