@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, reduce
 from itertools import chain, permutations
 from operator import mul
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from derive.terms.nodes import Node, Symbol, Term, number, size_term, walk
 from derive.terms.operators import I, inv
@@ -50,7 +50,7 @@ def _identities(statement: Statement) -> Iterator[_Change]:
     changes: list[tuple[Node, Node]] = []
 
     @cache
-    def mended(node: Node) -> Node:
+    def mended(node: Any) -> Any:
         if not node.fault:
             return node
         args = tuple(map(mended, node.args))
