@@ -180,4 +180,5 @@ class Sketch:
         if symbol.kind == "index":
             return self._drawn(("point", at[symbol]), symbol.shape)
         name, places = (symbol.original, symbol.positions) if isinstance(symbol, Placed) else (symbol, symbol.indices)
-        return self._drawn((name, *(self(i, at) for i in places)), symbol.shape, symmetric=symbol in self._symmetric)
+        points = tuple(self(place, at) for place in places)
+        return self._drawn((name, points), symbol.shape, symmetric=symbol in self._symmetric)
