@@ -121,6 +121,6 @@ def _backwards(end: Reached) -> list[Line]:
         why = line.move.back or line.move.why
         if line.move.via:
             lines.append(Line(line.move.via.term, why))
-            why = ("collect terms",)
+            why = ("collect terms",) if line.move.back else line.move.via.why
         lines.append(Line(before.term, why, _BACKWARDS * line.move.weight))
     return lines

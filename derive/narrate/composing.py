@@ -15,7 +15,10 @@ _MOST_NAMES = 3
 
 
 def _names_below(term: Term, *, unfold: bool) -> list[Symbol]:
-    return [node for node in walk(term, unfold=unfold) if isinstance(node, Symbol) and node.kind == "defined"]
+    """Not those inside a function's definition, which a reader does not see."""
+    names = [node for node in walk(term) if isinstance(node, Symbol) and node.kind == "defined"]
+    deeper = [each for name in names if unfold for each in _names_below(name.body, unfold=True)]
+    return list(dict.fromkeys(deeper + names))
 
 
 def _pulled_back(function: Term, name: Symbol, variable: Term) -> Term | None:

@@ -11,6 +11,7 @@ from itertools import count
 from derive.narrate import (
     algebra,
     calculus,
+    chances,
     composing,
     conditioning,
     definitions,
@@ -89,6 +90,7 @@ def rules(setting: Setting, start: Term, goal: Term | None, asides: Asides | Non
         calculus.chain_rule,
         partial(composing.through_names, setting),
         densities.write_out,
+        partial(chances.by_pivots, setting),
         moments.of_blocks,
         traces.split_traces,
         traces.split_determinants,

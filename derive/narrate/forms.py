@@ -215,7 +215,7 @@ def tidy(term: Term) -> Term:
 
 def values(term: Term) -> Word:
     """The arguments that may be rewritten."""
-    if term.op in ("identity", "ones", "zeros", "member", "call"):
+    if term.op in ("identity", "ones", "zeros", "member", "call", "chance"):
         return ()
     if term.op in CONDITIONAL:
         return term.args[: term.data]

@@ -25,7 +25,7 @@ from derive.terms.registry import BINDERS
 from derive.terms.statements import Statement
 
 Reason = tuple[str | Node | Function, ...]
-UNWORKED = ("mean", "var", "cov", "mean_given", "var_given", "cov_given", *DERIVATIVES)
+UNWORKED = ("chance", "cdf", "mean", "var", "cov", "mean_given", "var_given", "cov_given", *DERIVATIVES)
 
 
 @dataclass

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 
 from derive.narrate.equations import Equation
 from derive.narrate.forms import Word, part_of, tidy, times
@@ -46,7 +45,6 @@ NAMED = {
 }
 
 
-@cache
 def _equations() -> list[tuple[Theorem, Word]]:
     """Those whose left side is more than a letter, with its factors."""
     named = [each for each in THEOREMS if each.name in NAMED and each.then.args[0].args]
