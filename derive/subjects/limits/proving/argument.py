@@ -15,6 +15,7 @@ from derive.subjects.limits.proving.setting import Guide
 from derive.subjects.limits.syntax import LIMITS
 from derive.terms.families import family_of, positions_of
 from derive.terms.nodes import Node, Symbol, Term, unwrapped, walk
+from derive.terms.registry import BINDERS
 from derive.terms.statements import Law, Statement
 
 
@@ -81,6 +82,8 @@ def _steady_values(k: Context, statement: Statement, values: Values) -> Values:
     for index in unbound(statement, kept):
         k.need_at_least(index.count, 1)
         kept = at_point(index, private_point(index.count, index.name), kept)
+    bound = (node.args[1] for node in walk(statement, unfold=True) if node.op in BINDERS)
+    provided(kept.keys().isdisjoint(bound), "a limit with an index that is both free and bound")
     return kept
 
 

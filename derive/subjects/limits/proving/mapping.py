@@ -29,7 +29,7 @@ from derive.subjects.roots.syntax import norm, sqrt
 from derive.subjects.sums.syntax import Sum
 from derive.terms.nodes import Node, Symbol, Term, number, unwrapped, walk
 from derive.terms.operators import inv, tr
-from derive.terms.registry import BINDERS, DERIVATIVES, JOINTLY, MOMENTS, OPERATORS, always
+from derive.terms.registry import DERIVATIVES, JOINTLY, MOMENTS, OPERATORS, always
 from derive.terms.sizes import SCALAR
 from derive.terms.statements import Eq, FullColumnRank, Gt, Invertible, Lt, PositiveDefinite
 
@@ -84,7 +84,6 @@ def as_polynomial(
         chosen = dict(zip(places, new, strict=True))
         return term.with_args(tuple(chosen.get(place, arg) for place, arg in enumerate(args)))
 
-    provided(op not in BINDERS or args[1] not in x.values, "an index that is both free and bound")
     if operator.exists is not always or len(places) < len(args):
         x.exists(function(*(Symbol("a", "constant", args[place].shape) for place in places)))
     each = [expand(args[place]) for place in places]
