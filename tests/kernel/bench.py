@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from derive import manifest  # noqa: F401  (it declares the laws)
-from derive.kernel.context import Context, provided
+from derive.kernel.context import Context, Unproved, provided
 from derive.kernel.facts import combination
 from derive.kernel.instances import instance
 from derive.kernel.letters import KINDS as LETTER_KINDS
@@ -17,21 +17,23 @@ from derive.kernel.polynomials import Alphabet, alphabet, constant, identity, si
 from derive.kernel.statements import claims_of, conjunct, proof, unbound
 from derive.subjects.blocks.rules import unit
 from derive.subjects.conditioning.rules import GIVEN, NAMED_LAWS, PLAIN
+from derive.subjects.families.matching import Draw
+from derive.subjects.families.members import member
 from derive.subjects.logic.meaning import meaning
 from derive.subjects.moments.integrability import mean_exists
 from derive.subjects.moments.rules import mean
-from derive.terms.nodes import Term
+from derive.terms.nodes import Symbol, Term
 from derive.terms.registry import BY_RULE, LAWS, OPERATORS
 from derive.terms.sizes import ONE, SCALAR, Size, place
 from derive.terms.statements import Statement
 from derive.terms.theorems import THEOREMS
-from tests.kernel.tables import language
+from tests.kernel.tables import language, subject_of
 from tests.kernel.trusted import ENGINE, RULES, files_of, module_of
 
 MODULES = {file: import_module(module_of(file)) for file in files_of(ENGINE, RULES)}
 KINDS = (
     "zero", "injective", "semidefinite", "definite", "spanned", "gaussian", "independent", "mean", "value", "holds",
-    "absurd", "moments", "whole", *PLAIN, *(law for law in LAWS if law != "normal"),
+    "absurd", "moments", "whole", "alike", "across", *PLAIN, *(law for law in LAWS if law != "normal"),
 )  # fmt: skip
 
 
@@ -86,15 +88,18 @@ class Bench:
     """Evaluates Python in which the trusted files' names are in scope, and the declared symbols are polynomials.
 
     `n` and `m` are sizes, `i` and `j` generic points, `fixed` a private one, and `h` and `h2` probes. T is heavy.
+    `at("xi", i)` is a member, `draw(i)` a draw of a sample, and `P("...")` the value of a term that evidently exists.
+    Where two subjects have one name, put the subject before it: `sums_step`.
     """
 
     def __init__(self):
         self.alphabet, self.written = Alphabet(), language()
         self.names = {
-            name: each
+            known_as: each
             for module in MODULES.values()
             for name, each in vars(module).items()
             if getattr(each, "__module__", None) == module.__name__
+            for known_as in (name, f"{subject_of(module.__name__)}_{name}")
         }
         self.names |= self.within(self._symbols)
 
@@ -116,6 +121,9 @@ class Bench:
             "nil": constant(0), "at_least": lambda size, bound: ("semidefinite", sized(size - bound)),
             "E": lambda poly: mean(Context(), poly), "term": lambda text: eval(text, written),
             "statement": lambda text: meaning(eval(text, written), ()),
+            "P": lambda text: _evident_value(eval(text, written)),
+            "at": lambda name, *positions: member(Context(), written[name], _sizes(positions)),
+            "draw": lambda *positions, group=0: Draw(group, _sizes(positions)),
             "ONE": ONE, "SCALAR": SCALAR, "place": place, "Statement": Statement, "BY_RULE": BY_RULE,
             "ANY_LAW": " ".join(NAMED_LAWS), "ANY_LAW_GIVEN": " ".join(GIVEN[kind] for kind in NAMED_LAWS),
             "ANY_GIVEN": " ".join(PLAIN),
@@ -130,8 +138,7 @@ class Bench:
 
     def call(self, source, claims, wrong=None):
         """`wrong` is a premise's number and a kind for it."""
-        k, premises, known = Context(frozenset({self.written["T"]})), [], list(claims)
-        k.search = Bookish(k, [k._supposed(claim, object()) for claim in claims])
+        k, premises, known = _knowing(claims, frozenset({self.written["T"]})), [], list(claims)
 
         def premise(kinds, *args):
             premises.append(kinds.split())
@@ -141,6 +148,11 @@ class Bench:
         def answering(method, answer):
             setattr(k.search, method, answer if callable(answer) else lambda _: answer)
             return k
+
+        def granting(*kinds):
+            """For a refusal: the search finds any claim of these kinds."""
+            find = k.search.find
+            return answering("find", lambda claim: k._supposed(claim, object()) if claim[0] in kinds else find(claim))
 
         def by(name, *facts, **values):
             theorem = next(theorem for theorem in THEOREMS if theorem.name == name)
@@ -158,6 +170,7 @@ class Bench:
             k=k,
             of=premise,
             answering=answering,
+            granting=granting,
             by=by,
             newly_declared=partial(_newly_declared, k, self.written["A"]),
             taken_in=taken_in,
@@ -174,6 +187,23 @@ class Bench:
             elsewhere=lambda *claim: Context()._supposed(claim, object()),
         )
         return Call(result, premises, known, k.hypotheses)
+
+
+def _knowing(claims, heavy=frozenset()):
+    k = Context(heavy)
+    k.search = Bookish(k, [k._supposed(claim, object()) for claim in claims])
+    return k
+
+
+def _evident_value(term):
+    try:
+        return value(_knowing([]), term, {})
+    except Unproved as lack:  # it must not pass for the rule's refusal
+        raise AssertionError(f"{term} does not evidently exist") from lack
+
+
+def _sizes(positions):
+    return tuple(place(each) if isinstance(each, Symbol) else Size.of(0) + each for each in positions)
 
 
 def _newly_declared(k, matrix, name, data=None, **fields):

@@ -12,7 +12,7 @@ from derive import *
 from derive.kernel.polynomials import Poly
 from derive.terms.nodes import Symbol, Term, number, size_term
 from derive.terms.registry import LAWS
-from derive.terms.statements import Law, Statement
+from derive.terms.statements import All, Law, Statement
 from derive.terms.substitute import substitute
 from tests.kernel.tables import FOLDERS
 
@@ -63,6 +63,12 @@ def _at_values(statement, values):
     return substitute(statement, terms)
 
 
+def _alike(first, second):
+    """The language cannot say that two terms have one law. This is a part of it, and will do for a conclusion."""
+    first, second = _column(first), _column(second)
+    return All(Eq(E(first), E(second)), Eq(Var(first), Var(second)))
+
+
 _CLAIMS = {
     "zero": lambda P: Eq(term_of(P), 0),
     "injective": lambda P: FullColumnRank(term_of(P)),
@@ -72,6 +78,8 @@ _CLAIMS = {
     "mean": lambda P, M: Eq(E(term_of(P)), term_of(M)),
     "gaussian": lambda *polys: Dist(column := _column(polys), Normal(E(column), Var(column))),
     "independent": lambda *groups: Independent(*map(_column, groups)),
+    "alike": _alike,
+    "across": lambda points, polys: Independent(_column(polys), over=[x for each in points for x in each.points]),
     "moments": lambda P, order: Implies(Gt(term_of(order), 0), HasMoments(term_of(P), term_of(order))),
     "whole": lambda P: Whole(term_of(P)),
     "holds": _at_values,

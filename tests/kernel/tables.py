@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import derive
 from derive import manifest
+from derive.terms.families import variant
 from derive.terms.statements import where
 from derive.terms.theorems import THEOREMS, Theorem
 
@@ -43,6 +44,8 @@ short = doc.vector("short", n - 1, over=i)
 tail = doc.scalar("tail", over=k)
 sequence = doc.scalar("sequence", over=n)
 zeta = doc.random("zeta", over=(i, j))
+Xi = doc.random("Xi", n, m, over=i)
+primed = variant(i, i.low, i.high, primes=1)
 phi = doc.smooth("phi", n, m)
 chi = doc.smooth("chi", n, n - 1)
 psi = doc.smooth("psi", n)
@@ -110,6 +113,6 @@ def public_names():
 
 def language():
     """The public names, and the symbols above in a handout of their own."""
-    names = public_names()
+    names = public_names() | {"variant": variant}
     exec(DECLARATIONS, names)
     return names

@@ -22,7 +22,8 @@ CALLERS = {
     "Fact": RULE_FILES,
     **dict.fromkeys(
         ("Operator", "LawFamily", "Predicate", "polynomial", "of_values"),
-        matching(["subjects/*/syntax.py", "terms/operators.py", "terms/statements.py"]),
+        matching(["subjects/*/syntax.py", "terms/operators.py", "terms/statements.py"])
+        + matching(["subjects/laws/samples.py", "terms/families.py", "terms/reindexing.py"]),
     ),
 }
 PRIVATE = {
@@ -100,10 +101,10 @@ def test_a_tactic_that_tries_is_caught(source):
 
 
 def test_the_count_has_every_file_that_the_rules_import():
-    """Those that only word a message, or say how an operator is printed, bear on no verdict."""
+    """Those that only word a message, or say how an operator or a name is printed, bear on no verdict."""
     passing_on = {file for file in TRUSTED if file.parent.name == "check"}  # these call the search and the refuter
     modules, imported = set(map(module_of, TREES)), set()
     for node in (node for file in TRUSTED - passing_on for node in ast.walk(TREES[file])):
-        if isinstance(node, ast.ImportFrom):
+        if isinstance(node, ast.ImportFrom) and [each.name for each in node.names] != ["latex_of_name"]:
             imported |= {f"{node.module}.{each.name}" for each in node.names} & modules or {node.module} & modules
     assert imported - set(map(module_of, TRUSTED)) == {"derive.terms.errors", "derive.terms.notation"}

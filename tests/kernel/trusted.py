@@ -16,8 +16,6 @@ PARTS = {
         "subjects/conditioning/fields.py", "subjects/conditioning/holding.py", "subjects/conditioning/samples.py",
         "subjects/limits/proving/*.py",
         "subjects/calculus/slopes.py", "subjects/convexity/forms.py", "subjects/families/members.py",
-    ],
-    "the rules for sums of members and for samples, whose conditions are not yet tested one by one": [
         "subjects/families/samples.py", "subjects/families/matching.py", "subjects/families/normal.py",
         "subjects/families/claims.py", "subjects/sums/entries.py", "subjects/sums/members.py",
         "subjects/sums/factoring.py", "subjects/sums/moving.py", "subjects/sums/indicators.py",
@@ -31,6 +29,7 @@ PARTS = {
     "terms, sizes and shapes": [
         "terms/nodes.py", "terms/sizes.py", "terms/shapes.py", "terms/registry.py", "terms/theorems.py",
         "terms/literals.py", "terms/namespace.py", "terms/families.py", "terms/reindexing.py", "terms/size_atoms.py",
+        "terms/variables.py",
     ],
     "what `ForAll`, an implication and holding still mean": [
         "subjects/logic/meaning.py", "subjects/logic/ties.py", "subjects/logic/premises.py", "terms/outcomes.py",

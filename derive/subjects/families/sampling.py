@@ -12,10 +12,37 @@ from derive.search.hooks import EVIDENT, FIND, LEARN, MEAN, NEAR_INSTANCE, NEW_L
 from derive.search.inference import sharpened
 from derive.search.state import Part
 from derive.search.zeros import polys_of
-from derive.subjects.families import claims, normal, samples
+from derive.subjects.families.claims import (
+    at_every_draw,
+    moment_of_column,
+    moments_of_draws,
+    unless_equal,
+    whole_families,
+)
 from derive.subjects.families.matching import Draw, draws_of, first_draw, general_draw, leaves
 from derive.subjects.families.members import is_member
-from derive.subjects.families.samples import Group
+from derive.subjects.families.normal import (
+    degree_in_members,
+    linear_in_normal_sample,
+    members_in,
+    normal_sources,
+    polynomial_of_normal_sample,
+    quadratic_form_of_sample,
+    uncorrelated_in_sample,
+)
+from derive.subjects.families.samples import (
+    Group,
+    cells_of,
+    covariance_of_draws,
+    functions_of_each_draw,
+    identically_distributed,
+    independent_draws,
+    is_told,
+    mean_over_draws,
+    members_of_independent,
+    same_law,
+    same_moment,
+)
 from derive.subjects.inverses.injectivity import NONZERO
 from derive.subjects.laws.rules import source_of
 from derive.subjects.laws.samples import SAMPLES, groups_of
@@ -49,14 +76,10 @@ def _with_one_law(s: Search, polys: tuple[Poly, ...]) -> Iterator[tuple[Fact, Dr
 def _learn_sample(s: Search, known: Fact) -> Iterator[Fact | None]:
     own, sample = s.own(Samples), known.args[0]
     own.known.append(known)
-    if (
-        sample.op == "identical"
-        and not has_members(sample)
-        and (column := s.attempt(claims.moment_of_column, s.k, known, 1))
-    ):
-        yield from (column, s.attempt(claims.moment_of_column, s.k, known, 2))
+    if sample.op == "identical" and not has_members(sample) and (column := s.attempt(moment_of_column, s.k, known, 1)):
+        yield from (column, s.attempt(moment_of_column, s.k, known, 2))
     elif (has_members(sample) or sample.op != "iid") and not _is_of_sources(s, known):
-        yield s.attempt(claims.moments_of_draws, s.k, known)
+        yield s.attempt(moments_of_draws, s.k, known)
     for earlier in list(own.particular):
         yield _generalised(s, known, earlier)
     s.goals.failed.clear()
@@ -69,9 +92,9 @@ def _is_of_sources(s: Search, known: Fact) -> bool:
     """Whether all the random symbols of each list can be worked out from it, so that it needs no statement's help."""
     for group in range(len(groups_of(known.args[0]))):
         with s.at_effort(1):
-            listed = s.attempt(samples.cells_of, s.k, known, general_draw(known, group, ())[0]) or ()
+            listed = s.attempt(cells_of, s.k, known, general_draw(known, group, ())[0]) or ()
             sources: list[Letter] = s.attempt(list, leaves(s.k, listed, set())) or []
-            if not all(is_member(source) and samples.is_told(s.k, source, listed) for source in sources):
+            if not all(is_member(source) and is_told(s.k, source, listed) for source in sources):
                 return False
     return True
 
@@ -90,7 +113,7 @@ def _generalised(s: Search, sample: Fact, known: Fact) -> Fact | None:
     statement = known.args[0]
     if statement.op in ("eq", "ne", "ge", "gt", "le", "lt", "definite", "invertible") and not statement.random:
         return None
-    return s.attempt(claims.at_every_draw, s.k, sample, known)
+    return s.attempt(at_every_draw, s.k, sample, known)
 
 
 @STATEMENT("independent")
@@ -98,7 +121,7 @@ def _of_stacks(s: Search, known: Fact) -> Fact | None:
     if not has_members(known.args[0]) or known.args[0].indices:
         return None
     s.own(Samples).wholes = True
-    return s.attempt(claims.whole_families, s.k, known)
+    return s.attempt(whole_families, s.k, known)
 
 
 @NEAR_INSTANCE()
@@ -106,7 +129,7 @@ def _unless_equal(s: Search, known: Fact, positions: dict[Symbol, Size]) -> Fact
     statement = known.args[0]
     if statement.op != "where" or not has_members(statement):
         return None
-    return s.attempt(claims.unless_equal, s.k, known, positions)
+    return s.attempt(unless_equal, s.k, known, positions)
 
 
 @NEW_LETTER("mean", "covariance", turn=20)
@@ -124,20 +147,20 @@ def _comes_back(letter: Letter, zero: Fact) -> bool:
 def _about_moment(s: Search, letter: Letter) -> Iterator[Fact | None]:
     for known, draw in _with_one_law(s, letter.args):
         if draw != (first := first_draw(known)):
-            yield s.attempt(samples.same_moment, s.k, known, letter, draw, first)
+            yield s.attempt(same_moment, s.k, known, letter, draw, first)
     for known in known_samples(s):
         if len(draws := draws_of(known, letter.args) or ()) < 2:
             continue
         if letter.kind == "covariance":
             own = [draw for arg in letter.args for draw in draws_of(known, [arg]) or ()]
-            yield s.attempt(samples.covariance_of_draws, s.k, known, letter, *own) if len(own) == 2 else None
+            yield s.attempt(covariance_of_draws, s.k, known, letter, *own) if len(own) == 2 else None
         elif len(letter.args[0].terms) == 1 and (found := _over_draws(s, known, letter.args[0], list(draws))):
             yield s.attempt(known_mean, s.k, found)
 
 
 def _over_draws(s: Search, known: Fact, term: Poly, draws: list[Draw]) -> Fact | None:
     ways = ((draw, [other for other in draws if other != draw]) for draw in draws)
-    return next(filter(None, (s.attempt(samples.mean_over_draws, s.k, known, term, *way) for way in ways)), None)
+    return next(filter(None, (s.attempt(mean_over_draws, s.k, known, term, *way) for way in ways)), None)
 
 
 @MEAN(turn=35)
@@ -151,7 +174,7 @@ def _mean_of_draws(s: Search, core: Poly) -> Iterator[Fact | None]:
 def _at_first_draw(kind: str, s: Search, *polys: Poly) -> Iterator[Fact | None]:
     for known, draw in _with_one_law(s, polys):
         if draw != (first := first_draw(known)):
-            yield s.attempt(samples.same_law, s.k, known, (kind, *polys), draw, first)
+            yield s.attempt(same_law, s.k, known, (kind, *polys), draw, first)
 
 
 FIND("moments", turn=55, effort=1)(partial(_at_first_draw, "moments"))
@@ -161,10 +184,10 @@ FIND("moments", turn=55, effort=1)(partial(_at_first_draw, "moments"))
 def _alike(s: Search, first: Group, second: Group) -> Iterator[Fact | None]:
     for known, draw in _with_one_law(s, first):
         for other in draws_of(known, second) or ():
-            yield s.attempt(samples.identically_distributed, s.k, known, first, second, draw, other)
+            yield s.attempt(identically_distributed, s.k, known, first, second, draw, other)
     for known, draw in _written_alike(s, first):
         if known.args[0].op != "mutual":
-            yield s.attempt(samples.identically_distributed, s.k, known, first, second, draw, first_draw(known))
+            yield s.attempt(identically_distributed, s.k, known, first, second, draw, first_draw(known))
 
 
 def _written_alike(s: Search, polys: Group) -> Iterator[tuple[Fact, Draw]]:
@@ -176,14 +199,14 @@ def _written_alike(s: Search, polys: Group) -> Iterator[tuple[Fact, Draw]]:
 def _across(s: Search, points: Group, polys: Group) -> Iterator[Fact | None]:
     guesses = [(known, None) for known in known_samples(s)]
     for known, draw in (*guesses, *_written_alike(s, polys)):
-        yield s.attempt(samples.functions_of_each_draw, s.k, known, points, polys, draw)
+        yield s.attempt(functions_of_each_draw, s.k, known, points, polys, draw)
 
 
 def _normal_samples(s: Search, polys: tuple[Poly, ...]) -> Iterator[list[Fact]]:
     """Lists of samples that may hold all their members between them."""
     if not s.known.laws or not known_samples(s):
         return
-    members = [letter.poly for poly in polys for letter in normal.members_in(poly)]
+    members = [letter.poly for poly in polys for letter in members_in(poly)]
     usable = [known for known in known_samples(s) if any(draws_of(known, [each]) for each in members)]
     whole = [known for known in usable if draws_of(known, members)]
     yield from ([known] for known in sorted(whole, key=lambda known: not _mentions(known, members)))
@@ -201,11 +224,7 @@ def _normal_members(s: Search, fact: Fact) -> object:
     if fact.kind != "gaussian" or all(map(source_of, fact.args)):
         return None
     members = {source for poly in fact.args for source in poly.random}
-    if (
-        not members
-        or not all(map(is_member, members))
-        or len((plain := normal.normal_sources(s.k, fact)).args) < len(members)
-    ):
+    if not members or not all(map(is_member, members)) or len((plain := normal_sources(s.k, fact)).args) < len(members):
         return None
     s.learn(plain)
     return STOP
@@ -224,24 +243,24 @@ def _of_members_alone(s: Search, claim: Claim) -> Fact | bool | None:
 
 @FIND("gaussian", turn=60)
 def _linear_in_sample(s: Search, *polys: Poly) -> Iterator[Fact | None]:
-    return (s.attempt(normal.linear_in_normal_sample, s.k, each, *polys) for each in _normal_samples(s, polys))
+    return (s.attempt(linear_in_normal_sample, s.k, each, *polys) for each in _normal_samples(s, polys))
 
 
 @FIND("independent", turn=60)
 def _independent_draws(s: Search, *groups: Group) -> Iterator[Fact | None]:
     for known in known_samples(s):
         if all(draws_of(known, group) is not None for group in groups):
-            yield s.attempt(samples.independent_draws, s.k, known, groups)
+            yield s.attempt(independent_draws, s.k, known, groups)
     polys = tuple(poly for group in groups for poly in group)
     if s.own(Samples).wholes and any(is_member(source) for poly in polys for source in poly.random):
-        yield s.attempt(samples.members_of_independent, s.k, *groups)
+        yield s.attempt(members_of_independent, s.k, *groups)
     for each in _normal_samples(s, polys) if s.effort and not all(poly.letter in poly.random for poly in polys) else ():
-        yield s.attempt(normal.uncorrelated_in_sample, s.k, each, *groups)
+        yield s.attempt(uncorrelated_in_sample, s.k, each, *groups)
 
 
 @SOME_LAW("chi2")
 def _quadratic_form(s: Search, poly: Poly) -> Iterator[Fact | None]:
-    return (s.attempt(normal.quadratic_form_of_sample, s.k, each, poly) for each in _normal_samples(s, (poly,)))
+    return (s.attempt(quadratic_form_of_sample, s.k, each, poly) for each in _normal_samples(s, (poly,)))
 
 
 @FIND("chi2", turn=60)
@@ -252,8 +271,8 @@ def _chi_squared(s: Search, poly: Poly, *parameters: Poly) -> Iterator[Fact | No
 @NONZERO(turn=41, effort=1)
 def _nonzero_polynomial(s: Search, poly: Poly) -> Iterator[Fact | None]:
     for each in _normal_samples(s, (poly,)):
-        by_square = normal.degree_in_members(poly) == 1
-        yield s.attempt(normal.polynomial_of_normal_sample, s.k, each, poly, by_square=by_square)
+        by_square = degree_in_members(poly) == 1
+        yield s.attempt(polynomial_of_normal_sample, s.k, each, poly, by_square=by_square)
 
 
 @FIND("definite", turn=11, effort=1)

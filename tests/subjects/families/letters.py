@@ -1,3 +1,5 @@
+from functools import reduce
+
 from derive import Eq, Ge, Sum, dots, stack
 from derive.kernel.letters import private_point
 from derive.terms.nodes import Symbol, size_term
@@ -8,6 +10,8 @@ def symbol(letter):
     own = letter.data[0]
     if letter.data[2:]:
         return own(*map(size_term, letter.data[2]))
+    if own.over and own.random:
+        return reduce(stack, reversed(own.over), own(*own.over))
     return Symbol(own.name, own.kind) if own.over else own
 
 
