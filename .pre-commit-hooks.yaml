@@ -5,6 +5,7 @@
   language: python
   always_run: true
   require_serial: true
+  verbose: true  # a doubtful step does not stop the commit, and should still be seen
 - id: derive-proofs
   name: Check proof files
   description: Checks every step of the proof files in proofs/.

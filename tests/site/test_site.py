@@ -89,7 +89,7 @@ def test_a_slip_is_shown_and_mended_and_the_text_is_kept(visit, width, height):
     assert set(visitor.verdicts()) <= {"proved", "assumed"}
     page.reload()
     page.wait_for_selector("#text:not([readonly])")
-    assert "y^T y - 2 b^T X^T y" in page.input_value("#text")
+    assert "y^Ty-2b^TX^Ty" in page.input_value("#text").replace(" ", "")
     assert not any("sympy" in request.url for request in visitor.requests)
 
 

@@ -102,8 +102,9 @@ def changed(node, symbols, rng):
     if places and rng.random() < (0.75 if isinstance(node, Term) else 0.65):
         k = rng.choice(places)
         part = changed(node.args[k], symbols, rng)
-        is_refused = node.op in ("iid", "identical") and node.args[k].indices and not part.indices  # as by IID itself
-        is_refused |= node.op in ("chance", "chance_given") and k == 0 and part.op != "indicator"
+        lost_index = node.op in ("iid", "identical") and node.args[k].indices and not part.indices
+        lost_event = node.op in ("chance", "chance_given") and k == 0 and part.op != "indicator"
+        is_refused = lost_index or lost_event  # by IID or Prob itself, which is not called here
         return node if is_refused else node.with_args((*node.args[:k], part, *node.args[k + 1 :]))
     return rng.choice([change for change in changes_of(node, symbols, rng) if not change.fault] or [node])
 
