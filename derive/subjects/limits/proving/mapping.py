@@ -35,6 +35,7 @@ from derive.terms.statements import Eq, FullColumnRank, Gt, Invertible, Lt, Posi
 
 MAX_POWER = 12
 _ELEMENTARY = ("inv", "sqrt", "power", "log", "exp", "norm")
+_FUNCTION_PLACE = {"call": 0, "mapped": 1}  # of the argument that only carries a function
 HALF = Fraction(1, 2)
 Expander = Callable[[Term], Series]
 Unary = Callable[[Term], Term]
@@ -50,7 +51,8 @@ def by_form(x: Setting, term: Term) -> Series:
         raise Unproved(f"the limit of {term}")
     if (series := as_polynomial(x, term, x.moves, x.expand, x.guide.length)) is not None:
         return series
-    if OPERATORS[term.op].binds or term.op == "member":
+    function_moves = term.op in _FUNCTION_PLACE and term.args[_FUNCTION_PLACE[term.op]] in moving
+    if OPERATORS[term.op].binds or term.op == "member" or function_moves:
         raise Unproved(f"the limit of {term}")
     if len(set(moving)) > 1:
         return _continuous(x, lambda *new: _replaced(term, dict(zip(moving, new, strict=True))), *map(x.expand, moving))

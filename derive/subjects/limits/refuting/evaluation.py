@@ -79,7 +79,7 @@ class AtEverySize(WithLongAxes):
             return self._over_index(term)
         if any(is_long(arg, n) for arg in term.args):
             return self.closed(term, lambda rows: self._entry(term, rows))
-        if term.op in ("member", "apply") or not self._may_move(term):
+        if term.op in ("member", "apply", "call", "mapped") or not self._may_move(term):
             return super()._compute(term)
         return self._of_series(term)
 
