@@ -14,12 +14,12 @@ from derive.terms.sizes import SCALAR
 from derive.terms.variables import is_declared
 
 _AT_SIGHT = 4  # the length of a term whose derivative is in every table
-_SLOPES: dict[str, Callable[[Term], Term]] = {
-    "log": lambda value: 1 / value.args[0],
-    "exp": lambda value: value,
-    "sqrt": lambda value: 1 / (2 * value),
-    "sigmoid": lambda value: value * (1 - value),
-    "tanh": lambda value: 1 - value**2,
+_SLOPES: dict[str, Callable[[Term, Term], Term]] = {  # from the function's value, and its argument
+    "log": lambda _, inner: 1 / inner,
+    "exp": lambda value, _: value,
+    "sqrt": lambda value, _: 1 / (2 * value),
+    "sigmoid": lambda value, _: value * (1 - value),
+    "tanh": lambda value, _: 1 - value**2,
 }
 
 
@@ -133,6 +133,15 @@ def split_derivatives(term: Term) -> Iterator[Move]:
     yield from moved(term, rewritten(term, factors=twice), "differentiate twice")
 
 
+def _outer_and_inner(function: Term) -> tuple[str, Term]:
+    """An entry of σ(v), or of a name for it, is σ of that entry of v."""
+    whole = function.args[0] if function.args else function
+    body = whole.body if isinstance(whole, Symbol) and whole.kind == "defined" else whole
+    if function.op == "entry" and body.op == "entrywise":
+        return body.data, function.with_args((body.args[0], *function.args[1:]))
+    return function.op, whole
+
+
 def chain_rule(term: Term) -> Iterator[Move]:
     def slope(inner: Term, variable: Term) -> Term:
         return times() if inner is variable else Term("grad", (inner, variable))
@@ -147,9 +156,10 @@ def chain_rule(term: Term) -> Iterator[Move]:
             return None
         if several or moving[0][1] != 1:
             return added([times(k * function / base, slope(base, variable)) for base, k in moving], factor.shape)
-        if function.op in _SLOPES and function.args[0].is_scalar:
-            return times(_SLOPES[function.op](function), slope(function.args[0], variable))
-        return None
+        op, inner = _outer_and_inner(function)
+        return (
+            times(_SLOPES[op](function, inner), slope(inner, variable)) if op in _SLOPES and inner.is_scalar else None
+        )
 
     yield from moved(term, rewritten(term, factors=partial(by_factors, False)), "the chain rule")
     yield from moved(term, rewritten(term, factors=partial(by_factors, True)), "the product rule")

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.narrate.calculus import gradient_of_product
-from derive.narrate.forms import added, part_of, parts_of, times, transposed
+from derive.narrate.forms import added, part_of, parts_of, tidy, times, transposed
 from derive.narrate.moves import Move, Setting, moved, rewritten
 from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.sizes import ONE
 from derive.terms.statements import Eq
+from derive.terms.substitute import substitute
 
 _MOST_NAMES = 3
 
@@ -35,14 +36,14 @@ def _pulled_back(function: Term, name: Symbol, variable: Term) -> Term | None:
     ]
     if not found or None in found:
         return None
-    return rewritten(added(filter(None, found), variable.shape), factors={held: outer}.get)
+    return tidy(substitute(added(filter(None, found), variable.shape), {held: outer}))
 
 
 def through_names(setting: Setting, term: Term) -> Iterator[Move]:
     """By the names that use the variable, or by those that the function uses."""
 
     def by_way_of(nearest: bool, factor: Term) -> Term | None:
-        if factor.op != "grad":
+        if factor.op != "grad" or factor.args[0].op == "entry":
             return None
         function, variable = factor.args
         body = function.body if isinstance(function, Symbol) and function.kind == "defined" else function

@@ -64,6 +64,8 @@ def rules(setting: Setting, start: Term, goal: Term | None, asides: Asides | Non
     solved = (each for equation in known for each in equations.about_names(equation))
     named = [each for each in solved if goal is not None and _leads_to(each, goal)]
 
+    short_asides: list[Rule] = [asides.shorten, partial(asides.work_out, 10, True)] if asides else []
+
     def unfold(chosen: Callable[[Term], bool]) -> Rule:
         return partial(definitions.unfold, chosen, foldable, goal)
 
@@ -104,7 +106,7 @@ def rules(setting: Setting, start: Term, goal: Term | None, asides: Asides | Non
         structures.take_entries,
         structures.multiply_ones,
         partial(moments.quadratic_forms, ends if goal is not None else ()),
-        *([asides.shorten, partial(asides.work_out, 10, True)] if asides else []),
+        *short_asides,
         partial(moments.normal_forms, setting),
         structures.sums_as_traces,
         structures.restore_rows,

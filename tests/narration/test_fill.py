@@ -7,6 +7,14 @@ from derive.check.performing import narrating
 from derive.narrate.moves import Line
 
 WOODBURY = "doc.assume(Invertible(A), Invertible(C), Invertible(inv(C) + V @ inv(A) @ U))"
+LOGISTIC = """
+eta = doc.define("eta", A @ x)
+q = doc.define("q", entrywise(sigmoid, eta))
+W = doc.define("W", diag(hadamard(q, ones(n) - q)))
+ell = doc.define("ell", Sum(y[t] * log(q[t]) + (1 - y[t]) * log(1 - q[t]), t))
+"""
+LAYER = "f, h = doc.smooth('f', n), doc.define('h', A @ x + y)"
+STUDENT = "doc.assume(Dist(z, StudentT(n)))\nc = doc.define('c', quantile(StudentT(n), 19 / 20))"
 
 # The setting, more lines, the two ends, the most lines that may be used, and a reason that must be given.
 TEXTBOOK = [
@@ -67,6 +75,10 @@ TEXTBOOK = [
     ("letters", "", "Sum(x[t] * y[t], t), x.T @ y", 1, "an inner product"),
     ("letters", "", "block([[A, U]]) @ block([[A, U]]).T, A @ A.T + U @ U.T", 2, "multiply block by block"),
     ("letters", "", "kron(A, C).T @ kron(A, C), kron(A.T @ A, C.T @ C)", 2, "the mixed-product rule"),
+    ("letters", LOGISTIC, "grad(ell, x), A.T @ (y - q)", 9, "the chain rule"),
+    ("letters", LOGISTIC, "hessian(ell, x), -A.T @ W @ A", 6, "differentiate twice"),
+    ("letters", LAYER, "grad(f(h), A), grad(f(h), h) @ x.T", 1, "the chain rule"),
+    ("letters", STUDENT, "Prob(Le(abs(z), c)), 9 / 10", 4, "z ~ t(n)"),
     ("letters", "", "log(s**2 * exp(s)), 2 * log(s) + s", 1, "logarithm of a product"),
 ]
 
