@@ -12,7 +12,7 @@ from derive.refute import aims, messages
 from derive.refute.describe import show_scalar
 from derive.refute.forms import in_order
 from derive.refute.instances.builder import Builder, Instance, Trial
-from derive.refute.instances.bystanders import builder_for, tied_to
+from derive.refute.instances.bystanders import builder_for, bystanders, tied_to
 from derive.refute.instances.noise import STILL, TWISTS
 from derive.refute.instances.proposals import Style
 from derive.refute.judge import Failure, exists, holds, judge
@@ -278,6 +278,16 @@ class _Attack:
         self.run(self.series(trials), budget, len(trials), to_improve=True)
 
 
+class _WholeAttack(_Attack):
+    """One that varies the bystanders too."""
+
+    def shared_series(self) -> _Series:
+        return _Series(Builder(self.assumptions, self.claim.symbols, self.marks), map(_trial, count()), _FIRST_STEP)
+
+    def series(self, trials: Iterable[Trial], *more: Statement) -> _Series:
+        return _Series(Builder((*self.assumptions, *more), self.claim.symbols, self.marks), trials)
+
+
 def _own_attack(claim: Statement | Term) -> Callable[..., Counterexample | None] | None:
     load_values()
     parts = () if isinstance(claim, Term) else (claim, *(part for part in claim.args if isinstance(part, Statement)))
@@ -337,10 +347,15 @@ def glance(
 
 
 def attack_at_fixed_sizes(assumptions: Sequence[Statement], claim: Statement) -> Counterexample | None:
-    """A longer attack, for a claim about large matrices that has been neither refuted nor proved."""
-    search = _Attack(tuple(assumptions), claim)
-    search.risks = []
-    search.at_fixed_sizes(BUDGET)
+    """A longer attack, for a claim that has been neither refuted nor proved: on other values, and large matrices."""
+    search = _WholeAttack(tuple(assumptions), claim)
+    if bystanders(search.assumptions, search.claim.symbols):
+        search.search(BUDGET)
+    if search.found is not None:
+        search.shrink(BUDGET // 16)
+    else:
+        search.risks = []
+        search.at_fixed_sizes(BUDGET)
     return search.report()
 
 

@@ -17,13 +17,13 @@ Group = tuple[Statement, ...]
 
 def builder_for(assumptions: Sequence[Statement], symbols: frozenset[Symbol], marks: tuple[Scalar, ...]) -> Builder:
     """One whose instances vary these symbols, and all that the assumptions tie to them."""
-    groups = _bystanders(tuple(assumptions), symbols)
+    groups = bystanders(tuple(assumptions), symbols)
     return _Focused(assumptions, symbols, marks, groups) if groups else Builder(assumptions, symbols, marks)
 
 
 def tied_to(assumptions: Group, symbols: frozenset[Symbol]) -> frozenset[Symbol]:
     """These symbols, and those of every assumption that is no bystander: claims with the same can share instances."""
-    apart = {each for group in _bystanders(assumptions, symbols) for each in group}
+    apart = {each for group in bystanders(assumptions, symbols) for each in group}
     return symbols.union(*(each.symbols for each in assumptions if each not in apart))
 
 
@@ -32,7 +32,7 @@ def _valued(symbols: Iterable[Symbol]) -> set[object]:
     return {"random" if s.kind == "random" else s for s in symbols if s.kind in ("constant", "random")}
 
 
-def _bystanders(assumptions: Group, symbols: frozenset[Symbol]) -> list[Group]:
+def bystanders(assumptions: Group, symbols: frozenset[Symbol]) -> list[Group]:
     if any(symbol.over for symbol in symbols.union(*(each.symbols for each in assumptions))):
         return []
     linked = [_valued(symbols) | {"claim"}]
