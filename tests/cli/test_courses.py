@@ -91,7 +91,7 @@ def test_pre_commit_on_an_ordinary_course(course, repository, tmp_path_factory):
     shutil.rmtree(course.path / "notes/_site")
     model = 'n = doc.dims("n")\nA, B = doc.matrix("A B", n, n)\nC = doc.define("C", {})'
     course.proof(model.format("A + B"), "model.py")
-    course.write("notes/c.md", "$$C^T - A^T = B^T$$")
+    course.write("notes/c.md", "$$C^T = A^T + B^T$$")
     git("init")
     subprocess.run([sys.executable, "-m", "pre_commit", "install"], env=environment, check=True, capture_output=True)
     assert (done := commit()).returncode == 0, done.stderr
