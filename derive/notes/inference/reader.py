@@ -110,15 +110,10 @@ class Reader(ABC):
             return self.each(general, lambda term: build(term, index))
 
     def index(self, letter: str, low: Syntax, high: Syntax) -> Symbol:
-        """The index with these limits. Only a declared one may end at a size that has an index itself."""
-        declared = self.names.declared_index(letter)
-        is_ragged = declared and declared.high.indices and declared.high in self.read(high)
-        if declared and is_ragged and declared.low.size == self.size(low).size:
-            return declared
         return self.names.index(letter, self.size(low), self.size(high))
 
     def size(self, syntax: Syntax) -> Term:
         term = self.read(syntax)[0]
-        if term.size is None or term.indices:
+        if term.size is None or (term.indices and syntax.kind != "sub"):  # m_g is the size of a group
             raise Unread(f"{term} is not a size")
         return term
