@@ -31,6 +31,7 @@ def _between(k: Context, letter: Letter, start: Size, steps: int) -> Poly:
 def sum_shifted(k: Context, letter: Letter, before: int, after: int) -> Claim:
     """A sum is that over a range whose ends are a few places away, with the terms between the ends put right."""
     count = letter.data.count
+    k.need_at_least(count)  # the letter may come from a branch in which more is known of its range
     inner = _over(k, letter, Size.of(before), count + after - before)
     return "zero", letter.poly - inner - _between(k, letter, Size.of(0), before) + _between(k, letter, count, after)
 
