@@ -1,11 +1,11 @@
 """A derivative or a function holds the other symbols still. That is misread where an assumption moves them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from derive.check.limits import within_limits
 from derive.check.prover import Prover
 from derive.subjects.calculus.differentials import moments_in
-from derive.subjects.logic.ties import Move
+from derive.subjects.logic.ties import Move, summands
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Node, Symbol, Term, unwrapped, walk
 from derive.terms.operators import at
@@ -66,32 +66,42 @@ def _moving(part: Term, move: Move, described: dict[Symbol, Statement], prover: 
 def moved_unfollowed(move: Move, known: Sequence[Statement]) -> dict[Symbol, Statement]:
     """The symbols that move in a way that `Move` cannot follow, each with the assumption that says so."""
     followed = {tie.source for ties in move.followed.values() for tie in ties}
-    links = [(each, *link) for each in known for link in _descriptions(each, move.variable)]
-    links += [(tie.source, {tie.symbol}, tie.term.symbols) for tie in move.ties if tie.aspect == "value"]
+    links = [(each, *link, True) for each in known for link in _descriptions(each, move.variable)]
+    equations = (tie for tie in move.ties if tie.aspect == "value")
+    links += [(tie.source, {tie.symbol}, tie.term.symbols, tie.source not in followed) for tie in equations]
     found: dict[Symbol, Statement] = {}
     for _ in links:
-        for source, subjects, causes in links:
-            is_left_behind = source not in followed and subjects.isdisjoint(move.followed)
+        for source, subjects, causes, is_open in links:
+            is_left_behind = is_open and subjects.isdisjoint(move.followed)
             if not causes.isdisjoint(found) or (is_left_behind and not causes.isdisjoint(move.followed)):
                 found = dict.fromkeys(subjects - {move.variable}, source) | found
     return found
 
 
-def _descriptions(assumption: Statement, variable: Symbol) -> Iterator[tuple[set[Symbol], frozenset[Symbol]]]:
+def _descriptions(assumption: Statement, variable: Symbol) -> Iterator[tuple[set[Symbol], Set[Symbol]]]:
     """The symbols of which it gives a law, a moment or a part; and those in terms of which it does."""
     args = assumption.args
-    if law := next((arg for arg in args if isinstance(arg, Law)), None):
+    if assumption.op == "where":
+        yield from _descriptions(args[0], variable)
+    elif law := next((arg for arg in args if isinstance(arg, Law)), None):
         yield _random(args[:1]), law.symbols | {symbol for symbol in args[0].symbols if not symbol.random}
-    for side, other in (args, args[::-1]) if assumption.op == "eq" else ():
-        side = unwrapped(side)
-        # Any other equation between moments is a condition on the variable, as E(x(y − x′b)) = 0 is.
-        if side.op in MOMENTS and variable not in side.symbols and not moments_in(other):
-            yield _random(side.args[: side.data]), other.symbols
-        elif side.op in ("member", "entry") and not (side.random or moments_in(other)) and side is args[0]:
-            yield (
-                {each for each in side.args[:1] if isinstance(each, Symbol) and each.kind == "constant"},
-                other.symbols,
-            )
+    elif assumption.op == "eq" and (moments := {node for side in args for node in moments_in(side)}):
+        # Any other equation in moments is a condition on the variable, as E(x(y − x′b)) = 0 is.
+        moment, *more = moments
+        inner = [part for arg in moment.args[: moment.data] for _, part in summands(arg)]
+        if not more and not any(part.random and variable in part.symbols for part in inner):
+            outer = [part for side in args for _, part in summands(side) if part is not moment]
+            causes = [*outer, *(part for part in inner if not part.random)]
+            yield _random(inner), {symbol for part in causes for symbol in part.symbols}
+    elif assumption.op == "eq" and not isinstance(args[0], Symbol) and (whole := _whole_of(args[0])):
+        yield {whole}, args[1].symbols
+
+
+def _whole_of(term: Term) -> Symbol | None:
+    """The declared symbol or family that it is made from, by taking entries or members and stacking them."""
+    while (term := unwrapped(term)).op in ("member", "entry", "stack", "stacked"):
+        term = term.args[0]
+    return term if isinstance(term, Symbol) and term.kind in ("constant", "random") else None
 
 
 def _random(terms: Sequence[Node]) -> set[Symbol]:

@@ -34,6 +34,11 @@ x, w = doc.random("x", over=i), doc.scalar("w", over=i)
         ("Eq(E(u**2), s)", "Eq(at(E(u**2), s, 1), s)"),
         ("Eq(Cov(u, v), a)", "Eq(grad(Cov(u, v), a), 0)"),
         ("Eq(w(1), a)", "Eq(grad(w(1), a), 0)"),
+        ("IID(x(i)), Eq(E(x(1) - a), 0)", "Eq(grad(E(x(i)), a), 0)"),
+        ("IID(x(i)), Eq(sqrt(Var(x(1))), s)", "Eq(grad(Var(x(i)), s), 0)"),
+        ("Eq(x(1), a + u)", "Eq(grad(E(x(1)), a), 0)"),
+        ("Eq(stack(x(i), i), a * stack(w(i), i))", "Eq(grad(E(x(1)), a), 0)"),
+        ("Dist(x(i), Normal(a, 1)), where=Le(i, 2)", "Eq(grad(E(x(1)), a), 0)"),
     ],
 )
 def test_it_is_an_error_that_names_the_tie(workspace, tie, claim):
