@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from derive.document.proofreading.spelt_terms import OPERATORS, Named, Reader, body_of, hidden_indices
+from derive.document.proofreading.spelt_terms import OPERATORS, Named, Reader, body_of, hidden_indices, places
 from derive.terms.errors import UsageError
 from derive.terms.looks import Look, Sign, every_sign, latex_of_name, look, outline, spelt_indices
 from derive.terms.nodes import Function, Symbol, Term
@@ -62,6 +62,8 @@ def need_distinct(new: Spelt, scope: Sequence[Spelt]) -> None:
         if other.bold == new.bold and (other.outline == own or other.shown_outline == shown):
             tex = max(other.tex, new.tex, key=len)
             raise UsageError(f"{other.subject.name} and {name} would both print as {tex}: {RESPELL}")
+        if _is_like_members(new, other) or _is_like_members(other, new):
+            raise UsageError(f"members of {other.subject.name} and of {name} would print alike: {RESPELL}")
     everything = [*scope, new]
     indices = {each.outline: each.subject for each in everything if _kind(each.subject) == "index"}
     for each in everything if _kind(new.subject) == "index" else [new]:
@@ -72,6 +74,17 @@ def need_distinct(new: Spelt, scope: Sequence[Spelt]) -> None:
         for each in everything:
             if isinstance(each.subject, Function) and each.outline in ("E", "bb:E"):
                 raise UsageError(f"the function {each.subject.name} and a mean would both print as E: {RESPELL}")
+
+
+def _is_like_members(part: Spelt, whole: Spelt) -> bool:
+    """Whether both are families, and the one looks like some of the other, as z_1(j) looks like z(1, j)."""
+    counts = [len(each.subject.over) if isinstance(each.subject, Symbol) else 0 for each in (part, whole)]
+    if not 0 < counts[0] < counts[1] or part.bold != whole.bold or len(part.own) != 1:
+        return False
+    (sign,) = part.own
+    fixed = places(sign.below, counts[1] - counts[0])
+    is_numbered = len(fixed) == counts[1] - counts[0] and all(outline(place).isdecimal() for place in fixed)
+    return is_numbered and outline((sign._replace(below=()),)) == whole.outline
 
 
 def _kind(subject: Named) -> str:

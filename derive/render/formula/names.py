@@ -32,6 +32,8 @@ class Names:
         self._spelt = {each: spelt(each, lambda name: self.box(name).tex, bold=False) for each in self.declared}
         self._distinct: set[Named] = set()
         self.taken = {name.own: subject for subject, name in self._spelt.items()}
+        scalars = (each for each in self.declared if isinstance(each, Symbol) and each.shape == SCALAR)
+        self._families = {(self._spelt[each].own, len(each.over)) for each in scalars if each.over}
         self._like_terms = {name.shown: name for name in self._spelt.values() if _is_like_a_term(name)}
         self._longest = max((3 * len(name.tex) + 40 for name in self._like_terms.values()), default=0)
         self._counters = {own for own, each in self.taken.items() if getattr(each, "kind", "") in ("size", "index")}
@@ -82,7 +84,7 @@ class Names:
     def has_namesake(self, base: Box, count: int, origin: int) -> bool:
         """Whether, with this many positions below it, it could look like a name, as β could like beta_1."""
         signs = look(base.tex)
-        return any(
+        return (signs, count) in self._families or any(
             len(found := places(below, count)) == count and all(self._is_position(each, origin) for each in found)
             for below in (self._subscripts.get(signs[0], ()) if len(signs) == 1 else ())
         )
