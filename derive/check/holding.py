@@ -65,15 +65,17 @@ def _moving(part: Term, move: Move, described: dict[Symbol, Statement], prover: 
 
 def moved_unfollowed(move: Move, known: Sequence[Statement]) -> dict[Symbol, Statement]:
     """The symbols that move in a way that `Move` cannot follow, each with the assumption that says so."""
-    followed = {tie.source for ties in move.followed.values() for tie in ties}
-    links = [(each, *link, True) for each in known for link in _descriptions(each, move.variable)]
-    equations = (tie for tie in move.ties if tie.aspect == "value")
-    links += [(tie.source, {tie.symbol}, tie.term.symbols, tie.source not in followed) for tie in equations]
-    found: dict[Symbol, Statement] = {}
-    for _ in links:
-        for source, subjects, causes, is_open in links:
-            is_left_behind = is_open and subjects.isdisjoint(move.followed)
-            if not causes.isdisjoint(found) or (is_left_behind and not causes.isdisjoint(move.followed)):
+    links = [(each, *link) for each in known for link in _descriptions(each, move.variable)]
+    found = {
+        symbol: source
+        for source, subjects, causes in reversed(links)
+        if subjects.isdisjoint(move.followed) and not causes.isdisjoint(move.followed)
+        for symbol in subjects
+    }
+    links += [(tie.source, {tie.symbol}, tie.term.symbols) for tie in move.ties if tie.aspect == "value"]
+    for _ in links if found else ():
+        for source, subjects, causes in links:
+            if not causes.isdisjoint(found):
                 found = dict.fromkeys(subjects - {move.variable}, source) | found
     return found
 

@@ -54,6 +54,7 @@ def test_it_is_an_error_that_names_the_tie(workspace, tie, claim):
         ("Eq(E(u * v), a * E(v**2))", "Eq(grad(E((u - a * v)**2), a), 0)"),
         ("Dist(u, Poisson(s))", "Eq(grad(u * log(s) - s * E(v), s), u / s - E(v))"),
         ("Dist(u, Normal(a, s))", "Eq(grad(E(u), s), 0)"),
+        ("Eq(2 * a, c)", "Eq(grad(2 * a - c, a), 2)"),
         ("Eq(a, w(1))", "Eq(grad(a * w(1), a), a)"),
     ],
 )
