@@ -107,4 +107,8 @@ def test_the_count_has_every_file_that_the_rules_import():
     for node in (node for file in TRUSTED - passing_on for node in ast.walk(TREES[file])):
         if isinstance(node, ast.ImportFrom) and [each.name for each in node.names] != ["latex_of_name"]:
             imported |= {f"{node.module}.{each.name}" for each in node.names} & modules or {node.module} & modules
-    assert imported - set(map(module_of, TRUSTED)) == {"derive.terms.errors", "derive.terms.notation"}
+    assert imported - set(map(module_of, TRUSTED)) == {
+        "derive.terms.errors",
+        "derive.terms.notation",
+        "derive.terms.origins",
+    }
