@@ -33,23 +33,27 @@ def _quietly(tactic, *args):
 
 def withhold(monkeypatch, names):
     """These theorems have no instances, and a tactic that counts on one of them finds nothing."""
-    honest_cite, honest_results, honest_record = instances.cite, Hook.results, filing.record
+    honest_cite, honest_record = instances.cite, filing.record
 
     def cite(name):
         if name in names:
             raise Unproved(name)
         honest_cite(name)
 
-    def results(hook, search, *args, key=None):
+    def run(honest, hook, search, *args, key=None):
         quiet = Hook()
         quiet.tactics[key] = [(*entry, partial(_quietly, tactic)) for *entry, tactic in hook.tactics.get(key, ())]
-        return honest_results(quiet, search, *args, key=key)
+        return honest(quiet, search, *args, key=key)
+
+    def quietened(honest):
+        return lambda *args, **keywords: run(honest, *args, **keywords)
 
     def record(search, fact):
         with suppress(Unproved):
             honest_record(search, fact)
 
-    monkeypatch.setattr(Hook, "results", results)
+    for name in ("results", "first"):
+        monkeypatch.setattr(Hook, name, quietened(getattr(Hook, name)))
     monkeypatch.setattr(filing, "record", record)
     monkeypatch.setattr(instances, "cite", cite)
     monkeypatch.setattr(inference, "Rejected", Unproved)

@@ -226,7 +226,8 @@ def test_print_then_read(op):
         if has_members(term) or op in ("stacked", "block_diagonal"):  # notes have no families
             continue
         if term.args and not varying(term):  # the size of an identity is read from what stands beside it
-            term = next((each + term for each in NAMES["doc"].declared if each.shape == term.shape), NAMES["a"])
+            symbols = (each for each in NAMES["doc"].declared if hasattr(each, "shape"))  # a function has none
+            term = next((each + term for each in symbols if each.shape == term.shape), NAMES["a"])
         tex = printed(term)
         readings = SideReader(names).side(parse(tokens(tex, names.words))).terms
         envs = list(islice((env for env in instances(sample.given) if existence(term, env)), 3))
