@@ -180,7 +180,7 @@ def test_the_engine_names_few_words_of_subjects(repository):
         return {node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)}
 
     of_subjects = {*OPERATORS, *LAWS, *PREDICATES} - words("refute/operators.py", "refute/statements.py")
-    # Kinds of variable and of noise, a word of messages, and a format of numbers.
-    namesakes = {"normal", "log", "exp", "ones", "product", "mean", "f"}
+    # Kinds of variable and of noise, a word of messages, a format of numbers, and an attribute.
+    namesakes = {"whole", "normal", "log", "exp", "ones", "product", "mean", "f"}
     named = of_subjects & words("refute/**/*.py") - namesakes
     assert named == {"entry", "power", "every", "outcomes", "almost_surely"}

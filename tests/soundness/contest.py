@@ -46,10 +46,7 @@ class ThriftyProver(Prover):
 def family(seed):
     """Pairs of assumptions and a statement, as they are checked. The first is true."""
     rng = Random(seed)
-    try:
-        original = instance_of(rng.choice(facts()), rng)
-    except UsageError:  # such as a limit in a size that has come out as n + 1
-        return []
+    original = instance_of(rng.choice(facts()), rng)
     members = {}
     for turn in range(4 * MUTANTS):
         try:

@@ -51,12 +51,13 @@ def facts():
 class Letters(dict):
     """Gives each letter its term when a fact first asks for it."""
 
-    def __init__(self, rng):
+    def __init__(self, rng, grows=False):
+        """If n `grows`, it stays a symbol."""
         self.rng, self.symbols = rng, []
         active.set(Namespace())
         n, p, q = (Symbol(name, "size") for name in "npq")
         one, two = as_term(1), as_term(2)
-        self.sizes = {"n": rng.choice([n] * 12 + [n + 1, two, one, n + q]), "1": one}
+        self.sizes = {"n": n if grows else rng.choice([n] * 12 + [n + 1, two, one, n + q]), "1": one}
         self.sizes["p"] = rng.choice([p] * 8 + [p + 1, self.sizes["n"], one, two])
         self.sizes["q"] = rng.choice([q] * 4 + [one, self.sizes["p"]])
         self.richness = rng.choice((0, 0.15, 0.3, 0.6))
@@ -167,4 +168,4 @@ class Letters(dict):
 
 def instance_of(fact, rng):
     """Hypotheses, and a statement that follows from them."""
-    return eval(fact, WORDS, Letters(rng))
+    return eval(fact, WORDS, Letters(rng, grows=not {"Converges", "BoundedInProbability"}.isdisjoint(fact.co_names)))

@@ -11,7 +11,7 @@ from derive.check.diagnosis.slips import slips
 from derive.check.limits import within_limits
 from derive.document.items import Assumption, Item, Step, Theorem, steps_of
 from derive.document.recording.record import Record, in_order_taken, size_conditions
-from derive.refute.attack import glance
+from derive.refute.attack import attack, glance
 from derive.subjects.logic.meaning import meaning
 from derive.terms.nodes import Node, walk
 from derive.terms.statements import Statement
@@ -19,6 +19,7 @@ from derive.terms.statements import Statement
 MAX_SLIPS = 12
 MAX_TRIES = 5
 _BUDGET = 3_000  # a slip that takes a large example to show would be no exercise
+_LONGER = 20_000
 
 
 class Mistake(NamedTuple):
@@ -40,8 +41,12 @@ def mistake(record: Record, step: Step, seed: int = 0) -> Mistake | None:
     safe = _conditions(written)
     candidates = list(islice((each for each in same_left if _conditions(each) <= safe), MAX_SLIPS))
     Random(f"{seed} {written}").shuffle(candidates)
-    found = within_limits(glance, assumptions, [meaning(each, assumptions) for each in candidates[:MAX_TRIES]], _BUDGET)
-    return Mistake(candidates[found[0]], found[1].message) if found else None
+    meant = [meaning(each, assumptions) for each in candidates[:MAX_TRIES]]
+    if found := within_limits(glance, assumptions, meant, _BUDGET):
+        return Mistake(candidates[found[0]], found[1].message)
+    # Some assumptions, such as conditional laws, have none of the few instances that a glance tries.
+    example = within_limits(attack, assumptions, meant[0], _LONGER) if meant else None
+    return Mistake(candidates[0], example.message) if example and example.verdict == "refuted" else None
 
 
 def _conditions(statement: Statement) -> set[Node]:

@@ -11,6 +11,7 @@ from derive.check.outcome import Outcome
 from derive.check.scope import Scope
 from derive.notes.argument.existence import conditions
 from derive.notes.argument.hints import meanings
+from derive.subjects.limits.syntax import limits_in
 from derive.terms.nodes import Node, Symbol, walk
 from derive.terms.registry import MOMENTS
 from derive.terms.statements import All, Statement
@@ -216,7 +217,7 @@ class Context:
         """`invalid` here says that its terms can never exist."""
         if len(self.scope.facts) > len(self.firm.facts) + MAX_FACTS:
             self.scope = self.firm.fork()
-        needed = () if statement in self.firm.facts else self.needed(statement)
+        needed = () if statement in self.firm.facts or limits_in(statement) else self.needed(statement)
         scope = self.granting(needed) if needed else self.scope
         outcome = self._attempt(scope, statement, keep=not needed)
         if outcome.verdict == "invalid":

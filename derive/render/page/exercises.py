@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from derive.document.page.mistakes import Mistake
 
 STEPS_TO_A_BLANK = 4
-SPARE_TRIES = 3
+SPARE_TRIES = 8
 
 
 class Exercises:
