@@ -15,6 +15,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "start": commands.start,
     "handout": commands.handout,
     "course": commands.course,
+    "chapters": commands.chapters,
     "formats": commands.formats,
     "reports": commands.reports,
     "python": commands.python,

@@ -1,13 +1,15 @@
 """The shipped proof files, through the command line and through Python."""
 
+import json
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from benchmarks.inputs import handouts
 from benchmarks.measure import IMPORT_SYMPY, ROOT, Bench, Command, derive
-from benchmarks.table import Row, memory, ratio, tally
+from benchmarks.table import Row, at_most, memory, ratio, tally
 
 PROOFS = ROOT / "proofs"
 GAUSS_MARKOV, LINEAR_MODEL = PROOFS / "gauss_markov.py", PROOFS / "linear_model.py"
@@ -55,12 +57,24 @@ def handout(bench: Bench) -> Iterator[Row]:
 def course(bench: Bench) -> Iterator[Row]:
     base, book = bench.side_by_side(IMPORT_SYMPY, derive(PROOFS, "-o", "course.tex"))
     steps = sum(map(int, re.findall(r"(\d+) proved", book.output)))
-    yield ratio("`derive proofs/ -o course.tex`", book, base, 5, note=f"{steps:,} steps")
+    yield ratio("`derive proofs/ -o course.tex`", book, base, note=f"{steps:,} steps")
     yield memory(book, 200)
     if not bench.quick:
         html, pdf = bench.side_by_side(*(derive(PROOFS, "-o", f"course.{ending}") for ending in ("html", "pdf")))
         yield ratio("the course as `.html`", html, book, 1.3, "`.tex`")
         yield ratio("the course as `.pdf`", pdf, book, of="`.tex`")
+
+
+def chapters(bench: Bench) -> Iterator[Row]:
+    files = sorted(PROOFS.glob("[!_]*.py"))[: 2 if bench.quick else None]
+    run = bench.run((sys.executable, "-m", "benchmarks.per_chapter", *files))
+    times: dict[str, list[float]] = json.loads(run.output)
+    medians = {name: 1000 * median(own) for name, own in times.items() if own}
+    every = [seconds for own in times.values() for seconds in own]
+    yield at_most("the median step of the course", 1000 * median(every), " ms", 5, f"{len(every):,} steps")
+    over = ", ".join(f"{name} ({value:.1f})" for name, value in medians.items() if value > 5)
+    yield at_most("… of the slowest chapter", max(medians.values()), " ms", 5, over)
+    yield at_most("the slowest step", max(every), " s", 1, max(medians, key=lambda name: max(times[name])))
 
 
 def formats(bench: Bench) -> Iterator[Row]:

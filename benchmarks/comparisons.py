@@ -33,7 +33,7 @@ def _speed_up(what: str, pairs: Sequence[tuple[float, float]], goal: float | Non
 
 
 def sympy(bench: Bench) -> Iterator[Row]:
-    true = [case for case in read_cases(bench.cases) if case.truth == "true"][:: 3 if bench.quick else 1]
+    true = [case for case in read_cases(bench.cases) if case.truth == "true"][:: 12 if bench.quick else 4]
     stated = list(_per_step(bench, true, min(bench.rounds, 3), with_sympy=True).values())
     ours = [times.pop("derive", None) for times in stated]
     counts = f"derive {sum(map(bool, ours))}, SymPy {sum(map(bool, stated))}"

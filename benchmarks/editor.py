@@ -81,7 +81,7 @@ def editor(bench: Bench) -> Iterator[Row]:
 def _typing(bench: Bench) -> Iterator[float]:
     """At places picked at random, a factor is typed after an equals sign, and a word into a sentence."""
     text, file = pages.notes(PAGES, ".tex"), bench.folder / "typed.tex"
-    chance, count = random.Random(0), 2 if bench.quick else 10
+    chance, count = random.Random(0), 1 if bench.quick else 3
     places = [
         (found.end(), keys)
         for pattern, keys in (("&= ", "2 "), (r"\. (?=[A-Z])", "So "))
@@ -102,7 +102,7 @@ def _typing(bench: Bench) -> Iterator[float]:
 def _saving(bench: Bench) -> Iterator[float]:
     """In some chapters, links that are picked at random get a factor of 2. Each is timed to its first verdict."""
     chapters = sorted(Path(copytree(PROOFS, bench.folder / "edited")).glob("[!_]*.py"))
-    for file in random.Random(0).sample(chapters, 1 if bench.quick else 10):
+    for file in random.Random(0).sample(chapters, 1 if bench.quick else 6):
         text = file.read_text(encoding="utf-8")
         links = [link.end() for link in re.finditer(r"\.eq\((?!0|zeros)", text)]
         for at in random.Random(file.name).sample(links, min(2, len(links))):

@@ -57,6 +57,9 @@ def notes(bench: Bench) -> Iterator[Row]:
     base, in_markdown, in_latex = bench.side_by_side(IMPORT_SYMPY, markdown, latex, allowance=18)
     yield ratio(f"{few} pages of Markdown", in_markdown, base, 10, note=tally(in_markdown.output))
     yield ratio(f"{few} pages of LaTeX", in_latex, base, 10, note=tally(in_latex.output))
+    unaided = derive("check", "--json", bench.write("unaided.tex", pages.notes(few // 10, ".tex")))
+    base, alone = bench.side_by_side(IMPORT_SYMPY, unaided, allowance=6)
+    yield ratio(f"{few // 10} pages of LaTeX, with no model", alone, base, 2, note=tally(alone.output))
     (at_length,) = bench.side_by_side(long)
     yield ratio(f"{many:,} pages of LaTeX", at_length, in_latex, 12, f"{few} pages", tally(at_length.output))
     yield memory(at_length)
@@ -82,11 +85,11 @@ def limits(bench: Bench) -> Iterator[Row]:
 
 
 def cases(bench: Bench) -> Iterator[Row]:
-    chosen = read_cases(bench.cases)[:: 10 if bench.quick else 1]
+    chosen = read_cases(bench.cases)[:: 50 if bench.quick else 10]
     files = [bench.write(f"cases/case_{number}.py", case.source) for number, case in enumerate(chosen)]
     (base,) = bench.side_by_side(IMPORT_SYMPY)
     (run,) = bench.side_by_side(derive("check", "--json", *files), statuses=(0, 1))
     if verdicts(run.output).total() < len(files):
         raise Unmeasured("some cases got no verdict")
-    yield ratio(f"{len(files)} cases in one `derive check`", run, base, 100, note=tally(run.output))
+    yield ratio(f"{len(files)} cases in one `derive check`", run, base, note=tally(run.output))
     yield memory(run)

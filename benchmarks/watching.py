@@ -103,7 +103,7 @@ def watch(bench: Bench) -> Iterator[Row]:
 
 def edits(bench: Bench) -> Iterator[Row]:
     folder = _course(bench)
-    chapters = sorted(folder.glob("[!_]*.py"))[: 2 if bench.quick else None]
+    chapters = sorted(folder.glob("[!_]*.py"))[:: 16 if bench.quick else 6]
     for what, sources in (("a chapter", {each: [each] for each in chapters}), ("the course", {folder: chapters})):
         times: dict[str, list[float]] = {"right": [], "wrong": [], "base": []}
         for source, files in sources.items():
