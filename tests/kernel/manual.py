@@ -9,7 +9,7 @@ from derive.kernel.facts import RULES
 from derive.terms.nodes import Term
 from derive.terms.shapes import dimensions
 from derive.terms.statements import Law
-from tests.kernel import trusted
+from tests.kernel import bench, trusted  # noqa: F401  (the bench loads every rule, the late ones too)
 from tests.kernel.tables import homes, subject_of
 
 LIST, KERNEL = (Path(__file__).parents[2] / "docs" / name for name in ("theorems.md", "kernel.md"))
