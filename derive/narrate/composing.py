@@ -52,6 +52,9 @@ def through_names(setting: Setting, term: Term) -> Iterator[Move]:
             for name in _names_below(body, unfold=nearest)
             if name is not variable and variable in walk(name.body, unfold=not nearest)
         ]
+        # The gradient in a name that is read entry by entry would have to be written out as a column.
+        if any(node.op == "entry" and node.args[0] in names for node in walk(body)):
+            return None
         terms = [_pulled_back(function, name, variable) for name in names[:_MOST_NAMES]]
         if not terms or None in terms:
             return None
