@@ -40,6 +40,7 @@ from derive.render.page.wording import is_finished, spaced
 _BETWEEN_PARAGRAPHS = 0.6
 _AROUND_DISPLAY = 1.0
 _PICTURE = 13.0
+_SLACK = 0.4  # heights are estimates, and the errors of a full frame add up
 _TITLE_SCALE = 1.5
 _ROOM_FOR_A_PROOF = 0.65  # a theorem starts on a frame that has this much left
 _LOCAL = ("assumption", "citation", "declaration")
@@ -63,7 +64,7 @@ class _Deck:
         extra = extents.height(title, self.measure.width / _TITLE_SCALE) * _TITLE_SCALE - 1.9
         self.frames.append(Frame(title, []))
         self._continued: Prose | None = None  # the title of the next frame, if it is not that of this one
-        self.room = self.full = self.measure.height - max(extra, 0)
+        self.room = self.full = self.measure.height - _SLACK - max(extra, 0)
 
     def add_all(self, blocks: list[Block]) -> None:
         for block in blocks:
