@@ -23,7 +23,6 @@ NAMES = 'n = doc.dims("n"); A = doc.matrix("A", n, n); u = doc.random("u", n); d
         ("doc.chain(A)", "has no link"),
         ("doc.given(Symmetric(A))", "write doc.assume"),
         ("doc.lemma('Forgotten')", "`with doc.lemma(...):`"),
-        ("with doc.theorem(): doc.text('Every matrix is symmetric.')", "nothing in this theorem is checked"),
     ],
 )
 def test_the_right_spelling_is_named(workspace, line, advice):

@@ -52,7 +52,7 @@ def listed(where):
 
 @public()
 class Handout:
-    def __init__(self, title, first_section=1):
+    def __init__(self, title, first_section=1, *, course=None, author=None, date=None, bibliography=None):
         self.steps, self.scope, self.theorem_open = [], scope.Scope(), None
         self.declared = {}
         scope.handout.set(self)

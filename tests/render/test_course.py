@@ -48,7 +48,7 @@ def test_tex_sets_the_course(course, printed, typeset, template, preset):
 
 
 def in_own_document(fragment):
-    preamble = r"\documentclass[12pt]{article}\usepackage{amsmath,amssymb,amsthm}"
+    preamble = r"\documentclass[12pt]{article}\usepackage{amsmath,amssymb,amsthm,graphicx}"
     return f"{preamble}\\begin{{document}}\n{fragment}\\end{{document}}"
 
 

@@ -23,5 +23,12 @@ def definition(doc, title="", *, label=None):
     assert doc.scope.assumptions == before, "an assumption in a definition is not read"
 
 
-public("doc.subsection")(text)
-public("doc.answer")(no_step)
+@public("doc.figure")
+def figure(doc, file, *, width=None, **options):
+    doc.options(options)
+
+
+for name in ("doc.subsection", "doc.markdown"):
+    public(name)(text)
+for name in ("doc.answer", "citation", "mention"):
+    public(name)(no_step)

@@ -33,8 +33,8 @@ TERMS = [
         "JS(Lomax(a, 1) ∥ ι_b)",
         r"\operatorname{JS}(\operatorname{Lomax}(a, 1) \parallel \iota_{b})",
     ),
-    ("corner(A + B, m)", "(A + B)_(0:m, 0:m)", "(A + B)_{0 : m, 0 : m}"),
-    ("inv(corner(A, m))", "(A_(0:m, 0:m))⁻¹", "(A_{0 : m, 0 : m})^{-1}"),
+    ("corner(A + B, m)", "(A + B)_(0:m, 0:m, 0)", "(A + B)_{0 : m, 0 : m, 0}"),
+    ("inv(corner(A, m))", "(A_(0:m, 0:m, 0))⁻¹", "(A_{0 : m, 0 : m, 0})^{-1}"),
 ]
 STATEMENTS = [
     ("Dist(u, Spike(a))", "u ~ ιₐ", r"u \sim \iota_{a}"),
@@ -99,7 +99,7 @@ def test_a_near_miss_is_not_read_as_the_statement(bench, tex):
     assert [reading for claim in bench.claims(tex) for reading in claim.readings if "t_" in reading.op] == []
 
 
-@pytest.mark.parametrize("tex", [r"A_{0:m, 0:n}", r"\sum_{k = 2; k \ne i}^n x_k", r"Q(u)", "E(u, v; w)", r"JS(a \| b)"])
+@pytest.mark.parametrize("tex", [r"A_{0:m, 0:n, 0}", r"\sum_{k = 2; k \ne i}^n x_k", r"Q(u)", "E(u, v; w)", r"JS(a \| b)"])
 def test_a_near_miss_is_not_read_as_the_term(bench, tex):
     with pytest.raises(Unread):
         bench.side(tex)

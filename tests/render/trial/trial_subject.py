@@ -224,7 +224,7 @@ operator("t_density", scalar, Pattern(r"\psi_{#1}(#2)", read=height))
 operator(
     "t_divergence", scalar, Pattern(r"\operatorname{JS}(#1 \parallel #2)", also=(r"D_{JS}(#1 \| #2)",), read=divergence)
 )
-operator("t_corner", lambda A, k: (k.size, k.size), Pattern(r"#1_{0:#2, 0:#2}", read=corner))
+operator("t_corner", lambda A, k: (k.size, k.size), Pattern(r"#1_{0:#2, 0:#2, 0}", read=corner))
 LawFamily(
     name="t_spike",
     fits=all_scalars,
