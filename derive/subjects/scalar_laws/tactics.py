@@ -133,7 +133,9 @@ def _by_criterion(s: Search, kind: str, *args: Poly) -> Iterator[Fact | None]:
 @FIND("law", turn=75, effort=1)
 def _term_by_term(s: Search, kind: str, poly: Poly, *parameters: Poly) -> Iterator[Fact | None]:
     for total, values in s.written.origins.get(poly, ()) if kind in ("poisson", "gamma", "binomial") else ():
-        if total.op == "sum" and s.reduced(count := sized(total.args[1].count.replaced(values))) == count:
+        if total.op != "sum" or total.args[1] not in total.args[0].symbols:
+            continue
+        if s.reduced(count := sized(total.args[1].count.replaced(values))) == count:
             fact = s.attempt(total_of_independent, s.k, total, values, kind, parameters[-1])
             yield s.recast(fact, poly, *parameters, effort=3)
 
