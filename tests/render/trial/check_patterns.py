@@ -99,7 +99,9 @@ def test_a_near_miss_is_not_read_as_the_statement(bench, tex):
     assert [reading for claim in bench.claims(tex) for reading in claim.readings if "t_" in reading.op] == []
 
 
-@pytest.mark.parametrize("tex", [r"A_{0:m, 0:n, 0}", r"\sum_{k = 2; k \ne i}^n x_k", r"Q(u)", "E(u, v; w)", r"JS(a \| b)"])
+@pytest.mark.parametrize(
+    "tex", [r"A_{0:m, 0:n, 0}", r"\sum_{k = 2; k \ne i}^n x_k", r"Q(u)", "E(u, v; w)", r"JS(a \| b)"]
+)
 def test_a_near_miss_is_not_read_as_the_term(bench, tex):
     with pytest.raises(Unread):
         bench.side(tex)
