@@ -1,9 +1,11 @@
 """Set the kernel against the refuter on generated statements. docs/refuter.md gives the method."""
 
 import argparse
+import gc
 import os
 import sys
 import time
+import traceback
 from functools import partial
 from itertools import count
 from multiprocessing import Pool
@@ -11,6 +13,14 @@ from multiprocessing import Pool
 from tests.soundness.contest import PROOF_BUDGET, Tally, contest
 
 BATCH = 200  # families
+
+
+def to_the_end(seed, **options):
+    """A family that cannot even be made or printed is a fault, and does not stop the run."""
+    try:
+        return contest(seed, **options)
+    except Exception:
+        return Tally(faults=[f"family {seed}: a crash: {traceback.format_exc(limit=-3)}"])
 
 
 def main():
@@ -21,9 +31,10 @@ def main():
     parser.add_argument("--budget", type=int, default=PROOF_BUDGET, help="for the search for each proof")
     options = parser.parse_args()
     os.environ["DERIVE_TRACEBACK"] = "1"  # so that a tactic which misuses the kernel is a fault
+    gc.set_threshold(200_000)
     total, start = Tally(), time.perf_counter()
-    work = partial(contest, proof_budget=options.budget)
-    with Pool(options.jobs) as pool:
+    work = partial(to_the_end, proof_budget=options.budget)
+    with Pool(options.jobs, maxtasksperchild=250) as pool:
         batches = (pool.imap(work, range(first, first + BATCH), 4) for first in count(options.first, BATCH))
         for tally in (tally for batch in batches for tally in batch):
             total.add(tally)

@@ -11,6 +11,7 @@ from tests.soundness.vocabulary import built, functions_of
 
 ARITHMETIC = [add, sub, mul, truediv]
 CURVED = ("convex", "concave", "proportional")  # as in an optimum, their arguments carry functions
+FIXED = [("forall", 0), ("where", 1), ("converges", 1), ("bounded", 1), ("mapped", 1)]  # operators, and places in them
 MAX_OTHERS = 2  # functions tried in place of one, or around it
 
 
@@ -94,7 +95,7 @@ def is_free(node, place):
     if node.op == "member":
         return place > 0
     binds = place == 1 and (node.op in BINDERS or node.op in DERIVATIVES)
-    return not binds and (node.op, place) not in [("forall", 0), ("where", 1), ("converges", 1), ("bounded", 1)]
+    return not binds and (node.op, place) not in FIXED
 
 
 def changed(node, symbols, rng):
