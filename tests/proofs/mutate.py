@@ -1,42 +1,33 @@
 """Make slips in proof files, and require that whatever `derive` still proves is true under the tests' own reading.
 
-Of `derive` this uses the documented language, and the line and verdict of each finding of `doc.check()`.
 docs/testing.md gives the method.
 """
 
 import argparse
 import ast
-import gc
 import json
-import multiprocessing
 import random
 import re
 import sys
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from itertools import zip_longest
 from math import inf
 from pathlib import Path
 
-from tests.proofs.slips import slips
+from tests.proofs.engine import FORK, Engine, pieces, run
+from tests.proofs.haste import leave_out_messages
+from tests.proofs.slips import called, slips
 from tests.reading import files
 from tests.reading.errors import Beyond, Misfit
-from tests.reading.judge import TRUE, judge
+from tests.reading.judge import ENOUGH, TRUE, judge
 from tests.reading.terms import Dimension, Index, Symbol, Term
 
 CHAPTERS = sorted((Path(__file__).parents[2] / "proofs").glob("*.py"))
-FORK = multiprocessing.get_context("fork")
-SECONDS = 900  # for one mutant; only a hang takes as long
 LOGIC = {"given", "implies", "iff", "a named statement"}
-WARM_UP = """
-from derive import *
-doc = Handout("A false step, so that no mutant has to import the refuter")
-doc.claim(Eq(E(doc.random("u")), 1))
-doc.check()
-"""
+LASTING = ("assume", "a declaration", "a named statement")  # a slip there changes later steps
 
 CAUGHT, SURVIVED = "caught", "true, and proved"
 FALSE_PROOF, UNEXPLAINED, FALSE_ALARM, CRASH = "FALSE PROOF", "UNEXPLAINED", "FALSE ALARM", "CRASH"
@@ -51,10 +42,11 @@ class Result:
     site: str
     slip: str
     outcome: str = SURVIVED
+    number: int = 0  # among the mutants of its file
     details: list = field(default_factory=list)
 
     def __str__(self):
-        return "\n    ".join([f"{self.file}:{self.line}: {self.outcome}: {self.slip}", *self.details])
+        return "\n    ".join([f"{self.file}:{self.line}: {self.outcome}: #{self.number}, {self.slip}", *self.details])
 
     def fault(self, outcome, detail):
         self.outcome = min(outcome, self.outcome, key=(*FAULTS, CAUGHT, SURVIVED).index)
@@ -110,43 +102,31 @@ class Names:
         return sorted(set(symbols) - {ast.unparse(forall.args[0])})
 
 
-def run(statement, file, namespace):
-    exec(compile(ast.Module([statement], []), str(file), "exec"), namespace)
+def is_clean(answer, statements=1):
+    """Whether they all ran, and all is proved."""
+    return answer[0] == statements and all(verdict == "proved" for _, verdict, _ in answer[1])
 
 
-def in_a_fork(work):
-    """What the work returns, with none of its effects; None if it dies or hangs."""
-    receiver, sender = FORK.Pipe(duplex=False)
-    gc.freeze()  # or the child's collector would copy every page
-    child = FORK.Process(target=lambda: sender.send(work()))
-    child.start()
-    gc.unfreeze()
-    sender.close()
-    try:
-        return receiver.recv() if receiver.poll(SECONDS) else None
-    except EOFError:
-        return None
-    finally:
-        child.kill()
-        child.join()
-
-
-def reaches_on(statement, slip):
-    """Whether the slip can change the statements after this one."""
-    return not isinstance(statement, ast.With) and slip.site in ("assume", "a declaration", "a named statement")
+def with_conclusions_last(statement):
+    """What a theorem states is checked after its proof. So written there, its mutants share the checking of that."""
+    if isinstance(statement, ast.With):
+        statement.body.sort(key=lambda each: called(getattr(each, "value", None)) == "state")
+    return statement
 
 
 class Chapter:
-    """The file runs once, in `derive` and in the reading. Each mutant is a fork from just before its statement."""
+    """The file runs once, in `derive` and in the reading. Each mutant starts just before its piece."""
 
-    def __init__(self, file, most_lines=None):
-        self.file, self.most_lines = file, most_lines
-        self.statements = ast.parse(file.read_text(encoding="utf-8")).body
+    def __init__(self, file, most_lines=None, instances=ENOUGH):
+        self.file, self.most_lines, self.instances = file, most_lines, instances
+        self.statements = list(map(with_conclusions_last, ast.parse(file.read_text(encoding="utf-8")).body))
         self.mutants, namespace = [], files.namespace(file.parent)
         for place, statement in enumerate(self.statements):
             run(statement, file, namespace)
             self.mutants += [(place, slip) for slip in slips(statement, Names(namespace, statement))]
         self.unchanged = {step.key for step in namespace["doc"].steps}
+        self.numbers = {slip: number for number, (_, slip) in enumerate(self.mutants)}
+        self.judged = {}
 
     def sample(self, count, seed):
         """Some from each kind of slip in turn. A third are in logic, if it has as many, where readings differ most."""
@@ -162,26 +142,35 @@ class Chapter:
 
     def results(self, mutants):
         sys.path.insert(0, str(self.file.parent))
-        exec(WARM_UP, {"__name__": "warm_up"})
-        self.engine = {"__name__": self.file.stem, "__file__": str(self.file)}
-        self.reading = files.namespace(self.file.parent)
+        engine, self.reading = Engine(self.file), files.namespace(self.file.parent)
         for place, statement in enumerate(self.statements[: max((place for place, _ in mutants), default=-1) + 1]):
-            if "doc" in self.engine:
-                self.engine["doc"].check()
-            yield from (self.examine(place, slip) for where, slip in mutants if where == place)
-            run(statement, self.file, self.engine)
+            for start, piece in enumerate(pieces(statement)):
+                inside = set(ast.walk(piece))
+                if own := [slip for where, slip in mutants if where == place and slip.old in inside]:
+                    written, trials = zip(*(self.trial(place, start, slip) for slip in own), strict=True)
+                    *answers, control = engine.answers([*trials, ([[piece]], False)])
+                    assert is_clean(control), f"{self.file.name}:{piece.lineno} fails after its mutants: {control}"
+                    yield from map(self.examine, own, written, answers)
+                engine.advance(piece)
             run(statement, self.file, self.reading)
 
-    def examine(self, place, slip):
-        result = Result(self.file.name, slip.line, slip.kind, slip.site, str(slip))
-        first = self.statements[place]
-        statements = [slip.made_in(first), *(self.statements[place + 1 :] if reaches_on(first, slip) else ())]
-        answer = in_a_fork(lambda: self.ask_engine(statements))
-        if answer is None:
-            result.fault(CRASH, "it gave no answer")
+    def trial(self, place, start, slip):
+        """The statements that the slip can change: whole, and as the engine runs them from this piece on."""
+        first = slip.made_in(self.statements[place])
+        if not isinstance(first, ast.With):
+            statements = [first, *(self.statements[place + 1 :] if slip.site in LASTING else ())]
+            return statements, ([[each] for each in statements], False)
+        if slip.site not in LASTING:
+            del first.body[start:]
+        return [first], ([pieces(first)[start:-1]], slip.site in (*LASTING, "state"))
+
+    def examine(self, slip, statements, answer):
+        result = Result(self.file.name, slip.line, slip.kind, slip.site, str(slip), number=self.numbers[slip])
+        if isinstance(answer, str):
+            result.fault(CRASH, answer)
             return result
         ran, findings = answer
-        if ran < len(statements) or any(verdict != "proved" for _, verdict, _ in findings):
+        if not is_clean(answer, len(statements)):
             result.outcome = CAUGHT
         try:
             self.compare(findings, self.ask_reading(statements[:ran]), result)
@@ -189,24 +178,17 @@ class Chapter:
             result.fault(UNEXPLAINED, f"it is not read: {refusal!r}")
         return result
 
-    def ask_engine(self, statements):
-        """How many of the statements run, and the line, verdict and message of each finding in them."""
-        ran = 0
-        with suppress(Exception):  # the user gets an error at that line, and no handout
-            for statement in statements:
-                run(statement, self.file, self.engine)
-                ran += 1
-        lines = range(statements[0].lineno, statements[ran - 1].end_lineno + 1) if ran else ()
-        findings = [(each.place.line, each.verdict, each.message) for each in self.engine["doc"].check()] if ran else []
-        # The file is cut short, so a reference to a later label is no fault.
-        return ran, [each for each in findings if each[0] in lines and not (each[1] == "error" and "label" in each[2])]
-
     def ask_reading(self, statements):
         namespace, doc = dict(self.reading), self.reading["doc"]
         with doc.tentatively():
             for statement in statements:
                 run(statement, self.file, namespace)
             return list(doc.steps)
+
+    def judge(self, step):
+        if step.key not in self.judged:
+            self.judged[step.key] = judge(step, self.instances)
+        return self.judged[step.key]
 
     def compare(self, findings, steps, result):
         lines = defaultdict(Line)
@@ -221,15 +203,17 @@ class Chapter:
         surviving = [number for number, line in lines.items() if line.survives]
         for number in random.Random(result.slip).sample(surviving, min(len(surviving), self.most_lines or inf)):
             line = lines[number]
-            doubted = [verdict for verdict in map(judge, line.changed) if verdict.truth != TRUE]
+            doubted = [verdict for verdict in map(self.judge, line.changed) if verdict.truth != TRUE]
             if len(doubted) > line.blamed:
                 outcome = FALSE_PROOF if sum(verdict.fails for verdict in doubted) > line.blamed else UNEXPLAINED
                 result.fault(outcome, f"line {number} is proved; the reading: {'; '.join(map(str, doubted))}")
 
 
 def mutate(options, file):
-    chapter, tally = Chapter(file, options.lines), Counter()
+    chapter, tally = Chapter(file, options.lines, options.instances), Counter()
     chapter.mutants = [(place, slip) for place, slip in chapter.mutants if re.search(options.only, str(slip))]
+    if options.numbers:
+        chapter.mutants = [each for each in chapter.mutants if chapter.numbers[each[1]] in options.numbers]
     for result in chapter.results(chapter.sample(options.sample, options.seed) if options.sample else chapter.mutants):
         tally[result.outcome] += 1
         if options.json or result.outcome in FAULTS:
@@ -244,10 +228,15 @@ def main():
     parser.add_argument("--sample", type=int, help="how many mutants of each file; by default, all")
     parser.add_argument("--seed", type=int, default=0, help="of the sample")
     parser.add_argument("--lines", type=int, help="judge at most so many of the lines that one mutant changes")
+    parser.add_argument("--instances", type=int, default=ENOUGH, help="in which a surviving step must hold")
     parser.add_argument("--only", default="", help="only the mutants whose description matches this pattern")
+    parser.add_argument("--numbers", type=int, nargs="+", help="only the mutants of these numbers")
     parser.add_argument("--json", action="store_true", help="a line for every mutant")
     parser.add_argument("--jobs", type=int, default=1, help="chapters at a time")
+    parser.add_argument("--verdicts-only", action="store_true", help="spend no time on messages and repairs")
     options = parser.parse_args()
+    if options.verdicts_only:
+        leave_out_messages()
     # In a worker even for one job: a script that makes a handout gets a report on it when it ends.
     with ProcessPoolExecutor(options.jobs, FORK) as pool:
         tally = sum(pool.map(partial(mutate, options), options.files), Counter())

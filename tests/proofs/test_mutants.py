@@ -16,13 +16,13 @@ ROOT = Path(__file__).parents[2]
 CREDULOUS = """
 from tests.proofs import mutate
 
-ask = mutate.Chapter.ask_engine
+ask = mutate.Engine.ask
 
-def prove_everything(chapter, statements):
-    ran, findings = ask(chapter, statements)
+def prove_everything(*trial):
+    ran, findings = ask(*trial)
     return ran, [(line, "proved", "") for line, _, _ in findings]
 
-mutate.Chapter.ask_engine = prove_everything
+mutate.Engine.ask = prove_everything
 raise SystemExit(mutate.main())
 """
 

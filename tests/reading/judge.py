@@ -44,14 +44,13 @@ def worst(verdicts):
     return min(seen, key=lambda verdict: WORST_FIRST.index(verdict.truth), default=Verdict(TRUE))
 
 
-def judge(step):
+def judge(step, enough=ENOUGH):
     """`true` means only that the step held in every instance that was tried."""
     if fault := step.statement.fault:
         return Verdict(MISSING, fault)
     with np.errstate(all="ignore"):
-        return worst(
-            getattr(goal.conclusion, "search", Search)(step, goal).verdict() for goal in step.statement.goals()
-        )
+        searches = (getattr(goal.conclusion, "search", Search)(step, goal) for goal in step.statement.goals())
+        return worst(search.verdict(enough) for search in searches)
 
 
 class Search:
@@ -72,17 +71,17 @@ class Search:
         self.symbols = used | {symbol for symbol in step.symbols if not isinstance(symbol, Index)}
         self.tally, self.beyond = Counter(), None
 
-    def verdict(self):
+    def verdict(self, enough):
         plain = setting(self.symbols, self.assumptions, self.premises)
         for trial in range(TRIALS):
             if failure := self.attempt(plain, trial):
                 return failure
-            if self.tally["effort"] >= ENOUGH or self.tally["beyond"] == ENOUGH:
+            if self.tally["effort"] >= enough or self.tally["beyond"] == enough:
                 break
         held = self.tally["held"]
         for aim in self.aims() if held else ():
             aimed = setting(self.symbols, self.assumptions, self.premises, conjuncts(aim))
-            for trial in AIMED_TRIALS:
+            for trial in AIMED_TRIALS[: max(2, enough // 4)]:
                 if failure := self.attempt(aimed, trial):
                     return failure
         if self.beyond:

@@ -18,7 +18,8 @@ from tests.reading.terms import Dimension, Index, Term, as_term, require, same
 from tests.reading.vocabulary import public
 
 SIZES = (10**6, 10**10)
-TRIALS, ENOUGH, FEWEST = 60, 6, 1
+TRIALS, FEWEST = 60, 1
+COST = 4  # of a simulation, in instances
 STANDARD_ERRORS = 6
 LARGEST_DISTANCE = (
     0.09  # between two cdfs of one law, from samples of REPETITIONS; chance passes it once in ten million
@@ -116,7 +117,7 @@ class Simulations:
         self.others = [each for each in self.stated if not isinstance(each.statement, Limit)]
         self.tally, self.beyond = Counter(), None
 
-    def verdict(self):
+    def verdict(self, enough):
         if reason := self.unread():
             return Verdict(UNDECIDED, reason)
         used = frozenset().union(self.claim.symbols, *(each.symbols for each in self.stated))
@@ -124,7 +125,7 @@ class Simulations:
         likely = [each for limit in self.limits for each in limit.of_one_row()]
         asked = setting(used, [*map(Assumed, self.stated), *map(Assumed, [Eq(self.n, 1), *sizes, *likely])])
         for trial in range(TRIALS):
-            if (failure := self.attempt(asked, trial)) or self.tally["held"] >= ENOUGH:
+            if (failure := self.attempt(asked, trial)) or self.tally["held"] >= enough / COST:
                 break
         if failure or self.tally["held"] >= FEWEST:
             return failure or Verdict(TRUE, "by simulation")
@@ -244,15 +245,15 @@ class Definition(Search):
         super().__init__(step, goal)
         self.step = step
 
-    def verdict(self):
-        found, (term,) = super().verdict(), self.conclusion.parts
+    def verdict(self, enough):
+        found, (term,) = super().verdict(enough), self.conclusion.parts
         rough = [
             node for node in term.walk() if getattr(node.operator if isinstance(node, Term) else None, "singular", None)
         ]
         for n in sorted(each for each in term.symbols if isinstance(each, Dimension)) if found.fails else ():
             limits = [Converges(0 * node, 0, n) for node in rough if moves(node, n) and not runs(node, n)]
             if limits and not any(limit.fault for limit in limits):
-                verdicts = [Simulations(self.step, Goal((), limit)).verdict() for limit in limits]
+                verdicts = [Simulations(self.step, Goal((), limit)).verdict(enough) for limit in limits]
                 if not any(each.fails for each in verdicts):
                     return next((each for each in verdicts if each.truth != TRUE), verdicts[0])
         return found
