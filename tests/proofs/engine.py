@@ -39,10 +39,10 @@ def pieces(statement):
 def in_a_fork(work):
     """What the work returns, with none of its effects; None if it dies or hangs."""
     receiver, sender = FORK.Pipe(duplex=False)
+    gc.collect()
     gc.freeze()  # or the child's collector would copy every page
     child = FORK.Process(target=lambda: sender.send(work()))
     child.start()
-    gc.unfreeze()
     sender.close()
     try:
         return receiver.recv() if receiver.poll(SECONDS) else None
@@ -89,6 +89,7 @@ class Engine:
         return in_a_fork(lambda: list(self._each(trials))) or ["it gave no answer"] * len(trials)
 
     def _each(self, trials):
+        gc.set_threshold(200_000)
         self.doc.verdicts.service._take_snapshot()
         bookmark = Bookmark(self.doc)
         for statements, concludes in trials:

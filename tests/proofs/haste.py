@@ -1,7 +1,5 @@
 """Most of the time that a wrong step takes goes on its message, which the mutation test does not read."""
 
-import gc
-
 from derive import manifest
 from derive.check.diagnosis import repairs
 from derive.refute.attack import Counterexample, _Attack
@@ -16,7 +14,6 @@ def leave_out_messages():
     _Attack.report = _unworded
     for part in ("theorems", "tactics", "values"):
         manifest.load(part)
-    gc.set_threshold(200_000)
 
 
 def _unworded(attack):

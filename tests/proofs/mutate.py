@@ -22,8 +22,9 @@ from tests.proofs.haste import leave_out_messages
 from tests.proofs.slips import called, slips
 from tests.reading import files
 from tests.reading.errors import Beyond, Misfit
-from tests.reading.judge import ENOUGH, TRUE, judge
-from tests.reading.terms import Dimension, Index, Symbol, Term
+from tests.reading.judge import ENOUGH, IF_MOMENTS, TRUE, Verdict, judge
+from tests.reading.subjects.conditioning import HasMoments
+from tests.reading.terms import Application, Dimension, Index, Symbol, Term
 
 CHAPTERS = sorted((Path(__file__).parents[2] / "proofs").glob("*.py"))
 LOGIC = {"given", "implies", "iff", "a named statement"}
@@ -114,6 +115,16 @@ def with_conclusions_last(statement):
     return statement
 
 
+def assumed_in(step):
+    return tuple(each.key for each in step.assumptions)
+
+
+def moments_in(step):
+    for node in step.statement.walk():
+        if isinstance(node, HasMoments) or (isinstance(node, Application) and node.operator.averages):
+            yield assumed_in(step), tuple(part.key for part in node.parts)
+
+
 class Chapter:
     """The file runs once, in `derive` and in the reading. Each mutant starts just before its piece."""
 
@@ -126,6 +137,7 @@ class Chapter:
             self.mutants += [(place, slip) for slip in slips(statement, Names(namespace, statement))]
         self.unchanged = {step.key for step in namespace["doc"].steps}
         self.numbers = {slip: number for number, (_, slip) in enumerate(self.mutants)}
+        self.moments = {moment for step in namespace["doc"].steps for moment in moments_in(step)}
         self.judged = {}
 
     def sample(self, count, seed):
@@ -187,7 +199,10 @@ class Chapter:
 
     def judge(self, step):
         if step.key not in self.judged:
-            self.judged[step.key] = judge(step, self.instances)
+            verdict = judge(step, self.instances)
+            # Whether a moment exists is no question about the slip, if the chapter takes it under the same assumptions.
+            is_old = {(assumed_in(step), moment) for moment in verdict.moments} <= self.moments
+            self.judged[step.key] = Verdict(TRUE) if verdict.truth == IF_MOMENTS and is_old else verdict
         return self.judged[step.key]
 
     def compare(self, findings, steps, result):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tests.reading.errors import Beyond, Misfit
 from tests.reading.files import read
-from tests.reading.judge import FALSE, MISSING, NO_INSTANCE, TRUE, UNDECIDED, Verdict, judge, worst
+from tests.reading.judge import FALSE, IF_MOMENTS, MISSING, NO_INSTANCE, TRUE, UNDECIDED, Verdict, judge, worst
 
 HEAD = 'from derive import *\n\ndoc = Handout("A claim")'
 AGREES = {
@@ -35,7 +35,7 @@ class Case:
     def grade(self, verdict):
         if verdict.truth in AGREES[self.label]:
             return "agrees"
-        if verdict.truth in (UNDECIDED, NO_INSTANCE):
+        if verdict.truth in (UNDECIDED, NO_INSTANCE, IF_MOMENTS):
             return "undecided"
         return "wrongly true" if verdict.truth == TRUE else "wrongly false"
 

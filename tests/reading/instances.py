@@ -84,6 +84,8 @@ def instance(setting, trial):
 def largest_size(symbols, trial):
     if sum(symbol.random and hasattr(symbol, "family") and symbol.family.each != ONE for symbol in symbols) > 1:
         return 2  # a mean over several samples of columns needs too many nodes
+    if any(symbol.random and symbol.shape[1] != ONE for symbol in symbols):
+        return 3 if trial % 8 == 7 else 2  # and so does one over a matrix
     if trial > 50 and trial % 10 == 0 and not any(symbol.random for symbol in symbols):
         return 14
     return LARGEST_SIZES[trial % len(LARGEST_SIZES)]

@@ -1,7 +1,7 @@
 """The reading's verdict on a step: look for an instance of its assumptions in which it fails."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,13 +11,16 @@ from tests.reading.numerics import FAILS, HOLDS
 from tests.reading.statements import AlmostSurely, Assumed, AtEveryIndex, Exists, conjuncts
 from tests.reading.subjects.relations import singular
 from tests.reading.terms import Application, Index
+from tests.reading.world import Work
 
 TRUE, FALSE, MISSING, NO_INSTANCE, UNDECIDED = "true", "false", "does not exist", "no instance found", "undecided"
-WORST_FIRST = (MISSING, FALSE, NO_INSTANCE, UNDECIDED, TRUE)
+IF_MOMENTS = "true if its moments exist"  # they do on the finite laws that are tried
+WORST_FIRST = (MISSING, FALSE, NO_INSTANCE, UNDECIDED, IF_MOMENTS, TRUE)
 
 ENOUGH = 24  # instances in which a goal holds; one that needs no noise and no projection is cheap, and counts a quarter
 FEWEST = 4  # with fewer, it is undecided
-TRIALS = 120
+TRIALS_EACH = 5  # at most, for each instance that is wanted
+WORK_EACH = 2_500_000  # past so much for each instance that is wanted, the fewest will do
 AIMED_TRIALS = (0, 1, 5, 10, 15, 20)  # for each boundary; the multiples of 5 start from generic values
 
 
@@ -25,6 +28,7 @@ AIMED_TRIALS = (0, 1, 5, 10, 15, 20)  # for each boundary; the multiples of 5 st
 class Verdict:
     truth: str
     detail: str = ""
+    moments: frozenset = frozenset()  # those that may not exist, each by the keys of its parts
 
     @property
     def fails(self):
@@ -41,7 +45,8 @@ def worst(verdicts):
         if verdict.fails:
             return verdict
         seen.append(verdict)
-    return min(seen, key=lambda verdict: WORST_FIRST.index(verdict.truth), default=Verdict(TRUE))
+    least = min(seen, key=lambda verdict: WORST_FIRST.index(verdict.truth), default=Verdict(TRUE))
+    return replace(least, moments=frozenset().union(*(verdict.moments for verdict in seen)))
 
 
 def judge(step, enough=ENOUGH):
@@ -69,27 +74,29 @@ class Search:
             self.claim = AlmostSurely(AtEveryIndex(self.conclusion, *step.conditions))
         used = frozenset().union(*(each.symbols for each in (*self.assumptions, *self.premises, self.claim)))
         self.symbols = used | {symbol for symbol in step.symbols if not isinstance(symbol, Index)}
-        self.tally, self.beyond = Counter(), None
+        self.tally, self.beyond, self.moments = Counter(), None, set()
 
     def verdict(self, enough):
         plain = setting(self.symbols, self.assumptions, self.premises)
-        for trial in range(TRIALS):
+        fewest, spent = min(FEWEST, max(1, enough // 4)), Work.done + WORK_EACH * enough
+        for trial in range(TRIALS_EACH * enough):
             if failure := self.attempt(plain, trial):
                 return failure
-            if self.tally["effort"] >= enough or self.tally["beyond"] == enough:
+            is_dear = Work.done > spent and self.tally["held"] >= fewest
+            if self.tally["effort"] >= enough or self.tally["beyond"] == enough or is_dear:
                 break
         held = self.tally["held"]
         for aim in self.aims() if held else ():
             aimed = setting(self.symbols, self.assumptions, self.premises, conjuncts(aim))
             for trial in AIMED_TRIALS[: max(2, enough // 4)]:
-                if failure := self.attempt(aimed, trial):
+                if Work.done < spent and (failure := self.attempt(aimed, trial)):
                     return failure
         if self.beyond:
             return Verdict(UNDECIDED, self.beyond)
-        if held >= FEWEST:
-            return Verdict(TRUE, f"in {self.tally['held']} instances")
+        if held >= fewest:
+            return Verdict(IF_MOMENTS if self.moments else TRUE, f"in {held} instances", frozenset(self.moments))
         if held or self.tally["unclear"]:
-            return Verdict(UNDECIDED, f"it held in {held} instances, and rounding hid {self.tally['unclear']}")
+            return Verdict(UNDECIDED, f"it held in {held} instances, and {self.tally['unclear']} were unclear")
         return Verdict(NO_INSTANCE)
 
     def aims(self):
@@ -102,10 +109,12 @@ class Search:
     def attempt(self, setting, trial):
         """A failure in the instance of this number, if it shows one twice, on different outcomes."""
         try:
-            found = instance(setting, trial)
+            with Work.limited():
+                found = instance(setting, trial)
             if found is None:
                 return None
-            failure = self.failure(found.world(trial))
+            with Work.limited():
+                failure = self.failure(found.world(trial))
             if failure and not self.failure(found.world(trial + 1000)):
                 raise Unclear("a failure does not repeat")
         except Unclear:
@@ -137,7 +146,7 @@ class Search:
             return Verdict(FALSE)
         if not gap <= HOLDS:
             raise Unclear("neither equal nor different")
-        self.beyond = next(iter(world.doubts), self.beyond)
+        self.moments.update(world.doubts)
         return None
 
     def missing_often(self, world):

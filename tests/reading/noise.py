@@ -8,7 +8,7 @@ from math import comb, prod
 
 import numpy as np
 
-from tests.reading.errors import Beyond
+from tests.reading.errors import Unclear
 from tests.reading.sizes import ONE
 from tests.reading.terms import Symbol
 
@@ -61,7 +61,7 @@ class Noise(Symbol):
 def tensor(rules):
     """The product of rules, each a pair of nodes and weights."""
     if prod(len(weights) for _, weights in rules) > MOST_NODES:
-        raise Beyond("a mean needs too many nodes")
+        raise Unclear("a mean needs too many nodes")
     nodes, weights = np.zeros((1, 0)), np.ones(1)
     for more, masses in rules:
         more = more.reshape(len(masses), -1)
@@ -76,7 +76,7 @@ def sparse_grid(laws, level):
     if not laws:
         return tensor([])
     if comb(len(laws) + level, level) * 2**level > MOST_NODES:
-        raise Beyond("a mean needs too many nodes")
+        raise Unclear("a mean needs too many nodes")
     rules = {(law, extra): law.gauss(extra + 1) for law in set(laws) for extra in range(1, level + 1)}
     grid = Counter()
     for total in range(level + 1):

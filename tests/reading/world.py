@@ -4,15 +4,45 @@ A value is an array with a matrix on its last two axes. Whatever needs many eval
 stencil of a derivative, a sample) opens a world with one more axis in front, and broadcasting does the rest.
 """
 
+import gc
+from contextlib import contextmanager
 from itertools import product
-from math import prod
+from math import inf, prod
 
 import numpy as np
 
 from tests.reading.errors import Missing, Unclear
 from tests.reading.noise import Noise, full_grid, sparse_grid, tensor
 from tests.reading.numerics import cancelled
-from tests.reading.terms import Lambda, Symbol
+from tests.reading.terms import Lambda, Symbol, Term
+
+MOST_ENTRIES = 400_000  # outcomes times points, of one evaluation
+MOST_WORK = 20_000_000  # entries computed, for one instance
+WORK_OF_A_CALL = 500
+
+
+class Work:
+    """Counted, so that means within means within a projection give up alike on every machine."""
+
+    done = 0
+    limit = inf
+
+    @classmethod
+    @contextmanager
+    def limited(cls):
+        cls.limit = cls.done + MOST_WORK
+        try:
+            yield
+        finally:
+            if cls.limit - cls.done < MOST_WORK / 2:
+                gc.collect()  # worlds hold their arrays in cycles
+            cls.limit = inf
+
+    @classmethod
+    def add(cls, value):
+        cls.done += value.size + WORK_OF_A_CALL
+        if cls.done > cls.limit:
+            raise Unclear("it takes too long")
 
 
 class World:
@@ -45,6 +75,7 @@ class World:
             world = world.parent
         if term not in world.known:
             value = term.value(world)
+            Work.add(value)
             if world.strict and not np.isfinite(value).all():
                 raise Unclear("a value overflows")
             world.known[term] = value
@@ -77,9 +108,9 @@ class World:
         if self.strict and not np.all(condition):
             raise Missing(otherwise)
 
-    def doubt(self, reason):
-        """A failure here is still a failure, but a success is no reason to call the step true."""
-        self.doubts.append(reason)
+    def doubt(self, *terms):
+        """Their moment exists here, on a finite law, but may not on others. A failure is still a failure."""
+        self.doubts.append(tuple(term.key for term in terms))
 
     def cancel(self, value, magnitude):
         """`magnitude` is a function, since only a strict world needs it."""
@@ -128,8 +159,16 @@ class World:
     def laws(self, noise):
         return tuple(each.law for each in noise for _ in range(self.length(each.shape[0])))
 
+    def breadth(self):
+        """How many evaluations its axes hold already."""
+        own = max((prod(value.shape[:-2]) for value in self.values.values()), default=1)
+        outer = self.parent.breadth() if self.parent else 1
+        return own * outer if self.outcomes else max(own, outer)
+
     def at_outcomes(self, noise, nodes, strict=True):
         """The world whose new axis runs over the rows of `nodes`, which hold the entries of the noise in turn."""
+        if self.depth and len(nodes) * self.breadth() > MOST_ENTRIES:
+            raise Unclear("too many outcomes at once")
         ends = np.cumsum([self.length(each.shape[0]) for each in noise], dtype=int)
         columns = np.split(nodes, ends, axis=1)[:-1]
         values = {each: self.spread(part[..., None]) for each, part in zip(noise, columns, strict=True)}
@@ -185,6 +224,8 @@ class Degree:
             return Degree(self.plan)(self.plan.ties[term]) if term.random else 0
         if isinstance(term, Lambda):
             return self.of_call(term, 0)
+        if not isinstance(term, Term):  # an event, or a law
+            return max(map(self, term.parts), default=0)
         return term.operator.degree(self, *term.parts)
 
     def of_call(self, function, degree):

@@ -29,11 +29,12 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="the number, and seed, of the first family")
     parser.add_argument("--jobs", type=int, default=1, help="processes; the result does not depend on it")
     parser.add_argument("--budget", type=int, default=PROOF_BUDGET, help="for the search for each proof")
+    parser.add_argument("--read", type=int, default=1, help="a second reading for one family in so many")
     options = parser.parse_args()
     os.environ["DERIVE_TRACEBACK"] = "1"  # so that a tactic which misuses the kernel is a fault
     gc.set_threshold(200_000)
     total, start = Tally(), time.perf_counter()
-    work = partial(to_the_end, proof_budget=options.budget)
+    work = partial(to_the_end, proof_budget=options.budget, read=options.read)
     with Pool(options.jobs, maxtasksperchild=250) as pool:
         batches = (pool.imap(work, range(first, first + BATCH), 4) for first in count(options.first, BATCH))
         for tally in (tally for batch in batches for tally in batch):
@@ -45,6 +46,7 @@ def main():
     n = total.counts
     print(f"{n['true'] + n['mutant']} statements in {time.perf_counter() - start:.0f} s, {len(total.faults)} faults")
     print(f"proved and attacked: {n['true proved']} of {n['true']} true, {n['mutant proved']} of {n['mutant']} mutants")
+    print(f"of those, read a second time: {n['read']}, and found to hold: {n['read, and true']}; unread: {n['unread']}")
     print(f"sets of assumptions called contradictory, and searched for a witness: {n['contradictory']}")
     print(f"in a sample of the mutants that were not proved, refuted: {n['audited refuted']} of {n['audited']}")
     return bool(total.faults)

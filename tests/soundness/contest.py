@@ -12,12 +12,16 @@ from derive.subjects.logic.meaning import meaning
 from derive.terms.errors import UsageError
 from derive.terms.nodes import Symbol, walk
 from derive.terms.shapes import dimensions
+from tests.reading.errors import Beyond, Misfit
+from tests.reading.judge import IF_MOMENTS, TRUE, judge
 from tests.soundness.mutations import mutant
 from tests.soundness.terms import facts, instance_of
+from tests.soundness.transcript import step_of
 
 MUTANTS = 9
 PROOF_BUDGET = 4000  # a false statement spends all of it
 BUDGET = 4800  # for each attack; small instances come first, and break nearly all that a full search breaks
+INSTANCES = 2  # of the second reading, for each statement
 AUDIT = 20  # in one family of so many, the refuter also attacks what was not proved
 CLASH = 4  # in one family of so many, the kernel also looks for a contradiction
 
@@ -44,7 +48,7 @@ class ThriftyProver(Prover):
 
 
 def family(seed):
-    """Pairs of assumptions and a statement, as they are checked. The first is true."""
+    """Pairs of assumptions and a statement as they are checked, each with the pair as written. The first is true."""
     rng = Random(seed)
     original = instance_of(rng.choice(facts()), rng)
     members = {}
@@ -60,13 +64,13 @@ def family(seed):
             continue
         try:
             assumptions = tuple(meaning(hypothesis, hypotheses[:k]) for k, hypothesis in enumerate(hypotheses))
-            members[assumptions, meaning(statement, hypotheses)] = None
+            members[assumptions, meaning(statement, hypotheses)] = hypotheses, statement
         except UsageError:
             if not turn:
-                return []
+                return {}
         if len(members) > MUTANTS:
             break
-    return list(members)
+    return members
 
 
 def written(assumptions, statement):
@@ -76,7 +80,20 @@ def written(assumptions, statement):
     return f"{'; '.join(map(str, assumptions))}  ⊢  {statement}\n  with {', '.join(declared)}"
 
 
-def contest(seed, make_prover=ThriftyProver, proof_budget=PROOF_BUDGET):
+def second_reading(hypotheses, statement, counts):
+    """How a statement that is proved fails under the tests' own reading, if it does."""
+    try:
+        verdict = judge(step_of(hypotheses, statement), INSTANCES)
+    except (Beyond, Misfit):
+        counts["unread"] += 1
+        return None
+    counts["read"] += 1
+    counts["read, and true"] += verdict.truth in (TRUE, IF_MOMENTS)
+    return f"proved, and under the second reading {verdict}" if verdict.fails else None
+
+
+def contest(seed, make_prover=ThriftyProver, proof_budget=PROOF_BUDGET, read=1):
+    """In one family of every `read`, what is proved gets a second reading."""
     tally = Tally()
     counts = tally.counts
 
@@ -88,7 +105,7 @@ def contest(seed, make_prover=ThriftyProver, proof_budget=PROOF_BUDGET):
             prover.assume(assumption)
         return prover
 
-    def fault_in(assumptions, statement, kind):
+    def fault_in(assumptions, statement, as_written, kind):
         counts[kind] += 1
         if seed % CLASH == 1 and assumptions and prover_for(assumptions).contradiction() is not None:
             counts["contradictory"] += 1
@@ -97,16 +114,17 @@ def contest(seed, make_prover=ThriftyProver, proof_budget=PROOF_BUDGET):
         proved = prover_for(assumptions).prove(statement).proved
         counts[f"{kind} proved"] += proved
         if proved or kind == "true":
-            found = attack(assumptions, statement, BUDGET)
-            return found and f"{'proved' if proved else 'true by construction'}, and {found.verdict}: {found.message}"
+            if found := attack(assumptions, statement, BUDGET):
+                return f"{'proved' if proved else 'true by construction'}, and {found.verdict}: {found.message}"
+            return second_reading(*as_written, counts) if proved and seed % read == 0 else None
         if seed % AUDIT == 0:
             counts["audited"] += 1
             counts["audited refuted"] += attack(assumptions, statement, BUDGET) is not None
         return None
 
-    for place, (assumptions, statement) in enumerate(family(seed)):
+    for place, ((assumptions, statement), as_written) in enumerate(family(seed).items()):
         try:
-            fault = fault_in(assumptions, statement, "mutant" if place else "true")
+            fault = fault_in(assumptions, statement, as_written, "mutant" if place else "true")
         except Exception:
             fault = f"a crash: {traceback.format_exc(limit=-3)}"
         if fault:

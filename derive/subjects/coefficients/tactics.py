@@ -64,7 +64,8 @@ def _quadratic_in_probe(s: Search, sign: Fact) -> None:
     for letter in sorted(x for x in sign.poly.letters if x.kind == "probe" and x.shape[1] is ONE):
         if sign.poly.is_scalar and is_polynomial_in(sign.poly, letter):
             form = jacobian(gradient(sign.poly, letter), letter) * Fraction(1, 2)
-            s.record(s.attempt(every_quadratic_form, s.k, letter, form) if form else None)
+            if form and letter.base not in form.inside:
+                s.record(s.attempt(every_quadratic_form, s.k, letter, form))
 
 
 @EQUALITY(turn=70, effort=3)

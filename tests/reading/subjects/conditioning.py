@@ -45,7 +45,7 @@ def condition(given):
 
 def rule(world, noise, degree):
     if degree == inf and not all(each.law.atoms for each in noise):
-        raise Beyond("a conditional mean that is not of a polynomial, over normal variables")
+        raise Unclear("a conditional mean that is not of a polynomial, over normal variables")
     if degree == inf:
         return full_grid(world.laws(noise), 0)
     sparse = sparse_grid(world.laws(each for each in noise if not each.enumerated), int(degree) // 2)
@@ -161,7 +161,7 @@ class HasMoments(Statement):
         if world.degree(term) == inf:
             if not all(law.atoms for law in world.laws(world.noise(term))):
                 raise Unclear("moments of what is not a polynomial, over normal variables")
-            world.doubt("every moment exists on a finite law, but may not on others")
+            world.doubt(*self.parts)
         return 0.0
 
 

@@ -143,9 +143,12 @@ def standardised(values, weights):
 def differ(sample, reference):
     """The Kolmogorov–Smirnov test."""
     sample, reference = np.sort(sample), np.sort(reference)
-    gap = np.abs(
-        np.searchsorted(reference, sample) / len(reference) - np.searchsorted(sample, sample) / len(sample)
-    ).max()
+    gap = max(
+        np.abs(
+            reference.searchsorted(sample, side) / len(reference) - sample.searchsorted(sample, side) / len(sample)
+        ).max()
+        for side in ("left", "right")
+    )
     return gap > sqrt(log(2 / CHANCE) / 2 * (1 / len(sample) + 1 / len(reference)))
 
 

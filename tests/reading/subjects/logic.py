@@ -4,11 +4,18 @@ import numpy as np
 
 from tests.reading.errors import Beyond
 from tests.reading.numerics import ASSUMED, FAILS, UNSURE
-from tests.reading.statements import All, AlmostSurely, Exists, Goal, Statement, conjuncts
+from tests.reading.statements import All, AlmostSurely, AtEveryIndex, Exists, Goal, Statement, conjuncts
+from tests.reading.terms import Whole
 from tests.reading.vocabulary import public
 
 public()(All)
 public()(AlmostSurely)
+
+
+def for_its_own_indices(premise):
+    """One that only compares indices restricts them instead."""
+    compares = all(isinstance(symbol, Whole) for symbol in premise.symbols)
+    return AtEveryIndex(premise) if premise.indices and not compares else premise
 
 
 @public()
@@ -16,6 +23,8 @@ class Implies(Statement):
     """A claimed implication becomes goals, whose premises are solved for. The rest serves one that is assumed."""
 
     def __init__(self, premise, conclusion):
+        if premise.indices:
+            premise = All(*map(for_its_own_indices, conjuncts(premise)))
         super().__init__(premise, conclusion)
         self.premise, self.conclusion = premise, conclusion
 

@@ -4,7 +4,7 @@ from math import inf, prod
 
 import numpy as np
 
-from tests.reading.errors import Beyond
+from tests.reading.errors import Beyond, Unclear
 from tests.reading.noise import MOST_NODES, full_grid
 from tests.reading.numerics import distance, largest, transposed
 from tests.reading.subjects.entries import row, rows, spans
@@ -26,7 +26,7 @@ def integral(world, terms, moment):
     laws = world.laws(noise)
     normals = sum(not law.atoms for law in laws)
     if normals < len(laws):
-        world.doubt("a mean that is not of a polynomial exists on every finite law, but may not on others")
+        world.doubt(*terms)
     if not normals:
         nodes, weights = full_grid(laws, 0)
         return moment(world.at_outcomes(noise, nodes), weights)
@@ -34,7 +34,7 @@ def integral(world, terms, moment):
         world.support(term)(term)
     order = min(int((MOST_NODES / prod(len(law.atoms) or 1 for law in laws)) ** (1 / normals)), 80)
     if order < 8:
-        raise Beyond("a mean that is not of a polynomial, over many normal variables")
+        raise Unclear("a mean that is not of a polynomial, over many normal variables")
 
     def estimate(order):
         """The moment, and the mean of the size of what is integrated, in which a pole cannot cancel."""
@@ -42,7 +42,8 @@ def integral(world, terms, moment):
         outcomes = world.at_outcomes(noise, nodes, strict=False)
         return moment(outcomes, weights), weighted(world, prod(largest(outcomes(term)) for term in terms), weights)
 
-    (fine, size), (coarse, coarse_size) = estimate(order), estimate(order * 3 // 4)
+    # One rule has a node at 0 and the other none, so that they do not agree on a step near there.
+    (fine, size), (coarse, coarse_size) = estimate(order // 2 * 2), estimate(order * 3 // 4 | 1)
     if world.strict and not (distance(fine, coarse) < 1e-8 and distance(size, coarse_size) < 0.01):
         raise Beyond("quadrature does not settle, so the mean may not exist")
     return fine

@@ -94,7 +94,10 @@ class InSupport(Statement):
 @operator(scalar_law_shape)
 def cdf(world, law, x):
     laws.need_law(world, law)
-    return laws.at_numbers(world, laws.distribution, law, x)
+    chance = laws.at_numbers(world, laws.distribution, law, x)
+    if world.strict and np.any((np.abs(chance - 0.5) > 0.5 - 1e-7) * laws.at_numbers(world, laws.is_within, law, x)):
+        raise Unclear("a probability is within rounding of 0 or 1")
+    return chance
 
 
 @public()

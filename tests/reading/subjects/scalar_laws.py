@@ -28,9 +28,14 @@ def support(name, a, b):
     return (0, 1) if name in ("Bernoulli", "BetaDist") else others.get(name, (0, inf))
 
 
+def is_within(name, a, b, x):
+    low, high = support(name, a, b)
+    return low < x < high
+
+
 def is_inside(name, a, b, x):
     low, high = support(name, a, b)
-    return low <= x <= high and abs(x - round(x)) < 1e-9 if name in COUNTS else low < x < high
+    return low <= x <= high and abs(x - round(x)) < 1e-9 if name in COUNTS else is_within(name, a, b, x)
 
 
 def log_density(name, a, b, x):
