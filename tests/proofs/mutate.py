@@ -9,10 +9,11 @@ import json
 import random
 import re
 import sys
+import tomllib
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass, field
-from functools import partial
+from functools import cache, partial
 from itertools import zip_longest
 from math import inf
 from pathlib import Path
@@ -30,7 +31,7 @@ CHAPTERS = sorted((Path(__file__).parents[2] / "proofs").glob("*.py"))
 LOGIC = {"given", "implies", "iff", "a named statement"}
 LASTING = ("assume", "a declaration", "a named statement")  # a slip there changes later steps
 
-CAUGHT, SURVIVED = "caught", "true, and proved"
+CAUGHT, SURVIVED, ARGUED = "caught", "true, and proved", "true by argument"
 FALSE_PROOF, UNEXPLAINED, FALSE_ALARM, CRASH = "FALSE PROOF", "UNEXPLAINED", "FALSE ALARM", "CRASH"
 FAULTS = (FALSE_PROOF, CRASH, FALSE_ALARM, UNEXPLAINED)
 
@@ -50,7 +51,7 @@ class Result:
         return "\n    ".join([f"{self.file}:{self.line}: {self.outcome}: #{self.number}, {self.slip}", *self.details])
 
     def fault(self, outcome, detail):
-        self.outcome = min(outcome, self.outcome, key=(*FAULTS, CAUGHT, SURVIVED).index)
+        self.outcome = min(outcome, self.outcome, key=(*FAULTS, ARGUED, CAUGHT, SURVIVED).index)
         self.details.append(detail)
 
 
@@ -101,6 +102,15 @@ class Names:
     def variables(self, forall):
         symbols = (name for name, term in self.available().items() if type(term) is Symbol and not term.random)
         return sorted(set(symbols) - {ast.unparse(forall.args[0])})
+
+
+@cache
+def argued():
+    """By chapter, the slips that the reading cannot judge, and that survivors.toml shows to be harmless."""
+    slips = defaultdict(set)
+    for each in tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8"))["survivor"]:
+        slips[each["chapter"]].update(each["slips"])
+    return slips
 
 
 def is_clean(answer, statements=1):
@@ -188,6 +198,8 @@ class Chapter:
             self.compare(findings, self.ask_reading(statements[:ran]), result)
         except (Beyond, Misfit, TypeError, KeyError) as refusal:
             result.fault(UNEXPLAINED, f"it is not read: {refusal!r}")
+        if result.outcome == UNEXPLAINED and result.slip in argued().get(result.file, ()):
+            result.outcome = ARGUED
         return result
 
     def ask_reading(self, statements):

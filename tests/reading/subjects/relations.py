@@ -61,8 +61,8 @@ class Eq(Relation):
         return [world(self.difference)]
 
     def construct(self, plan):
-        # In Var(u) = Σ it is the random symbol that follows the parameter.
-        sides = sorted([self.parts, self.parts[::-1]], key=lambda pair: isinstance(pair[0], Symbol))
+        # In Var(u) = Σ it is the random symbol that follows the parameter. In Y = Xb + u, Y follows if it can.
+        sides = sorted([self.parts, self.parts[::-1]], key=lambda pair: isinstance(pair[0], Symbol) != self.random)
         tied = next((side for side, other in sides if side.tie(plan, other)), None)
         if tied is self.right:
             plan.on_the_right.add(tied)
