@@ -233,7 +233,9 @@ class Chapter:
             doubted = [verdict for verdict in map(self.judge, line.changed) if verdict.truth != TRUE]
             if len(doubted) > line.blamed:
                 outcome = FALSE_PROOF if sum(verdict.fails for verdict in doubted) > line.blamed else UNEXPLAINED
-                result.fault(outcome, f"line {number} is proved; the reading: {'; '.join(map(str, doubted))}")
+                result.fault(
+                    outcome, f"line {number}: {', '.join(line.verdicts)}; the reading: {'; '.join(map(str, doubted))}"
+                )
 
 
 def mutate(options, file):

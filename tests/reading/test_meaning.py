@@ -9,7 +9,7 @@ import pytest
 
 from tests.reading.corpus import HEAD, Case
 from tests.reading.files import read
-from tests.reading.judge import FALSE, MISSING, NO_INSTANCE, TRUE, UNDECIDED, judge
+from tests.reading.judge import FALSE, IF_MOMENTS, MISSING, NO_INSTANCE, TRUE, UNDECIDED, judge
 
 FOLDER = Path(__file__).parent
 NUMBERS = "u, v = doc.random('u v'); a, b = doc.scalar('a b'); s = doc.scalar('s', positive=True)\n"
@@ -94,9 +94,14 @@ CASES = [
     (PAIR, "Dist(u * v / abs(v), Normal(0, 1))", TRUE),
     (SAMPLE, "IID(z[1] + 0 * z[i], Normal(0, 1))", FALSE),
     (PAIR, "Dist(u, Normal(0, 1), given=u + v)", FALSE),
+    (NUMBERS, "Dist(0 * u, Poisson(s))", FALSE),
+    (SQUARE, "Implies(Eq(x[i], 0), Eq(x.T @ x, 0))", TRUE),
+    (SQUARE, "Implies(Eq(x[1], 0), Eq(x.T @ x, 0))", FALSE),
+    (NUMBERS + "doc.assume(Eq(u, a + v))", "ForAll(a, Eq(E(u - v), a))", TRUE),
+    (NUMBERS + "doc.assume(Eq(u, a + v), ForAll(a, Eq(E(b * u), 0)))", "Eq(b, 0)", TRUE),
     # What it cannot decide, it does not call true.
     (NORMAL, "Eq(E(1 / u), 0)", UNDECIDED),
-    (NUMBERS, "Gt(E(exp(u)), 0)", UNDECIDED),
+    (NUMBERS, "Gt(E(exp(u)), 0)", IF_MOMENTS),
     (NUMBERS + "doc.scalar('t', an_option_of_the_future=True)", "Eq(a, a)", UNDECIDED),
 ]
 
