@@ -60,13 +60,9 @@ class View:
         return [each for each in map(self._diagnostic, self.checked.rows) if each]
 
     def _diagnostic(self, row: Row) -> types.Diagnostic | None:
-        severity = types.DiagnosticSeverity
-        if row.verdict in FAULTS:
-            level = severity.Error
-        elif row.warnings or row.verdict == ("doubtful" if self.checked.is_notes else "undecided"):
-            level = severity.Warning
-        else:
+        if not self.checked.is_underlined(row):
             return None
+        level = types.DiagnosticSeverity.Error if row.verdict in FAULTS else types.DiagnosticSeverity.Warning
         words = "\n".join(filter(None, [row.message, *row.warnings])) or "This step is not proved."
         where = "" if self._is_here(row.file) else f"{row.file}:{row.line}: "
         return types.Diagnostic(self._range(self._span(row)), where + words, level, row.verdict, source="derive")
@@ -80,7 +76,10 @@ class View:
     def _shape(self, point: _Point, rows: list[Row]) -> list[str]:
         line = self._lines[point[0] - 1] if point[0] <= len(self._lines) else ""
         if self.checked.is_notes:
-            return [f"{name}: {shape}" for row in rows for name, shape in (row.shapes or {}).items()]
+            shapes = [each for row in rows for each in (row.shapes or {}).items()]
+            # The symbol under the cursor comes first, since some editors show one line.
+            shapes.sort(key=lambda each: not _is_at(each[0], line, point[1]))
+            return [f"{name}: {shape}" for name, shape in shapes]
         names = (found[0] for found in re.finditer(r"(?<!\.)\b\w+", line) if found.start() < point[1] <= found.end())
         return [self.checked.shapes[name] for name in names if name in self.checked.shapes]
 
@@ -98,8 +97,13 @@ class View:
         return actions
 
 
+def _is_at(name: str, line: str, column: int) -> bool:
+    return any(found.start() < column <= found.end() for found in re.finditer(re.escape(name), line))
+
+
 def _explained(row: Row) -> list[str]:
     said = [f"{row.verdict}: {row.statement}" if row.statement else row.verdict, *row.message.splitlines()]
+    said += row.warnings
     if row.rests_on is not None:
         said.append(f"Rests on: {'; '.join(row.rests_on) or 'no assumption'}")
     return said + ([f"Rules: {', '.join(row.rules)}"] if row.rules else [])

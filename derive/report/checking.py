@@ -31,6 +31,12 @@ class Checked:
     shapes: dict[str, str] = field(default_factory=dict)  # of a proof file's Python names, for an editor
     is_partial: bool = False  # it has only the step that was edited
 
+    def is_underlined(self, row: Row) -> bool:
+        """Notes take each inverse for granted, and much of them is not read: to mark all that would hide the slips."""
+        if self.is_notes:
+            return row.verdict in (*FAULTS, "doubtful")
+        return row.verdict != "proved" or bool(row.warnings)
+
 
 @dataclass
 class Checking:

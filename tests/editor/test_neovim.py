@@ -50,6 +50,17 @@ def test_a_slip_typed_in_notes_is_underlined_and_mended(workspace, neovim):
     assert seen["text"] + "\n" == NOTES == (workspace.path / "notes.tex").read_text()
 
 
+def test_what_a_true_step_takes_for_granted_is_told_on_hover_and_not_underlined(workspace, neovim):
+    workspace.write("notes.tex", NOTES.replace("+ B^T", "- B^T") + "Also $A^{-1} A B = B$.\n")
+    seen = neovim("""
+        Open("notes.tex")
+        Seen.hover = Hover("B = B")
+        Underlined(1)
+    """)
+    assert seen["hover"].startswith("B: ")
+    assert "Taken for granted: A is invertible" in seen["hover"]
+
+
 def test_a_proof_file_is_checked_on_saving_and_mended(workspace, neovim):
     workspace.proof(PROOF)
     seen = neovim("""
