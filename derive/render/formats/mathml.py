@@ -10,6 +10,7 @@ from derive.render.formula.boxes import Box
 
 _ACCENTS = {"hat": "^", "tilde": "~"}
 _ACCENT_NAMES = {"^": "hat", "~": "tilde", "¯": "bar", "―": "bar"}  # as latex2mathml writes them
+_PRIMES = ("′", "″", "‴")
 _GAP = "max(1.5px,.09em)"
 _BAR = "border-top:max(1px,.045em) solid;padding-top:max(2px,.12em);margin:0 .08em"
 _KEPT = ("accent", "stretchy", "width", "columnalign", "linethickness", "minsize", "maxsize", "displaystyle")
@@ -42,7 +43,7 @@ def _leaf(box: Box) -> str:
         case "relation" | "operation":
             return f'<mo form="infix">{text}</mo>'
         case "mark" if text == "′":
-            return '<mo lspace="0.03em" rspace="0">′</mo>'
+            return _prime(text)
         case "mark" if text in (",", ";"):
             return f"<mo>{text}</mo>"
         case "mark":
@@ -97,10 +98,15 @@ def _branch(box: Box) -> str:
 def _scripted(base: Box, below: Box, above: Box) -> str:
     lowered = f"<msub>{mathml(base)}{mathml(below)}</msub>" if below.tex else mathml(base)
     if above.tex == "'":
-        return f"<mrow>{lowered}{mathml(above)}</mrow>"  # the character is raised already
+        return f"<mrow>{lowered}{mathml(above)}</mrow>"
     if not below.tex:
         return f"<msup>{mathml(base)}{mathml(above)}</msup>"
     return f"<msubsup>{mathml(base)}{mathml(below)}{mathml(above)}</msubsup>" if above.tex else lowered
+
+
+def _prime(sign: str) -> str:
+    """The character is raised already, so it is no superscript."""
+    return f'<mo lspace="0.03em" rspace="0">{sign}</mo>'
 
 
 def _accented(base: str, accent: str) -> str:
@@ -139,6 +145,10 @@ def _converted(tex: str) -> str:
     def written(element: Element) -> str:
         if element.tag == "mover" and (accent := _ACCENT_NAMES.get(unescape(element[-1].text or ""))):
             return _accented(written(element[0]), accent)
+        if element.tag in ("msup", "msubsup") and (primes := unescape(element[-1].text or "")) in _PRIMES:
+            base = "".join(map(written, element[:-1]))
+            lowered = base if element.tag == "msup" else f"<msub>{base}</msub>"
+            return f"<mrow>{lowered}{_prime(primes)}</mrow>"
         text, variant = unescape(element.text or ""), element.get("mathvariant", "normal")
         if unknown := re.fullmatch(r"\\[A-Za-z]+", text):
             raise Misspelt(unknown[0], f"{unknown[0]} is not a LaTeX command that a web page can show")
@@ -146,6 +156,8 @@ def _converted(tex: str) -> str:
             text = _styled(text, variant.upper().replace("BOLD-", "BOLD "))
         kept = ("mathvariant",) * (variant == "normal") + _KEPT
         attributes = "".join(f' {key}="{escape(value)}"' for key, value in element.items() if key in kept)
+        if element.tag == "mo" and text.isalpha():
+            attributes += ' lspace="0.1em" rspace="0.1em"'  # a browser would space a name as it does a relation
         tag = "mrow" if element.tag == "math" else element.tag
         return f"<{tag}{attributes}>{escape(text)}{''.join(map(written, element))}</{tag}>"
 
