@@ -22,7 +22,9 @@ def report_page(checked: Sequence[Checked], *, whole: bool = True) -> str:
     rows = [row for each in checked for row in each.rows]
     variables = {
         "files": [each for each in checked if each.rows],
-        "first": [row for each in checked for row in needing_the_author(each.rows, strict=not each.is_notes)],
+        "first": [
+            row for each in checked for row in needing_the_author(each.rows, strict=True) if each.is_underlined(row)
+        ],
         "causes": by_cause([row for each in checked if each.is_notes for row in each.rows]),
         "several": len({row.file for row in rows}) > 1,
         "whole": whole,
@@ -38,7 +40,7 @@ def report_page(checked: Sequence[Checked], *, whole: bool = True) -> str:
 def _formula(row: Row) -> Markup:
     """What cannot be typeset is shown as it was written."""
     try:
-        box = typed(row.tex or "", inline=False)
+        box = typed(row.tex or "", inline=False, breaks_at_signs=True)
         parts = [math_element(part, display=True) for part in box.parts or [box]] if row.tex else []
     except (UsageError, RecursionError):
         return Markup("<code>%s</code>") % escape(row.tex)

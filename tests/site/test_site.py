@@ -85,8 +85,12 @@ def test_a_slip_is_shown_and_mended_and_the_text_is_kept(visit, width, height):
     assert {"refuted", "doubtful"} & set(visitor.verdicts())
     assert page.locator("#report math").count() > 4
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate("[...document.querySelectorAll('.formula')].every(f => f.scrollWidth <= f.clientWidth + 1)")
+    assert "+ 2 b^T X^T y" in page.locator("#lines u").last.text_content()
+    assert page.evaluate("text.scrollHeight <= text.clientHeight + 1")
     page.click("text=Repair it")
     assert set(visitor.verdicts()) <= {"proved", "assumed"}
+    assert page.locator("#lines u").count() == 0
     page.reload()
     page.wait_for_selector("#text:not([readonly])")
     assert "y^Ty-2b^TX^Ty" in page.input_value("#text").replace(" ", "")
@@ -96,7 +100,11 @@ def test_a_slip_is_shown_and_mended_and_the_text_is_kept(visit, width, height):
 def test_a_proof_file_is_checked_in_any_notation_and_downloaded(visit):
     visitor = visit()
     page = visitor.page
-    assert {"refuted", "doubtful"} & set(visitor.write(".md"))
+    assert visitor.write(".md")[-1] == "refuted"
+    assert "fails at n = 1" in page.inner_text("#report")
+    page.fill("#text", "")
+    page.click("#example")
+    assert visitor.verdicts()[-1] == "refuted"
     assert visitor.write(".py") == ["proved"] * 3
     example = page.input_value("#text")
     assert visitor.write(".py", example.replace("sigma**2 * G, why", "sigma * G, why"))[-1] == "refuted"

@@ -1,5 +1,5 @@
 const element = id => document.getElementById(id);
-const [kind, notation, text, report, download] = ["kind", "notation", "text", "report", "download"].map(element);
+const [kind, notation, text, lines, report, download] = ["kind", "notation", "text", "lines", "report", "download"].map(element);
 const PAUSE = 250; // milliseconds of no typing before a check
 const PATIENCE = 8000; // for a check that a newer text is waiting on
 
@@ -69,12 +69,44 @@ function finish(answer) {
   latex = answer.latex;
   report.innerHTML = answer.report ?? "";
   report.ariaBusy = false;
+  drawLines([...report.querySelectorAll("[data-underline]")].map(step => numbers(step.dataset.underline)));
   download.disabled = kind.value === ".py" && !latex;
+  download.title = download.disabled ? "A handout is printed once every step is proved." : "";
   say(answer.failure ? `The checker stopped: ${answer.failure}` : "Checked.");
 }
 
+const numbers = span => span.split(" ").map(Number);
+
+// A span is a line and a column, then those just past its end.
+function drawLine(words, number, spans) {
+  const line = document.createElement("div"), characters = [...words];
+  let done = 0;
+  for (const [first, column, last, endColumn] of spans) {
+    if (number < first || number > last) continue;
+    const from = Math.max(done, number === first ? column - 1 : words.search(/\S/));
+    const to = Math.max(from, number === last ? endColumn - 1 : characters.length);
+    const underlined = document.createElement("u");
+    underlined.textContent = characters.slice(from, to).join("");
+    line.append(characters.slice(done, from).join(""), underlined);
+    done = to;
+  }
+  line.append(characters.slice(done).join(""));
+  return line;
+}
+
+function drawLines(spans) {
+  spans.sort((one, other) => one[0] - other[0] || one[1] - other[1]);
+  const drawn = new DocumentFragment();
+  text.value.split("\n").forEach((words, index) => drawn.append(drawLine(words, index + 1, spans)));
+  lines.replaceChildren(drawn);
+}
+
+const show = line => lines.children[line - 1]?.scrollIntoView({ block: "nearest" });
+
 function changed() {
   kept(kind.value, text.value);
+  drawLines([]);
+  element("example").hidden = text.value.trim() !== "";
   report.ariaBusy = true;
   download.disabled = kind.value === ".py";
   clearTimeout(pause);
@@ -98,9 +130,9 @@ async function open() {
 
 // Python counts characters, and JavaScript counts UTF-16 units.
 function offset(line, column) {
-  const lines = text.value.split("\n");
-  const before = lines.slice(0, line - 1).reduce((total, each) => total + each.length + 1, 0);
-  return before + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
+  const all = text.value.split("\n");
+  const before = all.slice(0, line - 1).reduce((total, each) => total + each.length + 1, 0);
+  return before + [...(all[line - 1] ?? "")].slice(0, column - 1).join("").length;
 }
 
 // As typing does it, so that it can be undone.
@@ -114,12 +146,14 @@ function replace(from, to, words) {
 report.onclick = ({ target }) => {
   if (report.ariaBusy === "true") return;
   if (target.dataset.span) {
-    const [line, column, endLine, endColumn] = target.dataset.span.split(" ").map(Number);
+    const [line, column, endLine, endColumn] = numbers(target.dataset.span);
     replace(offset(line, column), offset(endLine, endColumn), target.dataset.text);
+    show(line);
   } else if (target.matches(".place")) {
     const line = Number(target.closest(".step").dataset.line);
     text.focus();
     text.setSelectionRange(offset(line, 1), offset(line, Infinity));
+    show(line);
   }
 };
 
@@ -134,10 +168,15 @@ download.onclick = () => {
 
 element("example").onclick = async () => {
   const words = await example();
-  replace(text.value.length, text.value.length, text.value.trim() ? `\n${words}` : words);
+  if (!text.value.trim()) replace(0, text.value.length, words);
 };
 
 text.oninput = changed;
+// The text area scrolls to a new last line before the copy has made room for it. That scrolling is the editor's.
+text.onscroll = () => {
+  element("editor").scrollTop += text.scrollTop;
+  text.scrollTop = 0;
+};
 kind.onchange = open;
 notation.onchange = () => {
   kept("notation", notation.value);
