@@ -108,8 +108,7 @@ class _Run:
                 self.obey(part, early=False)
             else:
                 argument.follow(part)
-        if argument.unread:
-            second_look(argument.reporter, parts, self.names, argument.unread)
+        second_look(argument.reporter, parts, self.names, argument.unread)
 
     def obey(self, directive: Directive, early: bool) -> None:
         """Spellings and declarations come `early`, since they decide how every formula is split into names."""

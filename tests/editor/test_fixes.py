@@ -1,4 +1,4 @@
-"""Quick fixes in proof files."""
+"""Quick fixes in proof files, and in notes that have a model."""
 
 import pytest
 
@@ -39,3 +39,19 @@ def test_no_fix_is_offered_where_a_name_has_since_changed(workspace):
     file = workspace.path / workspace.proof(HEAD + "C = A\ndoc.claim(Eq((A + B).T, C.T - B.T))\nC = B")
     *_, checked = Editing().proof(str(file))
     assert [(row.verdict, row.repair) for row in checked.rows] == [("refuted", None)]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    ["(A + B)(A - B) = A^2 + AB + BA - B^2", "(AB)^T = A^T B^T", "(A + B)^T (A + B) = A^T A + A^T B + B A + B^T B"],
+)
+def test_a_refuted_step_of_notes_has_a_fix(wrong):
+    def checked(formula):
+        text = f"% derive: declare\n% n: size\n% A, B: matrix n, n\n\n\\[\n{formula}\n\\]"
+        (row,) = Editing().notes("notes.tex", text, with_model=False).rows
+        return row
+
+    row = checked(wrong)
+    assert row.verdict == "refuted"
+    span = row.repair.span
+    assert checked(wrong[: span.column - 1] + row.repair.text + wrong[span.end_column - 1 :]).verdict == "proved"

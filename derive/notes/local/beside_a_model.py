@@ -1,4 +1,4 @@
-"""With a model, the steps that it leaves unread are tried on their own, in the letters' declared shapes."""
+"""With a model, the steps that it refutes or leaves unread are tried on their own, in the declared shapes."""
 
 from __future__ import annotations
 
@@ -11,30 +11,36 @@ from derive.notes.local.descriptions import Description
 from derive.notes.local.expressions import Expr, joined, name, number
 from derive.notes.local.following import Follower
 from derive.notes.local.kinds import Position
-from derive.notes.results import NoteStep
 from derive.notes.syntax.grammar import Syntax, flat
 from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE, Size
 
 
 def second_look(reporter: Reporter, parts: list[Part], names: Names, unread: set[int]) -> None:
-    """A step that is proved so, from no line that the model refutes, or that is doubtful, takes that verdict."""
+    """A step that is proved so, from no line that the model refutes, or that is doubtful, takes that verdict.
+
+    A step that the model refutes keeps its verdict, and takes the repair: only here is that an edit of the text.
+    """
+    faulty = {at: step for at, step in reporter.steps if step.verdict in ("refuted", "invalid")}
+    if not (wanted := unread | faulty.keys()):
+        return
     own = Reporter(reporter.notes)
-    follower = Follower(own, parts, unread)
+    follower = Follower(own, parts, wanted)
     survey = follower.survey
     for passage in (each for each in survey.passages if not any(clause.arrow for clause in each.clauses)):
         atoms = {
             atom.key: atom
             for link in survey.links[passage]
-            if link.sign.at in unread and link.statement
+            if link.sign.at in wanted and link.statement
             for atom in link.statement.atoms
         }
         survey.take_note(_declared(atoms, names), Position(*survey.positions[passage]))
     follower.run()
-    faulty = {step.line for _, step in reporter.steps if step.verdict in ("refuted", "invalid")}
-    found: dict[int, NoteStep] = {
-        at: step for at, step in own.steps if at in unread and faulty.isdisjoint(step.rests_on)
-    }
+    faulty_lines = {step.line for step in faulty.values()}
+    sound = {at: step for at, step in own.steps if faulty_lines.isdisjoint(step.rests_on)}
+    for at in faulty.keys() & sound.keys():
+        faulty[at].repair = sound[at].repair
+    found = {at: step for at, step in sound.items() if at in unread}
     better = {at: step for at, step in found.items() if step.verdict in ("proved", "doubtful")}
     for passage in survey.passages:
         signs = [link.sign.at for link in survey.links[passage]]
