@@ -13,6 +13,7 @@ from derive import __version__
 WRONG_CALL = 2
 INTERRUPTED = 130
 
+_NAMES = ("check", "watch", "lsp", "site", "new", "init")
 _COMMANDS = """other commands, each with its own --help:
   derive check FILE...    check notes, proof files or a whole course, and report only
   derive watch FILE       rebuild on every save, with a preview in the browser
@@ -108,8 +109,16 @@ def _run(command: str, options: Namespace) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    command = words.pop(0) if words and words[0] in ("check", "watch", "lsp", "site", "new", "init") else "build"
-    options = _parser(command).parse_intermixed_args(words)
+    if not words:
+        _parser("build").print_help(sys.stderr)
+        return WRONG_CALL
+    command = words.pop(0) if words[0] in _NAMES else "build"
+    parser = _parser(command)
+    options, extra = parser.parse_known_intermixed_args(words)
+    if extra and command == "build" and options.source.isalpha() and not os.path.exists(options.source):
+        parser.error(f"{options.source} is not a command: they are {', '.join(_NAMES)}")
+    if extra:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
