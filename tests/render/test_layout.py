@@ -86,6 +86,21 @@ def test_crowded_pages_do_not_overflow(random_terms, printed, typeset, template,
     assert "Theorem 4" in typeset(printed(crowded(random_terms, seed), template=template, notation=notation))
 
 
+def test_a_frame_has_room_for_the_line_above_each_display(doc, printed, typeset):
+    a, b = doc.scalar("a b", positive=True)
+    for tall in range(4):
+        for links in range(1, 5):
+            with doc.theorem("Displays in a row"):
+                doc.state(*[Eq(k * a / b, a / b * k) for k in range(2, 2 + tall)], Eq(a + b, b + a))
+                for _ in range(5):
+                    chain = doc.chain(a + b)
+                    for k in range(1, links + 1):
+                        chain.eq(a + k + b - k, why="add and subtract")
+    file = printed(doc, template="slides")
+    file.write_text(r"\PassOptionsToClass{handout}{beamer}" + file.read_text())
+    assert "Theorem 16" in typeset(file, passes=1)
+
+
 @pytest.mark.parametrize("size", [10, 12])
 def test_a_fragment_needs_only_the_ams_packages(random_terms, sampler, printed, typeset, tmp_path, size):
     printed(crowded(random_terms, size), "crowded.tex", "fragment")

@@ -40,11 +40,10 @@ from derive.render.page.wording import is_finished, spaced
 _BETWEEN_PARAGRAPHS = 0.6
 _AROUND_DISPLAY = 1.0
 _PICTURE = 13.0
-_SLACK = 0.4  # heights are estimates, and the errors of a full frame add up
 _TITLE_SCALE = 1.5
 _ROOM_FOR_A_PROOF = 0.65  # a theorem starts on a frame that has this much left
 _LOCAL = ("assumption", "citation", "declaration")
-_ABOVE_AND_BELOW = _AROUND_DISPLAY + 1.25
+_ABOVE_AND_BELOW = _AROUND_DISPLAY + LINE
 _KEPT_WHOLE = 0.6  # a display up to this part of a frame moves to the next one rather than being divided
 
 
@@ -64,7 +63,7 @@ class _Deck:
         extra = extents.height(title, self.measure.width / _TITLE_SCALE) * _TITLE_SCALE - 1.9
         self.frames.append(Frame(title, []))
         self._continued: Prose | None = None  # the title of the next frame, if it is not that of this one
-        self.room = self.full = self.measure.height - _SLACK - max(extra, 0)
+        self.room = self.full = self.measure.height - max(extra, 0)
 
     def add_all(self, blocks: list[Block]) -> None:
         for block in blocks:
@@ -133,8 +132,8 @@ class _Deck:
         if isinstance(block, Grid):
             rooms = [share * width for share in block.widths or [1] * len(block.alignments)]
             return 2.5 + sum(max(map(extents.height, cells, rooms)) + 0.25 for cells in block.rows)
-        if isinstance(block, Paragraph) and block.role == "proof":
-            return _BETWEEN_PARAGRAPHS + extents.height(block.prose, width) * (extents.width(block.prose) > 6)
+        if isinstance(block, Paragraph) and _shares_a_line(block):
+            return _BETWEEN_PARAGRAPHS
         if isinstance(block, Paragraph):
             return extents.height(block.prose, width) + _BETWEEN_PARAGRAPHS * (not block.continues)
         if isinstance(block, Figure | Picture):
@@ -144,14 +143,17 @@ class _Deck:
         assert isinstance(block, Display)
         return _AROUND_DISPLAY + sum(self._row_height(each, block) for each in block.rows)
 
+    def _height_here(self, block: Block) -> float:
+        """TeX sets a line above every display, even an empty one. A paragraph before it has paid for that line."""
+        last = self.frames[-1].blocks[-1] if self.frames[-1].blocks else None
+        is_paid = isinstance(last, Paragraph) and not _shares_a_line(last)
+        return self._height(block) + LINE * (isinstance(block, Display) and not is_paid)
+
     def _add(self, block: Block) -> None:
-        height = self._height(block)
-        if height > self.room and self.frames[-1].blocks:
-            self._turn(height)
-        if isinstance(block, Display) and not any(isinstance(last, Paragraph) for last in self.frames[-1].blocks[-1:]):
-            height += 1.25  # TeX leaves an empty line above it
+        if self._height_here(block) > self.room and self.frames[-1].blocks:
+            self._turn(self._height_here(block))
+        self.room -= self._height_here(block)
         self.frames[-1].blocks.append(block)
-        self.room -= height
 
     def _turn(self, needed: float) -> None:
         """Start a frame, and take along the words that lead into what comes next."""
@@ -167,7 +169,7 @@ class _Deck:
         self.room -= sum(map(self._height, moved))
 
     def _add_display(self, display: Display) -> None:
-        if self._height(display) <= max(self.room, self.full * _KEPT_WHOLE):
+        if self._height_here(display) <= self.room or self._height(display) <= self.full * _KEPT_WHOLE:
             self._add(display)
             return
         asides: list[Block] = []
@@ -220,6 +222,11 @@ class _Deck:
                 part.append(word)
                 width += extents.piece_width(word)
         yield Paragraph(part, paragraph.role)
+
+
+def _shares_a_line(paragraph: Paragraph) -> bool:
+    """A short heading, such as "Proof.", is counted with what follows it."""
+    return paragraph.role == "proof" and extents.width(paragraph.prose) <= 6
 
 
 def _resumed(link: Row, display: Display) -> list[Row]:
