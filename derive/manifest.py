@@ -31,6 +31,7 @@ from derive.subjects.scalar_laws.syntax import *
 from derive.subjects.spectra.syntax import *
 from derive.subjects.sums.syntax import *
 from derive.terms.nodes import Node, walk
+from derive.terms.implications import *
 from derive.terms.operators import *
 from derive.terms.origins import PLACES
 from derive.terms.plain import show
@@ -67,7 +68,10 @@ SUBJECTS = (
     "limits",
     "logic",
 )
-_VOCABULARY = ("derive.terms.operators", "derive.terms.statements", *(f"derive.subjects.{s}.syntax" for s in SUBJECTS))
+_VOCABULARY = (
+    *(f"derive.terms.{module}" for module in ("operators", "statements", "implications")),
+    *(f"derive.subjects.{subject}.syntax" for subject in SUBJECTS),
+)
 NAMES = [name for module in _VOCABULARY for name in getattr(sys.modules.get(module), "__all__", ())]
 PLACES.update({subject: place for place, subject in enumerate(SUBJECTS)})
 

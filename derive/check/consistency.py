@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 from derive.check.limits import within_limits
 from derive.check.outcome import Outcome, Verdict
+from derive.check.pinning import Pinned, pinned
 from derive.check.prover import BUDGET, Prover
 from derive.subjects.limits.growth import varies_with
 from derive.subjects.limits.syntax import LIMITS
@@ -83,6 +85,8 @@ class Stage:
 
     def judge_premises(self, outcome: Outcome, written: Statement, meant: Statement) -> None:
         """Change the outcome of an implication, or of a statement over indices, that may never apply."""
+        if outcome.verdict == "proved" and self._pinned and (why := self._pinned.objection(written, outcome.rests_on)):
+            _withdraw(outcome, "undecided", why)
         sides = written.args[: {"implies": 1, "iff": 2}.get(written.op, 0)]
         nested = any(vacuities(side) for side in _implication(meant).args[1:2]) if sides else True
         if nested or self._exemplified.isdisjoint(sides):
@@ -91,6 +95,10 @@ class Stage:
                     self._unexemplified(outcome, vacuity, written)
         if sides and outcome.verdict == "proved" and not outcome.warnings:
             self._exemplified.update(written.args)
+
+    @cached_property
+    def _pinned(self) -> Pinned | None:
+        return pinned(self.prover, self.assumptions) if self.prover else None
 
     def _has_example(self, vacuity: Statement) -> bool:
         from derive.refute.attack import is_false_somewhere

@@ -16,9 +16,11 @@ from derive.check.opposites import opposites
 from derive.check.outcome import Outcome
 from derive.check.prover import BUDGET, Prover
 from derive.search.doubt import doubting
+from derive.subjects.calculus.domains import all_needs, wherever
 from derive.subjects.logic.meaning import Quantifier, Reader
 from derive.subjects.logic.syntax import AlmostSurely
 from derive.terms.errors import UsageError
+from derive.terms.implications import CONTINUED
 from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.outcomes import linked, varies
 from derive.terms.statements import All, Eq, Statement, conjuncts
@@ -63,12 +65,17 @@ class Scope:
             # A citation is tested almost surely, so it rules out no outcome.
             known = [AlmostSurely(each) if each in self.citations else each for each in self.assumptions]
             reader = Reader(known, granted)
-            meant = reader.meaning(statement)
+            meant = reader.meaning(self._where_premise_exists(statement) if statement.data == CONTINUED else statement)
             need_held(statement, self.prover, known)
             for quantifier in reader.quantifiers:
                 need_followed(quantifier, self.prover, self.assumptions)
             self._meanings[statement, granted] = meant, reader.quantifiers
         return self._meanings[statement, granted]
+
+    def _where_premise_exists(self, link: Statement) -> Statement:
+        """An earlier link has shown that it does, wherever the argument applies."""
+        needs = () if link.fault else all_needs(link.args[0])
+        return wherever([each for each in needs if not self.proves(each, budget=FIRST_TRY)], link)
 
     def as_written(self, assumption: Statement) -> Statement:
         return self._written.get(assumption, assumption)

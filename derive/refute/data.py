@@ -14,10 +14,10 @@ from derive.refute.numbers.ring import Element, Matrix, Scalar
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.families import Table
 from derive.terms.nodes import Node, Symbol, Term, walk
-from derive.terms.registry import MOMENTS, PREDICATES
+from derive.terms.registry import LAWS, MOMENTS, PREDICATES
 from derive.terms.shapes import dimensions
 from derive.terms.sizes import Size
-from derive.terms.statements import Statement, conjuncts
+from derive.terms.statements import Statement, conjuncts, where
 
 Rows = Sequence[Sequence[Fraction | int]]
 Value = list[list[Fraction | float]]
@@ -26,7 +26,7 @@ _MAX_FLOAT_EXPONENT, _MAX_EXPONENT = 300, 100_000
 
 
 def values_on(data: Mapping[Symbol, Rows], assumptions: Sequence[Statement], terms: Sequence[Term]) -> list[Value]:
-    """Random symbols are bound to observed values, so nothing about laws or moments is checked or computed."""
+    """Random symbols are bound to observed values, so of a law only the support is checked, and no moment is found."""
     values = {s: [[x.numerator if x.denominator == 1 else x for x in row] for row in rows] for s, rows in data.items()}
     sizes = _sizes(values)
     values = {symbol: value for symbol, value in values.items() if symbol.kind != "size"}
@@ -53,6 +53,9 @@ def _checked_values(
         for assumption in conjuncts(assumptions, almost_sure=True):
             if not _lacking(assumption, env) and not _is_about_laws(assumption):
                 _check(assumption, env)
+            for condition in _of_support(assumption):
+                if not _lacking(condition, env) and not _is_about_laws(condition):
+                    _check(condition, env, assumption)
         return [_value(term, env) for term in terms]
     raise LimitError("these terms take too much arithmetic on these data: bind fewer rows, or round them")
 
@@ -124,10 +127,22 @@ def _lacking(node: Node, env: Environment) -> list[Symbol]:
     return in_order(lacking, "size", "constant", "random")
 
 
-def _check(assumption: Statement, env: DataEnvironment) -> None:
-    refuse_too_many_cases(walk(assumption, unfold=True), env)
+def _of_support(assumption: Statement) -> list[Statement]:
+    """If it gives a term a law: that the parameters are in range, and the term has a value which that law can take."""
+    if assumption.op == "where":
+        return [where(each, assumption.args[1]) for each in _of_support(assumption.args[0])]
+    if assumption.op not in ("dist", "iid", "conditional"):
+        return []
+    term, law = assumption.args[:2]
+    in_range = LAWS[law.op].exists(*law.args) if law.op != "normal" or term.is_scalar else ()
+    return [*in_range, *LAWS[law.op].support(term, *law.args)]
+
+
+def _check(condition: Statement, env: DataEnvironment, source: Statement | None = None) -> None:
+    assumption = condition if source is None else source
+    refuse_too_many_cases(walk(condition, unfold=True), env)
     try:
-        verdict = _verdict(assumption, env)
+        verdict = _verdict(condition, env)
     except Undefined as fault:
         raise UsageError(f"the data break the assumption {assumption}: {messages.missing(fault)}") from None
     if isinstance(verdict, Failure):

@@ -1,6 +1,6 @@
 """Statements: relations, properties of matrices, and the ways of joining them.
 
-The parts of `all`, `implies` and `iff` each have their own free indices.
+The parts of `all`, `implies` and `iff` each have their own free indices, but for those of `implications.py`.
 """
 
 from __future__ import annotations
@@ -15,8 +15,8 @@ from derive.terms.registry import PREDICATES, Predicate, unchecked
 from derive.terms.shapes import Misfit, described, need_square
 
 __all__ = [
-    "All", "Eq", "FullColumnRank", "FullRowRank", "Ge", "Gt", "Idempotent", "Iff", "Implies", "InColumnSpace",
-    "Invertible", "Le", "Lt", "Ne", "Orthogonal", "PositiveDefinite", "PositiveSemidefinite", "Symmetric",
+    "All", "Eq", "FullColumnRank", "FullRowRank", "Ge", "Gt", "Idempotent", "InColumnSpace", "Invertible",
+    "Le", "Lt", "Ne", "Orthogonal", "PositiveDefinite", "PositiveSemidefinite", "Symmetric",
 ]  # fmt: skip
 RELATIONS = ("eq", "ne", "ge", "gt", "le", "lt")
 CHAINED = "chained"  # the data of an `all` of two inequalities with one middle term, which prints as a ≤ x ≤ b
@@ -162,12 +162,12 @@ def All(*statements: Any) -> Statement:
 
 
 def Implies(premise: Any, conclusion: Any) -> Statement:
-    """At each outcome where the premise holds, the conclusion's terms exist and it holds."""
+    """One whose parts share no index, whatever their form. `implications.py` has the one for authors."""
     return Statement("implies", (as_statement(premise), as_statement(conclusion)))
 
 
 def Iff(left: Any, right: Any) -> Statement:
-    """Each statement implies the other."""
+    """Each statement implies the other, and they share no index."""
     return Statement("iff", (as_statement(left), as_statement(right)))
 
 

@@ -141,3 +141,20 @@ def test_values_are_said_to_be_those_of_the_data(doc, page):
     doc.text("That ends the argument.")
     doc.values(a**2)
     assert "On the data," in page()
+
+
+def test_parameters_on_which_books_differ_are_told_once(doc, page):
+    u, s = doc.random("u"), doc.scalar("s", positive=True)
+    doc.claim(Gt(density(Exponential(s), 1), 0))
+    doc.assume(Dist(u, GammaDist(2, s)))
+    doc.claim(Dist(2 * u, GammaDist(2, s / 2)))
+    text = page()
+    assert text.count("given by its shape and its rate") == text.count("given by its rate") == 1
+    assert text.index("given by its rate") < text.index("Exponential") and "chi-squared" not in text
+
+
+def test_indices_that_a_premise_picks_out_range_over_the_whole_implication(doc, page):
+    n = doc.dims("n")
+    (i, j), w = doc.index("i j", 1, n), doc.vector("w", n)
+    doc.claim(Implies(Lt(w[i], w[j]), Lt(2 * w[i], 2 * w[j])))
+    assert page().count(r"\dots") == 1 and page().index(r"\dots") > page().index("Longrightarrow")

@@ -24,8 +24,10 @@ from derive.render.formula.dots import positions
 from derive.render.formula.glyphs import box_of_latex
 from derive.render.formula.patterns import filled_sides
 from derive.render.formula.typesetter import Typesetter
+from derive.subjects.laws.samples import SAMPLES
 from derive.terms.brackets import needs_brackets
 from derive.terms.functions import definition_of
+from derive.terms.implications import shared_indices
 from derive.terms.lexicon import layout_of
 from derive.terms.nodes import Function, Node, Symbol, Term, size_term
 from derive.terms.notation import Pattern, Property
@@ -49,9 +51,9 @@ def formula(printer: Typesetter, node: Node | Function) -> Box:
     return row(*sides(printer, node), index_ranges(printer, free_indices(node)))
 
 
-def sides(printer: Typesetter, statement: Any) -> tuple[Box, Box]:
+def sides(printer: Typesetter, statement: Any, shared: Sequence[Symbol] = ()) -> tuple[Box, Box]:
     """The subject, and what is said of it; without the ranges of its indices."""
-    left, right = _sides(printer, statement)
+    left, right = _sides(printer, statement, [*shared, *shared_indices(statement)])
     if printer.withheld is None:
         return left, right
     if answer := printer.withheld.whole(statement):
@@ -66,13 +68,15 @@ def sides(printer: Typesetter, statement: Any) -> tuple[Box, Box]:
     return printer.withheld.side(statement, 0) or left, right
 
 
-def _sides(printer: Typesetter, statement: Any) -> tuple[Box, Box]:
+def _sides(printer: Typesetter, statement: Any, shared: Sequence[Symbol]) -> tuple[Box, Box]:
     match layout_of(statement):
         case Property(said):
             (subject,) = statement.args
             return printer.alone(subject)(subject), printer.say(" " + said)
         case Pattern() as pattern:
             return filled_sides(printer, pattern, statement)
+    if statement.op in _OF_PARTS:
+        return _OF_PARTS[statement.op](printer, statement, shared)
     return LAYOUTS[statement.op](printer, statement)
 
 
@@ -108,25 +112,25 @@ def _optimum(printer: Typesetter, statement: Statement) -> tuple[Box, Box]:
     return point, row(printer.say(f" {statement.op} "), formula(printer, best.data), *_domain(printer, best.data))
 
 
-def _conjunction(printer: Typesetter, statement: Statement) -> tuple[Box, Box]:
-    first, *rest = (part(printer, statement, k) for k in range(len(statement.args)))
+def _conjunction(printer: Typesetter, statement: Statement, shared: Sequence[Symbol] = ()) -> tuple[Box, Box]:
+    first, *rest = (part(printer, statement, k, shared) for k in range(len(statement.args)))
     gap, between = (NOTHING, printer.say(" and ")) if printer.inline else (space(r"\quad"), printer.say("and"))
     return NOTHING, row(first, *(box for each in rest for box in (gap, between, gap, each)))
 
 
-def _implication(printer: Typesetter, statement: Statement) -> tuple[Box, Box]:
-    premise, conclusion = (part(printer, statement, k) for k in (0, 1))
+def _implication(printer: Typesetter, statement: Statement, shared: Sequence[Symbol] = ()) -> tuple[Box, Box]:
+    premise, conclusion = (part(printer, statement, k, shared) for k in (0, 1))
     return premise, row(space(r"\;"), relation(_SIGNS[statement.op]), space(r"\;"), conclusion)
 
 
-def _qualified(printer: Typesetter, statement: Any) -> tuple[Box, Box]:
+def _qualified(printer: Typesetter, statement: Any, shared: Sequence[Symbol] = ()) -> tuple[Box, Box]:
     """A statement, and after it the words that say where it holds."""
     op, args = statement.op, statement.args
     position = _QUALIFIED[op]
     if needs_brackets(statement, position, slash=False):
-        left, right = NOTHING, fence(row(*sides(printer, args[position])))
+        left, right = NOTHING, fence(row(*sides(printer, args[position], shared)))
     else:
-        left, right = sides(printer, args[position])
+        left, right = sides(printer, args[position], shared)
     if op == "where":
         return left, row(right, mark(","), space(r"\quad"), row(*sides(printer.variant(inline=True), args[1])))
     if op == "almost_surely":
@@ -158,16 +162,18 @@ def real_space(printer: Typesetter, variable: Term) -> Box:
     return reals if variable.is_scalar else scripted(reals, above=printer.lengths(sizes))
 
 
-def part(printer: Typesetter, statement: Statement, position: int) -> Box:
-    """One of the statements that a compound one joins. Each has its own indices."""
+def part(printer: Typesetter, statement: Statement, position: int, shared: Sequence[Symbol] = ()) -> Box:
+    """One of the statements that a compound one joins. Each has its own indices, beside those that they share."""
     inner = statement.args[position]
-    if needs_brackets(statement, position, slash=False) or free_indices(inner):
-        return fence(formula(printer, inner))
-    return formula(printer, inner)
+    own = [index for index in free_indices(inner) if index not in shared or inner.op in SAMPLES]
+    box = row(*sides(printer, inner, shared), index_ranges(printer, own))
+    return fence(box) if own or needs_brackets(statement, position, slash=False) else box
 
 
 def free_indices(statement: Statement) -> list[Symbol]:
     """Those whose ranges are printed after the whole statement."""
+    if shared := shared_indices(statement):
+        return shared
     if statement.op in ("forall", "every", "almost_surely"):
         return free_indices(statement.args[_QUALIFIED[statement.op]])
     if statement.op in ("minimises", "maximises", "convex", "concave") and statement.args[1:]:
@@ -200,14 +206,17 @@ def definition(printer: Typesetter, subject: Symbol | Function) -> tuple[Box, Bo
     return printer(name), row(relation(":="), body, index_ranges(printer, subject.body.indices))
 
 
+_OF_PARTS: dict[str, Callable[..., tuple[Box, Box]]] = {
+    **dict.fromkeys(("implies", "iff"), _implication),
+    **dict.fromkeys(_QUALIFIED, _qualified),
+    "all": _conjunction,
+}
 LAYOUTS: dict[str, Callable[[Typesetter, Statement], tuple[Box, Box]]] = {
     **dict.fromkeys(RELATIONS, _comparison),
     **dict.fromkeys(("dist", "iid", "conditional"), _has_law),
     **dict.fromkeys(("minimises", "maximises"), _optimum),
-    **dict.fromkeys(("implies", "iff"), _implication),
-    **dict.fromkeys(_QUALIFIED, _qualified),
+    **_OF_PARTS,
     "in_span": _in_span,
     "independent": _independent,
-    "all": _conjunction,
     "outcomes": lambda printer, statement: sides(printer, statement.args[0]),
 }

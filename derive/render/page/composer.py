@@ -75,6 +75,7 @@ class Composer:
         self._theorems = 0
         self._introduced: list[Symbol] = []
         self._from_zero: dict[items.Item, list[Size]] = {}
+        self._of_laws: dict[items.Item, list[str]] = {}
 
     def chapter(self) -> Chapter:
         handout, flow = self.handout, Flow()
@@ -88,6 +89,7 @@ class Composer:
             symbols = [symbol for symbol in symbols if symbol not in self._introduced]
         if 0 in handout.namespace.origins.values():
             self._from_zero = introductions.numbered_from_zero(parts)
+        self._of_laws = introductions.parameters_of_laws(parts)
         passages = introductions.passages_of(parts)
         self._compose(parts, flow, introductions.by_passage(passages, symbols, handout.namespace.sized_after))
         title, anchor = self.rows.prose(handout.title), self.references.prefixes[self.number]
@@ -102,6 +104,8 @@ class Composer:
             self._introduce(new.get(passage[0], []), flow)
             if lengths := [length for item in passage for length in self._from_zero.get(item, ())]:
                 flow.say(self.declaring.origins(lengths), "declaration")
+            if sentences := [sentence for item in passage for sentence in self._of_laws.get(item, ())]:
+                flow.say(spaced(map(self.words, sentences)), "declaration")
             supposed = False
             for _, alike in groupby(passage, _grouping):
                 group = list(alike)

@@ -12,11 +12,18 @@ from derive.document.recording.record import size_conditions
 from derive.render.formula.boxes import NOTHING
 from derive.render.page.blocks import Prose
 from derive.render.page.wording import is_continuation, is_finished, spaced
+from derive.subjects.densities.syntax import laws_of
 from derive.terms.functions import Smooth
 from derive.terms.nodes import Function, Symbol, size_term, walk
 from derive.terms.sizes import Size
 
 _AHEAD = 2
+# Books differ on these. By the family and the number of its parameters.
+_PARAMETERS = {
+    ("gamma", 2): "A gamma law is given by its shape and its rate, so its mean is the first over the second.",
+    ("exponential", 1): "An exponential law is given by its rate, which is the reciprocal of its mean.",
+    ("chi2", 2): "The mean of a noncentral chi-squared law is the sum of its two parameters.",
+}
 _ENDS = (items.Section, items.SymbolTable)
 _APART = (items.Section, items.SymbolTable, items.Theorem, items.Projection, items.Picture)
 
@@ -108,6 +115,17 @@ def _goes_on_with(last: items.Item | None, symbol: Symbol) -> bool:
     """Whether the symbol was declared in the middle of this chain, and a later link needs its size."""
     outcomes = [step.outcome for step in steps_of(last) if step.outcome] if last else []
     return any(condition in outcome.rests_on for outcome in outcomes for condition in size_conditions([symbol]))
+
+
+def parameters_of_laws(parts: Sequence[items.Item]) -> dict[items.Item, list[str]]:
+    """What the parameters of a law are, before the first item to have it."""
+    first: dict[str, items.Item] = {}
+    for item in parts:
+        for node in (part for whole in formulas([item]) for part in walk(whole)):
+            for law in laws_of(node):
+                if sentence := _PARAMETERS.get((law.op, len(law.args))):
+                    first.setdefault(sentence, item)
+    return {item: [sentence for sentence in first if first[sentence] is item] for item in first.values()}
 
 
 def numbered_from_zero(parts: Sequence[items.Item]) -> dict[items.Item, list[Size]]:

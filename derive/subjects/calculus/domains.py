@@ -17,6 +17,7 @@ from derive.terms.statements import Ge, Gt, Implies, Invertible, Statement, as_s
 from derive.terms.substitute import substitute
 
 _NOT_PLAIN = ("forall", "implies", "iff", "convex", "concave")
+_OF_FUNCTIONS = ("minimises", "maximises", "convex", "concave", "proportional", "in_support")
 
 
 def scalar_function(value: Any) -> Function:
@@ -83,6 +84,13 @@ def membership(constraints: Sequence[Statement], variable: Symbol, point: Term) 
     for each in conditions(constraints, variable):
         yield wherever(earlier, there := at_point(each, variable, point))
         earlier += [there] * any(each in needs(part, variable) for part in constraints)
+
+
+def all_needs(statement: Statement) -> list[Statement]:
+    """As `needs`, of any symbol, for the relations and properties of matrices in it."""
+    parts = (part for part in conjuncts([statement]) if all(isinstance(arg, Term) for arg in part.args))
+    plain = (part for part in parts if not PREDICATES[part.op].of_laws and part.op not in _OF_FUNCTIONS)
+    return list(dict.fromkeys(each for part in plain for each in _needs(part)))
 
 
 def needs(node: Node, variable: Symbol) -> list[Statement]:

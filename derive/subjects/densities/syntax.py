@@ -18,7 +18,7 @@ from derive.subjects.densities.formulas import (
 from derive.subjects.laws.syntax import Normal
 from derive.subjects.roots.syntax import sqrt, squared_norm
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Symbol, Term, as_term, fitted, number
+from derive.terms.nodes import Node, Symbol, Term, as_term, fitted, number
 from derive.terms.notation import Cases, Pattern
 from derive.terms.operators import Differential, as_variable, at, bracket
 from derive.terms.registry import BY_RULE, LAWS, Growth, Operator, Predicate
@@ -79,6 +79,15 @@ def law_and_point(*args: Term, data: str) -> tuple[Law, Term]:
 
 def two_laws(*args: Term, data: Pair) -> tuple[Law, Law]:
     return Law(data[0], args[: data[1]]), Law(data[2], args[data[1] :])
+
+
+def laws_of(node: Node) -> tuple[Law, ...]:
+    """Those that it is, or is a function of."""
+    if node.op == "divergence":
+        return two_laws(*node.args, data=node.data)
+    if node.op in ("density", "cdf", "quantile", "entropy"):
+        return (Law(node.data, node.args if node.op == "entropy" else node.args[:-1]),)
+    return (node,) if isinstance(node, Law) else ()
 
 
 def sides_and_variable(left: Term, right: Term) -> tuple[Term, Term, Symbol]:

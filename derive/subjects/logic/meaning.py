@@ -9,12 +9,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from derive.subjects.laws.syntax import need_functions_of_given
+from derive.subjects.logic.indices import as_restriction, at_arbitrary_values
 from derive.subjects.logic.ties import Move
 from derive.terms.errors import UsageError
+from derive.terms.implications import shared_indices
 from derive.terms.nodes import Symbol, rough_arguments, walk
 from derive.terms.outcomes import is_closed, linked, outcome_by_outcome, varies
 from derive.terms.registry import OPERATORS, PREDICATES, always
-from derive.terms.statements import All, Implies, Statement, conjuncts
+from derive.terms.statements import All, Implies, Statement, conjuncts, where
 
 
 class Quantifier(NamedTuple):
@@ -38,13 +41,20 @@ class Reader:
     passing: tuple[Statement, ...] = ()  # premises that hold at one outcome, and so tie no law
     at_one_outcome: bool = False
     all_at_once: bool = False  # under AlmostSurely, one set of outcomes must serve every value of a ForAll
+    in_premise: bool = False
 
     def meaning(self, statement: Statement) -> Statement:
         """The statement with no `forall` and no abbreviation left in it."""
         op, args = statement.op, statement.args
         if statement.fault:
             return statement
+        if shared_indices(statement):
+            return self._at_each_index(statement)
         match op:
+            case "where" if args[0].op == "all":
+                return self.meaning(All(*(where(part, args[1]) for part in args[0].args)))
+            case "conditional" if self.granted:
+                need_functions_of_given(statement, conjuncts([*self.assumptions, *self.beside], almost_sure=True))
             case "all":
                 # The parts of a conjunction tie symbols for each other.
                 return statement.with_args(tuple(map(self._knowing(args).meaning, args)))
@@ -59,6 +69,15 @@ class Reader:
         abbreviated = PREDICATES[op].meaning
         return statement if abbreviated is None else abbreviated(*args)
 
+    def _at_each_index(self, implication: Statement) -> Statement:
+        if (restricted := as_restriction(implication)) is not None:
+            return self.meaning(restricted)
+        if self.granted or self.in_premise:
+            raise UsageError(
+                f"{implication} speaks of each value of its indices by itself, so it can be claimed and not supposed"
+            )
+        return self.meaning(at_arbitrary_values(implication))
+
     def _knowing(self, statements: Sequence[Statement]) -> "Reader":
         parts = conjuncts(statements)
         passing = [part for part in parts if self.at_one_outcome and varies(part)]
@@ -69,9 +88,9 @@ class Reader:
         premise, conclusion = statement.args
         inner = replace(self, at_one_outcome=True)
         if statement.op == "iff":
-            parts = tuple(map(replace(inner, granted=True).meaning, statement.args))
+            parts = tuple(map(replace(inner, granted=True, in_premise=True).meaning, statement.args))
         else:
-            first = replace(inner, granted=not self.granted).meaning(premise)
+            first = replace(inner, granted=not self.granted, in_premise=True).meaning(premise)
             parts = first, inner._knowing([premise]).meaning(conclusion)
         ways = [_guarded(*parts)] if statement.op == "implies" else [_guarded(*parts), _guarded(*parts[::-1])]
         if all(way.args[0] in parts for way in ways):

@@ -6,7 +6,7 @@ from operator import add
 from derive.subjects.calculus.domains import at_point, conditions, wherever
 from derive.subjects.limits.syntax import LIMITS, never_large
 from derive.terms.nodes import Symbol, size_term
-from derive.terms.statements import All, Eq, Ge, Implies, Lt, Statement
+from derive.terms.statements import RELATIONS, All, Eq, Ge, Implies, Lt, Statement, conjuncts
 from derive.terms.substitute import substitute
 
 _NEVER = Eq(0, 1)
@@ -43,7 +43,9 @@ def premises(vacuity: Statement) -> list[Statement]:
     if op == "implies":
         return [args[0], *premises(args[1].args[0])]
     if op == "outcomes":
-        return [*args[2:], *premises(args[1])]
+        # An outcome counts only where the terms of the conclusion exist too.
+        sides = (side for part in conjuncts(args[1].args[1:]) if part.op in RELATIONS for side in part.args)
+        return [*args[2:], *premises(args[1]), *(Eq(side, side) for side in sides)]
     if op == "every" and len(vacuity.data) == 1:
         return premises(substitute(args[1], dict(vacuity.data)))
     return [] if op == "every" else [Ge(size_term(index.count), 1) for index in vacuity.indices]

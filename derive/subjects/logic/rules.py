@@ -1,6 +1,5 @@
 """Statements about every value and every outcome, and arguing by cases."""
 
-from contextlib import suppress
 from functools import partial
 
 from derive.kernel.context import Context, Unproved, Values
@@ -65,39 +64,41 @@ def _prove_at_outcomes(k: Context, statement: Statement, values: Values) -> None
 @rule
 def _at_outcome(k: Context, whole: Statement, fixed: Statement, values: Values) -> Claim:
     """Terms that exist almost surely are taken to exist at the outcome in hand."""
-    pairs = list(zip(_parts(whole), _parts(fixed), strict=True))
-    present = []
-    for part, there in pairs:
-        if (
-            part is not there
-            and part.op not in (*PROOF_RULES, "where")
-            and any(t.random for _, t in rough_operands(part))
-        ):
-            with suppress(Unproved):
-                read(existence(k, part, values), "value")
-                present += [Eq(term, term) for term in there.args]
-    if present:
-        under_premise(k, All(*present), values, lambda inner: _each_at_outcome(inner, pairs, values))
-    else:
-        read(_each_at_outcome(k, pairs, values), "holds")
+    for part, there in zip(_parts(whole), _parts(fixed), strict=True):
+        shown = partial(_each_at_outcome, part=part, there=there, values=values)
+        if _exists_almost_surely(k, part, there, values):
+            # Only this part is excused where its terms do not exist.
+            under_premise(k, All(*(Eq(term, term) for term in there.args)), values, shown)
+        else:
+            read(shown(k), "holds")
     return "holds", fixed, values
 
 
+def _exists_almost_surely(k: Context, part: Statement, there: Statement, values: Values) -> bool:
+    """Whether it has a term that may not exist at some outcome, and is shown to at almost every one."""
+    if part is there or part.op in (*PROOF_RULES, "where") or not any(t.random for _, t in rough_operands(part)):
+        return False
+    try:
+        read(existence(k, part, values), "value")
+    except Unproved:
+        return False
+    return True
+
+
 @rule
-def _each_at_outcome(k: Context, pairs: list[tuple[Statement, Statement]], values: Values) -> Claim:
-    """Each part holds at the outcome in hand, or else is closed and holds almost surely."""
+def _each_at_outcome(k: Context, part: Statement, there: Statement, values: Values) -> Claim:
+    """A part holds at the outcome in hand, or else is closed and holds almost surely."""
     assumed = [token.statement for token in k.hypotheses if isinstance(token, Assumed)]
-    for part, there in pairs:
+    try:
+        show(k, there, values)
+    except Unproved as missing:
+        if part is there or not is_closed(part) or polys_in(values) or may_jump(part, assumed):
+            raise
         try:
-            show(k, there, values)
-        except Unproved as missing:
-            if part is there or not is_closed(part) or polys_in(values) or may_jump(part, assumed):
-                raise
-            try:
-                closed_condition(k, part, values)
-            except Unproved:
-                raise missing from None
-    return "holds", All(*(there for _, there in pairs)), values
+            closed_condition(k, part, values)
+        except Unproved:
+            raise missing from None
+    return "holds", there, values
 
 
 @identity_rule
