@@ -71,6 +71,7 @@ CLASH = Hook()  # nothing → a fact that is absurd
 # What becomes known
 STATEMENT = Hook()  # by the op of a statement, or "any": the fact that it holds → other such facts
 NEAR_INSTANCE = Hook()  # a statement under a condition, and positions that may not meet it → a fact all the same
+ON_DEMAND = Hook()  # a statement with indices → True, if the subject takes its instances as they are needed
 LEARN = Hook()  # by kind of fact, or "law": the fact
 RESTATE = Hook()  # a zero, and the term that it can be solved for → zeros that say the same, as a list
 NEW_LETTER = Hook()  # by kind of letter: the letter → False, if it is worth another look when more is known

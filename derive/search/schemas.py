@@ -9,7 +9,7 @@ from derive.kernel.letters import generic_point
 from derive.kernel.lowering import size_of
 from derive.kernel.statements import PROOF_RULES, at_indices, at_point, detached, unbound
 from derive.search.base import Search
-from derive.search.hooks import NEAR_INSTANCE, PREPARE
+from derive.search.hooks import NEAR_INSTANCE, ON_DEMAND, PREPARE
 from derive.terms.nodes import Symbol
 from derive.terms.sizes import Size, place
 
@@ -60,17 +60,25 @@ def _choices(s: Search, indices: list[Symbol], values: Values) -> Iterator[tuple
 
 def _instantiate(s: Search, known: Fact) -> None:
     indices = unbound(*known.args)
+    if ON_DEMAND.first(s, known):
+        return
+    choices = (c for c in _choices(s, indices, known.args[1]) if (known, c) not in s.schemas.instances)
+    for choice in list(islice(choices, MAX_INSTANCES)):
+        take(s, known, dict(zip(indices, choice, strict=True)))
+
+
+def take(s: Search, known: Fact, positions: dict[Symbol, Size]) -> None:
+    """Learn one instance, unless it has been tried."""
+    if (tried := (known, tuple(positions[index] for index in unbound(*known.args)))) in s.schemas.instances:
+        return
+    s.schemas.instances.add(tried)
     before, s.schemas.instantiating = s.schemas.instantiating, True
     try:
-        choices = (c for c in _choices(s, indices, known.args[1]) if (known, c) not in s.schemas.instances)
-        for choice in list(islice(choices, MAX_INSTANCES)):
-            s.schemas.instances.add((known, choice))
-            positions = dict(zip(indices, choice, strict=True))
-            with s.at_effort(1):
-                instance = s.attempt(at_indices, s.k, known, positions) or NEAR_INSTANCE.first(s, known, positions)
-            if instance:
-                with s.at_effort(3):
-                    s.learn(instance)
+        with s.at_effort(1):
+            instance = s.attempt(at_indices, s.k, known, positions) or NEAR_INSTANCE.first(s, known, positions)
+        if instance:
+            with s.at_effort(3):
+                s.learn(instance)
     finally:
         s.schemas.instantiating = before
 

@@ -9,7 +9,7 @@ from derive.search.base import Search
 from derive.search.hooks import HINT, NEW_LETTER, PAIR
 from derive.search.zeros import difference, multiple
 from derive.subjects.blocks.rules import ones
-from derive.subjects.families import columns, sampling  # noqa: F401  (they enter their own tactics)
+from derive.subjects.families import columns, pairs, sampling  # noqa: F401  (they enter their own tactics)
 from derive.subjects.families.members import is_member
 from derive.subjects.families.rules import (
     block_by_block,
