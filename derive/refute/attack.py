@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from typing import Literal
 
 from derive.refute import aims, messages
@@ -79,6 +79,13 @@ def _dependent_trials() -> list[Trial]:
     trials.sort(key=lambda trial: TWISTS.index(trial.twist) // 3)
     trials.insert(8, Trial("plain", 2, 2, ("signs", "product")))
     return trials
+
+
+def _still_trials(assumptions: Sequence[Statement]) -> list[Trial]:
+    """A sum of random terms is costly to show invertible at every outcome, unless they are in fact constant."""
+    ranked = (each for each in assumptions if each.op in ("invertible", "definite") and each.args[0].random)
+    is_costly = any(node.op == "sum" for each in ranked for node in walk(each, unfold=True))
+    return [Trial("plain", skip, skip, STILL) for skip in (1, 2) if is_costly]
 
 
 class _Series:
@@ -328,6 +335,8 @@ def is_false_somewhere(assumptions: Sequence[Statement], claim: Statement) -> bo
         return (found := own(assumptions, claim, BUDGET)) is not None and found.verdict == "refuted"
     search = _Attack(tuple(assumptions), claim)
     search.risks = []
+    if still := _still_trials(assumptions):
+        search.run(search.series(still), BUDGET // 4, len(still))
     search.search(BUDGET)
     return search.found is not None and isinstance(search.found.fault, Failure)
 
@@ -389,7 +398,8 @@ def _inherited(assumptions: tuple[Statement, ...]) -> Instance | None:
 
 
 def _fresh(assumptions: tuple[Statement, ...], budget: int) -> Instance | None:
-    for instance, cost in _Series(Builder(assumptions, frozenset()), map(_trial, count()), _FIRST_STEP):
+    trials = chain([_trial(0)], _still_trials(assumptions), map(_trial, count(1)))
+    for instance, cost in _Series(Builder(assumptions, frozenset()), trials, _FIRST_STEP):
         budget -= cost
         if instance or budget <= 0:
             break

@@ -119,7 +119,7 @@ def _of_moment(moment: Term, value: Term) -> Adjustment | None:
     term = subject.term
     if moment.op != "mean_given":
         if moment.args[moment.data - 1] is not term:
-            return subject.adjustment(2, partial(_renewed, subject)) if is_zero(value) else None
+            return subject.adjustment(1, partial(_renewed, subject)) if is_zero(value) else None
         return subject.adjustment(2, partial(_spread, subject, value), *[Eq(Var(term), value)] * (not value.random))
     if unwrapped(value) is unwrapped(term):
         return subject.adjustment(1, lambda env, supply: env.value(subject.mean))
