@@ -14,8 +14,6 @@ PROOFS = sorted(path for path in (Path(__file__).parents[2] / "proofs").glob("*.
 # Notes search at length for why its inverses exist at each n, which a limit does not need.
 PROOFS.remove(next(path for path in PROOFS if path.stem == "method_of_moments"))
 OUTPUTS = [*((preset, ".tex") for preset in presets()), ("default", ".md")]
-# Notes have no derivative in a defined name. Such steps may be unread.
-PARTLY_READ = {"backpropagation", "logistic_regression"}
 
 
 @cache
@@ -33,10 +31,6 @@ def test_round_trip(proof, preset, suffix, tmp_path):
     steps = check_notes(page, handout)
     lines = page.read_text().split("\n")
     doubtful = [step for step in steps if step.verdict not in ("proved", "assumed") or step.message.startswith("Taken")]
-    if proof.stem in PARTLY_READ:
-        # A function of a scalar that is taken at each entry is read as a misfit.
-        assert {step.verdict for step in doubtful if "the argument does not fit" not in step.message} == {"unread"}
-        return
     assert [(step.verdict, step.message, lines[step.line - 1]) for step in doubtful] == []
     assert sum(step.verdict == "proved" for step in steps) >= len(handout.steps)
 

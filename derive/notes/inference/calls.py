@@ -245,21 +245,24 @@ def _at_each_entry(operator: str, *terms: Term) -> Term:
 
 
 def _entrywise(reader: Reader, head: Syntax, following: Syntax) -> Options:
-    """σ(s), where σ is no symbol; and a function of a number at each entry, marked with a small circle."""
+    """σ(s), where σ is no symbol; tanh of a column; and any function at each entry, marked with a small circle."""
     marked = head.kind == "sup" and head.args[1].text == r"\circ"
     key, group = flat(head.args[0] if marked else head), stem(following)
     logistic = key == "sigmoid" or (
         key == "sigma" and not reader.names.find_ahead(key) and not reader.names.find_ahead("sigma(1)")
     )
-    if group.kind != "group" or not (marked or logistic):
+    if group.kind != "group" or not (marked or logistic or (key == "tanh" and _is_oblong(reader.read(group)[0]))):
         return []
-    function = (
-        op.sigmoid if logistic else OF_SCALARS.get(OPERATORS.get(key, "")) or function_named(reader, head.args[0], 1)
-    )
+    named = op.tanh if key == "tanh" else OF_SCALARS.get(OPERATORS.get(key, ""))
+    function = op.sigmoid if logistic else named or function_named(reader, head.args[0], 1)
     if function is None or isinstance(function, Mapping):
         return []
     terms = reader.each(group, lambda term: function(term) if term.is_scalar else op.entrywise(function, term))
     return [(scripted(reader, terms, following), 2)]
+
+
+def _is_oblong(term: Term) -> bool:
+    return term.shape[0] is not term.shape[1]
 
 
 def _diagonal_of_list(reader: Reader, entries: Syntax) -> list[Term]:

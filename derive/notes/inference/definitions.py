@@ -52,7 +52,7 @@ def is_name(syntax: Syntax) -> bool:
 def is_call(syntax: Syntax) -> bool:
     """Whether it could be a function at its own parameters."""
     head, *rest = syntax.factors
-    if len(rest) != 1 or rest[0].kind != "group" or not is_name(head) or stem(head).text in OPERATORS:
+    if len(rest) != 1 or rest[0].kind != "group" or not is_name(head) or stem(head).text in (*OPERATORS, "tanh"):
         return False
     return all(map(is_name, calls.arguments(rest[0])))
 
@@ -203,7 +203,10 @@ class Definitions:
         label = not all(values) or stem(head).text.rpartition(":")[2] in OPERATORS
         if label == mapping or (label and self.names.find(flat(head))):
             return None
-        return tuple(value.terms[0] for value in values if value and mapping)
+        parameters = tuple(value.terms[0] for value in values if value and mapping)
+        # In q := σ(η), where η is a defined name, the function is used and not defined.
+        is_known = stem(head).text in ("sigma", "sigmoid")
+        return None if is_known and any(getattr(each, "kind", "") == "defined" for each in parameters) else parameters
 
     def _best_body(
         self, key: str, candidate: Candidate, parameters: tuple[Term, ...], mapping: bool

@@ -66,7 +66,7 @@ def read(reader: Reader, matrix: Syntax) -> list[Term]:
 
 def _down(reader: Reader, run: Syntax) -> list[Term]:
     general = Syntax("matrix", (run.args[0],))
-    return _laid(reader.run(run.changed(args=(general, *run.args[1:])), op.dots))
+    return _laid(reader.run(run.changed(args=(general, *run.args[1:])), op.stack))
 
 
 def _across(reader: Reader, row: Syntax) -> list[Term]:

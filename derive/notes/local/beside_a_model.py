@@ -54,6 +54,8 @@ def _declared(atoms: dict[str, Expr], names: Names) -> Iterator[Description]:
         script = Syntax("name", text="".join(arg.text for arg in atom.args))
         key = flat(Syntax("sub", (Syntax("name", text=atom.text), script))) if atom.args else atom.text
         for symbol in (each for each in names.find(key, atom.bold)[:1] if isinstance(each, Symbol)):
+            if any(size.atoms != size.symbols for size in symbol.shape):
+                continue  # a size that differs by group, or a sum of such, has no name here
             sizes = tuple(_written(size) for size in symbol.shape if size is not ONE)
             kind = "row" if symbol.shape[0] is ONE and sizes else ("scalar", "vector", "matrix")[len(sizes)]
             yield Description(atom, [f"said {kind}", "random" if symbol.random else "fixed"], sizes, [])
