@@ -30,8 +30,8 @@ from derive.subjects.roots.syntax import *
 from derive.subjects.scalar_laws.syntax import *
 from derive.subjects.spectra.syntax import *
 from derive.subjects.sums.syntax import *
-from derive.terms.nodes import Node, walk
 from derive.terms.implications import *
+from derive.terms.nodes import Node, ops_in
 from derive.terms.operators import *
 from derive.terms.origins import PLACES
 from derive.terms.plain import show
@@ -91,8 +91,7 @@ _ELEMENTARY = frozenset({
 
 def is_elementary(node: Node) -> bool:
     """Whether it is matrix algebra, with first and second moments."""
-    has_members = any(symbol.over for symbol in node.symbols)
-    return not has_members and all(part.op in _ELEMENTARY for part in walk(node, unfold=True))
+    return ops_in(node) <= _ELEMENTARY and not any(symbol.over for symbol in node.symbols)
 
 
 @cache

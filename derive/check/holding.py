@@ -7,7 +7,7 @@ from derive.check.prover import Prover
 from derive.subjects.calculus.differentials import moments_in
 from derive.subjects.logic.ties import Move, summands
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Node, Symbol, Term, unwrapped, walk
+from derive.terms.nodes import Node, Symbol, Term, ops_in, unwrapped, walk
 from derive.terms.operators import at
 from derive.terms.registry import DERIVATIVES, MOMENTS
 from derive.terms.statements import Eq, Law, Statement, conjuncts
@@ -16,6 +16,8 @@ from derive.terms.variables import varied
 
 def need_held(statement: Statement, prover: Prover, assumptions: Sequence[Statement]) -> None:
     """An observed value may stay while its law moves, as in a likelihood. A moment or a fixed symbol may not."""
+    if ops_in(statement).isdisjoint([*DERIVATIVES, "apply"]):
+        return
     nodes = list(walk(statement, unfold=True))
     premises = [node.args[0] for node in nodes if node.op == "implies"]
     for variable, body in dict.fromkeys(_variations(nodes)):

@@ -21,7 +21,7 @@ from derive.subjects.logic.meaning import Quantifier, Reader
 from derive.subjects.logic.syntax import AlmostSurely
 from derive.terms.errors import UsageError
 from derive.terms.implications import CONTINUED
-from derive.terms.nodes import Symbol, Term, walk
+from derive.terms.nodes import Symbol, Term, ops_in
 from derive.terms.outcomes import linked, varies
 from derive.terms.statements import All, Eq, Statement, conjuncts
 
@@ -249,8 +249,9 @@ class Scope:
         """A proof also rests on the assumptions that went into what its statements mean."""
         meant, quantifiers = self._read(statement, granted=False)
         quantifiers = quantifiers + [q for each in outcome.rests_on for q in self._quantified.get(each, ())]
-        sources = {source for _, _, source in _followed(quantifiers, All(statement, *outcome.rests_on))}
-        if any(node.op == "outcomes" for node in walk(meant)):
+        followed = _followed(quantifiers, All(statement, *outcome.rests_on)) if quantifiers else ()
+        sources = {source for _, _, source in followed}
+        if "outcomes" in ops_in(meant):
             sources.update(filter(varies, linked(statement, conjuncts(self.assumptions))))
         if sources:
             used = {each for each in self.assumptions if not sources.isdisjoint(conjuncts([each], almost_sure=True))}

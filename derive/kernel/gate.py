@@ -31,5 +31,6 @@ def clash(k: Context, absurd: Fact) -> Claim:
 def grounds(fact: Fact, claim: Claim, assumptions: Sequence[Statement]) -> tuple[Statement, ...]:
     """The assumptions that the fact rests on. It must be this claim, and rest on nothing else."""
     require(read(fact, claim[0]) == claim[1:], "the fact must be the one asked for")
-    require(fact.uses <= set(map(Assumed, assumptions)), "a proof must rest on the handout's assumptions alone")
-    return tuple(each for each in assumptions if Assumed(each) in fact.uses)
+    used = {token.statement if isinstance(token, Assumed) else None for token in fact.uses}
+    require(used <= set(assumptions), "a proof must rest on the handout's assumptions alone")
+    return tuple(filter(used.__contains__, assumptions))

@@ -163,7 +163,8 @@ def inverse(poly: Poly) -> Poly:
     if not poly.is_scalar and scale.number != 1:
         return inverse_of_multiple(scale, core)
     (((mono, _), c),) = scale.terms.items()
-    return multiplied(_plain_inverse(letter.poly) for letter in mono) * (1 / Fraction(c)) * _plain_inverse(core)
+    below = multiplied(_plain_inverse(letter.poly) for letter in mono)
+    return below * (c if c in (1, -1) else 1 / Fraction(c)) * _plain_inverse(core)
 
 
 @identity_rule

@@ -109,6 +109,13 @@ def _conditions(term: Term) -> tuple[Statement, ...]:
     return (*sizes, *(() if exists is BY_RULE else on_parts(exists, term)))
 
 
+@lru_cache(maxsize=1024)
+def _difference(relation: Statement) -> Term:
+    left, right = relation.args[::-1] if relation.op in ("le", "lt") else relation.args
+    gap: Term = left if is_zero(right) else left - right
+    return gap
+
+
 @rule
 def _definition(lowering: Lowering, term: Term, values: Values) -> Claim:
     """A term whose parts exist, and meet its operator's conditions, has the value that the language gives it."""
@@ -204,8 +211,7 @@ class Lowering:
         if op in _OF_MATRIX:
             yield _OF_MATRIX[op], self.value(first, values)
         elif op in _OF_DIFFERENCE or op == "ne":
-            left, right = statement.args[::-1] if op in ("le", "lt") else statement.args
-            poly = self.value(left if is_zero(right) else left - right, values)
+            poly = self.value(_difference(statement), values)
             column = op != "ne" or poly.shape[1] is ONE
             yield _OF_DIFFERENCE.get(op, "injective"), poly if column else trace(worked_out("mul", poly.T, poly))
         elif op == "in_span":

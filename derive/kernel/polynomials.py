@@ -24,7 +24,7 @@ Key = tuple[Word, Word]  # a sorted monomial, and a word
 MAX_DEGREE = 300
 MAX_PRODUCTS = 20_000
 _serials = count(2, 2)  # never 0, which is false; a transpose takes the odd number after its base
-_weight = attrgetter("weight")
+_weight, _transpose = attrgetter("weight"), attrgetter("T")
 _SHORT_NUMBER = 600  # bits
 _UNIT = 1
 _ONE = {((), ()): 1}
@@ -101,7 +101,7 @@ def new_letter(key: Any, kind: str, shape: Shape, within: Iterable[Letter], *, s
 
 
 def flipped(word: Word) -> Word:
-    return tuple([letter.T for letter in word[::-1]])
+    return tuple(map(_transpose, word[::-1]))
 
 
 def trace_letter(word: Word) -> Letter:
@@ -127,11 +127,11 @@ def _join(left: Word, right: Word) -> tuple[Word, Word]:
     """The product of two words: the 1×1 stretch that it closes, if any, and the rest."""
     if len(left) + len(right) > MAX_DEGREE:
         raise Exhausted
-    start = next((k for k, letter in enumerate(left) if letter.shape[0] is ONE), None)
-    end = next((k for k, letter in enumerate(right) if letter.shape[1] is ONE), None)
-    if start is None or end is None:
-        return (), left + right
-    return (trace_letter(left[start:] + right[: end + 1]),), left[:start] + right[end + 1 :]
+    for start, first in enumerate(left):
+        for end, last in enumerate(right if first.shape[0] is ONE else (), 1):
+            if last.shape[1] is ONE:
+                return (trace_letter(left[start:] + right[:end]),), left[:start] + right[end:]
+    return (), left + right
 
 
 def weighed(value: Rational) -> Rational:
@@ -271,7 +271,8 @@ class Poly:
     def letters(self) -> frozenset[Letter]:
         """The base letters that it is a polynomial in, with traces and the letters of their words."""
         if self._letters is None:
-            self._letters = _NONE.union(*[letter.spelling for mono, word in self.terms for letter in mono + word])
+            spellings = [letter.spelling for mono, word in self.terms for letter in mono + word]
+            self._letters = spellings[0] if len(spellings) == 1 else _NONE.union(*spellings)
         return self._letters
 
     @property
@@ -346,6 +347,8 @@ def spelled(word: Word, size: Size) -> Poly:
 
 def without(mono: Word, part: Word) -> Word | None:
     """The quotient of two monomials, if there is one."""
+    if not part:
+        return mono
     rest = list(mono)
     for letter in part:
         if letter not in rest:
@@ -365,7 +368,7 @@ def factored(poly: Poly) -> tuple[Poly, Poly]:
     for mono, _ in poly.terms:
         if common and mono != common:
             common = tuple(x for k, x in enumerate(common) if common[: k + 1].count(x) <= mono.count(x))
-    scale, core = poly.terms[min(poly.terms, key=term_order)], poly
+    scale, core = poly.terms[min(poly.terms, key=term_order) if len(poly.terms) > 1 else next(iter(poly.terms))], poly
     if common:
         core = Poly(poly.shape, {(without(mono, common) or (), word): c for (mono, word), c in poly.terms.items()})
     return monomial(common, scale), core * (scale if scale in (1, -1) else 1 / Fraction(scale))

@@ -108,9 +108,7 @@ class Search(ABC):
         return self.add(zero, next(iter(letter.poly.terms)))
 
     def introduce(self, poly: Poly) -> None:
-        if self.basis.introduced.keys() >= poly.letters:
-            return
-        for letter in sorted(poly.letters.difference(self.basis.introduced)):
+        for letter in sorted(new) if (new := poly.letters.difference(self.basis.introduced)) else ():
             if letter not in self.basis.introduced:
                 self.basis.introduced[letter] = None
                 self.consider(letter)

@@ -69,13 +69,13 @@ def _index(use: str, dormant: frozenset[str], known: int) -> dict[str, list[Theo
     return found
 
 
-def _set_off(s: Search, use: str, kinds: Iterable[str]) -> Iterator[Theorem]:
+def _set_off(s: Search, use: str, kinds: Iterable[str]) -> list[Theorem]:
     index = _index(use, s.dormant, len(THEOREMS))
-    return (theorem for kind in sorted(index.keys() & kinds) for theorem in index[kind])
+    return [theorem for kind in sorted(index.keys() & kinds) for theorem in index[kind]]
 
 
-def product_theorems(s: Search) -> dict[str, list[Theorem]]:
-    return _index("product", s.dormant, len(THEOREMS))
+def product_theorems(dormant: frozenset[str]) -> dict[str, list[Theorem]]:
+    return _index("product", dormant, len(THEOREMS))
 
 
 def _instances(s: Search, theorem: Theorem, found: Iterable[Values], *premises: Fact) -> Iterator[Fact]:

@@ -8,6 +8,7 @@ from derive.kernel.letters import inverse
 from derive.kernel.polynomials import Key, Letter, Poly, Rational, added, factored, monomial, term_order, without
 from derive.search.base import Search
 from derive.search.inference import inverse_cancels
+from derive.search.rewrite_rules import quotient
 from derive.search.zeros import cancelled, difference, joined, multiple
 from derive.terms.sizes import SCALAR
 
@@ -34,7 +35,7 @@ def coefficient(poly: Poly, word: tuple[Letter, ...]) -> Poly:
 
 def clearing(s: Search, poly: Poly) -> tuple[Letter, int, Poly, Fact] | None:
     """For the newest reciprocal 1/d: it, its highest power k, a reduced N, and the fact dᵏ × poly − N = 0."""
-    atom = max((x for mono, _ in poly.terms for x in mono if x in s.basis.units), default=None)
+    atom = max([x for mono, _ in poly.terms for x in mono if x in s.basis.units], default=None)
     if atom is None:
         return None
     divisor, parts = atom.args[0], by_powers(poly, atom)
@@ -82,7 +83,7 @@ def divided(poly: Poly, divisor: Poly) -> Poly | None:
         mono, word = key = max(poly.terms, key=term_order)
         if (rest := without(mono, lead[0])) is None or len(parts) > 2000:
             return None
-        parts.append(Poly(poly.shape, {(rest, word): Fraction(poly.terms[key]) / divisor.terms[lead]}))
+        parts.append(Poly(poly.shape, {(rest, word): quotient(poly.terms[key], divisor.terms[lead])}))
         poly = poly - divisor * parts[-1]
     return added(poly.shape, parts)
 
@@ -110,12 +111,8 @@ def _divisors(s: Search, poly: Poly) -> list[Poly]:
         *s.known.injectives,
         *list(s.written.origins)[-4 * MAX_TRIAL_DIVISORS :],
     ]
-    within = poly.letters
-    fitting = [
-        other
-        for other in seen
-        if other.is_scalar and len(other.terms) > 1 and all(x in within or x in s.basis.units for x in other.letters)
-    ]
+    within = poly.letters.union(s.basis.units)
+    fitting = [other for other in seen if other.is_scalar and len(other.terms) > 1 and other.letters <= within]
     cores: dict[Poly, None] = {}
     for other in sorted(dict.fromkeys(fitting), key=lambda other: len(other.terms))[:MAX_TRIAL_DIVISORS]:
         if other not in s.written.cores:

@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from copy import copy
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from derive.kernel.facts import Fact, Use
 from derive.kernel.polynomials import Key, Letter, Poly, Rational, Word, flipped, monomial, spelled, term_order, without
-from derive.terms.sizes import ONE, Shape
+from derive.terms.sizes import ONE, Shape, Size
 
-MAX_SIFTED = 400  # beyond this, finding the steps again is quicker than sifting them
+MAX_SIFTED = 1500  # beyond this, finding the steps again is quicker than sifting them
 
 
 Step = tuple[Use, Poly]  # a use of a rule, and its value
 
 
+Entry = Key | tuple[Word, Word, Size]  # a term; with the size of its identity, if it has no word
 Index = Mapping[Letter, tuple["Rule", ...]]
 
 
@@ -41,7 +42,9 @@ class Rule:
 def quotient(a: Rational, b: Rational) -> Rational:
     if b in (1, -1):
         return a * b
-    ratio = Fraction(a) / b
+    if type(a) is int and type(b) is int:
+        return Fraction(a, b) if a % b else a // b
+    ratio = cast(Fraction, a / b)
     return ratio.numerator if ratio.denominator == 1 else ratio
 
 
@@ -91,7 +94,7 @@ AS_IT_IS: Key = ((), ())  # a lead that defines nothing: the equation is not div
 class Rules:
     def __init__(self) -> None:
         self.index: dict[Letter, tuple[Rule, ...]] = {}
-        self.steps: dict[object, Step | None] = {}
+        self.steps: dict[Entry, Step | None] = {}
         self.reductions: dict[Poly, Fact | None] = {}
         self.version = 0
 
@@ -111,15 +114,19 @@ class Rules:
 
     def changed(self, added: Rule | None = None, removed: bool = True) -> None:
         """Forget the steps that may no longer be the right ones."""
-        if added is None or removed or len(self.steps) > MAX_SIFTED:
+        if added is None or len(self.steps) > MAX_SIFTED:
             self.steps = {}
         else:
-            head = added.head.base
-            self.steps = {key: step for key, step in self.steps.items() if step or not _has(key, head)}
+            head, base = added.head, added.head.base
+            for entry, step in list(self.steps.items()):
+                if removed if step else head in entry[1] or (entry[0] and _is_spelt_in(base, entry[0])):
+                    del self.steps[entry]
         self.reductions = {}
         self.version += 1
 
 
-def _has(entry: Any, letter: Letter) -> bool:
-    mono, word = entry
-    return any([letter in part.spelling for part in (mono + word if type(word) is tuple else mono)])  # noqa: C419
+def _is_spelt_in(letter: Letter, mono: Word) -> bool:
+    for atom in mono:  # noqa: SIM110  (a generator takes three times as long)
+        if letter in atom.spelling:
+            return True
+    return False

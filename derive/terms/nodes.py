@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from opcode import opname
 from operator import add, neg, sub
@@ -27,6 +28,7 @@ Kind = Literal["size", "constant", "random", "index", "defined"]
 
 _made: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 _serials = count()
+_bits = {"symbol": 1}  # one for each op that has been used
 
 
 class Outside(Protocol):
@@ -42,12 +44,13 @@ class Outside(Protocol):
 class Node:
     """A term, law or statement. Equal trees are one object, so `==` and hashing cost nothing."""
 
-    __slots__ = ("__weakref__", "args", "data", "depth", "fault", "op", "random", "symbols")
+    __slots__ = ("__weakref__", "args", "data", "depth", "fault", "op", "op_bits", "random", "symbols")
     op: str
     args: tuple[Any, ...]
     data: Any
     depth: int  # counted through definitions
     fault: str | None  # why the shapes do not fit, here or below; such a node means nothing
+    op_bits: int  # see `ops_in`
     random: bool
     symbols: frozenset[Symbol]  # free symbols with definitions unfolded: sizes and indices too
 
@@ -68,9 +71,12 @@ class Node:
     def _inherit(self) -> None:
         depth, fault, random = 0, None, False
         symbols: frozenset[Symbol] = frozenset()
+        self.op_bits = _bits.get(self.op) or _bits.setdefault(self.op, 1 << len(_bits))
         for arg in self.args:
-            depth, fault, random = max(depth, arg.depth), fault or arg.fault, random or arg.random
-            symbols = arg.symbols if symbols <= arg.symbols else symbols | arg.symbols
+            depth, fault, random = arg.depth if arg.depth > depth else depth, fault or arg.fault, random or arg.random
+            self.op_bits |= arg.op_bits
+            if not arg.symbols <= symbols:
+                symbols = arg.symbols if symbols <= arg.symbols else symbols | arg.symbols
         if self.op in BINDERS:
             symbols -= {self.args[1]}
         elif self.op == "member":
@@ -79,6 +85,7 @@ class Node:
             body = self.data.body
             depth, fault, random = depth + body.depth, fault or body.fault, random or body.random
             symbols |= body.symbols - {self.data.parameter}
+            self.op_bits |= body.op_bits
         if depth >= MAX_DEPTH:
             raise LimitError(f"this term is nested more than {MAX_DEPTH} deep, definitions included; split it")
         self.depth, self.fault, self.symbols = depth + 1, fault, symbols
@@ -92,7 +99,7 @@ class Node:
     @property
     def indices(self) -> list[Symbol]:
         """The free indices, in order of declaration."""
-        return sorted((s for s in self.symbols if s.kind == "index"), key=lambda s: s.serial)
+        return [*_indices_among(self.symbols)]
 
     def with_args(self, args: tuple[Any, ...]) -> Self:
         return self if args == self.args else type(self)(self.op, args, self.data)
@@ -102,6 +109,11 @@ class Node:
 
     def _repr_latex_(self) -> str | None:
         return Node.typeset(self) if Node.typeset else None
+
+
+@lru_cache(maxsize=2048)
+def _indices_among(symbols: frozenset[Symbol]) -> list[Symbol]:
+    return sorted([s for s in symbols if s.kind == "index"], key=lambda s: s.serial)
 
 
 def _near_miss(advice: str) -> Callable[..., NoReturn]:
@@ -311,12 +323,13 @@ class Symbol(Term):
         home: Namespace | None = None,
     ) -> Self:
         self = object.__new__(cls)
-        self.op, self.args, self.data = "symbol", (), None
+        self.op, self.args, self.data, self.op_bits = "symbol", (), None, _bits["symbol"]
         self.name, self.kind, self.positive, self.tex, self.meaning = name, kind, positive, tex, meaning
         self.home, self.serial, self.moments = home or active.get(), next(_serials), moments
         if body is not None:
             self.body, self.shape, self.size, self.symbols = body, body.shape, body.size, body.symbols
             self.depth, self.fault, self.random = body.depth + 1, body.fault, body.random
+            self.op_bits |= body.op_bits
             return self
         self.shape, self.depth, self.fault, self.random = shape, 1, None, kind == "random"
         self.symbols = frozenset({self}) | shape[0].symbols | shape[1].symbols
@@ -360,6 +373,7 @@ def unnamed_function(parameter: Symbol, body: Term) -> Function:
     return function
 
 
+@lru_cache(maxsize=256)
 def number(value: int | Fraction) -> Term:
     return Term("number", (), Fraction(value))
 
@@ -372,6 +386,8 @@ def is_from_sympy(value: object, package: str = "sympy") -> bool:
 def as_term(value: Any) -> Term:
     if isinstance(value, Term):
         return value
+    if type(value) is int:
+        return number(value)
     if is_from_sympy(value):
         term: Term = Node.outside.from_sympy(value)
         return term
@@ -467,6 +483,16 @@ def walk(node: Node, *, unfold: bool = False) -> Iterator[Node]:
                 yield part
         else:
             yield stack.pop()[0]
+
+
+def ops_in(node: Node) -> frozenset[str]:
+    """The ops that `walk` meets if it unfolds, without the walk."""
+    return _ops_of(node.op_bits)
+
+
+@lru_cache(maxsize=1024)
+def _ops_of(bits: int) -> frozenset[str]:
+    return frozenset([op for op, bit in _bits.items() if bit & bits])
 
 
 def _below(node: Node) -> tuple[Any, ...]:

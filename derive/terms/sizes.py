@@ -41,9 +41,10 @@ class Atom(ABC):
 class Size:
     """Equal polynomials are one object, so sizes compare with `is` or `==`."""
 
-    __slots__ = ("__weakref__", "atoms", "indices", "number", "parts", "symbol", "symbols")
+    __slots__ = ("__weakref__", "atoms", "indices", "least", "number", "parts", "symbol", "symbols")
     parts: tuple[tuple[Powers, int], ...]
     number: int | None
+    least: int | None  # its value with every size at 1, if it evidently grows from there
     symbol: Symbol | None  # the one that it is
     atoms: frozenset[Symbol]  # what it is a polynomial in
     symbols: frozenset[Symbol]  # the declared ones among those, or inside them
@@ -60,6 +61,8 @@ class Size:
             around = (s for index in size.symbols if index.kind == "index" for s in index.symbols)
             size.indices = frozenset(s for s in around if s.kind == "index")
             size.number = None if size.symbols else coefficients.get((), 0)
+            grows = all(c > 0 and all(s.kind == "size" for s in powers) for powers, c in key if powers)
+            size.least = sum(coefficients.values()) if grows else None
             alone = len(key) == 1 and size.parts[0][1] == 1 and len(size.parts[0][0]) == 1
             size.symbol = size.parts[0][0][0] if alone else None
         return size
@@ -80,6 +83,7 @@ class Size:
     def __neg__(self) -> Size:
         return Size({powers: -coefficient for powers, coefficient in self.parts})
 
+    @lru_cache(_REMEMBERED)  # noqa: B019
     def __sub__(self, other: Size | int) -> Size:
         return self + -Size.of(other)
 
@@ -93,9 +97,12 @@ class Size:
         return Size(total)
 
     def at(self, values: Mapping[Symbol, int]) -> int:
-        return sum(
-            c * prod(values[s] if s in values else _value(s, values) for s in powers) for powers, c in self.parts
-        )
+        total = 0
+        for powers, part in self.parts:
+            for atom in powers:
+                part *= values[atom] if atom in values else _value(atom, values)
+            total += part
+        return total
 
     def replaced(self, values: Mapping[Symbol, Any]) -> Size:
         """With these sizes for those of its symbols that have one."""
@@ -109,8 +116,7 @@ class Size:
 
     def at_least(self, bound: int) -> bool:
         """Whether the bound is evident: no symbol has a negative coefficient, and it holds with every size at 1."""
-        grows = all(c > 0 and all(s.kind == "size" for s in powers) for powers, c in self.parts if powers)
-        return grows and sum(c for _, c in self.parts) >= bound
+        return self.least is not None and self.least >= bound
 
     def is_never_below(self, bound: int, has_values: Callable[[Symbol], bool] = lambda index: True) -> bool:
         """Whether the bound is evident once each index is at the worse end of its range."""
@@ -125,7 +131,7 @@ class Size:
     @property
     def is_length(self) -> bool:
         """Whether it can be that of an axis, which depends on an index only through a family of sizes."""
-        return all(atom.kind == "size" for atom in self.atoms)
+        return self.least is not None or all(atom.kind == "size" for atom in self.atoms)
 
     def __repr__(self) -> str:
         text = ""
@@ -139,6 +145,7 @@ def _value(atom: Symbol, values: Mapping[Symbol, int]) -> int:
     return atom.at(values) if isinstance(atom, Atom) else values[atom]
 
 
+@lru_cache(_REMEMBERED)
 def place(symbol: Symbol) -> Size:
     """A size or an index, as a polynomial."""
     return Size({(symbol,): 1})

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from derive.check.limits import within_limits
 from derive.check.scope import Scope
-from derive.terms.nodes import Symbol, Term, number, walk
+from derive.terms.nodes import Symbol, Term, number, ops_in, walk
 from derive.terms.operators import at
 from derive.terms.registry import DERIVATIVES
 from derive.terms.statements import Eq, Statement
@@ -16,7 +16,7 @@ _BUDGET = 2_000  # these questions are asked of steps that are fine, so they mus
 def warnings_on_definition(scope: Scope, symbol: Symbol) -> Iterator[str]:
     body = symbol.body
     # Only a sum can cancel, and whoever writes a plain 0 means it.
-    if not any(node.op in ("add", "sub") for node in walk(body, unfold=True)):
+    if ops_in(body).isdisjoint(("add", "sub")):
         return
     # Reduction is cheap, and a search for a proof that is not there is not.
     simple = within_limits(scope.prover.simplest, body, _BUDGET)
@@ -27,7 +27,9 @@ def warnings_on_definition(scope: Scope, symbol: Symbol) -> Iterator[str]:
 
 def warnings_on_step(scope: Scope, statement: Statement, vanishing: dict[Symbol, str]) -> list[str]:
     """Each warning in `vanishing` is given once, on the first step that uses its symbol."""
-    found = []
+    found: list[str] = []
+    if not vanishing and ops_in(statement).isdisjoint([*DERIVATIVES, "apply", "var", "cov"]):
+        return found
     for node in walk(statement):
         if node.op in ("var", "cov") and (constant := next((arg for arg in node.args if not arg.random), None)):
             found.append(f"{node} is 0 only because {constant} is not random. Is a hat missing?")

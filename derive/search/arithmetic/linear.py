@@ -1,7 +1,6 @@
 """Linear arithmetic: a scalar as a nonnegative combination of known signs."""
 
 from collections.abc import Hashable
-from fractions import Fraction
 from functools import reduce
 
 from derive.kernel.facts import Fact
@@ -10,6 +9,7 @@ from derive.kernel.rules import evident
 from derive.search.arithmetic.simplex import nonnegative_combination
 from derive.search.base import Search
 from derive.search.inference import is_strict, plus, times
+from derive.search.rewrite_rules import quotient
 
 MAX_FACTS = 60
 MAX_MULTIPLIED = 40
@@ -17,13 +17,14 @@ MAX_MULTIPLIED = 40
 
 def linked(s: Search, poly: Poly) -> list[Fact]:
     """The known scalar signs that are linked with the goal by their letters."""
-    facts = [fact for fact, _ in s.known.signs.values() if fact.poly.is_scalar]
-    letters, chosen = set(poly.letters), []
+    scalars = [(entry[0], known.letters) for known, entry in s.known.signs.items() if known.is_scalar]
+    letters, chosen = poly.letters, []
     for _ in range(3):
-        near = [fact for fact in facts if not letters.isdisjoint(fact.poly.letters) or not poly.letters]
+        near = [entry for entry in scalars if not letters.isdisjoint(entry[1])] if poly.letters else scalars
         chosen = near if len(near) <= MAX_FACTS else near[: MAX_FACTS // 3] + near[-2 * MAX_FACTS // 3 :]
-        letters = letters.union(*(fact.poly.letters for fact in chosen))
-    return chosen
+        if letters == (letters := letters.union(*[own for _, own in chosen])):
+            break
+    return [fact for fact, _ in chosen]
 
 
 def _monomial_sign(s: Search, mono: Word, kind: str) -> Fact | None:
@@ -73,16 +74,16 @@ def _monomial_signs(s: Search, poly: Poly, kind: str, facts: list[Fact], below: 
 
 
 def _signed_terms(poly: Poly) -> set[tuple[Key, bool]]:
-    return {(key, c > 0) for key, c in poly.terms.items()}
+    return {(key, c.numerator > 0) for key, c in poly.terms.items()}
 
 
 def _usable(poly: Poly, facts: list[Fact]) -> list[Fact]:
     """Without the facts that have a term which neither the goal has nor another fact can cancel."""
     signed = {fact.poly: (fact, _signed_terms(fact.poly)) for fact in sorted(facts, key=is_strict)}
     alphabet.get().spend(sum(len(terms) for _, terms in signed.values()))
-    entries = list(signed.values())
+    entries, own = list(signed.values()), _signed_terms(poly)
     while True:
-        allowed = _signed_terms(poly) | {(key, not up) for _, terms in entries for key, up in terms}
+        allowed = own | {(key, not up) for _, terms in entries for key, up in terms}
         left = [entry for entry in entries if entry[1] <= allowed]
         if len(left) == len(entries):
             return [fact for fact, _ in left]
@@ -102,7 +103,7 @@ def combination_of(poly: Poly, facts: list[Fact], *, strict: bool) -> Fact | Non
         vectors.append({key: -c for key, c in target.items()})
         target = {"strict": 1}
     found = nonnegative_combination(target, vectors, alphabet.get().spend)
-    scale = found.pop(len(facts), Fraction(0)) if found and strict else 1
+    scale = found.pop(len(facts), 0) if found and strict else 1
     if not found or not scale:
         return None
-    return reduce(plus, (times(evident(constant(c / scale)), facts[j]) for j, c in sorted(found.items())))
+    return reduce(plus, (times(evident(constant(quotient(c, scale))), facts[j]) for j, c in sorted(found.items())))

@@ -1,5 +1,6 @@
 """Rules for neighbouring letters, made when the pair is first met."""
 
+from functools import cache
 from itertools import islice, pairwise
 
 from derive.kernel.facts import Fact, transposed
@@ -8,11 +9,18 @@ from derive.search.base import Search
 from derive.search.hooks import PAIR, TRACE
 from derive.search.matching import product_rewritten, product_theorems
 from derive.search.rewrite_rules import Rule
+from derive.terms.theorems import THEOREMS
+
+
+@cache
+def _kinds_with_rules(dormant: frozenset[str], *known: int) -> frozenset[object]:
+    """`known` is how many theorems and tactics there are."""
+    return frozenset([*PAIR.tactics, *product_theorems(dormant)])
 
 
 def add_rules_for(s: Search, key: Key) -> bool:
     mono, word = key
-    kinds = PAIR.tactics.keys() | product_theorems(s).keys()
+    kinds = _kinds_with_rules(s.dormant, len(THEOREMS), len(PAIR.tactics))
     if not s.basis.expanding and kinds.isdisjoint([x.kind for letter in mono + word for x in letter.spelling]):
         return False
     stretches: list[Word] = list(pairwise(word))

@@ -11,7 +11,7 @@ from derive.terms.sizes import Shape
 
 
 def step_on(s: Search, key: Key, shape: Shape) -> Step | None:
-    entry = key if key[1] else (key[0], shape[0])
+    entry = key if key[1] else (*key, shape[0])
     if entry in s.basis.rules.steps:
         return s.basis.rules.steps[entry]
     step = _first_step(key, shape, s.basis.rules.index)
@@ -43,7 +43,7 @@ def reduction(s: Search, poly: Poly) -> Fact | None:
     s.introduce(poly)
     steps, size = s.basis.rules.steps, poly.shape[0]
     for key in poly.terms:
-        if steps.get(key if key[1] else (key[0], size), True) is not None:
+        if steps.get(key if key[1] else (key[0], (), size), True) is not None:
             break
     else:
         return None
