@@ -59,7 +59,7 @@ class Handout(Illustrations, Examples, Lecture):
         if bibliography is not None:
             self.namespace.files.append(beside_source(bibliography))
             self.namespace.bibliography.read(self.namespace.files[-1])
-        self.found_elsewhere: Findings | None = None  # by another process, for a chapter of a book
+        self.found_elsewhere: Findings | None = None  # by a checker that is gone, for a chapter of a book
         self.verdicts = Verdicts(self.namespace)
         check_prose(self.title, self.namespace, self.place)
         (listeners[-1] if listeners else _follow)(self)

@@ -39,11 +39,13 @@ def load(path: str | PathLike[str]) -> Handout:
         return folder.load(fspath(path))
 
 
-@lru_cache(maxsize=64)
 def _compiled(text: bytes, file: str) -> tuple[ast.Module, CodeType, Source]:
-    """Known by its text. Python's own cache goes by the time, and is stale when a file is saved twice in a second."""
     tree = ast.parse(text, file)
     return tree, compile(tree, file, "exec", dont_inherit=True), Source(text)
+
+
+# Known by its text. Python's own cache goes by the time, and is stale when a file is saved twice in a second.
+_compiled_once = lru_cache(maxsize=64)(_compiled)
 
 
 class Folder:
@@ -110,7 +112,7 @@ class Folder:
         outer = active.set(Namespace())
         try:
             text = Path(path).read_bytes()
-            tree, code, sources[file] = _compiled(text, file)
+            tree, code, sources[file] = (_compiled_once if self._session else _compiled)(text, file)
             if self._session:
                 self._session.texts[path] = file, text
             exec(code, vars(module))

@@ -1,7 +1,8 @@
-"""Checking the chapters of a book on several cores."""
+"""Checking the chapters of a book on several cores, and keeping no more of each than its verdicts."""
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import signal
@@ -14,6 +15,7 @@ from typing import Any, BinaryIO, NoReturn
 from derive.check.findings import Finding
 from derive.check.outcome import Outcome
 from derive.document.handout import Handout
+from derive.document.items import Theorem
 from derive.document.reports.findings import Findings
 from derive.document.system.signals import HeldSignals
 
@@ -25,23 +27,36 @@ MAX_QUEUED = 2048  # chapters, at two bytes each in the smallest pipe
 Proved = list[Outcome]
 
 
-def check_shared(handouts: Sequence[Handout], check_here: Callable[[Handout], object]) -> None:
+def check_shared(handouts: Sequence[Handout], check_here: Callable[[Handout], Findings]) -> None:
     """Other processes take chapters too, and report those that they prove whole. The rest is left to check."""
     work = [len(handout.namespace.tasks) for handout in handouts]
     free = sorted((j for j, each in enumerate(handouts) if not each.namespace.needs_checker), key=lambda j: -work[j])
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1  # only there is forking safe
-    workers = min(cores - 1, len(free), sum(work) // MIN_TASKS - 1)
-    if workers < 1:
-        return
+    workers = max(0, min(cores - 1, len(free), sum(work) // MIN_TASKS - 1))
     with HeldSignals() as signals, ExitStack() as clearing:
-        queue = _queue(free[workers:], clearing)
+        gc.freeze()  # so that a collection looks only at what one chapter has made
+        clearing.callback(gc.unfreeze)
+        queue = _queue(free[workers:], clearing) if workers else iter(free)
         reports = [_start(handouts, chain([first], queue), signals, clearing) for first in free[:workers]]
         with signals.interruptible():
+            lenders = {lender for handout in handouts for lender in _lenders_to(handout)}
             for position in chain((j for j in range(len(handouts)) if j not in free), queue):
-                check_here(handouts[position])
+                if (findings := check_here(handout := handouts[position])).proved and handout not in lenders:
+                    _keep_only(findings, handout)
             for report in reports:
                 for position, proved in _received(report).items():
                     _take(handouts[position], proved)
+
+
+def _lenders_to(handout: Handout) -> Iterator[Handout]:
+    theorems = (task.item for task in handout.namespace.tasks if isinstance(task.item, Theorem))
+    return (theorem.handout for theorem in theorems if theorem.handout is not handout)
+
+
+def _keep_only(findings: Findings, handout: Handout) -> None:
+    handout.found_elsewhere = findings
+    handout.verdicts.drop_checker()
+    gc.collect(0)
 
 
 def _queue(positions: list[int], clearing: ExitStack) -> Iterator[int]:
@@ -73,9 +88,13 @@ def _work(handouts: Sequence[Handout], share: Iterable[int], writer: int, parent
             os._exit(1)
 
     try:
-        checked = {position: handouts[position].check(end_if_orphaned) for position in share}
+        proved = {}
+        for position in share:
+            if (findings := (handout := handouts[position]).check(end_if_orphaned)).proved:
+                proved[position] = _portable(handout)
+                _keep_only(findings, handout)
         with open(writer, "wb") as report:
-            pickle.dump({j: _portable(handouts[j]) for j, found in checked.items() if found.proved}, report)
+            pickle.dump(proved, report)
     finally:
         os._exit(0)
 

@@ -75,6 +75,13 @@ class Verdicts:
         """A first word on what has changed since the file was last checked."""
         return self.service.check_edit(self._commands(self.record.tasks))
 
+    def drop_checker(self) -> None:
+        """Free what the search has learnt. The steps keep their outcomes, and a later check starts afresh."""
+        for task, _ in self._checked:
+            if isinstance(task.item, Theorem):
+                task.item.scope = None
+        self.service, self._checked = Service(), []
+
     # What the author has seen
 
     def news(self) -> dict[Part, list[Finding]]:
