@@ -41,6 +41,7 @@ class Stage:
         self.hints: list[tuple[Statement, ...]] = list(parent.hints) if parent else []  # the author's examples
         self.vouched: list[Vouched] = []
         self._exemplified: set[Statement] = set()  # premises, as they were written
+        self._never_vacuous: set[Statement] = set()  # the vacuities that have a counterexample
 
     def mark_satisfiable(self) -> None:
         """An instance of these assumptions is one of every earlier stage too."""
@@ -104,7 +105,9 @@ class Stage:
         from derive.refute.attack import is_false_somewhere
 
         tries = ((*self.assumptions, *hint) for hint in (*self.hints[::-1], ()))
-        return any(within_limits(is_false_somewhere, assumptions, vacuity) for assumptions in tries)
+        if vacuity in self._never_vacuous or any(within_limits(is_false_somewhere, each, vacuity) for each in tries):
+            self._never_vacuous.add(vacuity)
+        return vacuity in self._never_vacuous
 
     def _unexemplified(self, outcome: Outcome, vacuity: Statement, written: Statement) -> None:
         stated = tuple(node.args[0] for node in walk(written) if node.op in ("implies", "iff"))

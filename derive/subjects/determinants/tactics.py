@@ -181,7 +181,9 @@ def _equations(s: Search, letter: Letter) -> Iterator[Fact | None]:
         yield _by_blocks(s, poly, swap=True)
         yield from _sheared(s, poly, q)
     for other in (ones(poly.shape[0]), *(x for x in s.known.injectives if x.shape[0] is poly.shape[1])):
-        yield s.by(singular_determinant, A=poly, U=other)
+        with s.at_effort(1):
+            zero = s.by(singular_determinant, A=poly, U=other)
+        yield zero
 
 
 def _sheared(s: Search, poly: Poly, q: Quarters) -> Iterator[Fact | None]:

@@ -24,6 +24,7 @@ class Draw(NamedTuple):
     positions: tuple[Size, ...]  # of the indices that `indices_in` gives
 
 
+@lru_cache(maxsize=256)
 def indices_in(sample: Statement, group: int) -> list[Symbol]:
     """The indices that the list varies with, and those at each value of which the statement holds."""
     running = running_indices(sample)

@@ -14,7 +14,7 @@ from derive.search.hooks import CLASH, FIND, LEARN, MEAN, NEW_LETTER, OPAQUE, ST
 from derive.search.inference import sharpened
 from derive.search.matching import consequences_of_law
 from derive.search.quotients import clearing
-from derive.search.zeros import multiple
+from derive.search.zeros import multiple, polys_of
 from derive.subjects.inverses.injectivity import NONZERO
 from derive.subjects.laws.claims import sample, uncorrelated
 from derive.subjects.laws.finding import chi_squared_scale, in_sources, known_laws, some_chi_squared
@@ -70,7 +70,13 @@ def _learn_law(s: Search, fact: Fact) -> None:
         orders = 4 if source_of(s.reduced(fact.poly)) else 2 if len(fact.poly.terms) < 4 else 1
         for known in filter(None, (s.by(theorem, fact) for theorem in moments["chi2"][:orders])):
             s.add(s.attempt(known_mean, s.k, known))
-    s.reconsider(frozenset(filter(is_moment, s.basis.unsettled)))
+    own = _random_symbols(frozenset[Letter]().union(*(poly.inside for poly in polys_of((fact.kind, *fact.args)))))
+    s.reconsider(frozenset(x for x in s.basis.unsettled if is_moment(x) and own & _random_symbols(x.inside)))
+
+
+def _random_symbols(letters: frozenset[Letter]) -> set[object]:
+    """As they were declared, so that the members of a family count as one."""
+    return {letter.data[0] for letter in letters if letter.kind == "symbol" and letter.random}
 
 
 @NEW_LETTER("covariance", turn=60)

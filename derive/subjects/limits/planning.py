@@ -120,10 +120,11 @@ def _as_known(x: Expansion, term: Term, poly: Poly) -> Iterator[Term]:
 
 def _plans(proved: Sequence[Fact]) -> Iterator[Plan]:
     yield Plan(effort=1)
+    if proved:
+        yield Plan(proved=proved, known_first=True)
     yield Plan(split_first=True)
     if proved:
         yield Plan(proved=proved)
-        yield Plan(proved=proved, known_first=True)
 
 
 def by_expansion(s: Search, statement: Statement, values: Values, proved: Sequence[Fact]) -> Fact:

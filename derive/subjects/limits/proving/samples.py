@@ -24,9 +24,15 @@ class Sample:
     index: Symbol  # of its rows
     facts: list[Fact]
     cells: list[tuple[Term, Symbol]] = field(default_factory=list)  # what a row holds, each with its index for the row
+    _found: dict[tuple[Node, Symbol, int], frozenset[int] | None] = field(default_factory=dict)
 
     def lags(self, node: Node, index: Symbol) -> frozenset[int] | None:
         """How far from this index the rows are that the term is a function of, by the same function at every n."""
+        if (key := (node, index, len(self.cells))) not in self._found:
+            self._found[key] = self._lags(node, index)
+        return self._found[key]
+
+    def _lags(self, node: Node, index: Symbol) -> frozenset[int] | None:
         if not node.random and index not in node.symbols:
             return None if varies_with(node, self.n) else frozenset()
         node = unwrapped(node) if isinstance(node, Term) else node
@@ -40,7 +46,7 @@ class Sample:
     def _lag(self, term: Term, index: Symbol) -> int | None:
         here = _coordinates(term)
         for cell, row in self.cells:
-            there = _coordinates(cell)
+            there = _coordinates(cell) if here else None
             if here and there and here[0] is there[0]:
                 if (lag := self._shift(here, index, there[1], row)) is not None:
                     return lag
