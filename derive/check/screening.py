@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from functools import lru_cache
 from random import Random
 
@@ -31,8 +32,11 @@ _OPEN = ("invertible", "ne", "gt", "ge", "lt", "le", "symmetric", "definite", "s
 class Example:
     """Its numbers are as unlike each other as the assumptions allow, so that little holds on it by accident."""
 
-    def __init__(self, assumptions: tuple[Statement, ...], symbols: frozenset[Symbol], kind: int = 0) -> None:
-        self.assumptions, self._kind = assumptions, kind
+    def __init__(
+        self, assumptions: tuple[Statement, ...], symbols: frozenset[Symbol], kind: int = 0, small: bool = False
+    ) -> None:
+        """With `small`, free numbers are near 1, so that exponentials of their products can be worked out."""
+        self.assumptions, self._kind, self.small = assumptions, kind, small
         self.symbols = symbols.union(*(each.symbols for each in assumptions))
         self._random = Random(kind)
         self._environment = within_limits(self._found)
@@ -91,7 +95,7 @@ class Example:
         ]
         if traits & {"symmetric", "definite", "semidefinite"} and rows == columns:
             return [[entries[min(r, c)][max(r, c)] + 40 * rows * (r == c) for c in range(rows)] for r in range(rows)]
-        return entries
+        return [[Fraction(entry, 23) for entry in row] for row in entries] if self.small else entries
 
     def breaks(self, statement: Statement) -> bool | None:
         """Whether it is false here, or has a term that does not exist; None if that could not be worked out."""

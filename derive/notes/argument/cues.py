@@ -25,6 +25,7 @@ _SUPPOSING = (
     r"if(?! (?:we|you|one) (?!(?:\w+ )?(?:assum|suppos|set|let|take|have|put|choose)))|"
     r"iff|when|whenever|provided|unless|under|as long as|"
     r"(?:for|consider) the (?:\w+ )?case|in (?:the|this|that) (?:\w+ )?case|in case|"
+    r"case (?:\d|i{1,3}|[ab])(?=[:.)])|"
     r"null hypothesis|alternative hypothesis|in the absence of|treating|pretend(?:ing)?"
 )
 _SUPPOSES = _words(_SUPPOSING)

@@ -8,11 +8,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from derive.notes.argument.passages import Passage
-from derive.notes.local.expressions import Expr, moment, name, relation
+from derive.notes.local.expressions import Expr, moment, name, number, relation
 from derive.notes.local.reading import Reader
-from derive.notes.syntax.grammar import Syntax, flat
+from derive.notes.syntax.grammar import Syntax, flat, parse
 from derive.notes.syntax.properties import properties
-from derive.notes.syntax.tokens import Unread
+from derive.notes.syntax.tokens import Unread, tokens
 
 # A formula stands in the text as its number between these.
 _FORMULA = r"⟦\d+⟧"
@@ -37,14 +37,18 @@ _ORTHONORMAL = re.compile(
     rf"(?:is|are) (?:an? )?(?:{_FORMULA} )?orthonormal"
 )
 _SAMPLE = (
-    r"(?:(?:mutually |statistically )?independent(?! of| var)|uncorrelated(?! with)|i\.?i\.?d\.?|IID|an? random sample)"
+    r"(?:mutually |statistically |pairwise )?(?:independent(?! of| var)|uncorrelated(?! with)|"
+    r"i\.?i\.?d\.?|IID|an? random sample)"
 )
 _INDEPENDENT = re.compile(rf"(?:(?:,|and|, and) {_FORMULA}\s*)*(?:'?s )?(?:are|be|is)\s+(?:all |two |an? )?{_SAMPLE}")
 _INDEPENDENT_BEFORE = re.compile(rf"(?<!not ){_SAMPLE}(?: random)?(?: variables| sample| draws| observations)?\s*$")
+_COMMON = r"(?:(?:an?|the|same|common|finite|constant) )*"
+_SPREAD = r"(?:variance-)?(?:co)?variance(?: matrix)?|standard deviation|SD"
+_VALUE = rf"{_FORMULA}|[α-ω𝛼-𝜔]²?"
 _MOMENTS = re.compile(
-    rf"(?:[^⟦.;]|i\.i\.d\.){{0,70}}?\b(?:with|has|have|having) (?:(?:an?|common|finite) )*(?:zero (?=mean))?"
-    rf"(?:mean|expectation) ?(?P<mean>{_FORMULA}|zero|0|(?<=zero mean ))"
-    rf"(?: ?and (?:(?:an?|common|finite|constant) )*(?:co)?variance(?: matrix)? (?P<var>{_FORMULA}))?"
+    rf"(?:[^⟦.;]|i\.i\.d\.){{0,70}}?\b(?:with|has|have|having) {_COMMON}(?=zero mean|mean|expect|{_SPREAD})"
+    rf"(?:(?:zero )?(?:mean|expectation)(?: vector)? ?(?P<mean>{_VALUE}|zero|0|(?<=zero mean ))(?: ?and {_COMMON})?)?"
+    rf"(?:(?P<spread>{_SPREAD}) (?P<var>{_VALUE}))?"
 )
 _OBJECT = re.compile(r"\b(?:of|to|in|with|by|from|on|between)\s*$")
 _ADJECTIVE_MEANS = {
@@ -118,10 +122,19 @@ class Descriptions:
             subject = self.reader.read(first)
             subject = subject.with_arg(0, name("i")) if others and len(subject.args) == 1 else subject
             for which in ("mean", "var") if subject.op == "name" and (subject.args or not others) else ():
-                written = self.passages[int(said[which][1:-1])].clauses if (said[which] or "")[:1] == "⟦" else []
-                if said[which] is not None and not any(clause.relations for clause in written):
-                    value = self.reader.read(written[0].sides[0].syntax) if written else Expr("number", (), "0")
-                    yield relation("eq", moment(which, subject), value)
+                if said[which] is not None:
+                    value = self.value(said[which])
+                    squared = which == "var" and "variance" not in said["spread"]
+                    yield relation("eq", moment(which, subject), _squared(value) if squared else value)
+
+    def value(self, words: str) -> Expr:
+        """A formula, a Greek letter that stands in the text, or zero."""
+        if not words.startswith("⟦"):
+            return self.reader.read(parse(tokens("0" if words in ("", "zero") else words, ())))
+        written = self.passages[int(words[1:-1])].clauses
+        if len(written) != 1 or written[0].relations:
+            raise Unread("it is no term")
+        return self.reader.read(written[0].sides[0].syntax)
 
     def around(self, number: int) -> tuple[str, str]:
         before = " ".join(self.pieces[max(number - 3, 0) : number + 1]).rpartition("⟦")[0]
@@ -184,12 +197,16 @@ class Descriptions:
 
     def sizes(self, words: str) -> tuple[Expr, ...]:
         found: list[Expr] = []
-        for number in re.findall(r"⟦(\d+)⟧", words):
-            clauses = self.passages[int(number)].clauses
+        for digits in re.findall(r"⟦(\d+)⟧", words):
+            clauses = self.passages[int(digits)].clauses
             syntax = clauses[0].sides[0].syntax if clauses else Syntax("unreadable")
             syntax = syntax.args[0] if syntax.kind == "group" else syntax
             found += self.reader.shape(syntax) or [self.reader.read(syntax)]
         return tuple(found)
+
+
+def _squared(term: Expr) -> Expr:
+    return Expr("power", (term, number(2)))
 
 
 def _described(subject: Expr, kind: str, sizes: tuple[Expr, ...], uses: list[str], stated: list[str]) -> Description:

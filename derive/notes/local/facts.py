@@ -29,8 +29,14 @@ class Fact:
     rests_on: frozenset[Fact] = frozenset()
 
 
+def is_log_of_function(expr: Expr) -> bool:
+    return expr.op == "apply" and expr.text == "log" and expr.args[0].op == "call"
+
+
 def is_definable(expr: Expr) -> bool:
-    """A name, a function, or a square such as s²."""
+    """A name, a function or its logarithm, or a square such as s²."""
+    if is_log_of_function(expr):
+        return is_definable(expr.args[0])
     squared = expr.op == "power" and expr.args[1].text == "2"
     head = expr.args[0] if squared or expr.op == "call" else expr
     return head.op == "name" and head.text not in ("_", "^")
@@ -49,6 +55,8 @@ def as_definition(statement: Expr) -> tuple[Expr, Expr] | None:
 
 def _heading(expr: Expr) -> str:
     """What a definition is filed under."""
+    if is_log_of_function(expr):
+        return f"log {_heading(expr.args[0])}"
     head = expr.args[0] if expr.op in ("call", "power") else expr
     return head.text
 
@@ -90,6 +98,8 @@ class Facts:
         if fact.defines is None:
             self.hypotheses = [*self.hypotheses[-MAX_FACTS:], fact]
         else:
+            if fact.defines.op == "call" and not (fact.checked or fact.ahead):
+                self._definitions.pop(f"log {_heading(fact.defines)}", None)
             self._definitions.setdefault(_heading(fact.defines), []).append(fact)
 
     def end(self, is_over: Callable[[Fact], bool]) -> None:
@@ -140,6 +150,8 @@ def _parameters(call: Expr) -> bool:
 def _matched(left: Expr, expr: Expr, body: Expr) -> dict[str, Expr] | None:
     if left.key == expr.key:
         return {}
+    if is_log_of_function(left) and is_log_of_function(expr):
+        return _matched(left.args[0], expr.args[0], body)
     if expr.op == "call" and left.key == expr.args[0].key:
         return {} if all(each.key in body.keys for each in expr.args[1:]) else None
     if left.op == "call" and expr.key == left.args[0].key:

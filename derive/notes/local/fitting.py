@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from itertools import count
 
 from derive.notes.local.expressions import COUNTED, Expr
-from derive.notes.local.kinds import FIRM, KINDS, MATRIX, Costs, Evidence, Position, among_arrays
+from derive.notes.local.kinds import ARRAY_SIGNS, FIRM, KINDS, MATRIX, SCALAR, Costs, Evidence, Position, among_arrays
 from derive.notes.local.terms.axes import Misfit
 from derive.notes.local.terms.building import Builder
 from derive.notes.local.terms.symbols import Reading
@@ -56,6 +56,10 @@ def fitted_kinds(
         return _LAYOUTS.get(choices[key].op) or evidence.costs(choices[key], arrays, at)
 
     likeliest = {key: settled[key] if key in settled else costs(key).index(0) for key in choices}
+    numbers = dict.fromkeys(choices, SCALAR)
+    plain = all(costs(key)[SCALAR] < FIRM and not settled.get(key) for key in choices)
+    if plain and _reads_as_numbers(statements, likeliest) and not misfit(statements, Reading(numbers)):
+        return numbers
     order = count()
     queue: list[tuple[float, int, float, frozenset[tuple[str, int]]]] = [(0, next(order), 0, frozenset())]
     queued = set()
@@ -71,6 +75,14 @@ def fitted_kinds(
                     queued.add(changed)
                     heappush(queue, (spent + cost - _PROGRESS * failure[1], next(order), spent + cost, changed))
     return None
+
+
+def _reads_as_numbers(statements: Sequence[Expr], kinds: Mapping[str, int]) -> bool:
+    """Whether nothing in them is written as only arrays are, and no two letters in a product may be arrays."""
+    if any(each.ops & ARRAY_SIGNS for each in statements):
+        return False
+    products = (part for each in statements for part in each.parts if part.op in ("mul", "dot"))
+    return all(sum(any(kinds[key] for key in arg.keys) for arg in each.args) < 2 for each in products)
 
 
 def stated_sizes(statements: Sequence[Expr], evidence: Evidence, at: Position) -> dict[str, tuple[Expr, ...]]:

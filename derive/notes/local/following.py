@@ -14,9 +14,11 @@ from derive.notes.argument.rows import Ruling
 from derive.notes.local.expressions import Expr
 from derive.notes.local.facts import Fact, Facts, as_definition
 from derive.notes.local.fitting import is_about_chance
+from derive.notes.local.indices import broken_pattern, idle_index
 from derive.notes.local.judging import Judge
 from derive.notes.local.links import Link, is_range
 from derive.notes.local.roles import Setting
+from derive.notes.local.slips import Slip
 from derive.notes.local.survey import Survey
 from derive.notes.local.wording import Wording
 from derive.notes.source.blocks import ASIDE
@@ -57,7 +59,11 @@ class Follower:
                 self.end()
 
     def release(self) -> None:
-        self.facts.end(lambda fact: fact.supposed and not fact.lasting)
+        """A case is over, and with it the equations that were stated in it."""
+        cases = [fact for fact in self.facts.hypotheses if fact.supposed and not fact.lasting]
+        within = self.facts.hypotheses[self.facts.hypotheses.index(cases[0]) :] if cases else []
+        self.facts.end(lambda fact: (fact.supposed or fact in within) and not fact.lasting)
+        self.previous = [fact for fact in self.previous if fact not in within]
 
     def begin(self, kind: str) -> None:
         self.blocks.append(kind)
@@ -80,20 +86,30 @@ class Follower:
             self.thought = passage.thought
             self.facts.end_sentence()
             self.previous = [fact for fact in self.previous if fact.thought is None]
-        if cues.releases(formula.before):
+        if cues.releases(formula.before) and "caption" not in self.blocks:
             self.release()
+        if factors := {each.key for each, _ in self.survey.factors[passage]}:
+            self.facts.end(lambda fact: fact.defines is not None and fact.defines.key in factors)
         for fact in self.properties(passage):
             self.facts.add(fact)
+        if slip := self.misnumbered(passage):
+            self.reporter.report(slip.before.place[0] or formula.start, self.wording.doubted(slip))
         if links:
             self.steps(passage, [link for link in links if passage.mark(link.sign.at) != "skip"])
         elif self.survey.properties[passage] and passage.mark(formula.start) == "assume":
             self.reporter.report(formula.start, Ruling("assumed", "Taken as a hypothesis."))
-        elif formula.trouble or formula.display:
+        elif formula.trouble or (formula.display and not slip):
             ranges = any(clause.relations for clause in passage.clauses)
             cause = formula.trouble or (
                 "it only says what something ranges over" if ranges else "it states no relation"
             )
             self.reporter.report(formula.start, Ruling("unread", f"Not read: {cause}."))
+
+    def misnumbered(self, passage: Passage) -> Slip | None:
+        sides = [side.syntax for clause in passage.clauses for side in clause.sides[clause.resumed :]]
+        terms = self.survey.terms.get(passage, [])
+        slips = (*map(broken_pattern, sides), *(idle_index(each, terms) for each in terms))
+        return next((slip for slip in slips if slip and not passage.mark(slip.before.place[0])), None)
 
     def steps(self, passage: Passage, links: list[Link]) -> None:
         judge: Judge | None = None
@@ -129,6 +145,7 @@ class Follower:
             inline=not passage.formula.display,
             announced=kinds[-1:] in (["result"], ["corollary"]) or announced,
             qualified=not marked and _is_qualified(passage, link),
+            explained=bool(re.match(r"\W*where § ?(?:and|,)", passage.formula.onward)),
             premise=not link.clause.arrow and any(each.arrow for each in following),
             marked=marked,
             fresh={key for key in keys if introduced[key].section == at.section},
@@ -142,12 +159,13 @@ class Follower:
         stance = cues.stance(passage.sentence) if statements and not marked else cues.Stance()
         for statement in () if stance.denied else statements:
             fact = self.fact(passage, statement, passage.formula.start, stance)
-            sample = statement.op == "independent"
-            yield replace(
-                fact,
-                lasting=fact.thought is None
-                and (len(statement.args) == 1 if sample else is_about_chance(statement) or not stance.supposed),
-            )
+            if statement.op == "independent":
+                kept = len(statement.args) == 1
+            else:
+                kept = is_about_chance(statement) or not stance.supposed
+            if any(statement.args[0] is factor for factor, _ in self.survey.factors[passage]):
+                fact, kept = replace(fact, supposed=False, thought=None), True
+            yield replace(fact, lasting=fact.thought is None and kept)
 
     def reasons(self, passage: Passage) -> Iterator[Fact]:
         """What the rest of its sentence gives as a reason, or as the meaning of a letter."""
@@ -181,4 +199,4 @@ def _is_qualified(passage: Passage, link: Link) -> bool:
     for clause in (each for each in following if each.relations and not each.starts_row):
         if clause.relations[0].text == "ne" or (_CONDITION.search(clause.before) and not is_range(clause)):
             return True
-    return bool(re.match(r"\W*(?:if|when|(?:for|where) (?=§ ?(?:and|,)))\s*§", passage.formula.onward))
+    return bool(re.match(r"\W*(?:if|when|for (?=§ ?(?:and|,)))\s*§", passage.formula.onward))

@@ -22,6 +22,12 @@ _UNKNOWN = Excuse("it may rest on something that was not read")
 _ILL_FITTING = Ruling("unread", "Its shapes do not fit, as the notes use its letters.", cause="shapes that do not fit")
 
 
+def _smallest_misfit(expr: Expr, prover: Prover) -> Expr:
+    """The cell of a matrix that does not fit on its own, if there is one: others may have the same slip."""
+    cells = (cell for part in expr.parts if part.op == "row" for cell in part.args if cell.op == "mul")
+    return next((cell for cell in cells if prover.kinds(cell) is None), expr)
+
+
 class Judge:
     def __init__(
         self, link: Link, setting: Setting, facts: Facts, evidence: Evidence, wording: Wording, before: Judge | None
@@ -54,6 +60,8 @@ class Judge:
             return Ruling("unread", f"Not read: {self.link.trouble}.")
         prover = self.prover(goal)
         kinds = prover.kinds(goal)
+        if kinds is None and (other := self.link.otherwise) and (kinds := prover.kinds(other)) is not None:
+            goal = self.statement = other
         if kinds is None:
             self.statement = None
             self.lose_meaning()
@@ -77,8 +85,12 @@ class Judge:
     def fitting(self, prover: Prover, goal: Expr, kinds: Mapping[str, int]) -> Ruling:
         if proof := prover.prove(goal, kinds) or self.by_its_law(prover):
             return self.proved(goal, proof)
-        if ruling := self.after_slip(prover, goal):
-            return ruling
+        if (mended := self.from_repaired(goal)) and (found := prover.kinds(mended)) is not None:
+            if prover.prove(mended, found):
+                self.chain.remember(mended, self.role, None)
+                line = self.before and self.before.slip
+                return Ruling("undecided", f"Its left side has the slip of line {line}, and its right side does not.")
+            goal, kinds = mended, found
         repairer = Repairer(prover, goal, left_too=not self.before or self.before.verdict in ("unread", "assumed"))
         repairer.only_transposes = self.role.restates_from_afar(goal)
         if self.role.may_be_doubted(goal) and (slip := repairer.repair(kinds, self.link.otherwise)):
@@ -94,8 +106,7 @@ class Judge:
 
     def ill_fitting(self, prover: Prover, goal: Expr) -> Ruling:
         """Each side is mended on its own, since both may have the slip."""
-        link, other = self.link, self.link.otherwise
-        if link.doubt or self.setting.stance.denied or not self.setting.wanted or (other and prover.kinds(other)):
+        if self.link.doubt or self.setting.stance.denied or not self.setting.wanted:
             return _ILL_FITTING
         faulty = [side for side in goal.args[:2] if goal.op == "relation" and prover.kinds(side) is None]
         if faulty == [goal.args[0]] and self.before:
@@ -104,21 +115,16 @@ class Judge:
         repairer = Repairer(prover, goal, left_too=True)
         if len(faulty) < 2 and (found := repairer.of_shapes(goal)) and (faulty or found.kind != SHAPES):
             return self.doubtful(found)
-        if faulty and (found := repairer.of_shapes(relation("eq", faulty[-1], number(0)))):
+        if faulty and (found := repairer.of_shapes(relation("eq", _smallest_misfit(faulty[-1], prover), number(0)))):
             self.slip = self.setting.fact.line
             return self.wording.doubted(found)
         return _ILL_FITTING
 
-    def after_slip(self, prover: Prover, goal: Expr) -> Ruling | None:
-        """A chain that is right again after a slip has not slipped a second time."""
+    def from_repaired(self, goal: Expr) -> Expr | None:
+        """The step, with the side before it as repaired. A chain that is right again has not slipped a second time."""
         before = self.before
         if before and before.slip and before.statement and before.statement.op == goal.op == "relation":
-            goal = goal.with_arg(0, before.statement.args[1])
-            if (kinds := prover.kinds(goal)) is not None and prover.prove(goal, kinds):
-                self.chain.remember(goal, self.role, None)
-                return Ruling(
-                    "undecided", f"Its left side has the slip of line {before.slip}, and its right side does not."
-                )
+            return goal.with_arg(0, before.statement.args[1])
         return None
 
     def doubtful(self, slip: Slip) -> Ruling:
@@ -130,7 +136,10 @@ class Judge:
     def proved(self, goal: Expr, proof: Proof) -> Ruling:
         self.chain.remember(goal, self.role, proof.facts)
         lines = sorted({fact.line for fact in proof.facts})
-        for fact in proof.facts if proof.trivial and self.link.head and len(proof.facts) == 1 else ():
+        if not proof.facts and "stack" in goal.ops and (defined := as_definition(goal)):
+            return Ruling("assumed", f"Defines {self.wording.tex(defined[0], {defined[0]})}.")
+        equations = [fact for fact in proof.facts if fact.statement.op != "property"]
+        for fact in equations if proof.trivial and self.link.head and len(equations) == 1 else ():
             if not fact.checked and (fact.defines is None or fact.defines.key == goal.args[0].key):
                 return Ruling("assumed", f"It repeats line {fact.line}.", lines=lines)
         message = f"It follows from line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}." if lines else ""
@@ -141,7 +150,15 @@ class Judge:
         if not imposed and (stated := self.role.moment_stated(goal)):
             self.chain.state(replace(self.setting.fact, statement=stated), self.role, imposed=True)
             return Ruling("assumed", "Taken as a hypothesis on the moment in it.")
-        if self.chain.defined and goal.args[0].op == "name" and goal.args[0].keys <= self.setting.new:
+        if not (imposed or defined) and (used := self.role.definition_used(goal)):
+            self.chain.remember(goal, self.role, None)
+            self.facts.add(
+                replace(
+                    self.setting.fact, statement=relation("eq", *used), defines=used[0], bodies=[used[1]], lasting=True
+                )
+            )
+            return Ruling("assumed", f"Defines {self.wording.tex(used[0], {used[0]})}.")
+        if self.chain.defined and is_definable(goal.args[0]) and goal.args[0].keys <= self.setting.new:
             defined = defined or as_definition(goal)  # a second name for it
         self.chain.remember(
             goal, self.role, None, imposed and not (self.chain.defined and self.link.sign.text == "define")

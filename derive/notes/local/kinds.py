@@ -24,7 +24,7 @@ _COSTS: dict[str, Costs] = {
 _SMALL, _BOLD_SMALL, _WORD = (0, 1, 7, 3), (9, 0, 6, 2), (0, 2, 2, 4)
 _CAPITAL, _BOLD_CAPITAL, _PLAIN_CAPITAL = (1.5, 1, 0, 4), (9, 1, 0, 4), (0, 1.2, 1, 4)
 _NEAR = 30  # formulas: a use this far away counts half
-_ARRAY_SIGNS = frozenset(("transpose", "inv", "identity", "ones", "block", "stack", "norm", "entry"))
+ARRAY_SIGNS = frozenset(("transpose", "inv", "identity", "ones", "block", "stack", "norm", "entry"))
 _OPERATOR_LETTERS = frozenset("ABDGHMPQRSUVWXZ")  # the other capitals are often counts or constants
 _ERRORS = ("epsilon",)
 
@@ -46,6 +46,7 @@ class Evidence:
 
     def note_sizes(self, atom: Expr, sizes: tuple[Expr, ...], at: Position) -> None:
         insort(self._sizes[atom.key], (at, sizes), key=itemgetter(0))
+        self.note(atom, "sized", at)
 
     def note_uses(self, expr: Expr, at: Position) -> None:
         arrays = among_arrays(expr)
@@ -92,7 +93,12 @@ class Evidence:
                     weights[use] = max(weights.get(use, 0), share / (1 + _distance(places, at) / _NEAR))
             for use, weight in weights.items():
                 total = [old + weight * new for old, new in zip(total, _COSTS.get(use, (0,) * 4), strict=True)]
-            self._costs[key] = tuple(each - min(total) for each in total)
+            total = [each - min(total) for each in total]
+            if atom.op == "name" and atom.letter[:1].isupper() and not total[COLUMN]:
+                total[MATRIX] = min(
+                    total[MATRIX], FIRM - 0.5
+                )  # a capital is a vector in one place, a matrix in the next
+            self._costs[key] = tuple(total)
         return self._costs[key]
 
 
@@ -121,8 +127,10 @@ def _relatives(atom: Expr) -> list[tuple[str, float]]:
 def _prior(atom: Expr, among_arrays: bool) -> Costs:
     head = atom.args[0] if atom.op == "call" else atom
     letter = atom.letter
-    if atom.op == "opaque" or head.op != "name":
+    if atom.op == "opaque" or head.op != "name" or letter == "nabla":
         return (1, 0.5, 0, 0.5) if atom.text.startswith(("matrix", "group")) else (0, 0.5, 0.5, 0.5)
+    if atom.op == "call" and any(arg.text.startswith("relation") for arg in atom.args[1:]):
+        return _COSTS["number"]  # the probability of an event
     capital = letter[:1].isupper() and (len(letter) == 1 or letter[1].islower())
     if head.bold:
         return _BOLD_CAPITAL if capital else _BOLD_SMALL
@@ -135,7 +143,7 @@ def _prior(atom: Expr, among_arrays: bool) -> Costs:
 
 def among_arrays(expr: Expr) -> bool:
     """Whether a capital letter in it is more likely a matrix than a number or a random variable."""
-    if expr.ops & _ARRAY_SIGNS or any(atom.bold for atom in expr.atoms):
+    if expr.ops & ARRAY_SIGNS or any(atom.bold for atom in expr.atoms):
         return True
     if any(part.op == "apply" and part.text not in ("log", "exp") for part in expr.parts):
         return True

@@ -86,10 +86,10 @@ class Links:
         return found
 
     def terms(self, clauses: list[Clause]) -> Iterator[Expr]:
-        """Those that stand in no relation."""
-        for clause in clauses:
+        """The sides that can be read."""
+        for side in (side for clause in clauses for side in clause.sides):
             with suppress(Unread):
-                yield from () if clause.relations else [self.side(clause.sides[0])]
+                yield self.side(side)
 
     def chain(self, clause: Clause) -> Iterator[Link]:
         subject: Syntax | None = None

@@ -13,7 +13,7 @@ from derive.check.limits import TOO_LARGE
 from derive.check.scope import Scope
 from derive.check.screening import KINDS_OF_EXAMPLE, Example, example_of
 from derive.notes.argument.existence import conditions
-from derive.notes.local.expressions import Expr
+from derive.notes.local.expressions import Expr, number, relation
 from derive.notes.local.facts import Fact
 from derive.notes.local.fitting import chance, fitted_kinds, is_any_square, misfit, stated_sizes
 from derive.notes.local.kinds import MATRIX, Evidence, Position
@@ -69,7 +69,8 @@ class Attempt:
 
     @cached_property
     def example(self) -> Example:
-        return example_of((*self.granted, *self.hypotheses), self.goal.symbols)
+        small = any(node.op == "exp" for node in walk(self.goal))
+        return example_of((*self.granted, *self.hypotheses), self.goal.symbols, 0, small)
 
     @cached_property
     def fails(self) -> bool | None:
@@ -97,20 +98,26 @@ class Attempt:
         if outcome.verdict != "proved":
             return None
         used = {each: fact for each, fact in self.hypotheses.items() if each in outcome.rests_on}
-        left, right = self.goal.args[0], self.goal.args[-1]
-        if used and self.goal.op == "eq" and not any(map(is_zero, self.goal.args)):
-            # Hypotheses that were never meant to go together can leave nothing but zeros.
-            vanishes = Eq(left, 0)
-            if (
-                right.op != "zeros"
-                and not self.example.breaks(vanishes)
-                and len(used) > 1
-                and scope.proves(vanishes, budget=BLIND_BUDGET)
-            ):
-                return None
+        if len(used) + len(self.problem.definitions) > 1 and self._leaves_zeros(scope):
+            return None
         goal = self.problem.goal
         repeated = any(_same(goal, each) and fact in used.values() for fact, each in self.problem.hypotheses)
         return Proof([*self.problem.definitions, *used.values()], list(self.granted), repeated or _same(goal, None))
+
+    def _leaves_zeros(self, scope: Scope) -> bool:
+        """Lines that were never meant to go together can make both sides 0, where neither is so as written."""
+        written = self.problem.written or self.problem.goal
+        if self.goal.op != "eq" or any(part.is_zero for part in written.parts):
+            return False
+        vanishes = Eq(self.goal.args[0], 0)
+        if self.example.breaks(vanishes) or not scope.proves(vanishes, budget=BLIND_BUDGET):
+            return False
+        alone = (
+            attempt(Problem(relation("eq", side, number(0))), self.reading)
+            for side in written.args[:2]
+            if side.keys <= self.reading.kinds.keys()
+        )
+        return not any(each and each.fails is False for each in alone)
 
 
 def _same(goal: Expr, other: Expr | None) -> bool:

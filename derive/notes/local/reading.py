@@ -117,27 +117,53 @@ class Reader:
             return self.matrix(syntax, [[cell] for cell in inner.args] if inner.text == ";" else [inner.args], "list")
         if inner.kind == "product" and inner.text == " " and all(stem(each).kind == "name" for each in inner.args):
             return self.matrix(syntax, [inner.args])
+        if syntax.text == "[" and _are_parts_of_one(inner.factors):
+            self.ambiguous = True
+            if self.otherwise:
+                return self.matrix(syntax, [inner.args])
         return self.opaque(syntax) if inner.kind in ("list", "given", "relation", "versus") else self.read(inner)
 
     def matrix(self, syntax: Syntax, rows: list[Factors] | list[list[Syntax]], text: str = "") -> Expr:
         cells = [cell for row in rows for cell in row]
-        if syntax.kind == "matrix" and any(map(is_dots, syntax.args)):
-            return self.stacked(syntax) or self.opaque(syntax)
+        if any(all(map(is_dots, row)) for row in rows):
+            return self.stacked([Syntax("row", tuple(row)) for row in rows]) or self.opaque(syntax)
+        if len(rows) == 1 and any(map(is_dots, cells)):
+            return self.abreast(cells, text) or self.opaque(syntax)
         if len({len(row) for row in rows}) > 1 or any(part.kind == "dots" for cell in cells for part in cell.walk()):
             return self.opaque(syntax)
         if len(cells) == 1:
             return self.read(cells[0])
         return Expr("block", block([list(map(self.read, row)) for row in rows]).args, text)
 
-    def stacked(self, matrix: Syntax) -> Expr | None:
-        """One general row, from the first to the nth."""
-        index = min(INDICES - {part.text for part in matrix.walk()}, default="#")
+    def stacked(self, rows: list[Syntax]) -> Expr | None:
+        """One general row, from the first to the nth, with any others above and below."""
+        index = min(INDICES - {part.text for row in rows for part in row.walk()}, default="#")
+        found: list[Expr] = []
         with suppress(Unread):
-            (run, *others), doubt = collapsed(matrix.args, index)
-            if not (others or doubt) and run.args[1].text == "1" and not any(map(is_dots, run.args[0].args)):
-                row = self.matrix(run, [run.args[0].args])
-                return Expr("stack", (row, name(index), number(1), self.read(run.args[2])))
+            parts, doubt = collapsed(rows, index)
+            for part in parts:
+                cells = part.args[0].args if part.kind == "run" else part.args
+                if doubt or any(map(is_dots, cells)) or (part.kind == "run" and part.args[1].text not in ("0", "1")):
+                    return None
+                row = self.matrix(part, [cells])
+                if part.kind == "run":
+                    found += [row.substituted({index: number(0)})] * (part.args[1].text == "0")
+                    row = Expr("stack", (row, name(index), number(1), self.read(part.args[2])))
+                found.append(row)
+            return block([[row] for row in found]) if found[1:] else found[0]
         return None
+
+    def abreast(self, cells: list[Syntax], text: str) -> Expr | None:
+        """Entries with dots between them. A list may be meant as a column."""
+        found = self.stacked([Syntax("row", (cell,)) for cell in cells])
+        if found is None:
+            return None
+        parts = [row.args[0] for row in found.args] if found.op == "block" else [found]
+        return Expr(
+            "block",
+            block([[Expr("stack", each.args, "across") if each.op == "stack" else each for each in parts]]).args,
+            text,
+        )
 
     # Scripts
 
@@ -318,9 +344,15 @@ class Reader:
     def argument(self, op: str, rest: Factors) -> tuple[Syntax, int, bool]:
         """What an operator is of, how many factors that is, and whether scripts after it are on the whole."""
         group = stem(rest[0])
+        ends = (at for at, each in enumerate(rest) if at and (each.kind == "sign" or stem(each).text in OPERATORS))
+        reach = next(ends, len(rest))
+        if op == "log":
+            reach = next((at for at in range(1, reach) if rest[at].kind == "big"), reach)
+        if op == "tr" and group.kind == "group" and group.text == "(" and reach > 1:
+            self.ambiguous = True
+            if (group is not rest[0]) != self.otherwise:
+                return product(rest[:reach]), reach, False
         if group.kind not in _ARGUMENTS:
-            ends = (at for at, each in enumerate(rest) if at and (each.kind == "sign" or stem(each).text in OPERATORS))
-            reach = next(ends, len(rest))
             self.ambiguous |= reach > 1 and group.kind != "big"
             reach = 1 if self.otherwise and group.kind != "big" else reach
             return product(rest[:reach]), reach, False
@@ -329,7 +361,9 @@ class Reader:
         twice = op == "mean" and inner.kind == "sum" and len(rest) > 1 and stem(rest[1]).kind == "group"
         if loose and (group is not rest[0] or twice):
             self.ambiguous = True
-            if (group.text == "(" and (inner.kind == "sum" or op != "mean")) != self.otherwise:
+            if (
+                group.text == "(" and (inner.kind == "sum" or inner.factors[0].kind == "big" or op != "mean")
+            ) != self.otherwise:
                 return product(rest[: 1 + twice]), 1 + twice, False
         return inner, 1, True
 
@@ -374,7 +408,9 @@ class Reader:
         plain = ranged or (lower.kind in ("name", "blank", "list", "product") and (upper == BLANK or len(indices) == 1))
         limits = limits or ([number(1), self.read(upper)] if plain and upper != BLANK else [])
         for index in reversed(indices):
-            body = Expr(sign.text, (body, index, *limits), "" if plain else self.opaque(sign).text)
+            usual = self.usage.limit(index.key) if plain and not limits else None
+            own = [number(1), self.read(usual)] if usual else limits
+            body = Expr(sign.text, (body, index, *own), "" if plain else self.opaque(sign).text)
         return body, reach + 1
 
     def integral(self, sign: Syntax, rest: Factors) -> Operand:
@@ -404,6 +440,8 @@ class Reader:
         if letter.text == "nabla" and rest and rest[0].kind != "sign":
             order = 1 + (flat(scripts.get("sup", BLANK)) == "2")
             return self.differentiated(rest, [scripts.get("sub", Syntax("name", text="nabla"))] * order), len(rest) + 1
+        if first.kind == "name" and first.text == "H" and first.bold and len(rest) == 2 and _is_call_of_f(*rest):
+            return self.differentiated(rest, [Syntax("name", text="nabla")] * 2), 3
         if letter.text == "partial" and rest:
             return self.slashed(first, rest)
         return None
@@ -435,6 +473,21 @@ class Reader:
 
 def _is_d(factor: Syntax) -> bool:
     return stem(factor).text in ("partial", "d") and factor.kind != "sub"
+
+
+def _is_call_of_f(head: Syntax, group: Syntax) -> bool:
+    return head.text in ("f", "g") and not head.bold and group.kind == "group" and is_argument(group)
+
+
+def _are_parts_of_one(factors: Factors) -> bool:
+    """[X_1 X_2] may be a partition."""
+    letters = {stem(each).text for each in factors}
+    return (
+        len(factors) > 1
+        and len(letters) == 1
+        and min(letters)[:1].isupper()
+        and all(each.kind == "sub" for each in factors)
+    )
 
 
 def _is_optimum(factor: Syntax) -> bool:

@@ -8,11 +8,12 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from derive.check.screening import KINDS_OF_EXAMPLE, example_of
 from derive.notes.local import slips as usual
-from derive.notes.local.expressions import Expr, number
-from derive.notes.local.facts import Fact, is_definable
+from derive.notes.local.expressions import INDICES, Expr, number
+from derive.notes.local.facts import Fact, is_definable, is_log_of_function
 from derive.notes.local.fitting import fitted_kinds, stated_sizes
-from derive.notes.local.kinds import FIRM, MATRIX, SCALAR
+from derive.notes.local.kinds import ARRAY_SIGNS, COLUMN, FIRM, MATRIX, SCALAR
 from derive.notes.local.numerals import corrected, is_rounded
 from derive.notes.local.proving import MAX_PROBLEMS, Attempt, Proof, Prover, attempt
 from derive.notes.local.roles import is_vague
@@ -25,8 +26,9 @@ MAX_SEARCHES = 4  # problems in which the slips of one step are tried
 MAX_PROVED = 4  # slips that pass the example, and are given to the kernel
 MAX_APART = 2  # letters on one side only: with more, the step uses a fact that is not known
 MAX_OTHERS = 5  # letters that may have been meant
+NEARBY = 14  # formulas, in one section
 SHORTEST = 5  # parts: a shorter statement is a condition
-_RESHAPING = (usual.TRANSPOSE, usual.ORDER)
+_RESHAPING = (usual.TRANSPOSE, usual.ORDER, usual.INDEX)
 
 
 class Excuse(NamedTuple):
@@ -68,10 +70,19 @@ class Repairer:
             if found and not prover.goes_against_sizes(slip.whole, found):
                 fitting.append((slip, found))
         for slip, found in fitting[:MAX_PROVED] if faulty is self.goal else ():
-            if prover.prove(slip.whole, found):
+            if not (slip.kind == usual.ORDER and _is_idle(slip)) and prover.prove(slip.whole, found):
                 return slip
-        single = (slip for slip, _ in fitting if slip.before.op != "mul" or slip.after.op == "transpose")
-        return next((slip._replace(kind=usual.SHAPES) for slip in single), None)
+        return next((slip._replace(kind=usual.SHAPES) for slip, _ in fitting if self.is_plain(slip, faulty)), None)
+
+    def is_plain(self, slip: Slip, faulty: Expr) -> bool:
+        """Whether shapes alone show it. A vector may be a row, and a size stated long ago may have another name."""
+        evidence, at, before = self.prover.evidence, self.prover.at, slip.before
+        if slip.kind == usual.DEGREES:
+            return any(evidence.has(atom, "sized", at, NEARBY) for atom in faulty.atoms)
+        if before.op == "name" and evidence.costs(before, True, at)[COLUMN] == 0:
+            once = sum(atom.key == before.key for atom in faulty.atoms) == 1
+            return not once or evidence.has(before, "transposed", at, NEARBY)
+        return before.op != "mul" or slip.after.op == "transpose"
 
     def of_value(self, kinds: Mapping[str, int]) -> Slip | None:
         goal, inner = self.goal, core(self.goal)[0]
@@ -86,7 +97,7 @@ class Repairer:
         goals = {inner.key: inner, goal.key: goal}.values()
         searches = islice((found for each in goals for found in self.failures(each, kinds)), MAX_SEARCHES)
         passing = (pair for search in searches for pair in self.passing(*search, kinds))
-        for slip, reading in islice(passing, MAX_PROVED):
+        for slip, reading in islice(_distinct(passing), MAX_PROVED):
             found = self.prover.kinds(slip.whole, reading)
             proof = None if found is None else self.prover.prove(slip.whole, found)
             if proof and not self.is_restated(proof, slip):
@@ -100,7 +111,7 @@ class Repairer:
         near = {
             (each.goal.key, bool(each.hypotheses)): (_apart(each), self.prover.lone(each), each) for each in problems
         }.values()
-        for apart, lone, problem in sorted(near, key=lambda each: (each[0], len(each[1])))[:3]:
+        for apart, lone, problem in sorted(near, key=lambda each: (each[0], len(each[1]), _unshared(each[2])))[:3]:
             for each in self.prover.attempts(problem, kinds) if apart <= MAX_APART and len(lone) < 2 else ():
                 tried = (old for old in self.failed if old.goal is each.goal and old.hypotheses == each.hypotheses)
                 if (failing := next(tried, each)).fails:
@@ -112,45 +123,56 @@ class Repairer:
         """The slips after which it holds on the example."""
         problem, reading = failing.problem, failing.reading
         counts = Counter(atom.key for each in problem.statements for atom in each.atoms)
-        limits = [limit for part in problem.goal.parts if part.op == "sum" for limit in part.args[2:]]
+        parts = [part for each in problem.statements for part in each.parts]
+        limits = [limit for part in parts if part.op == "sum" for limit in part.args[2:]]
+        limits += [size for part in parts if part.op == "identity" for size in part.args]
         sources = (goal, problem.goal, *limits, *(size for sizes in reading.sizes.values() for size in sizes))
         names = {atom.key: atom for each in sources for atom in each.atoms if atom.key != "pi"}
         reading.kinds = {**dict.fromkeys(names, SCALAR), **kinds, **reading.kinds}
         sides = [{part.key for part in side.parts if len(part.parts) > 3} for side in goal.args[:2]]
-        others = sorted(names.values(), key=lambda atom: counts[atom.key] or MAX_SLIPS)[:MAX_OTHERS]
-        likely = (
-            each
-            for each in slips(goal, Letters(reading.kinds, others, frozenset(sides[0] & sides[-1])))
-            if self.is_likely(each, goal, failing, lone)
-        )
+        rarest = sorted(names.values(), key=lambda atom: counts[atom.key] or MAX_SLIPS)
+        others = [*rarest[:MAX_OTHERS], *(each for each in rarest[MAX_OTHERS:] if each.key in usual.SIZES)]
+        indices = {each.key: each for atom in goal.atoms for each in atom.args if each.key in INDICES}
+        letters = Letters(reading.kinds, others, frozenset(sides[0] & sides[-1]), list(indices.values()))
+        blind = failing.lossy and not reading.pointwise
+        likely = (each for each in slips(goal, letters) if self.is_likely(each, goal, blind, lone))
         unsettled = []  # no example shows two logarithms to be equal
-        for slip in islice(likely, MAX_SLIPS):
+        for slip in sorted(islice(likely, 3 * MAX_SLIPS), key=_adds_to_it)[:MAX_SLIPS]:
             if (breaks := _breaks(slip, failing)) is False:
                 yield slip, reading.kinds
             unsettled += [slip] * (breaks is None)
         yield from ((slip, reading.kinds) for slip in unsettled[:2])
 
-    def is_likely(self, slip: Slip, goal: Expr, failing: Attempt, lone: list[Expr]) -> bool:
+    def is_likely(self, slip: Slip, goal: Expr, blind: bool, lone: list[Expr]) -> bool:
+        """`blind` if a part of the step was made opaque, so that any letter may be hidden in it."""
         if self.only_transposes and slip.kind != usual.TRANSPOSE:
             return False
         left, changed = goal.args[0], slip.before.keys ^ slip.after.keys
         if (lone and lone[0].key not in changed) or (not self.left_too and slip.before in left.parts):
             return False
-        if changed and (left.key in slip.after.keys or (left is self.goal.args[0] and is_definable(left))):
+        named = left is self.goal.args[0] and is_definable(left) and not is_log_of_function(left)
+        counted = (
+            changed <= usual.SIZES
+            and slip.kind == usual.FACTOR
+            and len(goal.args[-1].terms) > 1
+            and slip.before is not goal.args[-1]
+        )
+        if changed and (left.key in slip.after.keys or (named and not counted)):
             return False  # the name is more likely given a new meaning
-        blind = failing.lossy and not failing.reading.pointwise
-        return not (blind and slip.kind in (usual.LETTER, usual.DEGREES)) and not _is_idle(slip)
+        return not (blind and slip.kind in (usual.LETTER, usual.DEGREES, usual.INDEX)) and not _is_idle(slip)
 
     def is_restated(self, proof: Proof, slip: Slip) -> bool:
         """A line that copies another but for one change means that change, unless it only puts a definition in."""
-        copied = any(fact.defines is None or fact.defines.key == self.goal.args[0].key for fact in proof.facts)
-        return proof.trivial and (not proof.facts or (copied and slip.kind != usual.TRANSPOSE))
+        copied = all(fact.defines is None or fact.defines.key == self.goal.args[0].key for fact in proof.facts)
+        whole = core(self.goal)[0].key == self.goal.key
+        return proof.trivial and (not proof.facts or (copied and whole and slip.kind != usual.TRANSPOSE))
 
     def excused(self, kinds: Mapping[str, int]) -> Excuse | None:
         """A reasonable reading under which it may hold as it stands."""
         means = {f"bar:{atom.text}" for atom in self.goal.atoms}
         centred = self.goal.rewritten(lambda part: number(0) if part.text in means else None)
-        if centred is not self.goal and self.prover.prove(centred, kinds):
+        dropped = sum(any(atom.text in means for atom in side.atoms) for side in self.goal.args[:2]) == 1
+        if dropped and self.prover.prove(centred, kinds):
             return Excuse("it holds if the data are centred")
         others = (each for failing in self.failed[-6:] for each in self.other_readings(failing))
         return next((excuse for found, excuse in others if found and (found.proof() or found.fails is False)), None)
@@ -174,7 +196,12 @@ class Repairer:
             if found and any(fact.statement.args == (atom,) for fact in found.hypotheses.values())
         ]
         yield found, Excuse("it may hold if a matrix is symmetric", square)
-        numbers = {key: SCALAR for key, atom in arrays.items() if evidence.costs(atom, True, at)[SCALAR] < FIRM / 2}
+        numbers = {
+            key: SCALAR
+            for key, atom in arrays.items()
+            if evidence.costs(atom, True, at)[SCALAR] < FIRM / 2
+            or not (problem.goal.ops & ARRAY_SIGNS or atom.bold or not atom.args)
+        }
         yield (
             attempt(problem, replace(reading, kinds={**reading.kinds, **numbers})),
             Excuse("it may hold if its letters are numbers"),
@@ -183,6 +210,19 @@ class Repairer:
             attempt(problem, replace(reading, across=True)),
             Excuse("it may hold if rows and columns are laid out the other way"),
         )
+
+
+def _adds_to_it(slip: Slip) -> bool:
+    """What is written is wrong more often than something is left out, and there are fewer ways for it to be."""
+    return len(slip.after.parts) > len(slip.before.parts) + 1 and slip.kind in (usual.FACTOR, usual.LETTER)
+
+
+def _distinct(passing: Iterator[tuple[Slip, Mapping[str, int]]]) -> Iterator[tuple[Slip, Mapping[str, int]]]:
+    seen: set[str] = set()
+    for slip, kinds in passing:
+        if slip.whole.key not in seen:
+            seen.add(slip.whole.key)
+            yield slip, kinds
 
 
 def _with(goal: Expr, slip: Slip) -> Expr:
@@ -196,7 +236,12 @@ def _breaks(slip: Slip, failing: Attempt) -> bool | None:
     problem, example = failing.problem, failing.example
     goal = problem.unfolded(slip.whole)
     if slip.kind not in _RESHAPING and (built := failing.beside(goal)) is not None:
-        return example.breaks(built)
+        breaks = example.breaks(built)
+        # Small numbers that meet the hypotheses often make it hold by accident.
+        others = (
+            example_of(example.assumptions, built.symbols, kind, example.small) for kind in range(1, KINDS_OF_EXAMPLE)
+        )
+        return True if breaks is False and failing.hypotheses and any(each.breaks(built) for each in others) else breaks
     if slip.kind not in (*_RESHAPING, usual.DEGREES) or not goal.keys <= failing.reading.kinds.keys():
         return True
     changed = attempt(Problem(goal, hypotheses=problem.hypotheses), failing.reading)
@@ -213,6 +258,11 @@ def _apart(problem: Problem) -> int:
     known = {atom.letter.lower() for _, statement in problem.hypotheses for atom in statement.atoms}
     left, right = ({atom.letter.lower() or atom.key for atom in side.atoms} for side in problem.goal.args[:2])
     return len((left ^ right) - known)
+
+
+def _unshared(problem: Problem) -> int:
+    sides = problem.goal.args[:2]
+    return len(sides[0].keys ^ sides[-1].keys)
 
 
 def _is_idle(slip: Slip) -> bool:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from derive.notes.argument.cues import Stance
-from derive.notes.local.expressions import Expr, relation
-from derive.notes.local.facts import Fact, Facts, as_definition
+from derive.notes.local.expressions import Expr, number, relation
+from derive.notes.local.facts import Fact, Facts, as_definition, is_log_of_function
 from derive.notes.local.fitting import is_about_chance
 from derive.notes.local.kinds import Position
 from derive.notes.local.links import Link
 from derive.notes.local.unfolding import core
 
 _VAGUE = frozenset(("o", "O", "const", "constant"))
+MAX_DERIVATIVES = 8  # lines that are searched for them
 _ESTIMATES = ("hat:", "tilde:")
 
 
@@ -25,6 +26,7 @@ class Setting:
     inline: bool
     announced: bool  # it is stated ahead of its proof
     qualified: bool  # a condition follows it
+    explained: bool  # the words after it say more of several of its letters
     premise: bool  # an arrow leads on from it
     marked: bool  # a directive assumes it
     fresh: set[str]  # its atoms that this section brought in
@@ -35,6 +37,14 @@ class Setting:
 def is_vague(expr: Expr) -> bool:
     """Whether it has a remainder, or a constant that may change from line to line."""
     return any(atom.letter in _VAGUE or atom.text.startswith(("dots", "sum", "product")) for atom in expr.atoms)
+
+
+def _estimates(name: Expr, target: Expr) -> bool:
+    """Whether it is the target itself, or that with a hat, a tilde, a star or a label."""
+    if name.op != "name" or target.op != "name" or name.letter != target.text:
+        return False
+    marked = name.text.startswith(_ESTIMATES) or name.text.endswith("^*")
+    return name.key == target.key or (marked and all(each.key in name.letters for each in target.args))
 
 
 class Role:
@@ -49,6 +59,18 @@ class Role:
         if found is None or found[0].op != "name" or not found[0].keys <= self.setting.new:
             return None
         return found if found[1].atoms and not (self.link.head and found[1].op == "moment") else None
+
+    def definition_used(self, goal: Expr) -> tuple[Expr, Expr] | None:
+        """All that the step does is to put a term for a new name, or for an estimate that has no formula."""
+        inner, bound = core(goal)
+        cancelled = self.link.head and any(side.op == "mul" for side in goal.args)  # X′Xb = X′y does not give y = Xb
+        for sides in () if bound or cancelled or inner.key == goal.key else (inner.args, inner.args[::-1]):
+            found = as_definition(inner.with_args(sides))
+            if found and found[0].op == "name" and len(found[1].atoms) > 1 and not self.facts.definition(found[0]):
+                left = found[0]
+                if left.keys <= self.setting.new or left.text.startswith(_ESTIMATES):
+                    return found
+        return None
 
     def is_imposed(self, goal: Expr, start: Expr | None) -> bool:
         """Whether words or its form make it a condition, and not a result."""
@@ -95,7 +117,7 @@ class Role:
             return False
         if not link.head:
             return True
-        if (stance.supposed and link.first) or (setting.premise and not setting.previous):
+        if setting.explained or (stance.supposed and link.first) or (setting.premise and not setting.previous):
             return False
         defined = as_definition(goal)
         if defined is None:
@@ -103,8 +125,8 @@ class Role:
                 goal.keys <= fact.statement.keys for fact in setting.previous
             )
         old = self.facts.definition(defined[0])
-        known = old is not None
-        solved = any(self.solves(defined[0], fact) for fact in setting.previous[:1])
+        known = old is not None or (is_log_of_function(defined[0]) and any(self.facts.meanings(defined[0].args[0])))
+        solved = any(self.solves(defined[0], fact) for fact in setting.previous[:1]) or bool(self.stationary(goal))
         return (known or solved) and not stance.binding and bool(defined[1].atoms)
 
     def restates_from_afar(self, goal: Expr) -> bool:
@@ -116,12 +138,34 @@ class Role:
     def solves(self, name: Expr, equation: Fact) -> bool:
         """Whether the name is an unknown of the equation, or the estimate of one."""
         keys = equation.statement.keys
-        return name.key in keys or (name.text.startswith(_ESTIMATES) and name.letter in keys)
+        return name.key in keys or (_estimates(name, Expr("name", (), name.letter)) and name.letter in keys)
+
+    def stationary(self, goal: Expr) -> list[Fact]:
+        """The derivatives that were last worked out, set to 0 at the estimates: if the step solves for one of those."""
+        setting, defined = self.setting, as_definition(goal) if self.link.head else None
+        zero = any("derivative" in each.statement.ops and each.statement.args[-1].is_zero for each in setting.previous)
+        if not defined or not (setting.stance.solving or zero) or self.facts.definition(defined[0]):
+            return []
+        found: dict[str, Fact] = {}
+        for fact in (*setting.previous, *reversed(self.facts.hypotheses[-MAX_DERIVATIVES:])):
+            left, right = fact.statement.args[0], fact.statement.args[-1]
+            first = left.op == "derivative" and left.args[0].op != "derivative" and fact.statement.text == "eq"
+            if first and right.atoms and "derivative" not in right.ops and fact.section == setting.at.section:
+                unknowns = [atom for atom in right.atoms if left.args[1].key == "nabla" or atom.key in left.letters]
+                estimates = {atom.key: each for atom in unknowns for each in goal.atoms if _estimates(each, atom)}
+                condition = relation("eq", right.substituted(estimates), number(0))
+                if defined[0].keys <= condition.keys:
+                    found.setdefault(
+                        left.args[1].key, replace(fact, statement=condition, checked=False, rests_on=frozenset())
+                    )
+        return list(found.values())
 
     def nearby(self, goal: Expr) -> list[Fact]:
         """The equations just before it that it may be another form of."""
         previous = self.setting.previous if self.link.head else []
         defined = as_definition(goal)
+        if conditions := self.stationary(goal):
+            return conditions
         for fact in (each for each in previous[:1] if "derivative" not in each.statement.ops):
             if defined and self.solves(defined[0], fact) and defined[0].key not in fact.statement.keys:
                 return [replace(fact, statement=fact.statement.substituted({defined[0].letter: defined[0]}))]

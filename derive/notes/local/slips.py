@@ -6,15 +6,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from derive.notes.local.expressions import Expr, joined, number
+from derive.notes.local.expressions import INDICES, Expr, joined, number
 from derive.notes.local.kinds import SCALAR
 
 SIGN, TRANSPOSE, INVERSE, POWER, FACTOR = "a sign", "a transpose", "an inverse", "a power", "a factor"
 ORDER, DEGREES, LETTER, RELATION = "an order of factors", "degrees of freedom", "a letter", "a relation"
-NUMBER, SHAPES = "a number", "shapes"
+NUMBER, INDEX = "a number", "an index"
+# No proof stands behind the repairs of these.
+SHAPES, NUMBERING, PATTERN = "shapes", "numbering", "pattern"
 _OPPOSITE = {"ge": "le", "le": "ge", "gt": "lt", "lt": "gt"}
 _SIGNED = ("relation", "add", "moment", "apply", "law", "row", "sum")
-_SIZES = frozenset("nNTpkKmdqr")
+SIZES = frozenset("nNTpkKmdqr")
 
 
 class Slip(NamedTuple):
@@ -28,6 +30,7 @@ class Letters(NamedTuple):
     kinds: Mapping[str, int]
     others: Sequence[Expr] = ()  # names that may have been meant
     shared: frozenset[str] = frozenset()  # parts that both sides have, which are taken to be right
+    indices: Sequence[Expr] = ()
 
     def is_array(self, expr: Expr) -> bool:
         return any(self.kinds.get(atom.key) != SCALAR for atom in expr.atoms) or "block" in expr.ops
@@ -70,6 +73,7 @@ def _variants(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr
     yield from _factors(expr, parent, letters)
     yield from _sizes(expr, parent, letters)
     yield from ((moved, POWER) for moved in _with_power_moved(expr))
+    yield from _indices(expr, letters)
     if expr.op == "mul":
         arrays = [at for at, factor in enumerate(expr.args) if letters.is_array(factor)]
         if arrays[1:] and parent.op != "inv":
@@ -77,8 +81,6 @@ def _variants(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr
             yield joined("mul", (*expr.args[: arrays[0]], inverted, *expr.args[arrays[-1] + 1 :])), INVERSE
         if len(arrays) > 2:
             yield from ((expr.with_args((*expr.args[cut:], *expr.args[:cut])), ORDER) for cut in (1, -1))
-        for one, other in pairwise(arrays):
-            yield expr.with_arg(one, expr.args[other]).with_arg(other, expr.args[one]), ORDER
     if expr.op == "name":
         kind = letters.kinds.get(expr.key)
         yield from (
@@ -90,7 +92,7 @@ def _variants(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr
 
 def _of_shape(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
     if parent.op in ("identity", "ones"):
-        yield from ((other, DEGREES) for other in letters.others if other.key in _SIZES - {expr.key})
+        yield from ((other, DEGREES) for other in letters.others if other.key in SIZES - {expr.key})
     if parent.op in ("identity", "ones") or not letters.is_array(expr):
         return
     if parent.op not in ("transpose", "inv", "power") and (
@@ -98,6 +100,11 @@ def _of_shape(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr
     ):
         yield _toggled("transpose", expr), TRANSPOSE
     if expr.op == "mul":
+        arrays = [at for at, factor in enumerate(expr.args) if letters.is_array(factor)]
+        for one, other in pairwise(arrays):
+            yield expr.with_arg(one, expr.args[other]).with_arg(other, expr.args[one]), ORDER
+        if len(arrays) == len(expr.args) == 2:
+            yield expr.with_args((_toggled("transpose", expr.args[1]), expr.args[0])), TRANSPOSE
         for (one, first), (other, second) in combinations(enumerate(expr.args), 2):
             if _toggled("transpose", first).key == second.key:
                 yield expr.with_arg(one, second).with_arg(other, first), TRANSPOSE
@@ -108,6 +115,12 @@ def _of_shape(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr
         ):
             first, last = _toggled("transpose", expr.args[-1]), _toggled("transpose", expr.args[0])
             yield expr.with_args((first, *expr.args[1:-1], last)), TRANSPOSE
+
+
+def _indices(expr: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
+    positions = range(len(expr.args)) if expr.op == "name" else (1,) if expr.op == "sum" else ()
+    for at in (each for each in positions if expr.args[each].key in INDICES):
+        yield from ((expr.with_arg(at, other), INDEX) for other in letters.indices if other.key != expr.args[at].key)
 
 
 def _powers(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
@@ -144,6 +157,10 @@ def _with_power_moved(expr: Expr) -> Iterator[Expr]:
     inner = expr.args[0] if expr.args else expr
     if {expr.op, inner.op} in ({"power", "sum"}, {"power", "moment"}):
         yield inner.with_arg(0, expr.with_arg(0, inner.args[0]))
+    elif expr.op == "inv" and inner.op == "add":
+        yield inner.with_args([_inverted(term) for term in inner.args])
+    elif expr.op == "add" and len(expr.args) == 2 and inner.op == "inv":
+        yield Expr("inv", [expr.with_args([_inverted(term) for term in expr.args])])
     elif expr.op == "add" and len(expr.args) == 2 and inner.op == "power":
         negative = expr.args[1].op == "neg"
         second = _toggled("neg", expr.args[1]) if negative else expr.args[1]
@@ -151,6 +168,10 @@ def _with_power_moved(expr: Expr) -> Iterator[Expr]:
             yield inner.with_arg(
                 0, Expr("add", (inner.args[0], Expr("neg", second.args[:1]) if negative else second.args[0]))
             )
+
+
+def _inverted(term: Expr) -> Expr:
+    return term.with_arg(0, _inverted(term.args[0])) if term.op == "neg" else _toggled("inv", term)
 
 
 def _factors(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
@@ -169,20 +190,21 @@ def _factors(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr,
 
 
 def _sizes(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
-    if expr.op == "add" and expr.keys and expr.keys <= _SIZES and expr.ops <= {"add", "neg", "name", "number"}:
+    if expr.op == "add" and expr.keys and expr.keys <= SIZES and expr.ops <= {"add", "neg", "name", "number"}:
         for at in range(1, len(expr.args)):
             yield joined("add", (*expr.args[:at], *expr.args[at + 1 :])), DEGREES
     if (
         expr.keys
-        and expr.keys <= _SIZES
+        and expr.keys <= SIZES
         and expr.op in ("name", "add")
         and parent.op in ("div", "mul", "law", "relation")
     ):
-        for less in (number(1), *(other for other in letters.others if other.key in _SIZES - expr.keys)):
+        for less in (number(1), *(other for other in letters.others if other.key in SIZES - expr.keys)):
             yield Expr("add", (*expr.terms, Expr("neg", [less]))), DEGREES
 
 
 def _is_mistakable(name: Expr, other: Expr) -> bool:
     """X_k may well equal X, and an estimate its target, for a reason that was not read."""
-    alike = name.text == other.text and (len(name.args) == len(other.args) or name.text in _SIZES)
-    return name.key != other.key and (name.letter != other.letter or alike)
+    alike = name.text == other.text and (len(name.args) == len(other.args) or name.text in SIZES)
+    sizes = name.text in SIZES or other.text not in SIZES
+    return name.key != other.key and sizes and (name.letter != other.letter or alike)

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from derive.notes.local.expressions import INDICES, Expr, joined, moment, name, number, relation
-from derive.notes.local.facts import Fact, Facts, is_definable
+from derive.notes.local.conventions import usual_meaning
+from derive.notes.local.expressions import INDICES, Expr, joined, moment, name, relation
+from derive.notes.local.facts import Fact, Facts, is_definable, is_log_of_function
+from derive.notes.local.families import consequences
 from derive.notes.local.fitting import is_about_chance
 
 MAX_ROUNDS = 4  # of putting definitions in
@@ -23,6 +25,7 @@ class Problem:
     definitions: list[Fact] = field(default_factory=list)
     rounds: list[dict[str, Expr]] = field(default_factory=list)  # what was put for what, in turn
     hypotheses: list[tuple[Fact, Expr]] = field(default_factory=list)
+    written: Expr | None = None  # the goal, before anything was put in
 
     @property
     def statements(self) -> list[Expr]:
@@ -147,6 +150,7 @@ class Unfolder:
             }
             best = {key: meant for key, meant in one_sided.items() if key in related} or one_sided or related
             best = best or (found if not turn or len(goal.keys) < 4 else {})
+            best = _outermost(best)
             for chosen in [*({key: best[key]} for key in best if len(best) == 2), best] if best else ():
                 following = self.with_values(problem, chosen)
                 if len(following.goal.parts) > MAX_PARTS:
@@ -164,7 +168,8 @@ class Unfolder:
     def with_values(self, problem: Problem, chosen: dict[str, tuple[Fact | None, Expr]]) -> Problem:
         values = {key: body for key, (_, body) in chosen.items()}
         facts = [fact for fact, _ in chosen.values() if fact]
-        return Problem(_put(problem.goal, values), [*problem.definitions, *facts], [*problem.rounds, values])
+        definitions, rounds = [*problem.definitions, *facts], [*problem.rounds, values]
+        return Problem(_put(problem.goal, values), definitions, rounds, written=problem.written or problem.goal)
 
     def meaning(self, part: Expr, problem: Problem, latest: bool) -> tuple[Fact | None, Expr] | None:
         done = {key for values in problem.rounds for key in values}
@@ -176,18 +181,24 @@ class Unfolder:
                 else max(bodies, key=lambda each: 2 * len(each.keys & problem.goal.keys) - len(each.keys))
             )
             body = _with_own_indices(body, part, problem.goal)
-            circular = not done.isdisjoint(body.keys) or part.key in body.keys
-            return (
-                None
-                if circular
-                or (
-                    (body.op == "opaque" and body.text.startswith(("group", "matrix")))
-                    or (body.op == "stack" and body.args[0].is_atom)
-                )
-                else (fact, body)
-            )
-        mean = _average(part, problem.goal)
-        return (None, mean) if mean else None
+            body = problem.unfolded(body)
+            circular = part.key in done or any(each.key == part.key for each in body.parts)
+            listed = body.op == "opaque" and body.text.startswith(("group", "matrix"))
+            return None if circular or listed or _only_lists_entries(body) else (fact, body)
+        usual = usual_meaning(part, problem.goal)
+        return (None, usual) if usual else self.entry_of_definition(part, done)
+
+    def entry_of_definition(self, part: Expr, done: set[str]) -> tuple[Fact, Expr] | None:
+        """e_i, where e is a sum of columns."""
+        if part.op != "name" or len(part.args) != 1 or part.args[0].key not in INDICES:
+            return None
+        fact = self.facts.definition(name(part.text))
+        body = fact.bodies[0] if fact and fact.bodies else part
+        is_sum = body.op == "add" and body.ops <= {"add", "neg", "name"} and not any(each.args for each in body.atoms)
+        if not (fact and is_sum):
+            return None
+        entries = body.rewritten(lambda each: name(each.text, *part.args) if each.is_atom else None)
+        return (fact, entries) if done.isdisjoint(entries.keys) else None
 
     def with_derivatives(self, problem: Problem) -> Problem:
         """What is differentiated is written out, as far as is needed to show the variable."""
@@ -217,10 +228,10 @@ class Unfolder:
                     found = Expr("at", (found, old, new))
                 return fact, found
         shown = any(each.keys & body.keys for each in variables)
-        for atom in body.atoms:
+        for atom in (*filter(is_log_of_function, body.parts), *body.atoms):
             for fact, put in (
                 self.facts.meanings(atom)
-                if atom.op == "call" or not shown or (len(atom.letter) > 2 and atom.letter.isupper())
+                if atom.op != "name" or not shown or (len(atom.letter) > 2 and atom.letter.isupper())
                 else ()
             ):
                 best = _plainest(fact.bodies)
@@ -235,17 +246,38 @@ class Unfolder:
         found: list[tuple[Fact, Expr]] = []
         covered: set[str] = set()
         room = MAX_HYPOTHESES
-        for fact in (*self.nearby, *reversed(self.facts.hypotheses)):
-            if keys.isdisjoint(fact.statement.keys) or (room <= 0 and fact.statement.op != "property"):
+        for fact, stated in self.offered(goal):
+            if keys.isdisjoint(stated.keys) or (room <= 0 and stated.op != "property"):
                 continue
-            aspects = _aspects(fact.statement)
-            statement = problem.unfolded(_mean_of(fact.statement) if aspects & covered else fact.statement)
-            settles = _aspects(_mean_of(fact.statement)) if aspects & covered else aspects
+            if fact.checked and fact.rests_on and fact.rests_on.issubset(problem.definitions):
+                continue  # it says nothing, now that those are put in
+            stated = _mean_of(stated) if _aspects(stated) & covered else stated
+            statement, settles = problem.unfolded(stated), _aspects(stated)
             if covered.isdisjoint(settles) and (fact in self.nearby or _bears_on(statement, goal)):
                 found.append((fact, statement))
-                covered |= settles
+                covered |= set() if fact.checked and not fact.rests_on else settles
                 room -= statement.op != "property"
         return found
+
+    def offered(self, goal: Expr) -> Iterator[tuple[Fact, Expr]]:
+        hypotheses, chance = self.facts.hypotheses[::-1], is_about_chance(goal)
+        samples = [each.statement for each in hypotheses if each.statement.op == "independent"] if chance else []
+        for fact in (*self.nearby, *hypotheses):
+            yield fact, fact.statement
+            if chance:
+                yield from ((fact, each) for each in consequences(fact.statement, goal, samples))
+
+
+def _only_lists_entries(body: Expr) -> bool:
+    """(x_1, …, x_n) says no more than x does."""
+    stacks = [part for part in body.parts if part.op == "stack"]
+    return len(stacks) == len(body.atoms) == 1 and body.ops <= {"stack", "block", "row", "transpose", "name"}
+
+
+def _outermost(meanings: dict[str, tuple[Fact | None, Expr]]) -> dict[str, tuple[Fact | None, Expr]]:
+    """A name that another's definition brings in waits for it, so that it is written out everywhere at once."""
+    brought = {part.key for _, body in meanings.values() for part in body.parts}
+    return {key: meant for key, meant in meanings.items() if key not in brought} or meanings
 
 
 def _with_own_indices(body: Expr, name_of_it: Expr, goal: Expr) -> Expr:
@@ -288,26 +320,6 @@ def _differentiated(body: Expr, variables: list[Expr], parameters: tuple[Expr, .
     starts = [[each] for each in parameters] if variables[1:] else [[]]
     rows = [Expr("row", [_differentiated(body, [*start, each], parameters) for each in parameters]) for start in starts]
     return Expr("block", rows, "list")
-
-
-def _average(part: Expr, goal: Expr) -> Expr | None:
-    """An undefined x̄ is the mean of the x_i that the step adds up."""
-    if part.op != "name" or not part.text.startswith("bar:"):
-        return None
-    for total in (each for each in goal.parts if each.op == "sum" and not each.text):
-        index, limits = total.args[1], total.args[2:] or (number(1), name("n"))
-        wanted = sorted(each.key for each in (index, *part.args))
-        member = next(
-            (
-                atom
-                for atom in total.atoms
-                if atom.text == part.text[4:] and sorted(each.key for each in atom.args) == wanted
-            ),
-            None,
-        )
-        if member and limits[0].text == "1":
-            return Expr("div", (Expr("sum", (member, index, *limits)), limits[1]))
-    return None
 
 
 def _aspects(statement: Expr) -> set[str]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
 from derive.notes.source.structure import Formula, Piece
-from derive.notes.syntax.grammar import Syntax, flat, is_transpose, stem
+from derive.notes.syntax.grammar import BLANK, Syntax, flat, is_transpose, stem
 from derive.notes.syntax.operators import OPERATOR_WORDS
 
 _NOT_LETTERS = re.compile(
@@ -29,6 +29,7 @@ def words_in(layout: Iterable[Piece]) -> set[str]:
     sides = {word: call for tex in bare for word, call in _LEFT_SIDE.findall(tex)}
     found.update(word for word, call in sides.items() if not runs.issuperset(word) and (call or len(word) > 2))
     found.update(run for run in runs if re.fullmatch("[RTEM]SS|SS[RTE]|R?MSE|[AB]IC", run))
+    found.update(run for tex in bare for run in re.findall(r"(?<![a-zA-Z])[SM]S(?=_)", tex))
     return found
 
 
@@ -37,9 +38,13 @@ class Usage:
         self.called: set[str] = set()  # before brackets that only a function would need
         self.multiplied: set[str] = set()  # before another factor, with no brackets
         self.marks: Counter[str] = Counter()
+        self._limits: dict[str, set[Syntax]] = defaultdict(set)  # of the sums over each letter
         for part in (part for side in sides for part in side.walk()):
             if part.kind == "product":
                 self._note_product(part.args)
+            elif part.kind == "big" and part.text != "integral" and part.args[0].kind == "relation":
+                index, first = part.args[0].args
+                self._limits[index.text].add(part.args[1] if first.text == "1" else BLANK)
             elif part.kind == "sup" and is_transpose(part.args[1]):
                 self.marks[part.args[1].text] += 1
 
@@ -51,6 +56,11 @@ class Usage:
                 self.multiplied.add(flat(first))
             elif is_argument(stem(second)):
                 self.called.add(flat(first))
+
+    def limit(self, index: str) -> Syntax | None:
+        """The size of the sample, if all the sums over it that have limits end there."""
+        limits = self._limits.get(index, ())
+        return next((each for each in limits if each.text in ("n", "N", "T")), None) if len(limits) == 1 else None
 
     @property
     def transpose(self) -> str:

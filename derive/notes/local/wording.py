@@ -9,11 +9,16 @@ from derive.notes.argument.reporting import Reporter
 from derive.notes.argument.rows import Ruling
 from derive.notes.local.expressions import Expr
 from derive.notes.local.kinds import Evidence, Position
-from derive.notes.local.slips import RELATION, SHAPES, Slip
+from derive.notes.local.slips import INDEX, NUMBERING, PATTERN, RELATION, SHAPES, Slip
 from derive.notes.results import NoteRepair
 
 _KINDS = ("number", "column", "matrix", "row")
 _SIGNS = {"ge": r"\geq", "le": r"\leq", "gt": ">", "lt": "<"}
+_UNPROVED_REPAIRS = {
+    SHAPES: ("Its shapes do not fit, as the notes use its letters", "they do"),
+    NUMBERING: ("The terms of a sum lack its index, and have another that nothing counts", "they have it"),
+    PATTERN: ("The entries around its dots do not follow one pattern", "they do"),
+}
 _BRACKETED = re.compile(r"(?:\\(?:left|[bB]igg?l?)\s*)?(?:[(\[]|\\\{|\\begin).*(?:[)\]]|\\\}|\\end\{\w+\})", re.S)
 
 
@@ -61,13 +66,16 @@ class Wording:
             if slip.kind == RELATION
             else self.repair(slip)
         )
-        if slip.kind == SHAPES:
-            message = f"Its shapes do not fit, as the notes use its letters. With {repair.words}, they do."
-        else:
-            message = f"It fails as it was read, and may have a slip in {slip.kind}. With {repair.words}, it is proved."
-        return Ruling("doubtful", message, repair=repair)
+        failing = f"It fails as it was read, and may have a slip in {slip.kind}", "it is proved"
+        fault, mended = _UNPROVED_REPAIRS.get(slip.kind, failing)
+        return Ruling("doubtful", f"{fault}. With {repair.words}, {mended}.", repair=repair)
 
     def repair(self, slip: Slip) -> NoteRepair:
+        if slip.kind == INDEX:
+            before, after = next(
+                pair for pair in zip(slip.before.args, slip.after.args, strict=True) if pair[0] is not pair[1]
+            )
+            slip = slip._replace(before=before, after=after)
         kept, place = set(slip.before.walk()), self.source.whole(slip.before.place)
         old, new = self.tex(slip.before, kept), self.tex(slip.after, kept)
         if (slip.after.op == "add" and slip.before.op != "add") or (

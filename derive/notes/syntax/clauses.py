@@ -242,11 +242,19 @@ class _Splitter:
             self.clause.arrow = token
         elif kind == ":" and not clause.relations:
             side.tokens, clause.label = [], side.tokens[0].text if side.tokens else ""
-        elif kind in (",", ";", ".", ":"):
+        elif kind in (",", ";", ".", ":") and not (kind == "," and _is_given(clause)):
             self.close(kind)
             self.clause.label = clause.label * (kind == ",")
         else:
             side.tokens.append(token)
+
+
+def _is_given(clause: Clause) -> bool:
+    """Whether it starts with "y | x", so that a comma only lists more that is given."""
+    kinds = [token.kind for token in clause.sides[0].tokens]
+    depths = accumulate((kind in OPENERS) - (kind in CLOSERS) for kind in kinds)
+    bars = sum(kind in ("|", "mid") and not depth for kind, depth in zip(kinds, depths, strict=True))
+    return bars == 1 and not clause.relations
 
 
 def _has_relation(row: list[Token]) -> bool:

@@ -38,7 +38,7 @@ def collapsed(items: Sequence[Syntax], counter: str) -> tuple[list[Syntax], str 
 def _run(written: list[Syntax], last: Syntax, variable: Syntax) -> tuple[int, Syntax, bool] | None:
     """How many written entries come before the run, the run, and whether its pattern is plain."""
     for distance, partner in enumerate(reversed(written[-MAX_WRITTEN:])):
-        pairs = set(_differences(partner, last))
+        pairs = set(differences(partner, last))
         if len(pairs) != 1:
             continue
         start, end = pairs.pop()
@@ -55,10 +55,10 @@ def _run(written: list[Syntax], last: Syntax, variable: Syntax) -> tuple[int, Sy
     return None
 
 
-def _differences(first: Syntax, second: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
+def differences(first: Syntax, second: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
     if _alike(first, second):
         for one, other in zip(first.args, second.args, strict=True):
-            yield from _differences(one, other)
+            yield from differences(one, other)
     else:
         yield first, second
 
@@ -81,7 +81,7 @@ def _instance(general: Syntax, variable: Syntax, value: int) -> Syntax:
 
 def _differ_by_number(item: Syntax, general: Syntax, variable: Syntax) -> bool:
     """Whether the item is the general entry at some number, so that the entries may not go up in ones."""
-    pairs = set(_differences(item, general))
+    pairs = set(differences(item, general))
     return len(pairs) == 1 and all(one.kind == "number" and other == variable for one, other in pairs)
 
 

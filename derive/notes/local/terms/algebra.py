@@ -161,9 +161,12 @@ class Algebra(Symbols):
         return scalar(lambda: whole.build()[tuple(place() for place in places) if places[1:] else places[0]()])
 
     def _block(self, expr: Expr) -> Typed:
-        cells = [list(map(self.typed, row.args)) for row in expr.args]
-        if expr.text == "list" and len(cells) == 1 and self.reading.kinds.get(expr.key) == COLUMN:
-            cells = [[cell] for cell in cells[0]]
+        written = [row.args for row in expr.args]
+        if expr.text == "list" and len(written) == 1 and self.reading.kinds.get(expr.key) == COLUMN:
+            written = [(Expr("stack", cell.args) if cell.op == "stack" else cell,) for cell in written[0]]
+        cells = [list(map(self.typed, row)) for row in written]
+        if len(cells) == len(cells[0]) == 1:
+            return cells[0][0]
         for row in cells:
             for top, cell in zip(cells[0], row, strict=True):
                 cell.like(Typed(row[0].rows, top.columns, list))

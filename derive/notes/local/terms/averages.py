@@ -61,10 +61,13 @@ class Averages(Algebra):
         if not self.reading.pointwise and index.key not in self._bound and not axis.parts:
             with suppress(Inexpressible), self.inside(f"{index.key}{last}", {**self._bound, index.key: axis}, []):
                 row = self.typed(general)
+                if expr.text == "across":
+                    row.columns.tie(UNIT)
+                    return Typed(row.rows, axis, lambda: op.dots(row.build().T, self.index(index.key, axis)).T)
                 row.rows.tie(UNIT)
                 return Typed(axis, row.columns, lambda: op.dots(row.build(), self.index(index.key, axis)))
         shape = self.opaque_like(expr.args[0], general)
-        return self.opaque(expr, axis, shape.columns)
+        return self.opaque(expr, shape.rows, axis) if expr.text else self.opaque(expr, axis, shape.columns)
 
     def _integral(self, expr: Expr) -> Typed:
         if not self.reading.pointwise:

@@ -101,12 +101,14 @@ class Builder(Averages):
 
     def _property(self, expr: Expr) -> Typed:
         """None, unless the formulas make the matrix square: a diagonal one need not be."""
-        term = self.typed(expr.args[0])
-        if expr.text in ("orthogonal", "definite", "idempotent"):
+        term, word = self.typed(expr.args[0]), expr.text
+        sizes = [size.key for size in self.reading.sizes.get(expr.args[0].key, ())]
+        if word == "orthonormal" and (len(sizes) != 2 or sizes[0] != sizes[1]):
+            return scalar(lambda: Eq(term.build().T * term.build(), op.I(self.count(term.columns))))
+        word = "orthogonal" if word == "orthonormal" else word
+        if word in ("orthogonal", "definite", "idempotent"):
             term.rows.tie(term.columns)
-        return scalar(
-            lambda: None if (stated := Statement(expr.text, (term.build(),))).fault or term.is_scalar else stated
-        )
+        return scalar(lambda: None if (stated := Statement(word, (term.build(),))).fault or term.is_scalar else stated)
 
     def _independent(self, expr: Expr) -> Typed:
         """Of several terms, or of the members of one family."""

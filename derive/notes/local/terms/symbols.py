@@ -211,7 +211,7 @@ class Symbols:
         """A symbol for it; or, if it has an index, an entry or a row of one."""
         random = self.is_random(expr)
         if any(depends_on(variable, expr) for variable in self._moved):
-            expr = Expr("opaque", [expr], "moved")
+            expr = name(f"{expr.key} moved") if expr.op == "name" and not expr.args else Expr("opaque", [expr], "moved")
         if self.reading.pointwise:
             points = [each for each in self._points if each.is_needed_by(expr)]
             key = expr.substituted({each.letter: name(each.tag) for each in points}).key
@@ -319,7 +319,9 @@ def _is_position(subscript: Expr) -> bool:
 
 
 def counts_from_one(total: Expr) -> bool:
-    return not total.text and (not total.args[2:] or (total.args[2].text == "1" and "infty" not in total.args[3].key))
+    return total.text in ("", "across") and (
+        not total.args[2:] or (total.args[2].text == "1" and "infty" not in total.args[3].key)
+    )
 
 
 def depends_on(variable: Expr | None, expr: Expr) -> bool:

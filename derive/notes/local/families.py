@@ -1,0 +1,76 @@
+"""What is said of every x_i holds of x_1, of x_j, and of the column x that they make up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from derive.notes.local.expressions import INDICES, Expr, joined, moment, number, relation
+
+
+def general_member(statement: Expr) -> Expr | None:
+    """The x_i whose mean, variance, law or independence it states."""
+    if statement.op in ("dist", "independent"):
+        subject = statement.args[0] if statement.op == "dist" or len(statement.args) == 1 else None
+    else:
+        left = statement.args[0]
+        stated = statement.text == "eq" and left.op == "moment" and left.text != "cov"
+        subject = left.args[0] if stated else None
+    is_member = subject and subject.op == "name" and len(subject.args) == 1 and subject.args[0].key in ("i", "t")
+    return subject if is_member else None
+
+
+def consequences(statement: Expr, goal: Expr, samples: Sequence[Expr]) -> Iterator[Expr]:
+    """Of a statement about x_i, for the other forms of x in the goal. `samples` are those said to be independent."""
+    if not (member := general_member(statement)):
+        return
+    kin = {atom.key: atom for atom in goal.atoms if atom.op == "name" and atom.text == member.text}
+    others = [each for each in kin.values() if len(each.args) == 1 and _is_position(each.args[0])]
+    if statement.op == "independent":
+        numbered = [each for each in others if each.args[0].op == "number"]
+        yield from [Expr("independent", numbered, statement.text)] * (len(numbered) > 1)
+        return
+    index = member.args[0].key
+    yield from (statement.substituted({index: each.args[0]}) for each in others if each.key != member.key)
+    if whole := kin.get(member.text):
+        sample = next((each for each in samples if each.args[0].key == member.key), None)
+        found = _of_the_whole(statement, whole, sample)
+        yield from [found] if found and index not in found.letters else ()
+
+
+def _is_position(subscript: Expr) -> bool:
+    return subscript.key in INDICES or (subscript.op == "number" and not subscript.is_zero)
+
+
+def _of_the_whole(statement: Expr, whole: Expr, sample: Expr | None) -> Expr | None:
+    if statement.op == "dist":
+        _, law, given = statement.args
+        if law.text != "normal" or not sample or sample.text == "uncorrelated":
+            return None
+        return Expr("dist", (whole, law.with_args((_column(law.args[0]), _diagonal(law.args[1]))), given))
+    left, value = statement.args
+    if left.text == "var" and not sample:
+        return None
+    value = _column(value) if left.text == "mean" else _diagonal(value)
+    return relation("eq", moment(left.text, whole, given=left.args[-1]), value)
+
+
+def _column(entry: Expr) -> Expr:
+    return number(0) if entry.is_zero else joined("mul", (entry, Expr("ones")))
+
+
+def _diagonal(entry: Expr) -> Expr:
+    return joined("mul", (entry, Expr("identity")))
+
+
+def uncorrelated_sample(statement: Expr) -> Expr | None:
+    """Cov(x_i, x_j) = 0 can only be meant for i ≠ j. E(u_i u_j) = 0 is said of errors, whose mean is 0."""
+    left = statement.args[0]
+    if statement.text != "eq" or left.op != "moment" or not statement.args[1].is_zero or left.args[-1].args:
+        return None
+    pair = left.args[0].factors if left.text == "mean" else left.args[:-1]
+    if len(pair) != 2:
+        return None
+    first, second = pair
+    sample = Expr("independent", [first], "uncorrelated")
+    alike = first.text == second.text and first.key != second.key and len(second.args) == 1
+    return sample if alike and general_member(sample) and second.args[0].key in INDICES else None
