@@ -57,7 +57,7 @@ class Result:
 
 @dataclass
 class Line:
-    """A line may hold several steps. No more of its changed ones may be untrue than `derive` blames."""
+    """A line may hold several steps. If their verdicts cannot be told apart, as many may be untrue as are blamed."""
 
     verdicts: list = field(default_factory=list)  # of `derive`
     steps: list = field(default_factory=list)  # of the reading
@@ -66,6 +66,12 @@ class Line:
     @property
     def blamed(self):
         return sum(verdict != "proved" for verdict in self.verdicts)
+
+    def without_the_blamed(self):
+        if len(self.verdicts) != len(self.steps):
+            return self
+        proved = [step for step, verdict in zip(self.steps, self.verdicts, strict=True) if verdict == "proved"]
+        return Line(["proved"] * len(proved), proved, [step for step in self.changed if step in proved])
 
     @property
     def survives(self):
@@ -227,15 +233,14 @@ class Chapter:
             line.verdicts.append(verdict)
             if verdict == "refuted" and line.steps and not line.changed and result.site != "apply":
                 result.fault(FALSE_ALARM, f"line {number} says what it did before, but: {message}")
+        lines = {number: line.without_the_blamed() for number, line in lines.items()}
         surviving = [number for number, line in lines.items() if line.survives]
         for number in random.Random(result.slip).sample(surviving, min(len(surviving), self.most_lines or inf)):
             line = lines[number]
             doubted = [verdict for verdict in map(self.judge, line.changed) if verdict.truth != TRUE]
             if len(doubted) > line.blamed:
                 outcome = FALSE_PROOF if sum(verdict.fails for verdict in doubted) > line.blamed else UNEXPLAINED
-                result.fault(
-                    outcome, f"line {number}: {', '.join(line.verdicts)}; the reading: {'; '.join(map(str, doubted))}"
-                )
+                result.fault(outcome, f"line {number} is proved; the reading: {'; '.join(map(str, doubted))}")
 
 
 def mutate(options, file):
