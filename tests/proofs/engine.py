@@ -5,10 +5,11 @@ import gc
 import multiprocessing
 import traceback
 from collections import deque
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from derive.check.service import Service
 from derive.document.calls.theorems import _finish
+from tests.proofs.haste import shorter_search
 
 FORK = multiprocessing.get_context("fork")
 SECONDS = 1800  # for the mutants of one statement; only a hang takes as long
@@ -73,7 +74,8 @@ class Bookmark:
 
 
 class Engine:
-    def __init__(self, file):
+    def __init__(self, file, hasty):
+        self.effort = shorter_search if hasty else nullcontext
         exec(WARM_UP, {"__name__": "warm_up"})
         self.file, self.namespace, self.doc = file, {"__name__": file.stem, "__file__": str(file)}, None
 
@@ -83,21 +85,23 @@ class Engine:
             self.doc = self.namespace["doc"]
             self.doc.verdicts.service = Service(editable=True)
 
-    def answers(self, trials):
-        """For each trial, what `ask` gives, or else why it gave nothing."""
+    def answers(self, trials, unchanged):
+        """For each trial, what `ask` gives, or else why it gave nothing. The last answer is on the unchanged piece."""
         self.doc.check()
-        return in_a_fork(lambda: list(self._each(trials))) or ["it gave no answer"] * len(trials)
+        return in_a_fork(lambda: list(self._each(trials, unchanged))) or ["it gave no answer"] * (len(trials) + 1)
 
-    def _each(self, trials):
+    def _each(self, trials, unchanged):
         gc.set_threshold(200_000)
         self.doc.verdicts.service._take_snapshot()
         bookmark = Bookmark(self.doc)
         for statements, concludes in trials:
             try:
-                yield self.ask(statements, concludes)
+                with self.effort():
+                    yield self.ask(statements, concludes)
             except Exception:
                 yield traceback.format_exc(limit=-3)
             bookmark.go_back()
+        yield self.ask([[unchanged]], False)
 
     def ask(self, statements, concludes):
         """How many of the statements run, each in its pieces, and the line, verdict and message of their findings.

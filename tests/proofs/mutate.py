@@ -168,15 +168,15 @@ class Chapter:
 
         return (in_turn(groups[True])[: count // 3] + in_turn(groups[False]))[:count]
 
-    def results(self, mutants):
+    def results(self, mutants, hasty=False):
         sys.path.insert(0, str(self.file.parent))
-        engine, self.reading = Engine(self.file), files.namespace(self.file.parent)
+        engine, self.reading = Engine(self.file, hasty), files.namespace(self.file.parent)
         for place, statement in enumerate(self.statements[: max((place for place, _ in mutants), default=-1) + 1]):
             for start, piece in enumerate(pieces(statement)):
                 inside = set(ast.walk(piece))
                 if own := [slip for where, slip in mutants if where == place and slip.old in inside]:
                     written, trials = zip(*(self.trial(place, start, slip) for slip in own), strict=True)
-                    *answers, control = engine.answers([*trials, ([[piece]], False)])
+                    *answers, control = engine.answers(trials, piece)
                     assert is_clean(control), f"{self.file.name}:{piece.lineno} fails after its mutants: {control}"
                     yield from map(self.examine, own, written, answers)
                 engine.advance(piece)
@@ -248,7 +248,8 @@ def mutate(options, file):
     chapter.mutants = [(place, slip) for place, slip in chapter.mutants if re.search(options.only, str(slip))]
     if options.numbers:
         chapter.mutants = [each for each in chapter.mutants if chapter.numbers[each[1]] in options.numbers]
-    for result in chapter.results(chapter.sample(options.sample, options.seed) if options.sample else chapter.mutants):
+    mutants = chapter.sample(options.sample, options.seed) if options.sample else chapter.mutants
+    for result in chapter.results(mutants, options.hasty):
         tally[result.outcome] += 1
         if options.json or result.outcome in FAULTS:
             print(json.dumps(asdict(result)) if options.json else result, flush=True)
@@ -267,9 +268,9 @@ def main():
     parser.add_argument("--numbers", type=int, nargs="+", help="only the mutants of these numbers")
     parser.add_argument("--json", action="store_true", help="a line for every mutant")
     parser.add_argument("--jobs", type=int, default=1, help="chapters at a time")
-    parser.add_argument("--verdicts-only", action="store_true", help="spend no time on messages and repairs")
+    parser.add_argument("--hasty", action="store_true", help="no messages or repairs, and a shorter search")
     options = parser.parse_args()
-    if options.verdicts_only:
+    if options.hasty:
         leave_out_messages()
     # In a worker even for one job: a script that makes a handout gets a report on it when it ends.
     with ProcessPoolExecutor(options.jobs, FORK) as pool:

@@ -20,7 +20,7 @@ WORST_FIRST = (MISSING, FALSE, NO_INSTANCE, UNDECIDED, IF_MOMENTS, TRUE)
 ENOUGH = 24  # instances in which a goal holds; one that needs no noise and no projection is cheap, and counts a quarter
 FEWEST = 4  # with fewer, it is undecided
 TRIALS_EACH = 5  # at most, for each instance that is wanted
-WORK_EACH = 2_500_000  # past so much for each instance that is wanted, the fewest will do
+WORK_EACH = 1_000_000  # past so much for each instance that is wanted, the fewest will do
 AIMED_TRIALS = (0, 1, 5, 10, 15, 20)  # for each boundary; the multiples of 5 start from generic values
 
 
@@ -82,7 +82,7 @@ class Search:
         for trial in range(TRIALS_EACH * enough):
             if failure := self.attempt(plain, trial):
                 return failure
-            is_dear = Work.done > spent and self.tally["held"] >= fewest
+            is_dear = Work.done > spent + 4 * WORK_EACH * enough * (self.tally["held"] < fewest)
             if self.tally["effort"] >= enough or self.tally["beyond"] == enough or is_dear:
                 break
         held = self.tally["held"]

@@ -17,7 +17,7 @@ from tests.reading.numerics import cancelled
 from tests.reading.terms import Lambda, Symbol, Term
 
 MOST_ENTRIES = 400_000  # outcomes times points, of one evaluation
-MOST_WORK = 20_000_000  # entries computed, for one instance
+MOST_WORK = 8_000_000  # entries computed, for one instance
 WORK_OF_A_CALL = 500
 
 
