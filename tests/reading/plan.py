@@ -54,7 +54,8 @@ class Plan:
             if not any(self._construct(assumption, reserved) for reserved in choices):
                 self.constraints.append(assumption)
         for premise in premises:
-            if premise.stage == 1 or not premise.equation:  # an equation that is only supposed ties nothing
+            is_of_moments = not premise.random and any(symbol.random for symbol in premise.symbols)
+            if is_of_moments or not premise.equation:  # any other equation that is only supposed ties nothing
                 premise.construct(self)
         self._tie_to_noise([each for each in symbols if each.random and each not in self.ties], rng)
         self.constraints += [Assumed(Exists(term)) for term in self.ties.values()]

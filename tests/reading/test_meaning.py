@@ -99,6 +99,9 @@ CASES = [
     (SQUARE, "Implies(Eq(x[1], 0), Eq(x.T @ x, 0))", FALSE),
     (NUMBERS + "doc.assume(Eq(u, a + v))", "ForAll(a, Eq(E(u - v), a))", TRUE),
     (NUMBERS + "doc.assume(Eq(u, a + v), ForAll(a, Eq(E(b * u), 0)))", "Eq(b, 0)", TRUE),
+    (NUMBERS, "Implies(Eq(E(u), a), ForAll(a, Eq(E(2 * u), 2 * a)))", TRUE),
+    (NUMBERS + "doc.assume(ForAll(a, Ne(a, 0)))", "Eq(b, 0)", NO_INSTANCE),
+    (SQUARE, "Eq(without_row(x, i), without_row(x, i))", MISSING),
     # What it cannot decide, it does not call true.
     (NORMAL, "Eq(E(1 / u), 0)", UNDECIDED),
     (NUMBERS, "Gt(E(exp(u)), 0)", IF_MOMENTS),

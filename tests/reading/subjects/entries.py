@@ -79,6 +79,7 @@ def entry(A, key):
 
 @operator(lambda A, k, first: (A.shape[0] - ONE, row_shape(A, k, first)[1]), degree=linear)
 def other_rows(world, A, k, first):
+    world.need(world.length(A.shape[0]) > 1, "no row is left")
     return np.delete(world(A), position(world, A, k, first), axis=-2)
 
 

@@ -20,7 +20,7 @@ def trial_values(world, variable):
     values = world.rng().standard_normal((count, *world.shape(variable)))
     if variable.positive:
         return world.spread(np.exp(values / 2))
-    return world.spread(values * np.resize([1, 1, 0.1, 10], count)[:, None, None])
+    return world.spread(values * np.resize([1, 1, 0.1, 10, 1, 1, 0.1, 0], count)[:, None, None])
 
 
 def move(world, variable, value, depth, statement):
