@@ -12,7 +12,7 @@ import sys
 import tomllib
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, partial
 from itertools import zip_longest
 from math import inf
@@ -25,7 +25,7 @@ from tests.reading import files
 from tests.reading.errors import Beyond, Misfit
 from tests.reading.judge import ENOUGH, IF_MOMENTS, TRUE, Verdict, judge
 from tests.reading.subjects.conditioning import HasMoments
-from tests.reading.terms import Application, Dimension, Index, Symbol, Term
+from tests.reading.terms import Application, Dimension, Index, Symbol, Term, Whole
 
 CHAPTERS = sorted((Path(__file__).parents[2] / "proofs").glob("*.py"))
 LOGIC = {"given", "implies", "iff", "a named statement"}
@@ -131,6 +131,19 @@ def with_conclusions_last(statement):
     return statement
 
 
+def narrowed(step):
+    """With only the assumptions that are on sizes alone, or that a chain of shared symbols joins to the statement."""
+
+    def own(node):
+        return {symbol for symbol in node.symbols if not isinstance(symbol, Whole)}
+
+    reached = own(step.statement)
+    while more := {symbol for each in step.assumptions if own(each) & reached for symbol in own(each)} - reached:
+        reached |= more
+    assumptions = tuple(each for each in step.assumptions if own(each) <= reached)
+    return replace(step, assumptions=assumptions, symbols=tuple(each for each in step.symbols if own(each) <= reached))
+
+
 def assumed_in(step):
     return tuple(each.key for each in step.assumptions)
 
@@ -216,12 +229,17 @@ class Chapter:
             return list(doc.steps)
 
     def judge(self, step):
+        """What holds without the assumptions on other symbols holds with them, and is quicker to try."""
+        verdict = self.judge_as_it_is(narrowed(step), step)
+        return verdict if verdict.truth == TRUE else self.judge_as_it_is(step, step)
+
+    def judge_as_it_is(self, step, whole):
         if step.key not in self.judged:
-            verdict = judge(step, self.instances)
-            # Whether a moment exists is no question about the slip, if the chapter takes it under the same assumptions.
-            is_old = {(assumed_in(step), moment) for moment in verdict.moments} <= self.moments
-            self.judged[step.key] = Verdict(TRUE) if verdict.truth == IF_MOMENTS and is_old else verdict
-        return self.judged[step.key]
+            self.judged[step.key] = judge(step, self.instances)
+        verdict = self.judged[step.key]
+        # Whether a moment exists is no question about the slip, if the chapter takes it under the same assumptions.
+        is_old = {(assumed_in(whole), moment) for moment in verdict.moments} <= self.moments
+        return Verdict(TRUE) if verdict.truth == IF_MOMENTS and is_old else verdict
 
     def compare(self, findings, steps, result):
         lines = defaultdict(Line)
