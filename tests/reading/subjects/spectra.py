@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tests.reading.errors import Missing
 from tests.reading.numerics import FAILS, distance, largest, symmetric_part, transposed
 from tests.reading.sizes import ONE
 from tests.reading.terms import operator, square
@@ -17,7 +18,8 @@ def eigen(world, A):
 
 def singular(world, X):
     value = world(X)
-    world.need(value.shape[-2] >= value.shape[-1], "the decomposition of a wide matrix")
+    if value.shape[-2] < value.shape[-1]:
+        raise Missing("the decomposition of a wide matrix")
     U, d, Vt = np.linalg.svd(value, full_matrices=False)
     return U, d, transposed(Vt)
 

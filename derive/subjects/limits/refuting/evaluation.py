@@ -206,7 +206,11 @@ class AtEverySize(WithLongAxes):
         general = term.with_args(tuple(names.get(arg, arg) for arg in term.args))
 
         def steady(*values: Matrix) -> Matrix:
-            return self.given(dict(zip(names.values(), values, strict=True))).value(general)
+            try:
+                return self.given(dict(zip(names.values(), values, strict=True))).value(general)
+            except Undefined as fault:
+                fault.node = None  # so that the term is blamed, and not its stand-in
+                raise
 
         self._need_uniform(*self.all_values(term.args[1:] if op == "div" else moving))
         if op in functions.OF_MATRICES:
