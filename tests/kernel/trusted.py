@@ -34,7 +34,7 @@ PARTS = {
     "what `ForAll`, an implication and holding still mean": [
         "subjects/logic/meaning.py", "subjects/logic/ties.py", "subjects/logic/premises.py", "terms/outcomes.py",
         "terms/substitute.py", "check/following.py", "check/holding.py", "terms/implications.py",
-        "subjects/logic/indices.py",
+        "subjects/logic/indices.py", "subjects/logic/guards.py",
     ],
     "passing on the assumptions, the step and the verdict": [
         "check/prover.py", "check/scope.py", "check/consistency.py",

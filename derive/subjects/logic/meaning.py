@@ -10,14 +10,15 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from derive.subjects.laws.syntax import need_functions_of_given
+from derive.subjects.logic.guards import guarded
 from derive.subjects.logic.indices import as_restriction, at_arbitrary_values
 from derive.subjects.logic.ties import Move
 from derive.terms.errors import UsageError
 from derive.terms.implications import shared_indices
-from derive.terms.nodes import Symbol, rough_arguments, walk
+from derive.terms.nodes import Symbol
 from derive.terms.outcomes import is_closed, linked, outcome_by_outcome, varies
-from derive.terms.registry import OPERATORS, PREDICATES, always
-from derive.terms.statements import All, Implies, Statement, conjuncts, where
+from derive.terms.registry import PREDICATES
+from derive.terms.statements import All, Statement, conjuncts, where
 
 
 class Quantifier(NamedTuple):
@@ -92,10 +93,17 @@ class Reader:
         else:
             first = replace(inner, granted=not self.granted, in_premise=True).meaning(premise)
             parts = first, inner._knowing([premise]).meaning(conclusion)
-        ways = [_guarded(*parts)] if statement.op == "implies" else [_guarded(*parts), _guarded(*parts[::-1])]
+        ways = [guarded(*parts)] if statement.op == "implies" else [guarded(*parts), guarded(*parts[::-1])]
         if all(way.args[0] in parts for way in ways):
             ways = [statement.with_args(parts)]
-        return All(*(way if self.at_one_outcome else outcome_by_outcome(way, self.assumptions) for way in ways))
+        return All(*(way if self.at_one_outcome else self._by_outcome(way, parts) for way in ways))
+
+    def _by_outcome(self, way: Statement, parts: Sequence[Statement]) -> Statement:
+        """A guard that is the same at every outcome stays outside."""
+        guard, rest = way.args
+        if rest in parts or varies(guard):
+            return outcome_by_outcome(way, self.assumptions)
+        return way.with_args((guard, self._by_outcome(rest, parts)))
 
     def _every(self, variable: Symbol, body: Statement) -> Statement:
         meant = self.meaning(body)
@@ -115,18 +123,6 @@ class Reader:
             raise UsageError(f"the law changes with {variable}, so write AlmostSurely inside ForAll, not around it")
         self.quantifiers.append(Quantifier(move, other, known, self.beside, self.granted))
         return Statement("every", (other, meant), values)
-
-
-def _guarded(premise: Statement, conclusion: Statement) -> Statement:
-    """In "if a ≠ 0 and 1/a = b", the later part need exist only where the earlier holds."""
-    parts = conjuncts([premise])
-    for place, part in enumerate(parts):
-        partial = [n for n in walk(part, unfold=True) if n.op in OPERATORS and OPERATORS[n.op].exists is not always]
-        operands = [operand for node in partial for operand in rough_arguments(node)]
-        earlier = {symbol for each in parts[:place] for symbol in each.symbols if symbol.kind == "constant"}
-        if any(earlier & operand.symbols for operand in operands) and not any(operand.random for operand in operands):
-            return Implies(All(*parts[:place]), _guarded(All(*parts[place:]), conclusion))
-    return Implies(premise, conclusion)
 
 
 def meaning(statement: Statement, assumptions: Sequence[Statement]) -> Statement:
