@@ -50,11 +50,15 @@ class Stage:
             stage.satisfiable = True
             stage = stage.parent
 
+    @property
+    def may_collapse(self) -> bool:
+        return any(len(part.indices) > 1 for part in conjuncts(self.assumptions, almost_sure=True))
+
     def settle(self) -> None:
         if self.settled:
             return
         self.settled = True
-        paired = any(len(part.indices) > 1 for part in conjuncts(self.assumptions, almost_sure=True))
+        paired = self.may_collapse
         if self.satisfiable and not paired:
             return
         from derive.refute.attack import witness
@@ -69,13 +73,20 @@ class Stage:
         if self.prover and not (self.satisfiable or self.collapse):
             self.clash = within_limits(self.prover.contradiction)
 
+    def bears_on(self, outcome: Outcome) -> bool:
+        """A counterexample shows that the assumptions can hold, but not that they are what was meant."""
+        return outcome.verdict in ("proved", "undecided") or (outcome.verdict == "refuted" and self.may_collapse)
+
     def judge(self, outcome: Outcome, as_written: Callable[[Statement], Statement]) -> None:
         """Change an outcome that holds only if these assumptions can."""
-        if outcome.verdict not in ("proved", "undecided"):
+        if not self.bears_on(outcome):
             return
         self.settle()
         if self.collapse:
             _withdraw(outcome, "invalid", self.collapse)
+            outcome.repairs = ()
+        elif outcome.verdict == "refuted":
+            return
         elif self.clash is not None:
             clash = tuple(map(as_written, self.clash))
             subject = "These assumptions contradict each other" if len(clash) > 1 else "This assumption cannot hold"

@@ -72,7 +72,7 @@ class Checker:
     def report(self, kind: Kind, subject: Node, outcome: Outcome) -> None:
         finding = Finding(self.result.command.place, kind, outcome, subject)
         self.result.findings.append(finding)
-        if outcome.verdict in ("proved", "undecided"):
+        if self.scope.stage.bears_on(outcome):
             step = (subject, self.scope.meant(subject)) if kind == "step" and isinstance(subject, Statement) else ()
             self.unjudged.append(Unjudged(outcome, self.scope, self.scope.stage, *step))
         if kind == "step":
