@@ -5,12 +5,16 @@ It goes back by restoring a snapshot, so that the search is in the state that a 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from importlib import import_module
 from itertools import takewhile
 from operator import eq
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from derive import manifest
 from derive.check.cancelling import CancellableProver, stop_if_cancelled
 from derive.check.commands import Command, Prove, Question
 from derive.check.findings import Finding, Result
@@ -25,8 +29,33 @@ Progress = Callable[[int, int], None]
 
 # Checking runs this many times as long as a snapshot took before the next is taken, which bounds their time and memory.
 # Commands between a snapshot and a change are performed again, to the same effect, so no verdict depends on the clock.
-SNAPSHOT_SPACING = 40
+SNAPSHOT_SPACING = 15
 MAX_EDITED = 8  # commands, whose results are worth having before the rest
+
+Listener = Callable[[list[Finding]], None]
+_waiting: ContextVar[list[Listener] | None] = ContextVar("waiting", default=None)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[list[Listener]]:
+    """A file's question needs all before it checked, so the first word on an edit is given ahead of the answer.
+
+    The listener leaves the list once an edit has been looked at.
+    """
+    waiting = [listener]
+    token = _waiting.set(waiting)
+    try:
+        yield waiting
+    finally:
+        _waiting.reset(token)
+
+
+def prepare_for_edits() -> None:
+    """Import what the first wrong step will need, so that its author does not wait for that."""
+    for module in ("performing.glance", "diagnosis.repairs"):
+        import_module(f"derive.check.{module}")
+    for part in ("theorems", "tactics", "values"):
+        manifest.load(part)
 
 
 class _Checkpoint(NamedTuple):
@@ -57,14 +86,15 @@ class Service:
         self._given = commands
         return self._judged(commands, progress)
 
-    def check_edit(self, commands: Sequence[Command]) -> list[Finding]:
+    def check_edit(self, commands: Sequence[Command], *, so_far: bool = False) -> list[Finding]:
         """A first word on the commands that differ from the last list's; nothing, if later ones could change it.
 
         A step that is plainly wrong comes alone, with no repair and perhaps another counterexample than `check` gives.
+        With `so_far`, the file has not run to its end.
         """
         from derive.check.performing.glance import evident_fault
 
-        given = self._given
+        given = self._given[: len(commands) if so_far else None]
         start = _common_start(given, commands)
         end = min(start + MAX_EDITED, len(commands) - _common_start(given[start:][::-1], commands[start:][::-1]))
         if not given or start == end:
@@ -81,11 +111,18 @@ class Service:
         """The answer after these commands. If it is known from the last run, what was checked after it is kept."""
         asked = [*commands, question]
         if self._unchanged(asked) < len(asked):
+            self._tell_of_edit(commands)
             self._perform(asked)
         answer = self._results[len(commands)].answer
         if isinstance(answer, Exception):
             raise answer
         return answer
+
+    def _tell_of_edit(self, commands: Sequence[Command]) -> None:
+        if (waiting := _waiting.get()) and self._given and _common_start(self._given, commands) < len(commands):
+            listener = waiting.pop()
+            if findings := self.check_edit(commands, so_far=True):
+                listener(findings)
 
     def use_naming(self, naming: Hashable) -> None:
         """Messages are in the author's indices, wherever those are declared. If they change, faults are worded anew."""

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 
 from derive.cli import report
 from derive.cli.progress import check_with_progress
-from derive.document.files.session import Session
-from derive.document.files.settings import settings_for
-from derive.document.files.sources import loaded_source
+from derive.document.files.settings import Settings, settings_for
+from derive.document.files.sources import Source, loaded_source
 from derive.document.reports.rows import Line, summary, text_report
 from derive.render.notation import load_notation
 from derive.render.output import FORMATS, TEMPLATES, render, write
@@ -20,7 +20,7 @@ from derive.terms.errors import UsageError
 class Build:
     """One source, with the options that the command line and the course's settings give it."""
 
-    def __init__(self, options: Namespace, session: Session | None = None) -> None:
+    def __init__(self, options: Namespace, load: Callable[[str, Settings], Source] = loaded_source) -> None:
         self.name, self.draft = options.source, options.draft
         self.settings = settings = settings_for(Path(options.source))
         self.template: str | None = options.template or settings.template
@@ -31,7 +31,7 @@ class Build:
         self.title: str | None = options.title or settings.title
         self.output = self._output(options.output)
         self.notation = load_notation(options.notation or settings.notation)
-        self.source = loaded_source(options.source, settings, session)
+        self.source = load(options.source, settings)
 
     def check(self, *, shared: bool = False) -> None:
         check_with_progress(self.source, shared=shared)

@@ -7,6 +7,7 @@ import signal
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -14,13 +15,15 @@ import watchfiles
 from jinja2 import TemplateNotFound
 
 from derive.check.cancelling import Cancelled, cancelled_when
+from derive.check.findings import Finding
+from derive.check.service import prepare_for_edits
 from derive.cli import report
 from derive.cli.build import Build
 from derive.cli.inputs import Inputs
 from derive.cli.preview import Preview
 from derive.document.files.session import Session
 from derive.document.files.settings import settings_files, settings_for
-from derive.document.files.sources import Source, loaded_source
+from derive.document.files.sources import edited_source, loaded_source
 from derive.document.reports.rows import Line, row_of, text_report
 from derive.terms.errors import UsageError
 
@@ -39,6 +42,8 @@ def watch(options: Namespace) -> int:
             for _ in _changes(inputs, stop):
                 with suppress(Cancelled), cancelled_when(inputs.saved_during_build), inputs.recording():
                     _rebuild(options, session, preview, inputs)
+                prepare_for_edits()
+                if not inputs.changed():
                     gc.collect()  # now, while nobody waits
         preview.shutdown()
     return 0
@@ -87,13 +92,12 @@ def _rebuild(options: Namespace, session: Session, preview: Preview, inputs: Inp
         settings = settings_for(source)
         template = options.template or settings.template
         inputs.add(filter(None, [template, options.notation or settings.notation, *settings.chapters]))
+        load = partial(edited_source, session=session, listener=partial(_report_edit, preview))
         # To run a whole book takes longer than to run the chapter twice.
         if chapter := source.is_dir() and session.saved():
-            _report_edit(loaded_source(chapter, settings, session), preview)
-        job = Build(options, session)
+            load(chapter, settings)
+        job = Build(options, partial(loaded_source, session=session) if chapter else load)
         inputs.add(job.source.sought)
-        if not chapter:
-            _report_edit(job.source, preview)
         job.check()
         lines = job.report()
         if job.proved:
@@ -110,9 +114,9 @@ def _rebuild(options: Namespace, session: Session, preview: Preview, inputs: Inp
     report.show(lines)
 
 
-def _report_edit(source: Source, preview: Preview) -> None:
+def _report_edit(preview: Preview, findings: list[Finding]) -> None:
     """Give the verdict on what was edited at once, before repairs are sought and the steps after it are checked."""
-    rows = list(map(row_of, source.on_edit()))
+    rows = list(map(row_of, findings))
     faults = [row for row in rows if row.verdict != "proved"]
     if faults:
         preview.publish(None, faults=_text(text_report(faults)))

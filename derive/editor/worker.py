@@ -5,16 +5,20 @@ from __future__ import annotations
 import gc
 import os
 import pickle
-from collections.abc import Iterator
-from dataclasses import replace
-from queue import SimpleQueue
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import BinaryIO
 
 from derive.check.cancelling import Cancelled, cancelled_when
+from derive.check.service import prepare_for_edits
 from derive.editor.requests import Request, framed
 from derive.report.checking import Checked
 from derive.report.editing import Editing
+
+_IDLE = 3  # seconds with no request, after which a collection of all garbage is unlikely to hold one up
 
 
 def serve() -> None:
@@ -26,18 +30,21 @@ def serve() -> None:
     Thread(target=_listen, args=(requests, waiting), daemon=True).start()
     editing = Editing()
     gc.set_threshold(2_000_000)
+    send = partial(_send, answers)
     while True:
-        if (request := waiting.get()) is None:
+        if (request := _next(waiting)) is None:
             continue  # the cancelled request had finished already
-        try:
-            with cancelled_when(lambda: not waiting.empty()):
-                for checked in _answers(editing, request):
-                    _send(answers, checked)
-        except Cancelled:
-            pass
-        _send(answers, None)
-        if waiting.empty():
-            gc.collect(1)
+        with suppress(Cancelled), cancelled_when(lambda: not waiting.empty()):
+            send(_answer(editing, request, send))
+        send(None)
+        prepare_for_edits()
+
+
+def _next(waiting: SimpleQueue[Request | None]) -> Request | None:
+    with suppress(Empty):
+        return waiting.get(timeout=_IDLE)
+    gc.collect()
+    return waiting.get()
 
 
 def _listen(requests: BinaryIO, waiting: SimpleQueue[Request | None]) -> None:
@@ -46,14 +53,15 @@ def _listen(requests: BinaryIO, waiting: SimpleQueue[Request | None]) -> None:
     os._exit(0)  # the editor has gone, whatever the proof file is doing
 
 
-def _answers(editing: Editing, request: Request) -> Iterator[Checked]:
+def _answer(editing: Editing, request: Request, early: Callable[[Checked], None]) -> Checked:
     if request.text is None:
-        yield from editing.proof(request.file)
-        return
+        return editing.proof(request.file, early=early)
     if request.models_changed:
         editing.forget_models()
     checked = editing.notes(request.file, request.text, with_model=request.may_run_model)
-    yield replace(checked, rows=[replace(row, tex=None) for row in checked.rows])
+    for row in checked.rows:
+        row.tex = None
+    return checked
 
 
 def _send(answers: BinaryIO, checked: Checked | None) -> None:

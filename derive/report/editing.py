@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from derive.check.findings import Finding
 from derive.document.files.session import Session
 from derive.document.files.settings import settings_for
-from derive.document.files.sources import Chapter, Source, loaded_source
+from derive.document.files.sources import Chapter, Source, edited_source
 from derive.document.reports.rows import Row, row_of
 from derive.document.system.text_files import read_text
 from derive.render.notation import Notation
@@ -34,16 +34,19 @@ class Editing:
         except UsageError as problem:
             return Checked(file, [error_row(file, problem)], is_notes=True)
 
-    def proof(self, file: str, notation: Notation | None = None) -> Iterator[Checked]:
-        """A first word on the step that was edited, if there is one to be had at once; then the whole report."""
+    def proof(
+        self, file: str, notation: Notation | None = None, early: Callable[[Checked], None] = lambda _: None
+    ) -> Checked:
+        """`early` may get a report on the step that was edited, ahead of this one on all."""
+
+        def tell(findings: list[Finding]) -> None:
+            early(Checked(file, list(map(_placed, findings)), is_partial=True))
+
         self.source = None
         try:
-            source = loaded_source(file, settings_for(Path(file)), self._session)
+            source = edited_source(file, settings_for(Path(file)), self._session, tell)
         except UsageError as problem:
-            yield Checked(file, [error_row(file, problem)])
-            return
-        if first := source.on_edit():
-            yield Checked(file, list(map(_placed, first)), is_partial=True)
+            return Checked(file, [error_row(file, problem)])
         source.check()
         chapter, self.source = source.chapters[0], source
         rows = list(rows_of(chapter, explain=True, spans=True, notation=notation))
@@ -51,7 +54,7 @@ class Editing:
         for row, finding in zip(rows, chapter.findings, strict=True):
             if finding.repairs and row.file == file:
                 row.repair = fix_for(finding, lines, chapter.names)
-        yield Checked(file, rows, unchecked=source.unchecked, shapes=_shapes(chapter))
+        return Checked(file, rows, unchecked=source.unchecked, shapes=_shapes(chapter))
 
 
 def _placed(finding: Finding) -> Row:

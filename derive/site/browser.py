@@ -27,7 +27,7 @@ class Browser:
         file, latex = self._folder / f"{'handout' if ending == '.py' else 'notes'}{ending}", None
         if ending == ".py":
             file.write_text(text, encoding="utf-8", errors="replace")
-            *_, checked = self._editing.proof(str(file), load_notation(notation))
+            checked = self._editing.proof(str(file), load_notation(notation))
             latex = self._latex(checked, notation)
         else:
             checked = self._editing.notes(str(file), text, with_model=False)

@@ -12,7 +12,7 @@ from derive.check.commands import Assume, Cite, Prove
 from derive.check.places import Place
 from derive.document.files.session import Session
 from derive.document.files.settings import Settings
-from derive.document.files.sources import loaded_source
+from derive.document.files.sources import edited_source, loaded_source
 
 FILE = """
 n, m = doc.dims("n m")
@@ -97,6 +97,18 @@ def test_the_verdict_on_an_edit_comes_before_the_rest_is_checked(editor, step, v
     source = editor.load(FILE.replace("Gt(s, 0)", step), editor.session)
     assert [(each.place.line, each.verdict) for each in source.on_edit()] == [(17, verdict)]
     assert editor.lines_checked() == performed
+
+
+def test_the_verdict_on_an_edit_comes_before_a_later_question_is_answered(editor):
+    editor.save(FILE)
+    editor.performed.clear()
+    file, heard = editor.workspace.proof(FILE.replace("Ge(f(u), 0)", "Lt(f(u), 0)")), []
+    source = edited_source(
+        file, Settings(), editor.session, lambda found: heard.append((found, editor.lines_checked()))
+    )
+    assert [(verdicts(found), lines) for found, lines in heard] == [(["refuted"], [])]
+    source.check()
+    assert list(map(gist, source.findings)) == list(map(gist, editor.check(FILE.replace("Ge(f(u)", "Lt(f(u)"), None)))
 
 
 def test_a_first_word_heeds_an_assumption_that_came_with_the_step(editor):

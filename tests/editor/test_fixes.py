@@ -24,7 +24,7 @@ doc.assume(Invertible(A), Invertible(B), Eq(Var(u), é**2 * I(n)))
 )
 def test_a_fix_is_the_least_edit_and_leaves_the_step_proved(workspace, wrong, right):
     file = workspace.path / workspace.proof(HEAD + wrong)
-    *_, checked = Editing().proof(str(file))
+    checked = Editing().proof(str(file))
     (row,) = checked.rows
     lines, (_, line, column, end_line, end_column) = file.read_text().split("\n"), row.repair.span
     lines[line - 1 : end_line] = [
@@ -37,7 +37,7 @@ def test_a_fix_is_the_least_edit_and_leaves_the_step_proved(workspace, wrong, ri
 
 def test_no_fix_is_offered_where_a_name_has_since_changed(workspace):
     file = workspace.path / workspace.proof(HEAD + "C = A\ndoc.claim(Eq((A + B).T, C.T - B.T))\nC = B")
-    *_, checked = Editing().proof(str(file))
+    checked = Editing().proof(str(file))
     assert [(row.verdict, row.repair) for row in checked.rows] == [("refuted", None)]
 
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from derive.check.findings import Finding, error
 from derive.check.places import Place
+from derive.check.service import Listener, listening
 from derive.document.files.loading import Folder, LoadError
 from derive.document.files.session import Session
 from derive.document.files.settings import Settings
@@ -79,6 +80,21 @@ def loaded_source(given: str, settings: Settings, session: Session | None = None
     chapters = list({c.findings[0].place if c.findings else c.handout: c for c in chapters}.values())
     data = [file for chapter in chapters if chapter.handout for file in chapter.handout.namespace.files]
     return Source(chapters, [*folder.importer.missing, *data])
+
+
+def edited_source(given: str, settings: Settings, session: Session, listener: Listener) -> Source:
+    """Run it again. The listener gets a first word on the step that was edited, if there is one to be had at once."""
+    stdout = sys.stdout
+
+    def tell(findings: list[Finding]) -> None:
+        with redirect_stdout(stdout):
+            listener(findings)
+
+    with listening(tell) as waiting:
+        source = loaded_source(given, settings, session)
+    if waiting and (findings := source.on_edit()):
+        listener(findings)
+    return source
 
 
 def _proof_file(given: str) -> str:
