@@ -25,6 +25,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "failures": large.failures,
     "steps": large.steps,
     "notes": large.notes,
+    "courses": large.courses,
     "limits": large.limits,
     "cases": large.cases,
     "sympy": comparisons.sympy,
@@ -46,6 +47,7 @@ def main() -> int:
     parser.add_argument("--quick", action="store_true", help="one run each and smaller inputs, to see that it works")
     parser.add_argument("--cpu", action="store_true", help="time commands by CPU, for a busy machine")
     parser.add_argument("--cases", type=Path, default=Bench.cases, metavar="DIR", help="of case files (tests/cases)")
+    parser.add_argument("--chapters", type=Path, metavar="DIR", help="of notes, for `courses` and `editor`")
     parser.add_argument("--write", action="store_true", help="rewrite the table in docs/benchmarks.md")
     options = parser.parse_args()
     if unknown := [name for name in options.sections if name not in SECTIONS]:
@@ -53,13 +55,14 @@ def main() -> int:
     if not any(options.cases.glob("*.toml")):
         parser.error(f"{options.cases} has no .toml files")
     if options.write and (options.sections or options.quick or options.cpu or options.cases != Bench.cases):
-        parser.error("--write records the whole standard run, so it takes no section and no other option")
+        parser.error("--write records the whole standard run, so it takes no section, and no option but --chapters")
 
+    chapters = options.chapters and options.chapters.resolve()
     start, rows = time.perf_counter(), []
     caption = f"Measured on {table.hardware()}.{' Commands are timed by CPU.' * options.cpu}\n"
     print(caption, table.HEAD, sep="\n")
     with TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), options.cases.resolve(), options.quick, options.cpu)
+        bench = Bench(Path(folder), options.cases.resolve(), options.quick, options.cpu, chapters)
         bench.compile()
         for name in options.sections or SECTIONS:
             for row in _rows(name, bench):

@@ -5,27 +5,32 @@ import random
 import re
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import TextIOWrapper
 from pathlib import Path
 from shutil import copytree
+from statistics import median
 from typing import Any
 
 from benchmarks.commands import PROOFS
 from benchmarks.inputs import pages
-from benchmarks.measure import IMPORT_SYMPY, Bench, Timing, Unmeasured, derive
+from benchmarks.large import notes_in
+from benchmarks.measure import IMPORT_SYMPY, Bench, Timing, Unmeasured, derive, percentile
+from benchmarks.processes import cpu_seconds, wait_until_idle
 from benchmarks.table import Row, ratio
 
 PAGES = 30
-_PAUSE = 0.15  # seconds between keystrokes
+_TYPED = ((r"&? ?= ", "2 x + "), (r"\. (?=[A-Z])", "So $n$ "))  # where, and what
 
 
 class _Client:
-    def __init__(self, process: subprocess.Popen[str]) -> None:
+    def __init__(self, process: subprocess.Popen[str], cpu: bool) -> None:
         assert isinstance(process.stdin, TextIOWrapper) and isinstance(process.stdout, TextIOWrapper)
         self._input, self._output = process.stdin.buffer, process.stdout.buffer
-        self._version = 0
+        self._version, self._pid = 0, process.pid
+        self._clock = partial(cpu_seconds, process.pid) if cpu else time.perf_counter
 
     def send(self, method: str, params: object, **more: object) -> None:
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
@@ -44,7 +49,21 @@ class _Client:
         found: list[Any] = message["params"]["diagnostics"]
         return found
 
+    def timed(self, action: Callable[[], None]) -> float:
+        """From an idle server, all of whose earlier messages have been read, to its next diagnostics."""
+        wait_until_idle(self._pid)
+        self.send(
+            "textDocument/hover", {"textDocument": {"uri": self._uri}, "position": {"line": 0, "character": 0}}, id=1
+        )
+        while self.receive().get("id") != 1:
+            pass
+        start = self._clock()
+        action()
+        self.diagnostics()
+        return self._clock() - start
+
     def open(self, file: Path, text: str) -> None:
+        self._uri = file.as_uri()
         self.send(
             "textDocument/didOpen",
             {"textDocument": {"uri": file.as_uri(), "languageId": "", "version": 0, "text": text}},
@@ -64,54 +83,49 @@ class _Client:
 @contextmanager
 def _client(bench: Bench) -> Iterator[_Client]:
     with bench.started(derive("lsp"), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        client = _Client(process)
+        client = _Client(process, bench.cpu)
         client.send("initialize", {"capabilities": {}}, id=0)
         client.receive()
         yield client
 
 
 def editor(bench: Bench) -> Iterator[Row]:
-    (base,) = bench.side_by_side(IMPORT_SYMPY)
-    for what, times in ((f"a keystroke in {PAGES} pages of notes", _typing(bench)), ("a saved step", _saving(bench))):
-        ordered = sorted(times)
-        for name, part, goal in (("median", 0.5, None), ("95th percentile", 0.95, 0.3)):
-            yield ratio(f"{what}, {name}", Timing(ordered[int(part * len(ordered))], 0, "", len(ordered)), base, goal)
+    (base,) = bench.side_by_side(IMPORT_SYMPY, allowance=3)
+    generated = bench.write("typed/typed.tex", pages.notes(PAGES, ".tex"))
+    timed = {f"a keystroke in {PAGES} pages of notes": _typing(bench, generated), "a saved step": _saving(bench)}
+    if bench.chapters:
+        typed = (file for file in notes_in(bench.chapters) if file.suffix != ".ipynb")
+        timed["a keystroke in the longest of the chapters"] = _typing(
+            bench, max(typed, key=lambda each: each.stat().st_size)
+        )
+    for what, timing in timed.items():
+        times = list(timing)
+        yield ratio(f"{what}, median", Timing(median(times), 0, "", len(times)), base)
+        yield ratio(f"{what}, 95th percentile", Timing(percentile(times, 95), 0, "", len(times)), base, 0.3)
 
 
-def _typing(bench: Bench) -> Iterator[float]:
-    """At places picked at random, a factor is typed after an equals sign, and a word into a sentence."""
-    text, file = pages.notes(PAGES, ".tex"), bench.folder / "typed.tex"
-    chance, count = random.Random(0), 1 if bench.quick else 3
-    places = [
-        (found.end(), keys)
-        for pattern, keys in (("&= ", "2 "), (r"\. (?=[A-Z])", "So "))
-        for found in chance.sample(list(re.finditer(pattern, text)), count)
-    ]
+def _typing(bench: Bench, file: Path) -> Iterator[float]:
+    """At places picked at random, a term is typed after an equals sign, and words into a sentence."""
+    text, chance = file.read_text(encoding="utf-8"), random.Random(0)
     with _client(bench) as client:
         client.open(file, text)
         client.diagnostics()
-        for at, keys in places:
-            for typed in range(1, len(keys) + 1):
-                time.sleep(_PAUSE)
-                start = time.perf_counter()
-                client.change(file, text[:at] + keys[:typed] + text[at:])
-                client.diagnostics()
-                yield time.perf_counter() - start
+        for pattern, keys in _TYPED * (1 if bench.quick else 4):
+            at = chance.choice([found.end() for found in re.finditer(pattern, text)] or [len(text)])
+            for key in keys:
+                text, at = text[:at] + key + text[at:], at + 1
+                yield client.timed(partial(client.change, file, text))
 
 
 def _saving(bench: Bench) -> Iterator[float]:
     """In some chapters, links that are picked at random get a factor of 2. Each is timed to its first verdict."""
     chapters = sorted(Path(copytree(PROOFS, bench.folder / "edited")).glob("[!_]*.py"))
-    for file in random.Random(0).sample(chapters, 1 if bench.quick else 6):
+    for file in random.Random(0).sample(chapters, 1 if bench.quick else 7):
         text = file.read_text(encoding="utf-8")
         links = [link.end() for link in re.finditer(r"\.eq\((?!0|zeros)", text)]
-        for at in random.Random(file.name).sample(links, min(2, len(links))):
-            with _client(bench) as client:
-                client.open(file, text)
-                client.save(file, text)
-                client.diagnostics()
-                time.sleep(_PAUSE)
-                start = time.perf_counter()
-                client.save(file, f"{text[:at]}2 * {text[at:]}")
-                client.diagnostics()
-                yield time.perf_counter() - start
+        with _client(bench) as client:
+            client.open(file, text)
+            for at in random.Random(file.name).sample(links, min(3, len(links))):
+                client.timed(partial(client.save, file, text))
+                yield client.timed(partial(client.save, file, f"{text[:at]}2 * {text[at:]}"))
+        file.write_text(text, encoding="utf-8")

@@ -1,14 +1,21 @@
 """Large inputs: long handouts, long notes, a corpus of cases, and inputs past the limits."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
+from statistics import median
 
 from benchmarks.commands import LINEAR_MODEL
 from benchmarks.inputs import handouts, pages
 from benchmarks.inputs.cases import read_cases
-from benchmarks.measure import IMPORT_SYMPY, Bench, Unmeasured, derive
+from benchmarks.measure import IMPORT_SYMPY, Bench, Timing, Unmeasured, derive
 from benchmarks.table import Row, at_most, memory, ratio, tally, verdicts
+
+_NOTES = (".tex", ".md", ".qmd", ".rmd", ".rnw", ".ipynb")
+_DISPLAY = re.compile(rb"\$\$[^$]+\$\$|\\\[|\\begin\{(?:equation|align|eqnarray)")
+_FEWEST_DISPLAYS = 5
 
 
 def steps(bench: Bench) -> Iterator[Row]:
@@ -70,6 +77,27 @@ def notes(bench: Bench) -> Iterator[Row]:
     read_back = derive("check", "--json", "printed.tex", "--given", LINEAR_MODEL)
     base, printed = bench.side_by_side(IMPORT_SYMPY, read_back, allowance=5)
     yield ratio("`linear_model.py` printed, and read back as notes", printed, base, note=tally(printed.output))
+
+
+def notes_in(folder: Path) -> list[Path]:
+    """Those with some mathematics that is displayed: the rest hold macros, or are no chapter."""
+    found = [file for file in sorted(folder.rglob("*")) if file.suffix.lower() in _NOTES]
+    if chapters := [file for file in found if len(_DISPLAY.findall(file.read_bytes())) >= _FEWEST_DISPLAYS]:
+        return chapters
+    raise Unmeasured(f"{folder} has no chapter of notes")
+
+
+def courses(bench: Bench) -> Iterator[Row]:
+    if bench.chapters is None:
+        yield Row("other people's chapters, with no model", measured="only with `--chapters DIR`")
+        return
+    files = notes_in(bench.chapters)[:: 8 if bench.quick else 1]
+    (base,) = bench.side_by_side(IMPORT_SYMPY, allowance=3)
+    runs = {file: bench.run(derive("check", "--json", file), statuses=(0, 1)) for file in files}
+    middle = Timing(median(run.seconds for run in runs.values()), 0, "")
+    yield ratio(f"the median of {len(files)} chapters, with no model", middle, base, 2)
+    slowest = max(runs.values())
+    yield ratio("the slowest", slowest, base, 10, note=tally(slowest.output))
 
 
 def limits(bench: Bench) -> Iterator[Row]:

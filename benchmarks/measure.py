@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryFile
@@ -47,12 +48,18 @@ def derive(*arguments: str | Path) -> Command:
     return (sys.executable, "-m", "derive", *arguments)
 
 
+def percentile(times: Sequence[float], percent: int) -> float:
+    """The least of them that so many percent do not exceed."""
+    return sorted(times)[ceil(len(times) * percent / 100) - 1]
+
+
 @dataclass
 class Bench:
     folder: Path  # for inputs, outputs and byte code
     cases: Path = ROOT / "tests/cases"
     quick: bool = False
     cpu: bool = False
+    chapters: Path | None = None  # a folder of notes
 
     @property
     def rounds(self) -> int:

@@ -12,10 +12,9 @@ from shutil import copytree
 from statistics import median
 from typing import IO
 
-import psutil
-
 from benchmarks.commands import LINEAR_MODEL, PROOFS
-from benchmarks.measure import IMPORT_SYMPY, Bench, Timing, Unmeasured, derive
+from benchmarks.measure import IMPORT_SYMPY, Bench, Timing, Unmeasured, derive, percentile
+from benchmarks.processes import cpu_seconds, wait_until_idle
 from benchmarks.table import Row, ratio
 
 # Each edit prints a number that no earlier page had.
@@ -104,35 +103,31 @@ def watch(bench: Bench) -> Iterator[Row]:
 def edits(bench: Bench) -> Iterator[Row]:
     folder = _course(bench)
     chapters = sorted(folder.glob("[!_]*.py"))[:: 16 if bench.quick else 6]
-    for what, sources in (("a chapter", {each: [each] for each in chapters}), ("the course", {folder: chapters})):
-        times: dict[str, list[float]] = {"right": [], "wrong": [], "base": []}
-        for source, files in sources.items():
-            for kind, seconds in _edits(bench, source, files):
-                times[kind].append(seconds)
-        base = Timing(median(times.pop("base")), 0, "")
-        for kind, own in times.items():
-            for name, seconds in (("median", median(own)), ("90th percentile", sorted(own)[len(own) * 9 // 10])):
-                yield ratio(f"watching {what}, a {kind} step, {name}", Timing(seconds, 0, "", len(own)), base, 0.3)
+    (base,) = bench.side_by_side(IMPORT_SYMPY, allowance=3)
+    watched = {"a chapter": [(each, [(each, factor) for factor in (1, 2, 1, 2)]) for each in chapters]}
+    if not bench.quick:  # the first check of the book takes long
+        watched["the course"] = [(folder, [(each, 1 + turn % 2) for turn, each in enumerate(chapters)])]
+    for what, sessions in watched.items():
+        times = sorted(seconds for source, changes in sessions for seconds in _edits(bench, source, changes))
+        for name, seconds in (("median", median(times)), ("95th percentile", percentile(times, 95))):
+            yield ratio(f"watching {what}, a changed step, {name}", Timing(seconds, 0, "", len(times)), base, 0.3)
 
 
-def _edits(bench: Bench, source: Path, files: list[Path]) -> Iterator[tuple[str, float]]:
-    """Links that are picked at random get a factor of 1 or 2. Each edit is timed until its verdict, and then undone."""
+def _edits(bench: Bench, source: Path, changes: list[tuple[Path, int]]) -> Iterator[float]:
+    """In each file a link that is picked at random gets the factor. The edit is timed until its first verdict."""
     command, done = derive("watch", source, "--force"), rf"^{re.escape(str(source))}: \d+ proved"
+    chance, originals = random.Random(source.name), {file: file.read_text(encoding="utf-8") for file, _ in changes}
     with bench.started(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
         assert process.stdout
-        watcher = psutil.Process(process.pid)
-        clock = (lambda: sum(watcher.cpu_times()[:2])) if bench.cpu else time.perf_counter
         _reported(process.stdout, done)
-        for file in files:
+        for file, factor in changes:
             text = file.read_text(encoding="utf-8")
-            links = [link.end() for link in re.finditer(r"\.eq\((?!0)", text)]
-            for turn, at in enumerate(random.Random(file.name).sample(links, 4 if len(files) == 1 else 2)):
-                yield "base", bench.run(IMPORT_SYMPY).seconds  # this also gives the watcher time to fall idle
-                start = clock()
-                _save(file, f"{text[:at]}{1 + turn % 2} * {text[at:]}")
-                first = _reported(process.stdout, rf"^edit at .*, (\w+)$|{done}", proved=False)
-                yield "right" if first[1] == "proved" else "wrong", clock() - start
-                if first[1]:
-                    _reported(process.stdout, done, proved=False)
-                _save(file, text)
+            at = chance.choice([link.end() for link in re.finditer(r"\.eq\((?!0|zeros)", text)])
+            wait_until_idle(process.pid)
+            before, start = cpu_seconds(process.pid), _save(file, f"{text[:at]}{factor} * {text[at:]}")
+            first = _reported(process.stdout, rf"^edit at |({done})", proved=False)
+            yield cpu_seconds(process.pid) - before if bench.cpu else time.perf_counter() - start
+            if not first[1]:
                 _reported(process.stdout, done, proved=False)
+    for file, text in originals.items():
+        file.write_text(text, encoding="utf-8")

@@ -39,12 +39,14 @@ def watch(options: Namespace) -> int:
         inputs, session, stop = Inputs(), Session(), _on_interrupt()
         with suppress(KeyboardInterrupt):
             report.show([(f"preview at {preview.url} (Ctrl-C stops)", "bold")])
-            for _ in _changes(inputs, stop):
+            for turn, _ in enumerate(_changes(inputs, stop)):
                 with suppress(Cancelled), cancelled_when(inputs.saved_during_build), inputs.recording():
                     _rebuild(options, session, preview, inputs)
                 prepare_for_edits()
                 if not inputs.changed():
                     gc.collect()  # now, while nobody waits
+                if not turn:
+                    gc.freeze()  # most of a book stays, and to go through it after each build would take seconds
         preview.shutdown()
     return 0
 
