@@ -20,6 +20,7 @@ from derive.notes.inference.names import Meaning, Names
 from derive.notes.local.beside_a_model import second_look
 from derive.notes.local.following import Follower
 from derive.notes.local.usage import words_in
+from derive.notes.memory.recalling import Memory
 from derive.notes.results import NoteStep
 from derive.notes.source.notes import Notes
 from derive.notes.source.structure import Directive, Piece, pieces
@@ -36,8 +37,13 @@ _DIRECTIVES = "assume, skip, off, on, begin, begin fresh, end, declare, spell an
 _UNOPENED = "this `derive: end` has no `derive: begin`"
 
 
-def check_notes(path: str | PathLike[str], given: Handout | None = None, text: str | None = None) -> list[NoteStep]:
-    """The steps of the notes, in reading order. `text` stands in for what is saved at the path, as an editor has it."""
+def check_notes(
+    path: str | PathLike[str], given: Handout | None = None, text: str | None = None, memory: Memory | None = None
+) -> list[NoteStep]:
+    """The steps of the notes, in reading order. `text` stands in for what is saved at the path, as an editor has it.
+
+    A `memory` that has been through earlier versions of the notes saves time, if there is no model.
+    """
     notes = Notes(fspath(path), text)
     home = given.namespace if given else Namespace()
     token = active.set(home)
@@ -48,7 +54,9 @@ def check_notes(path: str | PathLike[str], given: Handout | None = None, text: s
         ):
             _Run(reporter, given, home).follow(layout)
         else:
-            Follower(reporter, list(_without_a_model(notes, layout))).run()
+            notes.memory = memory or notes.memory
+            with notes.memory.checking():
+                Follower(reporter, list(_without_a_model(notes, layout))).run()
         return [step for _, step in sorted(reporter.steps, key=itemgetter(0))]
     finally:
         active.reset(token)
@@ -56,7 +64,7 @@ def check_notes(path: str | PathLike[str], given: Handout | None = None, text: s
 
 def _without_a_model(notes: Notes, layout: list[Piece]) -> Iterator[Part]:
     words, depth = words_in(layout), 0
-    for part in with_proofs_inside(passages(notes.text, layout, words)):
+    for part in with_proofs_inside(passages(notes, layout, words)):
         verb, _, rest = part.words.partition(" ") if isinstance(part, Directive) else ("begin", "", "")
         depth += isinstance(part, Directive) and (verb == "begin") - (verb == "end")
         if not isinstance(part, Directive) or (verb in ("begin", "end") and rest in ("", "fresh") and depth >= 0):
@@ -100,7 +108,7 @@ class _Run:
             self.names.learn_words(subject)
         self.names.declare(self.names.declared)
         learn_words(layout, self.names)
-        parts = with_proofs_inside(passages(self.notes.text, layout, self.names.words))
+        parts = with_proofs_inside(passages(self.notes, layout, self.names.words))
         argument.look_ahead(parts)
         for number, part in enumerate(parts):
             argument.definitions.move_to(argument.numbers[number])

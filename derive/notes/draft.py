@@ -41,8 +41,8 @@ _TAKEN = frozenset(("doc", "E", "I", "pi", "Eq", "Var", "Cov", "Sum", "at", "tr"
 def draft_model(path: str | PathLike[str]) -> str:
     notes = Notes(fspath(path))
     layout = pieces(notes)
-    names = Names(Namespace(), words=words_in(layout))
-    survey = Survey(Reporter(notes), passages(notes.text, layout, names.words))
+    names = Names(Namespace(), words=set(words_in(layout)))
+    survey = Survey(Reporter(notes), passages(notes, layout, names.words))
     symbols, defined = _symbols(survey, names.home)
     if not symbols:
         raise UsageError(f"{path}: no equation with symbols was found, so there is nothing to declare")

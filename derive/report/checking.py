@@ -16,6 +16,7 @@ from derive.report.proofs import rows_of
 from derive.terms.errors import UsageError
 
 if TYPE_CHECKING:
+    from derive.notes.memory.recalling import Memory
     from derive.notes.results import NoteStep
 
 FAULTS = ("refuted", "invalid", "error")
@@ -64,7 +65,7 @@ class Checking:
             self._models[file] = source.chapters[0]
         return self._models[file]
 
-    def notes(self, file: str, given: str | None, text: str | None = None) -> Checked:
+    def notes(self, file: str, given: str | None, text: str | None = None, memory: Memory | None = None) -> Checked:
         """`text` stands in for what is saved."""
         from derive.notes.check import check_notes
 
@@ -75,7 +76,7 @@ class Checking:
                 file, [*rows, Row(file, 0, "error", f"not checked, because of the error in {model.file}")], True
             )
         try:
-            rows += map(self._row, check_notes(file, model.handout if model else None, text))
+            rows += map(self._row, check_notes(file, model.handout if model else None, text, memory))
         except UsageError as problem:
             rows.append(error_row(file, problem))
         return Checked(file, rows, is_notes=True)

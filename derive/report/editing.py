@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from derive.check.findings import Finding
@@ -11,6 +12,7 @@ from derive.document.files.settings import settings_for
 from derive.document.files.sources import Chapter, Source, edited_source
 from derive.document.reports.rows import Row, row_of
 from derive.document.system.text_files import read_text
+from derive.notes.memory.recalling import LongMemory
 from derive.render.notation import Notation
 from derive.report.checking import Checked, Checking, error_row
 from derive.report.fixes import fix_for
@@ -19,18 +21,22 @@ from derive.terms.errors import UsageError
 from derive.terms.nodes import Term
 from derive.terms.shapes import dimensions
 
+FILES_REMEMBERED = 8
+
 
 class Editing:
     def __init__(self) -> None:
         self._session, self._checking = Session(), Checking(typeset=True)
         self.source: Source | None = None  # the latest proof file, once it is checked
+        self._memory_of = lru_cache(FILES_REMEMBERED)(lambda file: LongMemory())
 
     def forget_models(self) -> None:
         self._checking = Checking(typeset=True)
 
     def notes(self, file: str, text: str, *, with_model: bool) -> Checked:
         try:
-            return self._checking.notes(file, settings_for(Path(file)).given if with_model else None, text)
+            given = settings_for(Path(file)).given if with_model else None
+            return self._checking.notes(file, given, text, self._memory_of(file))
         except UsageError as problem:
             return Checked(file, [error_row(file, problem)], is_notes=True)
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 # In a sentence, these stand for the formulas that it has had so far.
 TERM, STATEMENT = "§", "¶"
 MAX_SENTENCE = 600
+_KEPT = 4096  # sentences, which are met again at each of their steps and after each key
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -121,6 +123,7 @@ def continued(sentence: str, words: str) -> tuple[str, list[str]]:
     return last[-MAX_SENTENCE:], finished
 
 
+@lru_cache(maxsize=_KEPT)
 def stance(sentence: str, after: str = "") -> Stance:
     *earlier, own = _MAIN_CLAUSE.split(sentence)
     # A cue is spent on the first statement after it, unless "and" or a comma carries it on.
@@ -166,6 +169,7 @@ def goes_on(sentence: str) -> bool:
     return bool(_GOES_ON.match(sentence))
 
 
+@lru_cache(maxsize=_KEPT)
 def releases(words: str) -> bool:
     """Whether the words leave the case that was supposed."""
     return bool(_RELEASES.search(words))

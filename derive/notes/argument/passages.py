@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass, field, replace
 
 from derive.notes.argument import cues
 from derive.notes.inference.names import Names
+from derive.notes.memory.recalling import Memory
 from derive.notes.source.blocks import ASIDE
+from derive.notes.source.notes import Notes
 from derive.notes.source.structure import Begin, Break, Directive, End, Formula, Gap, Heading, Piece, Prose
 from derive.notes.syntax.clauses import Clause, Side, clauses, hidden_relation
 from derive.notes.syntax.tokens import Unread, tokens
@@ -29,6 +31,7 @@ class Passage:
     finished: list[str] = field(default_factory=list)  # the sentences that ended since the last formula
     thought: int = 0  # counts sentences, but not those that go on with "then" or "in this case"
     marks: list[tuple[int, int, str]] = field(default_factory=list)  # the spans that "skip" or "assume" is about
+    offset: Callable[[int], int] = int  # in the text, of a place in its clauses
 
     @property
     def states(self) -> bool:
@@ -39,7 +42,7 @@ class Passage:
         return (self.formula.start, self.formula.end, "skip") in self.marks
 
     def mark(self, at: int) -> str | None:
-        return next((verb for start, end, verb in self.marks if start <= at <= end), None)
+        return next((verb for start, end, verb in self.marks if start <= self.offset(at) <= end), None)
 
 
 @dataclass
@@ -91,16 +94,16 @@ def learn_words(layout: list[Piece], names: Names) -> None:
     )
 
 
-def passages(text: str, layout: list[Piece], words: Container[str]) -> list[Part]:
-    gatherer = _Gatherer(text, words)
+def passages(notes: Notes, layout: list[Piece], words: Container[str]) -> list[Part]:
+    gatherer = _Gatherer(notes, words)
     for piece in layout:
         gatherer.add(piece)
     return gatherer.found
 
 
 class _Gatherer:
-    def __init__(self, text: str, words: Container[str]) -> None:
-        self.text, self.words = text, words
+    def __init__(self, notes: Notes, words: Container[str]) -> None:
+        self.notes, self.text, self.words = notes, notes.text, words
         self.found: list[Part] = []
         self.sentence, self.thought, self.off = "", 0, False
         self.interrupted: list[tuple[str, int]] = []  # the sentences that captions and footnotes stand in
@@ -159,29 +162,38 @@ class _Gatherer:
     def formula(self, formula: Formula) -> None:
         finished = self.hear(formula.before)
         self.thought += not self.sentence.strip() and not formula.display
-        passage = Passage(formula, _clauses(formula, self.words), self.sentence, finished, self.thought)
+        passage = Passage(formula, self.clauses(formula), self.sentence, finished, self.thought)
+        passage.offset = self.notes.offset
         passage.marks = list(_marks(self.text, self.waiting, passage))
         self.waiting = [] if passage.states or formula.display or formula.trouble else self.waiting
         if self.last and passage.clauses:
-            _run_on(self.last, passage, self.touching)
+            _run_on(self.last, passage, self.touching, self.notes.memory)
         self.sentence += cues.STATEMENT if passage.states else cues.TERM
         if _FULL_STOP.search(formula.tex[-80:]):
             self.sentence = formula.after = ""
         self.found.append(passage)
         self.last, self.touching = passage, True
 
+    def clauses(self, formula: Formula) -> list[Clause]:
+        holes = {at - formula.start: what for at, what in formula.holes.items()}
+        address = self.notes.address(formula.start, formula.end)
+        split, trouble = self.notes.memory.recall(_clauses, formula.tex, address, holes, formula.trouble, self.words)
+        formula.trouble = trouble
+        return list(split)
 
-def _clauses(formula: Formula, words: Container[str]) -> list[Clause]:
+
+def _clauses(
+    tex: str, address: int, holes: dict[int, str], trouble: str | None, words: Container[str]
+) -> tuple[list[Clause], str | None]:
     try:
-        found = tokens(formula.tex, words, formula.start)
+        found = tokens(tex, words, address)
     except Unread as problem:
-        formula.trouble = str(problem)
-        return []
-    found = [token._replace(text=formula.holes[token.at]) if token.at in formula.holes else token for token in found]
+        return [], str(problem)
+    found = [
+        token._replace(text=holes[token.at - address]) if token.at - address in holes else token for token in found
+    ]
     split = clauses(found)
-    if not any(clause.relations for clause in split):
-        formula.trouble = formula.trouble or hidden_relation(found)
-    return split
+    return split, trouble if any(clause.relations for clause in split) else trouble or hidden_relation(found)
 
 
 def _mark_line(text: str, directive: Directive, found: list[Part]) -> None:
@@ -203,25 +215,27 @@ def _marks(text: str, waiting: list[Directive], passage: Passage) -> Iterator[tu
             yield directive.at, text.find("\n", text.find("\n", directive.at) + 1), directive.words
 
 
-def _run_on(last: Passage, passage: Passage, touching: bool) -> None:
+def _run_on(last: Passage, passage: Passage, touching: bool, memory: Memory) -> None:
     """A formula that starts with a relation, or follows one that ends with a relation, goes on with that chain."""
     chains = [clause for clause in last.clauses if clause.starts_row and not clause.aside]
-    first = passage.clauses[0]
-    if not chains:
-        return
-    before = chains[-1]
+    first, displays = passage.clauses[0], last.formula.display and passage.formula.display
+    if chains and not (first.sides[0].tokens and chains[-1].sides[-1].tokens):
+        passage.clauses[0] = memory.recall(_resumed, chains[-1], first, touching, displays)
+
+
+def _resumed(before: Clause, first: Clause, touching: bool, displays: bool) -> Clause:
     dangling = bool(before.relations) and not before.sides[-1].tokens
-    if not first.sides[0].tokens and (touching or (last.formula.display and passage.formula.display)):
+    if not first.sides[0].tokens and (touching or displays):
         source = before.sides[-1 - dangling]
         for at in reversed(range(len(before.relations) - dangling)):
             if before.relations[at].text not in ("sim", "iid"):
                 break
             source = before.sides[at]
-        first.sides[0] = Side(
-            source.tokens, source.doubt if touching else "the words before it may change its left side"
+        left = Side(source.tokens, source.doubt if touching else "the words before it may change its left side")
+        return replace(first, sides=[left, *first.sides[1:]], resumed=True)
+    if dangling and touching:
+        left = Side(before.sides[-2].tokens, before.sides[-2].doubt)
+        return replace(
+            first, sides=[left, *first.sides], relations=[before.relations[-1], *first.relations], resumed=True
         )
-        first.resumed = True
-    elif dangling and touching:
-        first.sides.insert(0, Side(before.sides[-2].tokens, before.sides[-2].doubt))
-        first.relations.insert(0, before.relations[-1])
-        first.resumed = True
+    return first

@@ -13,7 +13,7 @@ from derive.check.places import Span
 from derive.notes.argument.rows import Ruling
 from derive.notes.results import NoteStep
 from derive.notes.source.notes import Notes
-from derive.notes.syntax.clauses import Clause, Side
+from derive.notes.syntax.clauses import Clause
 from derive.notes.syntax.grammar import NOWHERE, Place
 
 # What a token leaves out before it: the opening of a font, or the size of a bracket.
@@ -44,34 +44,36 @@ class Reporter:
         self.steps: list[tuple[int, NoteStep]] = []  # each with its place in the text
 
     def line(self, at: int) -> int:
-        return self.notes.spot(at).line
+        return self.notes.spot(self.notes.offset(at)).line
 
-    def report(self, at: int, ruling: Ruling, clause: Clause | None = None) -> None:
+    def report(self, place: int, ruling: Ruling, clause: Clause | None = None) -> None:
         stop_if_cancelled()
+        at = self.notes.offset(place)
         step = NoteStep(*self.notes.spot(at), ruling.verdict, ruling.message, [*ruling.warnings], self.notes.cell(at))
         step.repair, step.directive, step.shapes = ruling.repair, ruling.directive, dict(ruling.shapes or {})
         step.rests_on = list(ruling.lines)
         if ruling.verdict == "unread":
             step.cause = ruling.cause or next(cause for words, cause in _CAUSES if re.search(words, ruling.message))
         if clause is not None:
-            self._place(step, at, clause)
+            self._place(step, place, clause)
         self.steps.append((at, step))
 
-    def _place(self, step: NoteStep, at: int, clause: Clause) -> None:
-        link = next((k for k, sign in enumerate(clause.relations) if sign.at == at), None)
+    def _place(self, step: NoteStep, place: int, clause: Clause) -> None:
+        link = next((k for k, sign in enumerate(clause.relations) if sign.at == place), None)
         if link is None:
             return
-        left, right = (self.whole(_place_of(side)) for side in clause.sides[link : link + 2])
+        at = self.notes.offset(place)
+        left, right = (self.whole(side.place) for side in clause.sides[link : link + 2])
         if left and right and at < right[0]:
-            sign = self.notes.text[at : clause.relations[link].end]
+            sign = self.notes.text[at : self.notes.offset(clause.relations[link].end)]
             sign = sign if sign.count("{") == sign.count("}") else "="
             parts = (self.notes.text[slice(*left)], sign, self.notes.text[slice(*right)])
             step.tex = " ".join(_LAYOUT.sub(lambda match: match[1] or " ", " ".join(parts)).split())
             step.span = self.notes.span(at if link or clause.resumed else left[0], right[1])
 
     def whole(self, place: Place) -> Place | None:
-        """With the braces and fonts that belong to it; None if it starts or ends inside another's."""
-        text, (start, end) = self.notes.text, place
+        """With the braces and fonts that belong to it, as offsets; None if it starts or ends inside another's."""
+        text, start, end = self.notes.text, self.notes.offset(place[0]), self.notes.offset(place[1])
         if place == NOWHERE or start >= end:
             return None
         depth = lowest = 0
@@ -108,8 +110,3 @@ class Reporter:
             fault = f"{type(problem).__name__}: {problem}"
             message = f"derive itself failed here ({fault}); DERIVE_TRACEBACK=1 shows where."
             self.report(at, Ruling("unread", message, cause="a fault in derive"))
-
-
-def _place_of(side: Side) -> Place:
-    placed = [token for token in side.tokens if token.end]
-    return (min(token.at for token in placed), max(token.end for token in placed)) if placed else NOWHERE

@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from derive.notes.argument.passages import Passage
 from derive.notes.local.expressions import Expr, moment, name, number, relation
 from derive.notes.local.reading import Reader
+from derive.notes.syntax.clauses import Clause
 from derive.notes.syntax.grammar import Syntax, flat, parse
 from derive.notes.syntax.properties import properties
 from derive.notes.syntax.tokens import Unread, tokens
 
+BEFORE, AFTER = 3, 4  # formulas, which the words about one may reach over
 # A formula stands in the text as its number between these.
 _FORMULA = r"⟦\d+⟧"
 _NOT_ADJECTIVES = (
@@ -67,11 +69,21 @@ class Description(NamedTuple):
     properties: list[str]
 
 
+@dataclass(frozen=True)
+class Neighbour:
+    """All of a formula that a description may use."""
+
+    before: str
+    clauses: tuple[Clause, ...]
+    after: str
+    states: bool
+
+
 class Descriptions:
-    def __init__(self, passages: Sequence[Passage], reader: Reader) -> None:
+    def __init__(self, passages: Sequence[Neighbour], reader: Reader) -> None:
         self.passages, self.reader = passages, reader
-        pieces = [f"{' '.join(each.formula.before[-120:].split())} ⟦{number}⟧" for number, each in enumerate(passages)]
-        self.pieces = [*pieces, " ".join(passages[-1].formula.after[:120].split()) if passages else ""]
+        pieces = [f"{' '.join(each.before[-120:].split())} ⟦{number}⟧" for number, each in enumerate(passages)]
+        self.pieces = [*pieces, " ".join(passages[-1].after[:120].split()) if passages else ""]
 
     def of(self, number: int) -> Iterator[Description]:
         clauses = self.passages[number].clauses
@@ -137,8 +149,10 @@ class Descriptions:
         return self.reader.read(written[0].sides[0].syntax)
 
     def around(self, number: int) -> tuple[str, str]:
-        before = " ".join(self.pieces[max(number - 3, 0) : number + 1]).rpartition("⟦")[0]
-        return before[-130:].replace("⟧ ,", "⟧,"), " ".join(self.pieces[number + 1 : number + 5]).replace("⟧ ,", "⟧,")
+        before = " ".join(self.pieces[max(number - BEFORE, 0) : number + 1]).rpartition("⟦")[0]
+        return before[-130:].replace("⟧ ,", "⟧,"), " ".join(self.pieces[number + 1 : number + 1 + AFTER]).replace(
+            "⟧ ,", "⟧,"
+        )
 
     def in_a_space(self, letters: Syntax, space: Syntax) -> Iterator[Description]:
         base, script = space.args if space.kind == "sup" else (space, None)

@@ -20,9 +20,10 @@ property                    a term                      a predicate of the langu
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 
+from derive.notes.memory.forms import Written
 from derive.notes.syntax.grammar import NOWHERE, Place
 
 ATOMS = ("name", "call", "opaque")
@@ -31,7 +32,7 @@ BINDERS = (*COUNTED, "integral")
 INDICES = frozenset("ijklmst")
 
 
-class Expr:
+class Expr(Written):
     def __init__(self, op: str, args: Sequence[Expr] = (), text: str = "", place: Place = NOWHERE) -> None:
         self.op, self.args, self.text, self.place = op, tuple(args), text, place
         self.bold = False
@@ -43,6 +44,17 @@ class Expr:
 
     def __repr__(self) -> str:
         return self.key
+
+    def form(self, placed: bool) -> Hashable:
+        return (self.key, self._fonts, self._places) if placed else (self.key, self._fonts)
+
+    @cached_property
+    def _fonts(self) -> str:
+        return "-b"[self.bold] + "".join([arg._fonts for arg in self.args])
+
+    @cached_property
+    def _places(self) -> tuple[int, ...]:
+        return (*self.place, *[end for arg in self.args for end in arg._places])
 
     def with_args(self, args: Sequence[Expr]) -> Expr:
         if len(args) == len(self.args) and all(new is old for new, old in zip(args, self.args, strict=True)):

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from itertools import chain
+from operator import attrgetter
 
 from derive.notes.local.expressions import INDICES, Expr, name
+from derive.notes.memory.forms import Forms, Stated
 
 MAX_FACTS = 400
 _DENSITIES = ("p", "f", "q", "P", "pi")
 
 
 @dataclass(eq=False)
-class Fact:
+class Fact(Stated):
     statement: Expr
     line: int
     defines: Expr | None = None
@@ -27,6 +30,19 @@ class Fact:
     checked: bool = False
     ahead: bool = False  # the sentence of the step gives it later
     rests_on: frozenset[Fact] = frozenset()
+
+    def content(self) -> Sequence[object]:
+        """All that the search for a proof may read of it."""
+        return *_settled(self), bool(self.rests_on), self.bodies
+
+    @cached_property
+    def digest(self) -> int:
+        """Of all but its extent and its bodies, which alone may change once it has been stated."""
+        return hash((Forms(placed=False).of(_settled(self)), *sorted(each.digest for each in self.rests_on)))
+
+
+_OF_ITS_EXTENT = ("line", "section", "depth", "thought")
+_settled = attrgetter(*(each.name for each in fields(Fact) if each.name not in (*_OF_ITS_EXTENT, "bodies", "rests_on")))
 
 
 def is_log_of_function(expr: Expr) -> bool:
@@ -66,6 +82,11 @@ class Facts:
         self.hypotheses: list[Fact] = []
         self._definitions: dict[str, list[Fact]] = {}
         self._passing = False  # some may end with their sentence
+
+    def digest(self) -> int:
+        definitions = list(chain.from_iterable(self._definitions.values()))
+        bodies = [[body.form(placed=False) for body in fact.bodies] for fact in definitions]
+        return hash((*[fact.digest for fact in self.hypotheses + definitions], *map(tuple, bodies)))
 
     def hide(self, left: Expr, at: Fact) -> Fact:
         """The name has a new meaning, which has not been read so far."""

@@ -11,6 +11,7 @@ from derive.notes.local.kinds import ARRAY_SIGNS, FIRM, KINDS, MATRIX, SCALAR, C
 from derive.notes.local.terms.axes import Misfit
 from derive.notes.local.terms.building import Builder
 from derive.notes.local.terms.symbols import Reading
+from derive.notes.memory.questions import one_question
 from derive.notes.syntax.spellings import GREEK
 
 MAX_TRIES = 40
@@ -45,6 +46,7 @@ def _choices(expr: Expr) -> Iterator[Expr]:
             yield from (atom for limit in part.args[2:] for atom in limit.atoms)
 
 
+@one_question
 def fitted_kinds(
     statements: Sequence[Expr], evidence: Evidence, at: Position, settled: Mapping[str, int], tries: int = MAX_TRIES
 ) -> dict[str, int] | None:

@@ -14,7 +14,6 @@ from derive.notes.argument.rows import Ruling
 from derive.notes.local.expressions import Expr
 from derive.notes.local.facts import Fact, Facts, as_definition
 from derive.notes.local.fitting import is_about_chance
-from derive.notes.local.indices import broken_pattern, idle_index
 from derive.notes.local.judging import Judge
 from derive.notes.local.links import Link, is_range
 from derive.notes.local.roles import Setting
@@ -82,6 +81,7 @@ class Follower:
 
     def formula(self, passage: Passage) -> None:
         formula, links = passage.formula, self.survey.links[passage]
+        self.survey.evidence.move_on()
         if passage.thought != self.thought and "caption" not in self.blocks:
             self.thought = passage.thought
             self.facts.end_sentence()
@@ -106,10 +106,8 @@ class Follower:
             self.reporter.report(formula.start, Ruling("unread", f"Not read: {cause}."))
 
     def misnumbered(self, passage: Passage) -> Slip | None:
-        sides = [side.syntax for clause in passage.clauses for side in clause.sides[clause.resumed :]]
-        terms = self.survey.terms.get(passage, [])
-        slips = (*map(broken_pattern, sides), *(idle_index(each, terms) for each in terms))
-        return next((slip for slip in slips if slip and not passage.mark(slip.before.place[0])), None)
+        slips = self.survey.misnumbered.get(passage, [])
+        return next((slip for slip in slips if not passage.mark(slip.before.place[0])), None)
 
     def steps(self, passage: Passage, links: list[Link]) -> None:
         judge: Judge | None = None

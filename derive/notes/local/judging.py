@@ -5,27 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from derive.notes.argument.context import granted
 from derive.notes.argument.rows import Ruling
-from derive.notes.local.expressions import Expr, number, relation
+from derive.notes.local.expressions import Expr, relation
 from derive.notes.local.facts import Facts, as_definition, is_definable
+from derive.notes.local.fitting import fitted_kinds
 from derive.notes.local.kinds import Evidence
 from derive.notes.local.links import Link
-from derive.notes.local.proving import Proof, Prover
-from derive.notes.local.repairs import Excuse, Repairer
+from derive.notes.local.repairs import Excuse
 from derive.notes.local.roles import Chain, Role, Setting
-from derive.notes.local.slips import SHAPES, Slip
+from derive.notes.local.slips import Slip
+from derive.notes.local.trial import Proved, Step, Unproved, reshaped, tried
 from derive.notes.local.unfolding import Unfolder
 from derive.notes.local.wording import Wording
 
 _UNKNOWN = Excuse("it may rest on something that was not read")
 _ILL_FITTING = Ruling("unread", "Its shapes do not fit, as the notes use its letters.", cause="shapes that do not fit")
-
-
-def _smallest_misfit(expr: Expr, prover: Prover) -> Expr:
-    """The cell of a matrix that does not fit on its own, if there is one: others may have the same slip."""
-    cells = (cell for part in expr.parts if part.op == "row" for cell in part.args if cell.op == "mul")
-    return next((cell for cell in cells if prover.kinds(cell) is None), expr)
 
 
 class Judge:
@@ -35,6 +29,7 @@ class Judge:
         """`before` judged the link before it in its chain."""
         self.link, self.setting, self.facts, self.evidence = link, setting, facts, evidence
         self.wording, self.before, self.role = wording, before, Role(link, setting, facts)
+        self.memory = wording.source.notes.memory
         self.is_equality = link.sign.text in ("eq", "define", "impose")
         self.chain: Chain = replace(before.chain) if before and self.is_equality else Chain(link.left)
         self.statement = link.statement  # as repaired, once it is; None if its shapes do not fit
@@ -46,7 +41,7 @@ class Judge:
         self.verdict, right = ruling.verdict, self.link.right
         if not self.is_equality:
             self.chain.start = right
-        elif self.statement is None and self.chain.defined and right and self.prover(right).kinds(right) is not None:
+        elif self.statement is None and self.chain.defined and right and self.kinds(right) is not None:
             self.chain.add_body(right, frozenset(), self.facts)
         return ruling
 
@@ -58,64 +53,57 @@ class Judge:
         if goal is None:
             self.lose_meaning()
             return Ruling("unread", f"Not read: {self.link.trouble}.")
-        prover = self.prover(goal)
-        kinds = prover.kinds(goal)
-        if kinds is None and (other := self.link.otherwise) and (kinds := prover.kinds(other)) is not None:
+        kinds = self.kinds(goal)
+        if kinds is None and (other := self.link.otherwise) and (kinds := self.kinds(other)) is not None:
             goal = self.statement = other
         if kinds is None:
             self.statement = None
             self.lose_meaning()
-            return self.ill_fitting(prover, goal)
+            return self.ill_fitting(goal)
         self.evidence.note_kinds(goal, kinds, self.setting.at)
-        ruling = (
-            self.fitting(prover, goal, kinds)
-            if self.setting.wanted and not self.setting.marked
-            else self.unproved(goal)
+        ruling = self.fitting(goal, kinds) if self.setting.wanted and not self.setting.marked else self.unproved(goal)
+        shapes = self.memory.recall(
+            Wording.shapes, self.wording, goal, kinds, self.evidence, self.setting.at, placed=True
         )
-        return ruling._replace(shapes=self.wording.shapes(goal, kinds, self.evidence, self.setting.at))
+        return ruling._replace(shapes=shapes)
 
-    def prover(self, goal: Expr) -> Prover:
-        return Prover(Unfolder(self.facts, self.role.nearby(goal)), self.evidence, self.setting.at)
+    def kinds(self, expr: Expr) -> dict[str, int] | None:
+        return self.memory.recall(fitted_kinds, [expr], self.evidence, self.setting.at, {})
+
+    def unfolder(self, goal: Expr) -> Unfolder:
+        return Unfolder(self.facts, self.role.nearby(goal))
 
     def lose_meaning(self) -> None:
         left = self.link.left
         if self.link.head and self.is_equality and left and is_definable(left):
             self.chain.defined = self.facts.hide(left, self.setting.fact)
 
-    def fitting(self, prover: Prover, goal: Expr, kinds: Mapping[str, int]) -> Ruling:
-        if proof := prover.prove(goal, kinds) or self.by_its_law(prover):
-            return self.proved(goal, proof)
-        if (mended := self.from_repaired(goal)) and (found := prover.kinds(mended)) is not None:
-            if prover.prove(mended, found):
-                self.chain.remember(mended, self.role, None)
-                line = self.before and self.before.slip
-                return Ruling("undecided", f"Its left side has the slip of line {line}, and its right side does not.")
-            goal, kinds = mended, found
-        repairer = Repairer(prover, goal, left_too=not self.before or self.before.verdict in ("unread", "assumed"))
-        repairer.only_transposes = self.role.restates_from_afar(goal)
-        if self.role.may_be_doubted(goal) and (slip := repairer.repair(kinds, self.link.otherwise)):
-            return self.doubtful(slip)
-        if self.role.definition(goal) and not self.setting.stance.denied and (slip := repairer.of_stated_shapes(kinds)):
-            return self.doubtful(slip)
-        return self.unproved(goal, repairer.excuse, repairer.holds_on_an_example)
+    def fitting(self, goal: Expr, kinds: Mapping[str, int]) -> Ruling:
+        before, mended = self.before.verdict if self.before else "unread", self.from_repaired(goal)
+        law, left_too = self.link.law if before == "proved" else None, before in ("unread", "assumed")
+        step = Step(goal, kinds, law, mended, self.link.otherwise, left_too, self.setting.stance.denied)
+        outcome = self.memory.recall(tried, step, self.role, self.unfolder(goal), self.evidence, self.setting.at)
+        if isinstance(outcome, Proved):
+            return self.proved(goal, outcome)
+        if isinstance(outcome, Unproved):
+            return self.unproved(mended if mended and outcome.mended else goal, outcome.excuse, outcome.holds)
+        if isinstance(outcome, Slip):
+            return self.doubtful(outcome)
+        self.chain.remember(outcome.mended, self.role, None)
+        line = self.before and self.before.slip
+        return Ruling("undecided", f"Its left side has the slip of line {line}, and its right side does not.")
 
-    def by_its_law(self, prover: Prover) -> Proof | None:
-        law = self.link.law
-        kinds = prover.kinds(law) if law and self.before and self.before.verdict == "proved" else None
-        return prover.prove(law, kinds) if law and kinds else None
-
-    def ill_fitting(self, prover: Prover, goal: Expr) -> Ruling:
-        """Each side is mended on its own, since both may have the slip."""
+    def ill_fitting(self, goal: Expr) -> Ruling:
         if self.link.doubt or self.setting.stance.denied or not self.setting.wanted:
             return _ILL_FITTING
-        faulty = [side for side in goal.args[:2] if goal.op == "relation" and prover.kinds(side) is None]
+        faulty = [side for side in goal.args[:2] if goal.op == "relation" and self.kinds(side) is None]
         if faulty == [goal.args[0]] and self.before:
             slip = self.before.slip
             return Ruling("undecided", f"Its left side has the slip of line {slip}.") if slip else _ILL_FITTING
-        repairer = Repairer(prover, goal, left_too=True)
-        if len(faulty) < 2 and (found := repairer.of_shapes(goal)) and (faulty or found.kind != SHAPES):
+        found, whole = self.memory.recall(reshaped, goal, faulty, self.unfolder(goal), self.evidence, self.setting.at)
+        if found and whole:
             return self.doubtful(found)
-        if faulty and (found := repairer.of_shapes(relation("eq", _smallest_misfit(faulty[-1], prover), number(0)))):
+        if found:
             self.slip = self.setting.fact.line
             return self.wording.doubted(found)
         return _ILL_FITTING
@@ -133,7 +121,7 @@ class Judge:
         self.chain.remember(slip.whole, self.role, None)
         return self.wording.doubted(slip)
 
-    def proved(self, goal: Expr, proof: Proof) -> Ruling:
+    def proved(self, goal: Expr, proof: Proved) -> Ruling:
         self.chain.remember(goal, self.role, proof.facts)
         lines = sorted({fact.line for fact in proof.facts})
         if not proof.facts and "stack" in goal.ops and (defined := as_definition(goal)):
@@ -143,7 +131,7 @@ class Judge:
             if not fact.checked and (fact.defines is None or fact.defines.key == goal.args[0].key):
                 return Ruling("assumed", f"It repeats line {fact.line}.", lines=lines)
         message = f"It follows from line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}." if lines else ""
-        return Ruling("proved", message, granted(proof.granted), lines=lines)
+        return Ruling("proved", message, proof.warnings, lines=lines)
 
     def unproved(self, goal: Expr, excuse: Excuse | None = None, holds: bool = False) -> Ruling:
         defined, imposed = self.role.definition(goal), self.role.is_imposed(goal, self.chain.start)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_left, insort
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from derive.notes.local.expressions import INDICES, Expr
+from derive.notes.memory.forms import Forms, leaves
+from derive.notes.memory.questions import Source, position
 
 SCALAR, COLUMN, MATRIX, ROW = KINDS = range(4)
 FIRM = 5.0  # a reading that costs this much goes against the text
@@ -29,40 +31,50 @@ _OPERATOR_LETTERS = frozenset("ABDGHMPQRSUVWXZ")  # the other capitals are often
 _ERRORS = ("epsilon",)
 
 
+@position
 class Position(NamedTuple):
     formula: int
     section: int
 
 
-class Evidence:
+class Evidence(Source):
+    """What it says of an atom depends only on what was noted of atoms with the same letter."""
+
     def __init__(self) -> None:
         self._uses: dict[str, dict[str, list[Position]]] = defaultdict(lambda: defaultdict(list))
         self._sizes: dict[str, list[tuple[Position, tuple[Expr, ...]]]] = defaultdict(list)
         self._costs: dict[tuple[str, bool, bool, Position], Costs] = {}
+        self._fitted: list[tuple[Expr, str, Position]] = []  # in the formula at hand
+        self._digests: Counter[str] = Counter()  # of all that has been noted, by letter
+
+    def topics(self, arguments: Sequence[Any]) -> Iterator[str]:
+        exprs = (each for each in leaves(arguments) if isinstance(each, Expr))
+        return (part.letter for each in exprs for part in each.walk())
+
+    def state(self, topics: Sequence[str], here: object, exact: bool) -> Hashable:
+        return here, *map(self._digests.get, topics)
 
     def note(self, atom: Expr, use: str, at: Position) -> None:
+        self._digests[atom.letter] += hash((atom.key, atom.bold, use, at))
         for key, _ in _relatives(atom)[:2]:
             insort(self._uses[key][use], at)
 
     def note_sizes(self, atom: Expr, sizes: tuple[Expr, ...], at: Position) -> None:
         insort(self._sizes[atom.key], (at, sizes), key=itemgetter(0))
+        self._digests[atom.letter] += hash((self._digests[atom.letter], Forms(placed=True).of((atom, sizes))))
         self.note(atom, "sized", at)
-
-    def note_uses(self, expr: Expr, at: Position) -> None:
-        arrays = among_arrays(expr)
-        for part in expr.walk():
-            for factor in part.args if arrays and part.op == "mul" else ():
-                if factor.op == "name" and factor.text in _OPERATOR_LETTERS:
-                    self.note(factor, "capital factor", at)
-            for atom, use in _uses(part):
-                if atom.is_atom and (arrays or use != "last factor"):
-                    self.note(atom, use, at)
 
     def note_kinds(self, expr: Expr, kinds: Mapping[str, int], at: Position) -> None:
         """Only an array says something: almost any formula fits if its letters are numbers."""
         for atom in {atom.key: atom for atom in expr.atoms}.values():
             if kinds[atom.key] in (COLUMN, ROW):
-                self.note(atom, f"fitted {kinds[atom.key]}", at)
+                self._fitted.append((atom, f"fitted {kinds[atom.key]}", at))
+
+    def move_on(self) -> None:
+        """The kinds that fitted one formula bear on those after it."""
+        for each in self._fitted:
+            self.note(*each)
+        self._fitted, self._costs = [], {}
 
     def sizes(self, atom: Expr, at: Position) -> tuple[Expr, ...]:
         """As last stated, in a sentence that may end after the step."""
@@ -139,6 +151,15 @@ def _prior(atom: Expr, among_arrays: bool) -> Costs:
     if not capital:
         return _SMALL
     return _CAPITAL if among_arrays and not any(arg.key in ("i", "t") for arg in atom.args) else _PLAIN_CAPITAL
+
+
+def uses_in(expr: Expr) -> Iterator[tuple[Expr, str]]:
+    arrays = among_arrays(expr)
+    for part in expr.walk():
+        for factor in part.args if arrays and part.op == "mul" else ():
+            if factor.op == "name" and factor.text in _OPERATOR_LETTERS:
+                yield factor, "capital factor"
+        yield from ((atom, use) for atom, use in _uses(part) if atom.is_atom and (arrays or use != "last factor"))
 
 
 def among_arrays(expr: Expr) -> bool:

@@ -11,6 +11,7 @@ from derive.notes.local.fitting import is_about_chance
 from derive.notes.local.kinds import Position
 from derive.notes.local.links import Link
 from derive.notes.local.unfolding import core
+from derive.notes.memory.questions import Source
 
 _VAGUE = frozenset(("o", "O", "const", "constant"))
 MAX_DERIVATIVES = 8  # lines that are searched for them
@@ -47,7 +48,7 @@ def _estimates(name: Expr, target: Expr) -> bool:
     return name.key == target.key or (marked and all(each.key in name.letters for each in target.args))
 
 
-class Role:
+class Role(Source):
     def __init__(self, link: Link, setting: Setting, facts: Facts) -> None:
         self.link, self.setting, self.facts = link, setting, facts
 

@@ -3,35 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from derive.notes.argument.passages import Part, Passage, Remark
 from derive.notes.argument.reporting import Reporter
 from derive.notes.inference.definitions import is_name
-from derive.notes.local.descriptions import Description, Descriptions, written_shape
+from derive.notes.local.descriptions import AFTER, BEFORE, Description, Descriptions, Neighbour, written_shape
 from derive.notes.local.expressions import Expr
 from derive.notes.local.factorisations import Factorisations
 from derive.notes.local.families import uncorrelated_sample
 from derive.notes.local.fitting import outside_moments
-from derive.notes.local.kinds import Evidence, Position
+from derive.notes.local.indices import broken_pattern, idle_index
+from derive.notes.local.kinds import Evidence, Position, uses_in
 from derive.notes.local.links import Link, Links
 from derive.notes.local.reading import Reader
+from derive.notes.local.slips import Slip
 from derive.notes.local.usage import Usage
 from derive.notes.source.structure import Heading
+from derive.notes.syntax.clauses import Clause
 
 
 class Survey:
     def __init__(self, reporter: Reporter, parts: list[Part]) -> None:
         self.passages = [part for part in parts if isinstance(part, Passage)]
-        self.usage = Usage(side.syntax for each in self.passages for clause in each.clauses for side in clause.sides)
+        self._memory, self.usage = reporter.notes.memory, Usage(())
+        for passage in self.passages:
+            self.usage.take_in(self._memory.recall(_usage_in, *passage.clauses))
         self.evidence = Evidence()
         self.positions: dict[Passage, Position] = {}
         self.links: dict[Passage, list[Link]] = {}
         self.properties: dict[Passage, list[Expr]] = {}  # that are stated in words, or that a variance has
-        self.terms: dict[Passage, list[Expr]] = {}  # every side that was read
+        self.misnumbered: dict[Passage, list[Slip]] = {}
         self.introduced: dict[str, Position] = {}
         self.factors: dict[Passage, list[tuple[Expr, str]]] = {}  # of a factorisation, each with its property
         self._factorisations = Factorisations()
-        self._descriptions, section = Descriptions(self.passages, Reader(self.usage)), 0
+        self._neighbours = [
+            Neighbour(each.formula.before, tuple(each.clauses), each.formula.after, each.states)
+            for each in self.passages
+        ]
+        section = 0
         for part in parts:
             section += isinstance(part, Heading)
             self._factorisations.hear(_words_of(part))
@@ -42,37 +52,34 @@ class Survey:
                     self._read(part, self.positions[part])
 
     def _read(self, passage: Passage, at: Position) -> None:
-        links = Links(self.usage, passage.clauses)
-        statements = [each for link in links.found if (each := link.statement or link.left)]
-        self.terms[passage] = list(links.terms(passage.clauses))
-        for expr in (*statements, *links.terms([each for each in passage.clauses if not each.relations])):
-            self.evidence.note_uses(expr, at)
-        for statement in statements:
-            for key in statement.keys:
-                self.introduced.setdefault(key, at)
-            for atom in _parameters(statement):
-                self.evidence.note(atom, "fixed", at)
-        described = [*self._descriptions.of(at.formula), *(written_shape(*each) for each in links.reader.shapes)]
+        read = self._memory.recall(_read, passage.clauses, self.usage)
+        for atom, use in read.uses:
+            self.evidence.note(atom, use, at)
+        for key in read.keys:
+            self.introduced.setdefault(key, at)
+        first = max(at.formula - BEFORE, 0)
+        around = self._neighbours[first : at.formula + 1 + AFTER]
+        in_words, stated = self._memory.recall(_said, around, at.formula - first, self.usage)
+        described = [*in_words, *read.shapes]
         self.take_note(described, at)
-        self.links[passage] = links.found
+        self.links[passage], self.misnumbered[passage] = read.links, read.misnumbered
         sentence = f"{passage.sentence} {passage.formula.after[:80]}"
         self.factors[passage] = [
             each
-            for link in links.found
+            for link in read.links
             if link.right and link.sign.text in ("eq", "define") and is_name(link.clause.sides[0].syntax)
             for each in self._factorisations.properties(link.right, sentence)
         ]
         self.properties[passage] = [
             *(_having(*each) for each in self.factors[passage]),
-            *filter(None, map(uncorrelated_sample, (link.statement for link in links.found if link.statement))),
+            *read.samples,
             *(
                 _having(each.subject, word, self.evidence.sizes(each.subject, at))
                 for each in described
                 for word in each.properties
             ),
-            *(_having(variance, "symmetric") for each in statements for variance in _variances(each)),
-            *self._descriptions.independence(at.formula),
-            *self._descriptions.moments(at.formula),
+            *read.symmetric,
+            *stated,
         ]
 
     def take_note(self, described: Iterable[Description], at: Position) -> None:
@@ -81,6 +88,45 @@ class Survey:
                 self.evidence.note(subject, use, at)
             if sizes:
                 self.evidence.note_sizes(subject, sizes, at)
+
+
+class _Read(NamedTuple):
+    """What a formula says without the words around it."""
+
+    links: list[Link]
+    keys: set[str]  # of the atoms in its statements
+    uses: list[tuple[Expr, str]]
+    shapes: list[Description]
+    samples: list[Expr]
+    symmetric: list[Expr]
+    misnumbered: list[Slip]
+
+
+def _usage_in(*clauses: Clause) -> Usage:
+    return Usage(side.syntax for clause in clauses for side in clause.sides)
+
+
+def _read(clauses: list[Clause], usage: Usage) -> _Read:
+    links = Links(usage, clauses)
+    statements = [each for link in links.found if (each := link.statement or link.left)]
+    terms, alone = list(links.terms(clauses)), links.terms([each for each in clauses if not each.relations])
+    uses = [use for expr in (*statements, *alone) for use in uses_in(expr)]
+    uses += [(atom, "fixed") for statement in statements for atom in _parameters(statement)]
+    sides = [side.syntax for clause in clauses for side in clause.sides[clause.resumed :]]
+    return _Read(
+        links.found,
+        {key for statement in statements for key in statement.keys},
+        list({(atom.key, atom.bold, use): (atom, use) for atom, use in uses}.values()),
+        [written_shape(*each) for each in links.reader.shapes],
+        [sample for link in links.found if link.statement and (sample := uncorrelated_sample(link.statement))],
+        [_having(variance, "symmetric") for each in statements for variance in _variances(each)],
+        [slip for slip in (*map(broken_pattern, sides), *(idle_index(each, terms) for each in terms)) if slip],
+    )
+
+
+def _said(around: list[Neighbour], number: int, usage: Usage) -> tuple[list[Description], list[Expr]]:
+    descriptions = Descriptions(around, Reader(usage))
+    return list(descriptions.of(number)), [*descriptions.independence(number), *descriptions.moments(number)]
 
 
 def _words_of(part: Part) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -12,6 +12,8 @@ from derive.notes.local.expressions import INDICES, Expr, joined, moment, name, 
 from derive.notes.local.facts import Fact, Facts, is_definable, is_log_of_function
 from derive.notes.local.families import consequences
 from derive.notes.local.fitting import is_about_chance
+from derive.notes.memory.forms import Forms
+from derive.notes.memory.questions import Source
 
 MAX_ROUNDS = 4  # of putting definitions in
 MAX_HYPOTHESES = 5
@@ -115,10 +117,16 @@ def _family(atom: Expr) -> str:
     return atom.text.lower() if atom.op == "name" else atom.args[0].key if atom.op == "call" else atom.key
 
 
-class Unfolder:
+class Unfolder(Source):
     def __init__(self, facts: Facts, nearby: list[Fact]) -> None:
         """`nearby` are the equations just before the step, which are tried ahead of all other hypotheses."""
         self.facts, self.nearby = facts, nearby
+
+    def state(self, topics: Sequence[str], here: object, exact: bool) -> Hashable:
+        if exact:
+            return None
+        stated = [self.facts.hypotheses.index(fact) for fact in self.nearby if fact in self.facts.hypotheses]
+        return self.facts.digest(), Forms(placed=False).of(self.nearby), *stated
 
     def problems(self, goal: Expr, hypotheses: bool = True) -> Iterator[Problem]:
         start = self.with_derivatives(Problem(goal))

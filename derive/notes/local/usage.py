@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 
+from derive.notes.memory.questions import Source
 from derive.notes.source.structure import Formula, Piece
 from derive.notes.syntax.grammar import BLANK, Syntax, flat, is_transpose, stem
 from derive.notes.syntax.operators import OPERATOR_WORDS
@@ -19,7 +20,12 @@ _SPELT = re.compile(r"(?=.*[aeiou])(?=.*[cdfghlmnprstw].*[cdfghlmnprstw])[a-zA-Z
 _LEFT_SIDE = re.compile(r"(?:^|\\\\)[\s&]*([A-Z]{2,5})(?:_\w|_\{[^{}]*\})?\s*(\([^()]{1,30}\))?\s*&?\s*:?=")
 
 
-def words_in(layout: Iterable[Piece]) -> set[str]:
+class Words(frozenset[str], Source):
+    def state(self, topics: Sequence[str], here: object, exact: bool) -> Hashable:
+        return hash(self)
+
+
+def words_in(layout: Iterable[Piece]) -> Words:
     """Runs of letters that are one name: `wage`, or `SSE` where one of its letters never stands alone."""
     formulas = [piece.tex for piece in layout if isinstance(piece, Formula)]
     bare = [_NOT_LETTERS.sub(" ", tex) for tex in formulas]
@@ -30,10 +36,10 @@ def words_in(layout: Iterable[Piece]) -> set[str]:
     found.update(word for word, call in sides.items() if not runs.issuperset(word) and (call or len(word) > 2))
     found.update(run for run in runs if re.fullmatch("[RTEM]SS|SS[RTE]|R?MSE|[AB]IC", run))
     found.update(run for tex in bare for run in re.findall(r"(?<![a-zA-Z])[SM]S(?=_)", tex))
-    return found
+    return Words(found)
 
 
-class Usage:
+class Usage(Source):
     def __init__(self, sides: Iterable[Syntax]) -> None:
         self.called: set[str] = set()  # before brackets that only a function would need
         self.multiplied: set[str] = set()  # before another factor, with no brackets
@@ -47,6 +53,13 @@ class Usage:
                 self._limits[index.text].add(part.args[1] if first.text == "1" else BLANK)
             elif part.kind == "sup" and is_transpose(part.args[1]):
                 self.marks[part.args[1].text] += 1
+
+    def take_in(self, other: Usage) -> None:
+        self.called |= other.called
+        self.multiplied |= other.multiplied
+        self.marks.update(other.marks)
+        for index, limits in other._limits.items():
+            self._limits[index] |= limits
 
     def _note_product(self, factors: tuple[Syntax, ...]) -> None:
         for first, second in pairwise(factors):

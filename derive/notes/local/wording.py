@@ -10,6 +10,7 @@ from derive.notes.argument.rows import Ruling
 from derive.notes.local.expressions import Expr
 from derive.notes.local.kinds import Evidence, Position
 from derive.notes.local.slips import INDEX, NUMBERING, PATTERN, RELATION, SHAPES, Slip
+from derive.notes.memory.forms import Written
 from derive.notes.results import NoteRepair
 
 _KINDS = ("number", "column", "matrix", "row")
@@ -22,9 +23,13 @@ _UNPROVED_REPAIRS = {
 _BRACKETED = re.compile(r"(?:\\(?:left|[bB]igg?l?)\s*)?(?:[(\[]|\\\{|\\begin).*(?:[)\]]|\\\}|\\end\{\w+\})", re.S)
 
 
-class Wording:
+class Wording(Written):
     def __init__(self, source: Reporter, transpose: str) -> None:
         self.source, self.transpose = source, transpose
+
+    def form(self, placed: bool) -> str:
+        """The text at a place in a formula never changes: an edited formula has other places."""
+        return self.transpose
 
     def written(self, expr: Expr) -> str:
         place = self.source.whole(expr.place)

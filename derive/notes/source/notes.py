@@ -6,6 +6,7 @@ import os
 from functools import cache
 
 from derive.check.places import Span
+from derive.notes.memory.recalling import NO_MEMORY, SPAN, Memory
 from derive.notes.source.conditionals import Conditionals
 from derive.notes.source.defining import Definers
 from derive.notes.source.environments import Environments
@@ -29,6 +30,19 @@ class Notes:
         reader = _Reader(self.files, self.marks, scoped=not main.markdown)
         reader.tex.meanings.update(_prelude())
         self.text, self._origins = reader.whole(main)
+        self.memory: Memory = NO_MEMORY
+        self._starts = {0: 0}
+
+    def address(self, start: int, end: int) -> int:
+        """What the places in this formula are counted from. With a memory, that stays when an edit moves it."""
+        address = self.memory.address(self.text[start:end]) or start
+        if address >= SPAN:
+            self._starts[address // SPAN] = start
+        return address
+
+    def offset(self, place: int) -> int:
+        """In the text, of a place in a formula. An offset is its own."""
+        return self._starts[place // SPAN] + place % SPAN
 
     def spot(self, offset: int) -> Spot:
         return self.files.spot(self._origins[offset])

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from derive.notes.source.standard import DEFINED
-from derive.notes.syntax.grammar import Syntax, parse
+from derive.notes.syntax.grammar import NOWHERE, Place, Syntax, parse
 from derive.notes.syntax.spellings import BETWEEN_FACTORS
 from derive.notes.syntax.tokens import Token, Unread
 
@@ -29,6 +29,11 @@ class Side:
             return parse(self.tokens)
         except Unread as problem:
             return Syntax("unreadable", text=str(problem))
+
+    @cached_property
+    def place(self) -> Place:
+        placed = [token for token in self.tokens if token.end]
+        return (min(token.at for token in placed), max(token.end for token in placed)) if placed else NOWHERE
 
 
 @dataclass(eq=False)
