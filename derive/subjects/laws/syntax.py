@@ -1,6 +1,6 @@
 """Laws and independence; the normal, χ², t and F laws."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from derive.subjects.blocks.syntax import block
@@ -8,11 +8,9 @@ from derive.subjects.kronecker.syntax import vec
 from derive.subjects.laws.samples import identically_distributed, independent_over, need_one_shape
 from derive.subjects.moments.syntax import given_terms
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Node, Symbol, Term, as_term, fitted
+from derive.terms.nodes import Symbol, Term, as_term, fitted
 from derive.terms.notation import OWN, Named, Pattern
-from derive.terms.outcomes import linked
 from derive.terms.registry import BINDERS, DERIVATIVES, LAWS, LawFamily, Predicate, always, unchecked
-from derive.terms.registry import CONDITIONAL as CONDITIONAL_MOMENTS
 from derive.terms.shapes import Misfit, described, need_column, need_scalar
 from derive.terms.statements import All, Ge, Gt, Law, PositiveSemidefinite, Statement, about
 from derive.terms.variables import plain_derivative
@@ -117,26 +115,6 @@ def _conditional(subject: Term, law: Law, *given: Term) -> Statement:
         return Statement("conditional", (subject, law, *given))
     together = given[0] if len(given) == 1 else block([[vec(term)] for term in given])
     return All(Dist(subject - mean, Normal(0, variance)), Independent(subject - mean, together))
-
-
-def need_functions_of_given(conditional: Statement, assumptions: Sequence[Statement]) -> None:
-    """To assume a law with any other random symbol in it would make that a function of what is given, in silence."""
-    _, law, *given = conditional.args
-    equations = [each for each in assumptions if each.op == "eq" and each.random]
-    told = {symbol for each in linked(Statement("independent", tuple(given)), equations) for symbol in each.symbols}
-    told.update(symbol for term in given for symbol in term.symbols)
-    for parameter in law.args:
-        if not _varies_by(parameter) <= told:
-            raise UsageError(f"the parameter {parameter} of a conditional law must be a function of what is given")
-
-
-def _varies_by(term: Node) -> set[Symbol]:
-    if not term.random:
-        return set()
-    if isinstance(term, Symbol):
-        return _varies_by(term.body) if term.kind == "defined" else {term}
-    parts = term.args[term.data :] if term.op in CONDITIONAL_MOMENTS else term.args
-    return {symbol for part in parts for symbol in _varies_by(part)}
 
 
 def _normal_fits(subject: Term, mean: Term, variance: Term) -> None:

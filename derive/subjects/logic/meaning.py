@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from derive.subjects.laws.syntax import need_functions_of_given
 from derive.subjects.logic.guards import guarded
 from derive.subjects.logic.indices import as_restriction, at_arbitrary_values
 from derive.subjects.logic.ties import Move
@@ -54,8 +53,6 @@ class Reader:
         match op:
             case "where" if args[0].op == "all":
                 return self.meaning(All(*(where(part, args[1]) for part in args[0].args)))
-            case "conditional" if self.granted:
-                need_functions_of_given(statement, conjuncts([*self.assumptions, *self.beside], almost_sure=True))
             case "all":
                 # The parts of a conjunction tie symbols for each other.
                 return statement.with_args(tuple(map(self._knowing(args).meaning, args)))
