@@ -125,6 +125,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Checking makes many small objects and few cycles, so frequent collections only cost time.
     gc.set_threshold(15_000 if command == "check" else 2_000_000, 100)
     atexit.register(gc.freeze)  # nor is a last collection of any use
+    # SymPy would load FLINT, which we install for other work. It only has to hold formulas.
+    os.environ.setdefault("SYMPY_GROUND_TYPES", "python")
     from derive.terms.errors import UsageError
 
     try:
