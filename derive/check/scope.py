@@ -41,6 +41,7 @@ class Scope:
         self.citations: tuple[Statement, ...] = ()
         self.facts: list[Statement] = []  # proved and kept, in order
         self.varying: set[tuple[Term, Term]] = set()  # functions already found not to be constant in a variable
+        self._after_a_slip = False  # a wrong line is often carried into the next step
         self._written: dict[Statement, Statement] = {}
         self._meanings: dict[tuple[Statement, bool], tuple[Statement, list[Quantifier]]] = {}
         self._quantified: dict[Statement, list[Quantifier]] = {}  # the assumptions that hold a ForAll
@@ -127,6 +128,7 @@ class Scope:
             outcome, found = _misfit(statement.fault), None
         else:
             outcome, found = self._contest(self.meant(statement), refute, keep)
+        self._after_a_slip = found is not None
         if outcome.verdict == "proved":
             self.facts += [statement] * keep
             self._add_ties(outcome, statement)
@@ -135,7 +137,7 @@ class Scope:
     def _contest(self, meant: Statement, refute: bool, keep: bool) -> tuple[Outcome, Counterexample | None]:
         """A false statement spends all of a search's budget, so the refuter goes before the long search."""
         if refute:
-            with doubting(partial(self._is_plainly_false, meant)):
+            with doubting(partial(self.is_plainly_false, meant), suspect=self._after_a_slip):
                 outcome = self._kernel(meant, keep, FIRST_TRY)
             if outcome.verdict == "proved":
                 return outcome, None
@@ -156,10 +158,10 @@ class Scope:
             outcome = self._by_its_opposite(meant) or outcome
         return outcome, None
 
-    def _is_plainly_false(self, meant: Statement) -> bool:
+    def is_plainly_false(self, meant: Statement, *also_assumed: Statement) -> bool:
         from derive.refute.attack import breaks_at_once
 
-        return bool(within_limits(breaks_at_once, self.stage.assumptions, meant))
+        return bool(within_limits(breaks_at_once, (*self.stage.assumptions, *also_assumed), meant))
 
     def _by_its_opposite(self, meant: Statement) -> Outcome | None:
         """An example of the assumptions may be too large to work the step out on, and still be known to break it."""
@@ -190,7 +192,7 @@ class Scope:
         """As `proves`, for what is more likely false than true."""
         if statement.fault:
             return False
-        with doubting(partial(self._is_plainly_false, self.meant(statement))):
+        with doubting(partial(self.is_plainly_false, self.meant(statement))):
             return self.proves(statement, budget=budget)
 
     def briefly(self, statement: Statement, budget: int) -> Outcome:

@@ -150,8 +150,10 @@ class Search(ABC):
         state.budget -= held
         try:
             yield
-        except Exhausted:
+        except Exhausted as spent:
             state.budget, self.goals.interrupted = 0, True
+            if isinstance(spent, doubt.KnownFalse):
+                raise
         finally:
             state.budget += held
 

@@ -9,16 +9,21 @@ from derive.kernel.polynomials import Exhausted
 PATIENCE = 60  # goals; few true steps open more
 
 
+class KnownFalse(Exhausted):
+    """It ends the whole search, and not just one share of it."""
+
+
 class Doubt:
-    def __init__(self, is_false: Callable[[], bool]) -> None:
+    def __init__(self, is_false: Callable[[], bool], *, suspect: bool) -> None:
         self._is_false, self._goals, self._confirmed = is_false, 0, False
+        self.suspect = suspect  # whether the claim is likely enough to be false that any search is a long shot
 
     def note_goal(self) -> None:
         self._goals += 1
         if self._goals == PATIENCE:
             self._confirmed = self._is_false()
         if self._confirmed:
-            raise Exhausted
+            raise KnownFalse
 
     def lose_patience(self) -> None:
         self._goals = max(self._goals, PATIENCE - 1)
@@ -33,9 +38,14 @@ def before_a_long_shot() -> None:
         doubts.lose_patience()
 
 
+def before_escalating() -> None:
+    if (doubts := current.get()) is not None and doubts.suspect:
+        doubts.lose_patience()
+
+
 @contextmanager
-def doubting(is_false: Callable[[], bool]) -> Iterator[None]:
-    token = current.set(Doubt(is_false))
+def doubting(is_false: Callable[[], bool], *, suspect: bool = False) -> Iterator[None]:
+    token = current.set(Doubt(is_false, suspect=suspect))
     try:
         yield
     finally:

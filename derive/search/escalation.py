@@ -7,6 +7,7 @@ from derive.kernel.gate import Assumed
 from derive.kernel.polynomials import Letter, Poly
 from derive.kernel.rules import absurd, explosion
 from derive.search.base import Search
+from derive.search.doubt import before_escalating
 from derive.search.groebner.completion import complete, resolve_short_overlaps
 from derive.search.hooks import HINT, LAST_RESORT, NEEDS_HINTS, PREPARE
 from derive.search.quotients import cleared
@@ -36,6 +37,7 @@ def escalate(s: Search, claim: Claim) -> Fact | None:
     if _is_about_sizes_alone(s, claim):
         with s.at_effort(1):
             return s.search_for(claim)
+    before_escalating()
     with s.share(0.3):
         s.reconsider(_goal(s, claim).about)
         resolve_short_overlaps(s)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from derive.check.diagnosis.degenerate import warnings_on_step
 from derive.check.diagnosis.moments import exogeneity, moment_conditions
-from derive.check.diagnosis.sequences import right_limit, usual_for_limits
+from derive.check.diagnosis.sequences import right_limit, same_target, usual_for_limits
 from derive.check.diagnosis.slips import Slip, slips
 from derive.check.limits import within_limits
 from derive.check.outcome import Repair
@@ -79,7 +79,7 @@ def _advice(scope: Scope, statement: Statement, found: Counterexample | None) ->
     slip = _slip(scope, statement, found) if (found or statement.fault) and statement.op not in LIMITS else None
     if slip and (simple is None or str(slip.statement.args[-1]) != str(simple)):
         yield Advice(f"With {slip}, it is proved: {slip.statement}.", Repair(slip.statement, slip.before, slip.after))
-    hypothesis = _missing_hypothesis(scope, statement, found) if found else None
+    hypothesis = _missing_hypothesis(scope, statement, found, right) if found else None
     if hypothesis is None and not statement.fault and not (found and exists):
         hypothesis = _first_that_repairs(scope, statement, _missing_moments(scope, statement))
     if hypothesis is not None:
@@ -145,14 +145,27 @@ def _repairs(scope: Scope, statement: Statement) -> bool:
     )
 
 
-def _missing_hypothesis(scope: Scope, statement: Statement, found: Counterexample) -> Statement | None:
+def _missing_hypothesis(
+    scope: Scope, statement: Statement, found: Counterexample, right: Statement | None
+) -> Statement | None:
+    """`right` is the limit as it should be, if the statement is a wrong one."""
     # One that the counterexample meets cannot help.
     candidates = (
         each
         for each in dict.fromkeys(_usual_hypotheses(statement, scope.assumptions))
         if each is not statement and each not in scope.assumptions and not _holds_at(found, each)
     )
-    return _first_that_repairs(scope, statement, candidates)
+    needed = statement if right is None else same_target(statement, right)
+    likely = (each for each in islice(candidates, MAX_HYPOTHESES) if not _is_plainly_not_enough(scope, each, needed))
+    return _first_that_repairs(scope, statement, likely)
+
+
+def _is_plainly_not_enough(scope: Scope, hypothesis: Statement, statement: Statement) -> bool:
+    """Most are not, and an example shows it sooner than a search that fails."""
+    meant, assumed = _meant(scope, statement), _meant(scope, hypothesis)
+    if meant is None or assumed is None or meant.fault or assumed.fault:
+        return False
+    return scope.is_plainly_false(meant, assumed)
 
 
 def _missing_moments(scope: Scope, statement: Statement) -> Iterator[Statement]:

@@ -12,7 +12,7 @@ from derive.subjects.limits.solving import replaced
 from derive.subjects.limits.syntax import Converges
 from derive.subjects.moments.syntax import E
 from derive.terms.nodes import Symbol, Term, walk
-from derive.terms.statements import Eq, Invertible, Law, Ne, PositiveDefinite, Statement
+from derive.terms.statements import All, Eq, Invertible, Law, Ne, PositiveDefinite, Statement
 
 
 def right_limit(scope: Scope, limit: Statement) -> Statement | None:
@@ -25,6 +25,15 @@ def right_limit(scope: Scope, limit: Statement) -> Statement | None:
         if right is not limit and scope.proves(right, budget=FIRST_TRY):
             return right
     return None
+
+
+def same_target(limit: Statement, right: Statement) -> Statement:
+    """What the limit needs, given the right one, since a term has at most one."""
+    stated, found = limit.args[2], right.args[2]
+    if isinstance(stated, Term) and isinstance(found, Term):
+        return Eq(stated, found)
+    is_alike = stated.op == found.op and len(stated.args) == len(found.args)
+    return All(*map(Eq, stated.args, found.args)) if is_alike else limit
 
 
 def _in_own_names(scope: Scope, target: Term | Law, limit: Statement) -> Term | Law:
