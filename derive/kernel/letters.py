@@ -157,6 +157,8 @@ def is_generic(point: Symbol) -> bool:
 def inverse(poly: Poly) -> Poly:
     if not poly:
         return poly.T
+    if letter := alphabet.get().letters.get(("inverse", poly.shape[::-1], (poly,), None)):
+        return letter.poly
     scale, core = factored(poly)
     if not poly.is_scalar and factored(poly.T)[1].sort_key < core.sort_key:
         return inverse_of_transpose(poly)

@@ -4,10 +4,10 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from derive.kernel.facts import Fact
-from derive.kernel.polynomials import constant, factored, monomial
+from derive.kernel.polynomials import Poly, constant, factored, monomial
 from derive.kernel.rules import WHOLE_KINDS, absurd, evident, whole_number
 from derive.search.base import Search
-from derive.search.forms import square_factors
+from derive.search.forms import square_factors, square_letters
 from derive.search.inference import definite_is_invertible, injective_factor, sign_of_inverse, times, two_sided
 
 
@@ -49,6 +49,10 @@ def _record_sign(s: Search, fact: Fact) -> None:
             record(s, rounded)
 
 
+def _is_filed(s: Search, poly: Poly) -> bool:
+    return poly in s.known.injectives and poly not in s.known.incidental
+
+
 def _record_factors(s: Search, fact: Fact) -> None:
     poly = fact.poly
     scale, core = factored(poly)
@@ -57,8 +61,11 @@ def _record_factors(s: Search, fact: Fact) -> None:
     (((mono, _), c),) = scale.terms.items()
     for j, atom in enumerate(mono if poly != monomial(mono[:1]) else ()):
         record(s, injective_factor(fact, monomial(mono[:j] + mono[j + 1 :], c) * core, atom.poly))
-    for left, right in square_factors(poly) if poly.is_square else ():
-        record(s, injective_factor(fact, left, right))
-        record(s, two_sided(injective_factor(two_sided(fact), right.T, left.T)))
+    says_no_more = (letters := square_letters(poly)) and all(_is_filed(s, letter) for letter in letters)
+    for left, right in square_factors(poly) if poly.is_square and not says_no_more else ():
+        if not _is_filed(s, right):
+            record(s, injective_factor(fact, left, right))
+        if not _is_filed(s, left):
+            record(s, two_sided(injective_factor(two_sided(fact), right.T, left.T)))
     if poly.is_square and poly != poly.T and poly.T not in s.known.injectives:
         s.known.injectives[poly.T] = (two_sided(fact), poly.inside)

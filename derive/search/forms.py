@@ -47,6 +47,13 @@ def square_factors(poly: Poly) -> Iterator[tuple[Poly, Poly]]:
     )
 
 
+def square_letters(poly: Poly) -> list[Poly]:
+    """Its factors, if it is one word of square letters."""
+    (mono, word), c = next(iter(poly.terms.items()), (((), ()), 0))
+    is_word = len(poly.terms) == 1 and c == 1 and not mono and all(letter.poly.is_square for letter in word)
+    return [letter.poly for letter in word] if is_word else []
+
+
 def rank_one_update(poly: Poly) -> tuple[Poly, Poly, Poly] | None:
     """A, u and v' with poly = A + uv', where u gathers every column that goes with the row v'."""
     rows: dict[tuple[Letter, ...], Poly] = {}

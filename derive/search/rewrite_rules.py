@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from copy import copy
 from fractions import Fraction
+from itertools import chain
 from typing import NamedTuple, cast
 
 from derive.kernel.facts import Fact, Use
@@ -99,7 +100,7 @@ class Rules:
         self.version = 0
 
     def __iter__(self) -> Iterator[Rule]:
-        return (rule for rules in self.index.values() for rule in rules)
+        return chain.from_iterable(self.index.values())
 
     def copy(self) -> Rules:
         other = copy(self)

@@ -83,7 +83,7 @@ def _restated(s: Search, zero: Fact, *, plain: bool) -> list[Equation]:
         return [Equation(difference(symmetric_part(letter.poly), half), ((), (letter,)))]
     if plain:
         return []
-    scale, core = factored(poly)
+    scale, core = factored(poly) if all(mono for mono, _ in poly.terms) else (constant(1), poly)
     common = next(iter(scale.terms))[0]
     for atom in common:
         if (len(common) > 1 or core.number is None) and (nonzero := s.find(("injective", atom.poly), 1)):
@@ -94,7 +94,7 @@ def _restated(s: Search, zero: Fact, *, plain: bool) -> list[Equation]:
     solved = _solved_for(s, poly)
     if better := RESTATE.first(s, zero, solved):
         return list(map(Equation, better))
-    if solved is None and any(atom in s.basis.units for atom in max(poly.terms, key=term_order)[0]):
+    if solved is None and s.basis.units and any(atom in s.basis.units for atom in max(poly.terms, key=term_order)[0]):
         return [Equation(without_denominators(s, zero), AS_IT_IS)]
     return []
 
@@ -151,8 +151,8 @@ def _urge_to_eliminate(s: Search, letter: Letter, rest: Poly) -> int:
 def _lead(zero: Fact) -> Key | None:
     """The heaviest term; but the longest word, if no other term has it inside a scalar."""
     poly = zero.poly
-    heaviest = max(poly.terms, key=term_order)
-    longest = max(poly.terms, key=lambda key: (len(key[1]), not key[0], term_order(key)))
+    ordered = sorted(poly.terms, key=term_order, reverse=True)
+    heaviest, longest = ordered[0], max(ordered, key=lambda key: (len(key[1]), not key[0]))
     fits = poly.is_scalar or bool(heaviest[1])
     if longest != heaviest and longest[1] and not (longest[0] and fits):
         index = {longest[1][0]: (Rule(zero, longest, forced=True),)}
@@ -164,6 +164,8 @@ def _lead(zero: Fact) -> Key | None:
 def _monic(s: Search, zero: Fact, lead: Key, *, solved: bool) -> Rule:
     """The rule, with what can be divided out of its lead's coefficient divided out."""
     poly, (mono, word) = zero.poly, lead
+    if word and not any(other for other, _ in poly.terms):
+        return Rule(zero, lead, forced=solved)
     kept: tuple[Letter, ...]
     if solved and not word:
         kept = (max(mono, key=lambda atom: (_urge_to_eliminate(s, atom, constant(0)), atom)),)
@@ -200,8 +202,9 @@ def _insert(s: Search, rule: Rule, origin: Equation) -> None:
     index, rules = {rule.head: (rule,)}, list(s.basis.rules)
     alphabet.get().spend((len(rules) + len(s.basis.introduced) + len(s.known.signs)) // 8 + len(rule.fact.poly.terms))
     # A letter whose arguments the rule may change is introduced again when it is next met, and its own rules go.
-    stale = {x for x in s.basis.introduced if rule.letters <= x.inside and x.kind not in OPAQUE and _reaches(index, x)}
-    for old in rules:
+    around = [x for x in s.basis.introduced if rule.letters <= x.inside and x.args and x.kind not in OPAQUE]
+    stale = {x for x in around if _reaches(index, x)}
+    for old in rules if stale else [old for old in rules if rule.letters <= old.letters]:
         overlaps = rule.letters <= old.letters and next(uses_on(old.lead, old.fact.poly.shape, index), None)
         if old.owner in stale and len(old.lead[0] + old.lead[1]) + len(old.letters) > 2:
             s.basis.rules.remove(old)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import Letter, Poly, added, constant, factored, identity, term_order
+from derive.kernel.polynomials import Letter, Poly, added, constant, factored, identity, multiplied, term_order
 from derive.kernel.rules import congruence, evident
 from derive.search.base import Search
-from derive.search.forms import by_left_inverse, rank_one_update, square_factors, two_factors
+from derive.search.forms import by_left_inverse, rank_one_update, square_factors, square_letters, two_factors
 from derive.search.hooks import NEW_LETTER, Hook
 from derive.search.inference import by, injective_factor, injective_product, inverse_cancels, two_sided
 from derive.search.rewrite_rules import AS_IT_IS
@@ -71,6 +71,8 @@ def _new_pseudo_inverse(s: Search, letter: Letter) -> None:
 
 @INVERSE(turn=10)
 def _factor_by_factor(s: Search, poly: Poly, injective: Fact | None) -> Iterator[Poly]:
+    if len(parts := square_letters(poly)) > 2 and all(s.find(("injective", part), 1) for part in parts):
+        yield multiplied(map(inverse, reversed(parts)))
     for left, right in square_factors(poly):
         if s.find(("injective", left), 1) and s.find(("injective", right), 1):
             yield inverse(right) * inverse(left)

@@ -3,22 +3,25 @@
 from derive.kernel import theorems
 from derive.kernel.facts import Fact
 from derive.kernel.letters import inverse
-from derive.kernel.polynomials import Letter, Poly, identity, monomial
+from derive.kernel.polynomials import Key, Letter, Poly, identity, monomial, term_order
 from derive.kernel.rules import evident
 from derive.search.base import Search
 from derive.search.consequences import follow
 from derive.search.equalities import either_way
 from derive.search.escalation import Goal
-from derive.search.forms import by_left_inverse
+from derive.search.forms import by_left_inverse, square_letters
 from derive.search.groebner.equations import take_again
 from derive.search.hooks import EQUALITY, HINT, LEARN, OPAQUE, PREPARE, SOLVABLE
 from derive.search.inference import by, sandwich
 from derive.search.quotients import coefficient
-from derive.search.zeros import cancelled, multiple
+from derive.search.zeros import cancelled, joined, multiple, nothing
 from derive.subjects.inverses import injectivity, penrose  # noqa: F401  (they enter their own tactics)
 from derive.subjects.inverses.rules import solution
 from derive.subjects.inverses.theorems import inverse_is_unique, projection_fixes
 from derive.terms.sizes import ONE
+
+MAX_NESTED = 3
+MAX_TERMS = 8
 
 OPAQUE.update(("null", "solution"))
 SOLVABLE.add("solution")
@@ -37,7 +40,10 @@ def _learn_rank(s: Search, fact: Fact) -> None:
         s.record(by(theorems.tall, fact))
         follow(s, sandwich(evident(identity(poly.shape[0])), poly, fact))
     elif not poly.is_scalar:
-        s.introduce(inverse(s.reduced(poly)))
+        poly = s.reduced(poly)
+        # The inverse of a product of letters is written in theirs, if it is ever needed.
+        for part in square_letters(poly) or [poly]:
+            s.introduce(inverse(part))
 
 
 @LEARN("zero", turn=90)
@@ -91,10 +97,35 @@ def _times_either_denominator(s: Search, poly: Poly) -> Fact | None:
 
 def _times_denominator(s: Search, poly: Poly) -> Fact | None:
     """Multiply on the left by a matrix whose inverse starts a term."""
-    heads = {word[0] for _, word in poly.terms if word and word[0].kind == "inverse" and word[0].poly.is_square}
-    for head in sorted(heads, reverse=True)[:2]:
-        matrix = head.args[0] if head is head.base else head.args[0].T
-        injective = s.find(("injective", matrix), 0)
-        if injective and (fact := s.find(("zero", matrix * poly), s.effort // 2)):
+    for head in sorted({word[0] for _, word in _with_denominators(poly)}, reverse=True)[:2]:
+        injective = _is_invertible(s, head)
+        if injective and (fact := s.find(("zero", injective.poly * poly), s.effort // 2)):
             return cancelled(fact, injective, poly)
     return None
+
+
+def _with_denominators(poly: Poly) -> list[Key]:
+    return [key for key in poly.terms if key[1] and key[1][0].kind == "inverse" and key[1][0].poly.is_square]
+
+
+def _is_invertible(s: Search, head: Letter) -> Fact | None:
+    """Of the matrix that this is the inverse of."""
+    return s.find(("injective", head.args[0] if head is head.base else head.args[0].T), 0)
+
+
+@EQUALITY(turn=19)
+def _without_denominators(s: Search, poly: Poly) -> Fact | None:
+    """An inverse within an inverse takes one multiplication each. Only the heaviest term's is tried."""
+    return _multiplied_out(s, poly, MAX_NESTED) if len(s.goals.open) == 1 else None
+
+
+def _multiplied_out(s: Search, poly: Poly, times: int) -> Fact | None:
+    keys = _with_denominators(poly) if times and len(poly.terms) <= MAX_TERMS else []
+    if not keys or not (injective := _is_invertible(s, max(keys, key=term_order)[1][0])):
+        return None
+    product = injective.poly * poly
+    zero = s.reduction(product) or nothing(product.shape)
+    if rest := product - zero.poly:
+        more = _multiplied_out(s, rest, times - 1)
+        return more and cancelled(joined(zero, more), injective, poly)
+    return cancelled(zero, injective, poly)
