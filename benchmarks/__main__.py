@@ -16,6 +16,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "handout": commands.handout,
     "course": commands.course,
     "chapters": commands.chapters,
+    "sixteen": commands.sixteen,
     "formats": commands.formats,
     "reports": commands.reports,
     "python": commands.python,

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -13,6 +14,12 @@ from benchmarks.table import Row, at_most, memory, ratio, tally
 
 PROOFS = ROOT / "proofs"
 GAUSS_MARKOV, LINEAR_MODEL = PROOFS / "gauss_markov.py", PROOFS / "linear_model.py"
+_FIRST_COURSE = (
+    "simple_regression", "linear_model", "gauss_markov", "ols_distributions", "restricted_least_squares",
+    "hypothesis_tests", "sums_of_squares", "frisch_waugh_lovell", "prediction", "leverage", "maximum_likelihood",
+    "generalised_least_squares", "sandwich_variance", "instrumental_variables", "ridge_regression",
+    "bayesian_regression",
+)  # fmt: skip
 _PRINTINGS = {
     "`.md`": ("-o", "page.md"),
     "`.qmd`": ("-o", "page.qmd"),
@@ -56,8 +63,7 @@ def handout(bench: Bench) -> Iterator[Row]:
 
 def course(bench: Bench) -> Iterator[Row]:
     base, book = bench.side_by_side(IMPORT_SYMPY, derive(PROOFS, "-o", "course.tex"))
-    steps = sum(map(int, re.findall(r"(\d+) proved", book.output)))
-    yield ratio("`derive proofs/ -o course.tex`", book, base, note=f"{steps:,} steps")
+    yield ratio("`derive proofs/ -o course.tex`", book, base, note=_steps(book.output))
     yield memory(book, 200)
     if not bench.quick:
         html, pdf = bench.side_by_side(*(derive(PROOFS, "-o", f"course.{ending}") for ending in ("html", "pdf")))
@@ -75,6 +81,20 @@ def chapters(bench: Bench) -> Iterator[Row]:
     over = ", ".join(f"{name} ({value:.1f})" for name, value in medians.items() if value > 5)
     yield at_most("… of the slowest chapter", max(medians.values()), " ms", 5, over)
     yield at_most("the slowest step", max(every), " s", 1, max(medians, key=lambda name: max(times[name])))
+
+
+def sixteen(bench: Bench) -> Iterator[Row]:
+    for name in _FIRST_COURSE[: 2 if bench.quick else None]:
+        chapter = bench.write(f"sixteen/{name}.py", (PROOFS / f"{name}.py").read_text(encoding="utf-8"))
+    checks = derive("check", bench.write("least.py", handouts.generated(1))), derive("check", chapter.parent)
+    base, start, run = replace(bench, cpu=True).side_by_side(IMPORT_SYMPY, *checks, allowance=15)
+    net = run._replace(seconds=run.seconds - start.seconds)
+    yield ratio("checking 16 chapters, net of start-up, by CPU", net, base, 3.5, note=_steps(run.output))
+
+
+def _steps(report: str) -> str:
+    steps = sum(map(int, re.findall(r"(\d+) proved", report)))
+    return f"{steps:,} steps"
 
 
 def formats(bench: Bench) -> Iterator[Row]:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from statistics import median
 
+from benchmarks.inputs import handouts
 from benchmarks.inputs.cases import Case, read_cases
 from benchmarks.inputs.identities import IDENTITIES, Identity
 from benchmarks.measure import Bench, Unmeasured
@@ -33,11 +34,12 @@ def _speed_up(what: str, pairs: Sequence[tuple[float, float]], goal: float | Non
 
 
 def sympy(bench: Bench) -> Iterator[Row]:
-    true = [case for case in read_cases(bench.cases) if case.truth == "true"][:: 12 if bench.quick else 4]
+    equalities = [case for case in read_cases(bench.cases) if case.truth == "true" and case.claim.startswith("Eq(")]
+    true = [*equalities, *handouts.links(100)][:: 12 if bench.quick else 1]
     stated = list(_per_step(bench, true, min(bench.rounds, 3), with_sympy=True).values())
     ours = [times.pop("derive", None) for times in stated]
     counts = f"derive {sum(map(bool, ours))}, SymPy {sum(map(bool, stated))}"
-    yield Row("true equalities proved", counts, measured=f"SymPy can state {len(stated)} of {len(true)} true cases")
+    yield Row("true equalities proved", counts, measured=f"SymPy can state {len(stated)} of {len(true)}")
     both = [(own, methods) for own, methods in zip(ours, stated, strict=True) if own and methods]
     fastest = [(own[1], min(proving for _, proving in methods.values())) for own, methods in both]
     yield _speed_up("a step that both prove, against SymPy's fastest method for it", fastest, 2)
@@ -46,7 +48,8 @@ def sympy(bench: Bench) -> Iterator[Row]:
     whole = [(sum(own[:2]), min(map(sum, methods.values()))) for own, methods in both]
     yield _speed_up("… counting the time to build the terms", whole)
     simplified = [(own[1], methods["simplify"][1]) for own, methods in both if "simplify" in methods]
-    yield _speed_up("… against `simplify`", simplified)
+    if simplified:
+        yield _speed_up("… against `simplify`", simplified)
 
 
 def _in_singular(bench: Bench, identity: Identity, rounds: int) -> tuple[float, int]:

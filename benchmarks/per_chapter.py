@@ -3,28 +3,38 @@
 import gc
 import json
 import sys
-from itertools import pairwise
 from pathlib import Path
 from time import process_time
+from unittest.mock import patch
 
 from derive import manifest
-from derive.check.commands import Prove, Remark
+from derive.check.commands import Command, Prove, Remark
+from derive.check.findings import Result
+from derive.check.performing.checker import Checker
+from derive.check.performing.dispatch import perform
 from derive.document.files.loading import load
 
 
 def seconds_of_steps(file: str) -> list[float]:
-    handout = load(file)
-    clock = {0: process_time()}
-    if not handout.check(lambda done, _: clock.setdefault(done, process_time())).proved:
-        raise SystemExit(f"{file} is not proved")
-    commands = [task.command for task in handout.namespace.tasks]
-    # A file that asks `fill` for lines has had its first commands checked already.
-    timed = ((commands[done - 1], end - start) for (_, start), (done, end) in pairwise(clock.items()))
-    return [seconds for command, seconds in timed if isinstance(command, Prove | Remark)]
+    """Those too that are checked while the file runs, as the ones before a `doc.fill` are."""
+    times = []
+
+    def timed(checker: Checker, command: Command) -> Result:
+        start = process_time()
+        result = perform(checker, command)
+        if isinstance(command, Prove | Remark) and Path(command.place.file).name == Path(file).name:
+            times.append(process_time() - start)
+        return result
+
+    with patch("derive.check.service.perform", timed):
+        if not load(file).check().proved:
+            raise SystemExit(f"{file} is not proved")
+    gc.collect(0)
+    return times
 
 
 if __name__ == "__main__":
-    gc.set_threshold(2_000_000)
+    gc.disable()  # a collection would be charged to whichever step happened to be running
     for part in ("rules", "theorems", "tactics", "values"):
         manifest.load(part)
     print(json.dumps({Path(file).stem: seconds_of_steps(file) for file in sys.argv[1:]}))

@@ -23,7 +23,7 @@ from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Statement
 from derive.terms.substitute import substitute
 
-SECONDS_A_METHOD = 0.5
+SECONDS_A_METHOD = 0.1
 _METHODS: dict[str, Callable[[Any, Any, Any], Any]] = {
     "doit": lambda left, right, _: _vanishes((left - right).doit()),
     "expand": lambda left, right, _: _vanishes(sympy.expand(left - right)),
@@ -58,7 +58,7 @@ def _stated(case: Case) -> _Stated:
     start = thread_time()
     exec(code, names)
     seconds = thread_time() - start
-    return _Stated(names["_claim"], names["doc"].checked().scope.assumptions, seconds)
+    return _Stated(names["_claim"], tuple(names["doc"].namespace.assumptions), seconds)
 
 
 def _in_derive(case: Case) -> tuple[float, ...] | None:
@@ -151,11 +151,13 @@ def _compare(case: Case, rounds: int, with_sympy: bool) -> dict[str, list[float]
             return None
         entrants |= {method: partial(_in_sympy, method, terms, known) for method in _METHODS}
     # The first round finds who succeeds, and pays for imports.
-    runs: dict[str, list[tuple[float, ...]]] = {name: [] for name, entrant in entrants.items() if entrant()}
-    for _ in range(rounds):
+    first = {name: times for name, entrant in entrants.items() if (times := entrant())}
+    runs: dict[str, list[tuple[float, ...]]] = {name: [] for name in first}
+    # A case that only one side proves is counted, and its time is not used.
+    for _ in range(rounds if len(runs) > 1 or not with_sympy else 0):
         for name, own in runs.items():
             own += filter(None, [entrants[name]()])
-    return {name: [median(part) for part in zip(*own, strict=True)] for name, own in runs.items() if own}
+    return {name: [median(part) for part in zip(*own or [first[name]], strict=True)] for name, own in runs.items()}
 
 
 def main() -> None:

@@ -16,6 +16,15 @@ def test_a_generated_handout_has_as_many_proved_steps_as_were_asked_for(inputs, 
     assert [row["verdict"] for row in rows] == ["proved"] * 50
 
 
+def test_the_links_of_a_generated_handout_are_its_equalities(inputs):
+    handouts = inputs("handouts")
+    links = list(handouts.links(10))
+    assert len(links) == handouts.generated(10).count(".eq(")
+    for link in links:
+        exec(link.source, names := {})
+        assert names["doc"].check().proved, link.claim
+
+
 @pytest.mark.parametrize("ending", [".md", ".tex"])
 def test_generated_notes_are_read_whole(inputs, workspace, ending):
     pages = inputs("pages")

@@ -1,11 +1,13 @@
 """Proof files: long ones, ones with slips, and ones past the limits."""
 
+import ast
 import re
+from collections.abc import Iterator
 from itertools import cycle
 from random import Random
 from textwrap import indent
 
-from benchmarks.inputs.cases import HEAD
+from benchmarks.inputs.cases import HEAD, Case
 
 _MODEL = f"""{HEAD}
 model = LinearModel(doc, errors="normal")
@@ -115,6 +117,15 @@ def generated(steps: int) -> str:
         body = f'doc.text("We work from left to right.")\n(doc.chain{chain.format(**operands)})'
         parts.append(f"with doc.theorem():\n{indent(body, '    ')}" if (lap + place) % 2 else body)
     return "\n".join(parts) + "\n"
+
+
+def links(steps: int) -> Iterator[Case]:
+    """The equalities in that many steps of a generated handout, each alone under all its hypotheses."""
+    for node in ast.walk(ast.parse(generated(steps))):
+        match node:
+            case ast.Call(ast.Attribute(ast.Call(ast.Attribute(), [before, *_]), "eq"), [after, *_]):
+                claim = f"Eq({ast.unparse(before)}, {ast.unparse(after)})"
+                yield Case(claim, _SYMBOLS, claim)
 
 
 _SLIPS = [
