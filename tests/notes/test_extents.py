@@ -133,3 +133,14 @@ def test_what_is_drawn_from_an_equation_must_follow_from_it(verdicts, link):
 def test_one_stray_letter_is_a_slip_and_no_condition(verdicts):
     assert verdicts("$$AB = BB$$", "square") == verdicts("$$A = Aa$$", "square") == ["refuted"]
     assert verdicts("Suppose $$AB = BB$$", "square") == ["assumed"]
+
+
+def test_a_restated_model_excuses_no_later_slip(verdicts):
+    model = r"Assume $y = X\beta - \varepsilon$."
+    square = r"\[ (y - X\beta)'(y - X\beta) = -(y - X\beta)'(y - X\beta) \]"
+    assert verdicts(f"{model} {square}")[-1] == verdicts(rf"{model} \subsection{{Later}} {square}")[-1] == "refuted"
+
+
+def test_a_slip_is_not_taken_as_a_hypothesis_for_its_look(verdicts):
+    assert verdicts(r"Let $W = V^{-1}$. Substituting $W = V$ eases the notation.", "weighted")[-1] == "refuted"
+    assert verdicts(r"Let $W = V^{-1}$. Substituting $W = I$ eases the notation.", "weighted")[-1] == "assumed"

@@ -139,11 +139,19 @@ class Context:
     def excusing(self, statement: Statement, premises: list[Statement]) -> Line | None:
         """A lapsed hypothesis under which the statement does not fail: alone, or with the others where they agree."""
         lines = self.bearing(self.lapsed, statement)
-        if line := next((line for line in lines if not self.fails(statement, [line.statement])), None):
+        if line := next((line for line in lines if self.may_hold(statement, [line.statement])), None):
             return line
         together = (*premises, *(line.statement for line in lines))
         joint = lines and len(together) > 1 and self.can_hold(together)
         return lines[-1] if joint and not self.fails(statement, together) else None
+
+    def may_hold(self, statement: Statement, premises: Sequence[Statement]) -> bool:
+        """Premises with no instance give no counterexample to anything, so they excuse no evident slip."""
+        if self.fails(statement, premises):
+            return False
+        stage = self._supposing(premises, statement).stage
+        stage.settle()
+        return stage.satisfiable or self.follows(premises, statement) or not self.is_slip(statement)
 
     def hinted(self, statement: Statement, premises: list[Statement]) -> int | None:
         """The line of a condition in words under which, in some meaning of them, the statement does not fail."""
@@ -238,13 +246,17 @@ class Context:
         return self._evident[statement]
 
     def granting(self, extra: tuple[Statement, ...], data: frozenset[Symbol] | None = None) -> Scope:
-        """With `data`, those random symbols are taken as observed: laws and other noise are left out."""
+        """With `data`, those random symbols are taken as observed: laws and other noise are left out.
+
+        So is an equation that one of `extra` restates, since the two together would hold only with no noise at all.
+        """
         if (extra, data) not in self._granted:
             if len(self._granted) > MAX_FACTS:
                 self._granted.clear()
             fixed = (
                 each for each in self.firm.assumptions if not is_about_chance(each) and _random(each) <= (data or set())
             )
+            fixed = (each for each in fixed if not any(_restates(other, each) for other in extra))
             self._granted[extra, data] = _with(self.firm.fork() if data is None else _with(Scope(), fixed), extra)
         return self._granted[extra, data]
 
@@ -281,6 +293,18 @@ class Context:
             self._found[key] = found if found and (found.verdict == "refuted" or _is_no_law(scope, statement)) else None
         return self._found[key]
 
+    def is_slip(self, statement: Statement) -> bool:
+        """Whether one usual slip, which brings in no symbol and drops none, parts it from a theorem of the model."""
+        from derive.check.diagnosis.repairs import MAX_SLIPS, diagnosis
+        from derive.check.diagnosis.slips import slips
+
+        scope = self._supposing((), statement)
+        found = self._counterexample(scope, statement)
+        near = (each.statement for each in islice(slips(statement), MAX_SLIPS if found else 0))
+        alike = {each for each in near if each.symbols == statement.symbols}
+        repairs = (each.repair for each in diagnosis(scope, statement, found)) if alike else ()
+        return any(each and each.statement in alike for each in repairs)
+
     def refutation(self, statement: Statement, premises: Sequence[Statement]) -> Outcome:
         """Of a statement that `fails`. The search for a repair is slow, so only a section's first slips get one."""
         scope = self._supposing(premises, statement)
@@ -294,6 +318,11 @@ class Context:
 
 def granted(needed: Sequence[Statement]) -> list[str]:
     return [f"Taken for granted: {'; '.join(map(str, needed))}."] if needed else []
+
+
+def _restates(hypothesis: Statement, assumption: Statement) -> bool:
+    alike = hypothesis.op == assumption.op == "eq" and hypothesis.args[0] is assumption.args[0]
+    return alike and assumption.random and _random(hypothesis) == _random(assumption)
 
 
 def _is_no_law(scope: Scope, statement: Statement) -> bool:

@@ -68,11 +68,13 @@ def _is_given_free_parameters(symbols: frozenset[Symbol], hypothesis: Statement,
     return direct and any(context.is_free(each) and not each.is_scalar for each in mentioned(hypothesis.args[1]))
 
 
-def objection(statement: Statement, context: Context) -> str | None:
-    """Why a proof from the model would be none of what the page says here."""
+def objection(statement: Statement, context: Context, refuted: bool) -> str | None:
+    """Why a proof from the model, or a counterexample, would be none of what the page says here."""
     chance = is_about_chance(statement)
     departed = context.superseded or (chance and (context.random or context.relaxed))
     lines = [line for line in context.hypotheses if line.displaces]
+    if refuted and not chance:  # the counterexample meets the equations in the data, and laws do not bear on it
+        lines = [line for line in lines if not (line.statement.random or is_about_chance(line.statement))]
     if not departed and not lines:
         return None
     written = [node for node in walk(statement, unfold=True) if isinstance(node, Symbol)]

@@ -45,6 +45,13 @@ def is_constant(term: Term) -> bool:
     return not mentioned(term)
 
 
+def is_algebra(claim: Claim, statement: Statement) -> bool:
+    """Whether it is an equation that gives no value, no moment and no new model, as a hypothesis usually does."""
+    if statement.op != "eq" or is_about_chance(statement) or any(map(is_constant, statement.args)):
+        return False
+    return getattr(subject(claim), "kind", "defined") == "defined"
+
+
 def has_derivative(claim: Claim) -> bool:
     signs = (token for side in claim.clause.sides for token in side.tokens)
     return any(token.text in ("partial", "nabla") or (token.text == "d" and token.kind == "name") for token in signs)

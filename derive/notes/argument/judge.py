@@ -34,7 +34,7 @@ class Judge:
         symbol = habits.subject(self.claim)
         if ruling.verdict == "proved" and self.claim.sign in EQUALITIES and symbol is not None:
             self.context.superseded.pop(symbol, None)  # it has its old meaning after all
-        if cause := departures.objection(statement, self.context):
+        if cause := departures.objection(statement, self.context, ruling.verdict == "refuted"):
             self.slip = None
             return Ruling(
                 "unread", f"It {'holds' if ruling.verdict == 'proved' else 'fails'} in the model, but {cause}."
@@ -160,8 +160,8 @@ class Judge:
                 self.context.reuse(symbol, cause)
         remodels = statement.random and (self.stance.supposed or (symbol is not None and symbol.random))
         clashes = remodels and not self.context.can_hold((statement,))
-        if clashes:
-            self.context.distrust(mentioned(statement), f"line {self.setting.line} changes the model")
+        for each in mentioned(statement) if clashes else ():
+            self.context.unsure_laws.setdefault(each, f"line {self.setting.line} changes the model")
         extent = self.setting.extent
         # A value that is given with no word to keep it, as in "the plot has n = 5", is for its sentence.
         valued = statement.op == "eq" and (not mentioned(statement) or (self.stance.placed and symbol is not None))
@@ -291,7 +291,11 @@ class Judge:
         if above and above.slip and above.claim.statement is not None:
             premises.append(above.claim.statement)
         if premises and not all(context.fails(each, premises) for each in readings):
-            return self.inherited(above.slip) if above and above.slip else undecided
+            if above and above.slip:
+                return self.inherited(above.slip)
+            if any(context.may_hold(each, premises) for each in readings):
+                return undecided
+            premises = []
         for slip in context.slips:
             if habits.repeats(claim, first, slip) and (
                 slip.statement is first or context.follows([slip.statement], first)
@@ -309,6 +313,8 @@ class Judge:
         symbol = habits.subject(claim)
         renamed = reused and symbol is not None and not habits.is_constant(statement.args[-1])
         if not renamed and self.may_be_imposed(statement):
+            if habits.is_algebra(claim, statement) and context.is_slip(statement):
+                return None  # only its look made it a condition
             return self.imposed(statement)
         if claim.head and setting.above and setting.above.verdict == "unread":
             return self.excused(f"it may follow from line {setting.above.line}")

@@ -99,6 +99,7 @@ class Wording(Written):
             and not re.search(r"(?:[=<>&(\[{,$]|^|\\[a-z]*[lg]eq?)$", lead)
         ):
             new = f"+ {new}"
+        new = f"- {new[1:]}" if start < place[0] and text[start + 1].isspace() else new
         return NoteRepair(f"{new} in place of {old}", self.source.typed((start, place[1])), new)
 
     def shapes(self, goal: Expr, kinds: Mapping[str, int], evidence: Evidence, at: Position) -> dict[str, str]:
