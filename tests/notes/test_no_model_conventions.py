@@ -28,6 +28,10 @@ STEPS = [
     ("d", ERRORS + r"$$E\left(\sum_t w_t u_t\right)^2 = \sigma^2 \sum_t w_t$$"),
     ("p", r"Let $\mathbf{e} = \mathbf{y} - \mathbf{f}$. $$\sum_i e_i = \sum_i y_i - \sum_i f_i$$"),
     ("p", r"$$(1, x_1, \dots, x_p) \begin{pmatrix} b_0 \\ b_1 \\ \vdots \\ b_p \end{pmatrix} = b_0 + \sum_{j=1}^p b_j x_j$$"),
+    ("p", r"Let $u_t = r u_{t-1} + v_t$. $$u_t = r^2 u_{t-2} + r v_{t-1} + v_t$$"),
+    ("p", r"Let $w_t = \nu_t + c\nu_{t-1}$, where $\nu_t$ is i.i.d. with variance $s$. $$Var(w_t) = (1 + c^2)s$$"),
+    ("p", r"$$\frac{\partial}{\partial b_j} \sum_i (y_i - x_i^Tb)^2 = -2 \sum_i (y_i - x_i^Tb) x_{ij}$$"),
+    ("?", r"$$a_i^T a_i + a_{ij} = a_i^T a_i + a_{ji} + 0 \cdot c$$"),
     # Likelihoods and optima
     ("ap", r"$$\log L(v) = -n\log v - s/v$$ $$\frac{\partial \log L(v)}{\partial v} = -n/v + s/v^2$$"),
     ("p", r"$$\log \prod_{i=1}^n r^{y_i} = \log r \sum_{i=1}^n y_i$$"),
@@ -43,10 +47,15 @@ STEPS = [
     ("p", r"We have $x = s + v$, where $s$ and $v$ are uncorrelated. $$Var(x) = Var(s) + Var(v)$$"),
     ("p", r"$$\mathrm{tr} (y - m)^T A (y - m) = \mathrm{tr} A (y - m)(y - m)^T$$"),
     ("+", "Case 1: $c > 0$. Here $2b + k = 2c$.\n\nCase 2: $c < 0$. Here $2b = 2c + k$."),
+    ("p", r"For a shared covariance $\Sigma$, $$x^T\Sigma^{-1}m = m^T\Sigma^{-1}x$$"),
     # Slips
+    ("d", r"Let $y = X_1b_1 + X_2b_2$. $$X_1^Ty = X_1^TX_1b_1 + X_2^TX_1b_2$$"),
     ("d", r"$$\frac{1}{n-1}\sum_{i=1}^n (x_i^T a)^2 = \frac{1}{n} a^T \left(\sum_{i=1}^n x_i x_i^T\right) a$$"),
     ("dd", r"$$(a + b)^2 = a^2 + ab + b^2 = a(a + 2b) - b^2$$"),
     ("d", r"$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 + n \bar x^2$$"),
+    ("?", r"$$\sum_j a_{ij} x_j + \sum_j a_{ji} x_j = 2\sum_j a_{ij} x_j$$"),
+    ("?", r"$$\sum_{i=1}^n \sum_{j=1}^n E[X_i X_j] = \sum_{i=1}^n E[X_i^2] \cdot n$$"),
+    ("d", r"$$\sum_{t=1}^T (2z_{it})^2 = 4\sum_{i=1}^T z_{it}^2$$"),
     ("+", r"The vectors $x$ and $M$ give $$p = \frac{1}{1 + e^{-xM}}$$ where $x$ is a vector and $M$ is a vector."),
 ]  # fmt: skip
 MISNUMBERED = [

@@ -23,7 +23,10 @@ _NOT_ADJECTIVES = (
     r"whose|where)\b"
 )
 _ADJECTIVES = rf"(?P<adjectives>(?:(?:{_FORMULA}|(?!{_NOT_ADJECTIVES})[A-Za-z]+)[\s,-]+){{0,4}}?)"
-_NOUN = r"(?P<noun>(?<=projection )on(?:to)?|matri(?:x|ces)|vectors?|scalars?|variables?|constants?|numbers?)\b"
+_NOUN = (
+    r"(?P<noun>(?<=projection )on(?:to)?|matri(?:x|ces)|covariance(?! matri)|"
+    r"vectors?|scalars?|variables?|constants?|numbers?)\b"
+)
 _AFTER = re.compile(
     rf"(?:(?:,| and|, and) {_FORMULA})*\s*(?:[,:]|is|are|be|denotes?|as)?\s*(?:an?|the)?\s*{_ADJECTIVES}{_NOUN}"
 )
@@ -187,6 +190,9 @@ class Descriptions:
         if not said:
             return Description(subject, [], (), stated) if stated else None
         words, noun = said["adjectives"], said.groupdict().get("noun") or ""
+        if noun == "covariance":
+            return Description(subject, [], (), ["symmetric"]) if subject.letter[:1].isupper() else None
+        stated += properties(re.sub(r"^ of ", "has ", after[said.end() :])) if said.re is _AFTER else []
         denied = re.search(r"\b(?:not|non)\b|\bnon", words)
         stated += [
             word

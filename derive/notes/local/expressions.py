@@ -141,7 +141,26 @@ class Expr(Written):
             return self
         if self.op in COUNTED:
             values = {key: value for key, value in values.items() if key != self.args[1].key}
-        return self.with_args([arg.substituted(values) for arg in self.args])
+        args = [arg.substituted(values) for arg in self.args]
+        return self.with_args(list(map(_with_shifts_joined, args)) if self.op == "name" else args)
+
+
+def shift_of(subscript: Expr) -> tuple[Expr, int] | None:
+    """The index and the number in t, t - 1 or t + 2."""
+    if subscript.op != "add" or len(subscript.args) != 2:
+        return (subscript, 0) if subscript.key in INDICES else None
+    start, step = shift_of(subscript.args[0]), subscript.args[1]
+    digits = step.args[0] if step.op == "neg" else step
+    if start is None or digits.op != "number" or not digits.text.isdigit():
+        return None
+    return start[0], start[1] + int(digits.text) * (1 if digits is step else -1)
+
+
+def _with_shifts_joined(subscript: Expr) -> Expr:
+    if subscript.op != "add" or subscript.args[0].op != "add" or not (found := shift_of(subscript)):
+        return subscript
+    index, by = found
+    return Expr("add", (index, number(by) if by > 0 else Expr("neg", [number(-by)]))) if by else index
 
 
 def name(text: str, *subscripts: Expr) -> Expr:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 
-from derive.notes.local.expressions import INDICES, Expr, name
+from derive.notes.local.expressions import Expr, name, shift_of
 from derive.notes.memory.forms import Forms, Stated
 
 MAX_FACTS = 400
@@ -182,8 +182,7 @@ def _matched(left: Expr, expr: Expr, body: Expr) -> dict[str, Expr] | None:
     pairs = [(old, new) for old, new in zip(left.args, expr.args, strict=True) if old.key != new.key]
     if left.op == "name":
         general = all(
-            old.key in "ijt" and old.key in body.letters and (new.key in INDICES or new.op == "number")
-            for old, new in pairs
+            old.key in "ijt" and old.key in body.letters and (shift_of(new) or new.op == "number") for old, new in pairs
         )
         return {old.key: new for old, new in pairs} if general else None
     if (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from derive.notes.local.expressions import INDICES, Expr, joined, moment, number, relation
+from derive.notes.local.expressions import INDICES, Expr, joined, moment, number, relation, shift_of
 
 
 def general_member(statement: Expr) -> Expr | None:
@@ -27,18 +27,19 @@ def consequences(statement: Expr, goal: Expr, samples: Sequence[Expr]) -> Iterat
     others = [each for each in kin.values() if len(each.args) == 1 and _is_position(each.args[0])]
     if statement.op == "independent":
         numbered = [each for each in others if each.args[0].op == "number"]
-        yield from [Expr("independent", numbered, statement.text)] * (len(numbered) > 1)
+        shifted = [each for each in others if each.args[0].keys and each.args[0].keys == others[0].args[0].keys]
+        yield from (Expr("independent", apart, statement.text) for apart in (numbered, shifted) if len(apart) > 1)
         return
     index = member.args[0].key
     yield from (statement.substituted({index: each.args[0]}) for each in others if each.key != member.key)
     if whole := kin.get(member.text):
-        sample = next((each for each in samples if each.args[0].key == member.key), None)
+        sample = next((each for each in samples if each.args[0].text == member.text and general_member(each)), None)
         found = _of_the_whole(statement, whole, sample)
         yield from [found] if found and index not in found.letters else ()
 
 
 def _is_position(subscript: Expr) -> bool:
-    return subscript.key in INDICES or (subscript.op == "number" and not subscript.is_zero)
+    return bool(shift_of(subscript)) or (subscript.op == "number" and not subscript.is_zero)
 
 
 def _of_the_whole(statement: Expr, whole: Expr, sample: Expr | None) -> Expr | None:

@@ -134,11 +134,12 @@ def chance(
     )
     conditional = len(moments if designed else stated) > 1 and not held
     outside = {atom.key for each in lawful for atom in outside_moments(each)}
+    varying = {each.args[0].args[0].key for each in statements[1:] if each.args[0].text == "var"}
 
     def is_random(atom: Expr) -> bool:
         if atom.key in given:
             return conditional
-        if evidence.is_random(atom, at):
+        if atom.key in varying or evidence.is_random(atom, at):
             return True
         if atom.op == "call":
             arguments = [each for arg in atom.args[1:] for each in arg.atoms]

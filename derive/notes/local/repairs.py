@@ -12,7 +12,7 @@ from derive.check.screening import KINDS_OF_EXAMPLE, example_of
 from derive.notes.local import slips as usual
 from derive.notes.local.expressions import INDICES, Expr, number
 from derive.notes.local.facts import Fact, is_definable, is_log_of_function
-from derive.notes.local.fitting import fitted_kinds, stated_sizes
+from derive.notes.local.fitting import fitted_kinds, is_about_chance, stated_sizes
 from derive.notes.local.kinds import ARRAY_SIGNS, COLUMN, FIRM, MATRIX, SCALAR
 from derive.notes.local.numerals import corrected, is_rounded
 from derive.notes.local.proving import MAX_PROBLEMS, Attempt, Proof, Prover, attempt
@@ -53,6 +53,8 @@ class Repairer:
             self.excuse = self.excused(kinds)
         else:
             slip = self.of_stated_shapes(kinds)
+        if not slip and any(not (each.lossy or each.reading.pointwise) for each in self.failed):
+            self.excuse = Excuse("it may need a hypothesis: it fails on an example, and has no usual slip")
         if slip and otherwise and (found := prover.kinds(otherwise)) and prover.prove(otherwise, found):
             self.excuse = Excuse("it holds if an operator or a sign reaches otherwise")
         return None if self.excuse else slip
@@ -133,7 +135,11 @@ class Repairer:
         rarest = sorted(names.values(), key=lambda atom: counts[atom.key] or MAX_SLIPS)
         others = [*rarest[:MAX_OTHERS], *(each for each in rarest[MAX_OTHERS:] if each.key in usual.SIZES)]
         indices = {each.key: each for atom in goal.atoms for each in atom.args if each.key in INDICES}
-        letters = Letters(reading.kinds, others, frozenset(sides[0] & sides[-1]), list(indices.values()))
+        # Sides that have the same free indices need none changed, and the members of a sample may share their moments.
+        loose = (goal.args[0].letters ^ goal.args[-1].letters) & INDICES and not is_about_chance(goal)
+        letters = Letters(
+            reading.kinds, others, frozenset(sides[0] & sides[-1]), list(indices.values()) if loose else []
+        )
         blind = failing.lossy and not reading.pointwise
         likely = (each for each in slips(goal, letters) if self.is_likely(each, goal, blind, lone))
         unsettled = []  # no example shows two logarithms to be equal

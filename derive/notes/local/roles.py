@@ -44,7 +44,11 @@ def _estimates(name: Expr, target: Expr) -> bool:
     """Whether it is the target itself, or that with a hat, a tilde, a star or a label."""
     if name.op != "name" or target.op != "name" or name.letter != target.text:
         return False
-    marked = name.text.startswith(_ESTIMATES) or name.text.endswith("^*")
+    marked = (
+        name.text.startswith(_ESTIMATES)
+        or "^" in name.text
+        or any(each.text.isalpha() and each.text[1:] for each in name.args)
+    )
     return name.key == target.key or (marked and all(each.key in name.letters for each in target.args))
 
 

@@ -103,6 +103,9 @@ def _of_shape(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr
         arrays = [at for at, factor in enumerate(expr.args) if letters.is_array(factor)]
         for one, other in pairwise(arrays):
             yield expr.with_arg(one, expr.args[other]).with_arg(other, expr.args[one]), ORDER
+            if expr.args[one].op == "transpose" != expr.args[other].op:  # A′B for B′A
+                first, second = _toggled("transpose", expr.args[other]), expr.args[one].args[0]
+                yield expr.with_arg(one, first).with_arg(other, second), TRANSPOSE
         if len(arrays) == len(expr.args) == 2:
             yield expr.with_args((_toggled("transpose", expr.args[1]), expr.args[0])), TRANSPOSE
         for (one, first), (other, second) in combinations(enumerate(expr.args), 2):
@@ -205,6 +208,8 @@ def _sizes(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, s
 
 def _is_mistakable(name: Expr, other: Expr) -> bool:
     """X_k may well equal X, and an estimate its target, for a reason that was not read."""
+    if name.text == other.text and [each.key for each in name.args] == [each.key for each in other.args[::-1]]:
+        return False  # entries of a matrix that may be symmetric
     alike = name.text == other.text and (len(name.args) == len(other.args) or name.text in SIZES)
     sizes = name.text in SIZES or other.text not in SIZES
     return name.key != other.key and sizes and (name.letter != other.letter or alike)

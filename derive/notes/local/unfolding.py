@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from derive.notes.local.conventions import usual_meaning
-from derive.notes.local.expressions import INDICES, Expr, joined, moment, name, relation
+from derive.notes.local.expressions import INDICES, Expr, joined, moment, name, relation, shift_of
 from derive.notes.local.facts import Fact, Facts, is_definable, is_log_of_function
 from derive.notes.local.families import consequences
 from derive.notes.local.fitting import is_about_chance
@@ -158,7 +158,9 @@ class Unfolder(Source):
             }
             best = {key: meant for key, meant in one_sided.items() if key in related} or one_sided or related
             best = best or (found if not turn or len(goal.keys) < 4 else {})
-            best = _outermost(best)
+            best = _outermost(
+                {key: meant for key, meant in best.items() if not _lags_another(names[key], goal)} or best
+            )
             for chosen in [*({key: best[key]} for key in best if len(best) == 2), best] if best else ():
                 following = self.with_values(problem, chosen)
                 if len(following.goal.parts) > MAX_PARTS:
@@ -280,6 +282,13 @@ def _only_lists_entries(body: Expr) -> bool:
     """(x_1, …, x_n) says no more than x does."""
     stacks = [part for part in body.parts if part.op == "stack"]
     return len(stacks) == len(body.atoms) == 1 and body.ops <= {"stack", "block", "row", "transpose", "name"}
+
+
+def _lags_another(part: Expr, goal: Expr) -> bool:
+    """x_{t-2} waits while x_t is written out, which may lead back to it."""
+    own = shift_of(part.args[-1]) if part.op == "name" and part.args else None
+    others = (shift_of(atom.args[-1]) for atom in goal.atoms if own and atom.text == part.text and atom.args)
+    return any(own and each and each[1] > own[1] for each in others)
 
 
 def _outermost(meanings: dict[str, tuple[Fact | None, Expr]]) -> dict[str, tuple[Fact | None, Expr]]:

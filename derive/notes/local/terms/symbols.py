@@ -75,7 +75,7 @@ def _symbol(key: str, kind: Kind, shape: Shape = (ONE, ONE), high: Term | None =
 def _spelt(key: str) -> str:
     """For messages. Nothing but a name has a spelling."""
     plain = re.sub(r"_\{([^{}]*)\}", lambda below: "_" + re.sub(r"number:|[(),]", "", below[1]), key)
-    return shown(plain) if re.fullmatch(r"[\w:^*]+", plain) else "…"
+    return shown(plain) if re.fullmatch(r"[\w:^*]+", plain) and "add:" not in plain else "…"
 
 
 def scalar(build: Callable[[], Any]) -> Typed:
@@ -188,6 +188,8 @@ class Symbols:
             return scalar(partial(self.index, atom.key, self._bound[atom.key]))
         if atom.key == "pi" and self.reading.kinds["pi"] == SCALAR:
             return scalar(lambda: op.pi)
+        if entry := self.entry_of_member(atom):
+            return self.typed(entry)
         kind, stated = self.reading.kinds[atom.key], self.reading.sizes.get(atom.key, ())
         rows, columns = Axis() if kind in (COLUMN, MATRIX) else UNIT, Axis() if kind in (ROW, MATRIX) else UNIT
         long = [axis for axis in (rows, columns) if axis is not UNIT]
@@ -196,6 +198,15 @@ class Symbols:
         if atom.op != "name":
             self._hidden.append(atom)
         return self.standing_for(atom, rows, columns)
+
+    def entry_of_member(self, atom: Expr) -> Expr | None:
+        """x_{ij} is an entry of the vector x_i, if the formulas have that too."""
+        kinds, subscripts = self.reading.kinds, atom.args if atom.op == "name" else ()
+        if len(subscripts) != 2 or kinds[atom.key] != SCALAR or not all(each.key in INDICES for each in subscripts):
+            return None
+        own, other = subscripts[::-1] if atom.text.endswith("^()") else subscripts  # x_j^{(i)}
+        member = self._atoms.get(name(atom.text, own).key)
+        return Expr("entry", (member, other)) if member and kinds[member.key] in (COLUMN, ROW) else None
 
     def opaque(self, expr: Expr, rows: Axis = UNIT, columns: Axis = UNIT) -> Typed:
         self.lossy = True
