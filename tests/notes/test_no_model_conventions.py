@@ -56,6 +56,8 @@ STEPS = [
     ("?", r"$$\sum_j a_{ij} x_j + \sum_j a_{ji} x_j = 2\sum_j a_{ij} x_j$$"),
     ("?", r"$$\sum_{i=1}^n \sum_{j=1}^n E[X_i X_j] = \sum_{i=1}^n E[X_i^2] \cdot n$$"),
     ("d", r"$$\sum_{t=1}^T (2z_{it})^2 = 4\sum_{i=1}^T z_{it}^2$$"),
+    ("?", r"$$\sum_{i=1}^n E[X_i] = n E[X_1]$$"),
+    ("pa", r"$$\frac{dL}{ds} = -n/s + q/s^2$$ Setting this to zero gives $\hat s = q/n$, unlike $\tilde s = q/(n-1)$."),
     ("+", r"The vectors $x$ and $M$ give $$p = \frac{1}{1 + e^{-xM}}$$ where $x$ is a vector and $M$ is a vector."),
 ]  # fmt: skip
 MISNUMBERED = [
@@ -66,7 +68,7 @@ MISNUMBERED = [
     (r"X = \begin{pmatrix} x_{n1} & x_{k2} & \cdots & x_{nk} \end{pmatrix}", r"X = \begin{pmatrix} x_{n1} & x_{n2} & \cdots & x_{nk} \end{pmatrix}"),
 ]  # fmt: skip
 WELL_NUMBERED = [
-    r"\sum_{i=1}^n m_k = n m_k", r"\sum_{i=1}^{n_k} 1/n_k", r"\sum_{i=1}^n \sum_{j=1}^n x_i", r"\sum_{i=1}^n \sigma_x^2",
+    r"\sum_{i=1}^n m_k = n m_k", r"\sum_{i=1}^{n_k} 1/n_k", r"\sum_{i=1}^n \sum_{j=1}^n x_i", r"\sum_{i=1}^n \sigma_x^2", r"\sum_{i=1}^n \bar x_n",
     r"t = (a_1, b_1, \dots, a_n, b_n)", r"t = (x_1, \dots, x_n, y_1, \dots, y_m)",
     r"S = \begin{pmatrix} s_{1n} & s_{n2} & \cdots & s_{nn} \\ s_{kn} & s_{n2} & \cdots & s_{nn} \end{pmatrix}",
 ]  # fmt: skip

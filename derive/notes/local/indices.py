@@ -10,6 +10,8 @@ from derive.notes.local.slips import NUMBERING, PATTERN, Slip
 from derive.notes.syntax.ellipses import differences, is_dots, places
 from derive.notes.syntax.grammar import DOTS, Syntax, flat, scripts_on, stem
 
+_STATISTICS = ("bar:", "hat:", "tilde:")  # whose subscript may be the size of the sample
+
 
 def idle_index(side: Expr, others: Sequence[Expr]) -> Slip | None:
     """A sum whose terms lack its index, and have another that nothing else in the formula has."""
@@ -21,7 +23,7 @@ def idle_index(side: Expr, others: Sequence[Expr]) -> Slip | None:
         strays = [
             subscript
             for atom in body.walk()
-            for subscript in (atom.args if atom.op == "name" else ())
+            for subscript in (atom.args if atom.op == "name" and not atom.text.startswith(_STATISTICS) else ())
             if subscript.key in body.letters - outside
         ]
         if len({each.key for each in strays}) != 1:

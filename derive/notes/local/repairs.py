@@ -135,8 +135,8 @@ class Repairer:
         rarest = sorted(names.values(), key=lambda atom: counts[atom.key] or MAX_SLIPS)
         others = [*rarest[:MAX_OTHERS], *(each for each in rarest[MAX_OTHERS:] if each.key in usual.SIZES)]
         indices = {each.key: each for atom in goal.atoms for each in atom.args if each.key in INDICES}
-        # Sides that have the same free indices need none changed, and the members of a sample may share their moments.
-        loose = (goal.args[0].letters ^ goal.args[-1].letters) & INDICES and not is_about_chance(goal)
+        # Sides that have the same free indices need none changed.
+        loose = (goal.args[0].letters ^ goal.args[-1].letters) & INDICES and not is_about_chance(self.goal)
         letters = Letters(
             reading.kinds, others, frozenset(sides[0] & sides[-1]), list(indices.values()) if loose else []
         )
@@ -153,6 +153,8 @@ class Repairer:
         """`blind` if a part of the step was made opaque, so that any letter may be hidden in it."""
         if self.only_transposes and slip.kind != usual.TRANSPOSE:
             return False
+        if slip.kind == usual.LETTER and slip.before.text == slip.after.text and is_about_chance(self.goal):
+            return slip.before.text in usual.SIZES and not blind  # the members of a sample may share their moments
         left, changed = goal.args[0], slip.before.keys ^ slip.after.keys
         if (lone and lone[0].key not in changed) or (not self.left_too and slip.before in left.parts):
             return False

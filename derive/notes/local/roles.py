@@ -149,7 +149,7 @@ class Role(Source):
         """The derivatives that were last worked out, set to 0 at the estimates: if the step solves for one of those."""
         setting, defined = self.setting, as_definition(goal) if self.link.head else None
         zero = any("derivative" in each.statement.ops and each.statement.args[-1].is_zero for each in setting.previous)
-        if not defined or not (setting.stance.solving or zero) or self.facts.definition(defined[0]):
+        if not defined or not (setting.stance.solving or zero) or self.is_estimated(defined[0]):
             return []
         found: dict[str, Fact] = {}
         for fact in (*setting.previous, *reversed(self.facts.hypotheses[-MAX_DERIVATIVES:])):
@@ -164,6 +164,13 @@ class Role(Source):
                         left.args[1].key, replace(fact, statement=condition, checked=False, rests_on=frozenset())
                     )
         return list(found.values())
+
+    def is_estimated(self, left: Expr) -> bool:
+        """Whether it has a formula, or this section has given another estimate of the same thing."""
+        first = left.atoms[0]
+        others = (left.substituted({first.key: Expr("name", first.args, each + first.letter)}) for each in _ESTIMATES)
+        known = filter(None, map(self.facts.definition, others))
+        return bool(self.facts.definition(left)) or any(each.section == self.setting.at.section for each in known)
 
     def nearby(self, goal: Expr) -> list[Fact]:
         """The equations just before it that it may be another form of."""
