@@ -117,6 +117,7 @@ class Stance(NamedTuple):
     standing: bool = False  # and to do so in later sections
 
 
+@lru_cache(maxsize=_KEPT)
 def continued(sentence: str, words: str) -> tuple[str, list[str]]:
     """The sentence that is open after these words, and those that they finished."""
     *finished, last = _END.split(sentence + words)

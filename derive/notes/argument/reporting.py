@@ -11,6 +11,7 @@ from derive.check.cancelling import stop_if_cancelled
 from derive.check.limits import TOO_LARGE, refusal
 from derive.check.places import Span
 from derive.notes.argument.rows import Ruling
+from derive.notes.memory.forms import Written
 from derive.notes.results import NoteStep
 from derive.notes.source.notes import Notes
 from derive.notes.syntax.clauses import Clause
@@ -38,10 +39,13 @@ _CAUSES = (
 )
 
 
-class Reporter:
+class Reporter(Written):
     def __init__(self, notes: Notes) -> None:
         self.notes = notes
         self.steps: list[tuple[int, NoteStep]] = []  # each with its place in the text
+
+    def form(self, placed: bool) -> None:
+        """The text at a place in a formula never changes: an edited formula has other places."""
 
     def line(self, at: int) -> int:
         return self.notes.spot(self.notes.offset(at)).line
@@ -59,17 +63,24 @@ class Reporter:
         self.steps.append((at, step))
 
     def _place(self, step: NoteStep, place: int, clause: Clause) -> None:
+        if found := self.notes.memory.recall(Reporter._as_a_step, self, place, clause):
+            step.tex, step.span = found[0], self.notes.span(*map(self.notes.offset, found[1]))
+
+    def _as_a_step(self, place: int, clause: Clause) -> tuple[str, Place] | None:
+        """The TeX of the sign there with both its sides, and what to underline."""
         link = next((k for k, sign in enumerate(clause.relations) if sign.at == place), None)
         if link is None:
-            return
-        at = self.notes.offset(place)
-        left, right = (self.whole(side.place) for side in clause.sides[link : link + 2])
-        if left and right and at < right[0]:
-            sign = self.notes.text[at : self.notes.offset(clause.relations[link].end)]
-            sign = sign if sign.count("{") == sign.count("}") else "="
-            parts = (self.notes.text[slice(*left)], sign, self.notes.text[slice(*right)])
-            step.tex = " ".join(_LAYOUT.sub(lambda match: match[1] or " ", " ".join(parts)).split())
-            step.span = self.notes.span(at if link or clause.resumed else left[0], right[1])
+            return None
+        offset, text, sides = self.notes.offset, self.notes.text, clause.sides[link : link + 2]
+        left, right = (self.whole(side.place) for side in sides)
+        if not (left and right and offset(place) < right[0]):
+            return None
+        sign = text[offset(place) : offset(clause.relations[link].end)]
+        parts = (text[slice(*left)], sign if sign.count("{") == sign.count("}") else "=", text[slice(*right)])
+        tex = " ".join(_LAYOUT.sub(lambda match: match[1] or " ", " ".join(parts)).split())
+        first, last = sides[0].place[0], sides[1].place[1]
+        start = place if link or clause.resumed else first + left[0] - offset(first)
+        return tex, (start, last + right[1] - offset(last))
 
     def whole(self, place: Place) -> Place | None:
         """With the braces and fonts that belong to it, as offsets; None if it starts or ends inside another's."""

@@ -12,7 +12,17 @@ from derive.notes.inference.reader import MAX_READINGS, Reader
 from derive.notes.inference.scripts import scripted
 from derive.notes.syntax.grammar import BLANK, Syntax, flat, stem
 from derive.notes.syntax.operators import OPERATORS
-from derive.notes.syntax.patterns import LAW_FORMS, TERM_FORMS, Factors, Form, Slots, leading, listed, matches
+from derive.notes.syntax.patterns import (
+    LAW_FORMS,
+    TERM_FORMS,
+    Factors,
+    Form,
+    Slots,
+    leading,
+    listed,
+    matches,
+    products_opening_with,
+)
 from derive.notes.syntax.tokens import Unread
 from derive.terms.errors import UsageError
 from derive.terms.lexicon import layout_of
@@ -103,7 +113,7 @@ def terms(reader: Reader, syntax: Syntax) -> Iterator[Option]:
 
 def operands(reader: Reader, factors: Factors) -> Iterator[Option]:
     """Patterns at the start of these factors. Scripts after a closing bracket are on the whole."""
-    for form in (form for form in TERM_FORMS if form.syntax.kind == "product"):
+    for form in products_opening_with(factors[0]) if factors else ():
         slots: Slots = {}
         if taken := leading(form.syntax, factors, slots):
             found = _tried(reader, form, slots)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from derive.notes.local.expressions import Expr
@@ -29,12 +30,17 @@ _KNOWN = (
 )
 
 
+@lru_cache(maxsize=4096)
+def _named_in(words: str) -> list[_Factorisation]:
+    return [each for each in _KNOWN if each.named.search(words)]
+
+
 class Factorisations:
     def __init__(self) -> None:
         self._named: set[_Factorisation] = set()
 
     def hear(self, words: str) -> None:
-        self._named.update(each for each in _KNOWN if each not in self._named and each.named.search(words))
+        self._named.update(_named_in(words))
 
     def properties(self, product: Expr, sentence: str) -> list[tuple[Expr, str]]:
         """Of the factors of a product that a matrix is set equal to, in this sentence."""

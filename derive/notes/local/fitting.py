@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import count
 
@@ -15,6 +16,7 @@ from derive.notes.memory.questions import one_question
 from derive.notes.syntax.spellings import GREEK
 
 MAX_TRIES = 40
+_KEPT = 4096
 _LAYOUTS: dict[str, Costs] = {"block": (FIRM, 0.5, FIRM, 0), "derivative": (FIRM, 0, FIRM, 0.5)}
 _PROGRESS = 0.2  # what a try gains for each part that fits before one does not
 _CHANCE = frozenset(("moment", "dist", "independent"))
@@ -46,13 +48,41 @@ def _choices(expr: Expr) -> Iterator[Expr]:
             yield from (atom for limit in part.args[2:] for atom in limit.atoms)
 
 
+class _Statements:
+    """One object for all that read alike, since the same ones are fitted again and again."""
+
+    def __init__(self, statements: Sequence[Expr]) -> None:
+        self.statements = tuple(statements)
+        self.among_arrays = any(map(among_arrays, statements))
+        self.choices = {part.key: part for each in statements for part in _choices(each)}
+
+    @staticmethod
+    def of(statements: Sequence[Expr]) -> _Statements:
+        alike = _alike(tuple([each.form(placed=False) for each in statements]))
+        if not alike:
+            alike.append(_Statements(statements))
+        return alike[0]
+
+
+@lru_cache(maxsize=_KEPT)
+def _alike(forms: Hashable) -> list[_Statements]:
+    return []
+
+
+@lru_cache(maxsize=2 * _KEPT)
+def _at_fault(whole: _Statements, kinds: tuple[tuple[str, int], ...]) -> tuple[tuple[str, ...], int] | None:
+    """The choices in the first part that does not fit, and how many parts were checked."""
+    failure = misfit(whole.statements, Reading(dict(kinds)))
+    return failure and (tuple(dict.fromkeys(part.key for part in _choices(failure[0]))), failure[1])
+
+
 @one_question
 def fitted_kinds(
     statements: Sequence[Expr], evidence: Evidence, at: Position, settled: Mapping[str, int], tries: int = MAX_TRIES
 ) -> dict[str, int] | None:
     """None if they fit only against the text. The kinds in `settled` are tried first."""
-    arrays = any(map(among_arrays, statements))
-    choices = {part.key: part for each in statements for part in _choices(each)}
+    whole = _Statements.of(statements)
+    arrays, choices = whole.among_arrays, whole.choices
 
     def costs(key: str) -> Costs:
         return _LAYOUTS.get(choices[key].op) or evidence.costs(choices[key], arrays, at)
@@ -60,7 +90,7 @@ def fitted_kinds(
     likeliest = {key: settled[key] if key in settled else costs(key).index(0) for key in choices}
     numbers = dict.fromkeys(choices, SCALAR)
     plain = all(costs(key)[SCALAR] < FIRM and not settled.get(key) for key in choices)
-    if plain and _reads_as_numbers(statements, likeliest) and not misfit(statements, Reading(numbers)):
+    if plain and _reads_as_numbers(statements, likeliest) and not _at_fault(whole, tuple(numbers.items())):
         return numbers
     order = count()
     queue: list[tuple[float, int, float, frozenset[tuple[str, int]]]] = [(0, next(order), 0, frozenset())]
@@ -68,9 +98,9 @@ def fitted_kinds(
     while queue and (tries := tries - 1) >= 0:
         *_, spent, changes = heappop(queue)
         kinds = likeliest | dict(changes)
-        if not (failure := misfit(statements, Reading(kinds))):
+        if not (failure := _at_fault(whole, tuple(kinds.items()))):
             return kinds
-        for key in dict.fromkeys(part.key for part in _choices(failure[0]) if part.key not in dict(changes)):
+        for key in (key for key in failure[0] if key not in dict(changes)):
             for kind, cost in zip(KINDS, costs(key), strict=True):
                 changed = changes | {(key, kind)}
                 if kind != kinds[key] and cost < FIRM and changed not in queued:

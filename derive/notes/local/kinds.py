@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -122,6 +123,7 @@ def _distance(places: list[Position] | None, at: Position) -> float:
     return min(abs(each.formula - at.formula) + _NEAR / 2 * (each.section != at.section) for each in nearest)
 
 
+@lru_cache(maxsize=8192)
 def _relatives(atom: Expr) -> list[tuple[str, float]]:
     """The spellings whose use bears on this atom, and how much: x_j is like x_i, and an estimate like its target."""
     if atom.op != "name":

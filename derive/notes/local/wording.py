@@ -28,7 +28,6 @@ class Wording(Written):
         self.source, self.transpose = source, transpose
 
     def form(self, placed: bool) -> str:
-        """The text at a place in a formula never changes: an edited formula has other places."""
         return self.transpose
 
     def written(self, expr: Expr) -> str:

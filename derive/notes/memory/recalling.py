@@ -70,7 +70,7 @@ class LongMemory(Memory):
 
     def recall(self, work: Callable[[*Given], T], *given: *Given, placed: bool = False) -> T:
         values, sources, here = _sorted(given)
-        key = work, Forms(placed=False).of(values)
+        key = work, *map(Forms(placed=False).of, values)
         shelf = self._shelves.get(key) or self._shelves.setdefault(key, _Shelf())
         if shelf.begun != self._begun:
             shelf.begun, shelf.finished, shelf.taken = self._begun, self._finished, 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from array import array
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -70,7 +71,8 @@ class Files:
             chars = _CONTROL.sub(" ", cells.chars) + "\n"
         start, self._size = self._size, self._size + len(chars)
         line_starts = _line_starts(chars) if cells else saved_starts
-        self._files.append(File(name, Text(chars, range(start, self._size)), start, line_starts, cells, saved_starts))
+        origins = array("l", range(start, self._size))  # its slices are copied far faster than those of a range
+        self._files.append(File(name, Text(chars, origins), start, line_starts, cells, saved_starts))
         return self._files[-1]
 
     def at(self, position: int) -> File:

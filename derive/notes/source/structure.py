@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from derive.notes.source.blocks import ASIDE, kind_of
@@ -277,6 +278,7 @@ class _Outline:
         return True
 
 
+@lru_cache(maxsize=4096)  # most words are as they were before the last key
 def _plain(words: str) -> str:
     words = re.sub(r"\n\s*\n", lambda blank: blank[0] if PARAGRAPH in blank[0] else "\n", words)
     words = words.replace(PARAGRAPH, "\n\n").replace("\\item", "\n\n").replace("~", " ")

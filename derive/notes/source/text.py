@@ -66,7 +66,8 @@ class Builder:
         self._origins.extend(text.origins)
 
     def put(self, chars: str, origin: int) -> None:
-        self.add(placed(chars, origin))
+        self._parts.append(chars)
+        self._origins.fromlist([origin] * len(chars))
 
     def text(self) -> Text:
         return Text("".join(self._parts), self._origins)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -99,6 +100,23 @@ def _in_parts(form: Syntax, written: Syntax) -> tuple[Syntax, Syntax]:
 
 def _is_literal(form: Syntax) -> bool:
     return not any(part.kind == "name" and part.text[0] in "#@" for part in form.walk())
+
+
+def products_opening_with(factor: Syntax) -> list[Form]:
+    """The forms that a product with this first factor may have. Most factors open few of them."""
+    return _opening_with(factor.kind, flat(factor))
+
+
+@lru_cache(maxsize=4096)
+def _opening_with(kind: str, text: str) -> list[Form]:
+    def may_open(first: Syntax) -> bool:
+        if _is_literal(first):
+            return first.text.startswith(text) if first.kind == "name" else flat(first) == text
+        if first.kind == "name":
+            return bool(slot_number(first)) or first.text[1:] in (OPERATORS.get(text), LAWS.get(text))
+        return first.kind in (kind, "product")
+
+    return [form for form in TERM_FORMS if form.syntax.kind == "product" and may_open(form.syntax.args[0])]
 
 
 def leading(form: Syntax, written: Factors, slots: Slots, *, whole: bool = False) -> int:

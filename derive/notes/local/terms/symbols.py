@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any, NamedTuple
 
 from derive import manifest as op
@@ -23,6 +23,7 @@ MAX_WRITTEN_SIZE = 8  # a larger number of rows is as good as a letter
 _LINEAR = ("add", "neg", "transpose", "block", "row", "relation", "all")
 OPERATORS = frozenset(("sum", "integral", "moment"))
 _HOME = Namespace()
+_MAY_BE_SHAPELESS = re.compile(r"identity:|ones:|number:[0.(]")  # in a key
 
 
 class Typed(NamedTuple):
@@ -78,6 +79,18 @@ def _spelt(key: str) -> str:
     return shown(plain) if re.fullmatch(r"[\w:^*]+", plain) and "add:" not in plain else "…"
 
 
+def _once(build: Callable[[], Any]) -> Callable[[], Any]:
+    """`functools.cache` takes longer to set up than most terms take to build."""
+    built: list[Any] = []
+
+    def once() -> Any:
+        if not built:
+            built.append(build())
+        return built[0]
+
+    return once
+
+
 def scalar(build: Callable[[], Any]) -> Typed:
     return Typed(UNIT, UNIT, build)
 
@@ -125,7 +138,7 @@ class Symbols:
             if self._known is not None:
                 found = self.smoothed(expr, found)
             if expr.op not in ("identity", "ones", "number") and _has_own_shape(expr):
-                found = Typed(found.rows, found.columns, cache(found.build))
+                found = Typed(found.rows, found.columns, _once(found.build))
                 self._typed[key] = found, self._hidden[start:]
             return found
         except Misfit as misfit:
@@ -317,6 +330,7 @@ def _has_own_shape(expr: Expr) -> bool:
     """λI takes its size from where it stands."""
     return (
         expr.is_atom
+        or not _MAY_BE_SHAPELESS.search(expr.key)
         or not any(part.op in ("identity", "ones") or part.is_zero for part in expr.parts)
         or (
             expr.op in ("add", "inv")
