@@ -126,7 +126,7 @@ def _smooth(x: Setting, function: Unary, series: Series) -> Series:
         # The rule for a derivative may ask more than that the differential exists.
         weights = Symbol("w", "constant", general.shape)
         x.exists(put(grad(tr(weights.T * general), point), {point: x.limit(centre)}))
-    for term in (general, differential):
+    for term in [general] if general.op == "inv" else [general, differential]:  # that of A⁻¹ is a product of it
         x.exists(put(term, {point: x.limit(centre)}))
         if x.limit(centre) is not centre:
             there = put(term, {point: centre})
@@ -163,12 +163,14 @@ def _continuous(x: Setting, function: Callable[..., Term], *args: Series, on_its
 
 
 def _homogeneous(x: Setting, series: Series, degree: Fraction | int, at_unit: Callable[[Series], Series]) -> Series:
-    """f(cA) = c**degree * f(A) for c > 0."""
+    """f(cA) = c**degree * f(A) for c > 0, and f(1) = 1."""
     series = x.stripped(series)
     if not series.parts:
         provided(degree > 0, "a division by what may be 0")
         return Series(at_unit(Series(series.shape, ())).shape, (), series.error and series.error.to(degree))
     order = series.parts[0][0]
+    if series == exactly(ONE, order):
+        return exactly(ONE, order.to(degree))
     return at_unit(series.shifted(order.to(-1))).shifted(order.to(degree))
 
 

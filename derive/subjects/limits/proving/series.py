@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ class Order(NamedTuple):
         return Order(self.power + other.power, self.logs + other.logs)
 
     def to(self, exponent: Fraction | int) -> Order:
-        return Order(self.power * exponent, self.logs * exponent)
+        return Order(self.power * exponent, self.logs and self.logs * exponent)
 
 
 CONSTANT = Order()
@@ -117,5 +118,9 @@ def times(left: Term, right: Term) -> Term:
 
 
 def multiplied(left: Series, right: Series, length: int | None) -> Series:
-    shape = (zero(left.shape) * zero(right.shape)).shape
-    return multilinear(times, shape, [left, right], length)
+    return multilinear(times, _product_shape(left.shape, right.shape), [left, right], length)
+
+
+@lru_cache(maxsize=64)
+def _product_shape(left: Shape, right: Shape) -> Shape:
+    return (zero(left) * zero(right)).shape

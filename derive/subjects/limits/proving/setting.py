@@ -76,11 +76,14 @@ class Setting(ABC):
     # Questions about one large n
 
     def show(self, statement: Statement) -> None:
+        self._at_any_effort(lambda: show(self.k, statement, self.values))
+
+    def _at_any_effort(self, work: Callable[[], object]) -> None:
         try:
-            show(self.k, statement, self.values)
+            work()
         except Unproved:
             with self.guide.harder(self.k):
-                show(self.k, statement, self.values)
+                work()
 
     def shows(self, statement: Statement) -> bool:
         try:
@@ -90,8 +93,10 @@ class Setting(ABC):
         return True
 
     def exists(self, term: Term) -> None:
-        if term.op != "number":
+        if any(index not in self.values for index in term.indices):
             self.show(Eq(term, term))
+        elif term.op != "number":
+            self._at_any_effort(lambda: value(self.k, term, self.values))
 
     def value(self, term: Term) -> Poly:
         self.need_closed(term)
