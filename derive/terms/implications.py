@@ -29,7 +29,7 @@ def Iff(left: Any, right: Any) -> Statement:
 
 def _joined(op: str, *parts: Statement) -> Statement:
     plain = Statement(op, parts)
-    return Statement(op, parts, SHARING) if not plain.fault and _picked(plain) else plain
+    return Statement(op, parts, SHARING) if not plain.fault and picked_indices(plain) else plain
 
 
 def compares_indices(part: Statement) -> bool:
@@ -43,7 +43,8 @@ def _fails_at_equal_indices(part: Statement) -> bool:
     return any(each.args[0] is each.args[1] for each in merged)
 
 
-def _picked(implication: Statement) -> set[Symbol]:
+def picked_indices(implication: Statement) -> set[Symbol]:
+    """Those of which its premise picks out values."""
     premises = conjuncts(implication.args[: 1 + (implication.op == "iff")])
     picking = (part for part in premises if compares_indices(part) or _fails_at_equal_indices(part))
     return {index for part in picking for index in part.indices}
@@ -63,5 +64,6 @@ def shared_indices(statement: Statement) -> list[Symbol]:
     body, tests = without_conditions(statement)
     if body.op not in ("implies", "iff"):
         return []
-    shared = {index for test in tests for index in test.indices} | (_picked(body) if body.data == SHARING else set())
+    shared = picked_indices(body) if body.data == SHARING else set()
+    shared.update(index for test in tests for index in test.indices)
     return sorted(shared, key=lambda index: index.serial)

@@ -17,6 +17,7 @@ w = doc.vector("w", n)
         ("doc.assume(Dist(u, Normal(z, 1), given=v))", "must be a function of what is given"),
         ("doc.assume(Dist(u, Normal(v, 1), given=v * v))", "must be a function of what is given"),
         ("doc.assume(Dist(u, Normal(0, z * z), given=v))", "must be a function of what is given"),
+        ("doc.given(Le(i, j)).implies(Eq(w[i], w[j]))", "cannot pick some out"),
         ("doc.assume(Implies(Lt(w[i], w[j]), Lt(i, j)))", "can be claimed and not supposed"),
         ("doc.claim(Implies(Implies(Lt(w[i], w[j]), Lt(i, j)), Eq(n, 1)))", "can be claimed and not supposed"),
     ],

@@ -14,7 +14,7 @@ from derive.document.recording.verdicts import Verdicts
 from derive.subjects.laws.syntax import Dist
 from derive.subjects.limits.syntax import Converges
 from derive.terms.errors import UsageError
-from derive.terms.implications import CONTINUED
+from derive.terms.implications import CONTINUED, picked_indices
 from derive.terms.nodes import Term, as_term
 from derive.terms.statements import Statement, relation
 
@@ -126,7 +126,13 @@ class StatementChain(_Links):
     def _follow(self, op: str, statement: Any, why: Any, label: str | None, blank: bool) -> Self:
         following = statement_of(statement, self._record)
         goes_on = any(step.statement.op == "implies" for step in self.steps)
-        self._link(Statement(op, (self._last, following), CONTINUED if goes_on else None), why, label, blank)
+        link = Statement(op, (self._last, following), CONTINUED if goes_on else None)
+        if not link.fault and picked_indices(link):
+            raise UsageError(
+                "each line of doc.given is read at all values of its indices, so it cannot pick some out: "
+                "write doc.claim(Implies(...)), or use where="
+            )
+        self._link(link, why, label, blank)
         self._last = following
         if bridges := bridges_over(links := self._statements()):
             self._record.later(Bridge(self.steps[-1].place, links, bridges))
