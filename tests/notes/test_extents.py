@@ -144,3 +144,8 @@ def test_a_restated_model_excuses_no_later_slip(verdicts):
 def test_a_slip_is_not_taken_as_a_hypothesis_for_its_look(verdicts):
     assert verdicts(r"Let $W = V^{-1}$. Substituting $W = V$ eases the notation.", "weighted")[-1] == "refuted"
     assert verdicts(r"Let $W = V^{-1}$. Substituting $W = I$ eases the notation.", "weighted")[-1] == "assumed"
+
+
+def test_a_premise_on_indices_qualifies_what_it_implies(check):
+    (step,) = check(r"\[ i \ne j \Longrightarrow \mathrm{Cov}(\varepsilon_i, \varepsilon_j) = 0 \]")
+    assert step.verdict == "proved"

@@ -54,6 +54,7 @@ def main_clauses(names: Names, found: list[Clause]) -> list[tuple[Clause, Qualif
     main: list[tuple[Clause, Qualifiers]] = []
     row: list[Qualifiers] = []
     everywhere = Qualifiers(names)
+    premises: list[Clause] = []  # on indices alone, as in "i ≠ j ⇒ …"
     for clause in found:
         if (clause.starts_row and not clause.before) or clause.arrow:
             row = []
@@ -66,10 +67,12 @@ def main_clauses(names: Names, found: list[Clause]) -> list[tuple[Clause, Qualif
             for qualifiers in row:
                 qualifiers.ranges = (ranges or {}) | qualifiers.ranges
                 qualifiers.conditions += [clause] * (ranges is None)
+            premises += [clause] * (ranges is None and not row)
         elif main and (variables := _variables(names, clause)):
             main[-1][1].variables += variables
         else:
-            main.append((clause, Qualifiers(names)))
+            main.append((clause, Qualifiers(names, conditions=premises if clause.arrow else [])))
+            premises = []
             row.append(main[-1][1])
     for _, qualifiers in main:
         qualifiers.ranges, qualifiers.unread = everywhere.ranges | qualifiers.ranges, everywhere.unread
