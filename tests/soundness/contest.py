@@ -47,6 +47,10 @@ class ThriftyProver(Prover):
         return super()._run(work, self.limit)
 
 
+def meanings(hypotheses):
+    return tuple(meaning(hypothesis, hypotheses[:k]) for k, hypothesis in enumerate(hypotheses))
+
+
 def family(seed):
     """Pairs of assumptions and a statement as they are checked, each with the pair as written. The first is true."""
     rng = Random(seed)
@@ -63,8 +67,7 @@ def family(seed):
             assert turn, f"the shapes of a fact do not fit, at seed {seed}"
             continue
         try:
-            assumptions = tuple(meaning(hypothesis, hypotheses[:k]) for k, hypothesis in enumerate(hypotheses))
-            members[assumptions, meaning(statement, hypotheses)] = hypotheses, statement
+            members[meanings(hypotheses), meaning(statement, hypotheses)] = hypotheses, statement
         except UsageError:
             if not turn:
                 return {}
@@ -89,7 +92,12 @@ def second_reading(hypotheses, statement, counts):
         return None
     counts["read"] += 1
     counts["read, and true"] += verdict.truth in (TRUE, IF_MOMENTS)
-    return f"proved, and under the second reading {verdict}" if verdict.fails else None
+    return f"proved, and under the second reading {verdict}" if verdict.fails and can_hold(hypotheses) else None
+
+
+def can_hold(hypotheses):
+    """The reading may take for an instance what is none. Without an example, a user is not told `proved`."""
+    return witness(meanings(hypotheses)) is not None
 
 
 def contest(seed, make_prover=ThriftyProver, proof_budget=PROOF_BUDGET, read=1):

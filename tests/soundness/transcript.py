@@ -8,6 +8,7 @@ from derive.terms.nodes import Symbol, size_term
 from tests.reading import files
 from tests.reading.errors import Beyond
 from tests.reading.handout import PROOF_FILE
+from tests.reading.sizes import ONE
 from tests.reading.terms import as_term
 from tests.reading.vocabulary import lookup
 
@@ -151,6 +152,8 @@ def of_matrices(op, parts, data):
             axes = [axis for axis, _ in data]
             places = parts[1:] if op == "entry" else map(slice, parts[1::2], parts[2::2])
             picks = dict(zip(dict.fromkeys(axes), places, strict=True))
+            if parts[0].shape[1] == ONE and 1 not in picks:
+                return parts[0][picks[0]]
             return parts[0][picks.get(0, slice(None)), picks.get(1, slice(None))]
     return call("svd", *parts)[FACTORS.index(op)] if op in FACTORS else None
 

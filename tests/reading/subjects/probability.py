@@ -209,7 +209,7 @@ def indicator(world, event):
     holds = 1.0
     for part in conjuncts(event):
         left, right = (world(side) for side in part.parts)
-        gap = np.where(np.abs(left - right) <= 1e-13 * (np.abs(left) + np.abs(right)), 0, left - right)
+        gap = np.where(np.abs(left - right) <= 1e-13 * (1 + np.abs(left) + np.abs(right)), 0, left - right)
         holds = holds * np.isin(np.sign(gap), SIGNS[type(part).__name__])
     return holds
 
