@@ -102,6 +102,8 @@ CASES = [
     (NUMBERS, "Implies(Eq(E(u), a), ForAll(a, Eq(E(2 * u), 2 * a)))", TRUE),
     (NUMBERS + "doc.assume(ForAll(a, Ne(a, 0)))", "Eq(b, 0)", NO_INSTANCE),
     (SQUARE, "Eq(without_row(x, i), without_row(x, i))", MISSING),
+    (SQUARE, "Implies(Lt(x[i], x[k]), Gt(x[k] - x[i], 0))", TRUE),
+    (SQUARE, "Implies(Lt(x[i], x[k]), Gt(x[k], 0))", FALSE),
     # What it cannot decide, it does not call true.
     (NORMAL, "Eq(E(1 / u), 0)", UNDECIDED),
     (NUMBERS, "Gt(E(exp(u)), 0)", IF_MOMENTS),

@@ -1,10 +1,13 @@
 """And, if–then, if and only if, and almost surely."""
 
+from itertools import combinations
+
 import numpy as np
 
 from tests.reading.errors import Beyond
 from tests.reading.numerics import ASSUMED, FAILS, UNSURE
 from tests.reading.statements import All, AlmostSurely, AtEveryIndex, Exists, Goal, Statement, conjuncts
+from tests.reading.subjects.relations import Gt, Ne
 from tests.reading.terms import Whole
 from tests.reading.vocabulary import public
 
@@ -12,10 +15,12 @@ public()(All)
 public()(AlmostSurely)
 
 
-def for_its_own_indices(premise):
-    """One that only compares indices restricts them instead."""
-    compares = all(isinstance(symbol, Whole) for symbol in premise.symbols)
-    return AtEveryIndex(premise) if premise.indices and not compares else premise
+def picks_indices(premise):
+    """Whether it compares indices, or fails where two are equal. Then the conclusion shares them."""
+    if premise.indices and all(isinstance(symbol, Whole) for symbol in premise.symbols):
+        return True
+    sides = (premise.substitute({i: j}).parts for i, j in combinations(premise.indices, 2))
+    return isinstance(premise, Ne | Gt) and any(left.key == right.key for left, right in sides)
 
 
 @public()
@@ -23,8 +28,8 @@ class Implies(Statement):
     """A claimed implication becomes goals, whose premises are solved for. The rest serves one that is assumed."""
 
     def __init__(self, premise, conclusion):
-        if premise.indices:
-            premise = All(*map(for_its_own_indices, conjuncts(premise)))
+        if premise.indices and not any(map(picks_indices, conjuncts(premise))):
+            premise = All(*(AtEveryIndex(part) if part.indices else part for part in conjuncts(premise)))
         super().__init__(premise, conclusion)
         self.premise, self.conclusion = premise, conclusion
 

@@ -63,7 +63,10 @@ def normal_exponent(world, law, point):
 def height(world, law, x):
     need_density(world, law)
     if isinstance(law, Normal):
-        return np.exp(normal_exponent(world, law, world(x)))
+        exponent = normal_exponent(world, law, world(x))
+        if world.strict and exponent.min() < -600:
+            raise Unclear("a density is within rounding of 0")
+        return np.exp(exponent)
     world.need(laws.at_numbers(world, laws.is_inside, law, x), "the point is outside the support")
     return np.exp(laws.at_numbers(world, laws.log_density, law, x))
 
