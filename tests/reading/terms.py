@@ -181,6 +181,7 @@ class Operator:
     size: Callable | None = None  # (*sizes) -> Size
     tie: Callable | None = None  # (plan, other, *parts), as in Term.tie
     singular: Callable | None = None  # (*parts) -> a square term, at whose singular values this may not exist
+    logarithm: Callable | None = None  # (*parts) -> its logarithm, where taking it of the value would lose digits
     averages: bool = False  # whether it integrates the noise out
 
     def __call__(self, *parts):

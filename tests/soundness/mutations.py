@@ -11,7 +11,8 @@ from tests.soundness.vocabulary import built, functions_of
 
 ARITHMETIC = [add, sub, mul, truediv]
 CURVED = ("convex", "concave", "proportional")  # as in an optimum, their arguments carry functions
-FIXED = [("forall", 0), ("where", 1), ("converges", 1), ("bounded", 1), ("mapped", 1)]  # operators, and places in them
+# Operators, and places in them.
+FIXED = [("forall", 0), ("where", 1), ("converges", 1), ("bounded", 1), ("mapped", 1), ("call", 0)]
 MAX_OTHERS = 2  # functions tried in place of one, or around it
 
 

@@ -156,8 +156,13 @@ def power(world, A, k):
 
 
 @public()
+def log(s):
+    own = getattr(getattr(s, "operator", None), "logarithm", None)
+    return (own and own(*s.parts)) or logarithm(s)
+
+
 @operator(scalar, singular=lambda s: s)
-def log(world, s):
+def logarithm(world, s):
     world.need(world(s) > 0, "the logarithm of a number that is not positive")
     return world.cancel(np.log(np.abs(world(s))), lambda: 1e-3)
 

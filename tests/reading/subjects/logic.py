@@ -7,6 +7,7 @@ import numpy as np
 from tests.reading.errors import Beyond
 from tests.reading.numerics import ASSUMED, FAILS, UNSURE
 from tests.reading.statements import All, AlmostSurely, AtEveryIndex, Exists, Goal, Statement, conjuncts
+from tests.reading.subjects.laws import Dist
 from tests.reading.subjects.relations import Gt, Ne
 from tests.reading.terms import Whole
 from tests.reading.vocabulary import public
@@ -23,6 +24,11 @@ def picks_indices(premise):
     return isinstance(premise, Ne | Gt) and any(left.key == right.key for left, right in sides)
 
 
+def terms_of(premise):
+    """What must exist. A law in a premise is supposed to."""
+    return [premise.term] if isinstance(premise, Dist) else [premise]
+
+
 @public()
 class Implies(Statement):
     """A claimed implication becomes goals, whose premises are solved for. The rest serves one that is assumed."""
@@ -36,7 +42,7 @@ class Implies(Statement):
     def goals(self):
         premises = conjuncts(self.premise)
         # A premise may speak of what the ones before it make exist.
-        existence = [Goal(tuple(premises[:k]), Exists(premise)) for k, premise in enumerate(premises)]
+        existence = [Goal(tuple(premises[:k]), Exists(*terms_of(premise))) for k, premise in enumerate(premises)]
         return existence + [Goal((*premises, *goal.premises), goal.conclusion) for goal in self.conclusion.goals()]
 
     def gap(self, world):

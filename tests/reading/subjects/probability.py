@@ -1,6 +1,6 @@
 """Probabilities, densities, and the functions of a law. Entropies and divergences are integrated, not looked up."""
 
-from math import erfc, exp, gamma, pi, sqrt
+from math import erfc, exp, gamma, inf, pi, sqrt
 
 import numpy as np
 from mpmath import fp
@@ -59,7 +59,13 @@ def normal_exponent(world, law, point):
     return -(transposed(gap) @ np.linalg.inv(variance) @ gap + volume) / 2
 
 
-@operator(law_shape)
+@operator(law_shape, degree=lambda degree, law, x: inf if degree(law.variance) else 2 * max(degree(law), degree(x)))
+def log_height(world, law, x):
+    need_density(world, law)
+    return normal_exponent(world, law, world(x))
+
+
+@operator(law_shape, logarithm=lambda law, x: log_height(law, x) if isinstance(law, Normal) else None)
 def height(world, law, x):
     need_density(world, law)
     if isinstance(law, Normal):
