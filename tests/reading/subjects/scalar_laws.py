@@ -74,7 +74,7 @@ def distribution(name, a, b, x):
         "StudentT": lambda: 0.5 + np.sign(x) * fp.betainc(0.5, a / 2, 0, x * x / (a + x * x), regularized=True) / 2,
         "ChiSquared": lambda: fp.gammainc(a / 2, 0, x / 2, regularized=True),
         "FDist": lambda: fp.betainc(a / 2, b / 2, 0, a * x / (a * x + b), regularized=True),
-        "GammaDist": lambda: fp.gammainc(a, 0, b * x, regularized=True),
+        "GammaDist": lambda: fp.gammainc(a, 0, abs(b) * x, regularized=True),
         "Exponential": lambda: 1 - exp(-a * x),
         "BetaDist": lambda: fp.betainc(a, b, 0, x, regularized=True),
         "Uniform": lambda: (x - a) / (b - a),
