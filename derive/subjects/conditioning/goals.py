@@ -6,11 +6,11 @@ from itertools import product
 
 from derive.kernel.facts import Fact
 from derive.kernel.letters import probe, replaced
-from derive.kernel.polynomials import Poly, added, constant
+from derive.kernel.polynomials import Letter, Poly, added, constant
 from derive.kernel.rules import SIGNS
 from derive.search.base import Search
-from derive.search.escalation import Goal
-from derive.search.hooks import FIND, PREPARE
+from derive.search.escalation import Goal, try_again
+from derive.search.hooks import FIND, LAST_RESORT, PREPARE
 from derive.subjects.coefficients.rules import spread
 from derive.subjects.conditioning.averaging import integrand
 from derive.subjects.conditioning.fields import (
@@ -133,3 +133,36 @@ def _moments_by_conditioning(s: Search, poly: Poly, order: Poly) -> Iterator[Fac
     if order.number == 1 and len(s.goals.open) < 3 and not any(is_known(poly, given) for given in fields):
         square = s.find(("moments", poly, constant(2)))
         yield square and s.attempt(holder_and_minkowski, s.k, stand_in.poly, {stand_in: square}, order)
+
+
+@LAST_RESORT(turn=7)
+def _by_conditional_inequality(s: Search, goal: Goal) -> Iterator[Fact | None]:
+    """As `_mean_of_conditional_sign`, with the long search that Jensen's inequality needs."""
+    poly = goal.polys[0]
+    if goal.claim[0] != "semidefinite" or poly.random or not (body := _under_one_mean(poly, products=False)).random:
+        return
+    for given in dict.fromkeys(field_of(x) for x in sorted(body.inside) if x.kind in UNCONDITIONAL):
+        inner = s.attempt(conditional_mean, s.k, body, given)
+        sign = None if inner is None else found_inside(s, ("semidefinite", s.reduced(inner)), given)
+        yield sign and s.recast(monotone_mean(s, sign), goal.claim[1], effort=2)
+
+
+@LAST_RESORT(turn=8)
+def _given_both(s: Search, goal: Goal) -> Fact | None:
+    """E(U | G) is the mean of E(U | G, H) given G, and H may screen G off."""
+    own = [field_of(x) for x in sorted(goal.about) if x.kind in UNCONDITIONAL]
+    screens = [field(map(s.reduced, law.args[0])) for law in s.own(Conditions).laws if law.kind == "independent_given"]
+    if goal.claim[0] not in _OF_ONE_TERM or not (own and screens):
+        return None
+    work = s.scratch()
+    for letter in (x for x in sorted(goal.about) if x.kind == "mean_given"):
+        for screen in screens[:MAX_FIELDS]:
+            work.add(work.attempt(_through, work, letter, field([*field_of(letter), *screen])))
+    return try_again(work, goal.claim)
+
+
+def _through(s: Search, letter: Letter, finer: Field) -> Fact | None:
+    inner = conditional_mean(s.k, letter.args[0], finer)
+    if (dropped := s.reduction(inner)) is None:
+        return None
+    return found_inside(s, ("zero", conditional_mean(s.k, dropped.poly, field_of(letter))), field_of(letter))

@@ -17,6 +17,7 @@ from derive.search.written import lately_written, products
 from derive.search.zeros import joined, multiple
 from derive.subjects.blocks.partitions import Quarters, quarters, small_count
 from derive.subjects.blocks.rules import ones
+from derive.subjects.determinants import bounds  # noqa: F401  (it enters its own tactics)
 from derive.subjects.determinants.adjugates import as_cofactor
 from derive.subjects.determinants.rules import determinant, leibniz_formula
 from derive.subjects.determinants.theorems import (

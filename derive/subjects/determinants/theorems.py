@@ -68,3 +68,7 @@ tangent_to_log_det = Theorem(
     given=[Gt(A, 0), Gt(B, 0)],
     then=Le(log(bracket(det(A))) - log(bracket(det(B))), tr(inv(B) * A) - n),
 )
+det_below_mean = Theorem("det_below_mean", given=[Ge(A, 0)], then=Le(det(A), (tr(A) / n) ** n))
+hadamard_inequality = Theorem("hadamard_inequality", given=[Gt(A, 0)], then=Le(det(A), exp(Sum(log(A[i, i]), i))))
+det_above_trace = Theorem("det_above_trace", given=[Ge(A, 0)], then=Ge(det(I(n) + A), 1 + tr(A)))
+det_of_sum = Theorem("det_of_sum", given=[Ge(A, 0), Ge(B, 0)], then=Ge(det(A + B), det(A) + det(B)))

@@ -17,7 +17,8 @@ from derive.subjects.moments.syntax import Cov, E, Var
 from derive.subjects.sums.indicators import delta
 from derive.subjects.sums.syntax import diag, dots
 from derive.terms.families import family_of, has_members, variant
-from derive.terms.nodes import Node, Symbol, Term, unwrapped, walk
+from derive.terms.nodes import Node, Symbol, Term, number, size_term, unwrapped, walk
+from derive.terms.operators import tr
 from derive.terms.registry import BINDERS
 from derive.terms.reindexing import Reindexing, covers_family
 from derive.terms.sizes import ONE, SCALAR, Size, place
@@ -91,16 +92,52 @@ def moments_of_draws(k: Context, known: Fact) -> Claim:
     return "holds", All(*parts), values
 
 
+def _column(known: Fact) -> tuple[Term, Symbol, Term]:
+    """The general entry of a sample of numbers with one law, its index, and the first entry."""
+    sample = statement_of(known)
+    (entry, *more), (index, *others) = sample.args[: 1 if sample.op == "iid" else None], sample.indices
+    provided(
+        sample.op in ("identical", "iid") and entry.is_scalar and not more and not others, "numbers, over one index"
+    )
+    return entry, index, _first(sample)(entry)
+
+
 @rule
 def moment_of_column(k: Context, known: Fact, order: int) -> Claim:
     """A column of independent numbers with one law has the mean μ1 and the variance σ²I."""
-    sample, values = statement_of(known), known.args[1]
-    (entry, *more), (index, *others) = sample.args, sample.indices
-    provided(sample.op == "identical" and entry.is_scalar and not more and not others, "numbers, over one index")
+    entry, index, one = _column(known)
+    values = known.args[1]
     moment, pattern = (E, ones(index.count)) if order == 1 else (Var, identity(index.count))
-    whole, first = (value(k, moment(term), values) for term in (dots(entry, index), _first(sample)(entry)))
+    whole, first = (value(k, moment(term), values) for term in (dots(entry, index), one))
     # The name keeps the moment of the first entry from being rewritten by the very equation that it is in.
     return "zero", whole - made("name", SCALAR, first).poly * pattern
+
+
+@rule
+def forms_of_column(k: Context, known: Fact, first: Poly, second: Poly | None = None) -> Claim:
+    """For such a column less its mean, E(u′Au u) and E(a′u uu′) have μ₃ alone, and E(u′Au u′Bu) has μ₄ and σ⁴."""
+    entry, index, one = _column(known)
+    second, is_quartic = (first, False) if second is None else (second, True)
+    provided(not first.random and not second.random, "random weights")
+    shape = (index.count, index.count if is_quartic or first.shape[1] is not ONE else ONE)
+    provided(first.shape == second.shape == shape and not known.args[1], "weights of another shape")
+    left, right = Symbol("A", "constant", shape), Symbol("B", "constant", shape)
+    u = dots(entry, index) - E(dots(entry, index))
+    second_moment, third, fourth = (E((one - E(one)) ** order) for order in (2, 3, 4))
+    if is_quartic:
+        normal = second_moment**2 * (tr(left) * tr(right) + tr(left * right) + tr(left * right.T))
+        excess = (fourth - 3 * second_moment**2) * (_diagonal(left).T * _diagonal(right))
+        gap = E((u.T * left * u) * (u.T * right * u)) - normal - excess
+    elif shape[1] is ONE:
+        gap = E((left.T * u) * (u * u.T)) - third * diag(left)
+    else:
+        gap = E((u.T * left * u) * u) - third * _diagonal(left)
+    return "zero", value(k, gap, {left: first, right: second})
+
+
+def _diagonal(matrix: Term) -> Term:
+    index = Symbol("d", "index", bounds=(number(1), size_term(matrix.shape[0])))
+    return dots(Term("entry", (matrix, index, index), ((0, 1), (1, 1))), index)
 
 
 @rule

@@ -78,7 +78,9 @@ def _learn_sample(s: Search, known: Fact) -> Iterator[Fact | None]:
     own.known.append(known)
     if sample.op == "identical" and not has_members(sample) and (column := s.attempt(moment_of_column, s.k, known, 1)):
         yield from (column, s.attempt(moment_of_column, s.k, known, 2))
-    elif (has_members(sample) or sample.op != "iid") and not _is_of_sources(s, known):
+    elif sample.op == "iid" and not has_members(sample):
+        yield s.attempt(moment_of_column, s.k, known, 1) if sample.args[1].op != "normal" else None
+    elif not _is_of_sources(s, known):
         yield s.attempt(moments_of_draws, s.k, known)
     for earlier in list(own.particular):
         yield _generalised(s, known, earlier)

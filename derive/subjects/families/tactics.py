@@ -6,10 +6,11 @@ from derive.kernel.facts import Fact
 from derive.kernel.letters import generic_point, inverse, is_generic
 from derive.kernel.polynomials import Letter, Poly, sized
 from derive.search.base import Search
-from derive.search.hooks import HINT, NEW_LETTER, PAIR
+from derive.search.escalation import Goal
+from derive.search.hooks import HINT, NEW_LETTER, PAIR, PREPARE
 from derive.search.zeros import difference, multiple
 from derive.subjects.blocks.rules import ones
-from derive.subjects.families import columns, pairs, sampling  # noqa: F401  (they enter their own tactics)
+from derive.subjects.families import columns, cumulants, pairs, sampling  # noqa: F401  (they enter their own tactics)
 from derive.subjects.families.members import is_member
 from derive.subjects.families.rules import (
     block_by_block,
@@ -97,6 +98,16 @@ def _inverse_of_blocks(s: Search, poly: Poly, injective: Fact | None) -> Poly | 
 def _blocks_are_invertible(s: Search, poly: Poly) -> Fact | None:
     left = _inverse_of_blocks(s, poly, None)
     return plainly_inverted(s, left, poly) if left else None
+
+
+@PREPARE(turn=5)
+def _at_numbered_members(s: Search, goal: Goal) -> bool | None:
+    """The first draw may have come in with an instance of one statement, and so have been put in no other."""
+    positions = (position for letter in sorted(goal.about) if is_member(letter) for position in letter.data[2])
+    missed = [position for position in positions if position.number and position not in s.schemas.subscripts]
+    for position in missed:
+        s.notice_subscript(position)
+    return bool(missed) or None
 
 
 @HINT(turn=48)

@@ -125,6 +125,14 @@ def _by_sign_or_likeness(s: Search, poly: Poly) -> Iterator[Fact | None]:
         yield from (_opposite(s, fact, poly) for fact in _alike(s, poly))
 
 
+@NONZERO(turn=60, effort=1)
+def _as_known_factor(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    """If ab ≠ 0, then a ≠ 0."""
+    for fact in _alike(s, poly) if len(poly.terms) > 1 else ():
+        if fact.poly != poly and (rest := divided(fact.poly, poly)):
+            yield injective_factor(fact, rest, poly)
+
+
 @NONZERO(turn=90, effort=4)
 def _or_a_column_vanishes(s: Search, poly: Poly) -> Fact | None:
     weak = s.find(("semidefinite", poly), 3) if _nonzero_columns(s, poly) else None

@@ -7,9 +7,12 @@ from derive.kernel.facts import Fact
 from derive.kernel.polynomials import Letter, Poly, constant, identity
 from derive.kernel.rules import congruence, evident
 from derive.search.base import Search
+from derive.search.escalation import Goal
 from derive.search.groebner.equations import is_moment
-from derive.search.hooks import CLASH, EQUALITY, HINT, LEARN, LETTER_OF, MATCH, NEW_LETTER, PREPARE
-from derive.search.inference import by, sandwich
+from derive.search.hooks import CLASH, EQUALITY, HINT, LAST_RESORT, LEARN, LETTER_OF, MATCH, NEW_LETTER, PREPARE
+from derive.search.inference import by, plus, sandwich, times
+from derive.search.quotients import square_root
+from derive.search.rewrite_rules import quotient
 from derive.search.state import Part
 from derive.search.written import lately_written, written_as
 from derive.search.zeros import multiple
@@ -166,6 +169,7 @@ def _jensen(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | Non
         ):
             yield s.by(jensen[inner.kind], **{"S" if inner.kind == "inverse" else "v": inner.args[0]})
             written = lately_written(s, ("norm",), inner.inside) if inner.kind == "root" else []
+            written += filter(None, [square_root(inner.args[0])] if inner.kind == "root" and not written else [])
             yield from (s.by(jensen_for_norm, u=each) for each in written[:MAX_PAIRED] if each.shape[1] is ONE)
 
 
@@ -178,6 +182,23 @@ def _mean_squares(s: Search, goal: object, letters: list[Letter]) -> Iterator[Fa
                 spread_out = s.reduced(base - centre).T
                 sign = sandwich(evident(identity(spread_out.shape[0])), spread_out)
                 yield monotone_mean(s, sign) if sign.poly.shape == letter.shape else None
+
+
+@LAST_RESORT(turn=6)
+def _between_bounds(s: Search, goal: Goal) -> Iterator[Fact | None]:
+    """If a ≤ u ≤ b, the mean of (u − a)(b − u) bounds the variance, and what is left may be a square."""
+    poly = goal.polys[0]
+    if goal.claim[0] != "semidefinite" or not poly.is_scalar or poly.random:
+        return
+    for key in (key for key, c in poly.terms.items() if c < 0 and [x.kind for x in key[0]] == ["covariance"]):
+        sources = key[0][0].args[0].random
+        own = [fact for fact in _random_signs(s) if fact.poly.is_scalar and fact.poly.random == sources]
+        for left, right in combinations(own[:MAX_PAIRED], 2):
+            bound = (found := monotone_mean(s, times(left, right))) and s.reduced_fact(found)
+            if bound and (c := bound.poly.terms.get(key, 0)) < 0:
+                part = times(evident(constant(quotient(poly.terms[key], c))), bound)
+                rest = s.find(("semidefinite", poly - part.poly), 3)
+                yield rest and s.recast(plus(part, rest), goal.claim[1])
 
 
 @CLASH(turn=20)
@@ -201,19 +222,19 @@ def _random_signs(s: Search) -> list[Fact]:
 def _joint_moments(s: Search, randoms: list[Poly]) -> None:
     """The joint variance of two random columns is semidefinite, and so are its Schur complements."""
     one = evident(constant(1))
+    randoms = [poly for poly in randoms if poly.shape[1] is ONE]
     means = {poly: centre for poly in randoms[:MAX_PAIRED] if (centre := s.attempt(mean, s.k, poly)) is not None}
 
     def mean_square(column: Poly) -> Fact | None:
         return monotone_mean(s, sandwich(one, s.reduced(column).T))
 
-    columns = [poly for poly in means if poly.shape[1] is ONE]
-    for poly in columns:
+    for poly in means:
         s.record(mean_square(poly - means[poly]))
-    for left, right in combinations(columns, 2):
+    for left, right in combinations(means, 2):
         if (stack := partition(s, [left.shape[0], right.shape[0]])) is None:
             continue
         first, second = stack.pieces
-        for centred in (1, 0)[: 1 + (left.is_scalar and right.is_scalar)]:
+        for centred in (1, 0)[: 1 + ((left.is_scalar and right.is_scalar) or bool(s.own(Averaging).uncentred))]:
             joint = mean_square(first * (left - means[left] * centred) + second * (right - means[right] * centred))
             if joint is None:
                 continue

@@ -1,7 +1,7 @@
 """What a sign gives, and equalities that follow from signs."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 from itertools import permutations
 from typing import cast
 
@@ -10,23 +10,24 @@ from derive.kernel.context import Context, Unproved
 from derive.kernel.facts import Fact, rewritten, transposed
 from derive.kernel.letters import inverse
 from derive.kernel.polynomials import Letter, Poly, Word, constant, flipped, identity, term_order, trace
-from derive.kernel.rules import evident
-from derive.search.arithmetic.linear import combination_of
+from derive.kernel.rules import SIGNS, evident
+from derive.search.arithmetic.linear import by_linear_arithmetic, combination_of
 from derive.search.base import Search
 from derive.search.consequences import follow
 from derive.search.doubt import before_a_long_shot
-from derive.search.escalation import Goal
+from derive.search.escalation import Goal, try_again
 from derive.search.forms import by_left_inverse
 from derive.search.hooks import CLASH, EQUALITY, FIND, HINT, LAST_RESORT, LEARN
-from derive.search.inference import by, definite_is_invertible, plus, sandwich
+from derive.search.inference import by, definite_is_invertible, plus, sandwich, times
+from derive.search.quotients import coefficient
 from derive.search.zeros import MINUS, multiple
 from derive.subjects.blocks.partitions import quarters
 from derive.subjects.blocks.rules import ones
 from derive.subjects.order import signs
-from derive.subjects.order.gram import of_trace, vanishes, vanishing_parts
+from derive.subjects.order.gram import of_trace, sign_of_trace, vanishes, vanishing_parts
 from derive.subjects.order.inequalities import MAX_LINKS
 from derive.subjects.order.rules import positive_form
-from derive.subjects.order.theorems import antisymmetry
+from derive.subjects.order.theorems import antisymmetry, cauchy_schwarz
 from derive.terms.sizes import ONE, SCALAR
 
 MAX_PAIRED = 5
@@ -167,6 +168,44 @@ def _by_quadratic_form(s: Search, goal: Goal) -> Fact | None:
         return None
     sign = s.recast(s.attempt(positive_form, s.k, poly, partial(_form_is_positive, poly)), goal.claim[1])
     return sign and (sign if kind == "definite" else definite_is_invertible(sign))
+
+
+@LAST_RESORT(turn=9)
+def _entries_below_the_norm(s: Search, goal: Goal) -> Fact | None:
+    """(u′Av)² ≤ ‖A‖²‖u‖²‖v‖², by Cauchy–Schwarz. An entry is such a form."""
+    if goal.claim[0] not in SIGNS or not goal.polys[0].is_scalar:
+        return None
+    words = (x.data for x in sorted(goal.about) if x.kind == "trace" and len(x.data) == 3 and x.data[0].shape[0] is ONE)
+    if not (forms := [word for word in words if trace(word[1].T.poly * word[1].poly).letters <= goal.about]):
+        return None
+    work = s.scratch()
+    for left, middle, right in forms[:MAX_PAIRED]:
+        unit = evident(identity(middle.shape[0]))
+        work.record(work.reduced_fact(by(cauchy_schwarz, unit, U=middle.poly, V=left.T.poly * right.T.poly)))
+    return try_again(work, goal.claim)
+
+
+@LAST_RESORT(turn=10)
+def _by_tangents_to_inverses(s: Search, goal: Goal) -> Iterator[Fact | None]:
+    """A⁻¹ ⪰ 2M − MAM. So the inverse is convex, and tr A⁻¹B + tr B⁻¹A is at least twice the size."""
+    poly = goal.polys[0] if goal.claim[0] == "semidefinite" else None
+    inverses = [x for x in sorted(goal.about) if x.kind == "inverse" and x.poly.is_square and not x.poly.is_scalar]
+    if poly is None or not 1 < len(inverses) <= MAX_PAIRED:
+        return
+    definite = {x: sign for x in inverses if (sign := s.find(("definite", x.args[0]), 2))}
+    for centre, own in definite.items():
+        point = centre.poly if poly.is_scalar else -coefficient(poly, (centre,)) * centre.poly
+        tangents = {x: sandwich(f, x.poly - point) for x, f in definite.items() if x.shape == centre.shape}
+        del tangents[centre]
+        if poly.is_scalar:
+            traces = [s.reduced_fact(sign_of_trace(own, tangent)) for tangent in tangents.values()]
+            yield s.recast(by_linear_arithmetic(s, poly, "semidefinite", traces), goal.claim[1])
+            continue
+        weights = {x: s.find(("semidefinite", coefficient(poly, (x,))), 2) for x in tangents}
+        if parts := [times(weight, tangents[x]) for x, weight in weights.items() if weight and weight.poly]:
+            whole = reduce(plus, parts)
+            rest = s.find(("semidefinite", poly - whole.poly), 2)
+            yield rest and s.recast(plus(whole, rest), goal.claim[1])
 
 
 def _form_is_positive(poly: Poly, k: Context, column: Poly) -> Fact:

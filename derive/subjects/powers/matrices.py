@@ -12,9 +12,9 @@ from derive.kernel.letters import inverse
 from derive.kernel.polynomials import Letter, Poly, constant, factored, identity, term_order
 from derive.search.base import Search
 from derive.search.forms import two_factors
-from derive.search.hooks import HINT, PAIR, Hook
+from derive.search.hooks import EQUALITY, HINT, PAIR, Hook
 from derive.search.quotients import coefficient
-from derive.search.zeros import MINUS, multiple
+from derive.search.zeros import MINUS, joined, multiple
 from derive.subjects.blocks.rules import ones
 from derive.subjects.inverses.closed_forms import INVERSE
 from derive.subjects.order.signs import SIGN
@@ -29,6 +29,7 @@ from derive.subjects.powers.theorems import (
     power_of_semidefinite,
     power_of_sum,
     power_passes,
+    power_with_square_zero,
 )
 from derive.subjects.sums.tactics import is_diagonal
 from derive.subjects.sums.totals import BINDING
@@ -36,7 +37,7 @@ from derive.terms.sizes import ONE, Size
 
 MAX_PASSING = 8
 MAX_SPLIT_OFF = 3
-_PLAIN = ("symbol", "symmetric", "ones", "power")
+_PLAIN = ("symbol", "symmetric", "ones", "power", "selector")
 POWER = Hook()  # a matrix and an exponent → a fact that gives the power in simpler ones
 
 
@@ -138,6 +139,29 @@ def _sign_of_power(s: Search, poly: Poly, kind: str) -> Iterator[Fact | None]:
         for exponent in (letter.data + step for step in range(MAX_SPLIT_OFF + 1)):
             if letter.shape == poly.shape and s.reduced(power(letter.args[0], exponent)) == poly:
                 yield s.recast(s.by(power_of_semidefinite, A=letter.args[0], r=exponent), poly)
+
+
+@EQUALITY(turn=5, effort=1)
+def _beside_square_zero(s: Search, poly: Poly) -> Iterator[Fact | None]:
+    """The binomial theorem stops at its second term, for cI + N with N² = 0."""
+    for letter in sorted(filter(_is_matrix_power, poly.letters)):
+        base = letter.args[0]
+        level = coefficient(base, ()) * identity(base.shape[0])
+        if level and not s.reduced((rest := base - level) * rest):
+            zero = s.by(power_with_square_zero, A=level, C=rest, k=letter.data + 1)
+            yield from (s.recast(multiple(sign, zero), poly, effort=0) for sign in (None, MINUS) if zero)
+
+
+@HINT(turn=11)
+def _on_two_eigenspaces(s: Search, goal: Poly, letters: list[Letter]) -> None:
+    """A power of aI + bP, for a projection or a reflection P, is that of a number on each eigenspace."""
+    for letter in filter(_is_matrix_power, letters):
+        base = letter.args[0]
+        core = factored(rest)[1] if (rest := base - coefficient(base, ()) * identity(base.shape[0])) else rest
+        spaces = [core, *_eigenspaces(s, core)][-2:] if rest != base else []
+        zeros = [zero for space in spaces for zero in _passing(s, base, letter.data, space)]
+        if len(zeros) == 2:
+            s.define(letter, joined(*zeros))
 
 
 @HINT(turn=12)

@@ -20,6 +20,7 @@ from derive.search.written import lately_written
 from derive.search.zeros import difference, joined, multiple
 from derive.subjects.inverses.injectivity import FULL_RANK_OF_LETTER, plainly_inverted
 from derive.subjects.order.signs import SIGN
+from derive.subjects.powers import averages  # noqa: F401  (it enters its own tactics)
 from derive.subjects.powers.matrices import base_of, new_matrix_power
 from derive.subjects.powers.rules import exponential, logarithm, machin_series, power
 from derive.subjects.powers.theorems import (

@@ -56,3 +56,8 @@ power_of_diagonal = Theorem(
 power_of_inverse = Theorem("power_of_inverse", given=[Invertible(A)], then=Eq(inv(A) ** r, A ** (-r)))
 power_of_semidefinite = Theorem("power_of_semidefinite", given=[Ge(A, 0), Ge(r, 0)], then=Ge(A**r, 0))
 geometric_series = Theorem("geometric_series", then=Eq((A - I(n)) * Sum(A ** (i - 1), i), A**k - I(n)))
+power_with_square_zero = Theorem(
+    "power_with_square_zero",
+    given=[Eq(A * C, C * A), Eq(C * C, 0)],
+    then=Eq((A + C) ** k, A**k + k * A ** (k - 1) * C),
+)

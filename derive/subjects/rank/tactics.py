@@ -17,6 +17,8 @@ from derive.subjects.inverses.injectivity import FULL_RANK
 from derive.subjects.order.gram import weights
 from derive.subjects.rank import generalised  # noqa: F401  (it enters its own tactics)
 from derive.subjects.rank.theorems import (
+    cochran_ranks,
+    frobenius_inequality,
     full_rank,
     positive_rank,
     rank_after_injection,
@@ -82,6 +84,16 @@ def _as_traces(s: Search, goal: Goal) -> None:
                     break
 
 
+@PREPARE(turn=41)
+def _complementary_ranks(s: Search, goal: Goal) -> bool | None:
+    """Parts of the identity whose ranks add up are idempotent."""
+    ranked = [s.reduced(x.args[0]) for x in s.basis.introduced if x.kind == "rank" and x.args[0].is_square]
+    parts = [poly for poly in ranked if not poly.is_scalar and identity(poly.shape[0]) - poly in ranked]
+    with s.share(0.1), s.at_effort(1):
+        return any(s.add(s.by(cochran_ranks, S=poly)) for poly in parts if s.reduced(poly * poly - poly)) or None
+    return None
+
+
 def _by_completing(s: Search, poly: Poly, other: Poly) -> Fact | None:
     """AGA = A follows from AGAG = AG when G is invertible."""
     regular = s.known.injectives.get(other.T)
@@ -112,6 +124,16 @@ def _spans(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None
             if left.shape[1] is right.shape[0] and right.number is None:
                 for small, large in ((side, left), (left, side), (side.T, right.T), (right.T, side.T)):
                     yield _within(s, small, large)
+
+
+@HINT(turn=31)
+def _of_three_factors(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact]:
+    polys = [side for letter in letters if letter.kind == "rank" for side in (letter.args[0], letter.args[0].T)]
+    for whole in polys:
+        for first, rest in (pair for pair in two_factors(whole) if pair[1] in polys):
+            for middle, last in two_factors(rest):
+                if middle in polys and (first.shape[1], middle.shape[1]) == (middle.shape[0], last.shape[0]):
+                    yield by(frobenius_inequality, A=first, C=middle, D=last)
 
 
 @HINT(turn=32)

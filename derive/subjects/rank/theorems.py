@@ -1,14 +1,15 @@
 """Rank."""
 
 from derive.subjects.rank.syntax import rank
-from derive.terms.operators import tr
+from derive.terms.operators import I, tr
 from derive.terms.statements import Eq, FullColumnRank, Ge, Gt, InColumnSpace, Le, Ne
 from derive.terms.theorems import Theorem, fixed, sizes
 
-m, n, p = sizes("m n p")
+m, n, p, q = sizes("m n p q")
 c = fixed("c")
 A, B = fixed("A B", m, n)
 G, C, V = fixed("G", n, m), fixed("C", n, p), fixed("V", m, p)
+D = fixed("D", p, q)
 
 rank_bounds = (
     Theorem("rank_is_not_negative", then=Ge(rank(A), 0), use="backward", derived=True),
@@ -28,3 +29,6 @@ rank_of_sum = Theorem("rank_of_sum", then=Le(rank(A + B), rank(A) + rank(B)), us
 sylvester_inequality = Theorem(
     "sylvester_inequality", then=Ge(rank(A * C), rank(A) + rank(C) - n), use="hint", derived=True
 )
+frobenius_inequality = Theorem("frobenius_inequality", then=Ge(rank(A * C * D) + rank(C), rank(A * C) + rank(C * D)))
+S = fixed("S", n, n)
+cochran_ranks = Theorem("cochran_ranks", given=[Le(rank(S) + rank(I(n) - S), n)], then=Eq(S * S, S))

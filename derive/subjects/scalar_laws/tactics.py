@@ -13,12 +13,12 @@ from derive.search.base import Search
 from derive.search.hooks import FIND, HINT, LEARN, MEAN, NEW_LETTER, SOME_LAW, STATEMENT
 from derive.search.matching import consequences_of_law, laws_of
 from derive.search.patterns import matches
-from derive.search.quotients import by_powers
+from derive.search.quotients import by_powers, square_root
 from derive.search.state import Part
 from derive.search.written import written_as
 from derive.subjects.gamma.tactics import fixed_multiple
-from derive.subjects.gamma.theorems import gamma_is_chi_squared
-from derive.subjects.moments.rules import known_mean
+from derive.subjects.gamma.theorems import chi_squared_is_gamma, gamma_is_chi_squared
+from derive.subjects.moments.rules import covariance, degree, known_mean
 from derive.subjects.scalar_laws.rules import (
     TOTALS,
     raw_moment,
@@ -30,6 +30,7 @@ from derive.subjects.scalar_laws.theorems import (
     criteria,
     exponential_of_zero_or_one,
     generating_functions,
+    mean_of_half_normal,
     share_of_gammas,
     stretched_uniform,
     whole_is_beyond_zero,
@@ -175,6 +176,23 @@ def _new_higher_moment(s: Search, letter: Letter) -> bool | None:
             if zero is not None and letter in zero.poly.letters:
                 return s.add(zero)
     return None
+
+
+@HINT(turn=45)
+def _higher_moments_of_entries(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    """The mean of a power of an entry is kept as an entry of the mean of a matrix. A χ² is taken as a gamma."""
+    for core in (x.args[0] for x in letters if x.kind == "mean" and 2 < (degree(x.args[0]) or 0) <= MAX_ORDER):
+        for law in [x for x in s.known.laws if x.kind in (*_WITH_MOMENTS, "chi2") and x.poly.random == core.random]:
+            known = s.by(chi_squared_is_gamma, law) if law.kind == "chi2" else law
+            yield known and s.attempt(known_mean, s.k, raw_moment(s.reduced_fact(known), degree(core) or 0))
+
+
+@HINT(turn=46)
+def _absolute_deviations(s: Search, goal: Poly, letters: list[Letter]) -> Iterator[Fact | None]:
+    for inner in (x.args[0].letter for x in letters if x.kind == "mean" and x.poly.is_scalar):
+        if inner and inner.kind == "root" and (base := square_root(inner.args[0])) and degree(base) == 1:
+            spread = s.attempt(covariance, s.k, base, base)
+            yield None if spread is None else s.by(mean_of_half_normal, u=base, a=s.reduced(spread))
 
 
 @MEAN(turn=60)

@@ -3,9 +3,10 @@
 from typing import Any
 
 from derive.subjects.gamma.syntax import GammaDist, digamma
-from derive.subjects.laws.syntax import Dist, Independent
+from derive.subjects.laws.syntax import Dist, Independent, Normal
 from derive.subjects.moments.syntax import E, Var
-from derive.subjects.powers.syntax import exp, log
+from derive.subjects.powers.syntax import exp, log, pi
+from derive.subjects.roots.syntax import sqrt
 from derive.subjects.scalar_laws.syntax import Bernoulli, BetaDist, Binomial, Exponential, Poisson, Uniform, Whole
 from derive.terms.statements import Eq, Ge, Gt, Le, Lt, Statement
 from derive.terms.theorems import Theorem, fixed, random, sizes
@@ -115,3 +116,8 @@ exponential_of_zero_or_one = Theorem(
     "exponential_of_zero_or_one", given=[Eq(a * a, a)], then=Eq(exp(c * a + d), exp(d) * (1 - a) + exp(c + d) * a)
 )
 whole_is_not_fractional = Theorem("whole_is_not_fractional", given=[Whole(a)], then=Ge(a * a, a))
+
+
+mean_of_half_normal = Theorem(
+    "mean_of_half_normal", given=[Dist(u, Normal(0, a))], then=Eq(E(abs(u)), sqrt(2 * a / pi))
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 from itertools import permutations
 
 from derive.kernel.facts import Fact
@@ -11,8 +12,9 @@ from derive.search.base import Search
 from derive.search.consequences import follow
 from derive.search.escalation import Goal
 from derive.search.forms import beside_projection, two_factors
-from derive.search.hooks import HINT, PREPARE
-from derive.search.inference import sandwich
+from derive.search.hooks import HINT, LAST_RESORT, PREPARE
+from derive.search.inference import plus, sandwich, times
+from derive.search.quotients import by_powers
 from derive.search.zeros import multiple
 from derive.subjects.blocks.partitions import is_unit, partition, small_count
 from derive.subjects.blocks.rules import ones, unit
@@ -129,6 +131,27 @@ def _weyl_inequalities(s: Search, goal: Poly, letters: list[Letter]) -> Iterator
             with s.at_effort(2):
                 given = {"A": first.args[0], "B": second.args[0]}
                 yield from [s.by(theorems.weyl_inequality, i=position, c=c, **given) for c in shifts]
+
+
+@LAST_RESORT(turn=1)
+def _below_a_mixture(s: Search, goal: Goal) -> Iterator[Fact | None]:
+    """λ(A) ≤ c if A ⪯ cI, where c is the rest of the goal: a combination of the ends of other spectra."""
+    poly, spectra = goal.polys[0], [x for x in sorted(goal.polys[0].letters) if x.kind == "eigenvalues"]
+    if goal.claim[0] != "semidefinite" or not poly.is_scalar or not 1 < len(spectra) <= MAX_SPECTRA:
+        return
+    last, others = spectra[-1], spectra[:-1]
+    for position in _positions(s, poly, last):
+        level, parts = poly + value_at(last, position), []
+        for spectrum in (x for x in others if x.shape == last.shape and last not in level.inside):
+            weight = by_powers(level, max(value_at(spectrum, ONE).terms)[0][0]).get(1)
+            sign = s.find(("semidefinite", weight), 2) if weight else None
+            bound = next(_bounds(s, _as_diagonal(s, spectrum)), None)
+            parts += [times(sign, sandwich(bound, part("eigenvectors", spectrum.args[0]).T))] if sign and bound else []
+        if parts:
+            s.record(s.reduced_fact(reduce(plus, parts)))
+            nothing = Poly(last.args[0].shape, {})
+            bound = s.by(theorems.weyl_inequality, i=position, c=level, A=last.args[0], B=nothing)
+            yield s.recast(bound, goal.claim[1], effort=2)
 
 
 @HINT(turn=39)

@@ -1,6 +1,7 @@
 """From a series to a limit."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import reduce
 from operator import add
 
@@ -15,8 +16,8 @@ from derive.subjects.limits.proving.series import CONSTANT, Series, times, zero
 from derive.subjects.limits.proving.setting import Marginal, Setting, put
 from derive.subjects.moments.syntax import Cov, Var
 from derive.subjects.sums.syntax import Sum
-from derive.terms.nodes import Node, Symbol, Term, size_term, unwrapped
-from derive.terms.registry import JOINTLY, OPERATORS
+from derive.terms.nodes import Node, Symbol, Term, size_term, unwrapped, walk
+from derive.terms.registry import JOINTLY, MOMENTS, OPERATORS
 from derive.terms.sizes import ONE
 from derive.terms.statements import Eq, Law
 
@@ -40,8 +41,24 @@ def leading_part(x: Setting, series: Series) -> Term:
         raise TooShort("a limit that needs so long an expansion")
     cite("slutsky_lemma")
     lead = x.limit(series.at(CONSTANT))
+    lead = _without_idle_moments(x, lead)
     present = {letter.data[0] for letter in x.value(lead).inside if letter.kind == "symbol"}
     return put(lead, {symbol: zero(symbol.shape) for symbol in x.tight if symbol not in present})
+
+
+def _without_idle_moments(x: Setting, term: Term) -> Term:
+    """A placeholder cannot be given a law under a mean, so such means are left out where that changes nothing."""
+
+    def pruned(node: Term) -> Term:
+        if x.is_settled(node) or not node.args or not all(isinstance(arg, Term) for arg in node.args):
+            return node
+        return zero(node.shape) if node.op in MOMENTS else node.with_args(tuple(map(pruned, node.args)))
+
+    if not any(node.op in MOMENTS and not x.tight.keys().isdisjoint(node.symbols) for node in walk(term)):
+        return term
+    with suppress(Unproved):  # the shorter term may not exist
+        return shorter if x.is_zero(term - (shorter := pruned(term))) else term
+    return term
 
 
 def need_vanishing(x: Setting, lead: Term) -> None:
