@@ -20,5 +20,5 @@ def wait_until_idle(pid: int) -> None:
     while True:
         before = cpu_seconds(pid)
         time.sleep(_LOOK)
-        if cpu_seconds(pid) == before and all(each.status() != psutil.STATUS_RUNNING for each in _family(pid)):
+        if cpu_seconds(pid) == before and all(each.status() == psutil.STATUS_SLEEPING for each in _family(pid)):
             return

@@ -11,7 +11,7 @@ from contextvars import ContextVar
 from importlib import import_module
 from itertools import takewhile
 from operator import eq
-from time import perf_counter
+from time import process_time
 from typing import Any, NamedTuple
 
 from derive import manifest
@@ -178,19 +178,19 @@ class Service:
             stop_if_cancelled()
             if self._editable and self._until_snapshot <= 0:
                 self._take_snapshot()
-            self._must_go_back, self._withdrawn, started = True, None, perf_counter()
+            self._must_go_back, self._withdrawn, started = True, None, process_time()
             self._results.append(perform(self.checker, commands[position]))
-            self._until_snapshot -= perf_counter() - started
+            self._until_snapshot -= process_time() - started
             self._must_go_back = False
             if progress:
                 progress(position + 1, len(commands))
 
     def _take_snapshot(self) -> None:
-        started, position, checkpoints = perf_counter(), len(self._results), self._checkpoints
+        started, position, checkpoints = process_time(), len(self._results), self._checkpoints
         if checkpoints and checkpoints[-1].position == position and not checkpoints[-1].before_judging:
             checkpoints.pop()
         checkpoints.append(_Checkpoint(position, Snapshot(self.checker.changeable()), False))
-        self._until_snapshot = SNAPSHOT_SPACING * (perf_counter() - started)
+        self._until_snapshot = SNAPSHOT_SPACING * (process_time() - started)
 
     def _go_back(self, position: int) -> None:
         """To the last snapshot that was taken before the command at this position."""
