@@ -186,10 +186,11 @@ class Service:
                 progress(position + 1, len(commands))
 
     def _take_snapshot(self) -> None:
+        changeable = list(self.checker.changeable())  # before the clock starts: the first checker imports the subjects
         started, position, checkpoints = process_time(), len(self._results), self._checkpoints
         if checkpoints and checkpoints[-1].position == position and not checkpoints[-1].before_judging:
             checkpoints.pop()
-        checkpoints.append(_Checkpoint(position, Snapshot(self.checker.changeable()), False))
+        checkpoints.append(_Checkpoint(position, Snapshot(changeable), False))
         self._until_snapshot = SNAPSHOT_SPACING * (process_time() - started)
 
     def _go_back(self, position: int) -> None:
