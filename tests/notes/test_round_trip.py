@@ -11,8 +11,9 @@ from derive.render.notation import load_notation, presets
 from derive.render.output import write
 
 PROOFS = sorted(path for path in (Path(__file__).parents[2] / "proofs").glob("*.py") if not path.name.startswith("_"))
-# Notes search at length for why its inverses exist at each n, which a limit does not need.
-PROOFS.remove(next(path for path in PROOFS if path.stem == "method_of_moments"))
+# Notes search at length for why its inverses exist at each n, so it is read back in one notation only.
+SLOW = next(path for path in PROOFS if path.stem == "method_of_moments")
+PROOFS.remove(SLOW)
 OUTPUTS = [*((preset, ".tex") for preset in presets()), ("default", ".md")]
 
 
@@ -33,6 +34,10 @@ def test_round_trip(proof, preset, suffix, tmp_path):
     doubtful = [step for step in steps if step.verdict not in ("proved", "assumed") or step.message.startswith("Taken")]
     assert [(step.verdict, step.message, lines[step.line - 1]) for step in doubtful] == []
     assert sum(step.verdict == "proved" for step in steps) >= len(handout.steps)
+
+
+def test_round_trip_of_the_slowest_chapter(tmp_path):
+    test_round_trip(SLOW, "default", ".tex", tmp_path)
 
 
 def test_a_slip_typed_into_a_printed_handout_is_refuted(tmp_path):
