@@ -17,7 +17,7 @@ MAX_SIDE = 30
 def array(poly: Poly) -> Array | None:
     """Its entries, if it is made of numbers, selectors and ones."""
     rows, columns = poly.shape[0].number, poly.shape[1].number
-    if rows is None or columns is None or not all(map(_is_numeric, poly.letters)) or max(rows, columns) > MAX_SIDE:
+    if not rows or not columns or not all(map(_is_numeric, poly.letters)) or max(rows, columns) > MAX_SIDE:
         return None
     result = [[Fraction(0)] * columns for _ in range(rows)]
     for (_, word), c in poly.terms.items():
