@@ -1,6 +1,6 @@
 """The values of terms on a data set, after checking that the data meet the assumptions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from derive.refute import messages
@@ -14,18 +14,24 @@ from derive.refute.numbers.ring import Element, Matrix, Scalar
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.families import Table
 from derive.terms.nodes import Node, Symbol, Term, walk
-from derive.terms.registry import LAWS, MOMENTS, PREDICATES
+from derive.terms.registry import MOMENTS, PREDICATES
 from derive.terms.shapes import dimensions
 from derive.terms.sizes import Size
-from derive.terms.statements import Statement, conjuncts, where
+from derive.terms.statements import Statement, conjuncts
 
 Rows = Sequence[Sequence[Fraction | int]]
+Support = Callable[[Statement], list[Statement]]  # what a law asks of a single value
 Value = list[list[Fraction | float]]
 _BUDGET, _BUDGET_PER_NUMBER = 20_000_000, 1000
 _MAX_FLOAT_EXPONENT, _MAX_EXPONENT = 300, 100_000
 
 
-def values_on(data: Mapping[Symbol, Rows], assumptions: Sequence[Statement], terms: Sequence[Term]) -> list[Value]:
+def values_on(
+    data: Mapping[Symbol, Rows],
+    assumptions: Sequence[Statement],
+    terms: Sequence[Term],
+    support: Support = lambda _: [],
+) -> list[Value]:
     """Random symbols are bound to observed values, so of a law only the support is checked, and no moment is found."""
     values = {s: [[x.numerator if x.denominator == 1 else x for x in row] for row in rows] for s, rows in data.items()}
     sizes = _sizes(values)
@@ -36,9 +42,9 @@ def values_on(data: Mapping[Symbol, Rows], assumptions: Sequence[Statement], ter
         if symbol.positive and (least := min(row[0] for row in value)) <= 0:
             raise UsageError(f"{symbol} is declared positive, and the data give it the value {least}")
     try:
-        return _checked_values(DataEnvironment(sizes, values), assumptions, terms, USUAL_DIGITS)
+        return _checked_values(DataEnvironment(sizes, values), assumptions, terms, support, USUAL_DIGITS)
     except _UnreliableError:
-        return _checked_values(DataEnvironment(sizes, values), assumptions, terms, 5 * USUAL_DIGITS)
+        return _checked_values(DataEnvironment(sizes, values), assumptions, terms, support, 5 * USUAL_DIGITS)
 
 
 class _UnreliableError(UsageError):
@@ -46,14 +52,14 @@ class _UnreliableError(UsageError):
 
 
 def _checked_values(
-    env: DataEnvironment, assumptions: Sequence[Statement], terms: Sequence[Term], digits: int
+    env: DataEnvironment, assumptions: Sequence[Statement], terms: Sequence[Term], support: Support, digits: int
 ) -> list[Value]:
     numbers = sum(len(value) * len(value[0]) for value in env.values.values())
     with allowance(_BUDGET + _BUDGET_PER_NUMBER * numbers, digits):
         for assumption in conjuncts(assumptions, almost_sure=True):
             if not _lacking(assumption, env) and not _is_about_laws(assumption):
                 _check(assumption, env)
-            for condition in _of_support(assumption):
+            for condition in support(assumption):
                 if not _lacking(condition, env) and not _is_about_laws(condition):
                     _check(condition, env, assumption)
         return [_value(term, env) for term in terms]
@@ -125,17 +131,6 @@ def _lacking(node: Node, env: Environment) -> list[Symbol]:
             needed |= top.symbols
     lacking = {s for s in needed & node.symbols if s not in env.values and s not in env.whole}
     return in_order(lacking, "size", "constant", "random")
-
-
-def _of_support(assumption: Statement) -> list[Statement]:
-    """If it gives a term a law: that the parameters are in range, and the term has a value which that law can take."""
-    if assumption.op == "where":
-        return [where(each, assumption.args[1]) for each in _of_support(assumption.args[0])]
-    if assumption.op not in ("dist", "iid", "conditional"):
-        return []
-    term, law = assumption.args[:2]
-    in_range = LAWS[law.op].exists(*law.args) if law.op != "normal" or term.is_scalar else ()
-    return [*in_range, *LAWS[law.op].support(term, *law.args)]
 
 
 def _check(condition: Statement, env: DataEnvironment, source: Statement | None = None) -> None:

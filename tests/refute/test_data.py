@@ -7,6 +7,7 @@ from derive import *
 from derive.refute.data import values_on
 from derive.refute.numbers.intervals import around
 from derive.refute.numbers.rounding import product
+from derive.subjects.laws.support import of_support
 from derive.terms.errors import LimitError, UsageError
 from derive.terms.nodes import Symbol
 
@@ -17,7 +18,10 @@ DESIGN, RESPONSE = [[1, 0], [1, 1], [1, 2]], [[1], [2], [4]]
 def compute(language):
     def compute(term, given="", **data):
         return values_on(
-            {language(name): rows for name, rows in data.items()}, language.assumptions(given), [language(term)]
+            {language(name): rows for name, rows in data.items()},
+            language.assumptions(given),
+            [language(term)],
+            of_support,
         )[0]
 
     return compute

@@ -183,4 +183,4 @@ def test_the_engine_names_few_words_of_subjects(repository):
     # Kinds of variable and of noise, a word of messages, a format of numbers, and an attribute.
     namesakes = {"whole", "normal", "log", "exp", "ones", "product", "mean", "f"}
     named = of_subjects & words("refute/**/*.py") - namesakes
-    assert named == {"entry", "power", "every", "outcomes", "almost_surely"}
+    assert named == {"entry", "power", "sum", "every", "outcomes", "almost_surely"}

@@ -70,7 +70,8 @@ def mention(checker: Checker, command: Mention) -> None:
 
 def evaluate(checker: Checker, command: Evaluate) -> None:
     from derive.refute.data import values_on
+    from derive.subjects.laws.support import of_support
 
     fit = [checker.fits(term, "prose") for term in command.terms]
     if all(fit):
-        checker.result.answer = values_on(command.data, checker.scope.stage.assumptions, command.terms)
+        checker.result.answer = values_on(command.data, checker.scope.stage.assumptions, command.terms, of_support)

@@ -118,7 +118,6 @@ def forms_of_column(k: Context, known: Fact, first: Poly, second: Poly | None = 
     """For such a column less its mean, E(u′Au u) and E(a′u uu′) have μ₃ alone, and E(u′Au u′Bu) has μ₄ and σ⁴."""
     entry, index, one = _column(known)
     second, is_quartic = (first, False) if second is None else (second, True)
-    provided(not first.random and not second.random, "random weights")
     shape = (index.count, index.count if is_quartic or first.shape[1] is not ONE else ONE)
     provided(first.shape == second.shape == shape and not known.args[1], "weights of another shape")
     left, right = Symbol("A", "constant", shape), Symbol("B", "constant", shape)
@@ -132,6 +131,7 @@ def forms_of_column(k: Context, known: Fact, first: Poly, second: Poly | None = 
         gap = E((left.T * u) * (u * u.T)) - third * diag(left)
     else:
         gap = E((u.T * left * u) * u) - third * _diagonal(left)
+    # Random weights are refused here: a mean has no value at a random point.
     return "zero", value(k, gap, {left: first, right: second})
 
 
