@@ -13,7 +13,7 @@ from derive import __version__
 WRONG_CALL = 2
 INTERRUPTED = 130
 
-_NAMES = ("check", "watch", "lsp", "site", "new", "init")
+_NAMES = ("check", "watch", "lsp", "site", "new", "init", "rules")
 _COMMANDS = """other commands, each with its own --help:
   derive check FILE...    check notes, proof files or a whole course, and report only
   derive watch FILE       rebuild on every save, with a preview in the browser
@@ -21,6 +21,7 @@ _COMMANDS = """other commands, each with its own --help:
   derive site FOLDER      build a web page that checks with nothing installed
   derive new NAME         start a proof file from a working example
   derive init NOTES       draft a model for checking existing notes
+  derive rules [NAME...]  state the theorems and rules that a proof can rest on
 
 exit status: 0 when every step is proved, 1 when one is not, 2 for a wrong call"""
 
@@ -73,6 +74,9 @@ def _parser(command: str) -> ArgumentParser:
         parser.description = "Draft a model from the symbols in existing notes, for check --given."
         parser.add_argument("notes", metavar="NOTES")
         parser.add_argument("-o", "--output", metavar="MODEL.py", help="where to write it (NOTES_model.py)")
+    elif command == "rules":
+        parser.description = "State the theorems and rules that check --explain names. With no NAME, list them all."
+        parser.add_argument("names", nargs="*", metavar="NAME", help="a name, a part of one, or a subject")
     else:
         parser.prog, parser.epilog = "derive", _COMMANDS
         parser.description = "Check every step of a proof file and, if all are proved, print it as a handout."
@@ -98,6 +102,11 @@ def _run(command: str, options: Namespace) -> int:
         from derive.site.building import build_site
 
         return build_site(options.folder)
+    if command == "rules":
+        from derive.report.rules import described
+
+        print(described(options.names))
+        return 0
     if command == "build":
         from derive.cli.build import build
 

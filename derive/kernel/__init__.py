@@ -1,1 +1,1 @@
-"""The trusted part: only what is here can make a fact. `docs/kernel.md` lists its lemmas."""
+"""The trusted part: only what is here can make a fact. `derive rules` lists its theorems and rules."""

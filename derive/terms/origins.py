@@ -12,7 +12,10 @@ def subject_being_imported() -> str:
     frame: FrameType | None = sys._getframe(1)
     while frame is not None and frame.f_code.co_name != "<module>":
         frame = frame.f_back
-    module: str = frame.f_globals.get("__name__", "") if frame else ""
+    return subject_of(frame.f_globals.get("__name__", "") if frame else "")
+
+
+def subject_of(module: str) -> str:
     return module.split(".")[2] if module.startswith(_PACKAGE) else ""
 
 

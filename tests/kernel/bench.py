@@ -23,11 +23,12 @@ from derive.subjects.logic.meaning import meaning
 from derive.subjects.moments.integrability import mean_exists
 from derive.subjects.moments.rules import mean
 from derive.terms.nodes import Symbol, Term
+from derive.terms.origins import subject_of
 from derive.terms.registry import BY_RULE, LAWS, OPERATORS
 from derive.terms.sizes import ONE, SCALAR, Size, place
 from derive.terms.statements import Statement
 from derive.terms.theorems import THEOREMS
-from tests.kernel.tables import language, subject_of
+from tests.kernel.tables import language
 from tests.kernel.trusted import ENGINE, RULES, files_of, module_of
 
 MODULES = {file: import_module(module_of(file)) for file in files_of(ENGINE, RULES)}
@@ -99,7 +100,7 @@ class Bench:
             for module in MODULES.values()
             for name, each in vars(module).items()
             if getattr(each, "__module__", None) == module.__name__
-            for known_as in (name, f"{subject_of(module.__name__)}_{name}")
+            for known_as in (name, f"{subject_of(module.__name__) or 'kernel'}_{name}")
         }
         self.names |= self.within(self._symbols)
 

@@ -1,8 +1,6 @@
 """The lines that tests are made from: the kernel's own in this folder, and each subject's in tests/subjects/NAME."""
 
-import sys
 import tomllib
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +8,6 @@ import derive
 from derive import manifest
 from derive.terms.families import variant
 from derive.terms.statements import where
-from derive.terms.theorems import THEOREMS, Theorem
 
 FOLDERS = [Path(__file__).parent, *sorted(Path(__file__).parents[1].glob("subjects/*/"))]
 DECLARATIONS = """
@@ -71,27 +68,6 @@ def lines(table):
     files = [folder / table for folder in FOLDERS if (folder / table).exists()]
     found = [Line(file.parent.name, text) for file in files for text in file.read_text(encoding="utf-8").splitlines()]
     return [line for line in found if line.text and not line.text.startswith("#")]
-
-
-def subject_of(module):
-    return module.split(".")[2] if module.startswith("derive.subjects.") else "kernel"
-
-
-def _theorems_in(held):
-    if isinstance(held, dict | list | tuple):
-        return {each for part in (held.values() if isinstance(held, dict) else held) for each in _theorems_in(part)}
-    return {held} if isinstance(held, Theorem) else set()
-
-
-@cache
-def homes():
-    """Each theorem with its subject, in the order of the manifest whatever was imported first."""
-    modules, found = ["derive.kernel.theorems", *(f"derive.subjects.{each}.theorems" for each in manifest.SUBJECTS)], {}
-    for module in filter(sys.modules.get, modules):
-        for theorem in sorted(_theorems_in(vars(sys.modules[module])), key=THEOREMS.index):
-            found.setdefault(theorem, subject_of(module))
-    assert len(found) == len(THEOREMS), "each theorem must be kept under a name in its file"
-    return found
 
 
 def notes_on_theorems():

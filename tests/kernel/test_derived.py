@@ -16,13 +16,14 @@ from derive.kernel.statements import proof
 from derive.search import filing, inference
 from derive.search.hooks import Hook
 from derive.terms.nodes import Term, as_term
+from derive.terms.origins import place_of
 from derive.terms.statements import Statement
 from derive.terms.theorems import THEOREMS, indices
-from tests.kernel.tables import homes, in_terms_of, notes_on_theorems
+from tests.kernel.tables import in_terms_of, notes_on_theorems
 
 NOTES = notes_on_theorems()
 NAMED = {theorem.name: theorem for theorem in THEOREMS}
-DERIVED = [theorem for theorem in homes() if theorem.derived]
+DERIVED = sorted((theorem for theorem in THEOREMS if theorem.derived), key=lambda theorem: place_of(theorem.subject))
 
 
 def _quietly(tactic, *args):

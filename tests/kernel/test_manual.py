@@ -1,13 +1,10 @@
-import pytest
-
-from tests.kernel.manual import PAGES
+from tests.kernel.manual import KERNEL, the_kernel_page
 from tests.kernel.trusted import ENGINE, count, files_of, total
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_the_page_is_that_of_this_kernel(path):
-    is_current = path.read_text(encoding="utf-8") == PAGES[path]()
-    assert is_current, f"docs/{path.name} is stale: run python -m tests.kernel.manual"
+def test_the_page_is_that_of_this_kernel():
+    is_current = KERNEL.read_text(encoding="utf-8") == the_kernel_page()
+    assert is_current, "docs/kernel.md is stale: run python -m tests.kernel.manual"
 
 
 def test_the_engine_stays_small():

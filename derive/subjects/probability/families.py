@@ -20,7 +20,7 @@ FOR_EACH_LAW: list["ForEachLaw"] = []
 
 
 class ForEachLaw:
-    """The list of theorems has it for the first of the laws. For any other it is written out when it is needed."""
+    """`THEOREMS` has it for the first of the laws. For any other it is written out when it is needed."""
 
     def __init__(
         self, name: str, laws: Sequence[Law], statement: Callable[[Law], tuple[Sequence[Statement], Statement]]
