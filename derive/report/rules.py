@@ -23,21 +23,18 @@ A theorem holds for all sizes, and a variable with no shape beside it is a scala
 the others. A rule is a procedure of the kernel, and one whose name starts with _ is called by the kernel alone.
 The names derivative_of_OP and OP_is_linear cite the declaration of the operator OP."""
 
-# These are steps inside a rule, which names them with `cite`.
-_WITHIN_RULES = {
-    "numbers": {"by_arithmetic": "A matrix of numbers has the inverse, rank and determinant that elimination gives."},
-    "limits": {
-        "law_of_large_numbers": "An average over an IID sample tends in probability to its mean, if it has one.",
-        "central_limit_theorem": "Centred sums over an IID sample with a variance, over √n, are jointly normal in the "
-        "limit. The summands may hold neighbouring rows or fixed weights. A t, χ², F, gamma, Poisson or binomial "
-        "variable whose parameter grows has its usual approximation.",
-        "slutsky_lemma": "A term that tends to 0 in probability can be added without changing a limit.",
-        "continuous_mapping": "A continuous function keeps limits, and a differentiable one has its Taylor expansion.",
-        "markov_inequality": "A term u is Oₚ of the kth root of E‖u‖ᵏ, and of any bound on ‖u‖.",
-        "chebyshev_inequality": "A term differs from its mean by Oₚ of the root of its variance, plain or conditional.",
-        "portmanteau_theorem": "The probability of a relation tends to that between the limits of its sides, if those "
-        "are almost never equal.",
-    },
+# These are steps inside the rule `limit`, which names them with `cite`.
+_STEPS_OF_A_LIMIT = {
+    "law_of_large_numbers": "An average over an IID sample tends in probability to its mean, if it has one.",
+    "central_limit_theorem": "Centred sums over an IID sample with a variance, over √n, are jointly normal in the "
+    "limit. The summands may hold neighbouring rows or fixed weights. A t, χ², F, gamma, Poisson or binomial "
+    "variable whose parameter grows has its usual approximation.",
+    "slutsky_lemma": "A term that tends to 0 in probability can be added without changing a limit.",
+    "continuous_mapping": "A continuous function keeps limits, and a differentiable one has its Taylor expansion.",
+    "markov_inequality": "A term u is Oₚ of the kth root of E‖u‖ᵏ, and of any bound on ‖u‖.",
+    "chebyshev_inequality": "A term differs from its mean by Oₚ of the root of its variance, plain or conditional.",
+    "portmanteau_theorem": "The probability of a relation tends to that between the limits of its sides, if those "
+    "are almost never equal.",
 }
 
 
@@ -81,12 +78,12 @@ def entries() -> list[Entry]:
     """By subject, in the order of the manifest."""
     manifest.load("rules")
     manifest.load("theorems")
+    manifest.load("tactics")  # some trusted files are imported only by these
     import_module("derive.subjects.limits.proving.argument")  # its rules otherwise wait for the first limit
     found = [_of_theorem(theorem) for theorem in THEOREMS]
     for rule in sorted(RULES, key=lambda rule: rule.__name__):
         found.append(Entry(subject_of(rule.__module__), rule.__name__, "rule", (getdoc(rule) or "").splitlines()))
-    for subject, steps in _WITHIN_RULES.items():
-        found += [Entry(subject, name, "rule", [says]) for name, says in steps.items()]
+    found += [Entry("limits", name, "rule", [says]) for name, says in _STEPS_OF_A_LIMIT.items()]
     return sorted(found, key=lambda entry: place_of(entry.subject))
 
 
