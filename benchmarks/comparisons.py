@@ -13,8 +13,8 @@ from benchmarks.measure import Bench, Unmeasured
 from benchmarks.table import Row, at_most
 
 _HIGHEST_DEGREE = 12
-# For each side that proved a case: the seconds to build the step, and to prove it. For derive, also the
-# part of the latter that came after taking in the hypotheses.
+# For each side that proved a case: the seconds to build the step, and to prove it. For derive, also to
+# prove it once all the hypotheses are taken in.
 Times = dict[str, list[float]]
 
 

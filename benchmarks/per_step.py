@@ -62,16 +62,24 @@ def _stated(case: Case) -> _Stated:
 
 
 def _in_derive(case: Case) -> tuple[float, ...] | None:
-    """The seconds to build the step, to prove it, and the part of that which came after taking in the hypotheses."""
+    """The seconds to build the step, to prove it from its hypotheses, and to prove it once they are all taken in."""
     stated = _stated(case)
     start = thread_time()
+    if not _assuming(stated).proves(stated.claim):
+        return None
+    whole = thread_time() - start
+    again = _stated(case)
+    scope = _assuming(again).fork()  # which takes in every hypothesis
+    start = thread_time()
+    proved = scope.proves(again.claim)
+    return (stated.seconds, whole, thread_time() - start) if proved else None
+
+
+def _assuming(stated: _Stated) -> Scope:
     scope = Scope()
     for assumption in stated.assumptions:
         scope.assume(assumption)
-    ready = thread_time()
-    proved = scope.proves(stated.claim)
-    end = thread_time()
-    return (stated.seconds, end - start, end - ready) if proved else None
+    return scope
 
 
 def _unfolded(term: Term) -> Term:

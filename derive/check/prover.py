@@ -7,9 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from functools import partial
+from operator import methodcaller
 from typing import NamedTuple, TypeVar, cast
 
 from derive import manifest
+from derive.check.limits import TOO_LARGE, within_limits
 from derive.check.readback import terms_of
 from derive.kernel.context import Context, Unproved, Values, heavy_symbols
 from derive.kernel.facts import Claim, Fact
@@ -22,6 +24,7 @@ from derive.kernel.statements import at_point, proof
 from derive.search import schemas
 from derive.search.base import FULL_EFFORT, Search
 from derive.search.clashes import find_clash
+from derive.search.doubt import trusting
 from derive.search.engine import Engine
 from derive.search.groebner.completion import resolve_short_overlaps
 from derive.search.hooks import UNFOLDINGS, WRITTEN
@@ -32,6 +35,8 @@ from derive.terms.statements import Eq, Law, Statement
 
 BUDGET = 400_000  # products of terms and the like, for one step
 MAX_SHOWN_TERMS = 30
+_NARROW_BUDGET, _NARROW_EFFORT = 5_000, 1
+_MAX_DEPTH_PUT_OFF = 25  # a deeper assumption may outgrow a limit as it is taken in, which is an error on its own line
 Result = TypeVar("Result")
 
 _LEFT_TO_SHOW = {
@@ -55,10 +60,18 @@ class Attempt(NamedTuple):
 
 
 class Prover:
+    """Assumptions cost more to take in than a plain step does to prove, so a new prover can put that off.
+
+    Its first step is tried from the assumptions about that step's symbols alone, in another prover. Anything more makes
+    it catch up: it does all that it put off, in order, and so comes to the state that it would have been in anyway.
+    """
+
     def __init__(self) -> None:
         manifest.load("rules")
         self.dormant = _loaded_without(manifest.FURTHER)
         self.assumptions: tuple[Statement, ...] = ()
+        self._put_off: tuple[Callable[[Prover], object], ...] | None = ()  # None once it has caught up
+        self._has_been_asked = False
         self._restart(frozenset())
 
     def _restart(self, heavy: frozenset[Symbol]) -> None:
@@ -66,7 +79,16 @@ class Prover:
         self.k.search = Engine(self.k)
         self.search.dormant = self.dormant
 
+    def _catch_up(self) -> None:
+        waiting, self._put_off = self._put_off, None
+        if waiting:
+            self.assumptions = ()
+            with trusting():
+                for work in waiting:
+                    within_limits(work, self)
+
     def wake_every_subject(self) -> None:
+        self._catch_up()
         self.dormant = self.search.dormant = _loaded_without(frozenset())
 
     @property
@@ -74,11 +96,13 @@ class Prover:
         return cast(Engine, self.k.search)
 
     def fork(self) -> Prover:
+        self._catch_up()
         other = copy(self)
         other.k = self.k.branch()
         return other
 
     def _run(self, work: Callable[[], Result], budget: int = BUDGET, about: Node | None = None) -> Result:
+        self._catch_up()
         if self.dormant and (about is None or not manifest.is_elementary(about)):
             self.wake_every_subject()
         token, s = alphabet.set(self.alphabet), self.search
@@ -96,7 +120,15 @@ class Prover:
         finally:
             alphabet.reset(token)
 
+    def assume_when_needed(self, statement: Statement, budget: int) -> None:
+        if self._put_off is not None and statement.depth <= _MAX_DEPTH_PUT_OFF and not heavy_symbols([statement]):
+            self.assumptions += (statement,)
+            self._put_off += (methodcaller("assume", statement, budget),)
+        else:
+            self.assume(statement, budget)
+
     def assume(self, statement: Statement, budget: int = BUDGET) -> None:
+        self._catch_up()
         self.assumptions = pending = (*self.assumptions, statement)
         heavy = heavy_symbols(pending if self.k.heavy else pending[-1:])
         if heavy <= self.k.heavy:
@@ -111,12 +143,42 @@ class Prover:
         with suppress(*_given_up()):
             self._run(work, budget, about)
 
+    def prove_step(self, statement: Statement, keep: bool, budget: int) -> Attempt:
+        """As `prove`, without catching up if that can be helped."""
+        if self._put_off and not self._has_been_asked:
+            self._has_been_asked = True
+            if attempt := self._narrowly(statement, min(budget, _NARROW_BUDGET)):
+                self._put_off += (methodcaller("prove", statement, keep, budget),)
+                return attempt
+        return self.prove(statement, keep, budget)
+
     def prove(self, statement: Statement, keep: bool = True, budget: int = BUDGET) -> Attempt:
+        self._catch_up()
         attempt = self._attempt(statement, keep, budget)
         if not attempt.proved and self.dormant and budget >= BUDGET:
             self.wake_every_subject()
             return self._attempt(statement, keep, budget)
         return attempt
+
+    def _narrowly(self, statement: Statement, budget: int) -> Attempt | None:
+        """A short proof. The kernel has all the assumptions in force, and only the search is spared some."""
+        wanted = [each for each in self.assumptions if each.symbols <= statement.symbols]
+        if len(wanted) == len(self.assumptions):
+            return None
+        narrow = type(self)()
+
+        def briefly() -> Fact:
+            with narrow.search.at_effort(_NARROW_EFFORT):
+                return proof(narrow.k, statement, {})
+
+        with trusting(), suppress(*_given_up(), *TOO_LARGE):
+            for each in self.assumptions:
+                if each in wanted:
+                    narrow._run(partial(_assume, narrow.search, each), _NARROW_BUDGET, each)
+                else:
+                    assume(narrow.k, each)
+            return self._accepted(narrow._run(briefly, budget, statement), ("holds", statement, {}))
+        return None
 
     def _attempt(self, statement: Statement, keep: bool, budget: int) -> Attempt:
         labour = self.search.escalations[0]

@@ -89,7 +89,7 @@ class Scope:
         meant, quantifiers = self._read(statement, granted=True)
         if self.prover is self.stage.prover:
             self.stage.prover = self.prover.fork()
-        self.prover.assume(meant, budget)
+        self.prover.assume_when_needed(meant, budget)
         self.stage = Stage((*self.stage.assumptions, meant), self.stage)
         self._written[meant] = statement
         self.assumptions += (statement,)
@@ -233,9 +233,10 @@ class Scope:
     def _kernel(self, subject: Statement | Term, keep: bool, budget: int = BUDGET) -> Outcome:
         self.stage.prover = self.stage.prover or self.prover
         try:
-            attempt = (
-                self.prover.exists(subject) if isinstance(subject, Term) else self.prover.prove(subject, keep, budget)
-            )
+            if isinstance(subject, Term):
+                attempt = self.prover.exists(subject)
+            else:
+                attempt = self.prover.prove_step(subject, keep, budget)
         except TOO_LARGE as problem:
             return Outcome("undecided", f"Not checked: {refusal(problem)}.")
         if not attempt.proved:

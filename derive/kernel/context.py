@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any, Protocol
 
 from derive.kernel.facts import Claim, Fact, _hypothesis, aside, read
 from derive.kernel.polynomials import Poly, require, sized
-from derive.terms.nodes import Node, Symbol, Term, walk
+from derive.terms.nodes import Node, Symbol, Term, ops_in, walk
 from derive.terms.registry import LAWS
 from derive.terms.sizes import Size
 from derive.terms.statements import Law, Statement
@@ -46,8 +46,10 @@ class Supposed:
         self.claim = claim
 
 
-def heavy_symbols(assumptions: Iterable[Statement]) -> frozenset[Symbol]:
+def heavy_symbols(assumptions: Sequence[Statement]) -> frozenset[Symbol]:
     """The random symbols given a law that lacks some moment, and those that an assumption links with them."""
+    if all(LAWS[op].has_all_moments for assumption in assumptions for op in ops_in(assumption) if op in LAWS):
+        return frozenset()
     heavy: set[Symbol] = set()
     linked = []
     for node in (node for assumption in assumptions for node in walk(assumption) if isinstance(node, Statement)):

@@ -1,7 +1,7 @@
 """A false claim uses up any budget. So a search that has gone on for a while asks, once, whether to stop."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 from derive.kernel.polynomials import Exhausted
@@ -43,9 +43,18 @@ def before_escalating() -> None:
         doubts.lose_patience()
 
 
+def doubting(is_false: Callable[[], bool], *, suspect: bool = False) -> AbstractContextManager[None]:
+    return _under(Doubt(is_false, suspect=suspect))
+
+
+def trusting() -> AbstractContextManager[None]:
+    """For work that is no part of the search for the claim in doubt."""
+    return _under(None)
+
+
 @contextmanager
-def doubting(is_false: Callable[[], bool], *, suspect: bool = False) -> Iterator[None]:
-    token = current.set(Doubt(is_false, suspect=suspect))
+def _under(doubts: Doubt | None) -> Iterator[None]:
+    token = current.set(doubts)
     try:
         yield
     finally:
