@@ -7,6 +7,7 @@ from textwrap import dedent
 import pytest
 
 import derive
+from derive.cli.main import _NAMES, _parser
 
 ROOT = Path(__file__).parents[1]
 FENCE = re.compile(r"^( *)```python\b(.*?)\n(.*?)^\1```$", re.M | re.S)
@@ -48,6 +49,17 @@ def test_every_public_name_is_documented():
     exec("from derive import *", names)
     assert set(names) - {"__builtins__"} == set(derive.__all__)
     assert [name for name in derive.__all__ if not re.search(rf"`{name}[`(]", page)] == []
+
+
+def test_every_call_of_a_handout_and_every_option_is_documented():
+    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/**/*.md"))
+    calls = [name for name in dir(derive.Handout) if name[0] != "_" and callable(getattr(derive.Handout, name))]
+    for_the_other_packages = {"checked", "size", "term"}
+    assert {name for name in calls if not re.search(rf"doc\.{name}\b", manual)} == for_the_other_packages
+    page = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
+    helps = "".join(_parser(command).format_usage() for command in ("build", *_NAMES))
+    expected = {*re.findall(r"--\w+", helps), *(f"derive {command}" for command in _NAMES)}
+    assert {each for each in expected if each not in page} <= {"--stdio", "--version"}
 
 
 def anchors(page):

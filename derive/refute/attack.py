@@ -1,4 +1,11 @@
-"""The search for a counterexample, and for a witness that assumptions can hold together."""
+"""The search for a counterexample, and for a witness that assumptions can hold together.
+
+An instance is used only if each assumption is certainly true on it: at all indices, and for `ForAll` identically in the
+variable. A term that does not exist comes before a false statement, and the smallest counterexample found is shown.
+Plain instances come first, then those that `aims` steers, then sizes past every number that is mentioned. Against a
+fixed bound one size at a time climbs to 10⁶, with identity matrices and columns of ones. If the full search for a proof
+has failed too, a size that is a number above 3 raises the budget as its cube, to at most 20 times.
+"""
 
 from __future__ import annotations
 

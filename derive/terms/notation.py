@@ -9,7 +9,11 @@ from derive.terms.patterns import Pieces, every_piece, pieces_of
 
 
 class Named(NamedTuple):
-    """A word before the arguments of an operator or a law, as in tr(A)."""
+    """A word before the arguments of an operator or a law, as in tr(A).
+
+    A handout cannot give an operator's word to a symbol, so an operator of one letter must be a `Pattern`. Notes may
+    give it as many arguments as the subject's public function takes.
+    """
 
     word: str
     tex: str | None = None  # if it is not the word set upright
@@ -18,7 +22,11 @@ class Named(NamedTuple):
 
 
 class Infix(NamedTuple):
-    """An operator's sign between its two arguments, which binds more loosely than a product, as in A ⊗ B."""
+    """An operator's sign between its two arguments, which binds more loosely than a product, as in A ⊗ B.
+
+    It binds more tightly than +, groups from the left, and has brackets wherever it meets a product or another infix.
+    Notes that leave those out are read both ways, and the step is never refuted.
+    """
 
     sign: str
     tex: str
@@ -36,7 +44,20 @@ class Property(NamedTuple):
 class Pattern:
     r"""LaTeX with slots, as in `\operatorname{KL}(#1 \parallel #2)`. The slot `#2...` holds a list.
 
-    `parts` and `when` take the arguments of the node, and its data as `data=` if it has any.
+    A slot takes a term, a law, a statement, a function of the handout, or the name of a `Named` operator. A list that
+    is last takes all the remaining arguments. `\name{mean}` is that operator's name in the handout's notation. The rest
+    may be letters, digits, brackets, scripts, English in `\text`, `\sum`, `\prod`, `\xrightarrow`, `\overset` and the
+    signs of `signs.py`; anything else fails at import. `parts` and `when` take the arguments of the node, and its data
+    as `data=` if it has any.
+
+    A term in a slot needs no brackets between brackets, commas, relations or words. Under a script or after a sum it
+    gets those that it would get there, and elsewhere those of an infix. Where the handout has the first letter as a
+    name and there is no `instead`, a Latin letter is set upright and a Greek one is an error.
+
+    `read` is offered every meaning of each slot, and must raise `UsageError` for what it does not take. A result counts
+    only if this same pattern would print it, and the usual readings stay beside it. Notes may vary the brackets and the
+    font, and words are read only inside the formula. The spellings in `also` are for reading: they may use any LaTeX
+    that notes may, and leave out the last slots.
     """
 
     tex: str

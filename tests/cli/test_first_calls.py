@@ -36,3 +36,8 @@ def test_the_readme_quotes_real_reports(workspace, blocks):
 def test_the_tutorial_quotes_a_real_report(workspace, blocks):
     workspace.write("week_1.py", "\n".join(blocks("docs/tutorial.md", "python")[:2]))
     assert workspace.run("check", "week_1.py").stdout.startswith(blocks("docs/tutorial.md", "text")[0])
+
+
+def test_the_kernel_page_quotes_a_real_theorem(workspace, blocks):
+    call, _, answer = blocks("docs/kernel.md", "text")[0].partition("\n")
+    assert workspace.run(*call.split()[2:]).stdout == answer

@@ -22,9 +22,9 @@ def test_a_new_process_lists_every_theorem_and_rule_with_what_it_says(workspace,
 
 def test_the_rules_of_a_report_can_be_pasted(workspace):
     symbols = 'n = doc.dims("n")\nA, B = doc.matrix("A B", n, n)\ns = doc.scalar("s", positive=True)\n'
-    steps = "doc.claim(Eq(grad(log(s) * s, s), log(s) + 1))\ndoc.claim(Eq(kron(A + B, A), kron(A, A) + kron(B, A)))"
+    steps = "doc.claim(Eq(grad(log(s) * s, s), log(s) + 1))\ndoc.claim(Eq(hadamard(2 * A, B), 2 * hadamard(A, B)))"
     names = [name for row in workspace.check(symbols + steps, "--explain") for name in row["rules"]]
-    assert {"derivative_of_log", "product_rule", "kron_is_linear"} <= set(names)
+    assert {"derivative_of_log", "product_rule", "hadamard_is_linear"} <= set(names)
     assert set(names_in(workspace.run("rules", *", ".join(names).split()).stdout)) == set(names)
 
 

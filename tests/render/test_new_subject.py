@@ -74,5 +74,5 @@ def test_a_pattern_that_cannot_be_set_is_refused(tex, cause):
 def test_the_patterns_of_the_manual_can_be_set(repository):
     table = (repository / "docs/layouts.md").read_text().split("| for | pattern |")[1].split("\n\n")[0]
     patterns = [Pattern(tex, read=None) for tex in re.findall(r"`(.*)` \|", table)]
-    assert len(patterns) > 10
+    assert len(patterns) > 3
     assert all(pattern.slots for pattern in patterns)

@@ -1,4 +1,11 @@
-"""Set the kernel against the refuter on generated statements. docs/refuter.md gives the method."""
+"""Set the kernel against the refuter on generated statements. docs/testing.md gives the method.
+
+A family is one fact with its mutants, and depends only on its number and on the facts and functions that there are, so
+`1 --first 4711` repeats one. The second reading tries two instances, and clashes are sought in one family of four.
+
+The run fails if a proved statement is refuted, invalid, or false under the second reading; if an unchanged fact is
+refuted or invalid; if assumptions that are called contradictory have a witness; or if anything crashes.
+"""
 
 import argparse
 import gc
