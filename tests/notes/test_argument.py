@@ -64,13 +64,19 @@ def test_a_hypothesis_ends_with_its_section(verdicts):
     [
         "If the columns are orthonormal, then %s", "Assume the columns are orthonormal. Now %s",
         "%s if the columns are orthonormal.", "In general we do not have %s", r"Suppose $X \perp X$. Now %s",
-        "For an orthonormal design, we have %s",
+        "For an orthonormal design, we have %s", "For a matrix $X$ with orthonormal columns, %s",
+        "For a matrix $X$, orthogonal, %s",
     ],
 )  # fmt: skip
 def test_an_unread_hypothesis_stops_refutation(verdicts, words):
     claim = r"\[ X'X\beta = X'XX'X\beta \]"
     assert verdicts(claim) == ["refuted"]
     assert verdicts(words % claim)[-1] == "unread"
+
+
+@pytest.mark.parametrize("words", [r"For a matrix $X$ and a vector $\beta$, %s", r"For vectors $\beta$ we have %s"])
+def test_bringing_in_letters_is_no_special_case(verdicts, words):
+    assert verdicts(words % r"\[ X'X\beta = X'X\beta + 0 = X'XX'X\beta \]") == ["proved", "refuted"]
 
 
 def test_the_variance_of_a_constant_is_warned_of(check):

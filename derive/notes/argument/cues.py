@@ -70,6 +70,10 @@ _NARROWS = re.compile(
     r"(?:holds?|true|possible|fulfilled|satisfied|met)\b|\b(?:without loss of generality|w\.?l\.?o\.?g)\b",
     re.I,
 )
+# "For a matrix X and vectors y and b," only brings in letters. Any further word may narrow them.
+_INTRODUCES = re.compile(
+    r"\s*for(?:[\s,]+(?:and|an?|matrix|matrices|vectors?|§))+[\s,:¶]*(?:we (?:have|get)(?: that)?[\s,:¶]*)?", re.I
+)
 _REDEFINES = re.compile(rf"\bdefin\w+\b.*{STATEMENT}.*\b(?:given by|defined as)[\s:]*$", re.I | re.S)
 _REASONS = re.compile(
     r"symmetr|idempoten|orthog|orthonorm|diagonal|definite|commut|independen|uncorrelated|cent(?:e?re|er)", re.I
@@ -135,7 +139,7 @@ def stance(sentence: str, after: str = "") -> Stance:
     hedged = None
     if any(_SUPPOSES.search(part) or (_GENERAL.search(part) and TERM in part) for part in in_words):
         hedged = "the sentence makes an assumption in words"
-    elif _NARROWS.search(sentence):
+    elif _NARROWS.search(sentence) and not _INTRODUCES.fullmatch(sentence):
         hedged = "the sentence is about a special case"
     elif _AFTERWARDS.match(after):
         hedged = "the words after it put a condition on it"
