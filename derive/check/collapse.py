@@ -13,6 +13,7 @@ from derive.subjects.kronecker.syntax import vec
 from derive.subjects.laws.samples import SAMPLES
 from derive.subjects.moments.syntax import Var
 from derive.terms.families import general
+from derive.terms.implications import without_conditions
 from derive.terms.nodes import Symbol, Term, walk
 from derive.terms.reindexing import Reindexing
 from derive.terms.statements import Eq, Ne, Statement, conjuncts, where
@@ -54,11 +55,12 @@ def collapse(assumptions: Sequence[Statement], example: Instance | None) -> str 
     """What the case of equal indices alone forces to 0, in words. What is not 0 in the example is not forced."""
     parts = conjuncts(assumptions, almost_sure=True)
     for overlap in overlaps(assumptions):
-        suspects = [Eq(term, 0) for term in _may_vanish(overlap, parts)]
+        gaps = _gaps(overlap)
+        suspects = [Eq(term, 0) for term in (*_may_vanish(overlap, parts), *gaps)]
         if not (suspects := [each for each in suspects if example is None or _holds_in(example, each)]):
             continue
         others = [part for part in parts if part is not overlap.assumption]
-        equal = _knowing([*others, overlap.diagonal])
+        equal = _knowing([*others, *_at_equal_indices(overlap), *[overlap.assumption] * bool(gaps)])
         unequal = _knowing([*others, where(overlap.assumption, Ne(overlap.first, overlap.second))])
         for vanishing in suspects:
             if _proves(equal, vanishing) and not _proves(unequal, vanishing):
@@ -69,6 +71,12 @@ def collapse(assumptions: Sequence[Statement], example: Instance | None) -> str 
     return None
 
 
+def _at_equal_indices(overlap: Overlap) -> Iterator[Statement]:
+    yield (diagonal := overlap.diagonal)
+    if diagonal.op == "independent_given" and diagonal.args[0] is diagonal.args[1]:  # the search does not see this
+        yield Eq(_variance(diagonal.args[0], diagonal.args[diagonal.data :]), 0)
+
+
 def _may_vanish(overlap: Overlap, assumptions: Sequence[Statement]) -> list[Term]:
     """The variances in it, and its symbols with those that share an assumption with them."""
     diagonal = overlap.diagonal
@@ -77,7 +85,33 @@ def _may_vanish(overlap: Overlap, assumptions: Sequence[Statement]) -> list[Term
     symbols = [general(s) for s in sorted(near, key=lambda s: s.serial) if s.kind in ("constant", "random")]
     paired = [arg for node in walk(diagonal) if node.op in ("cov", "independent") for arg in node.args]
     random = [term for term in (*paired, *symbols) if term.random]
-    return list(dict.fromkeys([*(Var(term if term.shape[1].number == 1 else vec(term)) for term in random), *symbols]))
+    variances = [_variance(term) for term in random]
+    for node in walk(diagonal):
+        if node.op in ("cov_given", "independent_given"):
+            variances += [_variance(term, node.args[node.data :]) for term in node.args[: node.data] if term.random]
+    return list(dict.fromkeys([*variances, *symbols]))
+
+
+def _variance(term: Term, given: Sequence[Term] = ()) -> Term:
+    return Var(term if term.shape[1].number == 1 else vec(term), given=given or None)
+
+
+def _gaps(overlap: Overlap) -> list[Term]:
+    """How far apart two members are, if every pair has one covariance or product: equal indices make them one."""
+    plain, _ = without_conditions(overlap.assumption)
+    pair = {overlap.first, overlap.second}
+    sides = [side for side in plain.args if not pair.isdisjoint(side.symbols)]
+    if plain.op != "eq" or len(sides) != 1:
+        return []
+    (side,), swap = sides, Reindexing({overlap.first: overlap.second, overlap.second: overlap.first})
+    product = side.args[0] if side.op in ("mean", "mean_given") else side
+    if product.op not in ("cov", "cov_given", "mul"):
+        return []
+    left, right = product.args[:2]
+    if swap(right) not in (left, *(left.args if left.op == "transpose" else ())):
+        return []
+    gap, given = swap(right) - right, side.args[side.data :] if side.op.endswith("_given") else ()
+    return [_variance(gap, given) if gap.random else gap]
 
 
 def _holds_in(example: Instance, statement: Statement) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+from derive.check.freezing import frozen
 from derive.check.limits import within_limits
 from derive.check.outcome import Outcome, Verdict
 from derive.check.pinning import Pinned, pinned
@@ -105,6 +106,8 @@ class Stage:
             for vacuity in vacuities(meant):
                 if outcome.verdict in ("proved", "undecided") and not self._has_example(vacuity):
                     self._unexemplified(outcome, vacuity, written)
+        if outcome.verdict in ("proved", "undecided") and (why := frozen(written, self.assumptions)):
+            _withdraw(outcome, "undecided", why)
         if sides and outcome.verdict == "proved" and not outcome.warnings:
             self._exemplified.update(written.args)
 

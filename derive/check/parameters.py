@@ -1,16 +1,20 @@
-"""The parameters of an assumed conditional law must be functions of what is given.
+"""What must be known before an assumption is made, since the assumption would otherwise add it in silence.
 
-Otherwise the assumption would make them so, in silence: a mean of Xβ given one row of X ties all rows to that one.
+The parameters of a conditional law must be functions of what is given: a mean of Xβ given one row of X ties all rows to
+that one. And to a reader any square matrix has eigenvalues, so to speak of them must not make it symmetric.
 """
+
+from functools import reduce
 
 from derive.check.limits import within_limits
 from derive.check.prover import BUDGET, Prover
 from derive.subjects.logic.meaning import meaning
 from derive.subjects.moments.syntax import E
+from derive.subjects.spectra.syntax import SPECTRAL
 from derive.terms.errors import UsageError
 from derive.terms.implications import without_conditions
-from derive.terms.nodes import Term
-from derive.terms.statements import Eq, Statement, conjuncts
+from derive.terms.nodes import Term, ops_in, walk
+from derive.terms.statements import Eq, Statement, conjuncts, where
 
 
 def need_known_parameters(assumption: Statement, prover: Prover) -> None:
@@ -27,9 +31,28 @@ def need_known_parameters(assumption: Statement, prover: Prover) -> None:
                 )
 
 
+def need_decomposable(assumption: Statement, prover: Prover) -> None:
+    if ops_in(assumption).isdisjoint(SPECTRAL):
+        return
+    parts = conjuncts([assumption], almost_sure=True)
+    for part in parts:
+        plain, tests = without_conditions(part)
+        # A premise or a constraint may supply the condition, and a definition has been shown to exist.
+        if any(isinstance(node, Statement) for arg in plain.args for node in walk(arg)):
+            continue
+        for node in (node for node in walk(plain) if node.op in SPECTRAL):
+            (condition,) = SPECTRAL[node.op](*node.args)
+            if condition not in parts and not _proves(prover, reduce(where, tests, condition)):
+                raise UsageError(f"{node} is defined only where {condition}: assume or show that first")
+
+
+def _proves(prover: Prover, statement: Statement) -> bool:
+    attempt = within_limits(prover.prove, statement, False, BUDGET // 4)
+    return attempt is not None and attempt.proved
+
+
 def _is_known(term: Term, given: list[Term], prover: Prover) -> bool:
     trial = prover.fork()
     for each in (term, *given):
         trial.assume(Eq(each, each), BUDGET // 16)  # the assumption says that its terms exist
-    attempt = within_limits(trial.prove, Eq(E(term, given=given), term), False, BUDGET // 4)
-    return attempt is not None and attempt.proved
+    return _proves(trial, Eq(E(term, given=given), term))

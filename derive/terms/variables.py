@@ -84,7 +84,10 @@ def _moved(function: Term, part: Term, step: Term) -> Term:
     freed = _Freeing(whole, free)(function)
     own = [symbol for symbol in whole.symbols if symbol.kind in ("constant", "random")]
     if free not in freed.symbols or freed.symbols.issuperset(own):
-        raise Misfit(f"a derivative in {whole} needs a function written in {whole}, and not in all that defines it")
+        raise Misfit(
+            f"a derivative in {whole} needs a function written in {whole}, "
+            f"which some symbol in the definition of {whole} reaches only through {whole}"
+        )
     return at(freed, free, whole + step)
 
 

@@ -7,7 +7,7 @@ from derive.check.consistency import Vouched
 from derive.check.diagnosis.degenerate import warnings_on_definition
 from derive.check.limits import within_limits
 from derive.check.outcome import Outcome
-from derive.check.parameters import need_known_parameters
+from derive.check.parameters import need_decomposable, need_known_parameters
 from derive.check.performing.checker import Checker
 from derive.check.scope import FIRST_TRY
 from derive.subjects.limits.definitions import exists_eventually
@@ -18,6 +18,7 @@ from derive.terms.nodes import Function
 def assume(checker: Checker, command: Assume) -> None:
     if checker.fits(command.statement, "assumption"):
         need_known_parameters(command.statement, checker.scope.prover)
+        need_decomposable(command.statement, checker.scope.prover)
         checker.scope.assume(command.statement)
 
 

@@ -12,10 +12,10 @@ from derive.kernel.facts import Claim, identity_rule, rule
 from derive.kernel.letters import KINDS, LetterKind, made, private_point
 from derive.kernel.lowering import VALUE_RULES, Lowering, value
 from derive.kernel.polynomials import Poly, require
-from derive.kernel.statements import EXISTENCE_RULES, PROOF_RULES, at_point, show, unbound, under_premise
+from derive.kernel.statements import EXISTENCE_RULES, PROOF_RULES, at_point, existence, show, unbound, under_premise
 from derive.subjects.blocks.syntax import ones
 from derive.subjects.densities.formulas import divergence_formula, entropy_formula, log_density, regular
-from derive.subjects.densities.syntax import law_and_point, two_laws
+from derive.subjects.densities.syntax import has_density_of_variable, law_and_point, two_laws
 from derive.subjects.powers.syntax import exp, log
 from derive.terms.nodes import Function, Term, number, size_term, walk
 from derive.terms.operators import I, tr
@@ -107,6 +107,8 @@ def _show_proportion(k: Context, statement: Statement, values: Values) -> None:
     other = f.parameter.twin("random" if f.body.random or g.body.random else "constant")
     other.moments = False
     under_premise(k, Eq(f(other), f(other)), values, lambda inner: same_ratio(inner, f, g, base, other, values))
+    if has_density_of_variable(g):
+        under_premise(k, Eq(g(other), g(other)), values, lambda inner: existence(inner, Eq(f(other), f(other)), values))
 
 
 @rule

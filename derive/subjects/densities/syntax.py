@@ -18,7 +18,7 @@ from derive.subjects.densities.formulas import (
 from derive.subjects.laws.syntax import Normal
 from derive.subjects.roots.syntax import sqrt, squared_norm
 from derive.terms.errors import UsageError
-from derive.terms.nodes import Node, Symbol, Term, as_term, fitted, number
+from derive.terms.nodes import Function, Node, Symbol, Term, as_term, fitted, number, walk
 from derive.terms.notation import Cases, Pattern
 from derive.terms.operators import Differential, as_variable, at, bracket
 from derive.terms.registry import BY_RULE, LAWS, Growth, Operator, Predicate
@@ -67,10 +67,20 @@ def KL(law: Any, other: Any) -> Term:
 
 
 def Proportional(left: Any, right: Any, variable: Any) -> Statement:
-    """Wherever the first exists, it is one multiple, not 0, of the second, as the declared symbol varies."""
+    """Wherever the first exists, it is one multiple, not 0, of the second, as the declared symbol varies.
+
+    If the second has a density of that symbol, the first must exist wherever the second does: a density that is cut
+    short is that of another law.
+    """
     variable = as_variable(variable)
     # The bracket makes each a function at a point, which is checked for what it holds still.
     return Statement("proportional", tuple(at(side, variable, bracket(variable)) for side in (left, right)))
+
+
+def has_density_of_variable(function: Function) -> bool:
+    nodes = list(walk(function.body, unfold=True))
+    variables = {function.parameter, *(node.data.parameter for node in nodes if node.op == "apply")}
+    return any(node.op == "density" and not variables.isdisjoint(node.args[-1].symbols) for node in nodes)
 
 
 def law_and_point(*args: Term, data: str) -> tuple[Law, Term]:

@@ -15,7 +15,7 @@ from derive.refute.numbers.ring import RANDOM, Matrix, Scalar, level
 from derive.refute.numbers.signs import nonzero, zero
 from derive.refute.risks import anywhere, where_singular
 from derive.subjects.densities import heights
-from derive.subjects.densities.syntax import law_and_point, two_laws
+from derive.subjects.densities.syntax import has_density_of_variable, law_and_point, two_laws
 from derive.terms.nodes import Function, Symbol, Term
 from derive.terms.statements import Law, Statement
 
@@ -148,12 +148,18 @@ def _only_on_left(variable: Symbol, point: Matrix) -> str:
     return f"at {variable} = {_shown(point)} the left side exists, and the right side does not"
 
 
+def _only_on_right(variable: Symbol, point: Matrix) -> str:
+    return f"at {variable} = {_shown(point)} the right side has a density, and the left side does not exist"
+
+
 def _proportional(statement: Statement, env: Environment) -> Verdict:
     f, g = (side.data for side in statement.args)
     seen: Seen = []
     for point in _trial_points(f.parameter, env):
         with suppress(Unknown):
             if (left := _where_it_exists(f, point, env)) is None:
+                if has_density_of_variable(g) and _where_it_exists(g, point, env) is not None:
+                    return Failure(statement, env, partial(_only_on_right, f.parameter, point))
                 continue
             if (right := _where_it_exists(g, point, env)) is None:
                 return Failure(statement, env, partial(_only_on_left, f.parameter, point))

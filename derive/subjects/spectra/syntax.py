@@ -46,10 +46,16 @@ def _tall(matrix: Term) -> Sequence[Statement]:
     return [Ge(*map(size_term, matrix.shape))]
 
 
+# What each part of a decomposition asks of its matrix.
+SPECTRAL = {
+    **dict.fromkeys(("eigenvalues", "eigenvectors"), _symmetric),
+    **dict.fromkeys(("left_vectors", "singular_values", "right_vectors"), _tall),
+}
+
+
 def _part(
     name: str,
     shape: Callable[[Term], Shape],
-    exists: Callable[[Term], Sequence[Statement]],
     notation: Notation,
     *,
     has_derivative: bool = False,
@@ -60,7 +66,7 @@ def _part(
     return Operator(
         name=name,
         shape=shape,
-        exists=exists,
+        exists=SPECTRAL[name],
         binds=None,
         linear=(),
         derivative=derivative if has_derivative else None,
@@ -78,14 +84,13 @@ def _of_svd(letter: str) -> Pattern:
 EIGENVALUES = _part(
     "eigenvalues",
     lambda A: (need_square(A, "eigenvalues")[0], ONE),
-    _symmetric,
     Named("eigenvalues"),
     has_derivative=True,
 )
-EIGENVECTORS = _part("eigenvectors", lambda A: need_square(A, "eigenvectors"), _symmetric, Named("eigenvectors"))
-LEFT_VECTORS = _part("left_vectors", like_first, _tall, _of_svd("U"))
-SINGULAR_VALUES = _part("singular_values", lambda X: (X.shape[1], ONE), _tall, _of_svd("d"), has_derivative=True)
-RIGHT_VECTORS = _part("right_vectors", lambda X: (X.shape[1], X.shape[1]), _tall, _of_svd("V"))
+EIGENVECTORS = _part("eigenvectors", lambda A: need_square(A, "eigenvectors"), Named("eigenvectors"))
+LEFT_VECTORS = _part("left_vectors", like_first, _of_svd("U"))
+SINGULAR_VALUES = _part("singular_values", lambda X: (X.shape[1], ONE), _of_svd("d"), has_derivative=True)
+RIGHT_VECTORS = _part("right_vectors", lambda X: (X.shape[1], X.shape[1]), _of_svd("V"))
 # Only a differential holds it: how fast these values move, when their matrix moves at this rate with this variable.
 SLOPES = Operator(
     name="spectral_slopes",

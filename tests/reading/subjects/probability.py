@@ -1,5 +1,6 @@
 """Probabilities, densities, and the functions of a law. Entropies and divergences are integrated, not looked up."""
 
+from contextlib import suppress
 from math import erfc, exp, gamma, inf, pi, sqrt
 
 import numpy as np
@@ -186,12 +187,18 @@ class Proportional(Statement):
 
     def gap(self, world):
         (f, g), rng, ratios = self.parts, world.rng(), []
+        densities = (node for node in g.body.walk() if getattr(node, "operator", None) is height)
+        is_of_a_law = any(g.variable in node.parts[1].symbols for node in densities)
         for spread in (0.3, 1, 3) * 6:
             point = spread * rng.standard_normal(world.shape(f.variable))
             there = world.child({f.variable: np.abs(point) if f.variable.positive else point})
             try:
                 left = there(f.body)
             except Missing:
+                if is_of_a_law:
+                    with suppress(Missing):
+                        there(g.body)
+                        return 1.0
                 continue
             right = there(g.body)
             if np.any((left == 0) != (right == 0)) and max(np.abs(left).max(), np.abs(right).max()) > 1e-3:
