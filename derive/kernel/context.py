@@ -95,9 +95,11 @@ class Context:
 
     def admitted(self, fact: Fact, kind: str) -> Any:
         """The args of a fact from the search, once the sizes that it takes to be at least 1 are shown to be."""
+        if fact.uses <= self.hypotheses:
+            return read(fact, kind)
         owed: frozenset[Any] = fact.uses - self.hypotheses
         args = read(fact, kind, _without=owed)
-        for size in sorted(owed, key=repr) if owed else ():
+        for size in sorted(owed, key=repr):
             require(type(size) is Size, "a fact must rest on hypotheses in force")
             self.need_at_least(size, 1)
         return args

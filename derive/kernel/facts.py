@@ -19,7 +19,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from functools import lru_cache, wraps
-from itertools import count
+from itertools import compress, count
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from derive.kernel.polynomials import Poly, added, require, trace
@@ -31,13 +31,15 @@ Result = TypeVar("Result")
 
 RULES: list[Callable[..., Any]] = []  # the trusted procedures that have a name
 _SEAL = object()
+_NOTHING: frozenset[object] = frozenset()
 _bits: dict[str, int] = {}
 
 
 class Fact:
-    __slots__ = ("args", "cited", "given", "kind", "rule", "uses")
+    __slots__ = ("args", "cited", "given", "kind", "poly", "rule", "uses")
     kind: str
     args: tuple[Any, ...]
+    poly: Poly  # the first of those
     rule: str
     given: tuple[Any, ...]  # what the rule was called with
     uses: frozenset[object]  # the hypotheses that it rests on, and the sizes that it takes to be at least 1
@@ -45,25 +47,25 @@ class Fact:
 
     def __init__(self, seal: object, claim: Claim, rule: str, given: tuple[Any, ...], grounds: _Grounds) -> None:
         require(seal is _SEAL, "only a rule can make a fact")
-        write = object.__setattr__
-        write(self, "kind", claim[0])
-        write(self, "args", claim[1:])
-        write(self, "rule", rule)
-        write(self, "given", given)
-        write(self, "uses", grounds.uses)
-        write(self, "cited", grounds.cited)
+        _write_kind(self, claim[0])
+        _write_args(self, claim[1:])
+        _write_poly(self, claim[1] if len(claim) > 1 else None)
+        _write_rule(self, rule)
+        _write_given(self, given)
+        _write_uses(self, grounds.uses)
+        _write_cited(self, grounds.cited)
 
     def __setattr__(self, name: str, value: object) -> None:
         require(False, "a fact cannot be changed")
 
     @property
-    def poly(self) -> Poly:
-        first: Poly = self.args[0]
-        return first
-
-    @property
     def names(self) -> list[str]:
         return list(_names(self.cited))
+
+
+_write_args, _write_cited, _write_given, _write_kind, _write_poly, _write_rule, _write_uses = (
+    vars(Fact)[name].__set__ for name in Fact.__slots__
+)
 
 
 class _Grounds:
@@ -71,11 +73,12 @@ class _Grounds:
 
     __slots__ = ("caller", "cited", "uses")
 
-    def __init__(self, cited: int = 0, uses: frozenset[object] = frozenset(), caller: _Grounds | None = None) -> None:
+    def __init__(self, cited: int = 0, uses: frozenset[object] = _NOTHING, caller: _Grounds | None = None) -> None:
         self.cited, self.uses, self.caller = cited, uses, caller  # only a rule's grounds have a caller
 
 
-_grounds: ContextVar[_Grounds] = ContextVar("grounds", default=_Grounds())  # noqa: B039
+_NO_RULE = _Grounds()  # in force while the search runs, and never part of a fact
+_grounds: ContextVar[_Grounds] = ContextVar("grounds", default=_NO_RULE)
 
 
 def _bit(name: str) -> int:
@@ -84,7 +87,7 @@ def _bit(name: str) -> int:
 
 @lru_cache(maxsize=1024)
 def _names(cited: int) -> tuple[str, ...]:
-    return tuple(sorted([name for name, digit in zip(_bits, bin(cited)[:1:-1], strict=False) if digit == "1"]))
+    return tuple(sorted(compress(_bits, map("1".__eq__, bin(cited)[:1:-1]))))
 
 
 def cite(name: str) -> None:
@@ -103,7 +106,7 @@ def rule(procedure: Callable[Arguments, Claim]) -> Callable[Arguments, Fact]:
 
     @wraps(procedure)
     def checked(*args: Arguments.args, **keywords: Arguments.kwargs) -> Fact:
-        token = _grounds.set(grounds := _Grounds(bit, caller=_grounds.get()))
+        token = _grounds.set(grounds := _Grounds(bit, _NOTHING, _grounds.get()))
         try:
             return Fact(_SEAL, procedure(*args, **keywords), name, args, grounds)
         finally:
@@ -124,13 +127,13 @@ def identity_rule(procedure: Callable[Arguments, Result]) -> Callable[Arguments,
     return named
 
 
-def read(fact: Fact, *kinds: str, _without: frozenset[object] = frozenset()) -> Any:
+def read(fact: Fact, *kinds: str, _without: frozenset[object] = _NOTHING) -> Any:
     """The args of a premise, which must be of one of these kinds. `_without` holds what is discharged."""
     require(type(fact) is Fact and fact.kind in kinds, "a premise must be a fact of the right kind")
-    grounds = _grounds.get()
-    grounds.cited |= fact.cited
-    if not fact.uses <= grounds.uses:
-        grounds.uses |= fact.uses - _without
+    if (grounds := _grounds.get()) is not _NO_RULE:
+        grounds.cited |= fact.cited
+        if not fact.uses <= grounds.uses:
+            grounds.uses |= fact.uses - _without
     return fact.args
 
 
@@ -154,7 +157,7 @@ def _along_the_way(claim: Claim) -> Fact:
 
 def aside(work: Callable[..., Result], *args: Any) -> Result:
     """Run the search, so that the facts it looks at along the way do not become premises."""
-    token = _grounds.set(_Grounds())
+    token = _grounds.set(_NO_RULE)
     try:
         return work(*args)
     finally:
@@ -178,7 +181,7 @@ class Use(NamedTuple):
 @rule
 def combination(shape: Shape, uses: Iterable[Use]) -> Claim:
     """If each F is 0, so is any sum of terms U F V and U tr(F W)."""
-    return "zero", added(shape, [Use.times(use, subject(use.zero, "zero")) for use in uses])
+    return "zero", added(shape, [Use.times(use, read(use.zero, "zero")[0]) for use in uses])
 
 
 @rule

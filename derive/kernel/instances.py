@@ -39,13 +39,16 @@ def with_sizes(values: Values) -> Values | None:
         if variable.kind == "defined":
             above, below = cast(tuple[Symbol, Symbol], variable.body.args)
             found[above], found[below] = value, Size.of(0)
-        for declared, size in zip(variable.shape, value.shape, strict=True) if type(value) is Poly else ():
+        for axis in (0, 1) if type(value) is Poly else ():
+            declared, size = variable.shape[axis], value.shape[axis]
             if declared.symbol is None:
                 compound.append((declared, size))
             elif found.setdefault(declared.symbol, size) is not size:
                 return None
-    fits = all(declared is size or declared.replaced(found) is size for declared, size in compound)
-    return found if fits else None
+    for declared, size in compound:
+        if declared is not size and declared.replaced(found) is not size:
+            return None
+    return found
 
 
 @rule

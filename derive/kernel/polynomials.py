@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from operator import attrgetter
 from typing import Any
@@ -24,7 +24,7 @@ Key = tuple[Word, Word]  # a sorted monomial, and a word
 MAX_DEGREE = 300
 MAX_PRODUCTS = 20_000
 _serials = count(2, 2)  # never 0, which is false; a transpose takes the odd number after its base
-_weight, _transpose = attrgetter("weight"), attrgetter("T")
+_transpose = attrgetter("T")
 _SHORT_NUMBER = 600  # bits
 _UNIT = 1
 _ONE = {((), ()): 1}
@@ -101,7 +101,7 @@ def new_letter(key: Any, kind: str, shape: Shape, within: Iterable[Letter], *, s
 
 
 def flipped(word: Word) -> Word:
-    return tuple(map(_transpose, word[::-1]))
+    return (word[0].T,) if len(word) == 1 else tuple(map(_transpose, word[::-1]))
 
 
 def trace_letter(word: Word) -> Letter:
@@ -128,9 +128,10 @@ def _join(left: Word, right: Word) -> tuple[Word, Word]:
     if len(left) + len(right) > MAX_DEGREE:
         raise Exhausted
     for start, first in enumerate(left):
-        for end, last in enumerate(right if first.shape[0] is ONE else (), 1):
-            if last.shape[1] is ONE:
-                return (trace_letter(left[start:] + right[:end]),), left[:start] + right[end:]
+        if first.shape[0] is ONE:
+            for end, last in enumerate(right, 1):
+                if last.shape[1] is ONE:
+                    return (trace_letter(left[start:] + right[:end]),), left[:start] + right[end:]
     return (), left + right
 
 
@@ -156,12 +157,15 @@ def require(condition: object, what: str) -> None:
 class Poly:
     """Never changed once it is made."""
 
-    __slots__ = ("_hash", "_letters", "is_scalar", "shape", "terms")
+    __slots__ = ("_factors", "_hash", "_inside", "_letters", "_transpose", "is_scalar", "shape", "terms")
 
     def __init__(self, shape: Shape, terms: dict[Key, Rational]) -> None:
         self.shape, self.terms, self.is_scalar = shape, terms, shape == SCALAR
         self._hash: int | None = None
         self._letters: frozenset[Letter] | None = None
+        self._inside: frozenset[Letter] | None = None
+        self._transpose: Poly | None = None
+        self._factors: tuple[Poly, Poly | None] | None = None
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -199,6 +203,8 @@ class Poly:
         if not isinstance(other, Poly):
             if other == 1:
                 return self
+            if other == -1:
+                return -self
             return Poly(self.shape, {key: weighed(c * other) for key, c in self.terms.items()} if other else {})
         if self.is_scalar or other.is_scalar:
             if self.is_scalar and self.terms == _ONE:
@@ -246,9 +252,12 @@ class Poly:
 
     @property
     def T(self) -> Poly:  # noqa: N802
-        if self.shape == SCALAR:
+        if self.is_scalar:
             return self
-        return Poly(self.shape[::-1], {(mono, flipped(word)): c for (mono, word), c in self.terms.items()})
+        if self._transpose is None:
+            terms = {(mono, flipped(word)): c for (mono, word), c in self.terms.items()}
+            self._transpose = Poly(self.shape[::-1], terms)
+        return self._transpose
 
     @property
     def is_square(self) -> bool:
@@ -271,13 +280,19 @@ class Poly:
     def letters(self) -> frozenset[Letter]:
         """The base letters that it is a polynomial in, with traces and the letters of their words."""
         if self._letters is None:
-            spellings = [letter.spelling for mono, word in self.terms for letter in mono + word]
-            self._letters = spellings[0] if len(spellings) == 1 else _NONE.union(*spellings)
+            found = _NONE
+            for mono, word in self.terms:
+                for letter in mono + word:
+                    if letter not in found:
+                        found = found | letter.spelling if found else letter.spelling
+            self._letters = found
         return self._letters
 
     @property
     def inside(self) -> frozenset[Letter]:
-        return _NONE.union(*[letter.inside for letter in self.letters])
+        if self._inside is None:
+            self._inside = _NONE.union(*[letter.inside for letter in self.letters])
+        return self._inside
 
     @property
     def random(self) -> frozenset[Letter]:
@@ -301,11 +316,14 @@ class Poly:
 
 def added(shape: Shape, parts: Iterable[Poly]) -> Poly:
     terms: dict[Key, Rational] = {}
+    alone = None  # the part that the sum so far is, which keeps what has been worked out about it
     for part in parts:
         require(part.shape == shape, "a sum needs equal shapes")
         if not terms:
-            terms.update(part.terms)
+            terms, alone = part.terms, part
             continue
+        if alone is not None:
+            terms, alone = terms.copy(), None
         for key, c in part.terms.items():
             if key not in terms:
                 terms[key] = c
@@ -313,7 +331,7 @@ def added(shape: Shape, parts: Iterable[Poly]) -> Poly:
                 terms[key] = total
             else:
                 del terms[key]
-    return Poly(shape, terms)
+    return Poly(shape, terms) if alone is None else alone
 
 
 def multiplied(parts: Iterable[Poly]) -> Poly:
@@ -332,11 +350,14 @@ def constant(value: Rational) -> Poly:
     return Poly(SCALAR, {((), ()): weighed(value)} if value else {})
 
 
+@lru_cache(maxsize=256)
 def identity(size: Size) -> Poly:
     return Poly((size, size), {((), ()): 1})
 
 
 def monomial(mono: Word, coefficient: Rational = 1) -> Poly:
+    if not mono and coefficient is _UNIT:
+        return _SMALL_CONSTANTS[1]
     return Poly(SCALAR, {(mono, ()): coefficient})
 
 
@@ -359,11 +380,21 @@ def without(mono: Word, part: Word) -> Word | None:
 
 def term_order(key: Key) -> tuple[int, Word, Word]:
     """The order of terms."""
-    return sum(map(_weight, key[0] + key[1])), key[1], key[0]
+    (mono, word), weight = key, 0
+    for letter in mono + word:
+        weight += letter.weight
+    return weight, word, mono
 
 
 def factored(poly: Poly) -> tuple[Poly, Poly]:
     """A nonzero polynomial as a scalar term times one with no common factor, whose lightest term has coefficient 1."""
+    if poly._factors is None:
+        scale, core = _factored(poly)
+        poly._factors = scale, None if core is poly else core  # a cycle would wait for the garbage collector
+    return poly._factors[0], poly._factors[1] or poly
+
+
+def _factored(poly: Poly) -> tuple[Poly, Poly]:
     common = next(iter(poly.terms))[0]
     for mono, _ in poly.terms:
         if common and mono != common:

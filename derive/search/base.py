@@ -26,6 +26,20 @@ Found = TypeVar("Found")
 Own = TypeVar("Own", bound=Part)
 
 
+class _AtEffort:
+    """A class, since a generator takes three times as long to enter and leave."""
+
+    __slots__ = ("effort", "search")
+
+    def __init__(self, search: Search, effort: int) -> None:
+        self.search, self.effort = search, effort
+
+    def __enter__(self, *_: object) -> None:
+        self.search.effort, self.effort = self.effort, self.search.effort
+
+    __exit__ = __enter__
+
+
 class Search(ABC):
     dormant: frozenset[str] = frozenset()  # the subjects whose tactics and theorems are not tried, even if loaded
 
@@ -134,13 +148,8 @@ class Search(ABC):
     def by_any(self, theorems: Iterable[Theorem], /, **values: Poly | Size) -> Fact | None:
         return next(filter(None, (self.by(theorem, **values) for theorem in theorems)), None)
 
-    @contextmanager
-    def at_effort(self, effort: int) -> Iterator[None]:
-        before, self.effort = self.effort, effort
-        try:
-            yield
-        finally:
-            self.effort = before
+    def at_effort(self, effort: int) -> _AtEffort:
+        return _AtEffort(self, effort)
 
     @contextmanager
     def share(self, fraction: float) -> Iterator[None]:
@@ -158,10 +167,11 @@ class Search(ABC):
             state.budget += held
 
     def find(self, claim: Claim, effort: int | None = None) -> Fact | None:
-        if (fact := self.goals.proved.get(claim)) is not None:
+        goals = self.goals
+        if (fact := goals.proved.get(claim)) is not None:
             return fact
         effort = self.effort if effort is None else max(0, min(effort, self.effort))
-        if self.goals.failed.get(claim, -1) >= effort or claim in self.goals.open or len(self.goals.open) > MAX_NESTING:
+        if goals.failed.get(claim, -1) >= effort or claim in goals.open or len(goals.open) > MAX_NESTING:
             return None
         alphabet.get().spend(10)
         if (doubts := doubt.current.get()) is not None:
@@ -169,22 +179,24 @@ class Search(ABC):
         if (evident := EVIDENT.first(self, claim)) is not None:
             return evident or None
         before, self.effort = self.effort, effort
-        self.goals.open.append(claim)
+        goals.open.append(claim)
         try:
-            outermost = effort == FULL_EFFORT and len(self.goals.open) == 1
+            outermost = effort == FULL_EFFORT and len(goals.open) == 1
             fact = self.escalate(claim) if outermost else self.search_for(claim)
         finally:
-            self.goals.open.pop()
+            goals.open.pop()
             self.effort = before
         if fact is None:
-            self.goals.failed[claim] = effort
+            goals.failed[claim] = effort
         elif claim[0] != "zero":
-            self.goals.proved[claim] = fact
+            goals.proved[claim] = fact
         return fact
 
     def search_for(self, claim: Claim) -> Fact | None:
         """One try with what is known, on the reduced form of the claim."""
         zeros = [self.reduction(poly) for poly in polys_of(claim)]
+        if not any(zeros):
+            return self.goals.proved.get(claim) or self._by_tactics(claim)
         if claim[0] == "zero" and zeros[0] and zeros[0].poly == claim[1]:
             return zeros[0]
         changes = iter(zeros)

@@ -44,7 +44,9 @@ class Hook:
         """The first of `results`, without the cost of a generator."""
         for _, subject, effort, tactic in self.tactics.get(key, ()):
             if effort <= s.effort and subject not in s.dormant and (found := tactic(s, *args)) is not None:
-                for each in found if type(found) is GeneratorType else (found,):
+                if type(found) is not GeneratorType:
+                    return None if found is STOP else found
+                for each in found:
                     if each is not None:
                         return None if each is STOP else each
         return None

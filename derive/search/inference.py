@@ -40,7 +40,7 @@ def _subjects(theorem: Theorem) -> list[list[tuple[int, Symbol]]]:
 
 def use(k: Context, theorem: Theorem, premises: Sequence[Fact], values: Mapping[str, Poly | Size]) -> Fact:
     """The premises are its first hypotheses, and give the values of the variables that those are about."""
-    chosen: Values = {theorem.variables[name]: value for name, value in values.items()}
+    chosen: Values = {theorem.variables[name]: value for name, value in values.items()} if values else {}
     for premise, subjects in zip(premises, _subjects(theorem), strict=False):
         for place, variable in subjects:
             chosen.setdefault(variable, premise.args[place])

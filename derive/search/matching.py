@@ -71,7 +71,8 @@ def _index(use: str, dormant: frozenset[str], known: int) -> dict[str, list[Theo
 
 def _set_off(s: Search, use: str, kinds: Iterable[str]) -> list[Theorem]:
     index = _index(use, s.dormant, len(THEOREMS))
-    return [theorem for kind in sorted(index.keys() & kinds) for theorem in index[kind]]
+    found = index.keys() & kinds
+    return [theorem for kind in sorted(found) for theorem in index[kind]] if found else []
 
 
 def product_theorems(dormant: frozenset[str]) -> dict[str, list[Theorem]]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from copy import copy
 from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple, cast
@@ -25,7 +24,7 @@ Index = Mapping[Letter, tuple["Rule", ...]]
 class Rule:
     """A known zero, read as: its lead term may be replaced by the others."""
 
-    __slots__ = ("fact", "forced", "lead", "letters", "level", "owner")
+    __slots__ = ("fact", "forced", "head", "lead", "letters", "level", "owner")
 
     def __init__(self, fact: Fact, lead: Key, *, forced: bool) -> None:
         self.fact, self.lead, self.forced = fact, lead, forced
@@ -33,11 +32,8 @@ class Rule:
         self.letters = Poly(fact.poly.shape, {lead: 1}).letters
         # Such a rule may only swap letters about inside a trace, so its uses there are checked for progress.
         weight = term_order(lead)[0]
-        self.level = any(key != lead and term_order(key)[0] == weight for key in fact.poly.terms)
-
-    @property
-    def head(self) -> Letter:
-        return self.lead[1][0] if self.lead[1] else self.lead[0][-1]
+        self.level = weight in [term_order(key)[0] for key in fact.poly.terms if key != lead]
+        self.head = lead[1][0] if lead[1] else lead[0][-1]
 
 
 def quotient(a: Rational, b: Rational) -> Rational:
@@ -62,16 +58,17 @@ def uses_on(key: Key, shape: Shape, index: Index) -> Iterator[tuple[Rule, Use]]:
             if word[j : j + len(part)] == part and (rest := without(mono, factor)) is not None:
                 left = Poly((shape[0], letter.shape[0]), {(rest, word[:j]): 1}) if j else monomial(rest)
                 yield rule, Use(left, rule.fact, _part(word[j + len(part) :]))
-    for j, atom in enumerate(mono):
+    for j, atom in enumerate(mono) if mono else ():
         for rule in index.get(atom, ()):
             if (rest := without(mono, rule.lead[0])) is not None:
                 yield rule, Use(Poly(shape, {(rest, word): 1}), rule.fact)
         if atom.kind != "trace":
             continue
         length = len(atom.data)
-        for cycle in (atom.data * 2, flipped(atom.data) * 2):
-            for at in range(length):
-                for rule in index.get(cycle[at], ()):
+        for reading in (atom.data, flipped(atom.data)):
+            cycle = reading * 2
+            for at, letter in enumerate(reading):
+                for rule in index.get(letter, ()):
                     factor, part = rule.lead
                     if len(part) > length or cycle[at : at + len(part)] != part:
                         continue
@@ -103,8 +100,8 @@ class Rules:
         return chain.from_iterable(self.index.values())
 
     def copy(self) -> Rules:
-        other = copy(self)
-        other.index, other.steps, other.reductions = dict(self.index), dict(self.steps), {}
+        other = Rules()
+        other.index, other.steps, other.version = self.index.copy(), self.steps.copy(), self.version
         return other
 
     def add(self, rule: Rule) -> None:

@@ -32,4 +32,6 @@ def cancelled(zero: Fact, injective: Fact, rest: Poly) -> Fact:
 
 
 def polys_of(claim: Claim) -> list[Poly]:
+    if len(claim) == 2 and type(claim[1]) is Poly:
+        return [claim[1]]
     return [poly for arg in claim[1:] for poly in (arg if isinstance(arg, tuple) else (arg,))]

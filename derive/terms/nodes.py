@@ -193,12 +193,12 @@ class Term(Node):
         """This term in SymPy: a `MatrixSymbol` or `Symbol` for a declared symbol, else an expression in them."""
         return Node.outside.to_sympy(self)
 
-    def __getattr__(self, name: str) -> Any:
+    @property
+    def _sympy_(self) -> Callable[[], Any]:
         # Only a size may turn into SymPy unasked: any other term would lose its written form.
-        if name == "_sympy_" and self.size is not None:
-            return lambda: self.sympy
-        advice = f": write {_ATTRIBUTE_ADVICE[name]}" if name in _ATTRIBUTE_ADVICE else ""
-        raise AttributeError(f"a term has no .{name}{advice}")
+        if self.size is None:
+            raise AttributeError("only a size turns into SymPy unasked")
+        return lambda: self.sympy
 
     def __add__(self, other: Any) -> Term:
         return Term("add", (self, as_term(other)))
@@ -271,6 +271,18 @@ class Term(Node):
     __ge__ = _near_miss("write Ge(a, b), or .ge(b) in a chain, for a >= b; and Between(a, x, b) for a <= x <= b")
     __iter__ = _near_miss("a term is not a list: declare several names as 'a b', and add entries with Sum(v[i], i)")
     __call__ = _near_miss("a term is not a function: write a * (b + c) or A.T, or declare it with doc.function")
+
+
+def _missing(name: str, advice: str) -> property:
+    def refuse(term: Term) -> NoReturn:
+        raise AttributeError(f"a term has no .{name}: write {advice}")
+
+    return property(refuse)
+
+
+# A `__getattr__` would do this too, and make every read of a term's attributes several times slower.
+for _name, _advice in _ATTRIBUTE_ADVICE.items():
+    setattr(Term, _name, _missing(_name, _advice))
 
 
 def _sliced(whole: Term, picks: dict[int, Any]) -> Term:

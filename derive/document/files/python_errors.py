@@ -46,6 +46,7 @@ def explained(problem: BaseException) -> str:
         return "the file called exit() before its end"
     said = problem.msg if isinstance(problem, SyntaxError) else str(problem)
     said = re.sub(r"^(Handout|Declarations|Illustrations)\.(?=[a-z])", "doc.", said)
+    said = re.sub(r"^'(?:Term|Symbol)' object has no attribute '(\w+)'", r"a term has no .\1", said)
     advice = next((advice for pattern, advice in _ADVICE.items() if re.search(pattern, said)), None)
     advice = advice or _spelling(problem)
     return f"{type(problem).__name__}: {said}" + (f"\n{advice[0].upper()}{advice[1:]}." if advice else "")

@@ -18,10 +18,18 @@ def _kinds_with_rules(dormant: frozenset[str], *known: int) -> frozenset[object]
     return frozenset([*PAIR.tactics, *product_theorems(dormant)])
 
 
+def _has_kind(letters: Word, kinds: frozenset[object]) -> bool:
+    for letter in letters:
+        for part in letter.spelling:
+            if part.kind in kinds:
+                return True
+    return False
+
+
 def add_rules_for(s: Search, key: Key) -> bool:
     mono, word = key
     kinds = _kinds_with_rules(s.dormant, len(THEOREMS), len(PAIR.tactics))
-    if not s.basis.expanding and kinds.isdisjoint([x.kind for letter in mono + word for x in letter.spelling]):
+    if not s.basis.expanding and not _has_kind(mono + word, kinds):
         return False
     stretches: list[Word] = list(pairwise(word))
     for atom in mono:

@@ -11,13 +11,13 @@ from derive.terms.sizes import Shape
 
 
 def step_on(s: Search, key: Key, shape: Shape) -> Step | None:
-    entry = key if key[1] else (*key, shape[0])
-    if entry in s.basis.rules.steps:
-        return s.basis.rules.steps[entry]
-    step = _first_step(key, shape, s.basis.rules.index)
+    rules, entry = s.basis.rules, key if key[1] else (key[0], (), shape[0])
+    if entry in rules.steps:
+        return rules.steps[entry]
+    step = _first_step(key, shape, rules.index) if rules.index else None
     if step is None and add_rules_for(s, key):
-        step = _first_step(key, shape, s.basis.rules.index)
-    s.basis.rules.steps[entry] = step
+        step = _first_step(key, shape, rules.index)
+    rules.steps[entry] = step
     if step is not None:
         s.introduce(step[1])
     return step
@@ -40,22 +40,29 @@ def _first_step(key: Key, shape: Shape, index: Index) -> Step | None:
 
 
 def reduction(s: Search, poly: Poly) -> Fact | None:
-    s.introduce(poly)
-    steps, size = s.basis.rules.steps, poly.shape[0]
+    basis = s.basis
+    if poly.letters.difference(basis.introduced):
+        s.introduce(poly)
+    steps, size = basis.rules.steps, poly.shape[0]
     for key in poly.terms:
         if steps.get(key if key[1] else (key[0], (), size), True) is not None:
-            break
-    else:
-        return None
-    if poly in s.basis.rules.reductions:
-        return s.basis.rules.reductions[poly]
+            return _by_rules(s, poly)
+    return None
+
+
+def _by_rules(s: Search, poly: Poly) -> Fact | None:
+    rules = s.basis.rules
+    if rules.reductions and poly in rules.reductions:
+        return rules.reductions[poly]
     shape, terms, uses = poly.shape, dict(poly.terms), []
     spend, version = alphabet.get().spend, -1
-    while version != s.basis.rules.version:
+    while version != rules.version:
         if version >= 0:
             s.introduce(Poly(shape, dict(terms)))
-        version = s.basis.rules.version
-        waiting = sorted([(-term_order(key)[0], key) for key in terms if step_on(s, key, shape)])
+        version, waiting = rules.version, []
+        for key in terms:
+            if step_on(s, key, shape):
+                heappush(waiting, (-term_order(key)[0], key))
         while waiting:
             key = heappop(waiting)[1]
             if key not in terms or (step := step_on(s, key, shape)) is None:
@@ -63,7 +70,7 @@ def reduction(s: Search, poly: Poly) -> Fact | None:
             use, value = step
             spend(5 + len(value.terms))
             times = weighed(quotient(terms[key], value.terms[key]))
-            uses.append(use if times == 1 else Use((use.left or constant(1)) * times, *use[1:]))
+            uses.append(use if times == 1 else Use((use.left or constant(1)) * times, use.zero, use.right, use.traced))
             for other, c in value.terms.items():
                 is_new = other not in terms
                 if left := terms.get(other, 0) - c * times:
@@ -72,5 +79,7 @@ def reduction(s: Search, poly: Poly) -> Fact | None:
                         heappush(waiting, (-term_order(other)[0], other))
                 else:
                     del terms[other]
-    fact = s.basis.rules.reductions[poly] = combination(shape, uses) if uses else None
+    if not uses:
+        return None
+    fact = rules.reductions[poly] = combination(shape, uses)
     return fact
