@@ -3,7 +3,6 @@
 import sys
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, Literal
 
 from derive.subjects.smooth.syntax import *
@@ -98,10 +97,18 @@ def is_elementary(node: Node) -> bool:
 def load(part: Literal["theorems", "rules", "tactics", "values"], without: frozenset[str] = frozenset()) -> None:
     """Import this file of every subject that has one."""
     for subject in SUBJECTS:
-        if subject not in without and find_spec(name := f"derive.subjects.{subject}.{part}"):
-            import_module(name)
+        if subject not in without:
+            _import_if_there(f"derive.subjects.{subject}.{part}")
     if part == "values":
         import_module("derive.refute.vocabulary").require_every_value()
+
+
+def _import_if_there(name: str) -> None:
+    try:
+        import_module(name)
+    except ModuleNotFoundError as missing:
+        if missing.name != name:
+            raise
 
 
 class _Outside:

@@ -1,7 +1,5 @@
 """The arguments. Each command imports what it needs only once it has been chosen."""
 
-import atexit
-import gc
 import io
 import os
 import sys
@@ -9,6 +7,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 
 from derive import __version__
+from derive.cli.memory import collect_sparingly
 
 WRONG_CALL = 2
 INTERRUPTED = 130
@@ -131,9 +130,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Checking makes many small objects and few cycles, so frequent collections only cost time.
-    gc.set_threshold(15_000 if command == "check" else 2_000_000, 100)
-    atexit.register(gc.freeze)  # nor is a last collection of any use
+    collect_sparingly(is_long_run=command == "check")
     # SymPy would load FLINT, which we install for other work. It only has to hold formulas.
     os.environ.setdefault("SYMPY_GROUND_TYPES", "python")
     from derive.terms.errors import UsageError

@@ -6,10 +6,10 @@ import sys
 from time import monotonic
 from typing import TYPE_CHECKING, Self
 
-from derive.document.files.sources import Source
-
 if TYPE_CHECKING:
     import rich.progress
+
+    from derive.document.files.sources import Source
 
 QUIET_SECONDS = 1.0
 

@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from derive.document.files.settings import Settings, settings_for
-from derive.document.files.sources import Chapter, Source, loaded_source
 from derive.document.reports.rows import Fix, Row
-from derive.render.notation import load_notation
-from derive.report.proofs import rows_of
 from derive.terms.errors import UsageError
 
 if TYPE_CHECKING:
+    from derive.document.files.sources import Chapter, Source
     from derive.notes.memory.recalling import Memory
     from derive.notes.results import NoteStep
 
@@ -39,17 +37,25 @@ class Checked:
         return row.verdict != "proved" or bool(row.warnings)
 
 
+def _check_quietly(source: Source, *, need_steps: bool = True) -> None:
+    source.check(need_steps=need_steps)
+
+
 @dataclass
 class Checking:
-    """`run` checks what has been loaded, and may show its progress."""
+    """`run` checks what has been loaded, and may show its progress. Notes alone do not import what runs a file."""
 
     explain: bool = False
     spans: bool = False
     typeset: bool = False
-    run: Callable[..., None] = Source.check
+    run: Callable[..., None] = _check_quietly
     _models: dict[str, Chapter] = field(default_factory=dict)
 
     def proofs(self, name: str) -> Checked:
+        from derive.document.files.sources import loaded_source
+        from derive.render.notation import load_notation
+        from derive.report.proofs import rows_of
+
         settings = settings_for(Path(name))
         source, notation = loaded_source(name, settings), load_notation(settings.notation) if self.typeset else None
         self.run(source)
@@ -57,6 +63,8 @@ class Checking:
         return Checked(name, rows, unchecked=source.unchecked)
 
     def model(self, file: str) -> Chapter:
+        from derive.document.files.sources import loaded_source
+
         if Path(file).is_dir():
             raise UsageError(f"{file}: --given takes one proof file, not a folder")
         if file not in self._models:
@@ -70,7 +78,7 @@ class Checking:
         from derive.notes.check import check_notes
 
         model = self.model(given) if given else None
-        rows = [row for row in rows_of(model) if row.verdict != "proved"] if model else []
+        rows = _unproved_rows(model) if model else []
         if model and any(row.verdict == "error" for row in rows):
             return Checked(
                 file, [*rows, Row(file, 0, "error", f"not checked, because of the error in {model.file}")], True
@@ -90,6 +98,12 @@ class Checking:
         if self.typeset:
             row.tex, row.shapes = step.tex, step.shapes
         return row
+
+
+def _unproved_rows(model: Chapter) -> list[Row]:
+    from derive.report.proofs import rows_of
+
+    return [row for row in rows_of(model) if row.verdict != "proved"]
 
 
 def error_row(file: str, problem: UsageError) -> Row:

@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from derive.check.findings import Finding
 from derive.check.places import Span
 from derive.document.reports.tally import counted
 from derive.document.system.text_files import read_text
 from derive.terms.errors import UsageError
+
+if TYPE_CHECKING:
+    from derive.check.findings import Finding
 
 _STYLES = {
     "proved": "green",
