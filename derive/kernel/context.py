@@ -95,11 +95,9 @@ class Context:
 
     def admitted(self, fact: Fact, kind: str) -> Any:
         """The args of a fact from the search, once the sizes that it takes to be at least 1 are shown to be."""
-        if fact.uses <= self.hypotheses:
-            return read(fact, kind)
         owed: frozenset[Any] = fact.uses - self.hypotheses
         args = read(fact, kind, _without=owed)
-        for size in sorted(owed, key=repr):
+        for size in sorted(owed, key=repr) if owed else ():
             require(type(size) is Size, "a fact must rest on hypotheses in force")
             self.need_at_least(size, 1)
         return args
