@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import count
 from opcode import opname
 from operator import add, neg, sub
-from typing import Any, ClassVar, Literal, NoReturn, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, Protocol, Self
 from weakref import WeakValueDictionary
 
 from derive.terms.errors import LimitError, UsageError
@@ -192,6 +192,10 @@ class Term(Node):
     def sympy(self) -> Any:
         """This term in SymPy: a `MatrixSymbol` or `Symbol` for a declared symbol, else an expression in them."""
         return Node.outside.to_sympy(self)
+
+    if TYPE_CHECKING:  # a term is often known to be a symbol, by its op
+
+        def __getattr__(self, name: str) -> Any: ...
 
     @property
     def _sympy_(self) -> Callable[[], Any]:

@@ -56,10 +56,11 @@ def _by_rules(s: Search, poly: Poly) -> Fact | None:
         return rules.reductions[poly]
     shape, terms, uses = poly.shape, dict(poly.terms), []
     spend, version = alphabet.get().spend, -1
+    waiting: list[tuple[int, Key]] = []
     while version != rules.version:
         if version >= 0:
             s.introduce(Poly(shape, dict(terms)))
-        version, waiting = rules.version, []
+        version = rules.version
         for key in terms:
             if step_on(s, key, shape):
                 heappush(waiting, (-term_order(key)[0], key))
