@@ -29,7 +29,7 @@ def _speed_up(what: str, pairs: Sequence[tuple[float, float]], goal: float | Non
         raise Unmeasured("there is no step that both prove")
     factor = median(theirs / ours for ours, theirs in pairs)
     own, other = (1000 * median(side) for side in zip(*pairs, strict=True))
-    measured = f"medians {own:.2f} ms and {other:.2f} ms, on {len(pairs)} steps"
+    measured = f"a median of {len(pairs)} ratios; the median times are {own:.2f} ms and {other:.2f} ms"
     return Row(what, f"{factor:.2f}× as fast", f"≥ {goal}×" if goal else "", factor >= goal if goal else None, measured)
 
 
@@ -75,5 +75,5 @@ def singular(bench: Bench) -> Iterator[Row]:
         ratios.append(own / theirs)
         measured = f"{1000 * own:.2f} ms and {1000 * theirs:.2f} ms, at degree {degree}"
         yield at_most(identity.name, ratios[-1], "× Singular", None, measured)
-    first = f"derive answers first on {sum(each < 1 for each in ratios)} of {len(ratios)}"
+    first = f"a median of {len(ratios)} ratios; derive answers first on {sum(each < 1 for each in ratios)}"
     yield at_most("the median identity", median(ratios), "× Singular", 10, first)
