@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from operator import itemgetter
 from os import PathLike, fspath
@@ -52,7 +52,7 @@ def check_notes(
         if given or any(
             isinstance(each, Directive) and each.words.startswith(("declare", "spell", "theorem")) for each in layout
         ):
-            _Run(reporter, given, home).follow(layout)
+            reporter = _with_a_model(notes, layout, given, home)
         else:
             notes.memory = memory or notes.memory
             with notes.memory.checking():
@@ -60,6 +60,19 @@ def check_notes(
         return [step for _, step in sorted(reporter.steps, key=itemgetter(0))]
     finally:
         active.reset(token)
+
+
+def _with_a_model(notes: Notes, layout: list[Piece], given: Handout | None, home: Namespace) -> Reporter:
+    """Where a result and its proof give a name two values, the slip is in the one that fewer steps agree with."""
+    run = _Run(Reporter(notes), given, home, disputed=())
+    run.follow(layout)
+    if run.argument.disputed:
+        other = _Run(Reporter(notes), given, home, run.argument.disputed)
+        other.follow(layout)
+        before, after = run.argument.reporter.faulty, other.argument.reporter.faulty
+        run = other if len(after) <= len(before) and after.keys() - before.keys() else run
+    second_look(run.argument.reporter, run.parts, run.names, run.argument.unread)
+    return run.argument.reporter
 
 
 def _without_a_model(notes: Notes, layout: list[Piece]) -> Iterator[Part]:
@@ -88,9 +101,10 @@ def _at(notes: Notes, directive: Directive) -> Iterator[None]:
 
 
 class _Run:
-    def __init__(self, reporter: Reporter, given: Handout | None, home: Namespace) -> None:
+    def __init__(self, reporter: Reporter, given: Handout | None, home: Namespace, disputed: Container[int]) -> None:
         self.notes, self.names = reporter.notes, Names(home)
-        self.argument = Argument(reporter, self.names, given.scope if given else Scope())
+        self.argument = Argument(reporter, self.names, given.scope if given else Scope(), disputed)
+        self.parts: list[Part] = []
         self.theorems = list(_theorems(given.items)) if given else []
         self.outer: list[tuple[Context, list[Symbol | Function], dict[str, Meaning | None]]] = []
         self.model = given.declared if given else []
@@ -108,7 +122,7 @@ class _Run:
             self.names.learn_words(subject)
         self.names.declare(self.names.declared)
         learn_words(layout, self.names)
-        parts = with_proofs_inside(passages(self.notes, layout, self.names.words))
+        self.parts = parts = with_proofs_inside(passages(self.notes, layout, self.names.words))
         argument.look_ahead(parts)
         for number, part in enumerate(parts):
             argument.definitions.move_to(argument.numbers[number])
@@ -116,7 +130,6 @@ class _Run:
                 self.obey(part, early=False)
             else:
                 argument.follow(part)
-        second_look(argument.reporter, parts, self.names, argument.unread)
 
     def obey(self, directive: Directive, early: bool) -> None:
         """Spellings and declarations come `early`, since they decide how every formula is split into names."""

@@ -55,6 +55,7 @@ LOOSE = {
         r"For idempotent matrices, $$ \mathrm{tr}(A A) = \mathrm{tr}(A) $$",
         r"$$ \mathrm{tr}(AB) = \mathrm{tr}(BA), \quad (AB)^{-1} = B^{-1} A^{-1}, \quad |AB| = |A| \, |B| $$",
         r"$$ \mathrm{Var}(X) = \mathrm{E}\left[ (X - \mu)^2 \right], \quad \mathrm{E}(aX) = a \mathrm{E}(X) $$",
+        r"For independent numbers, $$ \mathrm{E}(aX) = \mathrm{E}(a) \mathrm{E}(X) $$",
         r"The entries are independent, hence $$ \mathrm{Var}\left( \sum_i X_i \right) = \sum_i \mathrm{Var}(X_i) $$",
     ],
 }

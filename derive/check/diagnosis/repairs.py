@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
 from typing import NamedTuple
@@ -76,7 +76,8 @@ def _advice(scope: Scope, statement: Statement, found: Counterexample | None) ->
     right = right_limit(scope, statement) if exists and found and statement.op == "converges" else None
     if right is not None:
         yield Advice(f"The limit is {right.args[2]}.", Repair(right, statement.args[2], right.args[2]))
-    slip = _slip(scope, statement, found) if (found or statement.fault) and statement.op not in LIMITS else None
+    near = slips(statement) if (found or statement.fault) and statement.op not in LIMITS else ()
+    slip = proved_slip(scope, islice(near, MAX_SLIPS), found)
     if slip and (simple is None or str(slip.statement.args[-1]) != str(simple)):
         yield Advice(f"With {slip}, it is proved: {slip.statement}.", Repair(slip.statement, slip.before, slip.after))
     hypothesis = _missing_hypothesis(scope, statement, found, right) if found else None
@@ -121,10 +122,10 @@ def _meant(scope: Scope, guess: Statement) -> Statement | None:
         return None
 
 
-def _slip(scope: Scope, statement: Statement, found: Counterexample | None) -> Slip | None:
+def proved_slip(scope: Scope, near: Iterable[Slip], found: Counterexample | None) -> Slip | None:
     candidates = (
         (slip, meant)
-        for slip in islice(slips(statement), MAX_SLIPS)
+        for slip in near
         if len(sides := slip.statement.args) != 2 or sides[0] is not sides[1]
         if (meant := _meant(scope, slip.statement)) is not None
     )

@@ -233,12 +233,19 @@ class Context:
         if needed:
             scope.stage.judge(outcome, scope.as_written)
         if outcome.verdict == "proved":
-            outcome.warnings = [*granted(needed), *warnings_on_step(scope, statement, {})]
+            outcome.warnings = [*(self.granted(statement) if needed else ()), *warnings_on_step(scope, statement, {})]
         return outcome
 
     def needed(self, statement: Statement) -> tuple[Statement, ...]:
         """What must be so for its terms to exist, and does not follow from the model."""
         return tuple(condition for condition in conditions(statement) if not self.is_evident(condition))
+
+    def granted(self, statement: Statement) -> list[str]:
+        """A warning of what it needs, and no hypothesis of the notes gives."""
+        needed = self.needed(statement)
+        stated = tuple(line.statement for line in self.hypotheses if needed and not line.statement.random)
+        given = [each for each in needed if stated and self.granting(stated).proves(each, budget=SIDE_BUDGET)]
+        return granted([each for each in needed if each not in given])
 
     def is_evident(self, statement: Statement) -> bool:
         if statement not in self._evident:
@@ -293,17 +300,13 @@ class Context:
             self._found[key] = found if found and (found.verdict == "refuted" or _is_no_law(scope, statement)) else None
         return self._found[key]
 
-    def is_slip(self, statement: Statement) -> bool:
-        """Whether one usual slip, which brings in no symbol and drops none, parts it from a theorem of the model."""
-        from derive.check.diagnosis.repairs import MAX_SLIPS, diagnosis
-        from derive.check.diagnosis.slips import slips
+    def is_slip(self, statement: Statement, premises: Sequence[Statement] = (), named: bool = False) -> bool:
+        """`named` says that its left side is written as a name, which the statement cannot show of a function."""
+        from derive.notes.argument.evident import has_evident_slip
 
-        scope = self._supposing((), statement)
+        scope = self._supposing(premises, statement)
         found = self._counterexample(scope, statement)
-        near = (each.statement for each in islice(slips(statement), MAX_SLIPS if found else 0))
-        alike = {each for each in near if each.symbols == statement.symbols}
-        repairs = (each.repair for each in diagnosis(scope, statement, found)) if alike else ()
-        return any(each and each.statement in alike for each in repairs)
+        return found is not None and has_evident_slip(scope, statement, found, named)
 
     def refutation(self, statement: Statement, premises: Sequence[Statement]) -> Outcome:
         """Of a statement that `fails`. The search for a repair is slow, so only a section's first slips get one."""

@@ -89,6 +89,7 @@ _PASSING = _words(
 )
 _ILLUSTRATES = re.compile(r"\b(?:for (?:example|instance)|as an (?:example|illustration)|e\.g)\b|\([^()]*$", re.I)
 _LASTING = _words(r"assum\w+|suppos\w+|let|set|put|take|fix|choose|consider|restrict|impos\w+|requir\w+")
+_IF_WE = _words(r"if (?:we|you|one) (?:\w+ )?(?:assum|suppos)es?")
 _STANDING = _words(
     r"throughout|from now on|henceforth|in what follows|(?:rest|remainder) of|always|maintain\w*|assumptions?|"
     r"we (?:will|shall) assume"
@@ -113,6 +114,7 @@ class Stance(NamedTuple):
     reasoned: bool = False  # the words appeal to a property, such as symmetry
     residual: bool = False  # the words speak of residuals, which some write with the letter of the errors
     hedged: str | None = None  # why its failure would show nothing
+    conditional: bool = False  # that is only a condition in words, which excuses no evident slip
     denied: bool = False  # the sentence may not be asserting it
     null: bool = False  # the only condition on it is the null hypothesis
     drawn: bool = False  # the words lead to it from the statement before
@@ -136,17 +138,15 @@ def stance(sentence: str, after: str = "") -> Stance:
     own = own if len(rest.split()) <= 4 and "i.e" not in rest else rest
     in_words = [part for part in earlier if STATEMENT not in part]
     since = sentence.rpartition(STATEMENT)[2]
-    hedged = None
-    if any(_SUPPOSES.search(part) or (_GENERAL.search(part) and TERM in part) for part in in_words):
-        hedged = "the sentence makes an assumption in words"
-    elif _NARROWS.search(sentence) and not _INTRODUCES.fullmatch(sentence):
-        hedged = "the sentence is about a special case"
-    elif _AFTERWARDS.match(after):
-        hedged = "the words after it put a condition on it"
-    elif _DENIES.search(sentence):
-        hedged = "the sentence may not be asserting it"
-    elif _REDEFINES.search(sentence):
-        hedged = "the sentence may be giving it another definition"
+    assumes = any(_SUPPOSES.search(part) or (_GENERAL.search(part) and TERM in part) for part in in_words)
+    hedges = {
+        "the words after it put a condition on it": _AFTERWARDS.match(after),
+        "the sentence may not be asserting it": _DENIES.search(sentence),
+        "the sentence may be giving it another definition": _REDEFINES.search(sentence),
+    }
+    unasserted = next((cause for cause, said in hedges.items() if said), None)
+    narrows = _NARROWS.search(sentence) and not _INTRODUCES.fullmatch(sentence)
+    condition = "the sentence makes an assumption in words" if assumes else "the sentence is about a special case"
     conditions = {word.lower() for word in _SUPPOSES.findall(f"{sentence} {_END.split(after)[0]}")}
     return Stance(
         imposed=bool(_IMPOSES.search(own)),
@@ -159,11 +159,14 @@ def stance(sentence: str, after: str = "") -> Stance:
         estimated="estimat" in sentence,
         reasoned=bool(_REASONS.search(sentence)),
         residual="residual" in sentence.lower(),
-        hedged=hedged,
+        hedged=condition if assumes or narrows else unasserted,
+        conditional=not unasserted,
         denied=any(word not in ("would", "were") for word in _DENIES.findall(since[-80:])),
         null=conditions == {"under", "null hypothesis"},
         drawn=bool(_DRAWS.search(since)) and not _SUPPOSES.search(since),
-        passing=bool(_ILLUSTRATES.search(sentence) or (_PASSING.search(own) and not _LASTING.search(own))),
+        passing=bool(
+            _ILLUSTRATES.search(sentence) or (_PASSING.search(own) and not _LASTING.search(_IF_WE.sub("", own)))
+        ),
         lasting=bool(_LASTING.search(sentence)),
         standing=bool(_STANDING.search(sentence)),
     )

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 
 from derive.check.scope import Scope
-from derive.notes.argument import cues, departures
-from derive.notes.argument.context import Context, Line, granted, mentioned
+from derive.notes.argument import cues, departures, habits
+from derive.notes.argument.context import Context, Line, mentioned
 from derive.notes.argument.extents import ILLUSTRATIONS, Extents
 from derive.notes.argument.hints import hints_in
 from derive.notes.argument.judge import Judge
@@ -15,7 +16,7 @@ from derive.notes.argument.reporting import Reporter
 from derive.notes.argument.rows import Row, Ruling, Setting
 from derive.notes.inference.claims import Claim, claims
 from derive.notes.inference.definitions import Definitions, is_name
-from derive.notes.inference.names import Names
+from derive.notes.inference.names import Meaning, Names
 from derive.notes.inference.readings import SideReader
 from derive.notes.source.blocks import ASIDE
 from derive.notes.source.structure import Begin, Break, End, Gap, Heading
@@ -29,14 +30,16 @@ from derive.terms.statements import All, Statement
 
 
 class Argument:
-    def __init__(self, reporter: Reporter, names: Names, scope: Scope) -> None:
+    def __init__(self, reporter: Reporter, names: Names, scope: Scope, disputed: Container[int]) -> None:
         self.notes, self.names = reporter.notes, names
         self.reporter, self.report = reporter, reporter.report
         self.context = Context(scope)
-        self.definitions = Definitions(names)
+        self.definitions = Definitions(names, disputed)
         self.extents = Extents(names)
         self.numbers: list[int] = []  # for each part of the notes, how many formulas come before it
         self.unread: set[int] = set()  # the signs of claims that the model gives no reading
+        self.disputed: set[int] = set()  # the formulas in which a result defines a name that a slip then has
+        self._announced: dict[Meaning, int] = {}  # the names that a result defines, each with its formula
         self._chain: list[Row] = []
         self._previous: Row | None = None
         self._interrupted: list[Row | None] = []  # the equation before each open block
@@ -162,7 +165,7 @@ class Argument:
         arrows = any(clause.arrow for clause in passage.clauses)
         if arrows:
             found = _with_conjunctions(found)
-        unknown = _first_unknown(found)
+        unknown = next((claim.trouble for claim in found if habits.has_new_letter(claim)), None)
         foreign = f"its letters may be its own, since {unknown}" if unknown else None
         stances: dict[Clause, cues.Stance] = {}
         above: Row | None = None
@@ -180,6 +183,10 @@ class Argument:
                 continue
             if ruling.verdict == "unread" and (claim.trouble or (foreign and arrows)):
                 self.unread.add(claim.at)
+            if judge.slip and claim.statement is not None:
+                self.disputed |= {
+                    self._announced[each] for each in mentioned(claim.statement) if each in self._announced
+                }
             self.report(claim.at, ruling._replace(shapes=_shapes(claim)), clause)
             above = self._remember(Row(claim, setting.line, ruling.verdict, judge.slip, judge.solved)) or above
             if judge.rebound and not arrows:
@@ -226,8 +233,10 @@ class Argument:
         if made := self.definitions.made_at(claim.at):
             key, name = made
             self.extents.defined(key, judge.stance, judge.setting.inline)
-            needed = self.context.needed(claim.statement) if claim.statement is not None else ()
-            return Ruling("assumed", f"Defines {name}.", granted(needed))
+            if judge.setting.announced:
+                self._announced |= dict.fromkeys(self.names.find(key), self.definitions.now)
+            warnings = self.context.granted(claim.statement) if claim.statement is not None else []
+            return Ruling("assumed", f"Defines {name}.", warnings)
         try:
             if mark == "assume":
                 return self._assume(claim, judge)
@@ -263,10 +272,6 @@ def _shapes(claim: Claim) -> dict[str, str]:
     return {each.tex or str(each): " × ".join(map(str, each.shape)) + ", random" * each.random for each in symbols}
 
 
-def _first_unknown(found: list[Claim]) -> Unread | None:
-    return next((claim.trouble for claim in found if claim.trouble and claim.trouble.unknown), None)
-
-
 def _conditions_first(found: list[Claim]) -> list[int]:
     """What a formula adds with "if" or "where" is in force for the rest of it."""
     return sorted(range(len(found)), key=lambda k: not CONDITION.search(found[k].clause.before))
@@ -291,7 +296,10 @@ def _develops(claim: Claim, above: Row | None, found: list[Claim]) -> bool:
 
 
 def _is_cited(found: list[Claim]) -> bool:
-    return any(claim.sign in ("sim", "iid") or claim.statement is None for claim in found if claim.head)
+    """Whether it may be a general rule, which has no estimate in it."""
+    estimated = any(part.text.startswith("hat:") for claim in found for part in claim.left.walk())
+    heads = (claim for claim in found if claim.head)
+    return any(claim.sign in ("sim", "iid") or (claim.statement is None and not estimated) for claim in heads)
 
 
 def _with_conjunctions(found: list[Claim]) -> list[Claim]:

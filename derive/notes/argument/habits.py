@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import islice, product
-
 from derive.check.scope import Scope
 from derive.notes.argument.context import SIDE_BUDGET, Context, Slip, is_about_chance, mentioned
 from derive.notes.argument.cues import Stance
@@ -13,18 +10,13 @@ from derive.notes.inference.calls import DENSITIES
 from derive.notes.inference.claims import EQUALITIES, Claim
 from derive.notes.inference.definitions import is_call, is_name
 from derive.notes.inference.names import Names
-from derive.notes.inference.readings import SideReader
-from derive.notes.syntax.grammar import Syntax, flat, is_transpose, stem
+from derive.notes.syntax.grammar import flat, is_transpose, stem
 from derive.notes.syntax.operators import OPERATORS
-from derive.notes.syntax.tokens import Unread
+from derive.notes.syntax.spellings import COMMAND_WORDS
 from derive.terms.nodes import Symbol, Term, fitted, number, walk
 from derive.terms.registry import MOMENTS
-from derive.terms.sizes import ONE, SCALAR, Size
 from derive.terms.statements import Eq, Statement
 from derive.terms.substitute import substitute
-
-MAX_LETTERS = 5
-MAX_LEMMAS = 12
 
 
 def subject(claim: Claim) -> Symbol | None:
@@ -45,11 +37,9 @@ def is_constant(term: Term) -> bool:
     return not mentioned(term)
 
 
-def is_algebra(claim: Claim, statement: Statement) -> bool:
-    """Whether it is an equation that gives no value, no moment and no new model, as a hypothesis usually does."""
-    if statement.op != "eq" or is_about_chance(statement) or any(map(is_constant, statement.args)):
-        return False
-    return getattr(subject(claim), "kind", "defined") == "defined"
+def has_new_letter(claim: Claim) -> bool:
+    unknown = claim.trouble.unknown if claim.trouble else None
+    return unknown is not None and COMMAND_WORDS.isdisjoint((unknown, unknown.lower()))
 
 
 def has_derivative(claim: Claim) -> bool:
@@ -188,15 +178,18 @@ def repeats(claim: Claim, statement: Statement, slip: Slip) -> bool:
 
 def tests_an_estimate(claim: Claim, statement: Statement, names: Names, context: Context) -> bool:
     """Whether an equation to solve has no unknown left, and so says that the estimates in it solve it."""
+    if statement.op != "eq" or claim.doubt:
+        return False
     keys = {flat(part) for side in (claim.left, claim.right) for part in side.walk() if is_name(part)}
     symbols = [(key, each) for key in sorted(keys) for each in names.find(key) if isinstance(each, Symbol)]
+    solvable = [each for _, each in symbols if context.is_free(each) and each.shape == statement.args[0].shape]
     unknown = (
-        each in statement.symbols and (names.find(f"hat:{key}") or names.find(f"hat:{key}^2") or context.is_free(each))
+        each in statement.symbols and (names.find(f"hat:{key}") or names.find(f"hat:{key}^2") or each in solvable)
         for key, each in symbols
         if each.kind == "constant"
     )
     estimated = any(key.startswith("hat:") and each.kind == "defined" for key, each in symbols)
-    return statement.op == "eq" and estimated and not claim.doubt and not any(unknown)
+    return estimated and not any(unknown)
 
 
 def said_in_words(claim: Claim, statement: Statement, stance: Stance, context: Context) -> str | None:
@@ -260,52 +253,8 @@ def restates_a_law(statement: Statement, context: Context) -> bool:
     return first in others
 
 
-def is_lemma(claim: Claim, names: Names, stance: Stance) -> bool:
-    """Whether it is a true rule about any letters, such as tr(AB) = tr(BA), whose letters happen to be declared."""
-    parts = [part for side in (claim.left, claim.right) for part in side.walk()]
-    if claim.sign != "eq" or not (symbols := _plain_letters(parts, names)):
-        return False
-    of_moments = any(OPERATORS.get(part.text) in ("mean", "var", "cov") for part in parts)
-    lemmas = list(islice(_lemmas(claim, names, symbols, scalars=False), MAX_LEMMAS))
-    if of_moments and not any(part.kind == "sup" and is_transpose(part.args[1]) for part in parts):
-        # A rule for numbers, such as Var(aX) = a² Var(X). The words may give it a condition.
-        for_numbers = list(islice(_lemmas(claim, names, symbols, scalars=True), MAX_LEMMAS))
-        if for_numbers and claim.misfit and (stance.hedged or stance.reasoned):
-            return True
-        lemmas = for_numbers if claim.misfit else lemmas + for_numbers
-    return not all(Context(Scope()).fails(statement) for statement in lemmas)
-
-
-def _plain_letters(parts: list[Syntax], names: Names) -> dict[str, Symbol]:
-    """The symbols in it, if they are few, and none has an accent or the name of an operator."""
-    letters = {
-        part.text: meanings[0]
-        for part in parts
-        if part.kind == "name" and not part.upright and (meanings := names.find(part.text))
-    }
-    symbols = {key: each for key, each in letters.items() if isinstance(each, Symbol) and each.size is None}
-    special = any(":" in key or key in OPERATORS for key in symbols)
-    return {} if special or len(symbols) > MAX_LETTERS else symbols
-
-
-def _lemmas(claim: Claim, names: Names, symbols: dict[str, Symbol], scalars: bool) -> Iterator[Statement]:
-    length = Symbol("n", "size", home=names.home).size or Size.of(2)
-    kinds = {
-        True: [("constant", SCALAR), ("random", SCALAR)],
-        False: [("constant", (length, length)), ("constant", (length, ONE)), ("random", (length, ONE))],
-    }
-    if scalars:
-        kinds[False] = kinds[True]
-    choices = [
-        [Symbol(symbol.name, kind, shape, home=names.home) for kind, shape in kinds[symbol.is_scalar]]  # type: ignore[arg-type]
-        for symbol in symbols.values()
-    ]
-    for chosen in product(*choices):
-        reader = SideReader(names, dict(zip(symbols, chosen, strict=True)))
-        try:
-            left, right = reader.side(claim.left), reader.side(claim.right)
-        except Unread:
-            continue
-        statement = Eq(left.terms[0], right.terms[0])
-        if not (statement.fault or left.doubt or right.doubt) and (is_about_chance(statement) or not statement.random):
-            yield statement
+def is_about_numbers(claim: Claim) -> bool:
+    """Whether it has moments and no transpose, as E(XY) = E(X)E(Y) has."""
+    parts = [*claim.left.walk(), *claim.right.walk()]
+    transposed = any(part.kind == "sup" and is_transpose(part.args[1]) for part in parts)
+    return not transposed and any(OPERATORS.get(part.text) in MOMENTS for part in parts)

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from derive.check.outcome import Outcome
 from derive.notes.argument import departures, habits
-from derive.notes.argument.context import Context, Line, Slip, granted, mentioned
+from derive.notes.argument.context import Context, Line, Slip, mentioned
 from derive.notes.argument.rows import Ruling, Setting
+from derive.notes.inference.calls import HAS_DENSITY
 from derive.notes.inference.claims import EQUALITIES, Claim, joined
-from derive.notes.inference.definitions import Definitions, is_name
+from derive.notes.inference.definitions import Definitions, is_call, is_name
 from derive.notes.inference.names import key_of
 from derive.notes.syntax.grammar import flat
-from derive.notes.syntax.spellings import COMMAND_WORDS
 from derive.terms.nodes import Symbol
 from derive.terms.statements import All, Eq, Statement
-
-_OPTIMA = ("argmin", "argmax")
 
 
 class Judge:
@@ -40,6 +39,19 @@ class Judge:
                 "unread", f"It {'holds' if ruling.verdict == 'proved' else 'fails'} in the model, but {cause}."
             )
         return ruling
+
+    def premises(self, statement: Statement) -> list[Statement]:
+        return [line.statement for line in self.context.bearing(self.context.hypotheses, statement)]
+
+    @cached_property
+    def evident(self) -> bool:
+        """Whether it is an evident slip, which is neither a condition by its look nor excused from afar."""
+        statement, claim = self.claim.statement, self.claim
+        if statement is None or claim.doubt not in (None, HAS_DENSITY) or self.stance.denied:
+            return False
+        valued = claim.head and statement.op == "eq" and any(map(habits.is_constant, statement.args))
+        valued &= all(symbol.kind != "defined" for symbol in mentioned(statement))  # as a - a² = 0 may be
+        return not valued and self.context.is_slip(statement, self.premises(statement), is_call(claim.left))
 
     def by_the_model(self) -> Ruling:
         claim, context = self.claim, self.context
@@ -82,7 +94,7 @@ class Judge:
             if arrow.text == "because" or follows([premise], statement):
                 self.solved = above.solved
                 if arrow.text == "implies" or follows([statement], premise):
-                    return Ruling("proved", f"{message}.", granted(self.context.needed(All(premise, statement))))
+                    return Ruling("proved", f"{message}.", self.context.granted(All(premise, statement)))
                 return Ruling("undecided", f"It was not shown to imply line {above.line}.")
         return None
 
@@ -123,7 +135,8 @@ class Judge:
 
     def words_impose(self) -> bool:
         claim, stance = self.claim, self.stance
-        return stance.supposed or (claim.head and (stance.imposed or stance.solving) and not habits.subject(claim))
+        cued = stance.supposed or (claim.head and (stance.imposed or stance.solving) and not habits.subject(claim))
+        return cued and ((stance.lasting and not self.setting.announced) or not self.evident)
 
     def restated_condition(self, statement: Statement) -> Line | None:
         """The condition of the sentence before, which "..., that is, when B" puts in another way."""
@@ -225,8 +238,7 @@ class Judge:
     def may_depart(self) -> None:
         """It was not read, and may define a name anew, or change what the model says of a random symbol."""
         claim, stance, line, symbol = self.claim, self.stance, self.setting.line, self.restated_name()
-        unknown = claim.trouble.unknown if claim.trouble else None
-        new_letter = unknown is not None and unknown not in COMMAND_WORDS and unknown.lower() not in _OPTIMA
+        new_letter = habits.has_new_letter(claim)
         if symbol is not None and (
             symbol in self.definitions.earlier or stance.binding or stance.another or new_letter
         ):
@@ -275,7 +287,7 @@ class Judge:
         first, left = readings[0], Ruling("undecided", message)
         # Where the reading is in doubt, a counterexample could only tell an imposed equation from an identity.
         moot = claim.doubt and not habits.constrains(claim, first, context) and not habits.subject(claim)
-        if moot or not all(map(context.fails, readings)):
+        if (moot and not self.evident) or not all(map(context.fails, readings)):
             return Ruling("unread", f"It was not proved as it was read, and {claim.doubt}.") if claim.doubt else left
         return self.in_another_role(first) or self.under_hypotheses(readings, left)
 
@@ -283,10 +295,10 @@ class Judge:
         """It fails in the model. It is refuted if it also fails with all that the notes have supposed or got wrong."""
         claim, context, first = self.claim, self.context, readings[0]
         above = self.setting.above if claim.head else None
-        premises = [line.statement for line in context.bearing(context.hypotheses, first)]
-        if line := context.excusing(first, premises):
+        premises = self.premises(first)
+        if not self.evident and (line := context.excusing(first, premises)):
             return self.excused(f"it may hold under the hypothesis on line {line.number}")
-        if number := context.hinted(first, premises):
+        if not self.evident and (number := context.hinted(first, premises)):
             return self.excused(f"it may hold under a condition that the words before line {number} mention")
         if above and above.slip and above.claim.statement is not None:
             premises.append(above.claim.statement)
@@ -306,15 +318,16 @@ class Judge:
     def in_another_role(self, statement: Statement) -> Ruling | None:
         """It fails as an identity, and may be a definition, a condition, or about something else."""
         claim, context, setting, stance = self.claim, self.context, self.setting, self.stance
-        reused = habits.is_reused(claim, statement, context)
-        anew = reused and self.restated_name() in self.definitions.earlier and not stance.supposed
-        if (anew or stance.binding or (stance.another and not setting.above)) and (ruling := self.redefined()):
+        reused, earlier = habits.is_reused(claim, statement, context), self.definitions.earlier
+        anew = reused and self.restated_name() in earlier and not stance.supposed
+        bound = stance.binding and (stance.lasting or self.restated_name() in earlier or not self.evident)
+        if (anew or bound or (stance.another and not setting.above)) and (ruling := self.redefined()):
             return ruling
+        if self.evident:
+            return None
         symbol = habits.subject(claim)
         renamed = reused and symbol is not None and not habits.is_constant(statement.args[-1])
         if not renamed and self.may_be_imposed(statement):
-            if habits.is_algebra(claim, statement) and context.is_slip(statement):
-                return None  # only its look made it a condition
             return self.imposed(statement)
         if claim.head and setting.above and setting.above.verdict == "unread":
             return self.excused(f"it may follow from line {setting.above.line}")
@@ -372,7 +385,7 @@ class Judge:
         claim, setting, context = self.claim, self.setting, self.context
         terms = [side.terms[0] for side in claim.sides if side]
         about = statement if statement is not None else (claim.readings or [Eq(terms[0], terms[0])])[0]
-        if statement is not None and self.stance.hedged:
+        if statement is not None and self.stance.hedged and not (self.evident and self.stance.conditional):
             if not (self.stance.null and context.states_null):  # then `tested` takes note of what is assumed
                 cause = f"it may rest on what the words around line {setting.line} assume"
                 context.distrust(mentioned(statement), cause)
@@ -396,12 +409,13 @@ class Judge:
         claim = self.claim
         whole = claim.head or claim.sign in ("sim", "iid") or claim.clause.arrow or self.setting.premise
         foreign = self.setting.foreign if whole else None
-        return (None if shapes_only else claim.doubt) or foreign or self.distrusted(statement, shapes_only)
+        doubt = None if shapes_only or self.evident else claim.doubt
+        return doubt or foreign or self.distrusted(statement, shapes_only)
 
     def doubt_of_letters(self) -> str | None:
         claim = self.claim
-        if claim.head and not self.setting.above and habits.is_lemma(claim, self.names, self.stance):
-            return "it is a true rule if its letters are its own"
+        if claim.misfit and (self.stance.hedged or self.stance.reasoned) and habits.is_about_numbers(claim):
+            return "it may be a rule for numbers, under the condition in its words"
         for restated in (each for side in (claim.left, claim.right) for each in self.definitions.restated_next(side)):
             if restated.fault or self.context.fails(restated):
                 return f"{restated.args[0]} is about to be given another meaning"
@@ -409,6 +423,6 @@ class Judge:
 
     def distrusted(self, statement: Statement, shapes_only: bool) -> str | None:
         """An unread hypothesis cannot mend a shape, but an unread definition can."""
-        if not shapes_only:
+        if not (shapes_only or self.evident):
             return self.context.doubt(statement)
         return next(filter(None, map(self.context.reused.get, mentioned(statement))), None)

@@ -47,6 +47,10 @@ class Reporter(Written):
     def form(self, placed: bool) -> None:
         """The text at a place in a formula never changes: an edited formula has other places."""
 
+    @property
+    def faulty(self) -> dict[int, NoteStep]:
+        return {at: step for at, step in self.steps if step.verdict in ("refuted", "invalid")}
+
     def line(self, at: int) -> int:
         return self.notes.spot(self.notes.offset(at)).line
 

@@ -26,6 +26,7 @@ Options = list[tuple[list[Term], int]]  # readings, and how many factors they ta
 
 _MOMENTS = ("mean", "var", "cov", "corr")
 _ARGUMENTS = ("group", "matrix")
+HAS_DENSITY = "it has a density"
 DENSITIES = ("p", "f", "q", "P", "Pr", "bb:P", "pi", "g", "h", "F", "L", "cal:L")
 
 
@@ -298,7 +299,7 @@ def _correlation(*pair: Term) -> Term:
 
 
 def _density(reader: Reader, written: tuple[Syntax, ...]) -> list[Term]:
-    reader.suspect("it has a density")
+    reader.suspect(HAS_DENSITY)
     terms = []
     for point, mean, variance in combinations(*map(reader.read, written)):
         gap = point - fitted(mean, point.shape)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
@@ -75,8 +75,9 @@ def _is_logistic(body: Term, parameters: tuple[Term, ...]) -> bool:
 
 
 class Definitions:
-    def __init__(self, names: Names) -> None:
-        self.names, names.upcoming = names, self.upcoming
+    def __init__(self, names: Names, disputed: Container[int]) -> None:
+        """The `disputed` formulas define a name only if no other does."""
+        self.names, names.upcoming, self._disputed = names, self.upcoming, disputed
         self._sites: dict[int, tuple[str, str]] = {}  # each sign that made a definition, with its key and its name
         self.now = 0
         self.earlier: set[Symbol] = set()  # defined before the last heading
@@ -162,7 +163,8 @@ class Definitions:
         start = bisect_left(candidates, self.now, key=_FORMULA)
         self._pending.append(key)
         try:
-            visible = (each for each in candidates[start : start + MAX_CANDIDATES] if each.since <= self.now)
+            visible = [each for each in candidates[start : start + MAX_CANDIDATES] if each.since <= self.now]
+            visible.sort(key=lambda each: each.formula in self._disputed)
             if not any(self._define(key, candidate) for candidate in visible):
                 self._failed.add(key)
         finally:
@@ -181,10 +183,10 @@ class Definitions:
             return False  # it has that meaning already
         if len(terms) > 1:
             doubt = doubt or f"the definition of {shown(key)} can be read in several ways"
-        if candidate.formula > self.now + NEAR and not mapping and len(key) == 1:
+        if candidate.formula > self.now + NEAR and not mapping and self._pending == [key] and len(key) == 1:
             doubt = doubt or _LATER.format(shown(key))
         if is_call(name) and stem(name.factors[0]).text in calls.DENSITIES:
-            doubt = "it has a density"
+            doubt = calls.HAS_DENSITY
         if mapping:
             self.names.bind(key, Mapping(parameters, terms[0], doubt))
         elif key.endswith("_#"):

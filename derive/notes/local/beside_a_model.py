@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.notes.argument.passages import Part
+from derive.notes.argument.passages import Part, Passage
 from derive.notes.argument.reporting import Reporter
 from derive.notes.inference.names import Names
 from derive.notes.local.descriptions import Description
 from derive.notes.local.expressions import Expr, joined, name, number
 from derive.notes.local.following import Follower
-from derive.notes.local.kinds import Position
 from derive.notes.syntax.grammar import Syntax, flat
 from derive.terms.nodes import Symbol
 from derive.terms.sizes import ONE, Size
@@ -21,7 +20,8 @@ def second_look(reporter: Reporter, parts: list[Part], names: Names, unread: set
 
     A step that the model refutes keeps its verdict, and takes the repair: only here is that an edit of the text.
     """
-    faulty = {at: step for at, step in reporter.steps if step.verdict in ("refuted", "invalid")}
+    _excuse_rules(reporter, parts)
+    faulty = reporter.faulty
     if not (wanted := unread | faulty.keys()):
         return
     own = Reporter(reporter.notes)
@@ -34,7 +34,9 @@ def second_look(reporter: Reporter, parts: list[Part], names: Names, unread: set
             if link.sign.at in wanted and link.statement
             for atom in link.statement.atoms
         }
-        survey.take_note(_declared(atoms, names), Position(*survey.positions[passage]))
+        # Where the model has refuted a step, no matrix in it may be taken as symmetric for want of a transpose.
+        uses = ["transposed"] * any(link.sign.at in faulty for link in survey.links[passage])
+        survey.take_note(_declared(atoms, names, uses), survey.positions[passage])
     follower.run()
     faulty_lines = {step.line for step in faulty.values()}
     sound = {at: step for at, step in own.steps if faulty_lines.isdisjoint(step.rests_on)}
@@ -49,7 +51,20 @@ def second_look(reporter: Reporter, parts: list[Part], names: Names, unread: set
     reporter.steps = [(at, better.get(at, step)) for at, step in reporter.steps]
 
 
-def _declared(atoms: dict[str, Expr], names: Names) -> Iterator[Description]:
+def _excuse_rules(reporter: Reporter, parts: list[Part]) -> None:
+    """A rule about any letters, such as tr(AB) = tr(BA), may be in letters that happen to be declared."""
+    faulty = reporter.faulty
+    for passage in (part for part in parts if isinstance(part, Passage) and part.clauses):
+        beside = [passage.clauses[0], *(each for each in passage.clauses if not each.starts_row)]
+        for at in faulty.keys() & {sign.at for each in beside if not each.resumed for sign in each.relations[:1]}:
+            alone = Reporter(reporter.notes)
+            Follower(alone, [passage], {at}).run()
+            if any(place == at and step.verdict == "proved" and not step.rests_on for place, step in alone.steps):
+                faulty[at].verdict, faulty[at].cause = "unread", "a rule in letters of its own"
+                faulty[at].message = "It fails as it was read, but it is a true rule if its letters are its own."
+
+
+def _declared(atoms: dict[str, Expr], names: Names, uses: list[str]) -> Iterator[Description]:
     for atom in (each for each in atoms.values() if each.op == "name"):
         script = Syntax("name", text="".join(arg.text for arg in atom.args))
         key = flat(Syntax("sub", (Syntax("name", text=atom.text), script))) if atom.args else atom.text
@@ -58,7 +73,7 @@ def _declared(atoms: dict[str, Expr], names: Names) -> Iterator[Description]:
                 continue  # a size that differs by group, or a sum of such, has no name here
             sizes = tuple(_written(size) for size in symbol.shape if size is not ONE)
             kind = "row" if symbol.shape[0] is ONE and sizes else ("scalar", "vector", "matrix")[len(sizes)]
-            yield Description(atom, [f"said {kind}", "random" if symbol.random else "fixed"], sizes, [])
+            yield Description(atom, [f"said {kind}", "random" if symbol.random else "fixed", *uses], sizes, [])
 
 
 def _written(size: Size) -> Expr:
