@@ -4,6 +4,7 @@ The parameters of a conditional law must be functions of what is given: a mean o
 that one. And to a reader any square matrix has eigenvalues, so to speak of them must not make it symmetric.
 """
 
+from collections.abc import Iterator
 from functools import reduce
 
 from derive.check.limits import within_limits
@@ -13,8 +14,9 @@ from derive.subjects.moments.syntax import E
 from derive.subjects.spectra.syntax import SPECTRAL
 from derive.terms.errors import UsageError
 from derive.terms.implications import without_conditions
-from derive.terms.nodes import Term, ops_in, walk
+from derive.terms.nodes import Node, Term, ops_in, walk
 from derive.terms.statements import Eq, Statement, conjuncts, where
+from derive.terms.substitute import substitute
 
 
 def need_known_parameters(assumption: Statement, prover: Prover) -> None:
@@ -40,10 +42,18 @@ def need_decomposable(assumption: Statement, prover: Prover) -> None:
         # A premise or a constraint may supply the condition, and a definition has been shown to exist.
         if any(isinstance(node, Statement) for arg in plain.args for node in walk(arg)):
             continue
-        for node in (node for node in walk(plain) if node.op in SPECTRAL):
+        for node in _spectral_terms(plain):
             (condition,) = SPECTRAL[node.op](*node.args)
             if condition not in parts and not _proves(prover, reduce(where, tests, condition)):
                 raise UsageError(f"{node} is defined only where {condition}: assume or show that first")
+
+
+def _spectral_terms(whole: Node) -> Iterator[Node]:
+    for node in walk(whole):
+        if node.op in SPECTRAL:
+            yield node
+        elif node.op == "apply":
+            yield from _spectral_terms(substitute(node.data.body, {node.data.parameter: node.args[0]}))
 
 
 def _proves(prover: Prover, statement: Statement) -> bool:

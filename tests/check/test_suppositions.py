@@ -21,6 +21,7 @@ c = doc.scalar("c")
         ("doc.assume(Dist(u, Normal(v, 1), given=v * v))", "must be a function of what is given"),
         ("doc.assume(Dist(u, Normal(0, z * z), given=v))", "must be a function of what is given"),
         ("doc.assume(Lt(abs(eigenvalues(A)[i]), 1))", "only where A is symmetric"),
+        ("doc.assume(Lt(doc.function('f', A, eigenvalues(A)[1])(A @ A), 1))", "only where AA is symmetric"),
         ("doc.assume(Gt(svd(X)[1][2], 0))", "only where n ≥ 2"),
         ("doc.given(Le(i, j)).implies(Eq(w[i], w[j]))", "cannot pick some out"),
         ("doc.assume(Implies(Lt(w[i], w[j]), Lt(i, j)))", "can be claimed and not supposed"),

@@ -158,3 +158,14 @@ def test_indices_that_a_premise_picks_out_range_over_the_whole_implication(doc, 
     (i, j), w = doc.index("i j", 1, n), doc.vector("w", n)
     doc.claim(Implies(Lt(w[i], w[j]), Lt(2 * w[i], 2 * w[j])))
     assert page().count(r"\dots") == 1 and page().index(r"\dots") > page().index("Longrightarrow")
+
+
+@pytest.mark.parametrize("in_a_table", [False, True])
+def test_what_a_limit_holds_fixed(doc, page, in_a_table):
+    n, m = doc.dims("n m")
+    u, c, x = doc.random("u"), doc.scalar("c"), doc.scalar("x", over=n)
+    if in_a_table:
+        doc.symbols()
+    doc.assume(Lt(m, n), Converges(x(n), 0, n))
+    doc.claim(Converges(c + x(n) + u * m / n, c, n))
+    assert page().count("Limits in n are taken with no change in m and u.") == 1

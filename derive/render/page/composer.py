@@ -136,6 +136,7 @@ class Composer:
                 flow.blocks.append(self._figure(first))
             case items.SymbolTable():
                 flow.blocks += self._tables(first)
+                self._say_held([each for each in first.symbols if each not in self._introduced], flow)
             case _:
                 steps = [step for item in group for step in steps_of(item)]
                 self._steps(steps, flow, chained=not isinstance(first, items.Claim), after=after, proof=proof)
@@ -147,6 +148,11 @@ class Composer:
     def _introduce(self, symbols: list[Symbol], flow: Flow) -> None:
         if symbols and (untold := self._untold(symbols)):
             flow.say(self.declaring.sentence(untold), "declaration")
+        self._say_held(symbols, flow)
+
+    def _say_held(self, symbols: Sequence[Symbol | Function], flow: Flow) -> None:
+        for sentence in self.declaring.held(symbols):
+            flow.say(sentence, "declaration")
 
     def _steps(self, steps: list[items.Step], flow: Flow, *, chained: bool, after: bool, proof: bool) -> None:
         last = flow.blocks[-1] if flow.blocks else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from derive.document.page.mentions import Tails, formulas
@@ -12,15 +12,29 @@ from derive.render.formula.printer import Printer
 from derive.render.formula.statements import formula, index_range, real_space
 from derive.render.page.blocks import Piece, Prose
 from derive.render.page.wording import series, spaced, translated
+from derive.subjects.limits.growth import varies_with
+from derive.subjects.limits.syntax import LIMITS
 from derive.terms.families import general
 from derive.terms.functions import Smooth, Unknown
-from derive.terms.nodes import Function, Symbol, Term, size_term, walk
+from derive.terms.nodes import Function, Symbol, Term, ops_in, size_term, walk
 from derive.terms.registry import MOMENTS
 from derive.terms.sizes import ONE, SCALAR, Shape, Size
 from derive.terms.statements import Law
 
 if TYPE_CHECKING:
     from derive.document.handout import Handout
+
+
+def _held_in_limits(handout: Handout, kinds: Sequence[str]) -> dict[Symbol, set[Symbol]]:
+    """For each size that grows. What is in a target, or has an index, plainly does not change with it."""
+    held: dict[Symbol, set[Symbol]] = {}
+    wholes = (whole for whole in formulas(handout.items) if not ops_in(whole).isdisjoint(LIMITS))
+    for limit in (node for whole in wholes for node in walk(whole) if node.op in LIMITS):
+        term, size, *target = limit.args
+        shown = {node for node in walk(term, unfold=True) if isinstance(node, Symbol) and not node.over}
+        fixed = {each for each in shown if each.kind in kinds and not varies_with(each, size)}
+        held.setdefault(size, set()).update(fixed.difference(*(each.symbols for each in target)))
+    return held
 
 
 class Declaring:
@@ -30,6 +44,7 @@ class Declaring:
         nodes = (node for whole in formulas(handout.items) for node in walk(whole, unfold=True))
         by_chance = any(n.random or n.op in (*MOMENTS, "independent") or isinstance(n, Law) for n in nodes)
         self._fixed = "fixed" * by_chance
+        self._held = _held_in_limits(handout, ("size", "random") if by_chance else ("size", "constant"))
 
     def sentence(self, symbols: Sequence[Symbol]) -> Prose:
         """As in "Let A be an n × n matrix and x a vector of length n"."""
@@ -56,6 +71,13 @@ class Declaring:
         shown = series(self.words, [[self.printer(size_term(length))] for length in lengths], "or")
         sentence = "Wherever there are {0} rows, columns or entries, they are numbered from 0."
         return spaced(self.words.around(sentence, shown))
+
+    def held(self, symbols: Sequence[Symbol | Function]) -> Iterator[Prose]:
+        """Which of these stay the same in a limit, unless they are already called fixed."""
+        for size, held in self._held.items():
+            if names := [[self._name(symbol)] for symbol in symbols if isinstance(symbol, Symbol) and symbol in held]:
+                sentence = "Limits in {0} are taken with no change in {1}."
+                yield spaced(self.words.around(sentence, [self.printer(size)], series(self.words, names)))
 
     def in_table(self, subject: Symbol | Function) -> Prose:
         words = self.words
