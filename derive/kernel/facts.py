@@ -91,7 +91,7 @@ def _names(cited: int) -> tuple[str, ...]:
 
 
 def cite(name: str) -> None:
-    _grounds.get().cited |= _bit(name)
+    _grounds.get().cited |= _bits.get(name) or _bit(name)
 
 
 def _take_as_positive(size: Size) -> None:

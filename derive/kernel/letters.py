@@ -54,13 +54,13 @@ def made(kind: str, shape: Shape, *args: Poly, data: Any = None, symmetric: bool
     key = (kind, shape, args, data)
     if (letter := alphabet.get().letters.get(key)) is not None:
         return letter
-    axes = [size for each in (shape, *(arg.shape for arg in args)) for size in each]
+    axes = set(shape).union(*[arg.shape for arg in args])
     require(all(size.is_length for size in axes), "a shape must not be a point")
     role, bounded = KINDS[kind][:2]
     letter = new_letter(key, kind, shape, [x for arg in args for x in arg.letters], symmetric=symmetric)
     letter.args, letter.data = args, data
     letter.has_moments &= bounded or not letter.random
-    letter.points = letter.points.union(*(size.indices for size in (*axes, *sizes_in(data))))
+    letter.points = letter.points.union(*[size.indices for size in (*axes, *sizes_in(data))])
     if role == "moment":
         letter.random, letter.has_moments = frozenset(), True
     elif role == "source" and (letter.random or (kind == "symbol" and data[0].random)):

@@ -158,14 +158,16 @@ class Poly:
     """Never changed once it is made."""
 
     __slots__ = ("_factors", "_hash", "_inside", "_letters", "_transpose", "is_scalar", "shape", "terms")
+    # Each is worked out when it is first wanted.
+    _hash: int | None
+    _letters: frozenset[Letter] | None
+    _inside: frozenset[Letter] | None
+    _transpose: Poly | None
+    _factors: tuple[Poly, Poly | None] | None
 
     def __init__(self, shape: Shape, terms: dict[Key, Rational]) -> None:
         self.shape, self.terms, self.is_scalar = shape, terms, shape == SCALAR
-        self._hash: int | None = None
-        self._letters: frozenset[Letter] | None = None
-        self._inside: frozenset[Letter] | None = None
-        self._transpose: Poly | None = None
-        self._factors: tuple[Poly, Poly | None] | None = None
+        self._hash = self._letters = self._inside = self._transpose = self._factors = None
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -223,17 +225,17 @@ class Poly:
         terms: dict[Key, Rational] = {}
         for (left_mono, left), a in self.terms.items():
             for (right_mono, right), b in other.terms.items():
-                mono = left_mono + right_mono
-                if left and right:
-                    if (joined := state.joins.get((left, right))) is None:
-                        joined = state.joins[left, right] = _join(left, right)
-                    mono, word = mono + joined[0], joined[1]
-                else:
-                    word = left or right
-                if len(mono) > 1:
-                    state.budget -= len(mono) >> 3
-                    mono = tuple(sorted(mono))
-                key, c = (mono, word), b if a is _UNIT else a if b is _UNIT else weighed(a * b)
+                if not (left and right):
+                    key = (), left or right
+                elif (key := state.joins.get((left, right))) is None:
+                    key = state.joins[left, right] = _join(left, right)
+                if left_mono or right_mono:
+                    mono = left_mono + right_mono + key[0]
+                    if len(mono) > 1:
+                        state.budget -= len(mono) >> 3
+                        mono = tuple(sorted(mono))
+                    key = mono, key[1]
+                c = b if a is _UNIT else a if b is _UNIT else weighed(a * b)
                 if key not in terms:
                     terms[key] = c
                 elif total := terms[key] + c:
@@ -280,12 +282,7 @@ class Poly:
     def letters(self) -> frozenset[Letter]:
         """The base letters that it is a polynomial in, with traces and the letters of their words."""
         if self._letters is None:
-            found = _NONE
-            for mono, word in self.terms:
-                for letter in mono + word:
-                    if letter not in found:
-                        found = found | letter.spelling if found else letter.spelling
-            self._letters = found
+            self._letters = letters_of(self.terms)
         return self._letters
 
     @property
@@ -312,6 +309,15 @@ class Poly:
 
     def summands(self) -> list[Poly]:
         return [Poly(self.shape, {key: c}) for key, c in self.terms.items()]
+
+
+def letters_of(keys: Iterable[Key]) -> frozenset[Letter]:
+    found = _NONE
+    for mono, word in keys:
+        for letter in mono + word:
+            if letter.base not in found:
+                found = found | letter.spelling if found else letter.spelling
+    return found
 
 
 def added(shape: Shape, parts: Iterable[Poly]) -> Poly:
@@ -421,5 +427,7 @@ def trace(poly: Poly) -> Poly:
     require(poly.is_square, "a trace needs a square matrix")
     if poly.is_scalar:
         return poly
-    terms = ((monomial(mono, c), word) for (mono, word), c in poly.terms.items())
-    return added(SCALAR, (scale * (trace_letter(word).poly if word else sized(poly.shape[0])) for scale, word in terms))
+    size, terms = poly.shape[0], poly.terms.items()
+    return added(
+        SCALAR, [monomial(mono, c) * (trace_letter(word).poly if word else sized(size)) for (mono, word), c in terms]
+    )

@@ -6,7 +6,20 @@ here and in `properties` is read as given X.
 
 from typing import Any
 
-from sympy import Gt, Identity, MatAdd, MatMul, MatrixSymbol, OneMatrix, Symbol, ZeroMatrix, symbols
+from sympy import (
+    Basic,
+    Gt,
+    Identity,
+    MatAdd,
+    MatMul,
+    MatrixSlice,
+    MatrixSymbol,
+    OneMatrix,
+    Symbol,
+    Tuple,
+    ZeroMatrix,
+    symbols,
+)
 from sympy.stats import Expectation, Variance
 from sympy.stats.rv import RandomMatrixSymbol
 
@@ -30,5 +43,5 @@ more_rows_than_columns = Gt(n, p, evaluate=False)
 
 
 def intercept() -> Any:
-    """The first column of X is ones. It is made on demand, since SymPy imports its tensors to take a slice."""
-    return equal(X[:, 0], OneMatrix(n, 1))
+    """The first column of X is ones. To write it `X[:, 0]` would have SymPy import its tensors, to check the bounds."""
+    return equal(Basic.__new__(MatrixSlice, X, Tuple(0, n, 1), Tuple(0, 1, 1)), OneMatrix(n, 1))

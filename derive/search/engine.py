@@ -46,10 +46,10 @@ class Engine(Search):
         self.goals.interrupted = False
 
     def notice_term(self, term: Term, values: Values, poly: Poly) -> None:
-        term, earlier = unwrapped(term), self.written.origins.get(poly, ())
+        term, origins = unwrapped(term), self.written.origins
         is_plain = not term.args or is_zero(term.args[-1])
-        if poly.number is None and not is_plain and (term, values) not in earlier:
-            self.written.origins[poly] = ((term, values), *earlier[: MAX_ORIGINS - 2], *earlier[MAX_ORIGINS - 2 :][-1:])
+        if not is_plain and poly.number is None and (term, values) not in (earlier := origins.get(poly, ())):
+            origins[poly] = ((term, values), *earlier[: MAX_ORIGINS - 2], *earlier[MAX_ORIGINS - 2 :][-1:])
         if term.op in NEW_TERM.tactics:
             NEW_TERM.run(self, term, values, key=term.op)
 

@@ -8,7 +8,19 @@ from itertools import chain
 from typing import NamedTuple, cast
 
 from derive.kernel.facts import Fact, Use
-from derive.kernel.polynomials import Key, Letter, Poly, Rational, Word, flipped, monomial, spelled, term_order, without
+from derive.kernel.polynomials import (
+    Key,
+    Letter,
+    Poly,
+    Rational,
+    Word,
+    flipped,
+    letters_of,
+    monomial,
+    spelled,
+    term_order,
+    without,
+)
 from derive.terms.sizes import ONE, Shape, Size
 
 MAX_SIFTED = 1500  # beyond this, finding the steps again is quicker than sifting them
@@ -29,7 +41,7 @@ class Rule:
     def __init__(self, fact: Fact, lead: Key, *, forced: bool) -> None:
         self.fact, self.lead, self.forced = fact, lead, forced
         self.owner: Letter | None = None
-        self.letters = Poly(fact.poly.shape, {lead: 1}).letters
+        self.letters = letters_of([lead])
         # Such a rule may only swap letters about inside a trace, so its uses there are checked for progress.
         weight = term_order(lead)[0]
         self.level = weight in [term_order(key)[0] for key in fact.poly.terms if key != lead]
@@ -116,9 +128,13 @@ class Rules:
             self.steps = {}
         else:
             head, base = added.head, added.head.base
-            for entry, step in list(self.steps.items()):
-                if removed if step else head in entry[1] or (entry[0] and _is_spelt_in(base, entry[0])):
-                    del self.steps[entry]
+            outdated = [
+                entry
+                for entry, step in self.steps.items()
+                if (removed if step else head in entry[1] or (entry[0] and _is_spelt_in(base, entry[0])))
+            ]
+            for entry in outdated:
+                del self.steps[entry]
         self.reductions = {}
         self.version += 1
 

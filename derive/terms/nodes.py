@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import count
+from itertools import compress, count
 from opcode import opname
 from operator import add, neg, sub
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, Protocol, Self
@@ -508,7 +508,7 @@ def ops_in(node: Node) -> frozenset[str]:
 
 @lru_cache(maxsize=1024)
 def _ops_of(bits: int) -> frozenset[str]:
-    return frozenset([op for op, bit in _bits.items() if bit & bits])
+    return frozenset(compress(_bits, map("1".__eq__, bin(bits)[:1:-1])))
 
 
 def _below(node: Node) -> tuple[Any, ...]:

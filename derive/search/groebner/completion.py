@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, filterfalse
 
 from derive.kernel.facts import Use, combination
 from derive.kernel.polynomials import Key, Letter, Poly, Word, alphabet, constant, monomial, spelled, trace, without
@@ -75,24 +75,20 @@ def _resolve(s: Search, uses: list[Use]) -> None:
 
 def resolve_short_overlaps(s: Search) -> None:
     """The overlaps of a rule about a column or a row. They are few, and what they give is nearly always wanted."""
+    paired, listed = s.basis.paired, None
     for _ in range(MAX_SHORT_RULES):
-        rules = [rule for rule in s.basis.rules if rule.lead[1]]
-        rule = next((rule for rule in rules if rule not in s.basis.paired), None)
-        if rule is None:
+        if listed != s.basis.rules.index:
+            listed, rules = s.basis.rules.index.copy(), [rule for rule in s.basis.rules if rule.lead[1]]
+            about_vectors = [rule for rule in rules if ONE in rule.fact.poly.shape]
+        if (rule := next(filterfalse(paired.__contains__, rules), None)) is None:
             return
-        s.basis.paired.add(rule)
-        for other in [
-            other for other in rules if other in s.basis.paired and not other.letters.isdisjoint(rule.letters)
-        ]:
-            if _is_about_vector(rule) or _is_about_vector(other):
-                for first, second in dict.fromkeys([(rule, other), (other, rule)]):
-                    for overlap in _overlaps(first, second):
-                        if _length((overlap[0], first.lead[1] + overlap[2])) <= MAX_SHORT_OVERLAP:
-                            _resolve(s, _uses(first, second, overlap))
-
-
-def _is_about_vector(rule: Rule) -> bool:
-    return ONE in rule.fact.poly.shape
+        paired.add(rule)
+        others = rules if rule in about_vectors else about_vectors
+        for other in [other for other in others if other in paired and not other.letters.isdisjoint(rule.letters)]:
+            for first, second in dict.fromkeys([(rule, other), (other, rule)]):
+                for overlap in _overlaps(first, second):
+                    if _length((overlap[0], first.lead[1] + overlap[2])) <= MAX_SHORT_OVERLAP:
+                        _resolve(s, _uses(first, second, overlap))
 
 
 def complete(s: Search, about: frozenset[Letter], limit: int, focus: Letter | None = None) -> Iterator[None]:

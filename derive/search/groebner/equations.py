@@ -1,5 +1,7 @@
 """Turning known zeros into rules, and keeping what is known in step with them."""
 
+from operator import itemgetter
+
 from derive.kernel.facts import Fact, transposed
 from derive.kernel.letters import KINDS, inverse
 from derive.kernel.polynomials import (
@@ -22,6 +24,8 @@ from derive.search.ordering import HEAVY
 from derive.search.quotients import without_denominators
 from derive.search.rewrite_rules import AS_IT_IS, Equation, Index, Rule, quotient, uses_on
 from derive.search.zeros import cancelled, difference, multiple
+
+_monomial, _word = itemgetter(0), itemgetter(1)
 
 
 def settle(s: Search) -> None:
@@ -74,7 +78,7 @@ def _take(s: Search, equation: Equation) -> None:
 def _restated(s: Search, zero: Fact, *, plain: bool) -> list[Equation]:
     """Equations that say the same and make better rules."""
     poly = zero.poly
-    if not poly.is_scalar and not any(word for _, word in poly.terms):
+    if not poly.is_scalar and not any(map(_word, poly.terms)):
         return [Equation(multiple(None, zero, traced=True))]
     (mono, word), c = next(iter(poly.terms.items()))
     if len(word) == 1 and not mono and poly.terms == {((), word): c, ((), flipped(word)): -c}:
@@ -83,7 +87,7 @@ def _restated(s: Search, zero: Fact, *, plain: bool) -> list[Equation]:
         return [Equation(difference(symmetric_part(letter.poly), half), ((), (letter,)))]
     if plain:
         return []
-    scale, core = factored(poly) if all(mono for mono, _ in poly.terms) else (constant(1), poly)
+    scale, core = factored(poly) if all(map(_monomial, poly.terms)) else (constant(1), poly)
     common = next(iter(scale.terms))[0]
     for atom in common:
         if (len(common) > 1 or core.number is None) and (nonzero := s.find(("injective", atom.poly), 1)):
@@ -152,7 +156,10 @@ def _lead(zero: Fact) -> Key | None:
     """The heaviest term; but the longest word, if no other term has it inside a scalar."""
     poly = zero.poly
     ordered = sorted(poly.terms, key=term_order, reverse=True)
-    heaviest, longest = ordered[0], max(ordered, key=lambda key: (len(key[1]), not key[0]))
+    heaviest = ordered[0]
+    if not heaviest[0] and len(heaviest[1]) == max(map(len, map(_word, ordered))) > 0:
+        return heaviest
+    longest = max(ordered, key=lambda key: (len(key[1]), not key[0]))
     fits = poly.is_scalar or bool(heaviest[1])
     if longest != heaviest and longest[1] and not (longest[0] and fits):
         index = {longest[1][0]: (Rule(zero, longest, forced=True),)}
@@ -164,7 +171,7 @@ def _lead(zero: Fact) -> Key | None:
 def _monic(s: Search, zero: Fact, lead: Key, *, solved: bool) -> Rule:
     """The rule, with what can be divided out of its lead's coefficient divided out."""
     poly, (mono, word) = zero.poly, lead
-    if word and not any(other for other, _ in poly.terms):
+    if word and not any(map(_monomial, poly.terms)):
         return Rule(zero, lead, forced=solved)
     kept: tuple[Letter, ...]
     if solved and not word:
@@ -192,7 +199,7 @@ def _reaches(index: Index, letter: Letter) -> bool:
     """Whether one of these rules applies to an argument of the letter, at any depth."""
     return any(
         any(next(uses_on(key, arg.shape, index), None) for key in arg.terms)
-        or any(inner.kind not in OPAQUE and _reaches(index, inner) for inner in arg.letters)
+        or any(inner.args and inner.kind not in OPAQUE and _reaches(index, inner) for inner in arg.letters)
         for arg in letter.args
     )
 
@@ -202,10 +209,11 @@ def _insert(s: Search, rule: Rule, origin: Equation) -> None:
     index, rules = {rule.head: (rule,)}, list(s.basis.rules)
     alphabet.get().spend((len(rules) + len(s.basis.introduced) + len(s.known.signs)) // 8 + len(rule.fact.poly.terms))
     # A letter whose arguments the rule may change is introduced again when it is next met, and its own rules go.
-    around = [x for x in s.basis.introduced if rule.letters <= x.inside and x.args and x.kind not in OPAQUE]
-    stale = {x for x in around if _reaches(index, x)}
-    for old in rules if stale else [old for old in rules if rule.letters <= old.letters]:
-        overlaps = rule.letters <= old.letters and next(uses_on(old.lead, old.fact.poly.shape, index), None)
+    letters = rule.letters
+    around = [x for x in s.basis.introduced if letters <= x.inside and x not in letters]
+    stale = {x for x in around if x.args and x.kind not in OPAQUE and _reaches(index, x)}
+    for old in rules if stale else [old for old in rules if letters <= old.letters]:
+        overlaps = letters <= old.letters and next(uses_on(old.lead, old.fact.poly.shape, index), None)
         if old.owner in stale and len(old.lead[0] + old.lead[1]) + len(old.letters) > 2:
             s.basis.rules.remove(old)
         elif overlaps or (old.owner is None and not stale.isdisjoint(old.letters)):
@@ -220,6 +228,6 @@ def _insert(s: Search, rule: Rule, origin: Equation) -> None:
         lead = (rule.lead[0], flipped(rule.lead[1])) if rule.forced else None
         s.basis.queue.appendleft(Equation(transposed(rule.fact), lead, mirrored=True, owner=rule.owner))
     for known in (s.known.signs, s.known.injectives):
-        for poly in [poly for poly, (_, inside) in known.items() if rule.letters <= inside]:
+        for poly in [poly for poly, (_, inside) in known.items() if letters <= inside] if known else ():
             if poly not in s.known.incidental or all(not letter.args for letter in poly.letters):
                 s.basis.queue.append(known[poly][0])

@@ -14,7 +14,8 @@ def step_on(s: Search, key: Key, shape: Shape) -> Step | None:
     rules, entry = s.basis.rules, key if key[1] else (key[0], (), shape[0])
     if entry in rules.steps:
         return rules.steps[entry]
-    step = _first_step(key, shape, rules.index) if rules.index else None
+    may_apply = rules.index and (key[0] or not rules.index.keys().isdisjoint(key[1]))
+    step = _first_step(key, shape, rules.index) if may_apply else None
     if step is None and add_rules_for(s, key):
         step = _first_step(key, shape, rules.index)
     rules.steps[entry] = step
