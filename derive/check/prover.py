@@ -186,7 +186,8 @@ class Prover:
             fact = self._run(lambda: proof(self.k, statement, {}), budget, statement)
             attempt = self._accepted(fact, ("holds", statement, {}))
         except Unproved as missing:
-            return Attempt(False, left=self._left(missing, statement, is_final=budget >= BUDGET))
+            # Nobody reads what a quick try leaves.
+            return Attempt(False, left=self._left(missing, statement) if budget >= BUDGET else "")
         except Exhausted:
             return Attempt(False, left="The search used up its budget. Try smaller steps.")
         except Rejected as reason:
@@ -210,7 +211,7 @@ class Prover:
     def _terms(self, polys: list[Poly], written: Statement | Term) -> list[Term]:
         return _read_back(self.search, polys, written)
 
-    def _left(self, missing: Unproved, statement: Statement, *, is_final: bool) -> str:
+    def _left(self, missing: Unproved, statement: Statement) -> str:
         kind, *args = missing.args
         if kind == "alike":
             return "It is left to show that the terms have one law."
@@ -226,8 +227,7 @@ class Prover:
             terms = self._run(lambda: self._terms(args, statement), BUDGET // 40, statement)
         except Exhausted:
             return "What is left after reduction is too long to show."
-        if is_final:  # nobody reads what a quick try leaves
-            terms = [self.in_names(term, statement) for term in terms]
+        terms = [self.in_names(term, statement) for term in terms]
         form = _OF_SCALARS.get(kind) if args[0].is_scalar else None
         words = _worded(form or _LEFT_TO_SHOW.get(kind), kind, terms)
         return f"It is left to show that{', conditionally,' * is_conditional} {words}."

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
-from derive.check.limits import within_limits
+from derive.check.limits import TOO_LARGE, within_limits
 from derive.refute.evaluate import Environment
 from derive.refute.instances.builder import Builder, Instance, Trial
 from derive.refute.judge import Failure, holds, judge
-from derive.refute.logic import Undefined, allowance
-from derive.refute.numbers.ring import Matrix
-from derive.terms.nodes import Symbol
+from derive.refute.logic import Undefined, Unknown, allowance
+from derive.refute.numbers.matrices import entries, subtract
+from derive.refute.numbers.ring import Matrix, Scalar
+from derive.refute.numbers.signs import zero
+from derive.terms.nodes import Symbol, Term
 from derive.terms.statements import Statement
 
 # A size of 1 would hide a transpose, and lets xx′ have an inverse.
@@ -56,10 +60,14 @@ class Example:
                 if found := self._redrawn(Instance(dict(zip(sizes, lengths, strict=True)), {}), free):
                     return found
         builder = Builder(self.assumptions, self.symbols)
-        for trial in (*_TRIALS[self._kind], *[_SMALLEST] * bool(tied and not self._kind)):
-            with allowance(_ONE_EXAMPLE * (1 + 2 * any(symbol.kind == "random" for symbol in symbols))):
-                if instance := builder.build(trial):
+        units = _ONE_EXAMPLE * (1 + any(symbol.kind == "random" for symbol in symbols))
+        trials = [*_TRIALS[self._kind], *[_SMALLEST] * bool(tied and not self._kind)]
+        while trials:
+            with allowance(units) as bill:
+                if instance := builder.build(trials.pop(0)):
                     return self._redrawn(instance, free) or instance.environment()
+            if bill.spent >= units:
+                trials = [each for each in trials if each is _SMALLEST]  # the others cost as much again
         return None
 
     def _redrawn(self, instance: Instance, free: list[Symbol]) -> Environment | None:
@@ -90,12 +98,12 @@ class Example:
 
     def _drawn(self, symbol: Symbol, rows: int, columns: int) -> Matrix:
         traits = {each.op for each in self.assumptions if each.args[0] is symbol}
-        entries: Matrix = [
+        drawn: Matrix = [
             [self._random.randint(3, 40) for _ in range(columns)] for _ in range(rows if columns > 0 else 0)
         ]
         if traits & {"symmetric", "definite", "semidefinite"} and rows == columns:
-            return [[entries[min(r, c)][max(r, c)] + 40 * rows * (r == c) for c in range(rows)] for r in range(rows)]
-        return [[Fraction(entry, 23) for entry in row] for row in entries] if self.small else entries
+            return [[drawn[min(r, c)][max(r, c)] + 40 * rows * (r == c) for c in range(rows)] for r in range(rows)]
+        return [[Fraction(entry, 23) for entry in row] for row in drawn] if self.small else drawn
 
     def breaks(self, statement: Statement) -> bool | None:
         """Whether it is false here, or has a term that does not exist; None if that could not be worked out."""
@@ -110,6 +118,41 @@ class Example:
                 return True
             return None if found is None else isinstance(found, Failure)
         return None
+
+    def miss(self, equation: Statement) -> Miss | None:
+        """How it fails here, if it does."""
+        with allowance(_ONE_EVALUATION), suppress(Undefined, Unknown, *TOO_LARGE):
+            found = judge(equation, self._environment) if self._environment and equation.op == "eq" else None
+            return Miss(found.env, _gaps(equation, found.env)) if isinstance(found, Failure) else None
+        return None
+
+
+class Miss(NamedTuple):
+    """An equation that fails, at some values of its indices."""
+
+    environment: Environment
+    gaps: list[Scalar]  # between its sides, entry by entry
+
+    def share(self, doubled: Statement) -> list[Scalar] | None:
+        """What one part adds to each gap, from the equation with that part doubled. It must be linear in the part."""
+        with allowance(_ONE_EVALUATION), suppress(Undefined, Unknown, *TOO_LARGE):
+            gaps = _gaps(doubled, self.environment)
+            return (
+                [new - old for new, old in zip(gaps, self.gaps, strict=True)] if len(gaps) == len(self.gaps) else None
+            )
+        return None
+
+    def remains(self, share: list[Scalar], numerator: Term, denominator: Term) -> bool:
+        """Whether it certainly still fails, once that part is multiplied by this quotient of constants."""
+        with allowance(_ONE_EVALUATION), suppress(Undefined, Unknown, *TOO_LARGE):
+            above, below = (self.environment.value(each)[0][0] for each in (numerator, denominator))
+            gaps = (below * gap + (above - below) * part for gap, part in zip(self.gaps, share, strict=True))
+            return any(zero(gap) is False for gap in gaps)
+        return False
+
+
+def _gaps(equation: Statement, environment: Environment) -> list[Scalar]:
+    return entries(subtract(*environment.all_values(equation.args)))
 
 
 example_of = lru_cache(maxsize=256)(Example)

@@ -30,12 +30,15 @@ ATOMS = ("name", "call", "opaque")
 COUNTED = ("sum", "product", "stack")
 BINDERS = (*COUNTED, "integral")
 INDICES = frozenset("ijklmst")
+_OPERANDS = dict.fromkeys((*BINDERS, "entry"), 1) | dict.fromkeys((*ATOMS, "identity", "ones", "number"), 0)
 
 
 class Expr(Written):
     def __init__(self, op: str, args: Sequence[Expr] = (), text: str = "", place: Place = NOWHERE) -> None:
         self.op, self.args, self.text, self.place = op, tuple(args), text, place
-        self.bold = False
+        self.bold, self.is_atom = False, op in ATOMS
+        # The arguments that are values, and not subscripts, limits or variables.
+        self.operands = self.args[: _OPERANDS.get(op)]
         inner = ",".join([arg.key for arg in args])
         if op == "name":
             self.key: str = f"{text}_{{{inner}}}" if args else text
@@ -57,7 +60,7 @@ class Expr(Written):
         return (*self.place, *[end for arg in self.args for end in arg._places])
 
     def with_args(self, args: Sequence[Expr]) -> Expr:
-        if len(args) == len(self.args) and all(new is old for new, old in zip(args, self.args, strict=True)):
+        if tuple(args) == self.args:
             return self
         changed = Expr(self.op, args, self.text, self.place)
         changed.bold = self.bold
@@ -65,17 +68,6 @@ class Expr(Written):
 
     def with_arg(self, at: int, arg: Expr) -> Expr:
         return self.with_args((*self.args[:at], arg, *self.args[at + 1 :]))
-
-    @property
-    def is_atom(self) -> bool:
-        return self.op in ATOMS
-
-    @property
-    def operands(self) -> tuple[Expr, ...]:
-        """The arguments that are values, and not subscripts, limits or variables."""
-        if self.op in (*BINDERS, "entry"):
-            return self.args[:1]
-        return () if self.op in (*ATOMS, "identity", "ones", "number") else self.args
 
     @cached_property
     def parts(self) -> tuple[Expr, ...]:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from derive.check.limits import TOO_LARGE
 from derive.check.scope import Scope
@@ -26,8 +26,10 @@ from derive.terms.errors import UsageError
 from derive.terms.nodes import Term, is_zero, walk
 from derive.terms.statements import All, Eq, Gt, Statement
 
-BUDGET = 10_000  # for a statement that holds on an example
-BLIND_BUDGET = 2_000  # for one that could not be tried on any
+T = TypeVar("T")
+BRIEF = 1_000  # the budget in which nearly every proof is found
+THOROUGH = 10_000  # for the first problem of a step that no example breaks
+TAKING_IN = 2_000  # for a hypothesis
 MAX_PROBLEMS = 8
 MAX_RETRIES = 2  # with fewer hypotheses, where they have no example together
 
@@ -52,10 +54,10 @@ class Attempt:
     def lossy(self) -> bool:
         return self.builder.lossy
 
-    def beside(self, goal: Expr) -> Statement | None:
-        """Another goal in the same symbols."""
+    def beside(self, expr: Expr, goal: bool = True) -> Any:
+        """Another goal, or a term, in the same symbols. None if it needs others, or does not fit."""
         try:
-            built = self.builder.statement(goal, goal=True)()
+            built = self.builder.statement(expr, goal)()
         except (Misfit, KeyError, UsageError, *TOO_LARGE):
             return None
         return None if built.fault or not built.symbols <= self.example.symbols else built
@@ -76,11 +78,11 @@ class Attempt:
     def fails(self) -> bool | None:
         return self.example.breaks(self.goal)
 
-    def proof(self) -> Proof | None:
+    def proof(self, budget: int = BRIEF) -> Proof | None:
         if self.fails or not self.example.exists:
             return None
         with suppress(UsageError, *TOO_LARGE):
-            if proof := self._proof():
+            if proof := self._proof(budget):
                 return proof
         if self.fails is False:
             self._look_further()
@@ -92,9 +94,17 @@ class Attempt:
         if found := next((each for each in others if each.breaks(self.goal)), None):
             self.example, self.fails = found, True
 
-    def _proof(self) -> Proof | None:
-        scope = _scope((*self.granted, *self.hypotheses))
-        outcome = scope.briefly(self.goal, BLIND_BUDGET if self.fails is None else BUDGET)
+    @cached_property
+    def _scope(self) -> Scope:
+        """A scope that other steps had searched in would make the verdict depend on them."""
+        scope = Scope()
+        for assumption in (*self.granted, *self.hypotheses):
+            scope.assume(assumption, budget=TAKING_IN)
+        return scope
+
+    def _proof(self, budget: int) -> Proof | None:
+        scope = self._scope
+        outcome = scope.briefly(self.goal, budget)
         if outcome.verdict != "proved":
             return None
         used = {each: fact for each, fact in self.hypotheses.items() if each in outcome.rests_on}
@@ -110,7 +120,7 @@ class Attempt:
         if self.goal.op != "eq" or any(part.is_zero for part in written.parts):
             return False
         vanishes = Eq(self.goal.args[0], 0)
-        if self.example.breaks(vanishes) or not scope.proves(vanishes, budget=BLIND_BUDGET):
+        if self.example.breaks(vanishes) or not scope.proves(vanishes, budget=2 * BRIEF):
             return False
         alone = (
             attempt(Problem(relation("eq", side, number(0))), self.reading)
@@ -141,15 +151,6 @@ def _is_evident(condition: Statement) -> bool:
     return plain and (getattr(term, "positive", False) or (term.size is not None and term.size.at_least(1)))
 
 
-@lru_cache(maxsize=128)
-def _scope(assumptions: tuple[Statement, ...]) -> Scope:
-    if not assumptions:
-        return Scope()
-    scope = _scope(assumptions[:-1]).fork()
-    scope.assume(assumptions[-1], budget=BLIND_BUDGET)
-    return scope
-
-
 def attempt(problem: Problem, reading: Reading) -> Attempt | None:
     builder = Builder(reading, problem.statements)
     try:
@@ -176,6 +177,9 @@ class Prover:
     def __init__(self, unfolder: Unfolder, evidence: Evidence, at: Position) -> None:
         self.unfolder, self.evidence, self.at = unfolder, evidence, at
         self.tried: list[Attempt] = []
+        # The search for a repair goes over the same ground again.
+        self._problems: dict[Hashable, list[Problem]] = {}
+        self._attempts: dict[Hashable, list[Attempt]] = {}
 
     def kinds(self, expr: Expr, settled: Mapping[str, int] | None = None) -> dict[str, int] | None:
         return fitted_kinds([expr], self.evidence, self.at, settled or {})
@@ -196,8 +200,12 @@ class Prover:
     def problems(self, goal: Expr) -> Iterator[Problem]:
         inner, bound = core(goal)
         if inner.key != goal.key:
-            yield from islice(self.unfolder.problems(inner, hypotheses=not bound), MAX_PROBLEMS // 2)
-        yield from islice(self.unfolder.problems(goal), MAX_PROBLEMS)
+            yield from islice(self.unfoldings(inner, hypotheses=not bound), MAX_PROBLEMS // 2)
+        yield from self.unfoldings(goal)
+
+    def unfoldings(self, goal: Expr, hypotheses: bool = True) -> Iterator[Problem]:
+        problems = islice(self.unfolder.problems(goal, hypotheses), MAX_PROBLEMS)
+        return _kept(problems, self._problems, (goal.key, hypotheses))
 
     def lone(self, problem: Problem) -> list[Expr]:
         sizes = stated_sizes([problem.goal], self.evidence, self.at).values()
@@ -208,14 +216,21 @@ class Prover:
         fault = misfit([goal], Reading(kinds, sizes)) if sizes else None
         if fault and (any(map(_has_size, goal.parts)) or (fault[0].op == "inv" and fault[0].args[0].is_atom)):
             return None  # it could hold only at other sizes than the text states
+        start = len(self.tried)
         for problem in self.problems(goal):
             for each in () if self.lone(problem) else self.attempts(problem, kinds):
                 self.tried.append(each)
                 if proof := each.proof():
                     return proof
-        return None
+        standing = [each for each in self.tried[start:] if not each.fails and each.example.exists]
+        best = min(standing, key=lambda each: each.fails is None, default=None)
+        return best.proof(THOROUGH) if best else None
 
     def attempts(self, problem: Problem, settled: Mapping[str, int]) -> Iterator[Attempt]:
+        key = problem.goal, *problem.hypotheses, *settled.items()
+        return _kept(self._made(problem, settled), self._attempts, key)
+
+    def _made(self, problem: Problem, settled: Mapping[str, int]) -> Iterator[Attempt]:
         problem = replace(problem, goal=to_the_digits_shown(problem.goal))
         if problem.goal.text == "approx" or not (reading := self.reading(problem, settled)):
             return
@@ -250,6 +265,18 @@ class Prover:
             sized = any(map(_has_size, problem.goal.parts))
             reading.sizes = stated_sizes([problem.goal], evidence, at) if sized else {}
         return reading
+
+
+def _kept(items: Iterator[T], store: dict[Hashable, list[T]], key: Hashable) -> Iterator[T]:
+    """The items, which are not made again once they have all been taken."""
+    if key in store:
+        yield from store[key]
+        return
+    taken = []
+    for item in items:
+        taken.append(item)
+        yield item
+    store[key] = taken
 
 
 def _fewer(problem: Problem, nearby: list[Fact]) -> list[tuple[Fact, Expr]]:

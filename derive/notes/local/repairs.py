@@ -8,27 +8,28 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from derive.check.screening import KINDS_OF_EXAMPLE, example_of
 from derive.notes.local import slips as usual
 from derive.notes.local.expressions import INDICES, Expr, number
 from derive.notes.local.facts import Fact, is_definable, is_log_of_function
 from derive.notes.local.fitting import fitted_kinds, is_about_chance, stated_sizes
 from derive.notes.local.kinds import ARRAY_SIGNS, COLUMN, FIRM, MATRIX, SCALAR
 from derive.notes.local.numerals import corrected, is_rounded
-from derive.notes.local.proving import MAX_PROBLEMS, Attempt, Proof, Prover, attempt
+from derive.notes.local.proving import Attempt, Proof, Prover, attempt
 from derive.notes.local.roles import is_vague
-from derive.notes.local.slips import Letters, Slip, slips
+from derive.notes.local.sieve import Sieve
+from derive.notes.local.slips import Change, Letters, Slip, changes
 from derive.notes.local.unfolding import ORDERS, Problem, core
 
-MAX_SLIPS = 120  # in one problem
+MAX_SLIPS = 120  # that are worked out in one problem
+FEW_SLIPS = 25  # in one that is seldom mended
 MAX_TRANSPOSES = 40
 MAX_SEARCHES = 4  # problems in which the slips of one step are tried
 MAX_PROVED = 4  # slips that pass the example, and are given to the kernel
 MAX_APART = 2  # letters on one side only: with more, the step uses a fact that is not known
+MAX_UNSHARED = 5  # the same, counting each accent and subscript, and what hypotheses are about
 MAX_OTHERS = 5  # letters that may have been meant
 NEARBY = 14  # formulas, in one section
 SHORTEST = 5  # parts: a shorter statement is a condition
-_RESHAPING = (usual.TRANSPOSE, usual.ORDER, usual.INDEX)
 
 
 class Excuse(NamedTuple):
@@ -67,7 +68,8 @@ class Repairer:
         prover, fitting = self.prover, []
         likeliest = {atom.key: prover.evidence.costs(atom, True, prover.at).index(0) for atom in faulty.atoms}
         sizes = [size for each in stated_sizes([faulty], prover.evidence, prover.at).values() for size in each]
-        for slip in islice(slips(faulty, Letters(kinds or likeliest, sizes), only=usual.SHAPES), MAX_TRANSPOSES):
+        for change in islice(changes(faulty, Letters(kinds or likeliest, sizes), only=usual.SHAPES), MAX_TRANSPOSES):
+            slip = change.made_in(faulty)
             found = fitted_kinds([slip.whole], prover.evidence, prover.at, kinds or {}, tries=4)
             if found and not prover.goes_against_sizes(slip.whole, found):
                 fitting.append((slip, found))
@@ -109,12 +111,13 @@ class Repairer:
     def failures(self, goal: Expr, kinds: Mapping[str, int]) -> Iterator[tuple[Expr, Attempt, list[Expr]]]:
         """The attempts in which it comes nearest to holding, each with the letter that nothing cancels, if any."""
         hypotheses = goal is self.goal or not core(self.goal)[1]
-        problems = islice(self.prover.unfolder.problems(goal, hypotheses), MAX_PROBLEMS)
+        problems = self.prover.unfoldings(goal, hypotheses)
         near = {
             (each.goal.key, bool(each.hypotheses)): (_apart(each), self.prover.lone(each), each) for each in problems
         }.values()
         for apart, lone, problem in sorted(near, key=lambda each: (each[0], len(each[1]), _unshared(each[2])))[:3]:
-            for each in self.prover.attempts(problem, kinds) if apart <= MAX_APART and len(lone) < 2 else ():
+            is_near = apart <= MAX_APART and len(lone) < 2 and _unshared(problem) <= MAX_UNSHARED
+            for each in self.prover.attempts(problem, kinds) if is_near else ():
                 tried = (old for old in self.failed if old.goal is each.goal and old.hypotheses == each.hypotheses)
                 if (failing := next(tried, each)).fails:
                     yield goal, failing, lone
@@ -141,15 +144,19 @@ class Repairer:
             reading.kinds, others, frozenset(sides[0] & sides[-1]), list(indices.values()) if loose else []
         )
         blind = failing.lossy and not reading.pointwise
-        likely = (each for each in slips(goal, letters) if self.is_likely(each, goal, blind, lone))
+        likely = (each for each in changes(goal, letters) if self.is_likely(each, goal, blind, lone))
+        sieve, in_order = Sieve(goal, failing), sorted(islice(likely, 3 * MAX_SLIPS), key=_adds_to_it)
+        possible = (each for each in in_order if not sieve.rules_out(each))
+        seldom = failing.lossy or _apart(problem) >= MAX_APART
+        made = (each.made_in(goal) for each in islice(possible, FEW_SLIPS if seldom else MAX_SLIPS))
         unsettled = []  # no example shows two logarithms to be equal
-        for slip in sorted(islice(likely, 3 * MAX_SLIPS), key=_adds_to_it)[:MAX_SLIPS]:
-            if (breaks := _breaks(slip, failing)) is False:
+        for slip in (each for each in made if not _is_idle(each)):
+            if (breaks := sieve.breaks(slip)) is False:
                 yield slip, reading.kinds
             unsettled += [slip] * (breaks is None)
         yield from ((slip, reading.kinds) for slip in unsettled[:2])
 
-    def is_likely(self, slip: Slip, goal: Expr, blind: bool, lone: list[Expr]) -> bool:
+    def is_likely(self, slip: Change, goal: Expr, blind: bool, lone: list[Expr]) -> bool:
         """`blind` if a part of the step was made opaque, so that any letter may be hidden in it."""
         if self.only_transposes and slip.kind != usual.TRANSPOSE:
             return False
@@ -167,7 +174,7 @@ class Repairer:
         )
         if changed and (left.key in slip.after.keys or (named and not counted)):
             return False  # the name is more likely given a new meaning
-        return not (blind and slip.kind in (usual.LETTER, usual.DEGREES, usual.INDEX)) and not _is_idle(slip)
+        return not (blind and slip.kind in (usual.LETTER, usual.DEGREES, usual.INDEX))
 
     def is_restated(self, proof: Proof, slip: Slip) -> bool:
         """A line that copies another but for one change means that change, unless it only puts a definition in."""
@@ -220,7 +227,7 @@ class Repairer:
         )
 
 
-def _adds_to_it(slip: Slip) -> bool:
+def _adds_to_it(slip: Change) -> bool:
     """What is written is wrong more often than something is left out, and there are fewer ways for it to be."""
     return len(slip.after.parts) > len(slip.before.parts) + 1 and slip.kind in (usual.FACTOR, usual.LETTER)
 
@@ -237,26 +244,6 @@ def _with(goal: Expr, slip: Slip) -> Expr:
     if slip.kind == usual.RELATION:
         return slip.whole
     return slip.after if goal is slip.before else goal.with_args([_with(arg, slip) for arg in goal.args])
-
-
-def _breaks(slip: Slip, failing: Attempt) -> bool | None:
-    """Whether it still fails; None if that could not be worked out."""
-    problem, example = failing.problem, failing.example
-    goal = problem.unfolded(slip.whole)
-    if slip.kind not in _RESHAPING and (built := failing.beside(goal)) is not None:
-        breaks = example.breaks(built)
-        # Small numbers that meet the hypotheses often make it hold by accident.
-        others = (
-            example_of(example.assumptions, built.symbols, kind, example.small) for kind in range(1, KINDS_OF_EXAMPLE)
-        )
-        return True if breaks is False and failing.hypotheses and any(each.breaks(built) for each in others) else breaks
-    if slip.kind not in (*_RESHAPING, usual.DEGREES) or not goal.keys <= failing.reading.kinds.keys():
-        return True
-    changed = attempt(Problem(goal, hypotheses=problem.hypotheses), failing.reading)
-    if changed is None:
-        return True
-    alike = changed.goal.symbols <= example.symbols and changed.hypotheses.keys() == failing.hypotheses.keys()
-    return example.breaks(changed.goal) if alike else not changed.example.exists or changed.fails
 
 
 def _apart(problem: Problem) -> int:

@@ -17,6 +17,8 @@ SHAPES, NUMBERING, PATTERN = "shapes", "numbering", "pattern"
 _OPPOSITE = {"ge": "le", "le": "ge", "gt": "lt", "lt": "gt"}
 _SIGNED = ("relation", "add", "moment", "apply", "law", "row", "sum")
 SIZES = frozenset("nNTpkKmdqr")
+_ONE, _TWO = number(1), number(2)
+_MINUS_ONE = Expr("neg", [_ONE])
 
 
 class Slip(NamedTuple):
@@ -24,6 +26,26 @@ class Slip(NamedTuple):
     before: Expr
     after: Expr
     kind: str
+
+
+class Change(NamedTuple):
+    """A repair that has not been made yet. Most are ruled out before they are."""
+
+    path: tuple[int, ...]  # to the part, by the numbers of arguments
+    before: Expr
+    after: Expr
+    kind: str
+    scale: tuple[Expr, Expr] | None = None  # a numerator and a denominator, if all it does is to multiply by that
+
+    def made_in(self, whole: Expr) -> Slip:
+        return Slip(_replaced(whole, self.path, self.after), self.before, self.after, self.kind)
+
+    def doubling(self) -> Change:
+        return Change(self.path, self.before, Expr("mul", (_TWO, *self.before.factors)), FACTOR)
+
+
+def _replaced(whole: Expr, path: tuple[int, ...], part: Expr) -> Expr:
+    return whole.with_arg(path[0], _replaced(whole.args[path[0]], path[1:], part)) if path else part
 
 
 class Letters(NamedTuple):
@@ -36,26 +58,32 @@ class Letters(NamedTuple):
         return any(self.kinds.get(atom.key) != SCALAR for atom in expr.atoms) or "block" in expr.ops
 
 
-def slips(expr: Expr, letters: Letters, parent: Expr | None = None, only: str = "") -> Iterator[Slip]:
+def changes(
+    expr: Expr, letters: Letters, only: str = "", parent: Expr | None = None, path: tuple[int, ...] = ()
+) -> Iterator[Change]:
     """The last parts first, and small parts before those around them."""
     if expr.op == "relation" and expr.text in _OPPOSITE and not only:
-        flipped = Expr("relation", expr.args, _OPPOSITE[expr.text])
-        yield Slip(flipped, expr, flipped, RELATION)
-    count = (
-        2
-        if expr.op == "relation"
-        else 1
-        if expr.op in ("power", "derivative", "at")
-        else len(expr.args)
-        if expr.op in ("identity", "ones")
-        else len(expr.operands)
-    )
-    for at in reversed(range(0 if expr.op == "given" or (expr.key in letters.shared and expr.args) else count)):
-        for slip in slips(expr.args[at], letters, expr, only):
-            yield slip._replace(whole=expr.with_arg(at, slip.whole))
-    if parent is not None and expr.op not in ("given", "row", "law", "relation"):
-        for after, kind in _of_shape(expr, parent, letters) if only else _variants(expr, parent, letters):
-            yield Slip(after, expr, after, kind)
+        yield Change(path, expr, Expr("relation", expr.args, _OPPOSITE[expr.text]), RELATION)
+    for at in reversed(range(_open_to_change(expr, letters))):
+        yield from changes(expr.args[at], letters, only, expr, (*path, at))
+    if parent is None or expr.op in ("given", "row", "law", "relation"):
+        return
+    if only or parent.op in ("identity", "ones"):
+        yield from (Change(path, expr, *each) for each in _of_shape(expr, parent, letters))
+        return
+    if parent.op in _SIGNED and not expr.is_zero and (expr.op != "add" or parent.op == "relation"):
+        yield Change(path, expr, _toggled("neg", expr), SIGN, (_MINUS_ONE, _ONE))
+    yield from (Change(path, expr, *each) for each in _variants(expr, parent, letters))
+    yield from (Change(path, expr, after, FACTOR, scale) for after, scale in _scalings(expr, parent, letters))
+
+
+def _open_to_change(expr: Expr, letters: Letters) -> int:
+    """How many of its arguments are."""
+    if expr.op == "given" or (expr.key in letters.shared and expr.args):
+        return 0
+    if expr.op in ("identity", "ones"):
+        return len(expr.args)
+    return 2 if expr.op == "relation" else 1 if expr.op in ("power", "derivative", "at") else len(expr.operands)
 
 
 def _toggled(op: str, expr: Expr) -> Expr:
@@ -63,14 +91,9 @@ def _toggled(op: str, expr: Expr) -> Expr:
 
 
 def _variants(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
-    if parent.op in ("identity", "ones"):
-        yield from _of_shape(expr, parent, letters)
-        return
-    if parent.op in _SIGNED and not expr.is_zero and (expr.op != "add" or parent.op == "relation"):
-        yield _toggled("neg", expr), SIGN
     yield from _of_shape(expr, parent, letters)
     yield from _powers(expr, parent, letters)
-    yield from _factors(expr, parent, letters)
+    yield from _numbers(expr)
     yield from _sizes(expr, parent, letters)
     yield from ((moved, POWER) for moved in _with_power_moved(expr))
     yield from _indices(expr, letters)
@@ -177,19 +200,22 @@ def _inverted(term: Expr) -> Expr:
     return term.with_arg(0, _inverted(term.args[0])) if term.op == "neg" else _toggled("inv", term)
 
 
-def _factors(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:
+def _numbers(expr: Expr) -> Iterator[tuple[Expr, str]]:
     if expr.op == "number" and expr.text.isdigit() and not expr.is_zero:
         value = int(expr.text)
         nearby = dict.fromkeys((value + 1, value - 1, 2 * value, value // 2, value + 2, 3 * value))
         yield from ((number(each), FACTOR) for each in nearby if each > 0)
+
+
+def _scalings(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, tuple[Expr, Expr]]]:
     if expr.op == "mul":
         for at, factor in enumerate(expr.args):
             if not letters.is_array(factor):
-                yield joined("mul", (*expr.args[:at], *expr.args[at + 1 :])), FACTOR
+                yield joined("mul", (*expr.args[:at], *expr.args[at + 1 :])), (_ONE, factor)
     if parent.op in ("relation", "add", "neg", "law", "row", "sum", "integral") and expr.op not in ("neg", "number"):
-        scalars = [other for other in letters.others if not letters.is_array(other)]
-        for factor in (number(2), *scalars):
-            yield from ((Expr("mul", (factor, *expr.factors)), FACTOR), (Expr("div", (expr, factor)), FACTOR))
+        for factor in (_TWO, *(other for other in letters.others if not letters.is_array(other))):
+            yield Expr("mul", (factor, *expr.factors)), (factor, _ONE)
+            yield Expr("div", (expr, factor)), (_ONE, factor)
 
 
 def _sizes(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr, str]]:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache, partial, reduce
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from derive import manifest as op
 from derive.notes.inference.names import shown
@@ -70,7 +71,9 @@ def _symbol(key: str, kind: Kind, shape: Shape = (ONE, ONE), high: Term | None =
     """One object for equal declarations, so that steps share their terms and their examples."""
     positive = kind == "constant" and shape == (ONE, ONE) and key.startswith(("sigma", "weight ", "n_", "hat:sigma"))
     bounds = None if high is None else (number(1), high)
-    return Symbol(_spelt(key), kind, shape, positive=positive and "," not in key, bounds=bounds, home=_HOME)
+    symbol = Symbol(_spelt(key), kind, shape, positive=positive and "," not in key, bounds=bounds, home=_HOME)
+    symbol.serial = crc32(f"{kind} {key}".encode())  # their order must not depend on which step came to them first
+    return symbol
 
 
 def _spelt(key: str) -> str:
