@@ -32,6 +32,8 @@ _ONE_EVALUATION = 5_000
 _DRAWS = 4
 _OPEN = ("invertible", "ne", "gt", "ge", "lt", "le", "symmetric", "definite", "semidefinite")
 
+Gaps = list[Scalar]  # between the sides of an equation, entry by entry
+
 
 class Example:
     """Its numbers are as unlike each other as the assumptions allow, so that little holds on it by accident."""
@@ -131,9 +133,9 @@ class Miss(NamedTuple):
     """An equation that fails, at some values of its indices."""
 
     environment: Environment
-    gaps: list[Scalar]  # between its sides, entry by entry
+    gaps: Gaps
 
-    def share(self, doubled: Statement) -> list[Scalar] | None:
+    def share(self, doubled: Statement) -> Gaps | None:
         """What one part adds to each gap, from the equation with that part doubled. It must be linear in the part."""
         with allowance(_ONE_EVALUATION), suppress(Undefined, Unknown, *TOO_LARGE):
             gaps = _gaps(doubled, self.environment)
@@ -142,7 +144,7 @@ class Miss(NamedTuple):
             )
         return None
 
-    def remains(self, share: list[Scalar], numerator: Term, denominator: Term) -> bool:
+    def remains(self, share: Gaps, numerator: Term, denominator: Term) -> bool:
         """Whether it certainly still fails, once that part is multiplied by this quotient of constants."""
         with allowance(_ONE_EVALUATION), suppress(Undefined, Unknown, *TOO_LARGE):
             above, below = (self.environment.value(each)[0][0] for each in (numerator, denominator))
@@ -151,7 +153,7 @@ class Miss(NamedTuple):
         return False
 
 
-def _gaps(equation: Statement, environment: Environment) -> list[Scalar]:
+def _gaps(equation: Statement, environment: Environment) -> Gaps:
     return entries(subtract(*environment.all_values(equation.args)))
 
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from derive.check.screening import KINDS_OF_EXAMPLE, example_of
+from derive.check.screening import KINDS_OF_EXAMPLE, Gaps, example_of
 from derive.notes.local import slips as usual
 from derive.notes.local.expressions import INDICES, Expr
 from derive.notes.local.proving import Attempt, attempt
 from derive.notes.local.slips import Change, Slip
 from derive.notes.local.unfolding import Problem
-from derive.refute.numbers.ring import Scalar
 from derive.terms.nodes import Term
 
 _RESHAPING = (usual.TRANSPOSE, usual.ORDER, usual.INDEX)
@@ -19,7 +18,7 @@ class Sieve:
     def __init__(self, goal: Expr, failing: Attempt) -> None:
         self.goal, self.failing = goal, failing
         self._miss = failing.example.miss(failing.goal) if goal.text == "eq" else None
-        self._shares: dict[tuple[int, ...], list[Scalar] | None] = {}
+        self._shares: dict[tuple[int, ...], Gaps | None] = {}
         self._constants: dict[str, Term | None] = {}
 
     def rules_out(self, change: Change) -> bool:
