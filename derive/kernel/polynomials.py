@@ -225,17 +225,17 @@ class Poly:
         terms: dict[Key, Rational] = {}
         for (left_mono, left), a in self.terms.items():
             for (right_mono, right), b in other.terms.items():
-                if not (left and right):
-                    key = (), left or right
-                elif (key := state.joins.get((left, right))) is None:
-                    key = state.joins[left, right] = _join(left, right)
-                if left_mono or right_mono:
-                    mono = left_mono + right_mono + key[0]
-                    if len(mono) > 1:
-                        state.budget -= len(mono) >> 3
-                        mono = tuple(sorted(mono))
-                    key = mono, key[1]
-                c = b if a is _UNIT else a if b is _UNIT else weighed(a * b)
+                mono = left_mono + right_mono
+                if left and right:
+                    if (joined := state.joins.get((left, right))) is None:
+                        joined = state.joins[left, right] = _join(left, right)
+                    mono, word = mono + joined[0], joined[1]
+                else:
+                    word = left or right
+                if len(mono) > 1:
+                    state.budget -= len(mono) >> 3
+                    mono = tuple(sorted(mono))
+                key, c = (mono, word), b if a is _UNIT else a if b is _UNIT else weighed(a * b)
                 if key not in terms:
                     terms[key] = c
                 elif total := terms[key] + c:
