@@ -54,6 +54,9 @@ _DENIES = _words(
     r"not|cannot|never|wrong\w*|false|incorrect\w*|mistake\w*|would|were|contradict\w+|"
     r"tempt\w+|approximate\w*|asymptotic\w*|up to|(?:ignor|neglect|omitt?|dropp?|discard)(?:ing|e|s)?"
 )
+_CALLED_FALSE = re.compile(
+    r"[\s,]*(?:which )?(?:is (?:\w+ )?(?:false|wrong|not (?:\w+ )?(?:true|valid|correct))|(?:does|need) not hold)\b"
+)
 _AFTERWARDS = re.compile(
     rf"[\s,(]*(?:(?:which |this )?(?:holds|is true|is valid),? )?(?:only |exactly |precisely |even )?"
     rf"(?:{_SUPPOSING}|for (?!all|each|every|any)|given|fails|(?:is|does|need|may|can) ?(?:not|false|wrong)|up to)\b",
@@ -161,7 +164,8 @@ def stance(sentence: str, after: str = "") -> Stance:
         residual="residual" in sentence.lower(),
         hedged=condition if assumes or narrows else unasserted,
         conditional=not unasserted,
-        denied=any(word not in ("would", "were") for word in _DENIES.findall(since[-80:])),
+        denied=bool(_CALLED_FALSE.match(after))
+        or any(word not in ("would", "were") for word in _DENIES.findall(since[-80:])),
         null=conditions == {"under", "null hypothesis"},
         drawn=bool(_DRAWS.search(since)) and not _SUPPOSES.search(since),
         passing=bool(

@@ -390,6 +390,8 @@ class Judge:
                 cause = f"it may rest on what the words around line {setting.line} assume"
                 context.distrust(mentioned(statement), cause)
             return self.excused(self.stance.hedged)
+        if self.stance.denied and self.stance.hedged:
+            return self.excused(self.stance.hedged)
         if doubt := self.doubt_of_reading(about, statement is None) or self.doubt_of_letters():
             return self.excused(doubt)
         if statement is None:

@@ -2,27 +2,124 @@
 
 from __future__ import annotations
 
-from derive.notes.local.expressions import Expr, name, number
+from collections.abc import Mapping
+
+from derive.notes.local.expressions import Expr, less, moment, name, number, shift_of
 
 _PROBABILITIES = ("p", "P", "Pr", "bb:P")
+_COUNTS = ("n", "N", "T")
+_COMPLEMENTS = {"relation gt": "relation le", "relation ge": "relation lt", "relation ne": "relation eq"}
+_MOMENTS = {("mu", "name", 1): "mean", ("sigma", "power", 1): "var", ("sigma", "name", 2): "cov"}
 
 
-def usual_meaning(part: Expr, goal: Expr) -> Expr | None:
-    return _average(part, goal) or _by_joint_densities(part, goal)
+def usual_meaning(part: Expr, goal: Expr, sample_sizes: Mapping[str, Expr]) -> Expr | None:
+    if part.op == "call" and part.args[0].key == "bar:":
+        return _sample_mean(part.args[1], sample_sizes)
+    if part.op == "call":
+        return _by_its_complement(part, goal) or _by_joint_densities(part, goal) or _known_function(part)
+    if part.op == "name" and part.text.startswith("bar:"):
+        return _mean_of_summed(part, goal) or _mean_of_letter(part, goal, sample_sizes)
+    return _moment(part, goal) or _difference(part)
 
 
-def _average(part: Expr, goal: Expr) -> Expr | None:
-    """x̄ is the mean of the x_i that the step adds up."""
-    if part.op != "name" or not part.text.startswith("bar:"):
+def _difference(part: Expr) -> Expr | None:
+    if part.op != "name" or not part.text.startswith("Delta:") or not part.args or "t" not in part.args[-1].letters:
         return None
+    if not (time := shift_of(part.args[-1])):
+        return None
+    now = name(part.text.removeprefix("Delta:"), *part.args)
+    return less(now, now.substituted({time[0].key: less(time[0], number(1))}))
+
+
+def _known_function(call: Expr) -> Expr | None:
+    word, arguments = call.args[0].key.lower(), call.args[1:]
+    if word in ("n", "cal:n") and len(arguments) == 3:
+        return _normal_density(*arguments)
+    if len(arguments) != 1:
+        return None
+    (term,) = arguments
+    if word in ("bias", "mse") and term.op == "name" and term.text.startswith(("hat:", "tilde:")):
+        error = less(term, name(term.letter, *(each for each in term.args if each.key != "n")))
+        return moment("mean", error if word == "bias" else Expr("power", (error, number(2))))
+    if call.args[0].key == "Phi" and term.op == "neg":
+        return less(number(1), call.with_arg(1, term.args[0]))
+    if word == "logit":
+        return Expr("apply", [Expr("div", (term, less(number(1), term)))], "log")
+    return Expr("sqrt", [moment("var", term)]) if word == "sd" else None
+
+
+def _normal_density(point: Expr, mean: Expr, variance: Expr) -> Expr | None:
+    """None for N(x; μ, σ), whose last parameter may be a standard deviation."""
+    apart, spread = less(point, mean), Expr("mul", (number(2), name("pi"), variance))
+    if "identity" in variance.ops or any(atom.letter[:1].isupper() for atom in variance.atoms):
+        distance = Expr("mul", (Expr("transpose", [apart]), Expr("inv", [variance]), apart))
+        spread = Expr("apply", [spread], "det")
+    elif variance.ops & {"power", "inv"} or variance.text == "1":
+        distance = Expr("div", (Expr("power", (apart, number(2))), variance))
+    else:
+        return None
+    exponent = Expr("neg", [Expr("div", (distance, number(2)))])
+    return Expr("div", (Expr("apply", [exponent], "exp"), Expr("sqrt", [spread])))
+
+
+def _mean_of_summed(mean: Expr, goal: Expr) -> Expr | None:
+    """x̄ is the mean of the x_i that the step adds up."""
+    kept = [each for each in mean.args if each.op != "opaque"]  # without the dot of x̄_{i·}
     for total in (each for each in goal.parts if each.op == "sum" and not each.text):
         index, limits = total.args[1], total.args[2:] or (number(1), name("n"))
-        wanted = sorted(each.key for each in (index, *part.args))
-        members = (atom for atom in total.atoms if atom.text == part.text[4:])
+        wanted = sorted(each.key for each in (index, *kept) if each.key != limits[1].key)
+        members = (atom for atom in total.atoms if atom.text == mean.text.removeprefix("bar:"))
         member = next((atom for atom in members if sorted(each.key for each in atom.args) == wanted), None)
         if member and limits[0].text == "1":
             return Expr("div", (Expr("sum", (member, index, *limits)), limits[1]))
     return None
+
+
+def _mean_of_letter(mean: Expr, goal: Expr, sample_sizes: Mapping[str, Expr]) -> Expr | None:
+    letter = name(mean.text.removeprefix("bar:"))
+    letter.bold = mean.bold
+    below = [each.key for each in mean.args]
+    if below in ([each] for each in _COUNTS):
+        return _sample_mean(letter, {letter.text: mean.args[0]})
+    if below == ["i"] and any([each.key for each in atom.args] == ["i", "t"] for atom in goal.atoms):
+        member = letter.with_args((name("i"), name("t")))
+        return Expr("div", (Expr("sum", (member, name("t"), number(1), name("T"))), name("T")))
+    # An equation between the means of several letters does not depend on how many members they have.
+    means = [atom.letter for atom in goal.atoms if atom.text.startswith("bar:")]
+    shared = next((sample_sizes[each] for each in means if each in sample_sizes), name("n"))
+    usual = {letter.text: shared} if len(means) > 1 and goal.ops.isdisjoint(("moment", "dist")) else {}
+    return None if below else _sample_mean(letter, {**usual, **sample_sizes})
+
+
+def _sample_mean(term: Expr, sample_sizes: Mapping[str, Expr]) -> Expr | None:
+    """Of a term whose letters are all samples of one size."""
+    sizes = [sample_sizes.get(atom.key) for atom in term.atoms]
+    if not sizes or not (size := sizes[0]) or len(set(map(repr, sizes))) > 1:
+        return None
+    member = term.substituted({atom.key: atom.with_args([name("i")]) for atom in term.atoms})
+    return Expr("div", (Expr("sum", (member, name("i"), number(1), size)), size))
+
+
+def _moment(part: Expr, goal: Expr) -> Expr | None:
+    """μ_X, σ_X² and σ_XY, where the step has moments of those letters."""
+    letter = part.args[0] if part.op == "power" else part
+    if letter.op != "name" or letter.text not in ("mu", "sigma"):
+        return None
+    under = [atom for each in goal.parts if each.op == "moment" for atom in each.atoms if atom.op == "name"]
+    found = [{atom.key: atom for atom in under if atom.text == each.key} for each in letter.args]
+    which = _MOMENTS.get((letter.text, part.op, len(found)))
+    alone = all(len(each) == 1 for each in found)
+    return moment(which, *(atom for each in found for atom in each.values())) if which and alone else None
+
+
+def _by_its_complement(call: Expr, goal: Expr) -> Expr | None:
+    """P(a > b) is 1 − P(a ≤ b), where the step has that too."""
+    if call.args[0].text not in _PROBABILITIES or len(call.args) < 2 or call.text not in ("", "1|"):
+        return None
+    event = call.args[1]
+    sign = _COMPLEMENTS.get(event.text) if call.text or len(call.args) == 2 else None
+    other = call.with_arg(1, Expr("opaque", event.args, sign)) if sign else None
+    return less(number(1), other) if other and other.key in goal.keys else None
 
 
 def _by_joint_densities(part: Expr, goal: Expr) -> Expr | None:

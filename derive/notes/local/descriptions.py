@@ -8,10 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from derive.notes.local.expressions import Expr, moment, name, number, relation
+from derive.notes.local.expressions import Expr, moment, number, relation
+from derive.notes.local.families import any_member
 from derive.notes.local.reading import Reader
 from derive.notes.syntax.clauses import Clause
-from derive.notes.syntax.grammar import Syntax, flat, parse
+from derive.notes.syntax.grammar import Syntax, flat, parse, stem
 from derive.notes.syntax.properties import properties
 from derive.notes.syntax.tokens import Unread, tokens
 
@@ -42,11 +43,18 @@ _ORTHONORMAL = re.compile(
     rf"(?:is|are) (?:an? )?(?:{_FORMULA} )?orthonormal"
 )
 _SAMPLE = (
-    r"(?:mutually |statistically |pairwise )?(?:independent(?! of| var)|uncorrelated(?! with)|"
-    r"i\.?i\.?d\.?|IID|an? random sample)"
+    r"(?<!conditionally )(?:mutually |statistically |pairwise )?(?:independent(?! of| var)|uncorrelated(?! with)|"
+    r"i\.?i\.?d\.?|IID|an? random sample|(?:\w+ )?white noise)"
+    r"(?!\.?,? given|\.?,? cond)(?![^.]{0,40}without replacement)"
 )
 _INDEPENDENT = re.compile(rf"(?:(?:,|and|, and) {_FORMULA}\s*)*(?:'?s )?(?:are|be|is)\s+(?:all |two |an? )?{_SAMPLE}")
 _INDEPENDENT_BEFORE = re.compile(rf"(?<!not ){_SAMPLE}(?: random)?(?: variables| sample| draws| observations)?\s*$")
+_SAMPLES = (("uncorrelated", "uncorrelated|pairwise|noise|WN"), ("iid", r"(?i)i\.?i\.?d|sample"))
+_ADVERB = re.compile(r",? ?(?:independently|i\.?i\.?d)\b(?! of)")
+_INDEPENDENT_OF = re.compile(
+    r"(?:,|is|are|be)? ?(?:(?:assumed|taken) to be |also )?(?:independent of|uncorrelated with) "
+    r"(?:the (?:[a-z]+ ){1,2})?⟦(?P<other>\d+)⟧(?! given| cond)"
+)
 _COMMON = r"(?:(?:an?|the|same|common|finite|constant) )*"
 _SPREAD = r"(?:variance-)?(?:co)?variance(?: matrix)?|standard deviation|SD"
 _VALUE = rf"{_FORMULA}|[α-ω𝛼-𝜔]²?"
@@ -55,6 +63,8 @@ _MOMENTS = re.compile(
     rf"(?:(?:zero )?(?:mean|expectation)(?: vector)? ?(?P<mean>{_VALUE}|zero|0|(?<=zero mean ))(?: ?and {_COMMON})?)?"
     rf"(?:(?P<spread>{_SPREAD}) (?P<var>{_VALUE}))?"
 )
+_LETTERS_OF_ONES = ("e", "i", "j", "l", "ell")  # which some call a unit vector too
+_ACROSS = re.compile(r" ?(?:across|over|between|within|for different)")
 _OBJECT = re.compile(r"\b(?:of|to|in|with|by|from|on|between)\s*$")
 _ADJECTIVE_MEANS = {
     "symmetric": r"(?<![\w-])(?<!block )(?<!skew )(?<!cross )"
@@ -104,12 +114,20 @@ class Descriptions:
         """Of "X and Y are independent", and of a sample."""
         passage = self.passages[number]
         before, after = self.around(number)
-        said = _INDEPENDENT.match(after) or _INDEPENDENT_BEFORE.search(before)
+        said = _INDEPENDENT.match(after) or _INDEPENDENT_BEFORE.search(before) or _ADVERB.match(after)
+        if (other := _INDEPENDENT_OF.match(after)) and not _OBJECT.search(before):
+            pair = [self.subject(each) for each in (number, int(other["other"]))]
+            if pair[0] and pair[1] and pair[0].text != pair[1].text:
+                yield Expr("independent", (pair[0], pair[1]), "uncorrelated" * ("uncorrelated" in other[0]))
         for clause in passage.clauses:
             signs = [sign.text for sign in clause.relations]
             alone = (
                 said and len(passage.clauses) == 1 and signs in ([], ["sim"]) and (signs or not _OBJECT.search(before))
             )
+            if signs in (["independent"], ["perp"]) and not (clause.label or clause.arrow):
+                with suppress(Unread):
+                    sides = [self.reader.read(side.syntax) for side in clause.sides]
+                    yield from [Expr("independent", sides)] * all(each.op == "name" for each in sides)
             if alone or signs == ["iid"]:
                 with suppress(Unread):
                     others = [
@@ -123,19 +141,37 @@ class Descriptions:
                     ]
                     terms = [self.reader.read(item) for item in items if item.kind != "dots"]
                     sample = len(terms) < len(items) or len(terms) == 1
-                    if all(each.op == "name" for each in terms) and terms and (not sample or len(terms[0].args) == 1):
-                        kind = "uncorrelated" * bool(said and "uncorrelated" in said[0])
-                        yield Expr("independent", [terms[0].with_arg(0, name("i"))] if sample else terms, kind)
+                    if not terms or any(each.op != "name" for each in terms):
+                        continue
+                    if not sample or len(terms[0].args) == 1 or (terms[0].args and not _ACROSS.search(after[:60])):
+                        words = said[0] if said and signs != ["iid"] else clause.relations[0].sign or "iid"
+                        kind = next((kind for kind, pattern in _SAMPLES if re.search(pattern, words)), "")
+                        yield Expr("independent", [any_member(terms[0])] if sample else terms, kind)
+
+    def subject(self, number: int) -> Expr | None:
+        """The one letter or function that a formula is, or gives the law of."""
+        clauses = self.passages[number].clauses
+        if len(clauses) == 1 and all(sign.text in ("sim", "iid") for sign in clauses[0].relations):
+            with suppress(Unread):
+                found = self.reader.read(clauses[0].sides[0].syntax)
+                return found if found.op in ("name", "call") else None
+        return None
 
     def moments(self, number: int) -> Iterator[Expr]:
         """Of "X has mean μ and variance σ²"."""
         clauses, (before, after) = self.passages[number].clauses, self.around(number)
+        for clause in (each for each in clauses if [sign.text for sign in each.relations] in (["sim"], ["iid"])):
+            left, right = (side.syntax for side in clause.sides)
+            if right.kind == "group" and len(right.args[0].items) == 2 and stem(left).kind == "name":
+                with suppress(Unread):  # u ∼ (0, σ²)
+                    for which, value in zip(("mean", "var"), map(self.reader.read, right.args[0].items), strict=True):
+                        yield relation("eq", moment(which, self.reader.read(left)), value)
         if len(clauses) != 1 or clauses[0].relations or _OBJECT.search(before) or not (said := _MOMENTS.match(after)):
             return
         with suppress(Unread):
             first, *others = clauses[0].sides[0].syntax.items
             subject = self.reader.read(first)
-            subject = subject.with_arg(0, name("i")) if others and len(subject.args) == 1 else subject
+            subject = any_member(subject) if others else subject
             for which in ("mean", "var") if subject.op == "name" and (subject.args or not others) else ():
                 if said[which] is not None:
                     value = self.value(said[which])
@@ -182,6 +218,7 @@ class Descriptions:
         if _OBJECT.search(before) and not before.rstrip().endswith("with"):
             return None
         said = said or _AFTER.match(after) or _IS.match(after)
+        after = f"is {after}" if re.search(r"\b(?:with|for)\s*$", before) and properties(f"is {after}") else after
         stated = (
             properties(re.sub(rf"^(?:(?:,|and|, and) {_FORMULA}\s*)+", "", after))
             if not self.passages[number].states
@@ -193,12 +230,14 @@ class Descriptions:
         if noun == "covariance":
             return Description(subject, [], (), ["symmetric"]) if subject.letter[:1].isupper() else None
         stated += properties(re.sub(r"^ of ", "has ", after[said.end() :])) if said.re is _AFTER else []
-        denied = re.search(r"\b(?:not|non)\b|\bnon", words)
+        denied = re.search(r"\b(?:not|nearly|almost|approximately)\b|\bnon", words)
         stated += [
             word
             for word, pattern in _ADJECTIVE_MEANS.items()
             if re.search(pattern, words) and not denied and noun[:2] in ("ma", "on", "")
         ]
+        if noun.startswith("vector") and re.search(r"\bunit\b", words) and subject.key not in _LETTERS_OF_ONES:
+            stated += ["orthonormal"] * ("ones" not in after)
         random = bool(re.search("random|stochastic", words))
         uses = (
             ["fixed" if denied else "random"] if random else ["fixed"] * bool(re.search("fixed|constant", words + noun))

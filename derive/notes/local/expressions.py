@@ -4,6 +4,7 @@ op                          args                        text
 name                        subscripts                  the letter, with its accents and any label above it
 call                        a name, its arguments       a function of which nothing is known, with its punctuation
 opaque                      the names in it             anything else that is not understood, as typed
+                            or the sides of an event    "relation", and its signs
 number, identity, ones      any sizes                   the digits
 add, mul, neg, div, power, dot, transpose, inv, sqrt, norm, bars, entry
 apply                       operands                    an operator of the language, such as "log" or "kron"
@@ -12,6 +13,7 @@ sum, product, stack         term, index, any limits     what stands below the si
 integral                    term, variables             its limits
 moment                      terms, then a "given"       "mean", "var" or "cov"; the text of "given" names the law
 derivative                  term, variable
+limit                       term                        in probability, or in distribution if it is given a law
 at                          term, variable, value
 relation, all               sides, statements           the sign
 dist                        term, a "law", a "given"    the text of "law" is its name
@@ -132,9 +134,17 @@ class Expr(Written):
         if self.letters.isdisjoint(values):
             return self
         if self.op in COUNTED:
-            values = {key: value for key, value in values.items() if key != self.args[1].key}
+            values = self._passing_its_index(values)
         args = [arg.substituted(values) for arg in self.args]
         return self.with_args(list(map(_with_shifts_joined, args)) if self.op == "name" else args)
+
+    def _passing_its_index(self, values: Mapping[str, Expr]) -> dict[str, Expr]:
+        """A sum runs over a new letter if its own is among those put into it."""
+        index, inside = self.args[1].key, {key: value for key, value in values.items() if key in self.letters}
+        brought = frozenset[str]().union(*[value.letters for value in inside.values()])
+        if index in brought:
+            inside[index] = name(min(INDICES - brought - {part.key for part in self.walk()}, default=f"{index}'"))
+        return inside
 
 
 def shift_of(subscript: Expr) -> tuple[Expr, int] | None:
@@ -173,6 +183,10 @@ def joined(op: str, parts: Sequence[Expr]) -> Expr:
     if not parts:
         return number(int(op == "mul"))
     return parts[0] if len(parts) == 1 else Expr(op, parts, place=spanning(parts))
+
+
+def less(one: Expr, other: Expr) -> Expr:
+    return Expr("add", (one, Expr("neg", [other])))
 
 
 def relation(sign: str, left: Expr, right: Expr) -> Expr:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -65,8 +65,24 @@ def as_definition(statement: Expr) -> tuple[Expr, Expr] | None:
     left, right = statement.args
     if left.op == "transpose":
         left, right = left.args[0], Expr("transpose", [right])
-    general = right.op == "moment" and not right.letters.isdisjoint({"i", "t"} - left.letters)
-    return (left, right) if is_definable(left) and not (general or left.keys & (right.keys | right.letters)) else None
+    general = right.op == "moment" and left.op != "call" and not right.letters.isdisjoint({"i", "t"} - left.letters)
+    general |= left.op == "call" and all(_has_event(side) for side in (left, right))
+    return (
+        (left, right)
+        if is_definable(left) and not (general or left.keys & (right.keys | _letters_used(right)))
+        else None
+    )
+
+
+def _letters_used(expr: Expr) -> frozenset[str]:
+    """The potential outcome Y(1) is not made of Y."""
+    outcomes = {atom.args[0].key for atom in expr.atoms if atom.op == "call" and atom.args[-1].op == "number"}
+    return expr.letters - outcomes
+
+
+def _has_event(expr: Expr) -> bool:
+    events = (arg.text.split() for atom in expr.atoms for arg in atom.args if arg.op == "opaque")
+    return any(words[0] == "relation" and "eq" not in words for words in events if words)
 
 
 def _heading(expr: Expr) -> str:
@@ -78,7 +94,9 @@ def _heading(expr: Expr) -> str:
 
 
 class Facts:
-    def __init__(self) -> None:
+    def __init__(self, sample_sizes: Mapping[str, Expr]) -> None:
+        self.sample_sizes = sample_sizes
+        self._of_sizes = hash(repr(sample_sizes))
         self.hypotheses: list[Fact] = []
         self._definitions: dict[str, list[Fact]] = {}
         self._passing = False  # some may end with their sentence
@@ -86,7 +104,7 @@ class Facts:
     def digest(self) -> int:
         definitions = list(chain.from_iterable(self._definitions.values()))
         bodies = [[body.form(placed=False) for body in fact.bodies] for fact in definitions]
-        return hash((*[fact.digest for fact in self.hypotheses + definitions], *map(tuple, bodies)))
+        return hash((self._of_sizes, *[fact.digest for fact in self.hypotheses + definitions], *map(tuple, bodies)))
 
     def hide(self, left: Expr, at: Fact) -> Fact:
         """The name has a new meaning, which has not been read so far."""

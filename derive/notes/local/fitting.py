@@ -19,6 +19,7 @@ MAX_TRIES = 40
 _KEPT = 4096
 _LAYOUTS: dict[str, Costs] = {"block": (FIRM, 0.5, FIRM, 0), "derivative": (FIRM, 0, FIRM, 0.5)}
 _PROGRESS = 0.2  # what a try gains for each part that fits before one does not
+_OF_MATRICES = ("det", "tr", "rank", "exp")
 _CHANCE = frozenset(("moment", "dist", "independent"))
 
 
@@ -113,6 +114,9 @@ def _reads_as_numbers(statements: Sequence[Expr], kinds: Mapping[str, int]) -> b
     """Whether nothing in them is written as only arrays are, and no two letters in a product may be arrays."""
     if any(each.ops & ARRAY_SIGNS for each in statements):
         return False
+    measured = (part for each in statements for part in each.parts if part.op == "bars" or part.text in _OF_MATRICES)
+    if any(kinds[key] == MATRIX for part in measured for key in part.keys):
+        return False
     products = (part for each in statements for part in each.parts if part.op in ("mul", "dot"))
     return all(sum(any(kinds[key] for key in arg.keys) for arg in each.args) < 2 for each in products)
 
@@ -134,7 +138,7 @@ def outside_moments(expr: Expr) -> Iterator[Expr]:
             yield from outside_moments(operand)
 
 
-def _conditions(expr: Expr) -> set[frozenset[str]]:
+def conditions_in(expr: Expr) -> set[frozenset[str]]:
     return {part.keys for part in expr.parts if part.op == "given"}
 
 
@@ -150,27 +154,40 @@ def chance(
     if not lawful:
         return frozenset(), False
     atoms = {atom.key: atom for each in statements for atom in each.atoms}
-    asked, stated = _conditions(goal), set().union(*map(_conditions, statements))
+    asked, stated = conditions_in(goal), set().union(*map(conditions_in, statements))
     given = frozenset[str]().union(*stated)
-    held = asked == {frozenset()} and not any(
-        atoms[key].op == "opaque" or evidence.is_random(atoms[key], at) for key in given
-    )
+    outside = {atom.key: atom for each in lawful for atom in outside_moments(each)}
+    shown = {atom.letter for atom in outside_moments(goal)}
+
+    def may_be_held(atom: Expr) -> bool:
+        """A capital that is a number is a random variable, unless the step gives a moment in terms of it."""
+        variable = atom.letter[:1].isupper() and kinds.get(atom.key) == SCALAR and atom.letter not in shown
+        return not (atom.op == "opaque" or variable or evidence.is_random(atom, at))
+
+    held = asked == {frozenset()} and all(may_be_held(atoms[key]) for key in given)
     # A law of the errors is meant given the design.
     moments = set().union(
-        *(_conditions(each) for each in statements if each is goal or each.op != "dist" or each.args[2].args)
+        *(conditions_in(each) for each in statements if each is goal or each.op != "dist" or each.args[2].args)
     )
     designed = all(
         atoms[key].op == "name" and kinds.get(key) == MATRIX and not evidence.is_random(atoms[key], at) for key in given
     )
     conditional = len(moments if designed else stated) > 1 and not held
-    outside = {atom.key for each in lawful for atom in outside_moments(each)}
+    counts = {key for part in goal.parts if part.op == "sum" for limit in part.args[2:] for key in limit.keys}
+    counts -= {key for key in counts if key in atoms and evidence.is_random(atoms[key], at)}
     varying = {each.args[0].args[0].key for each in statements[1:] if each.args[0].text == "var"}
 
     def is_random(atom: Expr) -> bool:
+        if atom.key in counts:
+            return False
         if atom.key in given:
             return conditional
-        if atom.key in varying or evidence.is_random(atom, at):
+        if atom.key in varying or evidence.is_random(atom, at) or atom.text.startswith("hat:"):
             return True
+        if atom.text.startswith("bar:") and (
+            members := [each for each in atoms.values() if each.text == atom.text[4:]]
+        ):
+            return any(map(is_random, members))
         if atom.op == "call":
             arguments = [each for arg in atom.args[1:] for each in arg.atoms]
             return any(evidence.is_random(each, at) and each.key not in given for each in arguments) or (

@@ -34,7 +34,8 @@ class Follower:
     def __init__(self, reporter: Reporter, parts: list[Part], wanted: Container[int] | None = None) -> None:
         """With `wanted`, only the signs at those places are judged. The others are taken as they stand."""
         self.reporter, self.parts, self.wanted = reporter, parts, wanted
-        self.survey, self.facts = Survey(reporter, parts), Facts()
+        self.survey = Survey(reporter, parts)
+        self.facts = Facts(self.survey.samples.settled())
         self.wording = Wording(reporter, self.survey.usage.transpose)
         self.blocks: list[str] = []
         self.previous: list[Fact] = []  # the last equations, which the next may be another form of

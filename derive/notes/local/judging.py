@@ -122,6 +122,8 @@ class Judge:
         return self.wording.doubted(slip)
 
     def proved(self, goal: Expr, proof: Proved) -> Ruling:
+        if not proof.facts and self.spells_out(goal, proof):
+            return self.unproved(goal)
         self.chain.remember(goal, self.role, proof.facts)
         lines = sorted({fact.line for fact in proof.facts})
         if not proof.facts and "stack" in goal.ops and (defined := as_definition(goal)):
@@ -132,6 +134,14 @@ class Judge:
                 return Ruling("assumed", f"It repeats line {fact.line}.", lines=lines)
         message = f"It follows from line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}." if lines else ""
         return Ruling("proved", message, proof.warnings, lines=lines)
+
+    def spells_out(self, goal: Expr, proof: Proved) -> bool:
+        """Whether it only says what its notation would be taken to mean anyway."""
+        if not self.link.head or goal.args[0].key == goal.args[-1].key:
+            return False
+        if defined := as_definition(goal):
+            return proof.trivial or defined[0].text.startswith("bar:")
+        return proof.trivial and self.role.has_form_of_condition(goal)
 
     def unproved(self, goal: Expr, excuse: Excuse | None = None, holds: bool = False) -> Ruling:
         defined, imposed = self.role.definition(goal), self.role.is_imposed(goal, self.chain.start)

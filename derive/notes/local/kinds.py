@@ -6,10 +6,11 @@ from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from derive.notes.local.expressions import INDICES, Expr
+from derive.notes.local.expressions import Expr, shift_of
 from derive.notes.memory.forms import Forms, leaves
 from derive.notes.memory.questions import Source, position
 
@@ -19,7 +20,7 @@ Costs = tuple[float, ...]  # for each kind
 
 _COSTS: dict[str, Costs] = {
     "array": (9, 0, 0, 0), "number": (0, 9, 9, 9), "square": (1, 7, 0, 7), "last factor": (2, 0, 0, 1),
-    "capital factor": (4, 0, 0, 0),
+    "capital factor": (4, 0, 0, 0), "small": (0, 9, 9, 9), "outer": (0, 0, 3, 3),
     "said scalar": (0, 12, 12, 12), "said vector": (12, 0, 12, 4), "said matrix": (12, 12, 0, 12),
     "said row": (12, 4, 12, 0),
     **{f"fitted {kind}": tuple(2.5 * (other != kind) for other in KINDS) for kind in KINDS},
@@ -29,6 +30,8 @@ _CAPITAL, _BOLD_CAPITAL, _PLAIN_CAPITAL = (1.5, 1, 0, 4), (9, 1, 0, 4), (0, 1.2,
 _NEAR = 30  # formulas: a use this far away counts half
 ARRAY_SIGNS = frozenset(("transpose", "inv", "identity", "ones", "block", "stack", "norm", "entry"))
 _OPERATOR_LETTERS = frozenset("ABDGHMPQRSUVWXZ")  # the other capitals are often counts or constants
+_VARIANCES = ("Sigma", "Omega", "Lambda", "Psi", "V", "K", "C")  # between bars, they have a determinant
+_MATRICES = frozenset(("A", "B", "H", "M", "P", "Q", "Sigma", "Omega", "Lambda"))  # two in a row are no numbers
 _ERRORS = ("epsilon",)
 
 
@@ -100,12 +103,13 @@ class Evidence(Source):
         key = (atom.key, atom.bold, among_arrays, at)
         if key not in self._costs:
             total = list(_prior(atom, among_arrays))
-            weights: dict[str, float] = {}
+            weights: dict[Costs, float] = {}
             for relative, share in _relatives(atom):
                 for use, places in self._uses[relative].items():
-                    weights[use] = max(weights.get(use, 0), share / (1 + _distance(places, at) / _NEAR))
-            for use, weight in weights.items():
-                total = [old + weight * new for old, new in zip(total, _COSTS.get(use, (0,) * 4), strict=True)]
+                    if costs := _COSTS.get(use):
+                        weights[costs] = max(weights.get(costs, 0), share / (1 + _distance(places, at) / _NEAR))
+            for costs, weight in weights.items():
+                total = [old + weight * new for old, new in zip(total, costs, strict=True)]
             total = [each - min(total) for each in total]
             if atom.op == "name" and atom.letter[:1].isupper() and not total[COLUMN]:
                 total[MATRIX] = min(
@@ -120,7 +124,10 @@ def _distance(places: list[Position] | None, at: Position) -> float:
         return float("inf")
     cut = bisect_left(places, at)
     nearest = places[max(cut - 1, 0) : cut + 1]
-    return min(abs(each.formula - at.formula) + _NEAR / 2 * (each.section != at.section) for each in nearest)
+    return min(
+        abs(each.formula - at.formula) + _NEAR * (2 if each.section > at.section else (each.section < at.section) / 2)
+        for each in nearest
+    )
 
 
 @lru_cache(maxsize=8192)
@@ -128,7 +135,8 @@ def _relatives(atom: Expr) -> list[tuple[str, float]]:
     """The spellings whose use bears on this atom, and how much: x_j is like x_i, and an estimate like its target."""
     if atom.op != "name":
         return [(atom.key, 1.0), *((f"{head.key}()", 0.9) for head in atom.args[:1] if atom.op == "call")]
-    indexed = "".join("#" if arg.key in INDICES or arg.op == "number" else "" for arg in atom.args)
+    indexed = "".join("#" if shift_of(arg) or arg.op == "number" else "" for arg in atom.args)
+    indexed = indexed[atom.text.endswith("^()") :]  # x^{(i)} is one x among several, and no entry of it
     font, other = ("bold ", "") if atom.bold else ("", "bold ")
     return [
         (font + atom.key, 1.0),
@@ -158,10 +166,19 @@ def _prior(atom: Expr, among_arrays: bool) -> Costs:
 def uses_in(expr: Expr) -> Iterator[tuple[Expr, str]]:
     arrays = among_arrays(expr)
     for part in expr.walk():
-        for factor in part.args if arrays and part.op == "mul" else ():
-            if factor.op == "name" and factor.text in _OPERATOR_LETTERS:
-                yield factor, "capital factor"
+        if arrays and part.op == "mul":
+            yield from ((factor, "capital factor") for factor in _operators(part.args))
+            squares = (one for one, other in pairwise(part.args) if other.key == f"transpose:({one.key})")
+            yield from ((each, "outer") for each in squares if each.op == "name" and any(map(shift_of, each.args)))
         yield from ((atom, use) for atom, use in _uses(part) if atom.is_atom and (arrays or use != "last factor"))
+
+
+def _operators(factors: Sequence[Expr]) -> Iterator[Expr]:
+    """Capitals that act on something. In βX and in D_i X_i they may well be random numbers."""
+    alone = factors[0].letter[:1].islower() and len(factors) == 2 and ":" not in factors[0].text
+    for factor in () if alone else factors:
+        if factor.op == "name" and factor.text in _OPERATOR_LETTERS and not any(map(shift_of, factor.args)):
+            yield factor
 
 
 def among_arrays(expr: Expr) -> bool:
@@ -169,6 +186,11 @@ def among_arrays(expr: Expr) -> bool:
     if expr.ops & ARRAY_SIGNS or any(atom.bold for atom in expr.atoms):
         return True
     if any(part.op == "apply" and part.text not in ("log", "exp") for part in expr.parts):
+        return True
+    if any(atom.letter in _VARIANCES for part in expr.parts if part.op == "bars" for atom in part.atoms):
+        return True
+    pairs = (pair for part in expr.parts if part.op == "mul" for pair in pairwise(part.args))
+    if any(one.key in _MATRICES and other.letter in _MATRICES for one, other in pairs):
         return True
     return expr.ops.isdisjoint(("moment", "div", "sum", "sqrt", "law", "integral"))
 
@@ -183,6 +205,8 @@ def _uses(part: Expr) -> Iterator[tuple[Expr, str]]:
     if op == "transpose":
         yield from ((each, "array") for each in _summands(args[0]))
         yield args[0], "transposed"
+    elif op == "norm" or (op, part.text) == ("dot", "inner"):
+        yield from ((each, "array") for arg in args for each in _summands(arg))
     elif op == "inv" and len(args[0].factors) == 2 and args[0].args[0].key == f"transpose:({args[0].args[1].key})":
         yield args[0].args[1], "tall"
     elif op == "name" and part.bold:
@@ -206,6 +230,7 @@ def _uses_as_number(part: Expr) -> Iterator[tuple[Expr, str]]:
         if "transpose" not in args[1].ops:
             yield from ((factor, "number") for factor in below)
     if op in ("power", "inv", "sqrt") or (op == "apply" and part.text in ("log", "exp", "tr", "det")):
-        small = args[0].letter[:1].islower() and not args[0].bold
+        inner = args[0].args[0] if args[0].op == "neg" else args[0]
+        small = inner.letter[:1].islower() and not inner.bold
         if op != "power" or small:
-            yield args[0], "number" if small or part.text in ("log", "exp") else "square"
+            yield inner, "small" if small or part.text in ("log", "exp") else "square"

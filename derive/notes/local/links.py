@@ -8,15 +8,17 @@ from dataclasses import dataclass
 
 from derive.notes.inference.names import key_of
 from derive.notes.local.expressions import INDICES, Expr, relation
+from derive.notes.local.families import any_member
 from derive.notes.local.reading import Reader
-from derive.notes.local.usage import Usage
+from derive.notes.local.usage import Usage, second_points
 from derive.notes.syntax.clauses import Clause, Side
-from derive.notes.syntax.grammar import Syntax, product
+from derive.notes.syntax.grammar import DOTS, Syntax
 from derive.notes.syntax.tokens import Token, Unread
 from derive.terms.statements import RELATIONS
 
 _EQUALITIES = ("eq", "define", "impose")
 _LAWS = ("sim", "iid")
+_IN_PROBABILITY, _IN_DISTRIBUTION = ("→p", "→as"), ("→d", "→l")
 MAX_PARTS = 600
 
 
@@ -61,7 +63,8 @@ def is_range(clause: Clause) -> bool:
 
 class Links:
     def __init__(self, usage: Usage, clauses: list[Clause]) -> None:
-        self.usage, self.apart = usage, in_two_fonts(clauses)
+        primed = second_points([side.syntax for clause in clauses for side in clause.sides]) if usage.primed else ()
+        self.usage, self.apart = usage, in_two_fonts(clauses) | {f"{letter}'" for letter in primed}
         self.reader = Reader(usage, self.apart)
         self._read: dict[Side, Expr | Unread] = {}
         self._ambiguous: set[Side] = set()
@@ -95,11 +98,17 @@ class Links:
         subject: Syntax | None = None
         for at, sign in enumerate(clause.relations):
             left, right = clause.sides[at : at + 2]
+            if at and left.syntax == DOTS and sign.text == clause.relations[at - 1].text:
+                left = clause.sides[at - 1]  # a = … = b
             link = Link(clause, sign, not (at or clause.resumed), doubt=left.doubt or right.doubt)
             try:
-                law = self.law(right.syntax) if sign.text in _LAWS or self.law(left.syntax) else None
-                subject = (subject or left.syntax) if law and sign.text in (*_LAWS, *_EQUALITIES) else None
-                if law and subject:
+                distributed = sign.text in _LAWS or sign.sign in _IN_DISTRIBUTION
+                law = self.reader.law(right.syntax) if distributed or self.reader.law(left.syntax) else None
+                subject = (subject or left.syntax) if law and (distributed or sign.text in _EQUALITIES) else None
+                if law and sign.sign in _IN_DISTRIBUTION:
+                    link.left, subject = Expr("limit", [self.side(left)]), None
+                    link.statement = Expr("dist", (link.left, law, Expr("given")))
+                elif law and subject:
                     self.lawful(link, subject, left.syntax, law)
                 else:
                     self.related(link, left, right)
@@ -108,16 +117,14 @@ class Links:
             if right.tokens and sign.text != "in":
                 yield link
 
-    def law(self, syntax: Syntax) -> Expr | None:
-        factors = syntax.factors
-        return self.reader.law(product(factors[1:]) if factors[0].text == "iid" and factors[1:] else syntax)
-
     def lawful(self, link: Link, subject: Syntax, left: Syntax, law: Expr) -> None:
-        before = None if link.head else self.law(left)
+        before = None if link.head else self.reader.law(left)
         if not (before and subject is left):
             term, given = (subject.args[0], subject.args[1].items) if subject.kind == "given" else (subject, ())
             conditions = Expr("given", list(map(self.reader.read, given)))
-            link.statement = Expr("dist", (self.reader.read(term), law, conditions))
+            listed = term.kind == "list" and any(item.kind == "dots" for item in term.args)
+            read = any_member(self.reader.read(term.args[0])) if listed else self.reader.read(term)
+            link.statement = Expr("dist", (read, law, conditions))
         if before and (before.text, len(before.args)) == (law.text, len(law.args)):
             pairs = [
                 relation("eq", *pair) for pair in zip(before.args, law.args, strict=True) if pair[0].key != pair[1].key
@@ -141,11 +148,16 @@ class Links:
 
     def related(self, link: Link, left: Side, right: Side) -> None:
         sign = link.sign
+        if left.syntax.kind == right.syntax.kind == "given":  # terms that are equal are so given anything
+            for side in (left, right):
+                self._read[side] = self.reader.read(side.syntax.args[0])
         with suppress(Unread):
             link.right = self.side(right)
         link.left = self.side(left)
         name = "eq" if sign.text in _EQUALITIES else "approx" if sign.sign == "≈" else sign.text
-        if sign.sign == "∝" and (variables := self.variables(link.clause)):
+        if sign.sign in _IN_PROBABILITY:
+            link.left, name = Expr("limit", [link.left]), "eq"
+        if sign.sign.startswith("∝") and (variables := self.variables(link.clause)):
             link.statement = Expr("relation", (link.left, self.side(right), *variables), "proportional")
             return
         if name not in (*RELATIONS, "approx"):
@@ -158,6 +170,6 @@ class Links:
         if name == "approx" and link.statement.keys - {"pi"}:
             link.statement = None
             raise Unread("an approximation is checked only between numbers")
-        if self._ambiguous & {left, right}:
+        if self._ambiguous & {left, right} and sign.sign not in _IN_PROBABILITY:
             other = Reader(self.usage, self.apart, otherwise=True)
             link.otherwise = relation(name, other.read(left.syntax), other.read(right.syntax))

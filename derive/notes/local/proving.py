@@ -18,6 +18,7 @@ from derive.notes.local.facts import Fact
 from derive.notes.local.fitting import chance, fitted_kinds, is_any_square, misfit, stated_sizes
 from derive.notes.local.kinds import MATRIX, Evidence, Position
 from derive.notes.local.numerals import to_the_digits_shown
+from derive.notes.local.sufficient import sufficient
 from derive.notes.local.terms.axes import Misfit
 from derive.notes.local.terms.building import Builder
 from derive.notes.local.terms.symbols import Reading
@@ -155,7 +156,7 @@ def attempt(problem: Problem, reading: Reading) -> Attempt | None:
     builder = Builder(reading, problem.statements)
     try:
         goal = builder.statement(problem.goal, goal=True)
-        stated = [(builder.statement(each), fact) for fact, each in problem.hypotheses]
+        stated = [(builder.statement(each), fact) for fact, each in _laws_first(problem.hypotheses)]
         built, hypotheses = goal(), {build(): fact for build, fact in stated}
     except (Misfit, UsageError, *TOO_LARGE):
         return None
@@ -165,6 +166,11 @@ def attempt(problem: Problem, reading: Reading) -> Attempt | None:
         each: fact for each, fact in hypotheses.items() if each is not None and not each.fault and not _is_empty(each)
     }
     return Attempt(problem, reading, built, kept, builder)
+
+
+def _laws_first(hypotheses: list[tuple[Fact, Expr]]) -> list[tuple[Fact, Expr]]:
+    """The kernel makes more of independence if it has the laws by then."""
+    return sorted(hypotheses, key=lambda pair: pair[1].op == "independent")
 
 
 def _is_empty(statement: Statement) -> bool:
@@ -197,10 +203,24 @@ class Prover:
         ]
         return bool(tall) and is_any_square(tall, expr, kinds)
 
+    def inverts_the_design(self, goal: Expr) -> bool:
+        """X⁻¹ beside (X′X)⁻¹, unless the text makes X square."""
+        inverted = (part.args[0] for part in goal.parts if part.op == "inv")
+        stated = {each.statement.key for each in self.unfolder.facts.hypotheses[-MAX_PROBLEMS:]}
+        return any(
+            self.evidence.has(each, "tall", self.at, 0)
+            and Expr("property", [each], "invertible").key not in stated
+            and len({size.key for size in self.evidence.sizes(each, self.at)}) != 1
+            for each in (inner.args[0] if inner.op == "transpose" else inner for inner in inverted)
+            if each.key == "X"
+        )
+
     def problems(self, goal: Expr) -> Iterator[Problem]:
         inner, bound = core(goal)
         if inner.key != goal.key:
             yield from islice(self.unfoldings(inner, hypotheses=not bound), MAX_PROBLEMS // 2)
+        for enough in sufficient(goal):
+            yield from islice(self.unfoldings(enough, hypotheses=goal.args[0].text != "binds"), MAX_PROBLEMS // 2)
         yield from self.unfoldings(goal)
 
     def unfoldings(self, goal: Expr, hypotheses: bool = True) -> Iterator[Problem]:
@@ -216,6 +236,8 @@ class Prover:
         fault = misfit([goal], Reading(kinds, sizes)) if sizes else None
         if fault and (any(map(_has_size, goal.parts)) or (fault[0].op == "inv" and fault[0].args[0].is_atom)):
             return None  # it could hold only at other sizes than the text states
+        if self.inverts_the_design(goal):
+            return None
         start = len(self.tried)
         for problem in self.problems(goal):
             for each in () if self.lone(problem) else self.attempts(problem, kinds):

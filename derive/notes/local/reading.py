@@ -10,10 +10,22 @@ from derive.notes.inference.names import key_of
 from derive.notes.local.expressions import INDICES, Expr, block, joined, moment, name, number
 from derive.notes.local.usage import Usage, is_argument
 from derive.notes.syntax.ellipses import collapsed, is_dots, places
-from derive.notes.syntax.grammar import BLANK, NOWHERE, Syntax, across, flat, is_transpose, product, scripts_on, stem
+from derive.notes.syntax.grammar import (
+    BLANK,
+    NOWHERE,
+    Syntax,
+    accented,
+    across,
+    flat,
+    is_transpose,
+    product,
+    scripts_on,
+    stem,
+)
 from derive.notes.syntax.operators import OPERATORS
 from derive.notes.syntax.spellings import INFIXES
 from derive.notes.syntax.tokens import Unread
+from derive.terms.statements import RELATIONS
 
 Factors = tuple[Syntax, ...]
 Operand = tuple[Expr, int]  # and how many factors it takes up
@@ -21,15 +33,21 @@ Operand = tuple[Expr, int]  # and how many factors it takes up
 MOMENTS = ("mean", "var", "cov")
 _OPTIMA = frozenset(("arg", "argmin", "argmax", "min", "max", "sup", "inf", "lim", "plim", "limsup", "liminf"))
 _FUNCTIONS = frozenset(("f", "g", "h", "P", "Pr", "bb:P", "Phi", "phi", "Gamma", "o_p", "O_p", "o_P", "O_P", "O", "o"))
+_CONSTANTS = {"I": "identity", "bb:I": "identity", "Id": "identity", "iota": "ones"}
+_OPERATORS = OPERATORS | {"bb:C": "cov", "Co": "cov", "Va": "var"}
 _ARGUMENTS = ("group", "matrix")
 
 
 class Reader:
-    """`otherwise` takes the second meaning of `a/b c` and `E(x - m)^2`. `apart` has letters that come in two fonts."""
+    """`otherwise` takes the second meaning of `a/b c` and `E(x - m)^2`.
+
+    `apart` has the letters that come in two fonts, and those that a prime makes a second letter of.
+    """
 
     def __init__(self, usage: Usage, apart: frozenset[str] = frozenset(), otherwise: bool = False) -> None:
         self.usage, self.apart, self.otherwise = usage, apart, otherwise
         self.ambiguous = False
+        self.summed: set[str] = set()  # the indices of the sums around what is being read
         self.shapes: list[tuple[Expr, tuple[Expr, ...]]] = []  # written below a letter, as n × p
 
     def read(self, syntax: Syntax) -> Expr:
@@ -53,6 +71,10 @@ class Reader:
             return Expr("bars" if kind == "abs" else kind, [self.read(args[0])])
         if kind == "at" and args[1].kind == "relation" and args[1].text == "eq":
             return Expr("at", list(map(self.read, (args[0], *args[1].args))))
+        if kind == "accented" and syntax.text == "bar":
+            return Expr("call", (name("bar:"), self.read(args[0])))
+        if kind == "relation":
+            return self.event(syntax)
         if kind == "unreadable":
             raise Unread(syntax.text)
         return self.opaque(syntax)
@@ -62,12 +84,24 @@ class Reader:
         names = [name(text) for text in dict.fromkeys(map(key_of, parts))]
         return Expr("opaque", names, f"{syntax.kind} {key_of(syntax)}", syntax.place)
 
+    def event(self, syntax: Syntax) -> Expr:
+        first, last = syntax.args
+        if syntax.text not in RELATIONS:
+            return self.opaque(syntax)
+        with suppress(Unread):
+            before = self.read(first)
+            if first.kind != "relation":
+                return Expr("opaque", (before, self.read(last)), f"relation {syntax.text}")
+            if first.text in RELATIONS and before.text.split()[-1] == first.text:
+                return Expr("opaque", (*before.args, self.read(last)), f"{before.text} {syntax.text}")
+        return self.opaque(syntax)
+
     def letter(self, syntax: Syntax) -> Expr:
         text = re.sub("bb:(?=[^EPRVI])", "", key_of(syntax))
         if syntax.kind == "number":
             return Expr("ones") if syntax.bold and text == "1" else number(text)
-        if text in ("I", "bb:I"):
-            return Expr("identity")
+        if text in _CONSTANTS:
+            return Expr(_CONSTANTS[text])
         found = name(
             f"plain:{text}"
             if text in self.apart and not syntax.bold
@@ -84,7 +118,10 @@ class Reader:
         terms: list[Expr] = []
         for at, term in enumerate(written):
             inner = term.args[0] if term.kind == "minus" else term
-            if written[at + 1 :] and inner.factors[-1].kind == "big" and written[at + 1].kind == "minus":
+            opens = inner.factors[-1].kind == "big" or (
+                _is_optimum(inner.factors[-1]) and inner.factors[-1].kind == "sub"
+            )
+            if written[at + 1 :] and opens and written[at + 1].kind == "minus":
                 negated = Syntax("group", (Syntax("sum", written[at + 1 : at + 2]),), "(")
                 total = product((*inner.factors, negated))
                 later = (term.changed(args=(total,)) if term.kind == "minus" else total, *written[at + 2 :])
@@ -112,7 +149,9 @@ class Reader:
     def group(self, syntax: Syntax) -> Expr:
         inner = syntax.args[0]
         if syntax.text == "⟨":
-            return Expr("dot", list(map(self.read, inner.args))) if len(inner.items) == 2 else self.opaque(syntax)
+            return (
+                Expr("dot", list(map(self.read, inner.args)), "inner") if len(inner.items) == 2 else self.opaque(syntax)
+            )
         if inner.kind == "list" and syntax.text != "\\{":
             return self.matrix(syntax, [[cell] for cell in inner.args] if inner.text == ";" else [inner.args], "list")
         if inner.kind == "product" and inner.text == " " and all(stem(each).kind == "name" for each in inner.args):
@@ -198,10 +237,14 @@ class Reader:
                 return Expr(
                     "ones" if base.text == "1" else base.op, shape or [self.read(inner)], base.text * base.is_zero
                 )
+        elif base.op == "name" and script.kind == "group" and script.text == "(":
+            found = Expr("name", (*base.args, *self.subscripts(inner)), f"{base.text}^_()")  # X_{(1)} is not X_1
+            found.bold = base.bold
+            return found
         elif base.op == "name":
             return base.with_args((*base.args, *self.subscripts(script)))
         elif base.op == "norm" and flat(script).lower() in ("2", "f", "fr", "fro"):
-            return base
+            return Expr("norm", base.args, "2" * (script.text == "2"), base.place)
         elif base.op != "norm" and all(part.kind in ("name", "number") for part in places(script)):
             return Expr("entry", (base, *self.subscripts(script)))
         return Expr("call", (name("_"), base, self.opaque(script)))
@@ -220,12 +263,12 @@ class Reader:
     def above(self, base: Expr, script: Syntax) -> Expr:
         negative = script.kind == "sum" and len(script.args) == 1 and script.args[0].kind == "minus"
         magnitude = script.args[0].args[0] if negative else script
-        if is_transpose(magnitude) and (base.op != "name" or base.bold or self.usage.transposes(magnitude.text)):
+        if is_transpose(magnitude) and self.transposes(base, magnitude.text):
             base = Expr("ones", place=base.place) if base.key == "number:1()" else base
             return Expr("transpose", [Expr("inv", [base]) if negative else base])
         if base.key == "e" and not base.bold and script.kind != "sign" and flat(script) != "2":
             return Expr("apply", [self.read(script)], "exp")
-        if _is_label(script):
+        if _is_label(script) or _is_capital_label(base, script):
             inner = script.args[0] if script.kind == "group" else script
             if base.op != "name":
                 return Expr("call", (name("^"), base, self.opaque(script)))
@@ -238,6 +281,14 @@ class Reader:
             found.bold = base.bold
             return found
         return Expr("inv", [base]) if negative and magnitude.text == "1" else Expr("power", (base, self.read(script)))
+
+    def transposes(self, base: Expr, mark: str) -> bool:
+        """In k(x, x′), x′ is a second point."""
+        if base.op != "name":
+            return True
+        usual = self.usage.transposes(mark)
+        second = mark == "'" and (f"{base.text}'" in self.apart or (base.text in self.usage.primed and not usual))
+        return not second and (base.bold or usual)
 
     # Products
 
@@ -288,9 +339,28 @@ class Reader:
         head = stem(first)
         if not rest or rest[0].kind == "sign" or head.kind not in ("name", "number"):
             return self.read(first), 1
+        if head.text == "arg" and rest[1:] and stem(rest[0]).text in ("min", "max"):
+            return self.optimum(f"arg{stem(rest[0]).text}", rest[0], rest[1:]), len(factors)
+        if head.text == "plim":
+            reach = next((at for at, each in enumerate(rest) if stem(each).text == "plim"), len(rest))
+            reach -= rest[reach - 1].kind == "sign"
+            return Expr("limit", [self.product(rest[:reach])]), reach + 1
         if _is_optimum(first) and (first.kind == "sub" or stem(rest[0]).kind != "group"):
-            return Expr("call", (self.opaque(first), self.product(rest)), "binds"), len(factors)
+            return self.optimum(head.text.lower(), first, rest), len(factors)
+        if first.text == "Delta" and not first.bold and _is_changing(rest[0]):
+            changed, taken = self.operand((accented("Delta", rest[0]), *rest[1:]))
+            changed.place = across(factors[: taken + 1])
+            return changed, taken + 1
         return self.operator(first, rest) or self.call(first, rest) or (self.read(first), 1)
+
+    def optimum(self, word: str, sign: Syntax, body: Factors) -> Expr:
+        """The head holds the variables, and is the same however `\\arg\\min` is typed."""
+        below = scripts_on(sign).get("sub", BLANK)
+        free = [each.args[0] if each.kind == "relation" and each.text == "in" else each for each in below.items]
+        variables = [self.read(each) for each in free if stem(each).kind == "name"]
+        plain = len(variables) == len(free)
+        head = Expr("opaque", variables if plain else self.opaque(below).args, f"{word} {key_of(below)}")
+        return Expr("call", (head, self.product(body)), "binds")
 
     def call(self, head: Syntax, rest: Factors) -> Operand | None:
         group, key, letter = stem(rest[0]), flat(head), stem(head)
@@ -301,6 +371,8 @@ class Reader:
             is_call = (
                 group.args[0].kind not in ("sum", "product", "number", "frac", "matrix", "list") and letter.text in "1I"
             )
+        elif _has_as_term(group.args[0], key):
+            is_call = False  # p(1 - p)
         elif is_argument(group):
             is_call = not (letter.bold and group.args[0].kind == "list" and group is not rest[0])
         else:
@@ -308,16 +380,18 @@ class Reader:
         if not is_call or (head.kind == "sup" and is_transpose(head.args[1]) and not is_argument(group)):
             return None
         inner = group.args[0]
-        if (
-            head.kind == "sup"
-            and head.args[1].text == "'"
-            and inner.kind == "name"
-            and flat(letter) in self.usage.called
-        ):
-            lower = self.call(head.args[0], (group,))
-            return lower and (self.scripted(Expr("derivative", (lower[0], self.read(inner))), rest[0]), 2)
+        primes = flat(head.args[1]) if head.kind == "sup" else ""
+        if set(primes) == {"'"} and inner.kind == "name" and flat(letter) in self.usage.called:
+            if not (lower := self.call(head.args[0], (group,))):
+                return None
+            found = lower[0]
+            for _ in primes:
+                found = Expr("derivative", (found, self.read(inner)))
+            return self.scripted(found, rest[0]), 2
+        if head.kind == "sup" and primes == "2" and (plain := self.call(head.args[0], (group,))):
+            return Expr("power", (plain[0], number(2))), 2
         parts = inner.args if inner.kind in ("given", "versus") else (inner,)
-        function = self.read(head)
+        function = name("I") if key == "I" else self.read(head)
         function = function if function.op == "name" else self.opaque(head)
         arguments = [self.read(item) for part in parts for item in part.items]
         found = Expr(
@@ -327,7 +401,7 @@ class Reader:
 
     def operator(self, head: Syntax, rest: Factors) -> Operand | None:
         letter, group, scripts = stem(head), stem(rest[0]), scripts_on(head)
-        op = OPERATORS.get(letter.text) or (OPERATORS.get(letter.text.lower()) if letter.text[2:] else None)
+        op = _OPERATORS.get(letter.text) or (OPERATORS.get(letter.text.lower()) if letter.text[2:] else None)
         doubtful = len(letter.text) == 1 and not letter.upright
         if doubtful and letter.text == "V" and ("V" in self.usage.multiplied or "V" not in self.usage.called):
             return None
@@ -345,8 +419,10 @@ class Reader:
         """What an operator is of, how many factors that is, and whether scripts after it are on the whole."""
         group = stem(rest[0])
         ends = (at for at, each in enumerate(rest) if at and (each.kind == "sign" or stem(each).text in OPERATORS))
-        reach = next(ends, len(rest))
-        if op == "log":
+        if op == "log":  # an exponential after a factor is more of the same density
+            ends = (at for at in ends if stem(rest[at]).text != "exp")
+        reach = len(rest) if group.kind == "big" else next(ends, len(rest))
+        if op == "log" and group.kind != "big":
             reach = next((at for at in range(1, reach) if rest[at].kind == "big"), reach)
         if op == "tr" and group.kind == "group" and group.text == "(" and reach > 1:
             self.ambiguous = True
@@ -372,12 +448,11 @@ class Reader:
         if below is not None and below.kind == "given":
             given, below = given or below.args[1], None
         if any(part.kind == "dots" for part in written.items):
+            if op == "diag" and (column := self.stacked([Syntax("row", (each,)) for each in written.items])):
+                return Expr("apply", [column], op)
             return Expr("call", (name(op), self.opaque(written)))
         terms = list(map(self.read, written.items))
         conditions = list(map(self.read, given.items)) if given else []
-        for event in (each for each in given.items if each.kind == "relation" and each.text == "eq") if given else ():
-            known, value = map(self.read, event.args) if event.args[0].kind != "relation" else (name("#"), name("#"))
-            terms = [term.substituted({known.key: value}) for term in terms] if known.op == "name" else terms
         if op == "corr" and len(terms) == 2 and not given:
             return Expr(
                 "div", (moment("cov", *terms), joined("mul", [Expr("sqrt", [moment("var", each)]) for each in terms]))
@@ -394,24 +469,44 @@ class Reader:
             return self.integral(sign, rest)
         lower, upper = sign.args
         letters, start = lower.args if lower.kind == "relation" else (lower, BLANK)
-        if lower.kind == "list" and lower.args[0].kind == "relation":
+        if lower.kind == "opaque" and re.match(r"[a-z](?::|\||mid)", lower.text):  # i : y_i = 1
+            letters = lower.args[0]
+        elif lower.kind == "list" and lower.args[0].kind == "relation":
             letters, start = lower.args[0].args[0], BLANK
+        elif lower.kind == "list" and lower.args[-1].text == "eq":  # i, j = 1
+            *others, last = lower.args
+            letters, start = lower.changed(args=(*others, last.args[0])), last.args[1]
+        elif lower.kind == "number":  # the index is left out
+            letters, start, lower = BLANK, lower, BLANK
         again = (at for at, each in enumerate(rest) if at and each.kind == "big" and each.args[:1] == (lower,))
         reach = next(again, len(rest))
         reach -= 0 < reach < len(rest) and rest[reach - 1].kind == "sign"
-        body = self.product(rest[:reach])
+        outer, self.summed = self.summed, {*self.summed, *(part.text for part in places(letters))}
+        body, self.summed = self.product(rest[:reach]), outer
+        if sign.text == "sum" and lower.text == "ne" and all(each.text in INDICES for each in lower.args):
+            return self.off_the_diagonal(body, self.read(lower.args[0]), self.read(lower.args[1]), upper), reach + 1
         indices = [self.read(each) for each in places(letters)] if lower != BLANK else _running(body)
         if not indices or any(index.op != "name" for index in indices):
             return Expr("call", (self.opaque(sign), body), "binds"), reach + 1
-        ranged = lower.text == "eq" and BLANK not in (start, upper)
+        ranged = (lower == BLANK or lower.items[-1].text == "eq") and BLANK not in (start, upper)
         limits = [self.read(start), self.read(upper)] if ranged else []
         plain = ranged or (lower.kind in ("name", "blank", "list", "product") and (upper == BLANK or len(indices) == 1))
         limits = limits or ([number(1), self.read(upper)] if plain and upper != BLANK else [])
         for index in reversed(indices):
-            usual = self.usage.limit(index.key) if plain and not limits else None
-            own = [number(1), self.read(usual)] if usual else limits
+            own = limits or (self.usual_limits(index) if plain else [])
             body = Expr(sign.text, (body, index, *own), "" if plain else self.opaque(sign).text)
         return body, reach + 1
+
+    def usual_limits(self, index: Expr) -> list[Expr]:
+        return [number(1), self.read(usual)] if (usual := self.usage.limit(index.key)) else []
+
+    def off_the_diagonal(self, body: Expr, one: Expr, other: Expr, upper: Syntax) -> Expr:
+        """A sum over j ≠ i is all of it, less one term. One over i ≠ j runs over both, unless another sum has one."""
+        both = one.key < other.key and {one.key, other.key} <= body.letters - self.summed
+        inner, outer = (other, one) if both or one.key in self.summed else (one, other)
+        limits = self.usual_limits(outer) if upper == BLANK else [number(1), self.read(upper)]
+        found = Expr("add", (Expr("sum", (body, inner, *limits)), Expr("neg", [body.substituted({inner.key: outer})])))
+        return Expr("sum", (found, outer, *limits)) if both else found
 
     def integral(self, sign: Syntax, rest: Factors) -> Operand:
         marks = [at for at, each in enumerate(rest[:-1]) if each.kind == "name" and each.text == "d"]
@@ -464,15 +559,40 @@ class Reader:
         return found
 
     def law(self, syntax: Syntax) -> Expr | None:
-        if not (named := named_law(syntax)) or named[2]:
+        """b + A N(μ, V) is the normal law that it comes to."""
+        *shifts, last = syntax.args if syntax.kind == "sum" else (syntax,)
+        if not (named := named_law(last)):
             return None
-        return Expr(
-            "law", [self.read(each.args[1] if each.kind == "relation" else each) for each in named[1]], named[0]
-        )
+        which, written, before = named
+        parameters = [self.read(each.args[1] if each.kind == "relation" else each) for each in written]
+        if not (before or shifts):
+            return Expr("law", parameters, which)
+        if which != "normal" or any(map(named_law, shifts)) or (before and before[-1].text == "log"):
+            return None
+        mean, variance = parameters
+        if before:
+            scale = self.product(before[: -1 if before[-1].text in ("·", "×") else None])
+            is_array = "transpose" in scale.ops or any(atom.bold or atom.letter[:1].isupper() for atom in scale.atoms)
+            if shifts and not (is_array or all(atom.letter == "sigma" for atom in scale.atoms)):
+                return None  # it may be a mixture
+            mean = mean if mean.is_zero else Expr("mul", (scale, mean))
+            variance = Expr("mul", (scale, variance, Expr("transpose", [scale]) if is_array else scale))
+        return Expr("law", (joined("add", [*map(self.read, shifts), *[mean] * (not mean.is_zero)]), variance), which)
+
+
+def _is_changing(factor: Syntax) -> bool:
+    """Whether a Δ before it is a difference, and no matrix."""
+    letter, below = stem(factor), scripts_on(factor).get("sub", BLANK)
+    return letter.kind == "name" and (letter.text.rpartition(":")[2].islower() or "t" in flat(below))
 
 
 def _is_d(factor: Syntax) -> bool:
     return stem(factor).text in ("partial", "d") and factor.kind != "sub"
+
+
+def _has_as_term(inner: Syntax, key: str) -> bool:
+    terms = (term.args[0] if term.kind == "minus" else term for term in inner.args)
+    return inner.kind == "sum" and any(flat(term) == key for term in terms)
 
 
 def _is_call_of_f(head: Syntax, group: Syntax) -> bool:
@@ -501,6 +621,12 @@ def _is_label(script: Syntax) -> bool:
     spelt = letters and (len(script.args) > 2 or flat(script).isupper())
     word = script.kind == "name" and (script.upright or (len(script.text) > 2 and script.text.isupper()))
     return spelt or word or script.kind in ("sign", "opaque", "range", "given", "list")
+
+
+def _is_capital_label(base: Expr, script: Syntax) -> bool:
+    """As in v_j^B and β̂^R. A count or an observation may well be an exponent."""
+    marked = base.op == "name" and (base.args or base.bold or ":" in base.text)
+    return bool(marked) and script.kind == "name" and script.text.isupper() and script.text not in "KNXY"
 
 
 def _running(body: Expr) -> list[Expr]:

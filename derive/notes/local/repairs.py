@@ -18,6 +18,7 @@ from derive.notes.local.proving import Attempt, Proof, Prover, attempt
 from derive.notes.local.roles import is_vague
 from derive.notes.local.sieve import Sieve
 from derive.notes.local.slips import Change, Letters, Slip, changes
+from derive.notes.local.sufficient import sufficient
 from derive.notes.local.unfolding import ORDERS, Problem, core
 
 MAX_SLIPS = 120  # that are worked out in one problem
@@ -43,6 +44,7 @@ class Repairer:
         self.prover, self.goal, self.left_too = prover, goal, left_too
         self.failed = [each for each in prover.tried if each.fails]
         self.holds_on_an_example = any(each.fails is False and not each.reading.pointwise for each in prover.tried)
+        self.sufficient = {each.key: each for each in sufficient(goal) if each.op == "relation"}
         self.only_transposes = False
         self.excuse: Excuse | None = None
 
@@ -98,7 +100,7 @@ class Repairer:
         rearranged = any(fact.statement.text in ORDERS for fact in self.prover.unfolder.nearby)
         if (goal.text in ORDERS and not rearranged) or not (goal.atoms or "block" in goal.ops):
             return None
-        goals = {inner.key: inner, goal.key: goal}.values()
+        goals = {**self.sufficient, inner.key: inner, goal.key: goal}.values()
         searches = islice((found for each in goals for found in self.failures(each, kinds)), MAX_SEARCHES)
         passing = (pair for search in searches for pair in self.passing(*search, kinds))
         for slip, reading in islice(_distinct(passing), MAX_PROVED):
@@ -110,7 +112,7 @@ class Repairer:
 
     def failures(self, goal: Expr, kinds: Mapping[str, int]) -> Iterator[tuple[Expr, Attempt, list[Expr]]]:
         """The attempts in which it comes nearest to holding, each with the letter that nothing cancels, if any."""
-        hypotheses = goal is self.goal or not core(self.goal)[1]
+        hypotheses = goal is self.goal or not (core(self.goal)[1] or self.goal.args[0].text == "binds")
         problems = self.prover.unfoldings(goal, hypotheses)
         near = {
             (each.goal.key, bool(each.hypotheses)): (_apart(each), self.prover.lone(each), each) for each in problems
@@ -158,11 +160,15 @@ class Repairer:
 
     def is_likely(self, slip: Change, goal: Expr, blind: bool, lone: list[Expr]) -> bool:
         """`blind` if a part of the step was made opaque, so that any letter may be hidden in it."""
+        if goal.key in self.sufficient and slip.before not in self.goal.walk():
+            return False  # it could not be shown where it stands
         if self.only_transposes and slip.kind != usual.TRANSPOSE:
             return False
         if slip.kind == usual.LETTER and slip.before.text == slip.after.text and is_about_chance(self.goal):
             return slip.before.text in usual.SIZES and not blind  # the members of a sample may share their moments
         left, changed = goal.args[0], slip.before.keys ^ slip.after.keys
+        if slip.scale and slip.after.op == "div" and any(each.key == slip.scale[1].key for each in slip.before.factors):
+            return False  # the same as to leave the factor out
         if (lone and lone[0].key not in changed) or (not self.left_too and slip.before in left.parts):
             return False
         named = left is self.goal.args[0] and is_definable(left) and not is_log_of_function(left)
@@ -180,6 +186,8 @@ class Repairer:
         """A line that copies another but for one change means that change, unless it only puts a definition in."""
         copied = all(fact.defines is None or fact.defines.key == self.goal.args[0].key for fact in proof.facts)
         whole = core(self.goal)[0].key == self.goal.key
+        if "limit" in self.goal.ops and proof.facts[1:]:
+            return False
         return proof.trivial and (not proof.facts or (copied and whole and slip.kind != usual.TRANSPOSE))
 
     def excused(self, kinds: Mapping[str, int]) -> Excuse | None:

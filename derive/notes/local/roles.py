@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from derive.notes.argument.cues import Stance
 from derive.notes.local.expressions import Expr, number, relation
-from derive.notes.local.facts import Fact, Facts, as_definition, is_log_of_function
+from derive.notes.local.facts import Fact, Facts, as_definition, is_definable, is_log_of_function
 from derive.notes.local.fitting import is_about_chance
 from derive.notes.local.kinds import Position
 from derive.notes.local.links import Link
-from derive.notes.local.unfolding import core
+from derive.notes.local.unfolding import ORDERS, core
 from derive.notes.memory.questions import Source
 
 _VAGUE = frozenset(("o", "O", "const", "constant"))
@@ -49,7 +49,7 @@ def _estimates(name: Expr, target: Expr) -> bool:
         or "^" in name.text
         or any(each.text.isalpha() and each.text[1:] for each in name.args)
     )
-    return name.key == target.key or (marked and all(each.key in name.letters for each in target.args))
+    return name.key == target.key or (marked and {*map(repr, target.args)} <= {*map(repr, name.args)})
 
 
 class Role(Source):
@@ -61,7 +61,7 @@ class Role(Source):
         if self.link.head and (found := as_definition(goal)):
             return found
         found = as_definition(goal.with_args(goal.args[::-1]))
-        if found is None or found[0].op != "name" or not found[0].keys <= self.setting.new:
+        if found is None or found[0].op != "name" or found[1].op == "limit" or not found[0].keys <= self.setting.new:
             return None
         return found if found[1].atoms and not (self.link.head and found[1].op == "moment") else None
 
@@ -73,7 +73,8 @@ class Role(Source):
             found = as_definition(inner.with_args(sides))
             if found and found[0].op == "name" and len(found[1].atoms) > 1 and not self.facts.definition(found[0]):
                 left = found[0]
-                if left.keys <= self.setting.new or left.text.startswith(_ESTIMATES):
+                is_data = left.text in ("y", "Y") and any(atom.text.startswith(_ESTIMATES) for atom in found[1].atoms)
+                if (left.keys <= self.setting.new and not is_data) or left.text.startswith(_ESTIMATES):
                     return found
         return None
 
@@ -82,7 +83,7 @@ class Role(Source):
         setting, stance = self.setting, self.setting.stance
         if self.link.sign.text in ("define", "impose") or setting.marked:
             return True
-        if not self.link.head:
+        if not self.link.head and goal.args[0].op != "limit":
             differentiated = start is not None and "derivative" in start.ops
             return goal.args[-1].is_zero and (stance.solving or stance.imposed or differentiated)
         worded = stance.supposed or stance.imposed or stance.solving or (setting.inline and stance.binding)
@@ -92,14 +93,20 @@ class Role(Source):
         """As E(e) = 0 and U'U = I have, if nothing defines their letters."""
         left, right = goal.args[0], goal.args[min(1, len(goal.args) - 1)]
         left, right = (right, left) if right.op == "moment" and left.op == "name" else (left, right)
-        if goal.op == "dist" or left.op == "moment":
+        if left.op == "limit":
+            subject, plain = (
+                left,
+                len(left.keys) < 4 and (goal.op == "dist" or len(right.atoms) < 3) and "inv" not in left.ops,
+            )
+        elif goal.op == "dist" or left.op == "moment":
             subject = left if goal.op == "dist" else left.args[0]
             plain = len(subject.keys) == 1 and "moment" not in right.ops and "sum" not in subject.ops
         elif goal.text == "eq" and len(goal.keys) == 1 and len(goal.parts) < 6 and "name" in (left.op, right.op):
             subject, plain = goal, True
         else:
             subject, plain = left, not right.atoms and 0 < len(left.atoms) < 4 and not left.ops & {"derivative", "sum"}
-        return goal.text == "proportional" or (plain and not any(map(self.facts.definition, subject.atoms)))
+        defined = any(self.facts.definition(part) for part in subject.parts if is_definable(part))
+        return goal.text == "proportional" or (plain and not defined)
 
     def moment_stated(self, goal: Expr) -> Expr | None:
         """All that the step does is to put in a moment of a letter, of which nothing has been said."""
@@ -122,17 +129,32 @@ class Role(Source):
             return False
         if not link.head:
             return True
-        if setting.explained or (stance.supposed and link.first) or (setting.premise and not setting.previous):
+        is_condition = goal.text in ORDERS or self.has_form_of_condition(goal) or goal.args[-1].is_zero
+        if setting.inline and is_condition and "transpose" not in goal.ops:
+            return False
+        explained = setting.explained and "derivative" not in goal.args[0].ops
+        if explained or (stance.supposed and link.first) or (setting.premise and not setting.previous):
             return False
         defined = as_definition(goal)
         if defined is None:
-            return not self.has_form_of_condition(goal) or any(
-                goal.keys <= fact.statement.keys for fact in setting.previous
+            averaged = any(atom.text.startswith("bar:") for atom in goal.args[0].atoms) and is_about_chance(goal)
+            return (
+                averaged
+                or not self.has_form_of_condition(goal)
+                or any(goal.keys <= fact.statement.keys for fact in setting.previous)
             )
         old = self.facts.definition(defined[0])
         known = old is not None or (is_log_of_function(defined[0]) and any(self.facts.meanings(defined[0].args[0])))
         solved = any(self.solves(defined[0], fact) for fact in setting.previous[:1]) or bool(self.stationary(goal))
-        return (known or solved) and not stance.binding and bool(defined[1].atoms)
+        return (known or solved or self.inverts(*defined)) and not stance.binding and bool(defined[1].atoms)
+
+    def inverts(self, name: Expr, body: Expr) -> bool:
+        """Whether it solves a definition of this section for one of the letters in it."""
+        facts = (self.facts.definition(atom) for atom in body.atoms)
+        return any(
+            fact and fact.section == self.setting.at.section and any(name.key in each.keys for each in fact.bodies[:1])
+            for fact in facts
+        )
 
     def restates_from_afar(self, goal: Expr) -> bool:
         """Whether it gives a value to a name of an earlier section, which may well be defined anew."""
@@ -279,6 +301,12 @@ class Chain:
             return
         # A model of the errors is kept in mind, and so is what is said of a letter where it is brought in.
         introduces = not fact.supposed and len(goal.keys) == 1 and goal.keys <= setting.fresh
-        kept = setting.marked or introduces or (imposed and is_about_chance(goal)) or fact.checked
+        kept = (
+            setting.marked
+            or introduces
+            or (imposed and is_about_chance(goal))
+            or fact.checked
+            or goal.args[0].op == "limit"
+        )
         fact.lasting = fact.thought is None and kept
         role.facts.add(fact)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from derive.check.screening import KINDS_OF_EXAMPLE, Gaps, example_of
 from derive.notes.local import slips as usual
 from derive.notes.local.expressions import INDICES, Expr
+from derive.notes.local.plainer import plainer
 from derive.notes.local.proving import Attempt, attempt
 from derive.notes.local.slips import Change, Slip
 from derive.notes.local.unfolding import Problem
@@ -46,7 +47,7 @@ class Sieve:
         return self._constants[factor.key]
 
     def _unfolded(self, slip: Slip) -> Expr:
-        return self.failing.problem.unfolded(slip.whole)
+        return plainer(self.failing.problem.unfolded(slip.whole))
 
     def breaks(self, slip: Slip) -> bool | None:
         """Whether it still fails; None if that could not be worked out."""

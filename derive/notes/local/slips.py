@@ -213,7 +213,7 @@ def _scalings(expr: Expr, parent: Expr, letters: Letters) -> Iterator[tuple[Expr
             if not letters.is_array(factor):
                 yield joined("mul", (*expr.args[:at], *expr.args[at + 1 :])), (_ONE, factor)
     if parent.op in ("relation", "add", "neg", "law", "row", "sum", "integral") and expr.op not in ("neg", "number"):
-        for factor in (_TWO, *(other for other in letters.others if not letters.is_array(other))):
+        for factor in (_TWO, *(each for each in letters.others if each.op == "name" and not letters.is_array(each))):
             yield Expr("mul", (factor, *expr.factors)), (factor, _ONE)
             yield Expr("div", (expr, factor)), (_ONE, factor)
 

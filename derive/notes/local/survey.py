@@ -17,6 +17,7 @@ from derive.notes.local.indices import broken_pattern, idle_index
 from derive.notes.local.kinds import Evidence, Position, uses_in
 from derive.notes.local.links import Link, Links
 from derive.notes.local.reading import Reader
+from derive.notes.local.sample_sizes import Counts, SampleSizes, counts_in
 from derive.notes.local.slips import Slip
 from derive.notes.local.usage import Usage
 from derive.notes.source.structure import Heading
@@ -36,6 +37,7 @@ class Survey:
         self.misnumbered: dict[Passage, list[Slip]] = {}
         self.introduced: dict[str, Position] = {}
         self.factors: dict[Passage, list[tuple[Expr, str]]] = {}  # of a factorisation, each with its property
+        self.samples = SampleSizes()
         self._factorisations = Factorisations()
         self._neighbours = [
             Neighbour(each.formula.before, tuple(each.clauses), each.formula.after, each.states)
@@ -57,6 +59,7 @@ class Survey:
             self.evidence.note(atom, use, at)
         for key in read.keys:
             self.introduced.setdefault(key, at)
+        self.samples.note(read.counts)
         first = max(at.formula - BEFORE, 0)
         around = self._neighbours[first : at.formula + 1 + AFTER]
         in_words, stated = self._memory.recall(_said, around, at.formula - first, self.usage)
@@ -100,6 +103,7 @@ class _Read(NamedTuple):
     samples: list[Expr]
     symmetric: list[Expr]
     misnumbered: list[Slip]
+    counts: Counts
 
 
 def _usage_in(*clauses: Clause) -> Usage:
@@ -119,8 +123,9 @@ def _read(clauses: list[Clause], usage: Usage) -> _Read:
         list({(atom.key, atom.bold, use): (atom, use) for atom, use in uses}.values()),
         [written_shape(*each) for each in links.reader.shapes],
         [sample for link in links.found if link.statement and (sample := uncorrelated_sample(link.statement))],
-        [_having(variance, "symmetric") for each in statements for variance in _variances(each)],
+        [_having(variance, "symmetric") for each in statements for variance in (*_variances(each), *_sigmas(each))],
         [slip for slip in (*map(broken_pattern, sides), *(idle_index(each, terms) for each in terms)) if slip],
+        counts_in(clauses, terms, links.reader),
     )
 
 
@@ -158,6 +163,13 @@ def _variances(statement: Expr) -> list[Expr]:
         if last.op == "name" and all(each.op == "power" and each.args[0].letter.islower() for each in scales)
         else []
     )
+
+
+def _sigmas(statement: Expr) -> Iterable[Expr]:
+    """A Σ that is inverted is a variance, unless it is a block such as Σ₁₂."""
+    inverted = (part.args[0] for part in statement.parts if part.op == "inv" and part.args[0].op == "name")
+    whole = (each for each in inverted if all(len(arg.text) == 1 for arg in each.args) and not each.args[1:])
+    return {each.key: each for each in whole if each.letter == "Sigma"}.values()
 
 
 def _having(subject: Expr, word: str, sizes: tuple[Expr, ...] = ()) -> Expr:

@@ -5,19 +5,22 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, islice
 
 from derive.notes.local.conventions import usual_meaning
 from derive.notes.local.expressions import INDICES, Expr, joined, moment, name, relation, shift_of
 from derive.notes.local.facts import Fact, Facts, is_definable, is_log_of_function
 from derive.notes.local.families import consequences
-from derive.notes.local.fitting import is_about_chance
+from derive.notes.local.fitting import conditions_in, is_about_chance
+from derive.notes.local.limits import Limits
+from derive.notes.local.plainer import density_in, plainer
 from derive.notes.memory.forms import Forms
 from derive.notes.memory.questions import Source
 
 MAX_ROUNDS = 4  # of putting definitions in
 MAX_HYPOTHESES = 5
 MAX_PARTS = 250
+_NOISE = ("epsilon", "e", "u", "v", "w", "eta", "nu", "xi")
 ORDERS = ("ge", "gt", "le", "lt")
 
 
@@ -52,7 +55,7 @@ def core(goal: Expr) -> tuple[Expr, bool]:
         return goal, False
     (left, right), bound = goal.args, False
     while inner := _differing(left, right):
-        bound |= left.op in ("derivative", "at", "integral") or left.text == "binds"
+        bound |= left.op in ("derivative", "at", "integral", "limit") or left.text == "binds"
         left, right = inner
     return goal.with_args((left, right)), bound
 
@@ -107,9 +110,12 @@ def lone_letters(problem: Problem, sizes: frozenset[str]) -> list[Expr]:
 
 def _may_vanish(term: Expr, problem: Problem) -> bool:
     """Whether it could be 0 whatever one of its letters is."""
-    spread = any(part.op == "moment" and (part.text != "mean" or problem.hypotheses) for part in term.parts)
+    spread = any(
+        part.op == "moment" and (part.text != "mean" or problem.hypotheses or part.args[-1].args) for part in term.parts
+    )
     zeros = (each for _, each in problem.hypotheses if each.args[-1].is_zero and each.keys <= term.keys)
-    return spread or "derivative" in term.ops or any(part.is_zero for part in term.parts) or any(zeros)
+    weighted = any(density_in(part) for part in term.parts if part.op in ("sum", "integral"))
+    return spread or weighted or "derivative" in term.ops or any(part.is_zero for part in term.parts) or any(zeros)
 
 
 def _family(atom: Expr) -> str:
@@ -130,13 +136,24 @@ class Unfolder(Source):
 
     def problems(self, goal: Expr, hypotheses: bool = True) -> Iterator[Problem]:
         start = self.with_derivatives(Problem(goal))
-        yield start
-        seen: set[tuple[str, ...]] = {(start.goal.key,)}
+        yield (first := replace(start, goal=plainer(start.goal)))
+        seen: set[tuple[str, ...]] = {(first.goal.key,)}
         for problem in chain(self.stages(start, latest=False), self.stages(start, latest=True)):
-            problem.hypotheses = self.bearing(problem) if hypotheses else []
-            if (key := tuple(each.key for each in problem.statements)) not in seen:
-                seen.add(key)
-                yield problem
+            problem, laws = self.with_limits(problem) if "limit" in problem.goal.ops else (problem, [])
+            for bearing in _alike_first(self.bearing(problem), problem.goal) if hypotheses else [[]]:
+                stated = replace(problem, goal=plainer(problem.goal), hypotheses=[*laws, *bearing])
+                if (key := tuple(each.key for each in stated.statements)) not in seen:
+                    seen.add(key)
+                    yield stated
+
+    def with_limits(self, problem: Problem) -> tuple[Problem, list[tuple[Fact, Expr]]]:
+        """And the laws of the letters that it brings in."""
+        facts = (each for each in reversed(self.facts.hypotheses) if each.statement.args[0].op == "limit")
+        stated = [(each, problem.unfolded(each.statement)) for each in facts if each.statement.text in ("eq", "")]
+        limits = Limits(problem.goal, stated)
+        parts = {part.key: part for part in problem.goal.parts if part.op == "limit"}
+        found = self.with_values(problem, {key: (None, limits.worked_out(part) or part) for key, part in parts.items()})
+        return replace(found, definitions=[*found.definitions, *limits.used]), limits.laws
 
     def stages(self, problem: Problem, latest: bool) -> Iterator[Problem]:
         """First go the names that bring in letters of the goal, then those that only one side has, then the rest."""
@@ -183,7 +200,7 @@ class Unfolder(Source):
 
     def meaning(self, part: Expr, problem: Problem, latest: bool) -> tuple[Fact | None, Expr] | None:
         done = {key for values in problem.rounds for key in values}
-        for fact, values in self.facts.meanings(part):
+        for fact, values in _meant_here(list(self.facts.meanings(part)), problem.goal):
             bodies = [each.substituted(values) for each in fact.bodies]
             body = (
                 bodies[-1]
@@ -195,7 +212,7 @@ class Unfolder(Source):
             circular = part.key in done or any(each.key == part.key for each in body.parts)
             listed = body.op == "opaque" and body.text.startswith(("group", "matrix"))
             return None if circular or listed or _only_lists_entries(body) else (fact, body)
-        usual = usual_meaning(part, problem.goal)
+        usual = usual_meaning(part, problem.goal, self.facts.sample_sizes)
         return (None, usual) if usual else self.entry_of_definition(part, done)
 
     def entry_of_definition(self, part: Expr, done: set[str]) -> tuple[Fact, Expr] | None:
@@ -233,21 +250,30 @@ class Unfolder(Source):
             wanted = {key for each in variables for key in each.keys}
             moved = [(old, new) for old, new in zip(parameters, values, strict=False) if old.key != new.key]
             if len(values) == len(parameters) and not any(wanted & new.letters for _, new in moved):
-                found = _differentiated(_plainest(fact.bodies), variables, parameters)
+                found = _differentiated(_plainest(fact.bodies, variables), variables, parameters)
                 for old, new in moved:
                     found = Expr("at", (found, old, new))
                 return fact, found
         shown = any(each.keys & body.keys for each in variables)
         for atom in (*filter(is_log_of_function, body.parts), *body.atoms):
+            is_function = atom.op != "name" or (len(atom.letter) > 2 and atom.letter.isupper())
             for fact, put in (
-                self.facts.meanings(atom)
-                if atom.op != "name" or not shown or (len(atom.letter) > 2 and atom.letter.isupper())
-                else ()
+                self.facts.meanings(atom) if is_function or not shown or self.varies(atom, variables) else ()
             ):
-                best = _plainest(fact.bodies)
+                best = _plainest(fact.bodies, variables)
                 if not any(atom.key in each.keys for each in (best, *variables)):
                     return fact, _put(derivative, {atom.key: best.substituted(put)})
         return None
+
+    def varies(self, letter: Expr, variables: list[Expr], depth: int = MAX_ROUNDS) -> bool:
+        """Whether it was defined by the variables. Data do not vary, though their model has the parameters."""
+        wanted = {atom.text for each in variables for atom in each.atoms}
+        for fact, _ in islice(self.facts.meanings(letter), int(depth > 0)):
+            body = fact.bodies[0]
+            is_data = letter.text in ("y", "Y") or any(term.letter in _NOISE for term in body.terms[1:])
+            named = any(part.op == "name" and part.text in wanted for part in body.walk())
+            return not is_data and (named or any(self.varies(each, variables, depth - 1) for each in body.atoms))
+        return False
 
     def bearing(self, problem: Problem) -> list[tuple[Fact, Expr]]:
         """The latest hypotheses about the letters of the goal. One about a moment replaces those before it."""
@@ -257,16 +283,16 @@ class Unfolder(Source):
         covered: set[str] = set()
         room = MAX_HYPOTHESES
         for fact, stated in self.offered(goal):
-            if keys.isdisjoint(stated.keys) or (room <= 0 and stated.op != "property"):
+            if keys.isdisjoint(stated.keys) or "limit" in stated.ops or (room <= 0 and stated.op != "property"):
                 continue
             if fact.checked and fact.rests_on and fact.rests_on.issubset(problem.definitions):
                 continue  # it says nothing, now that those are put in
             stated = _mean_of(stated) if _aspects(stated) & covered else stated
-            statement, settles = problem.unfolded(stated), _aspects(stated)
+            statement, settles = plainer(problem.unfolded(stated)), _aspects(stated)
             if covered.isdisjoint(settles) and (fact in self.nearby or _bears_on(statement, goal)):
+                room -= statement.op != "property" and all(fact is not each for each, _ in found)
                 found.append((fact, statement))
                 covered |= set() if fact.checked and not fact.rests_on else settles
-                room -= statement.op != "property"
         return found
 
     def offered(self, goal: Expr) -> Iterator[tuple[Fact, Expr]]:
@@ -276,6 +302,21 @@ class Unfolder(Source):
             yield fact, fact.statement
             if chance:
                 yield from ((fact, each) for each in consequences(fact.statement, goal, samples))
+
+
+def _alike_first(hypotheses: list[tuple[Fact, Expr]], goal: Expr) -> list[list[tuple[Fact, Expr]]]:
+    """If all is given X, X is as good as fixed, which is far easier. One stray moment would make it random."""
+    asked = conditions_in(goal)
+    alike = [each for each in hypotheses if each[1].op == "dist" or conditions_in(each[1]) <= asked]
+    return [alike, hypotheses] if len(asked) == 1 and any(asked) and alike else [hypotheses]
+
+
+def _meant_here(meanings: list[tuple[Fact, dict[str, Expr]]], goal: Expr) -> list[tuple[Fact, dict[str, Expr]]]:
+    """The latest; but notes go back to an earlier model without a word, and then the step has all its letters."""
+    if not meanings or any(len(body.keys & goal.keys) > 1 or len(body.keys) < 3 for body in meanings[0][0].bodies):
+        return meanings[:1]
+    earlier = (each for each in meanings[1:] if 2 < len(keys := each[0].bodies[0].keys) == len(keys & goal.keys))
+    return [next(earlier, meanings[0])]
 
 
 def _only_lists_entries(body: Expr) -> bool:
@@ -319,11 +360,14 @@ def _mean_of(statement: Expr) -> Expr:
     return relation("eq", moment("mean", term, given=given), law.args[0])
 
 
-def _plainest(bodies: list[Expr]) -> Expr:
-    """One with no unknown function in it, and no sum if that can be had."""
-    return min(
-        bodies, key=lambda body: (any(atom.op != "name" for atom in body.atoms), len(body.atoms) < 2, "sum" in body.ops)
-    )
+def _plainest(bodies: list[Expr], variables: list[Expr]) -> Expr:
+    """One with no unknown function in it, that shows the variables, and has no sum if that can be had."""
+
+    def faults(body: Expr) -> tuple[bool, ...]:
+        hidden = all(each.letters.isdisjoint(body.letters) for each in variables)
+        return any(atom.op != "name" for atom in body.atoms), hidden, len(body.atoms) < 2, "sum" in body.ops
+
+    return min(bodies, key=faults)
 
 
 def _differentiated(body: Expr, variables: list[Expr], parameters: tuple[Expr, ...]) -> Expr:
@@ -350,6 +394,8 @@ def _aspects(statement: Expr) -> set[str]:
         return {statement.key}
     left = statement.args[0]
     subject = left if statement.op == "dist" else left.args[0] if left.op == "moment" else None
+    if left.op == "moment" and "moment" in statement.args[-1].ops:
+        return {statement.key}
     if subject is None or len(subject.keys) != 1 or (left.op == "moment" and left.text == "cov"):
         return {f"{statement.text} {left.key}"}
     orders = (

@@ -30,11 +30,11 @@ def words_in(layout: Iterable[Piece]) -> Words:
     formulas = [piece.tex for piece in layout if isinstance(piece, Formula)]
     bare = [_NOT_LETTERS.sub(" ", tex) for tex in formulas]
     runs = {run for tex in bare for run in re.findall("[a-zA-Z]+", tex)}
-    found = {*OPERATOR_WORDS, *_UPRIGHT.findall(" ".join(formulas))}
+    found = {*OPERATOR_WORDS, "Bias", "bias", *_UPRIGHT.findall(" ".join(formulas))}
     found.update(run for run in runs if _SPELT.fullmatch(run) and run[0] != "d")
     sides = {word: call for tex in bare for word, call in _LEFT_SIDE.findall(tex)}
     found.update(word for word, call in sides.items() if not runs.issuperset(word) and (call or len(word) > 2))
-    found.update(run for run in runs if re.fullmatch("[RTEM]SS|SS[RTE]|R?MSE|[AB]IC", run))
+    found.update(run for run in runs if re.fullmatch("[RTEM]SS|SS[RTE]|R?MSE|[ABDT]IC", run))
     found.update(run for tex in bare for run in re.findall(r"(?<![a-zA-Z])[SM]S(?=_)", tex))
     return Words(found)
 
@@ -45,17 +45,25 @@ class Usage(Source):
         self.multiplied: set[str] = set()  # before another factor, with no brackets
         self.marks: Counter[str] = Counter()
         self._limits: dict[str, set[Syntax]] = defaultdict(set)  # of the sums over each letter
+        sides = list(sides)
+        self.primed = second_points(sides)
         for part in (part for side in sides for part in side.walk()):
             if part.kind == "product":
                 self._note_product(part.args)
-            elif part.kind == "big" and part.text != "integral" and part.args[0].kind == "relation":
+            elif (
+                part.kind == "big"
+                and part.text != "integral"
+                and part.args[0].kind == "relation"
+                and part.args[0].text != "ne"
+            ):
                 index, first = part.args[0].args
                 self._limits[index.text].add(part.args[1] if first.text == "1" else BLANK)
-            elif part.kind == "sup" and is_transpose(part.args[1]):
-                self.marks[part.args[1].text] += 1
+            elif part.kind == "sup" and is_transpose(part.args[1]) and flat(part) != "e^t":
+                self.marks[part.args[1].text] += stem(part).text not in self.primed
 
     def take_in(self, other: Usage) -> None:
         self.called |= other.called
+        self.primed |= other.primed
         self.multiplied |= other.multiplied
         self.marks.update(other.marks)
         for index, limits in other._limits.items():
@@ -83,11 +91,23 @@ class Usage(Source):
 
     def transposes(self, mark: str) -> bool:
         """A prime or a t is no transpose to an author who mostly writes another mark."""
-        return mark in "T⊤" or 3 * self.marks[mark] >= max(self.marks.values(), default=0)
+        return mark in "T⊤" or 3 * self.marks[mark] >= max([1, *self.marks.values()])
+
+
+def second_points(sides: Sequence[Syntax]) -> set[str]:
+    """The small letters that stand beside themselves with a prime, as in k(x, x′), x − x′ and j ≠ j′."""
+    rows = [sides, *(part.args for side in sides for part in side.walk() if part.kind in ("list", "sum", "relation"))]
+    found = set()
+    for row in rows:
+        items = [each.args[0] if each.kind == "minus" else each for each in row]
+        primed = (each.args[0] for each in items if each.kind == "sup" and each.args[1].text == "'")
+        found |= {each.text for each in primed if each.kind == "name" and each.text.islower() and each in items}
+    return found
 
 
 def is_argument(group: Syntax) -> bool:
     """Whether no product would need these brackets."""
     inner = group.args[0]
     lone = stem(inner).kind in ("name", "number", "sign") and not (inner.kind == "sup" and is_transpose(inner.args[1]))
-    return lone or inner.kind in ("list", "given", "versus", "relation")
+    inverse = inner.kind == "sup" and flat(inner.args[1]) == "-1" and stem(inner).text[:1].isupper()
+    return (lone and not inverse) or inner.kind in ("list", "given", "versus", "relation")

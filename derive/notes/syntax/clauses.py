@@ -204,7 +204,7 @@ class _Splitter:
             self.depth += (kind in OPENERS) - (kind in CLOSERS)
             if kind not in _SPACES and (kind != "&" or self.matrices):
                 side.tokens.append(token._replace(spaced=True) if at and row[at - 1].kind in _SPACES else token)
-        elif kind == "relation":
+        elif kind == "relation" and not (token.text == "eq" and _is_given(self.clause) and _law_follows(row[at:])):
             self.relation(token, row[at - 1] if at else None)
         elif kind in _LAYOUT:
             self.layout(row, at)
@@ -260,6 +260,14 @@ def _is_given(clause: Clause) -> bool:
     depths = accumulate((kind in OPENERS) - (kind in CLOSERS) for kind in kinds)
     bars = sum(kind in ("|", "mid") and not depth for kind, depth in zip(kinds, depths, strict=True))
     return bars == 1 and not clause.relations
+
+
+def _law_follows(rest: list[Token]) -> bool:
+    """As in Y | X = x ∼ N(…), whose = is a part of the condition."""
+    depths = accumulate((token.kind in OPENERS) - (token.kind in CLOSERS) for token in rest)
+    marks = (token for token, depth in zip(rest, depths, strict=True) if not depth and token.text != "eq")
+    ending = next((token for token in marks if token.kind in ("relation", "|", "mid", "words", "gap")), None)
+    return ending is not None and ending.text in ("sim", "iid")
 
 
 def _has_relation(row: list[Token]) -> bool:

@@ -34,6 +34,7 @@ _BIG = ("sum", "product", "integral")
 _STARTS = frozenset(("name", "number", "accent", "frac", "sqrt", "begin", "…", "unknown", *_BIG, *_CLOSER))
 _MARKS = frozenset(("'", "⊤", "†", "*", "+", "-", "·", "•", ":", "."))
 _SCRIPTED_AT_ONCE = ("name", "number", "norm")
+_RULES = ("-", "|", "mid")  # alone in a cell, they only draw the row or column beside them
 _END = Token("stop", "", 0)
 _SHOWN = {"stop": "the end", "row": "\\\\", "mid": "|", "words": "words", "relation": "a relation", "}": "the end"}
 
@@ -290,7 +291,7 @@ class _Parser:
             case "name" | "number":
                 return Syntax(token.kind, (), token.text, token.bold, token.upright)
             case "accent":
-                return _accented(token.text, self.argument())
+                return accented(token.text, self.argument())
             case "frac":
                 return Syntax("frac", (self.argument(), self.argument()))
             case "sqrt":
@@ -321,6 +322,9 @@ class _Parser:
             if self.kind in ("row", "&"):
                 rows += [[]] * (self.take().kind == "row")
                 continue
+            if self.kind in _RULES and self.tokens[self.at + 1].kind in ("row", "&", "end"):
+                self.take()
+                continue
             rows[-1] += _cells(self.sum())
             while self.kind in (",", "."):
                 self.take()
@@ -345,12 +349,12 @@ def _cells(cell: Syntax) -> list[Syntax]:
     return [cell]
 
 
-def _accented(accent: str, under: Syntax) -> Syntax:
+def accented(accent: str, under: Syntax) -> Syntax:
     """An accent over `beta_0` or `sigma^2` belongs to the letter."""
     if under.kind == "name":
         return under.changed(text=f"{accent}:{under.text}", place=NOWHERE)
     if under.kind == "sub" or (under.kind == "sup" and accent != "bar"):
-        return under.changed(args=(_accented(accent, under.args[0]), under.args[1]))
+        return under.changed(args=(accented(accent, under.args[0]), under.args[1]))
     return Syntax("accented", (under,), accent)
 
 

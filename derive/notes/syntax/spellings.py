@@ -55,7 +55,7 @@ RELATIONS = _each({
     "ne": r"\ne \neq ≠ \not=",
     "ge": r"\ge \geq \geqq \geqslant \succeq \succcurlyeq ≥ ⩾ ⪰ ≽ >=", "gt": r"> \gt \succ ≻",
     "le": r"\le \leq \leqq \leqslant \preceq \preccurlyeq ≤ ⩽ ⪯ ≼ <=", "lt": r"< \lt \prec ≺",
-    "sim": r"\sim ∼ ~~", "in": r"\in ∈", "within": r"\subseteq ⊆", "perp": r"\perp \indep \Perp ⊥ ⫫",
+    "sim": r"\sim \thicksim ∼ ~~", "in": r"\in ∈", "within": r"\subseteq ⊆", "perp": r"\perp \indep \Perp ⊥ ⫫",
     "other": r"\approx \propto \to \rightarrow \longrightarrow \mapsto \simeq \cong \ll \gg \subset \notin "
              r"\leftarrow \gets \nsim \doteq ≈ ∝ → "
              r"\nleq \ngeq \nless \ngtr \lesssim \gtrsim \supset \supseteq \subsetneq "
@@ -99,7 +99,7 @@ SIZERS = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") 
 }  # fmt: skip
 SILENT = each_of(
     r"\, \: \! \> \/ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \hline \qedhere "
-    r"\qed \mathop \mathrel \mathbin \mathord \mathopen \mathclose \boxed \smash \ensuremath \cancel "
+    r"\qed \mathop \mathrel \mathbin \mathord \mathopen \mathclose \boxed \smash \ensuremath \cancel \bcancel "
     r"\thinspace \allowbreak \displaybreak \strut \mathstrut \mathclap \lefteqn \small "
     r"\hdashline \footnotesize \scriptsize \tiny \normalsize \large \Large "
     r"\scriptscriptstyle \normalfont \unboldmath"
@@ -107,7 +107,8 @@ SILENT = each_of(
 WITH_OPTION = each_of(r"\smash \displaybreak \color \textcolor")
 END_OF_PROOF = each_of(r"\square \blacksquare \Box")
 SILENT_WITH_ARGUMENT = each_of(
-    r"\label \tag \tag* \phantom \hphantom \vphantom \hspace \hspace* \vspace \color \textcolor \eqref \ref"
+    r"\label \tag \tag* \phantom \hphantom \vphantom \hspace \hspace* \vspace \color \textcolor \eqref \ref "
+    r"\cancelto"
 )
 # Words that join or set off the parts of a formula. Any other word that touches a term is a name.
 CONNECTIVES = each_of(

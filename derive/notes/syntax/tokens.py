@@ -30,8 +30,16 @@ _TERM_ENDS = frozenset(("name", "number", ")", "]", "}", "'", "|", "‖", "|)", 
 _TERM_STARTS = re.compile(r"(?:\s|\\[,:!])*(?:[A-Za-z0-9(\[^_]|(\\[a-zA-Z]+))")
 _ARGUMENT = re.compile(r"\s*(?:[(\[^_]|\\left)")
 _AT_THE_END = re.compile(r"[\s}.]*(?:\\\\|\\end|\Z)")
-_IID_SCRIPT = re.compile(r"\s*[\^_]\s*\{\s*(\\\w+\{)?[iI.d ]{3,}(?(1)\})\}")
+_IID = r"\s*(?:(?:[iI]\.? ?){2}[dD]\.?|WN)\s*"
+_IID_NOTE = re.compile(
+    rf"\s*[\^_]\s*\{{\s*(?:\\rm\b)?(\\\w+\{{)?{_IID}(?(1)\}})\}}|"
+    rf"(?:\s|\\[,; ])*(\\(?:text|math|operatorname)\w*\{{)?{_IID}(?(2)\}})"
+)
 _SIGN_FOLLOWS = re.compile(r"[\s&]*[=+]")
+_LIMITS_FOLLOW = re.compile(r"\s*_\s*\{\s*[a-z]\s*=\s*[01]\s*\}")
+_THOUSANDS = re.compile(r"(?:\{,\}\d{3})+(?:\.\d+)?")
+_SPLIT_WORDS = {("bb:V", "ar"): "Var", ("bb:C", "ov"): "Cov", ("bb:C", "or"): "Cor", ("bb:C", "orr"): "Corr"}
+_BEFORE_A_TRANSPOSE = re.compile(r"(?:\*|\( (?:name|number) \)|- number|number / number) (?:'|⊤|T)")
 _THIN_SPACE = re.compile(r"\s*\\[,:]")
 _BELOW_ARROW = re.compile(r"\s*\[[^\]]*\]")
 _SCRIPT = re.compile(r"\s*(?:[\^_]|([ₚᵖᵈ]))")
@@ -39,7 +47,7 @@ _MARKUP = re.compile(r"\\parbox(?:\[\w\])?\{[^{}]*\}|\\[a-zA-Z]*|[{}~]")
 _NOTES_ON_SIGNS = (
     (r"i\.?i\.?d", "sim", "iid"), (r"ind", "sim", "sim"), (r"\bdef|\\triangle|\\Delta", "eq", "define"),
     (r"!|\bset\b", "eq", "impose"),
-    (r"\?|H_|^\W*(?:text|mathrm|mathcal)?\W*(?:[adDpP]|a\.s\.)\W*$|approx|asy|cdot", "", "other"),
+    (r"\?|H_|^(?!.*\()\W*(?:text|mathrm|mathcal)?\W*(?:[adDpP]|a\.s\.)\W*$|approx|asy|cdot", "", "other"),
 )  # fmt: skip
 
 
@@ -93,6 +101,8 @@ class _Lexer:
 
     def emit(self, kind: str, text: str = "", font: frozenset[str] = frozenset()) -> None:
         start, end = self.offset + self.start, self.offset + self.at
+        if kind == "name" and self.out and (word := _SPLIT_WORDS.get((self.out[-1].text, text))):
+            start, text, font = self.out.pop().at, word, frozenset({"upright"})
         self.out.append(Token(kind, text, start, "bold" in font, "upright" in font, "", end))
 
     def group(self, font: frozenset[str], depth: int, closer: str) -> None:
@@ -139,10 +149,9 @@ class _Lexer:
         elif item == "{":
             self.group(font, depth + 1, "}")
         elif item in ("^", "_", "\\_"):
-            self.emit(item[-1])
-            self.scripts += 1
-            self.argument(font - {"upright"}, depth)
-            self.scripts -= 1
+            self.script(item[-1], font, depth)
+        elif item == "\\Sigma" and _LIMITS_FOLLOW.match(self.text, self.at):
+            self.sign("sum")
         elif item in table.LETTERS:
             self.emit("name", table.LETTERS[item], font)
         elif "0" <= item[0] <= "9" or (item[0] == "." and item[1:].isdigit()):
@@ -158,8 +167,21 @@ class _Lexer:
         else:
             self.character(item, font, depth)
 
+    def script(self, mark: str, font: frozenset[str], depth: int) -> None:
+        """`x^{(i)T}` has two."""
+        self.emit(mark)
+        first = len(self.out) + 1
+        self.scripts += 1
+        self.argument(font - {"upright"}, depth)
+        self.scripts -= 1
+        inside = self.out[first:-1]
+        if mark == "^" and _BEFORE_A_TRANSPOSE.fullmatch(" ".join("T" if t.text == "T" else t.kind for t in inside)):
+            self.out[-2:-2] = self.out[-1]._replace(end=0), *self.out[first - 2 : first]
+
     def number(self, digits: str, font: frozenset[str]) -> None:
         """The page shows `1 000` and `1\\,000` as one number, and never as a product."""
+        if more := _THOUSANDS.match(self.text, self.at):
+            self.at, digits = more.end(), digits + more[0].replace("{,}", "")
         last = self.out[-1] if self.out else None
         if not last or last.kind != "number" or last.bold or "bold" in font or self.scripts:
             self.emit("number", digits, font)
@@ -174,7 +196,7 @@ class _Lexer:
 
     def letters(self, run: str, font: frozenset[str]) -> None:
         prefix = "cal:" if "cal" in font else "bb:" if "bb" in font else ""
-        if "upright" in font or "italic" in font:
+        if "upright" in font or "italic" in font or (self.out and (self.out[-1].text, run) in _SPLIT_WORDS):
             if len(run) > 1 and run[0] == "d" and run[1:] in self.words:
                 self.emit("name", "d", font)
                 run = run[1:]
@@ -210,8 +232,8 @@ class _Lexer:
             self.emit("relation", name)
         if name == "other":
             self.out[-1] = self.out[-1]._replace(sign=sign + self.script_on_arrow(sign))
-        elif name == "sim" and (note := _IID_SCRIPT.match(self.text, self.at)):
-            self.at, self.out[-1] = note.end(), self.out[-1]._replace(text="iid")
+        elif name == "sim" and (note := _IID_NOTE.match(self.text, self.at)):
+            self.at, self.out[-1] = note.end(), self.out[-1]._replace(text="iid", sign="WN" * ("WN" in note[0]))
 
     def script_on_arrow(self, sign: str) -> str:
         script = _SCRIPT.match(self.text, self.at) if sign == "→" else None
@@ -353,7 +375,7 @@ class _Lexer:
     def is_name(self, said: str) -> bool:
         """Whether text in a formula is a symbol or a function, and not a remark or a word between statements."""
         word = said.strip()
-        if self.scripts or (word.isalpha() and (word in self.words or word.isupper())):
+        if self.scripts or (word.isalpha() and (word in self.words or word.isupper())) or word == "const.":
             return bool(word)
         if not re.fullmatch(r"[^\W\d_][\w -]*", word) or word.split()[0].lower() in table.CONNECTIVES:
             return False
@@ -361,7 +383,7 @@ class _Lexer:
         short = word == said and len(word) <= 3
         last = self.out[-1].kind if self.out else "row"
         operand = last in ("+", "-", "relation", "{") or (
-            last == "row" and bool(_SIGN_FOLLOWS.match(self.text, self.at))
+            last in ("row", "(") and bool(_SIGN_FOLLOWS.match(self.text, self.at))
         )
         return short or follows_term or operand or (not said[0].isspace() and self.leads_term(said))
 

@@ -92,6 +92,17 @@ def moments_of_draws(k: Context, known: Fact) -> Claim:
     return "holds", All(*parts), values
 
 
+@rule
+def normal_entries(k: Context, sample: Fact, known: Fact) -> Claim:
+    """Independent numbers, each with a normal law of its own, make a normal column."""
+    mutual, (statement, values) = statement_of(sample), read(known, "holds")
+    provided(statement.op == "dist" and not values and not sample.args[1], "a law of every entry")
+    (entry, law), indices = statement.args, statement.indices
+    provided(mutual.op == "mutual" and mutual.args == (entry, *indices) and len(indices) == 1, "the same entries")
+    provided(entry.is_scalar and law.op == "normal" and mutual.data == (1,), "normal numbers")
+    return "holds", normal_sample(k, statement), values
+
+
 def _column(known: Fact) -> tuple[Term, Symbol, Term]:
     """The general entry of a sample of numbers with one law, its index, and the first entry."""
     sample = statement_of(known)

@@ -16,6 +16,7 @@ from derive.subjects.families.claims import (
     at_every_draw,
     moment_of_column,
     moments_of_draws,
+    normal_entries,
     unless_equal,
     whole_families,
 )
@@ -58,6 +59,7 @@ class Samples(Part):
     def __init__(self) -> None:
         self.known: list[Fact] = []
         self.particular: list[Fact] = []  # statements about random members, with no free index
+        self.of_entries: list[Fact] = []  # laws of a general entry, and its independence
         self.wholes = False  # whether a whole family is known to be independent of something
 
 
@@ -88,6 +90,17 @@ def _learn_sample(s: Search, known: Fact) -> Iterator[Fact | None]:
     for letter in [x for x in s.basis.introduced if x.kind in ("mean", "covariance") and any(map(is_member, x.inside))]:
         with s.at_effort(3):
             _moment_of_draws(s, letter)
+
+
+@STATEMENT("mutual", "dist", turn=10)
+def _normal_column(s: Search, known: Fact) -> Iterator[Fact | None]:
+    """Whichever of the two statements comes second."""
+    statement = known.args[0]
+    if statement.indices and not has_members(statement):
+        earlier = s.own(Samples).of_entries
+        for other in [each for each in earlier if each.args[0].op != statement.op]:
+            yield s.attempt(normal_entries, s.k, *((known, other) if statement.op == "mutual" else (other, known)))
+        earlier.append(known)
 
 
 def _is_of_sources(s: Search, known: Fact) -> bool:

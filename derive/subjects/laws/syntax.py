@@ -166,7 +166,7 @@ NORMAL = LawFamily(
     exists=lambda mean, variance: [PositiveSemidefinite(variance)],
     support=always,
     has_all_moments=True,
-    notation=Named("N", also=(r"\mathcal{N}", "Normal", "MVN")),
+    notation=Named("N", also=(r"\mathcal{N}", "Normal", "Gauss", "Gaussian", "MVN")),
 )
 CHI_SQUARED = LawFamily(
     name="chi2",

@@ -117,7 +117,10 @@ class Algebra(Symbols):
         return inner.then(op.sqrt)
 
     def _norm(self, expr: Expr) -> Typed:
-        return scalar(self.typed(expr.args[0]).then(op.norm).build)
+        inner = self.typed(expr.args[0])
+        if expr.text == "2" and not (inner.is_scalar or inner.is_vector):
+            return self.opaque(expr)  # the largest singular value, to most readers
+        return scalar(inner.then(op.norm).build)
 
     def _bars(self, expr: Expr) -> Typed:
         inner = self.typed(expr.args[0])

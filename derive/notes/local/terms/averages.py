@@ -1,7 +1,8 @@
 """Sums, integrals and moments.
 
 One that the kernel cannot take as it stands can be read *pointwise*: as its term at one general point, times a general
-weight. An equation that is linear in such operators, and holds at every point with every weight, holds.
+weight. An equation that is linear in such operators, and holds at every point with every weight, holds. One weight is
+enough if its reciprocal adds up to 1: the number of terms, or 1/p(x) for a density p.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from typing import Any
 
 from derive import manifest as op
 from derive.notes.local.expressions import Expr
+from derive.notes.local.plainer import density_in
 from derive.notes.local.terms.algebra import Algebra
 from derive.notes.local.terms.axes import UNIT
 from derive.notes.local.terms.symbols import (
@@ -23,6 +25,7 @@ from derive.notes.local.terms.symbols import (
 )
 
 _ROUGH = ("div", "inv", "sqrt", "apply", "bars", "derivative", "power")
+_FIXED_FUNCTIONS = ("f", "g", "h", "m", "p", "w", "mu", "sigma", "pi", "phi", "psi")  # unlike Y(D) and ε(X)
 
 
 class Averages(Algebra):
@@ -40,6 +43,7 @@ class Averages(Algebra):
             )
             return self.at_a_point(expr, index, tag, count)
         axis = self.range_of(expr)
+        self.lossy |= bool(density_in(expr))
         if counts_from_one(expr) and not any(limit.letters & {*self._bound} for limit in limits):
             try:
                 with self.inside(f"{index.key}{limits}", {**self._bound, index.key: axis}, []):
@@ -53,7 +57,18 @@ class Averages(Algebra):
                     )
         return self.opaque_like(expr, body)
 
-    _product = _sum
+    def _product(self, expr: Expr) -> Typed:
+        """A likelihood is taken apart, factor by factor."""
+        body, index, *limits = expr.args
+        if not counts_from_one(expr):
+            return self._sum(expr)
+        if index.key not in body.letters and limits:
+            return self.typed(Expr("power", (body, limits[1])))
+        if body.op in ("mul", "div", "dot") and all(self.shape_of(each).is_scalar for each in body.args):
+            return self.typed(body.with_args([expr.with_arg(0, each) for each in body.args]))
+        if (body.op, body.text) == ("apply", "exp") or (body.op == "power" and index.key not in body.args[0].letters):
+            return self.typed(body.with_arg(len(body.args) - 1, Expr("sum", (body.args[-1], index, *limits))))
+        return self._sum(expr)
 
     def _stack(self, expr: Expr) -> Typed:
         general, index, _, last = expr.args
@@ -75,15 +90,21 @@ class Averages(Algebra):
         variable = expr.args[1] if expr.args[1:] else None
         return self.at_a_point(expr, variable, f"∫{expr.text}{variable and variable.letter}", None)
 
+    def _limit(self, expr: Expr) -> Typed:
+        return self.opaque_like(expr, expr.args[0])
+
     def opaque_like(self, expr: Expr, inner: Expr) -> Typed:
+        shape = self.shape_of(inner)
+        return self.opaque(expr, shape.rows, shape.columns)
+
+    def shape_of(self, inner: Expr) -> Typed:
         outer = self._free, self._sums
         self._linear, self._free, self._sums = False, {}, []
         try:
             with self.inside("?", {}, []):
-                shape = self.typed(inner)
+                return self.typed(inner)
         finally:
             self._free, self._sums = outer
-        return self.opaque(expr, shape.rows, shape.columns)
 
     def at_a_point(self, expr: Expr, variable: Expr | None, tag: str, count: Expr | None) -> Typed:
         if not self._linear or expr.op == "product":
@@ -95,12 +116,15 @@ class Averages(Algebra):
             else self.symbol(f"weight {tag}{self._context * bool(expr.text)}", UNIT, UNIT, False)
         )
         point = Point(partial(depends_on, variable), tag, variable.key if variable and expr.op == "sum" else "")
+        alike = (each for each in self._totals if each.with_arg(0, expr.args[0]).key == expr.key)
+        density = next(filter(None, map(density_in, alike)), None)
         with self.inside(tag + point.letter, {}, [*self._points, point]):
+            weight = self.typed(Expr("inv", [density])) if density and not count and "'" not in tag else weight
             return self.multiplied([weight, self.typed(expr.args[0])])
 
     def _moment(self, expr: Expr) -> Typed:
         *terms, given = expr.args
-        conditions = given.args if self.reading.conditional else ()
+        conditions = self.with_their_functions(given.args) if self.reading.conditional else ()
         if self._linear and expr.text == "mean" and not any(each.tag[0] == "E" for each in self._points):
             known = {each.key for each in conditions}
             point = Point(
@@ -139,6 +163,13 @@ class Averages(Algebra):
                 *(each.build() for each in operands), given=[each.build() for each in known_terms] or None
             ),
         )
+
+    def with_their_functions(self, conditions: tuple[Expr, ...]) -> tuple[Expr, ...]:
+        """Once X is given, so is h(X)."""
+        known = {each.key for each in conditions}
+        calls = (atom for atom in self._atoms.values() if atom.op == "call" and atom.key in self.reading.random)
+        plain = (each for each in calls if each.args[0].text in _FIXED_FUNCTIONS and each.key not in known)
+        return *conditions, *(each for each in plain if all(arg.key in known for arg in each.args[1:]))
 
     def is_rough(self, expr: Expr) -> bool:
         """Whether it is no polynomial in what is random, so that the kernel could not show its mean to exist."""

@@ -10,6 +10,7 @@ from derive.notes.local.kinds import ROW, SCALAR
 from derive.notes.local.terms.algebra import transposed, value_of
 from derive.notes.local.terms.averages import Averages
 from derive.notes.local.terms.axes import UNIT, Axis
+from derive.notes.local.terms.chain_rule import one_step
 from derive.notes.local.terms.symbols import (
     OPERATORS,
     Typed,
@@ -19,6 +20,8 @@ from derive.terms.nodes import Symbol, Term
 from derive.terms.sizes import ONE
 from derive.terms.statements import All, Eq, Law, Ne, Statement, relation, where
 from derive.terms.substitute import substitute
+
+_DATA = ("y", "n", "N")
 
 
 class Builder(Averages):
@@ -42,6 +45,7 @@ class Builder(Averages):
             letters & {part.letter.lower() for part in each.walk() if part.op == "name"}
             for each in self._hidden[start:]
         )
+        hidden |= not body.is_atom and not self._dependent.isdisjoint(body.keys)
         kin = [atom for atom in body.atoms if atom.letter.lower() in letters and atom.key not in written.keys]
         related = any(
             self.reading.kinds[atom.key] != SCALAR
@@ -51,12 +55,31 @@ class Builder(Averages):
         )
         absent = not (kin or written.keys & body.keys)
         matrix = not (function.is_scalar or (function.is_vector and (variable.is_scalar or variable.is_vector)))
+        if (hidden or absent) and function.is_scalar and not related and (expanded := self.by_the_rules(expr, absent)):
+            self.lossy = True
+            return self.typed(expanded)
         if hidden or related or absent or matrix or (self.reading.pointwise and body.ops & OPERATORS):
             return self.opaque(expr, shape.rows, shape.columns)
         unknown = self.symbol(expr.key, shape.rows, shape.columns, False)
         return unknown.then(
             lambda symbol: _derived(function.build(), variable.build(), squared, symbol, self.reading.across)
         )
+
+    def by_the_rules(self, derivative: Expr, absent: bool) -> Expr | None:
+        """If the variable is `absent`, any letter may be a function of it, but for a count or a response."""
+        body, variable = derivative.args
+        letters = {atom.letter.lower() for atom in variable.atoms}
+
+        def varies(term: Expr) -> bool:
+            names = [part for part in term.walk() if part.op == "name"]
+            unknown = any(atom.op != "name" or (absent and atom.text not in _DATA) for atom in term.atoms)
+            unknown = (absent and unknown) or not self._dependent.isdisjoint(term.keys)
+            return unknown or any(each.letter.lower() in letters or ":" in each.text for each in names)
+
+        if body.is_atom or not varies(body) or variable.key == "nabla":
+            return None
+        expanded = one_step(derivative, varies)
+        return expanded if expanded and all(self.shape_of(each).is_scalar for each in body.operands) else None
 
     def _at(self, expr: Expr) -> Typed:
         start = len(self._hidden)
@@ -141,6 +164,8 @@ class Builder(Averages):
         else:
             for each in (term, *parameters):
                 each.like(scalar(list))
+        if any(each.text.startswith("relation") for each in given.args):
+            return scalar(lambda: None)  # it is the law in one event only
         known = [self.typed(each) for each in given.args if self.is_random(each)]
         return scalar(
             lambda: op.Dist(

@@ -23,6 +23,7 @@ from derive.terms.statements import Statement
 MAX_WRITTEN_SIZE = 8  # a larger number of rows is as good as a letter
 _LINEAR = ("add", "neg", "transpose", "block", "row", "relation", "all")
 OPERATORS = frozenset(("sum", "integral", "moment"))
+_POSITIVE = ("sigma", "weight ", "n_", "hat:sigma")
 _HOME = Namespace()
 _MAY_BE_SHAPELESS = re.compile(r"identity:|ones:|number:[0.(]")  # in a key
 
@@ -69,7 +70,7 @@ class Reading:
 @lru_cache(maxsize=20_000)
 def _symbol(key: str, kind: Kind, shape: Shape = (ONE, ONE), high: Term | None = None) -> Symbol:
     """One object for equal declarations, so that steps share their terms and their examples."""
-    positive = kind == "constant" and shape == (ONE, ONE) and key.startswith(("sigma", "weight ", "n_", "hat:sigma"))
+    positive = kind == "constant" and shape == (ONE, ONE) and key.startswith(_POSITIVE)
     bounds = None if high is None else (number(1), high)
     symbol = Symbol(_spelt(key), kind, shape, positive=positive and "," not in key, bounds=bounds, home=_HOME)
     symbol.serial = crc32(f"{kind} {key}".encode())  # their order must not depend on which step came to them first
@@ -121,8 +122,20 @@ class Symbols:
         self._linear = False
         self._atoms = {atom.key: atom for each in statements for atom in each.atoms}
         self._sums = [part for each in statements for part in each.parts if part.op in COUNTED]
+        slopes = [part for each in statements for part in each.parts if part.op == "derivative"]
+        self._has_slopes = any(each.args[1].args for each in slopes)  # in one entry
+        self._dependent = {each.args[0].key for each in slopes if each.args[0].op == "name"} - {
+            each.args[1].key for each in slopes
+        }
+        self._totals = [part for each in statements[:1] for part in each.parts if part.op in ("sum", "integral")]
         self._law = next(
-            (p.args[-1].text for each in statements for p in each.parts if p.op == "moment" and p.args[-1].text), ""
+            (
+                p.args[-1].text
+                for each in statements
+                for p in each.parts
+                if p.op == "moment" and _is_law(p.args[-1].text)
+            ),
+            "",
         )
 
     def statement(self, expr: Expr, goal: bool = False) -> Callable[[], Statement]:
@@ -273,7 +286,9 @@ class Symbols:
         if numbered and not typed.is_scalar:
             return None
         axes = [self._bound.get(each.key) or self._free.setdefault(each.key, Axis()) for each in subscripts]
-        if whole is None:
+        if whole is None and len(subscripts) == 2 and self._has_slopes and not numbered:
+            key = f"{atom.text} as a matrix"
+        elif whole is None:
             sums = [each for each in self._sums if atom.with_arg(0, each.args[1]).key in each.keys]
             sums = [each for each in sums if each.args[1].key in each.args[0].letters and counts_from_one(each)]
             if bound or len(subscripts) > 1 or not sums:
@@ -327,6 +342,11 @@ class Symbols:
 
 class Inexpressible(Exception):  # noqa: N818
     """A term has more indices than an entry or a row of one symbol can carry."""
+
+
+def _is_law(below: str) -> bool:
+    """A mean with nothing below it is under the same law as the others; but E_t is given what is known at t."""
+    return bool(below) and not re.fullmatch(r"[tTs](?:[-+].+)?", below)
 
 
 def _has_own_shape(expr: Expr) -> bool:
