@@ -41,8 +41,9 @@ def test_conclusion(bench, line):
             assert [each for each in stronger(conclusion) if not objection(given, each)] == []
 
 
-def test_every_rule_is_tried(bench):
+def test_every_rule_is_tried():
     """On the bench, or else in working out the value of a sample."""
+    bench = Bench()
     facts = [called(bench, line).result for line in ACCEPTED]
     named = {name for fact in facts if isinstance(fact, Fact) for name in fact.names}
     for sample in (sample for sample in SAMPLES if sample.op in OPERATORS):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import count
 
-from derive.notes.local.expressions import COUNTED, Expr
+from derive.notes.local.expressions import COUNTED, Expr, name
 from derive.notes.local.kinds import ARRAY_SIGNS, FIRM, KINDS, MATRIX, SCALAR, Costs, Evidence, Position, among_arrays
 from derive.notes.local.terms.axes import Misfit
 from derive.notes.local.terms.building import Builder
@@ -184,10 +184,11 @@ def chance(
             return conditional
         if atom.key in varying or evidence.is_random(atom, at) or atom.text.startswith("hat:"):
             return True
-        if atom.text.startswith("bar:") and (
-            members := [each for each in atoms.values() if each.text == atom.text[4:]]
-        ):
-            return any(map(is_random, members))
+        if (letter := atom.text.removeprefix("bar:")) != atom.text:
+            if members := [each for each in atoms.values() if each.text == letter]:
+                return any(map(is_random, members))
+            if evidence.is_random(name(letter, name("i")), at):
+                return True
         if atom.op == "call":
             arguments = [each for arg in atom.args[1:] for each in arg.atoms]
             return any(evidence.is_random(each, at) and each.key not in given for each in arguments) or (

@@ -1,0 +1,97 @@
+"""Notes with no model: notation that goes without saying, and its near misses."""
+
+# ruff: noqa: E501
+import pytest
+
+from tests.notes.test_no_model import checked
+
+PROVED = [
+    r"Observe $x_1, \dots, x_n$. $$\sum_i x_i = n \bar x$$",
+    r"$$\frac1n \sum_{i=1}^n (x_i - \bar x)(y_i - \bar y) = \overline{xy} - \bar x \bar y$$",
+    r"$$\sum_{t=1}^T (x_{it} - \bar x_i) = 0$$",
+    r"$$MSE(\hat\theta) = Var(\hat\theta) + Bias(\hat\theta)^2$$",
+    r"$$\mathrm{logit}(p) = \log p - \log(1-p)$$",
+    r"$$E[(X - \mu_X)(Y - \mu_Y)] = E[XY] - \mu_X \mu_Y$$",
+    r"$$Var(X + Y) = \sigma_X^2 + \sigma_Y^2 + 2\sigma_{XY}$$",
+    r"$$\log N(x \mid m, s^2) = -\frac12 \log(2\pi s^2) - \frac{(x-m)^2}{2s^2}$$",
+    r"Let $y_t = y_{t-1} + u_t$. $$\Delta y_t = u_t$$",
+    r"$$\Phi(z) - \Phi(-z) = 2\Phi(z) - 1$$",
+    r"$$P(X > c) = 1 - P(X \le c)$$",
+    r"Let $X \perp Y$. $$E[XY] = E[X]E[Y]$$",
+    r"Let $X$ be independent of $Y$. $$Var(X + Y) = Var(X) + Var(Y)$$",
+    r"Let $u_t \sim WN(0, \sigma^2)$. $$Var(u_t + c u_{t-1}) = (1 + c^2)\sigma^2$$",
+    r"Let $u \sim (0, \sigma^2)$. $$E[u^2] = \sigma^2$$",
+    r"Let $v$ be a unit vector. $$(vv^T)(vv^T) = vv^T$$",
+    r"$$\|Qx\|^2 = \|x\|^2$$ with $Q$ orthogonal.",
+    r"$$(x - m)^T \Sigma^{-1} (x - m) = x^T\Sigma^{-1}x - 2m^T\Sigma^{-1}x + m^T\Sigma^{-1}m$$",
+    r"$$\left(\sum_{i=1}^n x_i\right)^2 = \sum_{i=1}^n x_i^2 + \sum_{i \ne j} x_i x_j$$",
+    r"$$\sum_1^N (x_i + 1) = N + \sum_1^N x_i$$",
+    r"$$\prod_{i=1}^n a_i b_i = \prod_{i=1}^n a_i \prod_{i=1}^n b_i$$",
+    r"$$\sum_{i=1}^{n+1} x_i = \sum_{i=1}^n x_i + x_{n+1}$$",
+    r"$$\sum_{j=0}^p b_j = b_0 + \sum_{j=1}^p b_j$$",
+    r"$$\sum_{j=0}^\infty s r^{2j} = \frac{s}{1 - r^2}$$",
+    r"$$\arg\max_w -\frac{1}{2\sigma^2} \|y - Xw\|^2 = \arg\min_w \|y - Xw\|^2$$",
+    r"$$\arg\max_\theta p(x \mid \theta) = \arg\max_\theta \log p(x \mid \theta)$$",
+    r"$$P(-z \le \frac{m - \mu}{\sigma} \le z) = P(m - z\sigma \le \mu \le m + z\sigma)$$",
+    r"$$\sum_{i=1}^k \sum_{j=1}^{n_i} (y_{ij} - \bar y_i) = 0$$",
+    r"$$\frac{\partial}{\partial \theta} \log f(\theta) = \frac{1}{f(\theta)} \frac{\partial f(\theta)}{\partial \theta}$$",
+    r"$$\int q(z) (\log r(z) + c) dz = E_q[\log r(z)] + c$$",
+    r"Suppose $A_n \to_p A$ and $z_n \to_d N(0, V)$. $$A_n z_n \to_d N(0, AVA')$$",
+    r"Let $\mathrm{plim}\, a_n = a$ and $\mathrm{plim}\, b_n = b$. $$\mathrm{plim}\, (a_n b_n) = ab$$",
+    r"$$M = I - \frac1n \mathbf{1}\mathbf{1}^T$$ $$M^2 = M$$",
+    r"Let $X_i \sim N(\mu, \sigma^2)$, where $X_1, \dots, X_n$ are independent. $$\sum_{i=1}^n X_i \sim N(n\mu, n\sigma^2)$$",
+    r"Suppose $\frac1n X'X \to_p Q$ and $\frac1n X'e \to_p 0$. $$(X'X/n)^{-1} (X'e/n) \to_p 0$$",
+    r"Let $X_1, \dots, X_n \overset{iid}{\sim} N(\mu, \sigma^2)$. $$\bar X \sim N(\mu, \sigma^2/n)$$",
+    r"$$w \to_d A \cdot N(0, V) = N(0, AVA')$$",
+]  # fmt: skip
+NOT_PROVED = [
+    r"$$\frac1n \sum_{i=1}^n x_i y_i = \bar x \bar y$$",
+    r"$$\sum_{i=1}^n (x_{it} - \bar x_i) = 0$$",
+    r"$$P(X > c) = 1 - P(X < c)$$",
+    r"Let $u_t \sim WN(0, \sigma^2)$. $$E(u_t^2 u_{t-1}^2) = \sigma^4$$",
+    r"$$\sum_{j=0}^p b_j = \sum_{j=1}^p b_j$$",
+    r"$$\sum_{j=1}^\infty r^{j} = \frac{1}{1 - r}$$",
+    r"$$\arg\max_w \|y - Xw\|^2 = \arg\min_w \|y - Xw\|^2$$",
+    r"$$\arg\min_w c \|y - Xw\|^2 = \arg\min_w \|y - Xw\|^2$$",
+    r"$$P(-z \le \frac{m - \mu}{\sigma} \le z) = P(m + z\sigma \le \mu \le m - z\sigma)$$",
+    r"$$P(aX \le a c) = P(X \le c)$$",
+    r"Suppose $A_n \to_p A$ and $z_n \to_d N(0, V)$. $$A_n z_n \to_d N(0, A'VA)$$",
+    r"Let $X_i \sim N(\mu, \sigma^2)$. $$\sum_{i=1}^n X_i \sim N(n\mu, n\sigma^2)$$",
+    r"Let $E[X_i] = \mu$. $$E[X_{(1)}] = \mu$$",
+    r"$$E[E[D] Y \mid D = 1] = E[Y \mid D = 1]$$",
+    r"Let $X$ and $Y$ be independent given $Z$. $$E[XY] = E[X]E[Y]$$",
+    r"Let $X_1, \dots, X_n$ be drawn without replacement, with mean $m$ and variance $v$. $$Var(\sum_{i=1}^n X_i) = nv$$",
+    r"Let $X_1, \dots, X_n$ be pairwise independent. $$E[X_1 X_2 X_3] = E[X_1]E[X_2]E[X_3]$$",
+    r"Let $A$ be a nearly symmetric matrix. $$A^T x = Ax$$",
+    r"$$E[\hat\beta Y] = \hat\beta E[Y]$$",
+    r"$$E_t[y_{t+1}] = E[y_{t+1}]$$",
+    r"Let $Var(u \mid X) = s$. $$Var(u) = s$$",
+    r"$$\det(cA) = c \det(A)$$",
+    r"$$|\sigma^2 V| = \sigma^2 |V|$$",
+    r"$$\frac12 AB = \frac12 BA$$",
+    r"$$\|x + y\|^2 = \|x\|^2 + \|y\|^2 + 2xy$$",
+    r"$$\|x\| \|y\| = \|xy\|$$",
+    r"$$(X'X)^{-1} = X^{-1} X^{-T}$$",
+    r"Let $u = x^2$. $$\frac{d}{dx} (u x) = u$$",
+    r"Let $A$ be an $n \times p$ matrix. $$\|A\|_2^2 = tr(A^TA)$$",
+    r"$A^TA = I$ is false. $$A^TAx = x$$",
+    r"Let $x_i$ be random. $$E[\bar x u] = \bar x E[u]$$",
+    r"Suppose $\frac1n X'X \to_p Q$. $$(X'X/n)^{-1} (X'e/n) \to_p 0$$",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("text", PROVED)
+def test_the_last_step_is_proved(text):
+    assert checked(text)[-1].verdict == "proved"
+
+
+@pytest.mark.parametrize("text", NOT_PROVED)
+def test_the_last_step_does_not_follow(text):
+    assert checked(text)[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize("words", ["is wrong in general", "is false", "does not hold", "is not always true"])
+def test_a_statement_that_is_called_false_raises_no_alarm(verdicts, words):
+    assert verdicts("$(X'X)^{-1} = X^{-1} X^{-T}$.") == ["invalid"]
+    assert verdicts(f"$(X'X)^{{-1}} = X^{{-1}} X^{{-T}}$ {words}.") == ["unread"]
+    assert "doubtful" not in verdicts(f"$(AB)^T = A^T B^T$ {words}.", given=None)
