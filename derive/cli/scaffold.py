@@ -19,7 +19,7 @@ def new(name: str) -> int:
 
 
 def init(notes: str, output: str | None) -> int:
-    from derive.notes.draft import draft_model
+    from derive.notes.draft.model import draft_model
 
     source = Path(notes)
     if not source.is_file():

@@ -90,6 +90,11 @@ def test_the_last_step_does_not_follow(text):
     assert checked(text)[-1].verdict != "proved"
 
 
+@pytest.mark.parametrize(("words", "warned"), [("has full column rank", False), ("has full row rank", True)])
+def test_an_inverse_is_taken_for_granted_unless_the_words_give_it(words, warned):
+    assert bool(checked(f"Assume that $X$ {words}. $$H = X(X'X)^{{-1}}X'$$ $$HX = X$$")[-1].warnings) == warned
+
+
 @pytest.mark.parametrize("words", ["is wrong in general", "is false", "does not hold", "is not always true"])
 def test_a_statement_that_is_called_false_raises_no_alarm(verdicts, words):
     assert verdicts("$(X'X)^{-1} = X^{-1} X^{-T}$.") == ["invalid"]

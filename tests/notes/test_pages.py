@@ -8,7 +8,7 @@ import pytest
 
 from derive.document.files.loading import load
 from derive.notes.check import check_notes
-from derive.notes.draft import draft_model
+from derive.notes.draft.model import draft_model
 from derive.terms.errors import UsageError
 
 PAGES = sorted((Path(__file__).parent / "pages").iterdir())
@@ -73,6 +73,42 @@ def test_a_draft_finds_shapes_and_hypotheses(tmp_path):
     (tmp_path / "model.py").write_text(draft)
     notes.write_text(r"$E(y) = X\beta$")
     assert [step.verdict for step in check_notes(notes, load(str(tmp_path / "model.py")))] == ["proved"]
+
+
+def drafted(tmp_path, text):
+    (tmp_path / "notes.md").write_text(text)
+    (tmp_path / "model.py").write_text(draft := draft_model(tmp_path / "notes.md"))
+    return draft, [step.verdict for step in check_notes(tmp_path / "notes.md", load(tmp_path / "model.py"))]
+
+
+def test_a_draft_has_the_properties_that_the_words_give(tmp_path):
+    text = r"The matrix $X$ has full column rank, and $S$ is symmetric. If $S$ is idempotent, stop. $$z = SX'Xb$$"
+    draft, _ = drafted(tmp_path, text)
+    assert "\ndoc.assume(FullColumnRank(X))" in draft
+    assert "Idempotent" not in draft
+
+
+def test_a_guess_that_raises_an_alarm_is_left_as_a_comment(tmp_path):
+    text = r"Let $x \in \mathbb{R}^n$ and $A \in \mathbb{R}^{m \times n}$. $$(Ax)^T = x^TA^T$$"
+    draft, found = drafted(tmp_path, text + "\n\n# One variable\n\n" + r"$$\frac{df}{dx} = 12x^2 - 24x = 12x(x - 2)$$")
+    assert '# x = doc.vector("x", n)  # line 5 fails with it' in draft
+    assert '\nA = doc.matrix("A", m, n)' in draft
+    assert found[0] == "proved"
+    assert not set(found) & set(FLAGS)
+
+
+def test_a_draft_keeps_the_guesses_that_refute_a_slip(tmp_path):
+    assert drafted(tmp_path, "$$(a + b)^2 = a^2 + ab + b^2$$")[1] == ["refuted"]
+
+
+def test_a_draft_runs_though_a_variable_is_named_like_an_operator(tmp_path):
+    draft, _ = drafted(tmp_path, r"$$\text{wage}_i + a = b + c\, exp_i + u_i$$")
+    assert "# exp = " in draft
+
+
+def test_the_values_of_one_example_refute_nothing_in_the_next(verdicts):
+    text = r"An image has $k = 36 \times 64$ pixels. \section{Next} This graph shows $k = 50$ points."
+    assert verdicts(text) == ["assumed", "unread"]
 
 
 SCRAPS = [*"{}()[]$^_&|=,'%0", r"\\", r"\left", r"\right.", r"\dots", r"\sum", r"\frac", r"\sim", r"\hat", r"\text{"]

@@ -3,7 +3,7 @@
 import pytest
 
 from derive.notes.check import check_notes
-from derive.notes.draft import draft_model
+from derive.notes.draft.model import draft_model
 from derive.terms.errors import UsageError
 
 TRUE, FALSE = "(A+B)' = B' + A'", "(AB)' = A'B'"

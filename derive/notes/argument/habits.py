@@ -258,3 +258,10 @@ def is_about_numbers(claim: Claim) -> bool:
     parts = [*claim.left.walk(), *claim.right.walk()]
     transposed = any(part.kind == "sup" and is_transpose(part.args[1]) for part in parts)
     return not transposed and any(OPERATORS.get(part.text) in MOMENTS for part in parts)
+
+
+def compares_values(statement: Statement) -> bool:
+    """As n = 50 or r < p does, where the notes have only set those letters equal to numbers."""
+    letters = [part for part in walk(statement, unfold=True) if isinstance(part, Symbol)]
+    lone = all(side.op == "number" or isinstance(side, Symbol) for side in statement.args)
+    return lone and bool(letters) and all(each.kind == "defined" for each in letters)

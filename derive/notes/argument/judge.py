@@ -323,6 +323,8 @@ class Judge:
         bound = stance.binding and (stance.lasting or self.restated_name() in earlier or not self.evident)
         if (anew or bound or (stance.another and not setting.above)) and (ruling := self.redefined()):
             return ruling
+        if claim.head and setting.inline and habits.compares_values(statement):
+            return self.excused("the values that its letters were given may be those of another example")
         if self.evident:
             return None
         symbol = habits.subject(claim)

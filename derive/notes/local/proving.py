@@ -33,6 +33,7 @@ THOROUGH = 10_000  # for the first problem of a step that no example breaks
 TAKING_IN = 2_000  # for a hypothesis
 MAX_PROBLEMS = 8
 MAX_RETRIES = 2  # with fewer hypotheses, where they have no example together
+_OF_RANK = ("column_rank", "row_rank", "invertible", "definite")
 
 
 class Proof(NamedTuple):
@@ -113,7 +114,22 @@ class Attempt:
             return None
         goal = self.problem.goal
         repeated = any(_same(goal, each) and fact in used.values() for fact, each in self.problem.hypotheses)
-        return Proof([*self.problem.definitions, *used.values()], list(self.granted), repeated or _same(goal, None))
+        granted, reasons = self._unstated()
+        facts = dict.fromkeys([*self.problem.definitions, *used.values(), *reasons])
+        return Proof(list(facts), granted, repeated or _same(goal, None))
+
+    def _unstated(self) -> tuple[list[Statement], list[Fact]]:
+        """What is granted and does not follow from a rank that the text gives; and the lines that give the rest."""
+        ranks = {each: fact for each, fact in self.hypotheses.items() if each.op in _OF_RANK}
+        if not (ranks and self.granted):
+            return list(self.granted), []
+        scope = Scope()
+        for each in ranks:
+            scope.assume(each, budget=TAKING_IN)
+        outcomes = {each: scope.briefly(each, BRIEF) for each in self.granted}
+        shown = {each: outcome.rests_on for each, outcome in outcomes.items() if outcome.verdict == "proved"}
+        reasons = [fact for each, fact in ranks.items() if any(each in rests_on for rests_on in shown.values())]
+        return [each for each in self.granted if each not in shown], reasons
 
     def _leaves_zeros(self, scope: Scope) -> bool:
         """Lines that were never meant to go together can make both sides 0, where neither is so as written."""
@@ -206,10 +222,9 @@ class Prover:
     def inverts_the_design(self, goal: Expr) -> bool:
         """X⁻¹ beside (X′X)⁻¹, unless the text makes X square."""
         inverted = (part.args[0] for part in goal.parts if part.op == "inv")
-        stated = {each.statement.key for each in self.unfolder.facts.hypotheses[-MAX_PROBLEMS:]}
         return any(
             self.evidence.has(each, "tall", self.at, 0)
-            and Expr("property", [each], "invertible").key not in stated
+            and not self.unfolder.was_just_stated(Expr("property", [each], "invertible"))
             and len({size.key for size in self.evidence.sizes(each, self.at)}) != 1
             for each in (inner.args[0] if inner.op == "transpose" else inner for inner in inverted)
             if each.key == "X"

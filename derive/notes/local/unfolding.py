@@ -134,6 +134,9 @@ class Unfolder(Source):
         stated = [self.facts.hypotheses.index(fact) for fact in self.nearby if fact in self.facts.hypotheses]
         return self.facts.digest(), Forms(placed=False).of(self.nearby), *stated
 
+    def was_just_stated(self, statement: Expr) -> bool:
+        return any(fact.statement.key == statement.key for fact in self.facts.hypotheses[-MAX_HYPOTHESES:])
+
     def problems(self, goal: Expr, hypotheses: bool = True) -> Iterator[Problem]:
         start = self.with_derivatives(Problem(goal))
         yield (first := replace(start, goal=plainer(start.goal)))
