@@ -91,13 +91,11 @@ class Editor:
         text = self._saved[request.file] if request.text is None else request.text
         view = View(uri, text, checked, self._server.workspace.position_codec)
         diagnostics = view.diagnostics()
-        if checked.is_partial:
-            # What was said of other steps stands until they are checked again, if their lines have not moved.
-            last, edited = self._views.get(uri), {row.line - 1 for row in checked.rows}
-            if last and last.text.count("\n") == text.count("\n"):
-                diagnostics += [each for each in last.diagnostics() if each.range.start.line not in edited]
-        else:
+        if (lines := checked.only_lines) is None:
             self._views[uri] = view
+        elif (last := self._views.get(uri)) and last.text.count("\n") == text.count("\n"):
+            # What was said of other steps stands until they are checked again, if their lines have not moved.
+            diagnostics += [each for each in last.diagnostics() if each.range.start.line + 1 not in lines]
         self._publish(uri, diagnostics)
 
     def _publish(self, uri: str, diagnostics: list[types.Diagnostic]) -> None:

@@ -58,7 +58,7 @@ def _answer(editing: Editing, request: Request, early: Callable[[Checked], None]
         return editing.proof(request.file, early=early)
     if request.models_changed:
         editing.forget_models()
-    checked = editing.notes(request.file, request.text, with_model=request.may_run_model)
+    checked = editing.notes(request.file, request.text, with_model=request.may_run_model, early=early)
     for row in checked.rows:
         row.tex = None
     return checked
@@ -70,4 +70,5 @@ def _send(answers: BinaryIO, checked: Checked | None) -> None:
 
 
 if __name__ == "__main__":
-    serve()
+    with suppress(BrokenPipeError):  # the editor has gone
+        serve()

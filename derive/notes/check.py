@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
-from operator import itemgetter
 from os import PathLike, fspath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from derive.check.scope import Scope
 from derive.document.items import Item, Theorem
 from derive.notes.argument.context import Context
 from derive.notes.argument.extents import with_proofs_inside
 from derive.notes.argument.following import Argument
-from derive.notes.argument.passages import Part, assumed, learn_words, passages
+from derive.notes.argument.passages import Part, Passage, assumed, learn_words, passages
 from derive.notes.argument.reporting import Reporter
 from derive.notes.inference.declarations import declare
 from derive.notes.inference.names import Meaning, Names
@@ -37,12 +36,23 @@ _DIRECTIVES = "assume, skip, off, on, begin, begin fresh, end, declare, spell an
 _UNOPENED = "this `derive: end` has no `derive: begin`"
 
 
+class Early(NamedTuple):
+    """Who wants the steps down to a line, without waiting for those after it."""
+
+    line: int
+    tell: Callable[[list[NoteStep]], None]
+
+
 def check_notes(
-    path: str | PathLike[str], given: Handout | None = None, text: str | None = None, memory: Memory | None = None
+    path: str | PathLike[str],
+    given: Handout | None = None,
+    text: str | None = None,
+    memory: Memory | None = None,
+    early: Early | None = None,
 ) -> list[NoteStep]:
     """The steps of the notes, in reading order. `text` stands in for what is saved at the path, as an editor has it.
 
-    A `memory` that has been through earlier versions of the notes saves time, if there is no model.
+    With no model, a `memory` that has been through earlier versions of the notes saves time, and `early` is told.
     """
     notes = Notes(fspath(path), text)
     home = given.namespace if given else Namespace()
@@ -56,10 +66,21 @@ def check_notes(
         else:
             notes.memory = memory or notes.memory
             with notes.memory.checking():
-                Follower(reporter, list(_without_a_model(notes, layout))).run()
-        return [step for _, step in sorted(reporter.steps, key=itemgetter(0))]
+                _follow(Follower(reporter, list(_without_a_model(notes, layout))), early)
+        return reporter.in_order()
     finally:
         active.reset(token)
+
+
+def _follow(follower: Follower, early: Early | None) -> None:
+    notes = follower.reporter.notes
+    for part in follower.parts:
+        if early and isinstance(part, Passage):
+            spot = notes.spot(part.formula.start)
+            if spot.file == notes.path and spot.line > early.line:
+                early.tell(follower.reporter.in_order())
+                early = None
+        follower.follow(part)
 
 
 def _with_a_model(notes: Notes, layout: list[Piece], given: Handout | None, home: Namespace) -> Reporter:

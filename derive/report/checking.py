@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ from derive.terms.errors import UsageError
 
 if TYPE_CHECKING:
     from derive.document.files.sources import Chapter, Source
+    from derive.notes.check import Early
     from derive.notes.memory.recalling import Memory
     from derive.notes.results import NoteStep
 
@@ -28,7 +29,7 @@ class Checked:
     is_notes: bool = False
     unchecked: tuple[int, int] = (0, 0)  # formulas and results that the author did not ask us to check
     shapes: dict[str, str] = field(default_factory=dict)  # of a proof file's Python names, for an editor
-    is_partial: bool = False  # it has only the step that was edited
+    only_lines: Container[int] | None = None  # of an early report: the lines that it speaks for
 
     def is_underlined(self, row: Row) -> bool:
         """Notes take each inverse for granted, and much of them is not read: to mark all that would hide the slips."""
@@ -73,7 +74,14 @@ class Checking:
             self._models[file] = source.chapters[0]
         return self._models[file]
 
-    def notes(self, file: str, given: str | None, text: str | None = None, memory: Memory | None = None) -> Checked:
+    def notes(
+        self,
+        file: str,
+        given: str | None,
+        text: str | None = None,
+        memory: Memory | None = None,
+        early: Early | None = None,
+    ) -> Checked:
         """`text` stands in for what is saved."""
         from derive.notes.check import check_notes
 
@@ -84,12 +92,12 @@ class Checking:
                 file, [*rows, Row(file, 0, "error", f"not checked, because of the error in {model.file}")], True
             )
         try:
-            rows += map(self._row, check_notes(file, model.handout if model else None, text, memory))
+            rows += map(self.row_of, check_notes(file, model.handout if model else None, text, memory, early))
         except UsageError as problem:
             rows.append(error_row(file, problem))
         return Checked(file, rows, is_notes=True)
 
-    def _row(self, step: NoteStep) -> Row:
+    def row_of(self, step: NoteStep) -> Row:
         row = Row(
             str(step.file), step.line, step.verdict, step.message, list(step.warnings), step.column, cell=step.cell
         )

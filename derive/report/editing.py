@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from derive.document.files.settings import settings_for
 from derive.document.files.sources import Chapter, Source, edited_source
 from derive.document.reports.rows import Row, row_of
 from derive.document.system.text_files import read_text
+from derive.notes.check import Early
 from derive.notes.memory.recalling import LongMemory
+from derive.notes.results import NoteStep
 from derive.render.notation import Notation
 from derive.report.checking import Checked, Checking, error_row
 from derive.report.fixes import fix_for
@@ -24,19 +27,38 @@ from derive.terms.shapes import dimensions
 FILES_REMEMBERED = 8
 
 
+@dataclass
+class _Remembered:
+    text: str = ""
+    memory: LongMemory = field(default_factory=LongMemory)
+
+
 class Editing:
     def __init__(self) -> None:
         self._session, self._checking = Session(), Checking(typeset=True)
         self.source: Source | None = None  # the latest proof file, once it is checked
-        self._memory_of = lru_cache(FILES_REMEMBERED)(lambda file: LongMemory())
+        self._remembered = lru_cache(FILES_REMEMBERED)(lambda file: _Remembered())
 
     def forget_models(self) -> None:
         self._checking = Checking(typeset=True)
 
-    def notes(self, file: str, text: str, *, with_model: bool) -> Checked:
+    def notes(
+        self, file: str, text: str, *, with_model: bool, early: Callable[[Checked], None] | None = None
+    ) -> Checked:
+        """`early` may get the slips down to the line that was edited, ahead of this report on all."""
+        remembered = self._remembered(file)
+        line, remembered.text = _last_line_edited(remembered.text, text), text
+
+        def tell(steps: list[NoteStep]) -> None:
+            report = Checked(file, [], is_notes=True, only_lines=range(1, line + 1))
+            report.rows = [self._checking.row_of(step) for step in steps if step.verdict == "doubtful"]
+            assert early
+            early(report)
+
         try:
             given = settings_for(Path(file)).given if with_model else None
-            return self._checking.notes(file, given, text, self._memory_of(file))
+            told = Early(line, tell) if early and line else None
+            return self._checking.notes(file, given, text, remembered.memory, told)
         except UsageError as problem:
             return Checked(file, [error_row(file, problem)], is_notes=True)
 
@@ -46,7 +68,8 @@ class Editing:
         """`early` may get a report on the step that was edited, ahead of this one on all."""
 
         def tell(findings: list[Finding]) -> None:
-            early(Checked(file, list(map(_placed, findings)), is_partial=True))
+            rows = list(map(_placed, findings))
+            early(Checked(file, rows, only_lines={row.line for row in rows}))
 
         self.source = None
         try:
@@ -61,6 +84,13 @@ class Editing:
             if finding.repairs and row.file == file:
                 row.repair = fix_for(finding, lines, chapter.names)
         return Checked(file, rows, unchecked=source.unchecked, shapes=_shapes(chapter))
+
+
+def _last_line_edited(old: str, new: str) -> int:
+    """0 if none was, or if the lines after it have moved."""
+    before, after = old.split("\n"), new.split("\n")
+    pairs = zip(before, after, strict=True) if old and len(before) == len(after) else ()
+    return max((number for number, (one, other) in enumerate(pairs, 1) if one != other), default=0)
 
 
 def _placed(finding: Finding) -> Row:

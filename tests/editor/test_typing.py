@@ -8,7 +8,9 @@ import pytest
 from derive.check.cancelling import Cancelled, cancelled_when
 from derive.notes.check import check_notes
 from derive.notes.memory.recalling import CHECKS_KEPT, LongMemory
+from derive.report.editing import Editing
 from derive.terms.errors import UsageError
+from tests.notes.test_no_model_notation import PROVED
 
 NOTES = r"""\newcommand{\tr}{\mathrm{tr}}
 \section{Least squares}
@@ -123,3 +125,23 @@ def test_old_versions_are_forgotten():
         steps(f"Let $a = {number} b$. Then $2 a = {2 * number} b$.", memory)
         sizes.append(memory.size())
     assert sizes[0] < sizes[CHECKS_KEPT + 1] == sizes[-1]
+
+
+@pytest.mark.parametrize("text", PROVED[::4])
+def test_nothing_is_worked_on_again_in_notes_that_are_as_they_were(text):
+    memory, text = LongMemory(), text + " $$b = (X'X)^{-1}X'y$$ $$X'Xb = X'y$$"
+    steps(text, memory)
+    before = memory.worked
+    assert steps(text, memory) == steps(text)
+    assert memory.worked == before
+
+
+def test_the_slips_down_to_the_edited_line_are_told_early():
+    editing, told, text = Editing(), [], NOTES.replace("+ 2 u'v", "+ 3 u'v")
+    for version in (NOTES, text):
+        whole = editing.notes("typed.tex", version, with_model=False, early=told.append)
+    (early,) = told
+    slips = [row for row in whole.rows if whole.is_underlined(row)]
+    assert early.only_lines == range(1, 12)
+    assert early.rows == [row for row in slips if row.line <= 11] != slips
+    assert early.rows[-1].line == 11

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import itemgetter
 
 from derive.check.cancelling import stop_if_cancelled
 from derive.check.limits import TOO_LARGE, refusal
@@ -50,6 +51,9 @@ class Reporter(Written):
     @property
     def faulty(self) -> dict[int, NoteStep]:
         return {at: step for at, step in self.steps if step.verdict in ("refuted", "invalid")}
+
+    def in_order(self) -> list[NoteStep]:
+        return [step for _, step in sorted(self.steps, key=itemgetter(0))]
 
     def line(self, at: int) -> int:
         return self.notes.spot(self.notes.offset(at)).line

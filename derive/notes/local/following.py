@@ -43,20 +43,23 @@ class Follower:
 
     def run(self) -> None:
         for part in self.parts:
-            if isinstance(part, Passage) and not part.skipped:
-                with self.reporter.guarding(part.formula.start):
-                    self.formula(part)
-            elif isinstance(part, Gap):
-                self.reporter.report(part.at, Ruling("unread", f"Not read: {part.cause}."))
-            elif isinstance(part, Heading):
-                self.previous = []
-                self.facts.end(lambda fact: not fact.lasting)
-            elif isinstance(part, Break):
-                self.release()
-            elif isinstance(part, Begin) or (isinstance(part, Directive) and part.words.startswith("begin")):
-                self.begin(part.kind if isinstance(part, Begin) else "example")
-            elif self.blocks and (isinstance(part, End) or (isinstance(part, Directive) and part.words == "end")):
-                self.end()
+            self.follow(part)
+
+    def follow(self, part: Part) -> None:
+        if isinstance(part, Passage) and not part.skipped:
+            with self.reporter.guarding(part.formula.start):
+                self.formula(part)
+        elif isinstance(part, Gap):
+            self.reporter.report(part.at, Ruling("unread", f"Not read: {part.cause}."))
+        elif isinstance(part, Heading):
+            self.previous = []
+            self.facts.end(lambda fact: not fact.lasting)
+        elif isinstance(part, Break):
+            self.release()
+        elif isinstance(part, Begin) or (isinstance(part, Directive) and part.words.startswith("begin")):
+            self.begin(part.kind if isinstance(part, Begin) else "example")
+        elif self.blocks and (isinstance(part, End) or (isinstance(part, Directive) and part.words == "end")):
+            self.end()
 
     def release(self) -> None:
         """A case is over, and with it the equations that were stated in it."""
