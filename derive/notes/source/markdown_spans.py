@@ -20,6 +20,7 @@ _LOOKAHEAD = 2000  # characters in which the dollars after a doubtful one are co
 _EVALUATED = r"`(?:r|\{(?:r|python|julia|ojs)\})[ #][^`]{1,500}`|\{(?:eval|glue[:a-z]*)\}`[^`\n]*`|\{\{<[^\n]*?>\}\}"
 _ENVIRONMENTS = "|".join(sorted({*DISPLAYS, *INNER, "math"}))
 _SPAN = re.compile(
+    rf"(?=[{RAW}{MATH}<%\n${{`\\(!^\[\]]|http)(?:"  # how each begins, which spares trying them all at every letter
     rf"(?P<block>[{RAW}{MATH}][^{BLOCK_END}]*{BLOCK_END})|(?P<comment><!--)|(?P<directive>%\s*derive:.*)"
     r"|(?P<blank>\n(?=[ \t]*\n))|(?P<github>\$`(?!r |\{)[^`]{1,5000}`\$)|(?P<escaped>\{\{\{<[^\n]*?>\}\}\})"
     rf"|(?P<evaluated>{_EVALUATED}|\{{%\s*include[^\n]*?%\}})"
@@ -28,7 +29,7 @@ _SPAN = re.compile(
     rf"|(?P<math>\$\$?|\\{{1,2}}[\[(]|\\begin\s*\{{(?:{_ENVIRONMENTS})\*?\}})"
     rf"|(?P<verbatim><(?:script|style|pre|code|textarea)\b[^<>]*>|\\begin\{{(?:{VERBATIM})\}})"
     r"|(?P<tag></?[a-zA-Z][a-zA-Z0-9]*(?:\s(?:\"[^\"\n]*\"|[^<>$\"]){0,500})?/?>)"
-    r"|(?P<link>(?<=\])\((?:https?:|[./#])?[^()\s$]*\)|https?://[^\s<>\[\]{}]+)|(?P<bracket>[!^]?\[|\])|\\.|`+"
+    r"|(?P<link>(?<=\])\((?:https?:|[./#])?[^()\s$]*\)|https?://[^\s<>\[\]{}]+)|(?P<bracket>[!^]?\[|\])|\\.|`+)"
 )
 _IN_MATH = re.compile(rf"{_EVALUATED}|\\(?:begin|end)\s*\{{[a-zA-Z*]+\}}|\\\\[\])]|\\.|\$\$|[${{}}]|\n[ \t>]*\n", re.S)
 _NOT_MATH = re.compile(
