@@ -28,7 +28,7 @@ _TRIALS = (
 KINDS_OF_EXAMPLE = len(_TRIALS)
 _SMALLEST = Trial("plain", 0, 1)  # where equations are hard to meet
 _ONE_EXAMPLE = 4_000
-_ONE_EVALUATION = 5_000
+_ONE_EVALUATION = 15_000
 _DRAWS = 4
 _OPEN = ("invertible", "ne", "gt", "ge", "lt", "le", "symmetric", "definite", "semidefinite")
 

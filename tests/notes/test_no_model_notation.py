@@ -1,11 +1,16 @@
 """Notes with no model: notation that goes without saying, and its near misses."""
 
 # ruff: noqa: E501
+import re
+
 import pytest
 
 from tests.notes.test_no_model import checked
 
 PROVED = [
+    r"$$\frac{\Gamma(\alpha+1)}{\Gamma(\alpha)} = \alpha$$",
+    r"Let $\Omega^{-1} = P'P$. $$(PX)'(PX) = X'\Omega^{-1}X$$",
+    r"Take noises, with $u$ and $v$ uncorrelated. $$Var(u + v) = Var(u) + Var(v)$$",
     r"Observe $x_1, \dots, x_n$. $$\sum_i x_i = n \bar x$$",
     r"$$\frac1n \sum_{i=1}^n (x_i - \bar x)(y_i - \bar y) = \overline{xy} - \bar x \bar y$$",
     r"$$\sum_{t=1}^T (x_{it} - \bar x_i) = 0$$",
@@ -78,6 +83,25 @@ NOT_PROVED = [
     r"Let $x_i$ be random. $$E[\bar x u] = \bar x E[u]$$",
     r"Suppose $\frac1n X'X \to_p Q$. $$(X'X/n)^{-1} (X'e/n) \to_p 0$$",
 ]  # fmt: skip
+RIGHT_OR_SLIPPED = [
+    r"For a Bernoulli variable $X \sim \text{Bernoulli}(p)$, $$\mathrm{Var}(X) = «p(1-p)¦p(1+p)»$$",
+    r"Let $Y \sim \text{Poisson}(\lambda)$. $$E[Y^2] = «\lambda + \lambda^2¦\lambda - \lambda^2»$$",
+    r"$$\ell(\theta) = \sum_{i=1}^n y_i \log \sigma(\theta^T x_i) + (1-y_i)\log(1-\sigma(\theta^T x_i))$$ where $\sigma(z) = 1/(1+e^{-z})$. Then $$\nabla_\theta \ell(\theta) = \sum_{i=1}^n (y_i «-¦+» \sigma(\theta^T x_i)) x_i$$",
+    r"$$\bar R^2 = 1 - \frac{RSS/(n-k)}{TSS/(n-1)}$$ With $R^2 = 1 - RSS/TSS$, $$\bar R^2 = 1 - «\frac{n-1}{n-k}¦\frac{n-k}{n-1}»(1-R^2)$$",
+    r"$$\mathrm{Cov}(aX + b, cY + d) = «ac¦a^2c»\,\mathrm{Cov}(X, Y)$$",
+    r"$$\mathrm{Var}\left(\sum_{i=1}^n a_i X_i\right) = \sum_{i=1}^n\sum_{j=1}^n «a_i a_j¦a_i a_i» \mathrm{Cov}(X_i, X_j)$$",
+    r"$$M_X(t) = e^{\mu t + \sigma^2t^2/2}$$ $$M_X'(t) = (\mu + «\sigma^2 t¦\sigma^2 t^2») e^{\mu t + \sigma^2 t^2/2}$$",
+    r"$$\binom{n}{y}\pi^y(1-\pi)^{n-y} = \exp\left\{y\log\frac{\pi}{1-\pi} «+¦-» n\log(1-\pi) + \log\binom ny\right\}$$",
+    r"Let $w_i = (x_i - \bar x)/\sum_j (x_j - \bar x)^2$. $$\sum_i w_i x_i = «1¦0»$$",
+    r"$$\frac{d}{dx}\log\Phi(x) = «\frac{\phi(x)}{\Phi(x)}¦\frac{\Phi(x)}{\phi(x)}»$$",
+    r"$$x^TAx = \sum_{i=1}^n\sum_{j=1}^n «A_{ij}x_ix_j¦A_{ij}x_ix_i»$$",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("version", "verdict"), [(r"\1", "proved"), (r"\2", "doubtful")])
+@pytest.mark.parametrize("text", RIGHT_OR_SLIPPED)
+def test_a_step_is_proved_and_its_slip_doubted(text, version, verdict):
+    assert checked(re.sub("«(.*)¦(.*)»", version, text))[-1].verdict == verdict
 
 
 @pytest.mark.parametrize("text", PROVED)

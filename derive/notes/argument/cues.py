@@ -55,7 +55,22 @@ _DENIES = _words(
     r"tempt\w+|approximate\w*|asymptotic\w*|up to|(?:ignor|neglect|omitt?|dropp?|discard)(?:ing|e|s)?"
 )
 _CALLED_FALSE = re.compile(
-    r"[\s,]*(?:which )?(?:is (?:\w+ )?(?:false|wrong|not (?:\w+ )?(?:true|valid|correct))|(?:does|need) not hold)\b"
+    r"[\s,]*(?:which )?(?:is (?:\w+ )?(?:false|wrong|violated|not (?:\w+ )?(?:true|valid|correct|met|satisfied))|"
+    r"(?:does|need) not hold|no longer holds|fails)\b"
+)
+_GIVEN_UP = re.compile(
+    r"\b(?:no longer|without|rather than|instead of|drop(?:ping)?|relax(?:ing)?)"
+    r"(?: (?:assum|requir|impos)\w+| the (?:assumption|condition|hypothesis))?(?: that)?[\s:]*$",
+    re.I,
+)
+_LEFT_OPEN = re.compile(
+    r"\b(?:unless|whether(?: or not)?|either|neither|nor|on average|in expectation|for large [§\w]+|ideally|possibly|"
+    r"sometimes|reject|(?:would like|hope|wish|(?:may|might|can) happen)(?: that)?)[\s,]*$|¶ or $",
+    re.I,
+)
+_LEFT_OPEN_AFTER = re.compile(
+    r"\s*(?:\?|or\s*$|(?:holds )?(?:only )?(?:asymptotically|approximately|in large samples|up to|otherwise)\b|"
+    r"is (?:called|said to be) (?:symmetric|idempotent|orthogonal)|with probability (?!(?:one|1)\b))"
 )
 _AFTERWARDS = re.compile(
     rf"[\s,(]*(?:(?:which |this )?(?:holds|is true|is valid),? )?(?:only |exactly |precisely |even )?"
@@ -119,6 +134,7 @@ class Stance(NamedTuple):
     hedged: str | None = None  # why its failure would show nothing
     conditional: bool = False  # that is only a condition in words, which excuses no evident slip
     denied: bool = False  # the sentence may not be asserting it
+    withdrawn: bool = False  # more than that: it says that it does not hold, or is no longer assumed
     null: bool = False  # the only condition on it is the null hypothesis
     drawn: bool = False  # the words lead to it from the statement before
     passing: bool = False  # what it supposes is for its sentence alone
@@ -151,6 +167,7 @@ def stance(sentence: str, after: str = "") -> Stance:
     narrows = _NARROWS.search(sentence) and not _INTRODUCES.fullmatch(sentence)
     condition = "the sentence makes an assumption in words" if assumes else "the sentence is about a special case"
     conditions = {word.lower() for word in _SUPPOSES.findall(f"{sentence} {_END.split(after)[0]}")}
+    withdrawn = bool(_CALLED_FALSE.match(after) or _GIVEN_UP.search(sentence[-60:]))
     return Stance(
         imposed=bool(_IMPOSES.search(own)),
         supposed=bool(_SUPPOSES.search(own)),
@@ -164,7 +181,10 @@ def stance(sentence: str, after: str = "") -> Stance:
         residual="residual" in sentence.lower(),
         hedged=condition if assumes or narrows else unasserted,
         conditional=not unasserted,
-        denied=bool(_CALLED_FALSE.match(after))
+        withdrawn=withdrawn,
+        denied=withdrawn
+        or bool(_LEFT_OPEN.search(sentence[-40:]) or _LEFT_OPEN_AFTER.match(after))
+        or {"were", "would"} <= set(sentence.split())
         or any(word not in ("would", "were") for word in _DENIES.findall(since[-80:])),
         null=conditions == {"under", "null hypothesis"},
         drawn=bool(_DRAWS.search(since)) and not _SUPPOSES.search(since),

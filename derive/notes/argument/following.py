@@ -6,7 +6,7 @@ import re
 from collections.abc import Container
 
 from derive.check.scope import Scope
-from derive.notes.argument import cues, departures, habits
+from derive.notes.argument import cues, departures, habits, retractions
 from derive.notes.argument.context import Context, Line, mentioned
 from derive.notes.argument.extents import ILLUSTRATIONS, Extents
 from derive.notes.argument.hints import hints_in
@@ -40,6 +40,7 @@ class Argument:
         self.unread: set[int] = set()  # the signs of claims that the model gives no reading
         self.disputed: set[int] = set()  # the formulas in which a result defines a name that a slip then has
         self._announced: dict[Meaning, int] = {}  # the names that a result defines, each with its formula
+        self._passages: list[Passage] = []
         self._chain: list[Row] = []
         self._previous: Row | None = None
         self._interrupted: list[Row | None] = []  # the equation before each open block
@@ -59,6 +60,7 @@ class Argument:
                     passing = stance.supposed or not part.formula.display
                     self.definitions.collect(number, part.clauses, passing, stance.binding, starts[-1])
                 self.context.states_null |= any(clause.label == "H" for clause in part.clauses)
+                self._passages.append(part)
                 number += 1
 
     def follow(self, part: Part) -> None:
@@ -104,6 +106,7 @@ class Argument:
             return
         with self.reporter.guarding(formula.start):
             self._note_chance(passage)
+            self._take_back(passage)
             found = claims(self.names, passage.clauses) if passage.states else []
             if found:
                 self._claims(passage, found)
@@ -131,6 +134,25 @@ class Argument:
                     else:
                         self.context.random.pop(symbol, None)
 
+    def _take_back(self, passage: Passage) -> None:
+        context, said = self.context, retractions.retraction(passage)
+        if retractions.turns_to_another_case(passage.sentence):
+            departs = retractions.departure(passage.sentence) or retractions.is_under_the_alternative(passage)
+            context.lapse([line for line in context.hypotheses if departs or habits.is_special_value(line.statement)])
+        for symbol in _named_by(passage.clauses[0].sides[0].syntax, self.names) if said and passage.clauses else ():
+            about = [line for line in context.hypotheses if symbol in line.statement.symbols]
+            alone = [line for line in about if mentioned(line.statement) in ([], [symbol])]
+            context.lapse(about if said == "dependent" else alone)
+            if said == "arbitrary" and symbol.kind == "defined":
+                line = self.notes.spot(passage.formula.start).line
+                context.superseded.setdefault(symbol, f"line {line} lets {symbol} be arbitrary")
+
+    def _is_meant_in_full(self, passage: Passage, statement: Statement, stance: cues.Stance) -> bool:
+        if stance.denied or not (indices := {str(index) for index in statement.indices}):
+            return not stance.denied
+        restricted = retractions.restricted_indices(self._passages, self.definitions.now)
+        return indices.isdisjoint(restricted) and not retractions.is_for_some(passage)
+
     def _term(self, passage: Passage) -> None:
         """A term in prose matters only where the words say or assume something of it."""
         stance, after = cues.stance(passage.sentence), passage.formula.after
@@ -145,7 +167,8 @@ class Argument:
         at, term = passage.formula.start, terms[0]
         line = self.notes.spot(at).line
         if (statement := _with_properties(terms, stated)) is not None:
-            may_assume = stance.supposed or letting or stance.binding or getattr(term, "kind", "") == "constant"
+            plain = getattr(term, "kind", "") == "constant" and not retractions.is_conditional(after)
+            may_assume = stance.supposed or letting or stance.binding or plain
             self.report(at, self._property(statement, line, stance, may_assume=may_assume))
         elif (letting and term.args) or (
             stance.supposed and (cues.describes(after) or term.args or not self.extents.announced)
@@ -156,7 +179,7 @@ class Argument:
         outcome = self.context.prove(statement)
         if outcome.verdict == "proved":
             return Ruling("proved", "", outcome.warnings)
-        if not may_assume:
+        if not may_assume or stance.denied:
             return Ruling("unread", f"It was not proved that {statement}, and words are never refuted.")
         self.context.suppose(Line(statement, line, True, self.extents.here(stance, inline=True)))
         return Ruling("assumed", f"Taken as a hypothesis: {statement}.")
@@ -181,6 +204,9 @@ class Argument:
             ruling = self._ruling(passage, claim, judge)
             if ruling is None:
                 continue
+            if claim.statement is not None and not self._is_meant_in_full(passage, claim.statement, setting.stance):
+                same = [line for line in self.context.hypotheses if line.statement is claim.statement]
+                self.context.lapse([line for line in same if setting.stance.withdrawn or line not in standing])
             if ruling.verdict == "unread" and (claim.trouble or (foreign and arrows)):
                 self.unread.add(claim.at)
             if judge.slip and claim.statement is not None:

@@ -265,3 +265,8 @@ def compares_values(statement: Statement) -> bool:
     letters = [part for part in walk(statement, unfold=True) if isinstance(part, Symbol)]
     lone = all(side.op == "number" or isinstance(side, Symbol) for side in statement.args)
     return lone and bool(letters) and all(each.kind == "defined" for each in letters)
+
+
+def is_special_value(statement: Statement) -> bool:
+    """As β = 0 is."""
+    return statement.op == "eq" and isinstance(statement.args[0], Symbol) and is_constant(statement.args[1])

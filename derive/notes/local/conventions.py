@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from derive.notes.local.expressions import Expr, less, moment, name, number, shift_of
+from derive.notes.local.expressions import Expr, joined, less, moment, name, number, shift_of
 
 _PROBABILITIES = ("p", "P", "Pr", "bb:P")
 _COUNTS = ("n", "N", "T")
@@ -16,7 +16,12 @@ def usual_meaning(part: Expr, goal: Expr, sample_sizes: Mapping[str, Expr]) -> E
     if part.op == "call" and part.args[0].key == "bar:":
         return _sample_mean(part.args[1], sample_sizes)
     if part.op == "call":
-        return _by_its_complement(part, goal) or _by_joint_densities(part, goal) or _known_function(part)
+        return (
+            _by_its_complement(part, goal)
+            or _by_joint_densities(part, goal)
+            or _known_function(part)
+            or _one_less(part, goal)
+        )
     if part.op == "name" and part.text.startswith("bar:"):
         return _mean_of_summed(part, goal) or _mean_of_letter(part, goal, sample_sizes)
     return _moment(part, goal) or _difference(part)
@@ -46,6 +51,16 @@ def _known_function(call: Expr) -> Expr | None:
     if word == "logit":
         return Expr("apply", [Expr("div", (term, less(number(1), term)))], "log")
     return Expr("sqrt", [moment("var", term)]) if word == "sd" else None
+
+
+def _one_less(call: Expr, goal: Expr) -> Expr | None:
+    """Γ(a + 1) is a Γ(a), where the step has that too."""
+    term = call.args[-1]
+    if call.args[0].key != "Gamma" or len(call.args) != 2 or term.op != "add":
+        return None
+    lower = joined("add", [each for each in term.args if each.key != number(1).key])
+    other = call.with_arg(1, lower)
+    return Expr("mul", (lower, other)) if len(lower.terms) == len(term.args) - 1 and other.key in goal.keys else None
 
 
 def _normal_density(point: Expr, mean: Expr, variance: Expr) -> Expr | None:

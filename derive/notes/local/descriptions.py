@@ -65,7 +65,7 @@ _MOMENTS = re.compile(
 )
 _LETTERS_OF_ONES = ("e", "i", "j", "l", "ell")  # which some call a unit vector too
 _ACROSS = re.compile(r" ?(?:across|over|between|within|for different)")
-_OBJECT = re.compile(r"\b(?:of|to|in|with|by|from|on|between)\s*$")
+_OBJECT = re.compile(rf"\b(?:of|to|in|with|by|from|on|between|(?:product|sum|difference) of {_FORMULA} and)\s*$")
 _ADJECTIVE_MEANS = {
     "symmetric": r"(?<![\w-])(?<!block )(?<!skew )(?<!cross )"
     r"(?:symmetric|diagonal|(?:co)?variance|correlation|semi-?definite|orthogonal projection)",
@@ -114,6 +114,9 @@ class Descriptions:
         """Of "X and Y are independent", and of a sample."""
         passage = self.passages[number]
         before, after = self.around(number)
+        if re.search(r"\bwith\s*$", before):
+            after, verbless = re.subn(rf"^(?:(?:,|and|, and) {_FORMULA}\s*)*(?={_SAMPLE})", r"\g<0>are ", after)
+            before = "" if verbless else before
         said = _INDEPENDENT.match(after) or _INDEPENDENT_BEFORE.search(before) or _ADVERB.match(after)
         if (other := _INDEPENDENT_OF.match(after)) and not _OBJECT.search(before):
             pair = [self.subject(each) for each in (number, int(other["other"]))]

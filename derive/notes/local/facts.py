@@ -27,6 +27,7 @@ class Fact(Stated):
     thought: int | None = None  # the sentence that it ends with, if it does
     lasting: bool = False  # it outlives its section
     supposed: bool = False
+    in_a_case: bool = False  # its sentence names one, as in "under the null"
     checked: bool = False
     ahead: bool = False  # the sentence of the step gives it later
     rests_on: frozenset[Fact] = frozenset()

@@ -107,3 +107,8 @@ def uncorrelated_sample(statement: Expr) -> Expr | None:
     sample = Expr("independent", [first], "uncorrelated")
     alike = first.text == second.text and first.key != second.key and len(second.args) == 1
     return sample if alike and general_member(sample) and second.args[0].key in INDICES else None
+
+
+def have_a_letter(one: Expr, other: Expr) -> bool:
+    """Whether both sums run over the members of one letter."""
+    return not members_of(one, one.args[1].key).isdisjoint(members_of(other, other.args[1].key))

@@ -18,6 +18,7 @@ from derive.notes.syntax.spellings import GREEK
 MAX_TRIES = 40
 _KEPT = 4096
 _LAYOUTS: dict[str, Costs] = {"block": (FIRM, 0.5, FIRM, 0), "derivative": (FIRM, 0, FIRM, 0.5)}
+_COUNTS = frozenset("nNTpkKmMdqrhBGJ")  # and bandwidths: any other divisor may be random
 _PROGRESS = 0.2  # what a try gains for each part that fits before one does not
 _OF_MATRICES = ("det", "tr", "rank", "exp")
 _CHANCE = frozenset(("moment", "dist", "independent"))
@@ -194,7 +195,10 @@ def chance(
             return any(evidence.is_random(each, at) and each.key not in given for each in arguments) or (
                 atom.key not in outside and any(each.key not in given and not _is_parameter(each) for each in arguments)
             )
-        fixed = _is_parameter(atom) or kinds.get(atom.key) == MATRIX or evidence.has(atom, "number", at, 0)
+        fixed = _is_parameter(atom) or (atom.key == "d" and "c" in atoms)
+        fixed = (
+            fixed or kinds.get(atom.key) == MATRIX or (atom.letter in _COUNTS and evidence.has(atom, "number", at, 0))
+        )
         return not (atom.key in outside or fixed or evidence.has(atom, "fixed", at))
 
     random = {key for key, atom in atoms.items() if is_random(atom)}

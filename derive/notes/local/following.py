@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
-from derive.notes.argument import cues
+from derive.notes.argument import cues, retractions
 from derive.notes.argument.extents import ILLUSTRATIONS, STATEMENTS
 from derive.notes.argument.passages import Part, Passage, stance_of
 from derive.notes.argument.reporting import Reporter
 from derive.notes.argument.rows import Ruling
-from derive.notes.local.expressions import Expr
+from derive.notes.local.expressions import INDICES, Expr
 from derive.notes.local.facts import Fact, Facts, as_definition
 from derive.notes.local.fitting import is_about_chance
 from derive.notes.local.judging import Judge
@@ -19,13 +20,15 @@ from derive.notes.local.links import Link, is_range
 from derive.notes.local.roles import Setting
 from derive.notes.local.slips import Slip
 from derive.notes.local.survey import Survey
+from derive.notes.local.withdrawals import is_special, withdrawn_by
 from derive.notes.local.wording import Wording
 from derive.notes.source.blocks import ASIDE
 from derive.notes.source.structure import Begin, Break, Directive, End, Gap, Heading
 
 _REASON = re.compile(r"\b(?:where|with|since|because|as|using|that|used?|and)\b[^.]{0,40}$")
-_CONSEQUENCE = re.compile(r"\b(?:so|thus|hence|therefore|then|follows|implies|get|obtain|find|see|gives?)\b")
+_CONSEQUENCE = re.compile(r"\b(?:so|thus|hence|therefore|then|follows|implies|get|obtain|find|see|gives?|that is)\b")
 _ANNOUNCES = re.compile(r"\b(?:to (?:show|prove|verify|check)|(?:show|prove|verify|claim) that|whether)\b[^¶]*$", re.I)
+_USING = re.compile(r"\W*(?:With|Using)\b[^.]*¶\s*,\s*$")  # the display is what comes of it
 _CONDITION = re.compile(r"\b(?:if|for|when)\s*$")
 MAX_AHEAD = 6  # formulas that the rest of a sentence is looked for in
 
@@ -92,6 +95,9 @@ class Follower:
             self.previous = [fact for fact in self.previous if fact.thought is None]
         if cues.releases(formula.before) and "caption" not in self.blocks:
             self.release()
+        if is_over := withdrawn_by(passage, links, self.survey.subjects.get(passage)):
+            self.facts.end(is_over)
+            self.previous = list(filterfalse(is_over, self.previous))
         if factors := {each.key for each, _ in self.survey.factors[passage]}:
             self.facts.end(lambda fact: fact.defines is not None and fact.defines.key in factors)
         for fact in self.properties(passage):
@@ -126,7 +132,12 @@ class Follower:
     def fact(self, passage: Passage, statement: Expr, at: int, stance: cues.Stance) -> Fact:
         fact = Fact(statement, self.reporter.line(at), depth=len(self.blocks), supposed=stance.supposed)
         thought = passage.thought if stance.passing and stance.supposed else None
-        return replace(fact, section=self.survey.positions[passage].section, thought=thought)
+        return replace(
+            fact,
+            section=self.survey.positions[passage].section,
+            thought=thought,
+            in_a_case=retractions.opens_a_case(passage.sentence),
+        )
 
     def setting(self, passage: Passage, link: Link) -> Setting:
         at, introduced = self.survey.positions[passage], self.survey.introduced
@@ -136,6 +147,10 @@ class Follower:
         )
         if announced := not marked and bool(_ANNOUNCES.search(passage.sentence)):
             stance = stance._replace(imposed=False, supposed=False)
+        if passage.formula.display and _USING.match(passage.sentence):
+            stance = stance._replace(binding=False)
+        if not marked and _is_incidental(passage, link):
+            stance = stance._replace(supposed=True, passing=True)
         kinds = [kind for kind in self.blocks if kind in (*STATEMENTS, "proof")]
         following = passage.clauses[passage.clauses.index(link.clause) + 1 :][:1]
         keys = link.statement.keys if link.statement else ()
@@ -146,7 +161,7 @@ class Follower:
             self.previous,
             inline=not passage.formula.display,
             announced=kinds[-1:] in (["result"], ["corollary"]) or announced,
-            qualified=not marked and _is_qualified(passage, link),
+            qualified=not marked and (_is_qualified(passage, link) or self.is_of_some_members(passage, link)),
             explained=bool(re.match(r"\W*where § ?(?:and|,)", passage.formula.onward)),
             premise=not link.clause.arrow and any(each.arrow for each in following),
             marked=marked,
@@ -155,10 +170,20 @@ class Follower:
             wanted=self.wanted is None or link.sign.at in self.wanted,
         )
 
+    def is_of_some_members(self, passage: Passage, link: Link) -> bool:
+        if not (link.head and link.left and (indices := link.left.letters & INDICES)):
+            return False
+        if link.right and not link.right.atoms and "moment" not in link.left.ops and retractions.is_for_some(passage):
+            return True
+        number = self.survey.positions[passage].formula
+        return not indices.isdisjoint(retractions.restricted_indices(self.survey.passages, number))
+
     def properties(self, passage: Passage) -> Iterator[Fact]:
         statements = self.survey.properties[passage]
         marked = passage.mark(passage.formula.start) == "assume"
         stance = cues.stance(passage.sentence) if statements and not marked else cues.Stance()
+        if statements and not (marked or stance.lasting) and retractions.is_conditional(passage.formula.onward):
+            stance = stance._replace(supposed=True, passing=True)
         for statement in () if stance.denied else statements:
             fact = self.fact(passage, statement, passage.formula.start, stance)
             if statement.op == "independent":
@@ -172,6 +197,7 @@ class Follower:
     def reasons(self, passage: Passage) -> Iterator[Fact]:
         """What the rest of its sentence gives as a reason, or as the meaning of a letter."""
         start = self.survey.positions[passage].formula + 1
+        own = {link.left.key for link in self.survey.links[passage] if link.head and link.left}
         for distance, later in enumerate(self.survey.passages[start : start + MAX_AHEAD]):
             words = later.formula.before
             joined = (
@@ -188,11 +214,20 @@ class Follower:
             yield from self.properties(later)
             for link in self.survey.links[later]:
                 if link.head and (statement := link.statement) and statement.text == "eq":
+                    if statement.args[0].key in own:
+                        continue  # it says the step again, and is no reason for it
                     fact = Fact(statement, self.reporter.line(link.sign.at), ahead=True)
                     if defined := as_definition(statement):
                         yield replace(fact, defines=defined[0], bodies=[defined[1]])
                     elif not later.formula.display or is_about_chance(statement):
                         yield fact
+
+
+def _is_incidental(passage: Passage, link: Link) -> bool:
+    """A value that prose mentions in passing."""
+    valued = link.statement and is_special(link.statement) and link.left and link.left.op == "name"
+    named = re.match(r"\s*(?:means|corresponds|indicates|gives)\b", passage.formula.after)
+    return bool(valued and not passage.formula.display and (named or not retractions.is_kept_in_mind(passage.sentence)))
 
 
 def _is_qualified(passage: Passage, link: Link) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derive.notes.local.expressions import INDICES, Expr, joined, less, number
-from derive.notes.local.families import members_of
+from derive.notes.local.families import have_a_letter
 
 _COUNTS = ("n", "N", "T")
 _DENSITIES = ("p", "q", "P", "pi")
@@ -26,7 +26,7 @@ def plainer(statement: Expr) -> Expr:
         part = part.with_args((*[arg.rewritten(change) for arg in part.operands], *part.args[len(part.operands) :]))
         if part.op == "sum" and part.args[2:]:
             ends = [
-                each.args[2:] for each in totals if each.args[1].key == part.args[1].key or _have_a_letter(each, part)
+                each.args[2:] for each in totals if each.args[1].key == part.args[1].key or have_a_letter(each, part)
             ]
             return _geometric(part) or _counted_from_one(part, ends, statement) or _with_ends_apart(part, ends)
         return _as_integral(_in_the_event(part), integrals) if part.op == "moment" else part
@@ -70,11 +70,6 @@ def _geometric(total: Expr) -> Expr | None:
     start = [Expr("power", (ratio, first))] * (not first.is_zero)
     constant = joined("mul", [*(each for each in term.factors if each is not varying[0]), *start])
     return Expr("div", (constant, less(number(1), ratio)))
-
-
-def _have_a_letter(one: Expr, other: Expr) -> bool:
-    """Whether both sums run over the members of one letter."""
-    return not members_of(one, one.args[1].key).isdisjoint(members_of(other, other.args[1].key))
 
 
 def _counted_from_one(total: Expr, ends: Sequence[tuple[Expr, ...]], statement: Expr) -> Expr | None:

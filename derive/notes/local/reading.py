@@ -381,7 +381,7 @@ class Reader:
             return None
         inner = group.args[0]
         primes = flat(head.args[1]) if head.kind == "sup" else ""
-        if set(primes) == {"'"} and inner.kind == "name" and flat(letter) in self.usage.called:
+        if set(primes) == {"'"} and inner.kind == "name" and flat(head.args[0]) in self.usage.called:
             if not (lower := self.call(head.args[0], (group,))):
                 return None
             found = lower[0]

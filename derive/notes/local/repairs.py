@@ -140,8 +140,9 @@ class Repairer:
         rarest = sorted(names.values(), key=lambda atom: counts[atom.key] or MAX_SLIPS)
         others = [*rarest[:MAX_OTHERS], *(each for each in rarest[MAX_OTHERS:] if each.key in usual.SIZES)]
         indices = {each.key: each for atom in goal.atoms for each in atom.args if each.key in INDICES}
-        # Sides that have the same free indices need none changed.
+        # Sides that have the same free indices need none changed, except under a double sum.
         loose = (goal.args[0].letters ^ goal.args[-1].letters) & INDICES and not is_about_chance(self.goal)
+        loose = loose or any(part.op == "sum" and part.args[0].op == "sum" for part in goal.parts)
         letters = Letters(
             reading.kinds, others, frozenset(sides[0] & sides[-1]), list(indices.values()) if loose else []
         )
@@ -166,6 +167,8 @@ class Repairer:
             return False
         if slip.kind == usual.LETTER and slip.before.text == slip.after.text and is_about_chance(self.goal):
             return slip.before.text in usual.SIZES and not blind  # the members of a sample may share their moments
+        if slip.kind == usual.INDEX and any(slip.before in part.parts for part in goal.parts if part.op == "moment"):
+            return not any(part.op == "sum" and part.args[0].op == "sum" for part in goal.parts)
         left, changed = goal.args[0], slip.before.keys ^ slip.after.keys
         if slip.scale and slip.after.op == "div" and any(each.key == slip.scale[1].key for each in slip.before.factors):
             return False  # the same as to leave the factor out

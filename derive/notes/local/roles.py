@@ -140,6 +140,7 @@ class Role(Source):
             averaged = any(atom.text.startswith("bar:") for atom in goal.args[0].atoms) and is_about_chance(goal)
             return (
                 averaged
+                or self.has_named_law(goal)
                 or not self.has_form_of_condition(goal)
                 or any(goal.keys <= fact.statement.keys for fact in setting.previous)
             )
@@ -147,6 +148,14 @@ class Role(Source):
         known = old is not None or (is_log_of_function(defined[0]) and any(self.facts.meanings(defined[0].args[0])))
         solved = any(self.solves(defined[0], fact) for fact in setting.previous[:1]) or bool(self.stationary(goal))
         return (known or solved or self.inverts(*defined)) and not stance.binding and bool(defined[1].atoms)
+
+    def has_named_law(self, goal: Expr) -> bool:
+        """Whether this section has settled its moments. Those of normal errors are often stated anew."""
+        laws = (fact.statement for fact in self.facts.hypotheses if fact.section == self.setting.at.section)
+        return goal.args[0].op == "moment" and any(
+            each.op == "dist" and each.args[1].text != "normal" and each.args[0].keys == goal.args[0].keys
+            for each in laws
+        )
 
     def inverts(self, name: Expr, body: Expr) -> bool:
         """Whether it solves a definition of this section for one of the letters in it."""
@@ -165,7 +174,7 @@ class Role(Source):
     def solves(self, name: Expr, equation: Fact) -> bool:
         """Whether the name is an unknown of the equation, or the estimate of one."""
         keys = equation.statement.keys
-        return name.key in keys or (_estimates(name, Expr("name", (), name.letter)) and name.letter in keys)
+        return name.keys <= keys or (_estimates(name, Expr("name", (), name.letter)) and name.letter in keys)
 
     def stationary(self, goal: Expr) -> list[Fact]:
         """The derivatives that were last worked out, set to 0 at the estimates: if the step solves for one of those."""

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from derive.check.screening import KINDS_OF_EXAMPLE, Gaps, example_of
 from derive.notes.local import slips as usual
 from derive.notes.local.expressions import INDICES, Expr
 from derive.notes.local.plainer import plainer
 from derive.notes.local.proving import Attempt, attempt
 from derive.notes.local.slips import Change, Slip
+from derive.notes.local.terms.symbols import Reading
 from derive.notes.local.unfolding import Problem
 from derive.terms.nodes import Term
 
@@ -59,13 +62,23 @@ class Sieve:
             kinds = range(1, KINDS_OF_EXAMPLE) if breaks is False and failing.hypotheses else ()
             others = (example_of(example.assumptions, built.symbols, kind, example.small) for kind in kinds)
             return any(each.breaks(built) for each in others) or breaks
-        if slip.kind not in (*_RESHAPING, usual.DEGREES) or not goal.keys <= failing.reading.kinds.keys():
+        reading = _with_member(failing.reading, slip) if slip.kind == usual.INDEX else failing.reading
+        if slip.kind not in (*_RESHAPING, usual.DEGREES) or not goal.keys <= reading.kinds.keys():
             return True
-        changed = attempt(Problem(goal, hypotheses=failing.problem.hypotheses), failing.reading)
+        changed = attempt(Problem(goal, hypotheses=failing.problem.hypotheses), reading)
         if changed is None:
             return True
         alike = changed.goal.symbols <= example.symbols and changed.hypotheses.keys() == failing.hypotheses.keys()
         return example.breaks(changed.goal) if alike else not changed.example.exists or changed.fails
+
+
+def _with_member(reading: Reading, slip: Slip) -> Reading:
+    """The x_j that is put for x_i is of its kind."""
+    old, new = slip.before.key, slip.after.key
+    if old not in reading.kinds:
+        return reading
+    random = reading.random | {new} if old in reading.random else reading.random
+    return replace(reading, kinds={new: reading.kinds[old], **reading.kinds}, random=random)
 
 
 def _is_linear_in(whole: Expr, path: tuple[int, ...]) -> bool:

@@ -83,6 +83,8 @@ def _open_to_change(expr: Expr, letters: Letters) -> int:
         return 0
     if expr.op in ("identity", "ones"):
         return len(expr.args)
+    if expr.op == "power" and expr.args[1].op == "add":
+        return 2
     return 2 if expr.op == "relation" else 1 if expr.op in ("power", "derivative", "at") else len(expr.operands)
 
 

@@ -37,6 +37,7 @@ class Survey:
         self.misnumbered: dict[Passage, list[Slip]] = {}
         self.introduced: dict[str, Position] = {}
         self.factors: dict[Passage, list[tuple[Expr, str]]] = {}  # of a factorisation, each with its property
+        self.subjects: dict[Passage, Expr | None] = {}
         self.samples = SampleSizes()
         self._factorisations = Factorisations()
         self._neighbours = [
@@ -60,6 +61,7 @@ class Survey:
         for key in read.keys:
             self.introduced.setdefault(key, at)
         self.samples.note(read.counts)
+        self.subjects[passage] = read.subject
         first = max(at.formula - BEFORE, 0)
         around = self._neighbours[first : at.formula + 1 + AFTER]
         in_words, stated = self._memory.recall(_said, around, at.formula - first, self.usage)
@@ -104,6 +106,7 @@ class _Read(NamedTuple):
     symmetric: list[Expr]
     misnumbered: list[Slip]
     counts: Counts
+    subject: Expr | None  # the letter that it starts with
 
 
 def _usage_in(*clauses: Clause) -> Usage:
@@ -126,6 +129,7 @@ def _read(clauses: list[Clause], usage: Usage) -> _Read:
         [_having(variance, "symmetric") for each in statements for variance in (*_variances(each), *_sigmas(each))],
         [slip for slip in (*map(broken_pattern, sides), *(idle_index(each, terms) for each in terms)) if slip],
         counts_in(clauses, terms, links.reader),
+        next((each for each in terms[:1] if each.op == "name"), None),
     )
 
 

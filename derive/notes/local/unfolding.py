@@ -119,8 +119,8 @@ def _may_vanish(term: Expr, problem: Problem) -> bool:
 
 
 def _family(atom: Expr) -> str:
-    """x_i may be a part of X."""
-    return atom.text.lower() if atom.op == "name" else atom.args[0].key if atom.op == "call" else atom.key
+    """x_i may be a part of X, and φ the slope of Φ."""
+    return atom.text.lower() if atom.op == "name" else atom.args[0].key.lower() if atom.op == "call" else atom.key
 
 
 class Unfolder(Source):
@@ -291,7 +291,7 @@ class Unfolder(Source):
             if fact.checked and fact.rests_on and fact.rests_on.issubset(problem.definitions):
                 continue  # it says nothing, now that those are put in
             stated = _mean_of(stated) if _aspects(stated) & covered else stated
-            statement, settles = plainer(problem.unfolded(stated)), _aspects(stated)
+            statement, settles = plainer(problem.unfolded(_solved(stated))), _aspects(stated)
             if covered.isdisjoint(settles) and (fact in self.nearby or _bears_on(statement, goal)):
                 room -= statement.op != "property" and all(fact is not each for each, _ in found)
                 found.append((fact, statement))
@@ -305,6 +305,14 @@ class Unfolder(Source):
             yield fact, fact.statement
             if chance:
                 yield from ((fact, each) for each in consequences(fact.statement, goal, samples))
+
+
+def _solved(statement: Expr) -> Expr:
+    """Ω⁻¹ = P′P as an equation for Ω, of which an example is easily found."""
+    for side, value in (statement.args, statement.args[::-1]) if statement.text == "eq" else ():
+        if side.op == "inv" and side.args[0].op == "name" and value.atoms and side.keys.isdisjoint(value.keys):
+            return statement.with_args((side.args[0], Expr("inv", [value])))
+    return statement
 
 
 def _alike_first(hypotheses: list[tuple[Fact, Expr]], goal: Expr) -> list[list[tuple[Fact, Expr]]]:

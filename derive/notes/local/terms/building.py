@@ -10,7 +10,7 @@ from derive.notes.local.kinds import ROW, SCALAR
 from derive.notes.local.terms.algebra import transposed, value_of
 from derive.notes.local.terms.averages import Averages
 from derive.notes.local.terms.axes import UNIT, Axis
-from derive.notes.local.terms.chain_rule import one_step
+from derive.notes.local.terms.chain_rule import normal_density, one_step
 from derive.notes.local.terms.symbols import (
     OPERATORS,
     Typed,
@@ -76,7 +76,9 @@ class Builder(Averages):
             unknown = (absent and unknown) or not self._dependent.isdisjoint(term.keys)
             return unknown or any(each.letter.lower() in letters or ":" in each.text for each in names)
 
-        if body.is_atom or not varies(body) or variable.key == "nabla":
+        density = normal_density(body)
+        is_known = density and density.key in self._atoms and body.args[1].keys <= self._atoms.keys()
+        if (body.is_atom and not is_known) or not varies(body) or variable.key == "nabla":
             return None
         expanded = one_step(derivative, varies)
         return expanded if expanded and all(self.shape_of(each).is_scalar for each in body.operands) else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from derive.notes.local.expressions import Expr, joined, less, number
+from derive.notes.local.expressions import Expr, joined, less, name, number
 
 
 def one_step(derivative: Expr, varies: Callable[[Expr], bool]) -> Expr | None:
@@ -31,8 +31,16 @@ def one_step(derivative: Expr, varies: Callable[[Expr], bool]) -> Expr | None:
             op == "integral" and variable.letter in body.text.partition("(")[2]
         )
         return None if bound else body.with_arg(0, slope(args[0]))
+    if density := normal_density(body):
+        return density if args[1].key == variable.key else Expr("mul", (density, slope(args[1])))
     outer = _outer_slope(body) if args and not any(map(varies, args[1:])) else None
     return outer and Expr("mul", (outer, slope(args[0])))
+
+
+def normal_density(term: Expr) -> Expr | None:
+    """φ(u), if it is Φ(u)."""
+    is_normal = term.op == "call" and term.args[0].key == "Phi" and len(term.args) == 2
+    return term.with_arg(0, name("phi")) if is_normal else None
 
 
 def _outer_slope(function: Expr) -> Expr | None:

@@ -12,7 +12,8 @@ from zlib import crc32
 
 from derive import manifest as op
 from derive.notes.inference.names import shown
-from derive.notes.local.expressions import COUNTED, INDICES, Expr, name
+from derive.notes.local.expressions import COUNTED, INDICES, Expr, less, name
+from derive.notes.local.families import have_a_letter
 from derive.notes.local.kinds import COLUMN, MATRIX, ROW, SCALAR
 from derive.notes.local.terms.axes import UNIT, Axis, Misfit, combined
 from derive.terms.namespace import Namespace
@@ -24,6 +25,7 @@ MAX_WRITTEN_SIZE = 8  # a larger number of rows is as good as a letter
 _LINEAR = ("add", "neg", "transpose", "block", "row", "relation", "all")
 OPERATORS = frozenset(("sum", "integral", "moment"))
 _POSITIVE = ("sigma", "weight ", "n_", "hat:sigma")
+_COMPLEMENT_OF_PI = less(Expr("number", (), "1"), name("pi")).key  # where π is a probability
 _HOME = Namespace()
 _MAY_BE_SHAPELESS = re.compile(r"identity:|ones:|number:[0.(]")  # in a key
 
@@ -110,6 +112,7 @@ class Symbols:
         self._known: set[str] | None = None  # under a moment, what it is given
         self._moved: tuple[Expr, ...] = ()  # variables that are read at a second point
         self._has_laws = any(each.op == "dist" for each in statements)
+        self._has_chance_pi = any(_COMPLEMENT_OF_PI in each.key for each in statements)
         self._context = ""  # the operators around what is being read
         self._hidden: list[Expr] = []
         self._arrays: dict[str, tuple[Axis, Axis]] = {}
@@ -215,7 +218,7 @@ class Symbols:
     def atom(self, atom: Expr) -> Typed:
         if atom.key in self._bound:
             return scalar(partial(self.index, atom.key, self._bound[atom.key]))
-        if atom.key == "pi" and self.reading.kinds["pi"] == SCALAR:
+        if atom.key == "pi" and self.reading.kinds["pi"] == SCALAR and not self._has_chance_pi:
             return scalar(lambda: op.pi)
         if entry := self.entry_of_member(atom):
             return self.typed(entry)
@@ -318,14 +321,17 @@ class Symbols:
         return Typed(typed.rows, typed.columns, lambda: column.build().T if typed.rows.is_unit else column.build())
 
     def range_of(self, total: Expr) -> Axis:
-        """Limits that are left out are those of another sum over the index, or else 1 to n."""
+        """Limits that are left out are those of another sum over the index or over the same members, or else 1 to n."""
         index = total.args[1].key
-        limited = (each for each in (total, *self._sums) if each.args[1].key == index and each.args[2:])
+        alike = [each for each in self._sums if each.args[1].key == index]
+        alike += [each for each in self._sums if counts_from_one(each) and have_a_letter(each, total)]
+        limited = (each for each in (total, *alike) if each.args[2:])
         if written := next(limited, None):
             return self.axis(written.args[3])
         sizes = [self._atoms[key] for key in "nN" if key in self._atoms]
-        alone = all(each.args[1].key == index for each in self._sums)
-        return self.axis(sizes[0]) if sizes and alone else self._free.setdefault(f"range {index}", Axis())
+        if sizes and all(each in alike for each in self._sums):
+            return self.axis(sizes[0])
+        return self._free.setdefault(f"range {min([index, *(each.args[1].key for each in alike)])}", Axis())
 
     @contextmanager
     def inside(self, tag: str, bound: dict[str, Axis], points: list[Point]) -> Iterator[None]:
