@@ -80,14 +80,16 @@ def _normal_density(point: Expr, mean: Expr, variance: Expr) -> Expr | None:
 def _mean_of_summed(mean: Expr, goal: Expr) -> Expr | None:
     """x̄ is the mean of the x_i that the step adds up."""
     kept = [each for each in mean.args if each.op != "opaque"]  # without the dot of x̄_{i·}
+    found: dict[str, Expr] = {}  # by the number of members
     for total in (each for each in goal.parts if each.op == "sum" and not each.text):
         index, limits = total.args[1], total.args[2:] or (number(1), name("n"))
         wanted = sorted(each.key for each in (index, *kept) if each.key != limits[1].key)
         members = (atom for atom in total.atoms if atom.text == mean.text.removeprefix("bar:"))
         member = next((atom for atom in members if sorted(each.key for each in atom.args) == wanted), None)
         if member and limits[0].text == "1":
-            return Expr("div", (Expr("sum", (member, index, *limits)), limits[1]))
-    return None
+            count = limits[1].key if total.args[2:] else ""
+            found.setdefault(count, Expr("div", (Expr("sum", (member, index, *limits)), limits[1])))
+    return next(iter(found.values()), None) if len(found.keys() - {""}) < 2 else None
 
 
 def _mean_of_letter(mean: Expr, goal: Expr, sample_sizes: Mapping[str, Expr]) -> Expr | None:

@@ -18,6 +18,7 @@ from derive.notes.syntax.spellings import GREEK
 MAX_TRIES = 40
 _KEPT = 4096
 _LAYOUTS: dict[str, Costs] = {"block": (FIRM, 0.5, FIRM, 0), "derivative": (FIRM, 0, FIRM, 0.5)}
+NEAR_A_LAW = 8  # formulas, within which a letter is random wherever it stands
 _COUNTS = frozenset("nNTpkKmMdqrhBGJ")  # and bandwidths: any other divisor may be random
 _PROGRESS = 0.2  # what a try gains for each part that fits before one does not
 _OF_MATRICES = ("det", "tr", "rank", "exp")
@@ -174,8 +175,8 @@ def chance(
         atoms[key].op == "name" and kinds.get(key) == MATRIX and not evidence.is_random(atoms[key], at) for key in given
     )
     conditional = len(moments if designed else stated) > 1 and not held
-    counts = {key for part in goal.parts if part.op == "sum" for limit in part.args[2:] for key in limit.keys}
-    counts -= {key for key in counts if key in atoms and evidence.is_random(atoms[key], at)}
+    limits = {key for part in goal.parts if part.op == "sum" for limit in part.args[2:] for key in limit.keys}
+    counts = {key for key in limits if not evidence.has_itself(name(key), "random", at, NEAR_A_LAW)}
     varying = {each.args[0].args[0].key for each in statements[1:] if each.args[0].text == "var"}
 
     def is_random(atom: Expr) -> bool:
@@ -183,7 +184,14 @@ def chance(
             return False
         if atom.key in given:
             return conditional
-        if atom.key in varying or evidence.is_random(atom, at) or atom.text.startswith("hat:"):
+        head = atom.args[0] if atom.op == "call" else atom
+        if atom.key in varying or evidence.is_random(atom, at) or head.text.startswith("hat:"):
+            return True
+        if evidence.has_itself(atom, "lawful", at, NEAR_A_LAW):
+            return True
+        if asked == {frozenset()} and atom.text not in GREEK and evidence.has_itself(atom, "estimate", at):
+            return True
+        if any(_is_left_open(atom, atoms[key], given) for key in frozenset[str]().union(*asked)):
             return True
         if (letter := atom.text.removeprefix("bar:")) != atom.text:
             if members := [each for each in atoms.values() if each.text == letter]:
@@ -202,10 +210,27 @@ def chance(
         return not (atom.key in outside or fixed or evidence.has(atom, "fixed", at))
 
     random = {key for key, atom in atoms.items() if is_random(atom)}
+    random |= limits - counts
     if random.isdisjoint(goal.keys):
         under = (atom for part in goal.parts if part.op == "moment" for atom in part.atoms)
         random.update(atom.key for atom in under if not _is_parameter(atom) and atom.key not in given)
     return frozenset(random), conditional
+
+
+def _is_left_open(atom: Expr, condition: Expr, given: frozenset[str]) -> bool:
+    """As y_{t-1} is, given y_{t-2}; X, given X > 0; and g(X), given Z."""
+    if condition.op == "opaque":
+        return (
+            condition.text.startswith("relation") and "eq" not in condition.text and atom.key == condition.args[0].key
+        )
+    if any(key.startswith("opaque") for key in given):
+        return False
+    if atom.op == "call":
+        capitals = (each for each in atom.args[1:] if each.op == "name" and each.text.isupper())
+        return condition.text.isupper() and any(
+            not any(key.startswith(each.text) for key in given) for each in capitals
+        )
+    return bool(atom.args) and (atom.text, len(atom.args)) == (condition.text, len(condition.args))
 
 
 def _is_parameter(atom: Expr) -> bool:

@@ -32,6 +32,7 @@ ARRAY_SIGNS = frozenset(("transpose", "inv", "identity", "ones", "block", "stack
 _OPERATOR_LETTERS = frozenset("ABDGHMPQRSUVWXZ")  # the other capitals are often counts or constants
 _VARIANCES = ("Sigma", "Omega", "Lambda", "Psi", "V", "K", "C")  # between bars, they have a determinant
 _MATRICES = frozenset(("A", "B", "H", "M", "P", "Q", "Sigma", "Omega", "Lambda"))  # two in a row are no numbers
+_RESPONSES = ("y", "Y")
 _ERRORS = ("epsilon",)
 
 
@@ -88,6 +89,10 @@ class Evidence(Source):
 
     def has(self, atom: Expr, use: str, at: Position, reach: int = 4 * _NEAR) -> bool:
         return any(_distance(self._uses[key].get(use), at) <= reach for key, _ in _relatives(atom)[:2])
+
+    def has_itself(self, atom: Expr, use: str, at: Position, reach: int = _NEAR) -> bool:
+        """And not just a relative."""
+        return _distance(self._uses[_relatives(atom)[0][0]].get(use), at) <= reach
 
     def is_random(self, atom: Expr, at: Position) -> bool:
         random, fixed = (
@@ -217,6 +222,9 @@ def _uses(part: Expr) -> Iterator[tuple[Expr, str]]:
         yield args[-1], "last factor"
     elif op in ("moment", "dist"):
         yield from ((term, "random") for term in (args[:-1] if op == "moment" else args[:1]))
+        yield from ((term, "lawful") for term in args[:1] if op == "dist")
+    elif (op, part.text) == ("relation", "eq") and "moment" not in part.ops and args[0].op == "name":
+        yield from [(args[0], "estimate")] * any(atom.letter in _RESPONSES for atom in args[1].atoms)
     else:
         yield from _uses_as_number(part)
 

@@ -33,6 +33,7 @@ Operand = tuple[Expr, int]  # and how many factors it takes up
 MOMENTS = ("mean", "var", "cov")
 _OPTIMA = frozenset(("arg", "argmin", "argmax", "min", "max", "sup", "inf", "lim", "plim", "limsup", "liminf"))
 _FUNCTIONS = frozenset(("f", "g", "h", "P", "Pr", "bb:P", "Phi", "phi", "Gamma", "o_p", "O_p", "o_P", "O_P", "O", "o"))
+_OFTEN_FUNCTIONS = ("F", "G", "J", "K", "L", "l", "Lambda", "psi", "sigma")
 _CONSTANTS = {"I": "identity", "bb:I": "identity", "Id": "identity", "iota": "ones"}
 _OPERATORS = OPERATORS | {"bb:C": "cov", "Co": "cov", "Va": "var"}
 _ARGUMENTS = ("group", "matrix")
@@ -376,7 +377,10 @@ class Reader:
         elif is_argument(group):
             is_call = not (letter.bold and group.args[0].kind == "list" and group is not rest[0])
         else:
-            is_call = word or ((key in self.usage.called or key in _FUNCTIONS) and key not in self.usage.multiplied)
+            is_call = word or (
+                (key in self.usage.called or key in _FUNCTIONS or (key in _OFTEN_FUNCTIONS and not letter.bold))
+                and key not in self.usage.multiplied
+            )
         if not is_call or (head.kind == "sup" and is_transpose(head.args[1]) and not is_argument(group)):
             return None
         inner = group.args[0]

@@ -31,6 +31,8 @@ _FIXED_FUNCTIONS = ("f", "g", "h", "m", "p", "w", "mu", "sigma", "pi", "phi", "p
 class Averages(Algebra):
     def _sum(self, expr: Expr) -> Typed:
         body, index, *limits = expr.args
+        if any(not self.reading.random.isdisjoint(limit.keys) for limit in limits):
+            return self.opaque_like(expr, body)
         if self.reading.pointwise:
             limits = limits or next(
                 (list(each.args[2:]) for each in self._sums if each.args[1].key == index.key and each.args[2:]), []

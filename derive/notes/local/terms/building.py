@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import combinations
 
 from derive import manifest as op
@@ -21,6 +22,7 @@ from derive.terms.sizes import ONE
 from derive.terms.statements import All, Eq, Law, Ne, Statement, relation, where
 from derive.terms.substitute import substitute
 
+_FITTED = ("hat:y", "hat:Y", "hat:p")
 _DATA = ("y", "n", "N")
 
 
@@ -46,6 +48,7 @@ class Builder(Averages):
             for each in self._hidden[start:]
         )
         hidden |= not body.is_atom and not self._dependent.isdisjoint(body.keys)
+        hidden |= any(_moves_with(part, letters) for part in body.parts if part.key not in written.keys)
         kin = [atom for atom in body.atoms if atom.letter.lower() in letters and atom.key not in written.keys]
         related = any(
             self.reading.kinds[atom.key] != SCALAR
@@ -74,6 +77,7 @@ class Builder(Averages):
             names = [part for part in term.walk() if part.op == "name"]
             unknown = any(atom.op != "name" or (absent and atom.text not in _DATA) for atom in term.atoms)
             unknown = (absent and unknown) or not self._dependent.isdisjoint(term.keys)
+            unknown = unknown or any(_moves_with(part, letters) for part in term.parts)
             return unknown or any(each.letter.lower() in letters or ":" in each.text for each in names)
 
         density = normal_density(body)
@@ -176,6 +180,15 @@ class Builder(Averages):
                 given=[each.build() for each in known] or None,
             )
         )
+
+
+def _moves_with(part: Expr, variables: set[str]) -> bool:
+    """As ŷ does with the weights, x̄ with an x_i, and a mean under p_θ with θ."""
+    if part.op == "moment":
+        return any(re.search(rf"(?<![a-z]){letter}\b", part.args[-1].text) for letter in variables if letter)
+    if part.op != "name" or part.letter.lower() in variables:
+        return part.text.startswith("bar:")
+    return part.text in _FITTED
 
 
 def _derived(function: Term, variable: Term, squared: bool, unknown: Term, across: bool) -> Term:
