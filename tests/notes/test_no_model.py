@@ -134,6 +134,7 @@ FALSE = [
     r"$$p(\theta \mid y) \propto \theta^2 y \propto \theta y$$",
 ]  # fmt: skip
 LOOSE = [
+    r"$$Var(X\beta) = 0$$",
     r"$$(UDV^T)^T(UDV^T) = VDU^TUDV^T = VD^2V^T$$",
     r"$$\nabla_x x^T A x = 2 A x$$",
     r"$$e^T M^T M e = e^T M e$$",

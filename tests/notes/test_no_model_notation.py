@@ -48,6 +48,9 @@ PROVED = [
     r"Suppose $\frac1n X'X \to_p Q$ and $\frac1n X'e \to_p 0$. $$(X'X/n)^{-1} (X'e/n) \to_p 0$$",
     r"Let $X_1, \dots, X_n \overset{iid}{\sim} N(\mu, \sigma^2)$. $$\bar X \sim N(\mu, \sigma^2/n)$$",
     r"$$w \to_d A \cdot N(0, V) = N(0, AVA')$$",
+    r"$$\frac12\sum_{i,j}w_{ij}(f_i - f_j)^2 = \frac12\sum_{i,j}w_{ij}f_i^2 - \sum_{i,j}w_{ij}f_if_j + \frac12\sum_{i,j}w_{ij}f_j^2$$",
+    r"$$E(\mathbf{w}) = \frac12\sum_{n=1}^N\{t_n - \mathbf{w}^T\mathbf{x}_n\}^2$$ $$\nabla E(\mathbf{w}) = -\sum_{n=1}^N\{t_n - \mathbf{w}^T\mathbf{x}_n\}\mathbf{x}_n$$",
+    r"$$E[Y \mid G=1, T=1] = \alpha + \beta + \gamma + \delta$$ $$E[Y \mid G=1, T=0] = \alpha + \beta$$ $$E[Y \mid G=1, T=1] - E[Y \mid G=1, T=0] = \gamma + \delta$$",
 ]  # fmt: skip
 NOT_PROVED = [
     r"$$\frac1n \sum_{i=1}^n x_i y_i = \bar x \bar y$$",
@@ -172,6 +175,13 @@ NOT_PROVED = [
     r"$$n! = n$$",
     r"$$1,000 - 1 = 0$$",
     r"$$5\% \cdot 100 = 500$$",
+    r"$$\mathrm{var}(\sum_{j=1}^t w_j) = t^2\sigma_w^2$$",
+    r"$$Var(2w) = Var(3w)$$",
+    r"$$Var(a + 2b) = 5 Var(a + b)$$",
+    r"$$Cov(2\alpha, \beta + 1) = Var(\alpha + \beta)$$",
+    r"$$E[(w+1)^2] = (E[w+1])^2$$",
+    r"$$E[\theta^2 + 1] = E[\theta + 1]^2 - 2 E[\theta + 0]$$",
+    r"$$E[w^2] = E[2w]^2/4$$",
 ]  # fmt: skip
 RIGHT_OR_SLIPPED = [
     r"For a Bernoulli variable $X \sim \text{Bernoulli}(p)$, $$\mathrm{Var}(X) = «p(1-p)¦p(1+p)»$$",

@@ -211,9 +211,11 @@ def chance(
 
     random = {key for key, atom in atoms.items() if is_random(atom)}
     random |= limits - counts
-    if random.isdisjoint(goal.keys):
-        under = (atom for part in goal.parts if part.op == "moment" for atom in part.atoms)
-        random.update(atom.key for atom in under if not _is_parameter(atom) and atom.key not in given)
+    # Its moments are not all of constants, unless that is what it says.
+    if random.isdisjoint(goal.keys) and not (goal.args[0].text == "var" and goal.args[-1].is_zero):
+        under = [atom for part in goal.parts if part.op == "moment" for atom in part.atoms if atom.key not in given]
+        likely = {atom.key for atom in under if not _is_parameter(atom)}
+        random.update(likely or (atom.key for atom in under if atom.key not in outside))
     return frozenset(random), conditional
 
 

@@ -409,6 +409,8 @@ class Reader:
         doubtful = len(letter.text) == 1 and not letter.upright
         if doubtful and letter.text == "V" and ("V" in self.usage.multiplied or "V" not in self.usage.called):
             return None
+        if doubtful and group.text == "(" and is_argument(group) and f"E of {flat(group.args[0])}" in self.usage.called:
+            return None
         if not op or (doubtful and letter.bold and group.kind != "group") or is_transpose(scripts.get("sup", BLANK)):
             return None
         if "sub" in scripts and op not in MOMENTS and flat(scripts["sub"]) != "e":

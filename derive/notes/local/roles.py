@@ -130,7 +130,8 @@ class Role(Source):
         if not link.head:
             return True
         is_condition = goal.text in ORDERS or self.has_form_of_condition(goal) or goal.args[-1].is_zero
-        if setting.inline and is_condition and "transpose" not in goal.ops:
+        is_constant = goal.args[0].text == "var" and goal.args[-1].is_zero
+        if is_constant or (setting.inline and is_condition and "transpose" not in goal.ops):
             return False
         explained = setting.explained and "derivative" not in goal.args[0].ops
         if explained or (stance.supposed and link.first) or (setting.premise and not setting.previous):

@@ -414,7 +414,8 @@ def _aspects(statement: Expr) -> set[str]:
         if statement.op == "dist"
         else (2 if left.text == "var" or "power" in subject.ops else len(subject.atoms),)
     )
-    return {f"{order} {min(subject.keys)}" for order in orders}
+    events = [each.key for each in left.args[-1].args if each.op == "opaque"] if left.op == "moment" else []
+    return {f"{order} {min(subject.keys)} {events}" for order in orders}
 
 
 def _bears_on(statement: Expr, goal: Expr) -> bool:

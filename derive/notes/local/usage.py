@@ -70,6 +70,9 @@ class Usage(Source):
             self._limits[index] |= limits
 
     def _note_product(self, factors: tuple[Syntax, ...]) -> None:
+        for sign, letter, group in zip(factors, factors[1:], factors[2:], strict=False):
+            if stem(sign).text in ("nabla", "partial") and letter.text == "E" and group.text == "(":
+                self.called.add(f"E of {flat(group.args[0])}")  # an error function, and no mean
         for first, second in pairwise(factors):
             if stem(first).kind != "name" or second.kind == "sign":
                 continue

@@ -324,7 +324,9 @@ class Symbols:
         """Limits that are left out are those of another sum over the index or over the same members, or else 1 to n."""
         index = total.args[1].key
         alike = [each for each in self._sums if each.args[1].key == index]
-        alike += [each for each in self._sums if counts_from_one(each) and have_a_letter(each, total)]
+        alike += [
+            each for each in self._sums if counts_from_one(each) and any(have_a_letter(each, own) for own in alike)
+        ]
         limited = (each for each in (total, *alike) if each.args[2:])
         if written := next(limited, None):
             return self.axis(written.args[3])
