@@ -134,6 +134,9 @@ FALSE = [
     r"$$p(\theta \mid y) \propto \theta^2 y \propto \theta y$$",
 ]  # fmt: skip
 LOOSE = [
+    r"$X \sim N(\mu, \sigma)$. We get $$Var(2X) = 4\sigma^2$$",
+    r"$X \sim \text{Exp}(\theta)$. We get $$E[X] = \theta$$",
+    r"$X \sim \text{Gamma}(a, b)$. We get $$E[2X] = 2ab$$",
     r"$$Var(X\beta) = 0$$",
     r"$$(UDV^T)^T(UDV^T) = VDU^TUDV^T = VD^2V^T$$",
     r"$$\nabla_x x^T A x = 2 A x$$",

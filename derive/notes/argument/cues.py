@@ -51,12 +51,13 @@ _ANOTHER = re.compile(
 )
 _PLACES = _words(r"for|at|given|such that|so that|plug\w*|substitut\w+|insert\w+|either|or|whether|case|e\.g|example")
 _DENIES = _words(
-    r"not|cannot|never|wrong\w*|false|incorrect\w*|mistake\w*|would|were|contradict\w+|"
+    r"not|cannot|\w+n['’]t|nothing|no reason|never|wrong\w*|false|incorrect\w*|mistake\w*|would|were|contradict\w+|"
     r"tempt\w+|approximate\w*|asymptotic\w*|up to|(?:ignor|neglect|omitt?|dropp?|discard)(?:ing|e|s)?"
 )
 _CALLED_FALSE = re.compile(
-    r"[\s,]*(?:which )?(?:is (?:\w+ )?(?:false|wrong|violated|not (?:\w+ )?(?:true|valid|correct|met|satisfied))|"
-    r"(?:does|need) not hold|no longer holds|fails)\b"
+    r"[\s,]*(?:which |but this )?(?:is (?:\w+ )?(?:false|wrong|violated|unlikely|unrealistic|implausible|"
+    r"not (?:\w+ )?(?:true|valid|correct|met|satisfied))|"
+    r"(?:does|need) not hold|no longer holds|fails|breaks down)\b"
 )
 _GIVEN_UP = re.compile(
     r"\b(?:no longer|without|rather than|instead of|drop(?:ping)?|relax(?:ing)?)"
@@ -115,7 +116,7 @@ _STANDING = _words(
 _RELEASES = re.compile(
     r"(?:^|[.:!?]\s|\n)\s*(?:But |However, )?(?:[Ii]n general|Otherwise|More generally|Conversely|Case \w+[:.])|"
     r"\b(?:[Dd]rop|[Rr]elax|[Rr]emov|[Ww]ithout)\w* (?:\w+ ){1,3}(?:assumption|hypothes|restriction|condition)|"
-    r"\b(?:the general case|no longer (?:assume|suppose))"
+    r"\b(?:[Nn]ow (?:consider|allow) (?:\w+ ){0,2}(?:general|arbitrary)|the general case|no longer (?:assume|suppose))"
 )
 _GOES_ON = re.compile(r"\W*(?:then|in (?:this|that|which|such an?) case|under (?:this|that|these))\b", re.I)
 

@@ -46,8 +46,8 @@ def retraction(passage: Passage) -> Retraction | None:
     return next(kind for kind in _KINDS if said[kind]) if said else None
 
 
-def opens_a_case(sentence: str) -> bool:
-    return bool(_CASE.match(sentence))
+def is_in_a_case(passage: Passage) -> bool:
+    return bool(_CASE.match(passage.sentence) or re.match(r"[^.]{0,40}under the null", passage.formula.onward))
 
 
 def turns_to_another_case(sentence: str) -> bool:

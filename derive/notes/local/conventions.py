@@ -6,10 +6,22 @@ from collections.abc import Mapping
 
 from derive.notes.local.expressions import Expr, joined, less, moment, name, number, shift_of
 
+BY_RATE_OR_SCALE = ("gamma", "exponential")
 _PROBABILITIES = ("p", "P", "Pr", "bb:P")
 _COUNTS = ("n", "N", "T")
 _COMPLEMENTS = {"relation gt": "relation le", "relation ge": "relation lt", "relation ne": "relation eq"}
 _MOMENTS = {("mu", "name", 1): "mean", ("sigma", "power", 1): "var", ("sigma", "name", 2): "cov"}
+
+
+def has_two_readings(statement: Expr) -> bool:
+    """Of a law whose parameter is a rate to some and a scale to others, or as in N(μ, σ) may be no variance."""
+    if statement.op != "dist":
+        return False
+    law = statement.args[1]
+    if law.text != "normal":
+        return law.text in BY_RATE_OR_SCALE
+    spread = law.args[1].args[0] if law.args[1].op == "div" else law.args[1]
+    return law.args[1].op == "sqrt" or (spread.op == "name" and spread.text in ("sigma", "tau"))
 
 
 def usual_meaning(part: Expr, goal: Expr, sample_sizes: Mapping[str, Expr]) -> Expr | None:

@@ -48,7 +48,9 @@ _SAMPLE = (
     r"(?!\.?,? given|\.?,? cond)(?![^.]{0,40}without replacement)"
 )
 _INDEPENDENT = re.compile(rf"(?:(?:,|and|, and) {_FORMULA}\s*)*(?:'?s )?(?:are|be|is)\s+(?:all |two |an? )?{_SAMPLE}")
-_INDEPENDENT_BEFORE = re.compile(rf"(?<!not ){_SAMPLE}(?: random)?(?: variables| sample| draws| observations)?\s*$")
+_INDEPENDENT_BEFORE = re.compile(
+    rf"(?<!not )(?<!non-){_SAMPLE}(?: random)?(?: variables| sample| draws| observations)?\s*$"
+)
 _SAMPLES = (("uncorrelated", "uncorrelated|pairwise|noise|WN"), ("iid", r"(?i)i\.?i\.?d|sample"))
 _ADVERB = re.compile(r",? ?(?:independently|i\.?i\.?d)\b(?! of)")
 _INDEPENDENT_OF = re.compile(
@@ -64,13 +66,14 @@ _MOMENTS = re.compile(
     rf"(?:(?P<spread>{_SPREAD}) (?P<var>{_VALUE}))?"
 )
 _LETTERS_OF_ONES = ("e", "i", "j", "l", "ell")  # which some call a unit vector too
+_GIVEN = re.compile(r"(?:Given|[Cc]ondition(?:al|ally|ed) on) [^.]*$")
 _ACROSS = re.compile(r" ?(?:across|over|between|within|for different)")
 _OBJECT = re.compile(rf"\b(?:of|to|in|with|by|from|on|between|(?:product|sum|difference) of {_FORMULA} and)\s*$")
 _ADJECTIVE_MEANS = {
     "symmetric": r"(?<![\w-])(?<!block )(?<!skew )(?<!cross )"
     r"(?:symmetric|diagonal|(?:co)?variance|correlation|semi-?definite|orthogonal projection)",
     "definite": r"positive[- ]definite",
-    "orthogonal": r"orthogonal(?! proj)",
+    "orthogonal": r"orthogonal(?! proj| design| model)",
     "idempotent": r"idempotent|orthogonal projection",
 }
 
@@ -145,6 +148,9 @@ class Descriptions:
                     terms = [self.reader.read(item) for item in items if item.kind != "dots"]
                     sample = len(terms) < len(items) or len(terms) == 1
                     if not terms or any(each.op != "name" for each in terms):
+                        continue
+                    numbered = len(items) == 1 and any(each.op == "number" for each in terms[0].args)
+                    if numbered or (not sample and _GIVEN.search(before)):
                         continue
                     if not sample or len(terms[0].args) == 1 or (terms[0].args and not _ACROSS.search(after[:60])):
                         words = said[0] if said and signs != ["iid"] else clause.relations[0].sign or "iid"
@@ -230,6 +236,8 @@ class Descriptions:
         if not said:
             return Description(subject, [], (), stated) if stated else None
         words, noun = said["adjectives"], said.groupdict().get("noun") or ""
+        if re.search("covariance|correlation", words + noun) and _is_of_two(subject, after):
+            return _described(subject, "matrix" * noun.startswith("matri"), (), [], [])
         if noun == "covariance":
             return Description(subject, [], (), ["symmetric"]) if subject.letter[:1].isupper() else None
         stated += properties(re.sub(r"^ of ", "has ", after[said.end() :])) if said.re is _AFTER else []
@@ -265,6 +273,12 @@ class Descriptions:
             syntax = syntax.args[0] if syntax.kind == "group" else syntax
             found += self.reader.shape(syntax) or [self.reader.read(syntax)]
         return tuple(found)
+
+
+def _is_of_two(covariance: Expr, after: str) -> bool:
+    """As Σ_XY and Σ₁₂ are, which need not be symmetric."""
+    below = {mark for each in covariance.args for mark in (each.text if each.op == "number" else [each.key])}
+    return len(below) == 2 or bool(re.match(r"[^.,]{0,30}\bbetween\b", after))
 
 
 def _squared(term: Expr) -> Expr:

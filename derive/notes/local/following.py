@@ -12,6 +12,7 @@ from derive.notes.argument.extents import ILLUSTRATIONS, STATEMENTS
 from derive.notes.argument.passages import Part, Passage, stance_of
 from derive.notes.argument.reporting import Reporter
 from derive.notes.argument.rows import Ruling
+from derive.notes.local.conventions import has_two_readings
 from derive.notes.local.expressions import INDICES, Expr
 from derive.notes.local.facts import Fact, Facts, as_definition
 from derive.notes.local.fitting import is_about_chance
@@ -29,6 +30,7 @@ _REASON = re.compile(r"\b(?:where|with|since|because|as|using|that|used?|and)\b[
 _CONSEQUENCE = re.compile(r"\b(?:so|thus|hence|therefore|then|follows|implies|get|obtain|find|see|gives?|that is)\b")
 _ANNOUNCES = re.compile(r"\b(?:to (?:show|prove|verify|check)|(?:show|prove|verify|claim) that|whether)\b[^¶]*$", re.I)
 _USING = re.compile(r"\W*(?:With|Using)\b[^.]*¶\s*,\s*$")  # the display is what comes of it
+_PARAMETER = re.compile(r"[^.]{0,50}\b(?:scale|precision|standard deviation|with mean §(?! and))")
 _CONDITION = re.compile(r"\b(?:if|for|when)\s*$")
 MAX_AHEAD = 6  # formulas that the rest of a sentence is looked for in
 
@@ -136,7 +138,7 @@ class Follower:
             fact,
             section=self.survey.positions[passage].section,
             thought=thought,
-            in_a_case=retractions.opens_a_case(passage.sentence),
+            in_a_case=retractions.is_in_a_case(passage),
         )
 
     def setting(self, passage: Passage, link: Link) -> Setting:
@@ -231,7 +233,9 @@ def _is_incidental(passage: Passage, link: Link) -> bool:
 
 
 def _is_qualified(passage: Passage, link: Link) -> bool:
-    """Whether a condition follows it, in its formula or just after."""
+    """Whether a condition follows it, in its formula or just after; or words on how its law is to be read."""
+    if link.statement and has_two_readings(link.statement) and _PARAMETER.match(passage.formula.onward):
+        return True
     following = passage.clauses[passage.clauses.index(link.clause) + 1 :][:1]
     for clause in (each for each in following if each.relations and not each.starts_row):
         if clause.relations[0].text == "ne" or (_CONDITION.search(clause.before) and not is_range(clause)):

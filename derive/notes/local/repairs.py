@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from derive.notes.local import slips as usual
+from derive.notes.local.conventions import has_two_readings
 from derive.notes.local.expressions import INDICES, Expr, number
 from derive.notes.local.facts import Fact, is_definable, is_log_of_function
 from derive.notes.local.fitting import fitted_kinds, is_about_chance, stated_sizes
@@ -106,7 +107,9 @@ class Repairer:
         for slip, reading in islice(_distinct(passing), MAX_PROVED):
             found = self.prover.kinds(slip.whole, reading)
             proof = None if found is None else self.prover.prove(slip.whole, found)
-            if proof and not self.is_restated(proof, slip):
+            if proof and any(has_two_readings(fact.statement) for fact in proof.facts):
+                self.excuse = Excuse("it may hold if the parameters of a law are read the other way")
+            elif proof and not self.is_restated(proof, slip):
                 return slip._replace(whole=_with(goal, slip))
         return None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from derive.notes.argument.cues import Stance
+from derive.notes.local.conventions import BY_RATE_OR_SCALE
 from derive.notes.local.expressions import Expr, number, relation
 from derive.notes.local.facts import Fact, Facts, as_definition, is_definable, is_log_of_function
 from derive.notes.local.fitting import is_about_chance
@@ -154,7 +155,9 @@ class Role(Source):
         """Whether this section has settled its moments. Those of normal errors are often stated anew."""
         laws = (fact.statement for fact in self.facts.hypotheses if fact.section == self.setting.at.section)
         return goal.args[0].op == "moment" and any(
-            each.op == "dist" and each.args[1].text != "normal" and each.args[0].keys == goal.args[0].keys
+            each.op == "dist"
+            and each.args[1].text not in ("normal", *BY_RATE_OR_SCALE)
+            and each.args[0].keys == goal.args[0].keys
             for each in laws
         )
 

@@ -9,7 +9,7 @@ from derive.terms.notation import Property
 _VERB = re.compile(r"\s*(?:is|are|be|has|have)\b")
 _JOINING = r"[\s,]*(?:and |of |also |an? )*"
 # "Orthogonal to x" and "an orthogonal projection" say something else.
-_OTHER_SENSE = r"(?!(?<=orthogonal) (?:to|proj))"
+_OTHER_SENSE = r"(?!(?<=orthogonal) (?:to|proj|design))"
 
 
 def _pattern(phrase: str) -> str:

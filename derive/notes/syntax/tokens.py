@@ -47,7 +47,7 @@ _MARKUP = re.compile(r"\\parbox(?:\[\w\])?\{[^{}]*\}|\\[a-zA-Z]*|[{}~]")
 _NOTES_ON_SIGNS = (
     (r"i\.?i\.?d", "sim", "iid"), (r"ind", "sim", "sim"), (r"\bdef|\\triangle|\\Delta", "eq", "define"),
     (r"!|\bset\b", "eq", "impose"),
-    (r"\?|H_|^(?!.*\()\W*(?:text|mathrm|mathcal)?\W*(?:[adDpP]|a\.s\.)\W*$|approx|asy|cdot", "", "other"),
+    (r"\?|H_|^(?!.*\()\W*(?:text|mathrm|mathcal)?\W*(?:[acdDpP]|a\.s\.)\W*$|approx|asy|cdot", "", "other"),
 )  # fmt: skip
 
 
