@@ -134,6 +134,8 @@ FALSE = [
     r"$$p(\theta \mid y) \propto \theta^2 y \propto \theta y$$",
 ]  # fmt: skip
 LOOSE = [
+    r"$$E[\mathbf{b}] = \mathbf{T} E[\mathbf{u}]$$",
+    r"Let $X$ be an $n \times p$ matrix and $U$ a $p \times p$ matrix. The rotated data are $X' = XU$.",
     r"$X \sim N(\mu, \sigma)$. We get $$Var(2X) = 4\sigma^2$$",
     r"$X \sim \text{Exp}(\theta)$. We get $$E[X] = \theta$$",
     r"$X \sim \text{Gamma}(a, b)$. We get $$E[2X] = 2ab$$",

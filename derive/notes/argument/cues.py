@@ -275,7 +275,7 @@ _RENAMES = _words(r"abus\w+ (?:of |the )?notation|(?:keep|reuse|retain)\w* the (
 
 def ends_in_preposition(sentence: str) -> bool:
     """In "the columns of X are orthogonal", X is not the subject."""
-    return bool(re.search(r"\b(?:of|to|in|with|by|from|on)\s*$", sentence))
+    return bool(re.search(r"\b(?:of|to|in|with|by|from|on|(?:product|sum) of § and)\s*$", sentence))
 
 
 def describes(words: str) -> bool:

@@ -136,8 +136,9 @@ class Argument:
 
     def _take_back(self, passage: Passage) -> None:
         context, said = self.context, retractions.retraction(passage)
-        if retractions.turns_to_another_case(passage.sentence):
-            departs = retractions.departure(passage.sentence) or retractions.is_under_the_alternative(passage)
+        turns = retractions.turns_to_another_case(passage.sentence)
+        departs = (turns and retractions.departure(passage.sentence)) or retractions.is_under_the_alternative(passage)
+        if turns or departs:
             context.lapse([line for line in context.hypotheses if departs or habits.is_special_value(line.statement)])
         for symbol in _named_by(passage.clauses[0].sides[0].syntax, self.names) if said and passage.clauses else ():
             about = [line for line in context.hypotheses if symbol in line.statement.symbols]
@@ -200,6 +201,9 @@ class Argument:
                 stances[clause] = stance_of(passage, clause, self.extents.in_assumption)
                 self._chain = self._chain if clause.resumed else []
             setting = self._setting(passage, found, k, stances[clause], foreign, above)
+            valued = claim.statement is not None and habits.is_special_value(claim.statement)
+            if valued and retractions.is_in_passing(passage) and not setting.extent.standing:
+                setting = setting._replace(extent=setting.extent._replace(passing=True))
             judge = Judge(claim, setting, self.context, self.definitions)
             ruling = self._ruling(passage, claim, judge)
             if ruling is None:

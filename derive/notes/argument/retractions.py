@@ -84,9 +84,10 @@ def _picks_some(clause: Clause) -> bool:
     return other.kind == "name" and other.text not in ("n", "N", "T") and not other.text.startswith("bb:")
 
 
-def is_kept_in_mind(sentence: str) -> bool:
-    """Whether a value that it gives is meant for later sentences too, unlike in "the line crosses at x = 0"."""
-    return bool(_KEPT_IN_MIND.search(sentence))
+def is_in_passing(passage: Passage) -> bool:
+    """Whether a value that it gives is for its sentence alone, as in "the line crosses at x = 0"."""
+    named = re.match(r"\s*(?:means|corresponds|indicates|gives)\b", passage.formula.after)
+    return not passage.formula.display and bool(named or not _KEPT_IN_MIND.search(passage.sentence))
 
 
 def is_conditional(after: str) -> bool:

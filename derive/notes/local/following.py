@@ -151,7 +151,8 @@ class Follower:
             stance = stance._replace(imposed=False, supposed=False)
         if passage.formula.display and _USING.match(passage.sentence):
             stance = stance._replace(binding=False)
-        if not marked and _is_incidental(passage, link):
+        valued = link.statement and link.statement.args[0].op == "name" and is_special(link.statement)
+        if valued and not marked and retractions.is_in_passing(passage):
             stance = stance._replace(supposed=True, passing=True)
         kinds = [kind for kind in self.blocks if kind in (*STATEMENTS, "proof")]
         following = passage.clauses[passage.clauses.index(link.clause) + 1 :][:1]
@@ -223,13 +224,6 @@ class Follower:
                         yield replace(fact, defines=defined[0], bodies=[defined[1]])
                     elif not later.formula.display or is_about_chance(statement):
                         yield fact
-
-
-def _is_incidental(passage: Passage, link: Link) -> bool:
-    """A value that prose mentions in passing."""
-    valued = link.statement and is_special(link.statement) and link.left and link.left.op == "name"
-    named = re.match(r"\s*(?:means|corresponds|indicates|gives)\b", passage.formula.after)
-    return bool(valued and not passage.formula.display and (named or not retractions.is_kept_in_mind(passage.sentence)))
 
 
 def _is_qualified(passage: Passage, link: Link) -> bool:

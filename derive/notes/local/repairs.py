@@ -86,6 +86,11 @@ class Repairer:
         evidence, at, before = self.prover.evidence, self.prover.at, slip.before
         if slip.kind == usual.DEGREES:
             return any(evidence.has(atom, "sized", at, NEARBY) for atom in faulty.atoms)
+        left = faulty.args[0]
+        if left.op == "transpose" and left.args[0].key in faulty.args[-1].keys:
+            return False  # X′ = XU brings in a second X
+        if before.op == "transpose" == before.args[0].op:
+            return False  # a second derivative
         if before.op == "name" and evidence.costs(before, True, at)[COLUMN] == 0:
             once = sum(atom.key == before.key for atom in faulty.atoms) == 1
             return not once or evidence.has(before, "transposed", at, NEARBY)
@@ -172,6 +177,9 @@ class Repairer:
             return slip.before.text in usual.SIZES and not blind  # the members of a sample may share their moments
         if slip.kind == usual.INDEX and any(slip.before in part.parts for part in goal.parts if part.op == "moment"):
             return not any(part.op == "sum" and part.args[0].op == "sum" for part in goal.parts)
+        subject = self.goal.args[0]
+        if slip.kind == usual.LETTER and subject.op == "moment" and slip.before is subject.args[0] and self.left_too:
+            return False  # it is what the step is about
         left, changed = goal.args[0], slip.before.keys ^ slip.after.keys
         if slip.scale and slip.after.op == "div" and any(each.key == slip.scale[1].key for each in slip.before.factors):
             return False  # the same as to leave the factor out

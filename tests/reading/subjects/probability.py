@@ -34,7 +34,7 @@ def of_positive(name, function):
 
 
 of_positive("gamma_function", gamma)
-of_positive("digamma", fp.digamma)
+of_positive("digamma", lambda x: fp.digamma(x + 1) - 1 / x)  # mpmath divides by 0 at a tiny x
 of_positive("trigamma", lambda x: fp.zeta(2, x))
 
 
