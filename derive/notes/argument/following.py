@@ -203,7 +203,7 @@ class Argument:
             setting = self._setting(passage, found, k, stances[clause], foreign, above)
             valued = claim.statement is not None and habits.is_special_value(claim.statement)
             if valued and retractions.is_in_passing(passage) and not setting.extent.standing:
-                setting = setting._replace(extent=setting.extent._replace(passing=True))
+                setting.extent = setting.extent._replace(passing=True)
             judge = Judge(claim, setting, self.context, self.definitions)
             ruling = self._ruling(passage, claim, judge)
             if ruling is None:
