@@ -67,3 +67,8 @@ def test_for_all_does_not_ignore_a_tie_to_one_member(workspace):
     (row,) = workspace.check(f"{HEAD}doc.assume(Eq(w(1), a), Eq(a, 0))\ndoc.claim(ForAll(a, Eq(w(1), 0)))")
     assert row["verdict"] == "error"
     assert "cannot follow" in row["message"]
+
+
+def test_an_inner_for_all_does_not_undo_an_outer_one(workspace):
+    (row,) = workspace.check(f"{HEAD}doc.assume(Eq(c, a**2))\ndoc.claim(ForAll(c, ForAll(a, Ge(c, 0))))")
+    assert (row["verdict"], row["message"].partition(",")[0]) == ("error", "c moves with a")

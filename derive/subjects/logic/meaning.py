@@ -103,7 +103,13 @@ class Reader:
         return way.with_args((guard, self._by_outcome(rest, parts)))
 
     def _every(self, variable: Symbol, body: Statement) -> Statement:
-        meant = self.meaning(body)
+        start, meant = len(self.quantifiers), self.meaning(body)
+        for inner in (each.move for each in self.quantifiers[start:]):
+            if variable in inner.followed and variable is not inner.variable:
+                raise UsageError(
+                    f"{variable} moves with {inner.variable}, so it cannot take all its values around a ForAll over "
+                    f"{inner.variable}: use a new symbol in its place"
+                )
         # What holds almost surely at every random point holds almost surely at all points at once.
         at_once = self.all_at_once and varies(meant) and not all(map(is_closed, conjuncts([meant])))
         other = variable.twin("random" if at_once else "constant")
