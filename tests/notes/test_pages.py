@@ -88,6 +88,12 @@ def test_a_draft_has_the_properties_that_the_words_give(tmp_path):
     assert "Idempotent" not in draft
 
 
+def test_a_draft_assumes_nothing_that_cannot_hold(tmp_path):
+    draft, _ = drafted(tmp_path, r"Let $X$ be a $2 \times 3$ matrix. Here $X$ has full column rank. $$z = X'Xb$$")
+    assert 'doc.matrix("X", 2, 3)' in draft
+    assert "FullColumnRank" not in draft
+
+
 def test_a_guess_that_raises_an_alarm_is_left_as_a_comment(tmp_path):
     text = r"Let $x \in \mathbb{R}^n$ and $A \in \mathbb{R}^{m \times n}$. $$(Ax)^T = x^TA^T$$"
     draft, found = drafted(tmp_path, text + "\n\n# One variable\n\n" + r"$$\frac{df}{dx} = 12x^2 - 24x = 12x(x - 2)$$")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from derive.check.scope import Scope
 from derive.notes.argument import cues
 from derive.notes.argument.passages import Passage
 from derive.notes.draft.python import declaration, python
@@ -44,7 +45,7 @@ def guesses(survey: Survey, names: Names) -> tuple[list[Guess], list[str]]:
     ]
     assumed = [
         Guess(f"doc.assume({text})", about, statement.symbols)
-        for about, statement in (*_properties(survey, symbols), *_hypotheses(names, survey.passages))
+        for about, statement in _consistent([*_hypotheses(names, survey.passages), *_properties(survey, symbols)])
         if (text := python(statement, names))
     ]
     return [*declared, *assumed], defined
@@ -115,6 +116,17 @@ def declared_name(atom: Expr) -> str | None:
     name = "_".join([base, *accents, *(arg.text for arg in atom.args)])
     general = any(arg.key in "ijt" or arg.op not in ("name", "number") for arg in atom.args)
     return name if name.isidentifier() and not general and set(accents) <= set(ACCENTS) - {"hat", "bar"} else None
+
+
+def _consistent(said: list[tuple[Symbol, Statement]]) -> Iterator[tuple[Symbol, Statement]]:
+    """Without any that contradicts those before it."""
+    scope = Scope()
+    for about, statement in said:
+        trial = scope.fork()
+        trial.assume(statement)
+        if trial.decide(Eq(0, 0), refute=False, keep=False).verdict != "invalid":
+            scope = trial
+            yield about, statement
 
 
 def _properties(survey: Survey, symbols: list[Symbol]) -> Iterator[tuple[Symbol, Statement]]:

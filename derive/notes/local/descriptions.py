@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from derive.notes.local.expressions import Expr, moment, number, relation
 from derive.notes.local.families import any_member
-from derive.notes.local.reading import Reader
+from derive.notes.local.reading.reader import Reader
 from derive.notes.syntax.clauses import Clause
 from derive.notes.syntax.grammar import Syntax, flat, parse, stem
 from derive.notes.syntax.properties import properties

@@ -15,9 +15,9 @@ from derive.notes.argument.rows import Ruling
 from derive.notes.local.conventions import has_two_readings
 from derive.notes.local.expressions import INDICES, Expr
 from derive.notes.local.facts import Fact, Facts, as_definition
-from derive.notes.local.fitting import is_about_chance
 from derive.notes.local.judging import Judge
 from derive.notes.local.links import Link, is_range
+from derive.notes.local.randomness import is_about_chance
 from derive.notes.local.roles import Setting
 from derive.notes.local.slips import Slip
 from derive.notes.local.survey import Survey

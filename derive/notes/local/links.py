@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from derive.notes.inference.names import key_of
 from derive.notes.local.expressions import INDICES, Expr, relation
 from derive.notes.local.families import any_member
-from derive.notes.local.reading import Reader
+from derive.notes.local.reading.reader import Reader
 from derive.notes.local.usage import Usage, second_points
 from derive.notes.syntax.clauses import Clause, Side
 from derive.notes.syntax.grammar import DOTS, Syntax

@@ -15,9 +15,10 @@ from derive.check.screening import KINDS_OF_EXAMPLE, Example, example_of
 from derive.notes.argument.existence import conditions
 from derive.notes.local.expressions import Expr, number, relation
 from derive.notes.local.facts import Fact
-from derive.notes.local.fitting import chance, fitted_kinds, is_any_square, misfit, stated_sizes
+from derive.notes.local.fitting import fitted_kinds, is_any_square, misfit, stated_sizes
 from derive.notes.local.kinds import MATRIX, Evidence, Position
 from derive.notes.local.numerals import to_the_digits_shown
+from derive.notes.local.randomness import chance
 from derive.notes.local.sufficient import sufficient
 from derive.notes.local.terms.axes import Misfit
 from derive.notes.local.terms.building import Builder

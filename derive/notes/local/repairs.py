@@ -12,10 +12,11 @@ from derive.notes.local import slips as usual
 from derive.notes.local.conventions import has_two_readings
 from derive.notes.local.expressions import INDICES, Expr, number
 from derive.notes.local.facts import Fact, is_definable, is_log_of_function
-from derive.notes.local.fitting import fitted_kinds, is_about_chance, stated_sizes
+from derive.notes.local.fitting import fitted_kinds, stated_sizes
 from derive.notes.local.kinds import ARRAY_SIGNS, COLUMN, FIRM, MATRIX, SCALAR
 from derive.notes.local.numerals import corrected, is_rounded
 from derive.notes.local.proving import Attempt, Proof, Prover, attempt
+from derive.notes.local.randomness import is_about_chance
 from derive.notes.local.roles import is_vague
 from derive.notes.local.sieve import Sieve
 from derive.notes.local.slips import Change, Letters, Slip, changes

@@ -8,9 +8,9 @@ from derive.notes.argument.cues import Stance
 from derive.notes.local.conventions import BY_RATE_OR_SCALE
 from derive.notes.local.expressions import Expr, number, relation
 from derive.notes.local.facts import Fact, Facts, as_definition, is_definable, is_log_of_function
-from derive.notes.local.fitting import is_about_chance
 from derive.notes.local.kinds import Position
 from derive.notes.local.links import Link
+from derive.notes.local.randomness import is_about_chance
 from derive.notes.local.unfolding import ORDERS, core
 from derive.notes.memory.questions import Source
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from derive.notes.local.expressions import COUNTED, INDICES, Expr
 from derive.notes.local.families import members_of
-from derive.notes.local.reading import Reader
+from derive.notes.local.reading.reader import Reader
 from derive.notes.syntax.clauses import Clause
 from derive.notes.syntax.ellipses import is_dots
 from derive.notes.syntax.grammar import flat

@@ -12,11 +12,11 @@ from derive.notes.local.descriptions import AFTER, BEFORE, Description, Descript
 from derive.notes.local.expressions import Expr
 from derive.notes.local.factorisations import Factorisations
 from derive.notes.local.families import uncorrelated_sample
-from derive.notes.local.fitting import outside_moments
 from derive.notes.local.indices import broken_pattern, idle_index
 from derive.notes.local.kinds import Evidence, Position, uses_in
 from derive.notes.local.links import Link, Links
-from derive.notes.local.reading import Reader
+from derive.notes.local.randomness import outside_moments
+from derive.notes.local.reading.reader import Reader
 from derive.notes.local.sample_sizes import Counts, SampleSizes, counts_in
 from derive.notes.local.slips import Slip
 from derive.notes.local.usage import Usage

@@ -11,9 +11,9 @@ from derive.notes.local.conventions import usual_meaning
 from derive.notes.local.expressions import INDICES, Expr, joined, moment, name, relation, shift_of
 from derive.notes.local.facts import Fact, Facts, is_definable, is_log_of_function
 from derive.notes.local.families import consequences
-from derive.notes.local.fitting import conditions_in, is_about_chance
 from derive.notes.local.limits import Limits
 from derive.notes.local.plainer import density_in, plainer
+from derive.notes.local.randomness import conditions_in, is_about_chance
 from derive.notes.memory.forms import Forms
 from derive.notes.memory.questions import Source
 

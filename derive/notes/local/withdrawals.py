@@ -10,8 +10,8 @@ from derive.notes.argument import retractions
 from derive.notes.argument.passages import Passage, stance_of
 from derive.notes.local.expressions import INDICES, Expr
 from derive.notes.local.facts import Fact
-from derive.notes.local.fitting import is_about_chance
 from derive.notes.local.links import Link
+from derive.notes.local.randomness import is_about_chance
 
 Test = Callable[[Fact], bool]
 
