@@ -8,6 +8,7 @@ import pytest
 from tests.notes.test_no_model import checked
 
 PROVED = [
+    r"Let $X$ be a random matrix, and $y = X\beta + e$. Assume $E[e \mid X] = 0$. Define $\hat\beta = (X'X)^{-1}X'y$. Then $$E[\hat\beta \mid X] = \beta + (X'X)^{-1}X'E[e \mid X] = \beta$$ $$E[\hat\beta] = E[E[\hat\beta \mid X]] = \beta$$",
     r"$$\frac{\Gamma(\alpha+1)}{\Gamma(\alpha)} = \alpha$$",
     r"Let $\Omega^{-1} = P'P$. $$(PX)'(PX) = X'\Omega^{-1}X$$",
     r"Take noises, with $u$ and $v$ uncorrelated. $$Var(u + v) = Var(u) + Var(v)$$",

@@ -328,7 +328,7 @@ def _fewer(problem: Problem, nearby: list[Fact]) -> list[tuple[Fact, Expr]]:
         [pair for pair in hypotheses if not pair[0].checked],
         [pair for pair in hypotheses if pair is not longest],
     )
-    return next(each for each in choices if len(each) < len(hypotheses))
+    return next((each for each in choices if 0 < len(each) < len(hypotheses)), [])
 
 
 def _has_operator(goal: Expr) -> bool:
