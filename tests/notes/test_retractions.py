@@ -222,6 +222,50 @@ WITH_NO_MODEL = [
     r"$$e = y - X\beta$$ With ridge, $\beta = (X'X + \lambda I)^{-1}X'y$. Earlier, $X'e = 0$. We get $$\lambda\beta = 0$$",
     r"$X_1$ and $X_2$ are independent. We get $$E[X_1X_3] = E[X_1]E[X_3]$$",
 ]  # fmt: skip
+IN_LATEX = [
+    r"\begin{itemize} \item OLS: $\lambda = 0$ \item Ridge: $(X'X + \lambda I)^{-1}X'X = I$ \end{itemize}",
+    r"\begin{itemize} \item Perfect correlation: $\rho = 1$. \item No correlation: $1 - \rho^2 = 0$. \end{itemize}",
+    r"\begin{frame}{Example} Let $n = 3$. \end{frame} \begin{frame}{Theory} We get \[ n(n-1) = 6 \] \end{frame}",
+    r"\section{Symmetric matrices} Let $A$ be symmetric. \section{Singular values} Let $A$ be an $m \times m$ matrix. We get \[ A^TA = AA^T \]",
+    r"\section{Projections} Let $A$ be idempotent. \section{Determinants} For a square matrix $A$ we get \[ \det(A)^2 = \det(A) \]",
+    r"\section{One} Let $X$ and $Y$ be independent. \section{Two} Let $X$ and $Y$ be random variables. We get \[ E[XY] = E[X]E[Y] \]",
+    r"\section{One} Let $X \sim N(0,1)$. \section{Two} Let $X$ be a random variable. We get \[ E[X^2] = Var(X) \]",
+    r"\section{One} Let $X_1, \dots, X_n$ be i.i.d. \section{Two} Let $X_1, \dots, X_n$ be random variables. We get \[ Var(\sum_{i=1}^n X_i) = \sum_{i=1}^n Var(X_i) \]",
+    r"\section{One} Let $A = X'X$. \section{Two} Let $A$ be a square matrix. We get \[ A' = A \]",
+    r"\section{One} Let $A = X'X$. \section{Two} Let $A \in \mathbb{R}^{n \times n}$. We get \[ A' = A \]",
+    r"\section{One} Let $z = (x - \mu)/\sigma$. \section{Two} Let $z$ be an instrument. We get \[ \sigma z + \mu = x \]",
+    r"\begin{theorem} Let $A$ be symmetric. Its eigenvalues are real. \end{theorem} We get \[ A'x = Ax \]",
+    r"\begin{definition} $X$ is standardised if $E[X] = 0$ and $Var(X) = 1$. \end{definition} We get \[ E[X^2] = 1 \]",
+    r"\begin{lemma} For independent $X$ and $Y$, $E[XY] = E[X]E[Y]$. \end{lemma} We get \[ Cov(X, Y) = 0 \]",
+    r"A footnote\footnote{Some authors take $c = 1$.} aside, \[ cx = x \]",
+    r"We use $c$ (often $c = 1$). We get \[ cx = x \]",
+    r"We use $c$, e.g. $c = 1$. We get \[ cx = x \]",
+    r"A typical choice is $\alpha = 0.05$. The level is \[ 1 - \alpha = 0.95 \cdot 1 + 0 \cdot \alpha \]",
+    r"Popular choices have $k = 5$ or $k = 10$. We get \[ 2k = 20 \]",
+    r"\[ f(x) = \begin{cases} x & x > 0 \\ 0 & x \le 0 \end{cases} \] We get \[ f(x) - x = 0 \]",
+    r"\[ y = \left\{ \begin{array}{ll} a + b & \text{if } d = 1 \\ a & \text{if } d = 0 \end{array} \right. \] We get \[ d + 1 = 1 \]",
+    r"\begin{align*} y &= a + b && \text{if } d = 1 \\ y &= a && \text{if } d = 0 \end{align*} We get \[ y - a = 0 \]",
+    r"\[ H_0: \mu = 0 \quad \text{vs} \quad H_1: \mu \ne 0 \] We get \[ \mu + 1 = 1 \]",
+    r"Test $\mu = 0$ against $\mu = 1$. We get \[ 2\mu = 2 \]",
+    r"Compare $\mu = 0$ versus $\mu > 0$. We get \[ \mu + 1 = 1 \]",
+    r"\[ X \perp Y \implies Cov(X, Y) = 0 \] In general \[ Var(X + Y) = Var(X) + Var(Y) \]",
+    r"\[ Cov(X, Y) = 0 \not\Rightarrow X \perp Y \] We get \[ E[X^2Y^2] = E[X^2]E[Y^2] \]",
+    r"\[ P(X = 1) = p \] We get \[ X + 1 = 2 \]",
+    r"\[ S = \{ x : Ax = 0 \} \] We get \[ Ax + b = b \]",
+    r"The set of all $x$ with $Ax = 0$ is the kernel. For a general $x$, \[ Ax + b = b \]",
+    r"There exists $x$ with $Ax = 0$. For any $x$, \[ Ax + b = b \]",
+    r"The hyperplane is $w^Tx + b = 0$. The distance of any point $x$ is \[ (w^Tx + b)/\|w\| = 0 \]",
+    r"The ellipse is $x^TAx = 1$. The density is \[ e^{-x^TAx/2} = e^{-1/2} \]",
+    r"% $a = b$¶We get \[ a - b + 1 = 1 \]",
+    r"\iffalse $a = b$ \fi We get \[ a - b + 1 = 1 \]",
+    r"\[ \cancel{a + b} + c = c + a + b + \phantom{d} 1 \]",
+    r"\[ \xcancel{(a+b)^2 = a^2 + b^2} \] We get \[ 2ab + 1 = 1 \]",
+    r"\[ a + b \not= a + b \]",
+    r"\[ a \ngeq a \]",
+    r"\[ 2^{10} = 1000 \]",
+    r"\[ 0.1 + 0.2 = 0.4 \]",
+    r"\[ \frac13 = 0.3 = \frac{3}{10} \cdot \frac{10}{9} \cdot 2 \]",
+]  # fmt: skip
 WITH_A_MODEL = [
     r"If $X$ were orthogonal we would have $X'X = I$. Our design is not, and $$(X'X)^{-1}X'y = X'y$$",
     r"Under the null, $\beta = 0$. Under the alternative, $$X\beta + u = u$$",
@@ -282,8 +326,13 @@ STILL_IN_FORCE = [
 ]
 
 
-def last(verdicts, text, given):
-    return verdicts(text.replace("¶", "\n\n"), given, ".md")[-1]
+def last(verdicts, text, given, suffix=".md"):
+    return verdicts(text.replace("¶", "\n\n"), given, suffix)[-1]
+
+
+@pytest.mark.parametrize("text", IN_LATEX)
+def test_it_is_not_proved_in_latex(verdicts, text):
+    assert last(verdicts, text, None, ".tex") != "proved"
 
 
 @pytest.mark.parametrize("text", WITH_NO_MODEL)

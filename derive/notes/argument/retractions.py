@@ -13,7 +13,7 @@ from derive.notes.syntax.grammar import flat
 
 Retraction = Literal["arbitrary", "renamed", "lacking", "dependent"]
 
-_ANY = re.compile(r"\b[Ff]or (?:any|all|every|general|(?:an )?arbitrary)(?: [a-z-]+){0,3}\s*$")
+_ANY = re.compile(r"\b(?:[Ff]or (?:any|all|every|(?:an? )?(?:general|arbitrary))|(?:of|at) any)(?: [a-z-]+){0,3}\s*$")
 _AFTER = re.compile(
     r"\s*(?:(?P<arbitrary>(?:be|is|denotes?) (?:now )?(?:any|an? (?:arbitrary|general)))|"
     r"(?P<renamed>now (?:denotes|is|means)|denotes|stands for)|"
@@ -44,6 +44,13 @@ def retraction(passage: Passage) -> Retraction | None:
         return "arbitrary"
     said = None if passage.states else _AFTER.match(passage.formula.after)
     return next(kind for kind in _KINDS if said[kind]) if said else None
+
+
+def introduces(passage: Passage) -> bool:
+    """Whether it brings in its letter as a new one: "Let A be a matrix", "Let A ∈ ℝ"."""
+    signs = [sign.text for clause in passage.clauses for sign in clause.relations]
+    described = signs == ["in"] or (not signs and re.match(r"\s*be an? ", passage.formula.after))
+    return bool(described and re.search(r"\b[Ll]et\s*$", passage.sentence[-9:]))
 
 
 def is_in_a_case(passage: Passage) -> bool:

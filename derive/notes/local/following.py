@@ -94,10 +94,13 @@ class Follower:
         if passage.thought != self.thought and "caption" not in self.blocks:
             self.thought = passage.thought
             self.facts.end_sentence()
-            self.previous = [fact for fact in self.previous if fact.thought is None]
+            self.previous = [
+                fact for fact in self.previous if all(each.thought is None for each in (fact, *fact.rests_on))
+            ]
         if cues.releases(formula.before) and "caption" not in self.blocks:
             self.release()
-        if is_over := withdrawn_by(passage, links, self.survey.subjects.get(passage)):
+        section = self.survey.positions[passage].section
+        if is_over := withdrawn_by(passage, links, self.survey.subjects.get(passage), section):
             self.facts.end(is_over)
             self.previous = list(filterfalse(is_over, self.previous))
         if factors := {each.key for each, _ in self.survey.factors[passage]}:
@@ -182,10 +185,12 @@ class Follower:
         return not indices.isdisjoint(retractions.restricted_indices(self.survey.passages, number))
 
     def properties(self, passage: Passage) -> Iterator[Fact]:
-        statements = self.survey.properties[passage]
+        if not (statements := self.survey.properties[passage]):
+            return
         marked = passage.mark(passage.formula.start) == "assume"
-        stance = cues.stance(passage.sentence) if statements and not marked else cues.Stance()
-        if statements and not (marked or stance.lasting) and retractions.is_conditional(passage.formula.onward):
+        stance = cues.stance(passage.sentence) if not marked else cues.Stance()
+        is_rule = any(clause.arrow for clause in passage.clauses) or retractions.is_conditional(passage.formula.onward)
+        if is_rule and not (marked or stance.lasting):
             stance = stance._replace(supposed=True, passing=True)
         for statement in () if stance.denied else statements:
             fact = self.fact(passage, statement, passage.formula.start, stance)

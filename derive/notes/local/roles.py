@@ -308,6 +308,7 @@ class Chain:
     def state(self, fact: Fact, role: Role, imposed: bool) -> None:
         goal, setting = fact.statement, role.setting
         announced = setting.announced and not imposed
+        fact.supposed |= bool(setting.stance.hedged) and setting.stance.conditional and not fact.checked
         self.recorded = None if announced and not fact.checked else fact
         identity = fact.checked and not fact.rests_on and not is_about_chance(goal)
         if announced or identity or any(each.ahead and each.defines is None for each in fact.rests_on):

@@ -14,18 +14,21 @@ from derive.notes.local.links import Link
 from derive.notes.local.randomness import is_about_chance
 
 Test = Callable[[Fact], bool]
+_DATA = ("X", "Y", "y")  # their model, or their factorisation, is meant of any data
 
 
-def withdrawn_by(passage: Passage, links: list[Link], subject: Expr | None) -> Test | None:
+def withdrawn_by(passage: Passage, links: list[Link], subject: Expr | None, section: int) -> Test | None:
     """`subject` is the letter that the formula starts with. A name that is only hidden has no statement."""
-    tests = list(_tests(passage, links, subject))
+    tests = list(_tests(passage, links, subject, section))
     return (lambda fact: bool(fact.statement.args) and any(test(fact) for test in tests)) if tests else None
 
 
-def _tests(passage: Passage, links: list[Link], subject: Expr | None) -> Iterator[Test]:
+def _tests(passage: Passage, links: list[Link], subject: Expr | None, section: int) -> Iterator[Test]:
     if subject and (said := retractions.retraction(passage)):
         tests = {"arbitrary": _narrows, "renamed": _is_value_of, "lacking": _is_property_of, "dependent": _sets_apart}
         yield partial(tests[said], subject)
+    if subject and retractions.introduces(passage):
+        yield lambda fact: fact.section < section and _is_about(subject, fact)
     if retractions.turns_to_another_case(passage.sentence):
         yield lambda fact: is_special(fact.statement) and (fact.in_a_case or not fact.lasting)
         if lost := retractions.departure(passage.sentence):
@@ -41,8 +44,15 @@ def _tests(passage: Passage, links: list[Link], subject: Expr | None) -> Iterato
 
 
 def _narrows(letter: Expr, fact: Fact) -> bool:
-    about_it = fact.statement.keys == {letter.key} and not is_about_chance(fact.statement)
-    return about_it or bool(fact.defines and fact.defines.key == letter.key)
+    if fact.defines:
+        return fact.defines.key == letter.key and _is_about(letter, fact)
+    return letter.key in fact.statement.keys and not is_about_chance(fact.statement)
+
+
+def _is_about(letter: Expr, fact: Fact) -> bool:
+    if fact.defines and fact.defines.key in _DATA:
+        return False
+    return (fact.defines or fact.statement.args[0]).keys == {letter.key}
 
 
 def _is_value_of(letter: Expr, fact: Fact) -> bool:
