@@ -178,9 +178,13 @@ def where(statement: Statement, condition: Any) -> Statement:
 
 def comparison(condition: Any) -> Statement:
     test = as_statement(condition)
-    if test.op not in RELATIONS or any(side.size is None for side in test.args):
+    if not is_comparison(test):
         raise UsageError("where= compares indices, sizes and whole numbers, as in where=Ne(i, j)")
     return test
+
+
+def is_comparison(test: Statement) -> bool:
+    return test.op in RELATIONS and all(side.size is not None for side in test.args)
 
 
 def _comparable(left: Term, right: Term) -> None:

@@ -6,7 +6,7 @@ from operator import add, mul, sub, truediv
 from derive import *
 from derive.terms.nodes import Symbol, Term, number, walk
 from derive.terms.registry import BINDERS, DERIVATIVES, PREDICATES
-from derive.terms.statements import RELATIONS, Statement, relation
+from derive.terms.statements import RELATIONS, Statement, is_comparison, relation
 from tests.soundness.vocabulary import built, functions_of
 
 ARITHMETIC = [add, sub, mul, truediv]
@@ -99,10 +99,6 @@ def is_free(node, place):
     return not binds and (node.op, place) not in FIXED
 
 
-def is_comparison_of_sizes(test):
-    return test.op in RELATIONS and all(side.size is not None for side in test.args)
-
-
 def changed(node, symbols, rng):
     places = [k for k in range(len(node.args)) if is_free(node, k)]
     if places and rng.random() < (0.75 if isinstance(node, Term) else 0.65):
@@ -110,7 +106,7 @@ def changed(node, symbols, rng):
         part = changed(node.args[k], symbols, rng)
         lost_index = node.op in ("iid", "identical") and node.args[k].indices and not part.indices
         lost_event = node.op in ("chance", "chance_given") and k == 0 and part.op != "indicator"
-        lost_test = node.op.endswith("_where") and k > 1 and not is_comparison_of_sizes(part)
+        lost_test = node.op.endswith("_where") and k > 1 and not is_comparison(part)
         is_refused = lost_index or lost_event or lost_test  # by IID, Prob or Sum itself, which is not called here
         return node if is_refused else node.with_args((*node.args[:k], part, *node.args[k + 1 :]))
     return rng.choice([change for change in changes_of(node, symbols, rng) if not change.fault] or [node])

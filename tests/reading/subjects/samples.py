@@ -2,6 +2,7 @@
 
 from math import prod
 
+from tests.reading.errors import Beyond
 from tests.reading.noise import FINITE, NORMAL, Noise
 from tests.reading.sizes import ONE
 from tests.reading.statements import All, Statement
@@ -80,6 +81,8 @@ class Sample(Statement):
         return [index for index in self.over if any(index in cell.symbols for cell in group)]
 
     def written_out(self, world):
+        if not all(self.groups):
+            raise Beyond("a sample of nothing but an index")
         columns = [
             as_column([moved(cell, {index: as_term(at.whole(index)) for index in self.own(group)}) for cell in group])
             for group in self.groups
@@ -104,7 +107,7 @@ class Sample(Statement):
         found = [[covered(cell, self.own(group)) for cell in group] for group in self.groups]
         if (
             self.indices
-            or not all(map(all, found))
+            or not all(each and all(each) for each in found)
             or any(family.store in plan.ties for each in found for family, *_ in each)
         ):
             return False
