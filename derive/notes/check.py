@@ -16,7 +16,7 @@ from derive.notes.argument.passages import Part, Passage, assumed, learn_words, 
 from derive.notes.argument.reporting import Reporter
 from derive.notes.inference.declarations import declare
 from derive.notes.inference.names import Meaning, Names
-from derive.notes.local.beside_a_model import second_look
+from derive.notes.local.beside_a_model import excuse_rules, second_look
 from derive.notes.local.following import Follower
 from derive.notes.local.usage import words_in
 from derive.notes.memory.recalling import Memory
@@ -62,7 +62,9 @@ def check_notes(
         if given or any(
             isinstance(each, Directive) and each.words.startswith(("declare", "spell", "theorem")) for each in layout
         ):
-            reporter = _with_a_model(notes, layout, given, home)
+            run = _with_a_model(notes, layout, given, home)
+            reporter = run.argument.reporter
+            second_look(reporter, run.parts, run.names, run.argument.unread)
         else:
             notes.memory = memory or notes.memory
             with notes.memory.checking():
@@ -70,6 +72,19 @@ def check_notes(
         return reporter.in_order()
     finally:
         active.reset(token)
+
+
+def alarms_of_the_model(notes: Notes, given: Handout) -> list[NoteStep]:
+    """The steps that it refutes, on lines that would not be doubted without it."""
+    token = active.set(given.namespace)
+    try:
+        run, alone = _with_a_model(notes, pieces(notes), given, given.namespace), Reporter(notes)
+        if faulty := run.argument.reporter.faulty:
+            Follower(alone, run.parts, faulty.keys()).run()
+    finally:
+        active.reset(token)
+    doubted = {(step.file, step.line) for step in alone.in_order() if step.verdict == "doubtful"}
+    return [step for step in faulty.values() if (step.file, step.line) not in doubted]
 
 
 def _follow(follower: Follower, early: Early | None) -> None:
@@ -83,7 +98,7 @@ def _follow(follower: Follower, early: Early | None) -> None:
         follower.follow(part)
 
 
-def _with_a_model(notes: Notes, layout: list[Piece], given: Handout | None, home: Namespace) -> Reporter:
+def _with_a_model(notes: Notes, layout: list[Piece], given: Handout | None, home: Namespace) -> _Run:
     """Where a result and its proof give a name two values, the slip is in the one that fewer steps agree with."""
     run = _Run(Reporter(notes), given, home, disputed=())
     run.follow(layout)
@@ -92,8 +107,8 @@ def _with_a_model(notes: Notes, layout: list[Piece], given: Handout | None, home
         other.follow(layout)
         before, after = run.argument.reporter.faulty, other.argument.reporter.faulty
         run = other if len(after) <= len(before) and after.keys() - before.keys() else run
-    second_look(run.argument.reporter, run.parts, run.names, run.argument.unread)
-    return run.argument.reporter
+    excuse_rules(run.argument.reporter, run.parts)
+    return run
 
 
 def _without_a_model(notes: Notes, layout: list[Piece]) -> Iterator[Part]:

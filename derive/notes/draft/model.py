@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +12,7 @@ from tempfile import TemporaryDirectory
 from derive.document.files.loading import LoadError, load
 from derive.notes.argument.passages import passages
 from derive.notes.argument.reporting import Reporter
-from derive.notes.check import check_notes
+from derive.notes.check import alarms_of_the_model
 from derive.notes.draft.guesses import Guess, declared_name, guesses
 from derive.notes.inference.names import Names, shown
 from derive.notes.local.expressions import Expr
@@ -63,7 +62,7 @@ class _Draft:
         return "\n".join(lines) + "\n"
 
     def false_alarms(self) -> list[NoteStep]:
-        """What the draft refutes, and is not doubted without it. Only our own guesses are run, never the notes."""
+        """Only our own guesses are run, never the notes."""
         opening, kept = ["from derive import *", "doc = Handout('Draft')"], self.kept
         with TemporaryDirectory() as folder:
             file = Path(folder, "draft.py")
@@ -76,12 +75,7 @@ class _Draft:
         if faults:
             self.drop(kept[faults[0] - len(opening) - 1], "it cannot stand beside the lines above")
             return self.false_alarms()
-        flagged = (step for step in check_notes(self.path, model) if step.verdict in ("refuted", "invalid"))
-        return [step for step in flagged if (step.file, step.line) not in self.doubted]
-
-    @cached_property
-    def doubted(self) -> set[tuple[str, int]]:
-        return {(step.file, step.line) for step in check_notes(self.path) if step.verdict == "doubtful"}
+        return alarms_of_the_model(self.notes, model)
 
     def leave_out(self, alarms: list[NoteStep], sparing: bool) -> bool:
         """If `sparing`, only one letter of each alarm: an array before a number, and the one in most alarms."""

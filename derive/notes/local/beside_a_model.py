@@ -20,7 +20,6 @@ def second_look(reporter: Reporter, parts: list[Part], names: Names, unread: set
 
     A step that the model refutes keeps its verdict, and takes the repair: only here is that an edit of the text.
     """
-    _excuse_rules(reporter, parts)
     faulty = reporter.faulty
     if not (wanted := unread | faulty.keys()):
         return
@@ -51,7 +50,7 @@ def second_look(reporter: Reporter, parts: list[Part], names: Names, unread: set
     reporter.steps = [(at, better.get(at, step)) for at, step in reporter.steps]
 
 
-def _excuse_rules(reporter: Reporter, parts: list[Part]) -> None:
+def excuse_rules(reporter: Reporter, parts: list[Part]) -> None:
     """A rule about any letters, such as tr(AB) = tr(BA), may be in letters that happen to be declared."""
     faulty = reporter.faulty
     for passage in (part for part in parts if isinstance(part, Passage) and part.clauses):
