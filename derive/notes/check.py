@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike, fspath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from derive.check.scope import Scope
 from derive.document.items import Item, Theorem
-from derive.notes.argument.context import Context
+from derive.notes.argument.context import Context, inconsistency
 from derive.notes.argument.extents import with_proofs_inside
 from derive.notes.argument.following import Argument
-from derive.notes.argument.passages import Part, Passage, assumed, learn_words, passages
+from derive.notes.argument.passages import Part, assumed, learn_words, passages
 from derive.notes.argument.reporting import Reporter
 from derive.notes.inference.declarations import declare
 from derive.notes.inference.names import Meaning, Names
@@ -20,13 +20,12 @@ from derive.notes.local.beside_a_model import excuse_rules, second_look
 from derive.notes.local.following import Follower
 from derive.notes.local.usage import words_in
 from derive.notes.memory.recalling import Memory
-from derive.notes.results import NoteStep
+from derive.notes.results import Early, NoteStep
 from derive.notes.source.notes import Notes
 from derive.notes.source.structure import Directive, Piece, pieces
 from derive.terms.errors import UsageError
 from derive.terms.namespace import Namespace, active
 from derive.terms.nodes import Function, Symbol
-from derive.terms.statements import Eq
 
 if TYPE_CHECKING:
     from derive.document.handout import Handout
@@ -34,13 +33,6 @@ if TYPE_CHECKING:
 __all__ = ["NoteStep", "check_notes"]
 _DIRECTIVES = "assume, skip, off, on, begin, begin fresh, end, declare, spell and theorem"
 _UNOPENED = "this `derive: end` has no `derive: begin`"
-
-
-class Early(NamedTuple):
-    """Who wants the steps down to a line, without waiting for those after it."""
-
-    line: int
-    tell: Callable[[list[NoteStep]], None]
 
 
 def check_notes(
@@ -68,7 +60,7 @@ def check_notes(
         else:
             notes.memory = memory or notes.memory
             with notes.memory.checking():
-                _follow(Follower(reporter, list(_without_a_model(notes, layout))), early)
+                Follower(reporter, list(_without_a_model(notes, layout))).run(early)
         return reporter.in_order()
     finally:
         active.reset(token)
@@ -85,17 +77,6 @@ def alarms_of_the_model(notes: Notes, given: Handout) -> list[NoteStep]:
         active.reset(token)
     doubted = {(step.file, step.line) for step in alone.in_order() if step.verdict == "doubtful"}
     return [step for step in faulty.values() if (step.file, step.line) not in doubted]
-
-
-def _follow(follower: Follower, early: Early | None) -> None:
-    notes = follower.reporter.notes
-    for part in follower.parts:
-        if early and isinstance(part, Passage):
-            spot = notes.spot(part.formula.start)
-            if spot.file == notes.path and spot.line > early.line:
-                early.tell(follower.reporter.in_order())
-                early = None
-        follower.follow(part)
 
 
 def _with_a_model(notes: Notes, layout: list[Piece], given: Handout | None, home: Namespace) -> _Run:
@@ -145,9 +126,8 @@ class _Run:
         self.outer: list[tuple[Context, list[Symbol | Function], dict[str, Meaning | None]]] = []
         self.model = given.declared if given else []
         self.names.declare(home.names.values())
-        outcome = self.argument.context.firm.decide(Eq(0, 0), refute=False, keep=False)
-        if outcome.verdict == "invalid":
-            raise UsageError(f"{self.notes.path}: not checked, because of the model. {outcome.message}")
+        if (why := inconsistency(self.argument.context.firm)) is not None:
+            raise UsageError(f"{self.notes.path}: not checked, because of the model. {why}")
 
     def follow(self, layout: list[Piece]) -> None:
         argument = self.argument

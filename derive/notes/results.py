@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -34,3 +35,10 @@ class NoteStep:
     tex: str = ""  # the step on its own, with both its sides, and macros expanded
     shapes: dict[str, str] = field(default_factory=dict)  # of each symbol, as in "n × p matrix, random"
     rests_on: list[int] = field(default_factory=list)  # the earlier lines that its proof used, where they are known
+
+
+class Early(NamedTuple):
+    """Who wants the steps down to a line, without waiting for those after it."""
+
+    line: int
+    tell: Callable[[list[NoteStep]], None]

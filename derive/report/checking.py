@@ -14,9 +14,8 @@ from derive.terms.errors import UsageError
 
 if TYPE_CHECKING:
     from derive.document.files.sources import Chapter, Source
-    from derive.notes.check import Early
     from derive.notes.memory.recalling import Memory
-    from derive.notes.results import NoteStep
+    from derive.notes.results import Early, NoteStep
 
 FAULTS = ("refuted", "invalid", "error")
 NOT_SETTLED = ("doubtful", "undecided", "unread")

@@ -13,9 +13,8 @@ from derive.document.files.settings import settings_for
 from derive.document.files.sources import Chapter, Source, edited_source
 from derive.document.reports.rows import Row, row_of
 from derive.document.system.text_files import read_text
-from derive.notes.check import Early
 from derive.notes.memory.recalling import LongMemory
-from derive.notes.results import NoteStep
+from derive.notes.results import Early, NoteStep
 from derive.render.notation import Notation
 from derive.report.checking import Checked, Checking, error_row
 from derive.report.fixes import fix_for
@@ -43,21 +42,19 @@ class Editing:
         self._checking = Checking(typeset=True)
 
     def notes(
-        self, file: str, text: str, *, with_model: bool, early: Callable[[Checked], None] | None = None
+        self, file: str, text: str, *, with_model: bool, early: Callable[[Checked], None] = lambda _: None
     ) -> Checked:
         """`early` may get the slips down to the line that was edited, ahead of this report on all."""
         remembered = self._remembered(file)
         line, remembered.text = _last_line_edited(remembered.text, text), text
 
         def tell(steps: list[NoteStep]) -> None:
-            report = Checked(file, [], is_notes=True, only_lines=range(1, line + 1))
-            report.rows = [self._checking.row_of(step) for step in steps if step.verdict == "doubtful"]
-            assert early
-            early(report)
+            rows = [self._checking.row_of(step) for step in steps if step.verdict == "doubtful"]
+            early(Checked(file, rows, is_notes=True, only_lines=range(1, line + 1)))
 
         try:
             given = settings_for(Path(file)).given if with_model else None
-            told = Early(line, tell) if early and line else None
+            told = Early(line, tell) if line else None
             return self._checking.notes(file, given, text, remembered.memory, told)
         except UsageError as problem:
             return Checked(file, [error_row(file, problem)], is_notes=True)

@@ -14,7 +14,7 @@ from derive.notes.argument.hints import meanings
 from derive.subjects.limits.syntax import limits_in
 from derive.terms.nodes import Node, Symbol, walk
 from derive.terms.registry import MOMENTS
-from derive.terms.statements import All, Statement
+from derive.terms.statements import All, Eq, Statement
 
 if TYPE_CHECKING:
     from derive.check.scope import Counterexample  # type: ignore[attr-defined]
@@ -317,6 +317,12 @@ class Context:
 
         repairs = advice(scope, statement, found) if len(self.slips) <= MAX_REPAIRS else ()
         return Outcome(found.verdict, "\n".join([found.message, *repairs]))
+
+
+def inconsistency(scope: Scope) -> str | None:
+    """Why its assumptions cannot hold, if they cannot."""
+    outcome = scope.decide(Eq(0, 0), refute=False, keep=False)
+    return outcome.message if outcome.verdict == "invalid" else None
 
 
 def granted(needed: Sequence[Statement]) -> list[str]:

@@ -47,9 +47,9 @@ class Argument:
 
     def look_ahead(self, parts: list[Part]) -> None:
         """Collect the definitions, so that a name can be used before its own; but not one of a later example."""
-        number, starts = 0, [0]
+        starts = [0]
         for part in parts:
-            self.numbers.append(number)
+            self.numbers.append(number := len(self._passages))
             if isinstance(part, Begin):
                 starts.append(number if part.kind in ILLUSTRATIONS else starts[-1])
             elif isinstance(part, End):
@@ -61,7 +61,6 @@ class Argument:
                     self.definitions.collect(number, part.clauses, passing, stance.binding, starts[-1])
                 self.context.states_null |= any(clause.label == "H" for clause in part.clauses)
                 self._passages.append(part)
-                number += 1
 
     def follow(self, part: Part) -> None:
         match part:

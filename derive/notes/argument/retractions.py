@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Literal
 
 from derive.notes.argument.cues import STATEMENT, TERM
 from derive.notes.argument.passages import Passage
 from derive.notes.syntax.clauses import Clause
 from derive.notes.syntax.grammar import flat
-
-Retraction = Literal["arbitrary", "renamed", "lacking", "dependent"]
 
 _ANY = re.compile(r"\b(?:[Ff]or (?:any|all|every|(?:an? )?(?:general|arbitrary))|(?:of|at) any)(?: [a-z-]+){0,3}\s*$")
 _AFTER = re.compile(
@@ -20,7 +17,6 @@ _AFTER = re.compile(
     r"(?P<dependent>(?:is|are|be) (?:now |\w+ly )?(?:dependent|correlated|(?:not|no longer) (?:indep|uncorr)\w+))|"
     r"(?P<lacking>(?:is|are|be) (?:now )?(?:not|no longer|asymmetric|singular)))\b"
 )
-_KINDS: Sequence[Retraction] = ("arbitrary", "renamed", "lacking", "dependent")
 _CASE = re.compile(r"\W*(?:Under(?! th[aeio][st])|In the [\w-]+ case|With (?!th)[\w -]+,|In the presence of)")
 _AS_BEFORE = re.compile(r"\W*Under\s*(?:the |our )?(?:null|assumption|restriction|condition|model|$)")
 _TURN = re.compile(r"\W*(?:After|However|But|In contrast|In practice)\b")
@@ -38,12 +34,12 @@ _FOR = r"\W*(?:[Ff]or|[Ii]f|[Ww]hen(?:ever)?)(?: all| any| each| every)?\s*"
 _FOR_SOME = re.compile(rf"\W*[Ff]or (?!all|each|every|any|{TERM}|{STATEMENT}|example|instance|simplicity)[a-z]")
 
 
-def retraction(passage: Passage) -> Retraction | None:
-    """Of the letter that the formula starts with."""
+def retraction(passage: Passage) -> str | None:
+    """That the letter which the formula starts with is now "arbitrary", "renamed", "lacking" or "dependent"."""
     if _ANY.search(passage.sentence[-60:]):
         return "arbitrary"
     said = None if passage.states else _AFTER.match(passage.formula.after)
-    return next(kind for kind in _KINDS if said[kind]) if said else None
+    return said and said.lastgroup
 
 
 def introduces(passage: Passage) -> bool:

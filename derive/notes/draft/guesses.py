@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from derive.check.scope import Scope
 from derive.notes.argument import cues
+from derive.notes.argument.context import inconsistency
 from derive.notes.argument.passages import Passage
 from derive.notes.draft.python import declaration, python
 from derive.notes.inference.claims import claims
@@ -124,7 +125,7 @@ def _consistent(said: list[tuple[Symbol, Statement]]) -> Iterator[tuple[Symbol, 
     for about, statement in said:
         trial = scope.fork()
         trial.assume(statement)
-        if trial.decide(Eq(0, 0), refute=False, keep=False).verdict != "invalid":
+        if inconsistency(trial) is None:
             scope = trial
             yield about, statement
 
@@ -157,8 +158,8 @@ def _hypotheses(names: Names, formulas: list[Passage]) -> Iterator[tuple[Symbol,
         side = statement.args[0]
         aspect = side.op if side.op in ("mean", "var", "cov") and len(side.args) == 1 else "all"
         symbol = side.args[0] if aspect != "all" else side
-        if getattr(symbol, "kind", "") != "random" or {(symbol, "all"), (symbol, aspect)} & described:
+        if not isinstance(symbol, Symbol) or symbol.kind != "random":
             continue
-        if isinstance(symbol, Symbol) and python(statement, names):
+        if described.isdisjoint({(symbol, "all"), (symbol, aspect)}) and python(statement, names):
             described.add((symbol, aspect))
             yield symbol, statement

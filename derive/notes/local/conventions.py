@@ -4,11 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from derive.notes.local.expressions import Expr, joined, less, moment, name, number, shift_of
+from derive.notes.local.expressions import (
+    PROBABILITIES,
+    SAMPLE_SIZES,
+    Expr,
+    joined,
+    less,
+    moment,
+    name,
+    number,
+    shift_of,
+    squared,
+)
 
 BY_RATE_OR_SCALE = ("gamma", "exponential")
-_PROBABILITIES = ("p", "P", "Pr", "bb:P")
-_COUNTS = ("n", "N", "T")
 _COMPLEMENTS = {"relation gt": "relation le", "relation ge": "relation lt", "relation ne": "relation eq"}
 _MOMENTS = {("mu", "name", 1): "mean", ("sigma", "power", 1): "var", ("sigma", "name", 2): "cov"}
 
@@ -57,7 +66,7 @@ def _known_function(call: Expr) -> Expr | None:
     (term,) = arguments
     if word in ("bias", "mse") and term.op == "name" and term.text.startswith(("hat:", "tilde:")):
         error = less(term, name(term.letter, *(each for each in term.args if each.key != "n")))
-        return moment("mean", error if word == "bias" else Expr("power", (error, number(2))))
+        return moment("mean", error if word == "bias" else squared(error))
     if call.args[0].key == "Phi" and term.op == "neg":
         return less(number(1), call.with_arg(1, term.args[0]))
     if word == "logit":
@@ -82,7 +91,7 @@ def _normal_density(point: Expr, mean: Expr, variance: Expr) -> Expr | None:
         distance = Expr("mul", (Expr("transpose", [apart]), Expr("inv", [variance]), apart))
         spread = Expr("apply", [spread], "det")
     elif variance.ops & {"power", "inv"} or variance.text == "1":
-        distance = Expr("div", (Expr("power", (apart, number(2))), variance))
+        distance = Expr("div", (squared(apart), variance))
     else:
         return None
     exponent = Expr("neg", [Expr("div", (distance, number(2)))])
@@ -100,7 +109,7 @@ def _mean_of_summed(mean: Expr, goal: Expr) -> Expr | None:
         member = next((atom for atom in members if sorted(each.key for each in atom.args) == wanted), None)
         if member and limits[0].text == "1":
             count = limits[1].key if total.args[2:] else ""
-            found.setdefault(count, Expr("div", (Expr("sum", (member, index, *limits)), limits[1])))
+            found.setdefault(count, _average(member, index, limits[1]))
     return next(iter(found.values()), None) if len(found.keys() - {""}) < 2 else None
 
 
@@ -108,11 +117,11 @@ def _mean_of_letter(mean: Expr, goal: Expr, sample_sizes: Mapping[str, Expr]) ->
     letter = name(mean.text.removeprefix("bar:"))
     letter.bold = mean.bold
     below = [each.key for each in mean.args]
-    if below in ([each] for each in _COUNTS):
+    if below in ([each] for each in SAMPLE_SIZES):
         return _sample_mean(letter, {letter.text: mean.args[0]})
     if below == ["i"] and any([each.key for each in atom.args] == ["i", "t"] for atom in goal.atoms):
         member = letter.with_args((name("i"), name("t")))
-        return Expr("div", (Expr("sum", (member, name("t"), number(1), name("T"))), name("T")))
+        return _average(member, name("t"), name("T"))
     # An equation between the means of several letters does not depend on how many members they have.
     means = [atom.letter for atom in goal.atoms if atom.text.startswith("bar:")]
     shared = next((sample_sizes[each] for each in means if each in sample_sizes), name("n"))
@@ -126,7 +135,11 @@ def _sample_mean(term: Expr, sample_sizes: Mapping[str, Expr]) -> Expr | None:
     if not sizes or not (size := sizes[0]) or len(set(map(repr, sizes))) > 1:
         return None
     member = term.substituted({atom.key: atom.with_args([name("i")]) for atom in term.atoms})
-    return Expr("div", (Expr("sum", (member, name("i"), number(1), size)), size))
+    return _average(member, name("i"), size)
+
+
+def _average(member: Expr, index: Expr, count: Expr) -> Expr:
+    return Expr("div", (Expr("sum", (member, index, number(1), count)), count))
 
 
 def _moment(part: Expr, goal: Expr) -> Expr | None:
@@ -143,7 +156,7 @@ def _moment(part: Expr, goal: Expr) -> Expr | None:
 
 def _by_its_complement(call: Expr, goal: Expr) -> Expr | None:
     """P(a > b) is 1 − P(a ≤ b), where the step has that too."""
-    if call.args[0].text not in _PROBABILITIES or len(call.args) < 2 or call.text not in ("", "1|"):
+    if call.args[0].text not in PROBABILITIES or len(call.args) < 2 or call.text not in ("", "1|"):
         return None
     event = call.args[1]
     sign = _COMPLEMENTS.get(event.text) if call.text or len(call.args) == 2 else None
@@ -153,7 +166,7 @@ def _by_its_complement(call: Expr, goal: Expr) -> Expr | None:
 
 def _by_joint_densities(part: Expr, goal: Expr) -> Expr | None:
     """Where a step has several, one of them conditional. Each joint density has its arguments in one order."""
-    if part.op != "call" or part.args[0].key not in _PROBABILITIES:
+    if part.op != "call" or part.args[0].key not in PROBABILITIES:
         return None
     head, *arguments = part.args
     kin = {atom.key: atom for atom in goal.atoms if atom.op == "call" and atom.args[0].key == head.key}.values()

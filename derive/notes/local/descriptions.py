@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from derive.notes.local.expressions import Expr, moment, number, relation
+from derive.notes.local.expressions import Expr, moment, relation, squared
 from derive.notes.local.families import any_member
 from derive.notes.local.reading.reader import Reader
 from derive.notes.syntax.clauses import Clause
@@ -184,8 +184,8 @@ class Descriptions:
             for which in ("mean", "var") if subject.op == "name" and (subject.args or not others) else ():
                 if said[which] is not None:
                     value = self.value(said[which])
-                    squared = which == "var" and "variance" not in said["spread"]
-                    yield relation("eq", moment(which, subject), _squared(value) if squared else value)
+                    is_deviation = which == "var" and "variance" not in said["spread"]
+                    yield relation("eq", moment(which, subject), squared(value) if is_deviation else value)
 
     def value(self, words: str) -> Expr:
         """A formula, a Greek letter that stands in the text, or zero."""
@@ -279,10 +279,6 @@ def _is_of_two(covariance: Expr, after: str) -> bool:
     """As Σ_XY and Σ₁₂ are, which need not be symmetric."""
     below = {mark for each in covariance.args for mark in (each.text if each.op == "number" else [each.key])}
     return len(below) == 2 or bool(re.match(r"[^.,]{0,30}\bbetween\b", after))
-
-
-def _squared(term: Expr) -> Expr:
-    return Expr("power", (term, number(2)))
 
 
 def _described(subject: Expr, kind: str, sizes: tuple[Expr, ...], uses: list[str], stated: list[str]) -> Description:

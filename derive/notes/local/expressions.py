@@ -32,6 +32,8 @@ ATOMS = ("name", "call", "opaque")
 COUNTED = ("sum", "product", "stack")
 BINDERS = (*COUNTED, "integral")
 INDICES = frozenset("ijklmst")
+SAMPLE_SIZES = frozenset("nNT")
+PROBABILITIES = ("p", "P", "Pr", "bb:P")
 _OPERANDS = dict.fromkeys((*BINDERS, "entry"), 1) | dict.fromkeys((*ATOMS, "identity", "ones", "number"), 0)
 
 
@@ -187,6 +189,10 @@ def joined(op: str, parts: Sequence[Expr]) -> Expr:
 
 def less(one: Expr, other: Expr) -> Expr:
     return Expr("add", (one, Expr("neg", [other])))
+
+
+def squared(term: Expr) -> Expr:
+    return Expr("power", (term, number(2)))
 
 
 def relation(sign: str, left: Expr, right: Expr) -> Expr:

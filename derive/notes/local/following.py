@@ -23,6 +23,7 @@ from derive.notes.local.slips import Slip
 from derive.notes.local.survey import Survey
 from derive.notes.local.withdrawals import is_special, withdrawn_by
 from derive.notes.local.wording import Wording
+from derive.notes.results import Early
 from derive.notes.source.blocks import ASIDE
 from derive.notes.source.structure import Begin, Break, Directive, End, Gap, Heading
 
@@ -46,8 +47,14 @@ class Follower:
         self.previous: list[Fact] = []  # the last equations, which the next may be another form of
         self.thought = 0
 
-    def run(self) -> None:
+    def run(self, early: Early | None = None) -> None:
+        notes = self.reporter.notes
         for part in self.parts:
+            if early and isinstance(part, Passage):
+                spot = notes.spot(part.formula.start)
+                if spot.file == notes.path and spot.line > early.line:
+                    early.tell(self.reporter.in_order())
+                    early = None
             self.follow(part)
 
     def follow(self, part: Part) -> None:
@@ -135,12 +142,13 @@ class Follower:
                     self.previous = judge.chain.equations(self.previous, link.head)
 
     def fact(self, passage: Passage, statement: Expr, at: int, stance: cues.Stance) -> Fact:
-        fact = Fact(statement, self.reporter.line(at), depth=len(self.blocks), supposed=stance.supposed)
-        thought = passage.thought if stance.passing and stance.supposed else None
-        return replace(
-            fact,
+        return Fact(
+            statement,
+            self.reporter.line(at),
             section=self.survey.positions[passage].section,
-            thought=thought,
+            depth=len(self.blocks),
+            thought=passage.thought if stance.passing and stance.supposed else None,
+            supposed=stance.supposed,
             in_a_case=retractions.is_in_a_case(passage),
         )
 

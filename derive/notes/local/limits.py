@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from derive.notes.local.expressions import Expr, joined, name, number
+from derive.notes.local.expressions import SAMPLE_SIZES, Expr, joined, name, number
 from derive.notes.local.facts import Fact
 from derive.notes.syntax.spellings import GREEK
 
-_COUNTS = frozenset("nNT")
 _CONTINUOUS = ("add", "neg", "mul", "dot", "div", "inv", "transpose", "sqrt", "power", "apply", "norm", "bars")
 _CONSTANT = ("number", "identity")
 _NOISE = ("epsilon", "eta", "nu", "xi")
@@ -69,7 +68,9 @@ class Limits:
         """A parameter, or a letter that the limit is given in terms of."""
         parameter = letter.text in GREEK and letter.text not in _NOISE
         return (
-            (parameter or letter.key in self._fixed) and _COUNTS.isdisjoint(letter.letters) and ":" not in letter.text
+            (parameter or letter.key in self._fixed)
+            and SAMPLE_SIZES.isdisjoint(letter.letters)
+            and ":" not in letter.text
         )
 
 
@@ -78,7 +79,7 @@ def _form(factors: Sequence[Expr]) -> Hashable:
     kept: list[str] = []
     divisors: list[str] = []
     for factor in factors:
-        is_scaled = factor.op in ("div", "inv") and bool(factor.args[-1].keys) and factor.args[-1].keys <= _COUNTS
+        is_scaled = factor.op in ("div", "inv") and bool(factor.args[-1].keys) and factor.args[-1].keys <= SAMPLE_SIZES
         above = [each for arg in factor.args[:-1] for each in arg.factors] if is_scaled else [factor]
         kept += [each.key for each in above if each.text != "1"]
         divisors += [factor.args[-1].key] if is_scaled else []

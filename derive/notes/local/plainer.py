@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from derive.notes.local.expressions import INDICES, Expr, joined, less, number
+from derive.notes.local.expressions import INDICES, SAMPLE_SIZES, Expr, joined, less, number
 from derive.notes.local.families import have_a_letter
 
-_COUNTS = ("n", "N", "T")
 _DENSITIES = ("p", "q", "P", "pi")
 _CHANGED = frozenset(("sum", "ones", "moment"))
 
@@ -37,7 +36,7 @@ def plainer(statement: Expr) -> Expr:
 def _with_counted_ones(product: Expr) -> Expr:
     """In (1/n) 11′ there are n of them."""
     divisors = (each.args[-1] for each in product.args if each.op in ("div", "inv"))
-    count = next((each for each in divisors if each.key in _COUNTS), None)
+    count = next((each for each in divisors if each.key in SAMPLE_SIZES), None)
     for at, factor in enumerate(product.args) if count else ():
         if factor.op == "ones" or (factor.op == "transpose" and factor.args[0].op == "ones"):
             return product.with_arg(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -46,9 +47,12 @@ class Repairer:
         self.prover, self.goal, self.left_too = prover, goal, left_too
         self.failed = [each for each in prover.tried if each.fails]
         self.holds_on_an_example = any(each.fails is False and not each.reading.pointwise for each in prover.tried)
-        self.sufficient = {each.key: each for each in sufficient(goal) if each.op == "relation"}
         self.only_transposes = False
         self.excuse: Excuse | None = None
+
+    @cached_property
+    def sufficient(self) -> dict[str, Expr]:
+        return {each.key: each for each in sufficient(self.goal) if each.op == "relation"}
 
     def repair(self, kinds: Mapping[str, int], otherwise: Expr | None) -> Slip | None:
         """`otherwise` is the step's other reading."""
@@ -151,7 +155,7 @@ class Repairer:
         indices = {each.key: each for atom in goal.atoms for each in atom.args if each.key in INDICES}
         # Sides that have the same free indices need none changed, except under a double sum.
         loose = (goal.args[0].letters ^ goal.args[-1].letters) & INDICES and not is_about_chance(self.goal)
-        loose = loose or any(part.op == "sum" and part.args[0].op == "sum" for part in goal.parts)
+        loose = loose or _has_double_sum(goal)
         letters = Letters(
             reading.kinds, others, frozenset(sides[0] & sides[-1]), list(indices.values()) if loose else []
         )
@@ -177,7 +181,7 @@ class Repairer:
         if slip.kind == usual.LETTER and slip.before.text == slip.after.text and is_about_chance(self.goal):
             return slip.before.text in usual.SIZES and not blind  # the members of a sample may share their moments
         if slip.kind == usual.INDEX and any(slip.before in part.parts for part in goal.parts if part.op == "moment"):
-            return not any(part.op == "sum" and part.args[0].op == "sum" for part in goal.parts)
+            return not _has_double_sum(goal)
         subject = self.goal.args[0]
         if slip.kind == usual.LETTER and subject.op == "moment" and slip.before is subject.args[0] and self.left_too:
             return False  # it is what the step is about
@@ -248,6 +252,10 @@ class Repairer:
             attempt(problem, replace(reading, across=True)),
             Excuse("it may hold if rows and columns are laid out the other way"),
         )
+
+
+def _has_double_sum(goal: Expr) -> bool:
+    return any(part.op == "sum" and part.args[0].op == "sum" for part in goal.parts)
 
 
 def _adds_to_it(slip: Change) -> bool:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.notes.local.expressions import Expr, joined, less, number, relation
+from derive.notes.local.expressions import PROBABILITIES, Expr, joined, less, number, relation
 from derive.notes.local.unfolding import core
 
 _COUNTS = frozenset(("n", "N", "m", "M", "T", "pi"))
-_PROBABILITIES = ("p", "P", "Pr", "bb:P")
 _FLIPPED = {"ge": "le", "gt": "lt"}
 Gap = tuple[Expr, str]  # a term, and how 0 compares with it
 
@@ -95,7 +94,7 @@ def _bare(objective: Expr, variables: set[str], whole: bool) -> tuple[Expr, bool
 def _is_positive(factor: Expr) -> bool:
     """And the same for every observation."""
     if factor.op == "call":
-        return factor.args[0].key in _PROBABILITIES and factor.letters.isdisjoint("ijt")
+        return factor.args[0].key in PROBABILITIES and factor.letters.isdisjoint("ijt")
     if factor.op in ("mul", "div", "sqrt", "inv", "power"):
         return all(map(_is_positive, factor.args[: 1 if factor.op == "power" else None]))
     return factor.key in (*_COUNTS, "sigma") or (factor.op == "number" and not factor.is_zero)

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 
+from derive.notes.local.expressions import SAMPLE_SIZES
 from derive.notes.memory.questions import Source
 from derive.notes.source.structure import Formula, Piece
 from derive.notes.syntax.grammar import BLANK, Syntax, flat, is_transpose, stem
@@ -84,7 +85,7 @@ class Usage(Source):
     def limit(self, index: str) -> Syntax | None:
         """The size of the sample, if all the sums over it that have limits end there."""
         limits = self._limits.get(index, ())
-        return next((each for each in limits if each.text in ("n", "N", "T")), None) if len(limits) == 1 else None
+        return next((each for each in limits if each.text in SAMPLE_SIZES), None) if len(limits) == 1 else None
 
     @property
     def transpose(self) -> str:

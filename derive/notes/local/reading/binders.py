@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from derive.notes.inference.names import key_of
-from derive.notes.local.expressions import INDICES, Expr, name, number
+from derive.notes.local.expressions import INDICES, Expr, less, name, number
 from derive.notes.local.reading.base import BaseReader, Factors, Operand
 from derive.notes.local.usage import is_argument
 from derive.notes.syntax.ellipses import places
@@ -70,7 +70,7 @@ class Binders(BaseReader):
         both = one.key < other.key and {one.key, other.key} <= body.letters - self.summed
         inner, outer = (other, one) if both or one.key in self.summed else (one, other)
         limits = self.usual_limits(outer) if upper == BLANK else [number(1), self.read(upper)]
-        found = Expr("add", (Expr("sum", (body, inner, *limits)), Expr("neg", [body.substituted({inner.key: outer})])))
+        found = less(Expr("sum", (body, inner, *limits)), body.substituted({inner.key: outer}))
         return Expr("sum", (found, outer, *limits)) if both else found
 
     def integral(self, sign: Syntax, rest: Factors) -> Operand:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from derive.notes.inference.names import key_of
-from derive.notes.local.expressions import Expr, joined, moment, name, number
+from derive.notes.local.expressions import Expr, joined, moment, name, squared
 from derive.notes.local.reading.base import Factors, Operand
 from derive.notes.local.reading.matrices import Matrices
 from derive.notes.local.reading.scripts import Scripts
@@ -58,7 +58,7 @@ class Calls(Scripts, Matrices):
                 found = Expr("derivative", (found, self.read(inner)))
             return self.scripted(found, rest[0]), 2
         if head.kind == "sup" and primes == "2" and (plain := self.call(head.args[0], (group,))):
-            return Expr("power", (plain[0], number(2))), 2
+            return squared(plain[0]), 2
         parts = inner.args if inner.kind in ("given", "versus") else (inner,)
         function = name("I") if key == "I" else self.read(head)
         function = function if function.op == "name" else self.opaque(head)
